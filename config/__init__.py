@@ -1,0 +1,1 @@
+"""Settings and deployment files, installed as the package doorcard_config."""

@@ -1,0 +1,47 @@
+"""What every command shares: its flags, and how it ends."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firmware_bridge.errors import DoorcardError
+
+DEFAULT_DATA = Path.home() / ".local/share/doorcard"
+
+Data = Annotated[
+    Path,
+    typer.Option(
+        "--data",
+        envvar="DOORCARD_DATA",
+        show_default="~/.local/share/doorcard",
+        help="The table's data folder.",
+    ),
+]
+Config = Annotated[
+    Path | None,
+    typer.Option("--config", help="The settings file, if not table.toml in the data folder."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+
+def group(summary: str) -> typer.Typer:
+    # Pretty tracebacks print local variables, which here are cards.
+    return typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+
+
+def launch(app: typer.Typer) -> None:
+    """Run a command line. Exit status: 0 all well, 1 a check failed, 2 unusable input."""
+    os.umask(0o077)
+    try:
+        app()
+    except DoorcardError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"{error.filename}: {error.strerror}" if error.filename else error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The loop that joins devices, table, journal and screen."""

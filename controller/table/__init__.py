@@ -1,0 +1,1 @@
+"""The table's procedure, as a pure fold of events."""

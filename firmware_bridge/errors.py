@@ -1,0 +1,33 @@
+"""The errors that reach a person. None of their texts may name a card that was read, or its tag."""
+
+from typing import Literal
+
+Device = Literal["reader", "camera", "sensor", "buttons"]
+Trouble = Literal[
+    "missing",  # unplugged, or never there
+    "denied",  # no permission to open it
+    "busy",  # another program holds it
+    "mute",
+    "garbled",
+    "frozen",  # a camera that repeats one frame
+    "dark",
+    "stuck",  # a beam that stays broken, or a button that stays down
+    "blind",  # cards pass and it notices none
+]
+
+
+class DoorcardError(Exception):
+    """A command prints this as one message, with no traceback."""
+
+
+class BadInput(DoorcardError):
+    """A file, flag or setting that cannot be used. The text names the cause and the remedy."""
+
+
+class DeviceFault(DoorcardError):
+    """A device that does not work now. The text gives the remedy, for a terminal."""
+
+    def __init__(self, device: Device, trouble: Trouble, text: str) -> None:
+        super().__init__(text)
+        self.device = device
+        self.trouble = trouble

@@ -1,0 +1,1 @@
+"""Everything wired to the Pi's header."""

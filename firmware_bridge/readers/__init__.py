@@ -1,0 +1,1 @@
+"""The RFID readers' drivers."""

@@ -1,0 +1,46 @@
+"""What the devices tell the controller. Times are the clock's."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from firmware_bridge.errors import Device, Trouble
+
+Button = Literal["fold", "call", "bet", "undo", "next"]
+Doubt = Literal[
+    "unread",  # no identity in the window, or none that is sure: a dead tag, or only a finger
+    "several",  # more than one identity: two cards at once
+    "returned",  # the card drawn last is back at the mouth
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """One break and clear of the beam, with either an identity or a doubt."""
+
+    at: float
+    identity: str | None = field(repr=False)
+    doubt: Doubt | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stray:
+    """A card came and went with no draw. Which card stays in the driver."""
+
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    at: float
+    button: Button
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """A device has failed or, with no trouble, works again. Sent on each change, and at start."""
+
+    device: Device
+    trouble: Trouble | None
+
+
+Signal = Draw | Stray | Push | Health

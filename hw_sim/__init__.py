@@ -1,0 +1,1 @@
+"""A simulated table: devices at the wire, a felt, a dealer and players."""

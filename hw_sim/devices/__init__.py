@@ -1,0 +1,1 @@
+"""Chips, pins and a camera, written from their protocols."""
