@@ -1,0 +1,37 @@
+"""The named houses, and a room's own house in a file."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from controller.rules.house import House
+from controller.tomlfile import read_toml
+from firmware_bridge.errors import BadInput
+
+_SHIPPED = Path(str(files("doorcard_config"))) / "houses"
+
+
+def house_names() -> list[str]:
+    return ["default", *sorted(file.stem for file in _SHIPPED.glob("*.toml"))]
+
+
+def load_house(name_or_file: str, folder: Path = Path()) -> House:
+    """A named house, or the one in a file, whose relative path starts from `folder`."""
+    name = name_or_file.strip().lower()
+    if name == "default":
+        return House()
+    path = _SHIPPED / f"{name}.toml" if name in house_names() else folder / name_or_file
+    if not path.is_file():
+        raise BadInput(
+            f"There is no house {name_or_file!r}; "
+            f"name one of {', '.join(house_names())}, or a file of house settings"
+        )
+    settings = read_toml(path)
+    if isinstance(section := settings.get("house"), dict):  # as it stands in table.toml
+        settings = section
+    base = settings.pop("name", "default")
+    try:
+        if not isinstance(base, str) or base.strip().lower() not in house_names():
+            raise BadInput(f"name cannot be {base!r}; write one of {', '.join(house_names())}")
+        return load_house(base).amended(settings)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None

@@ -1,0 +1,152 @@
+"""A stand-in for the RPi.GPIO module, with the reference build wired to its pins."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+from functools import lru_cache
+from typing import NoReturn, get_args
+
+from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.signals import Button
+
+HISTORY = 4096
+_OUTPUTS = 24  # three 74HCT595s
+_ALL = (1 << _OUTPUTS) - 1
+_NOISE = 0xB5C3A9  # what the registers hold at power-on
+
+
+@lru_cache(maxsize=1024)
+def _lamps(bits: int) -> tuple[bool, ...]:
+    return tuple(bool(bits >> lamp & 1) for lamp in range(_OUTPUTS))
+
+
+class SimPins:
+    """It raises what RPi.GPIO raises, and also on what would harm or float on a real board.
+
+    An output that is not set up rests where the build's resistors pull it: the lamps' enable
+    high, the others low.
+    """
+
+    LOW, HIGH = 0, 1
+    OUT, IN = 0, 1
+    BOARD, BCM = 10, 11
+    PUD_OFF, PUD_DOWN, PUD_UP = 20, 21, 22
+    RISING, FALLING, BOTH = 31, 32, 33
+
+    def __init__(self, pins: Pins) -> None:
+        self.beam: Callable[[], bool] = lambda: False  # true while broken
+        self.on_reader_power: Callable[[bool], None] = lambda on: None
+        self.lamp_history: deque[tuple[bool, ...]] = deque(maxlen=HISTORY)
+        self.buzzer_history: deque[bool] = deque(maxlen=HISTORY)
+        self._pins = pins
+        self._clock, self._data = pins.lamp_clock, pins.lamp_data
+        self._numbered = False
+        self._switches = {pins.beam, *(getattr(pins, button) for button in get_args(Button))}
+        self._resting = {pin: pin == pins.lamp_enable for pin in astuple(pins)}
+        self._levels = self._resting | dict.fromkeys(self._switches, True)
+        self._outputs: set[int] = set()
+        self._pulled_up: set[int] = set()
+        self._shifted = self._latched = _NOISE
+        self._lit = 0
+
+    # The table's side.
+
+    @property
+    def lamps(self) -> tuple[bool, ...]:
+        return _lamps(self._lit)
+
+    @property
+    def buzzing(self) -> bool:
+        return self._levels[self._pins.buzzer]
+
+    @property
+    def reader_powered(self) -> bool:
+        return self._levels[self._pins.reader_power]
+
+    def hold(self, button: Button, down: bool) -> None:
+        self._levels[getattr(self._pins, button)] = not down
+
+    def shock(self) -> None:
+        """Static from the felt scrambles the registers."""
+        self._shifted = self._latched = self._latched ^ _NOISE
+        self._light()
+
+    # The Pi's side.
+
+    def setwarnings(self, on: bool) -> None:
+        pass
+
+    def setmode(self, mode: int) -> None:
+        if mode != self.BCM:
+            raise ValueError("The table is wired by BCM numbers")
+        self._numbered = True
+
+    def setup(
+        self, pin: int, direction: int, pull_up_down: int = PUD_OFF, initial: int = LOW
+    ) -> None:
+        if not self._numbered:
+            raise RuntimeError("Please set pin numbering mode")
+        if pin not in self._levels:
+            raise ValueError(f"Nothing is wired to GPIO {pin}")
+        if direction == self.IN:
+            self._release(pin)
+            if pull_up_down == self.PUD_UP and pin in self._switches:
+                self._pulled_up.add(pin)
+        elif pin in self._switches:
+            raise RuntimeError(f"As an output, GPIO {pin} would be shorted to ground")
+        elif pull_up_down != self.PUD_OFF:
+            raise ValueError("pull_up_down parameter is not valid for outputs")
+        else:
+            self._outputs.add(pin)
+            self.output(pin, initial)
+
+    def input(self, pin: int) -> int:
+        if pin not in self._pulled_up and pin not in self._outputs:
+            raise RuntimeError(f"GPIO {pin} is not set up, or floats without its pull-up")
+        return not self.beam() if pin == self._pins.beam else self._levels[pin]
+
+    def output(self, pin: int, level: int) -> None:
+        if pin not in self._outputs:
+            raise RuntimeError("The GPIO channel has not been set up as an OUTPUT")
+        levels, high = self._levels, level != 0
+        if levels[pin] is high:
+            return
+        levels[pin] = high
+        if pin == self._clock:
+            if high:
+                self._shifted = (self._shifted << 1 | levels[self._data]) & _ALL
+        elif pin != self._data:
+            self._changed(pin, high)
+
+    def cleanup(self, pins: Sequence[int] | None = None) -> None:
+        for pin in self._levels if pins is None else pins:
+            self._release(pin)
+
+    def add_event_detect(self, *args: object, **kwargs: object) -> NoReturn:
+        """As RPi.GPIO 0.7.1 from kernel 6.6 (raspberrypi/linux#6037)."""
+        raise RuntimeError("Failed to add edge detection")
+
+    def wait_for_edge(self, *args: object, **kwargs: object) -> NoReturn:
+        raise RuntimeError("Error waiting for edge")
+
+    def _release(self, pin: int) -> None:
+        if pin in self._outputs:
+            self.output(pin, self._resting[pin])
+        self._outputs.discard(pin)
+        self._pulled_up.discard(pin)
+
+    def _changed(self, pin: int, high: bool) -> None:
+        if pin == self._pins.buzzer:
+            self.buzzer_history.append(high)
+        elif pin == self._pins.reader_power:
+            self.on_reader_power(high)
+        else:
+            if pin == self._pins.lamp_latch and high:
+                self._latched = self._shifted
+            self._light()
+
+    def _light(self) -> None:
+        lit = 0 if self._levels[self._pins.lamp_enable] else self._latched
+        if lit != self._lit:
+            self._lit = lit
+            self.lamp_history.append(self.lamps)
