@@ -1,0 +1,38 @@
+"""What the web server needs of a running table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from controller.rules.words import Words
+from controller.table.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    prompt: int  # the prompt that was showing when the dealer began it
+    key: str  # an offer's key
+    answers: Mapping[str, int | str] = field(default_factory=dict)
+    who: str = ""
+    pin: str = field(default="", repr=False)
+    reason: str = ""
+
+
+class Desk(Protocol):
+    """Safe to use from any thread."""
+
+    @property
+    def view(self) -> View:
+        """The view that is showing now."""
+
+    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+        """Be told of each new view, and of each refused push of a button on the table.
+
+        Both are called on the table's own thread, and must return at once.
+        """
+
+    def press(self, press: Press) -> Words | None:
+        """Wait for the table's answer: a refusal, or None once the press is on disk."""
+
+    def picture(self) -> bytes | None:
+        """The camera's set-up picture as a JPEG, only while the view says that there is one."""

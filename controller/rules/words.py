@@ -1,0 +1,68 @@
+"""What the table says, kept as a template and its values until a reader's language is known.
+
+A template marks its values: `{amount:money}` is cents, `{cards:cards}` one face or several, and
+`{seats:list}` a list. A value may itself be Words.
+"""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from string import Formatter
+from typing import Any, NamedTuple
+
+
+class Words(NamedTuple):
+    template: str
+    values: Mapping[str, Any]
+    plural: str | None = None  # the template for when `n` is not one
+
+
+def say(template: str, /, **values: Any) -> Words:
+    return Words(template, values)
+
+
+def say_n(template: str, plural: str, /, n: int, **values: Any) -> Words:
+    return Words(template, {"n": n, **values}, plural)
+
+
+class Refusal(Exception):
+    """The rules or the table do not allow this. Nothing has changed."""
+
+    def __init__(self, words: Words) -> None:
+        super().__init__(words.template)
+        self.words = words
+
+
+class English(Formatter):
+    """Spells Words in plain English, and is the base of every other language."""
+
+    def __init__(self, symbol: str = "$", unit: Decimal = Decimal("0.01")) -> None:
+        self.symbol = symbol
+        self.unit = unit
+
+    def spell(self, words: Words) -> str:
+        return self.vformat(self.template(words), (), words.values)
+
+    def template(self, words: Words) -> str:
+        return words.plural if words.plural and words.values["n"] != 1 else words.template
+
+    def money(self, amount: int) -> str:
+        value = amount * self.unit
+        return f"{self.symbol}{value if value % 1 else int(value):,}"
+
+    def cards(self, faces: Sequence[str]) -> str:
+        return " ".join(faces)
+
+    def listing(self, items: Sequence[str]) -> str:
+        return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Words):
+            return self.spell(value)
+        match format_spec:
+            case "money":
+                return self.money(value)
+            case "cards":
+                return self.cards([value] if isinstance(value, str) else value)
+            case "list":
+                return self.listing([self.format_field(item, "") for item in value])
+        return format(value, format_spec)

@@ -1,0 +1,132 @@
+"""The public view: all that the screen, the lamps and the buzzer are made from.
+
+Nothing here can hold a hidden card. A card that is face down, or face up but not yet certain, has
+no face.
+"""
+
+from typing import Literal, NamedTuple
+
+from controller.rules.words import Words
+from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.signals import Button
+
+Role = Literal["dealer", "floor"]
+Menu = Literal["wrong", "seats", "floor", "table"]
+Facing = Literal["down", "up", "burn", "common"]
+SeatState = Literal["empty", "out", "waiting", "live", "all_in", "folded", "mucked"]
+StepKind = Literal[
+    # between hands
+    "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
+    # cards
+    "deal", "reshuffle", "still", "check_felt", "key_card", "held", "relay", "count",
+    # chips
+    "act", "all_in_or_more", "exposed_seventh", "show", "payout",
+    # interruptions
+    "ruling", "floor", "frozen", "halted", "errand",
+]  # fmt: skip
+
+
+class Option(NamedTuple):
+    value: str | int
+    label: Words
+
+
+class Ask(NamedTuple):
+    """One thing to enter before a press is sent.
+
+    The answer to a choice is its option's value; to an amount, decimal text in currency units with
+    a point ("12.5"); to a card, a face. A text may be left empty.
+    """
+
+    name: str
+    kind: Literal["choice", "amount", "card", "text"]
+    label: Words
+    options: tuple[Option, ...] = ()
+    default: int | None = None  # cents
+
+
+class Offer(NamedTuple):
+    """Something that a person can do. With a refusal it is shown as not allowed."""
+
+    key: str
+    label: Words
+    asks: tuple[Ask, ...] = ()
+    needs: Role | None = None  # a name and a PIN; from the floor, a reason too
+    refusal: Words | None = None
+
+
+class Step(NamedTuple):
+    """The one next step."""
+
+    kind: StepKind
+    words: Words
+    details: tuple[Words, ...] = ()  # in the order in which the dealer does them
+    seat: int | None = None
+    facing: Facing | None = None  # of the card to deal or to key
+    slot: int | None = None  # its place in the hand: 0 and 1 down, 2 the door, 6 the last
+
+
+class CardView(NamedTuple):
+    face: str | None
+    up: bool
+    keyed: bool = False
+    plays: bool = False  # among the five cards of a winning half
+
+
+class SeatView(NamedTuple):
+    number: int
+    state: SeatState  # out: sitting out; waiting: seated, but not in this hand
+    name: str = ""
+    stack: int = 0
+    bet: int = 0
+    cards: tuple[CardView, ...] = ()
+    note: Words | None = None  # the last action, or the tabled hand's name
+    high: bool = False  # wins a high half, or a whole pot
+    low: bool = False
+    wins: int = 0
+
+
+class Share(NamedTuple):
+    """One line of a payout."""
+
+    seat: int
+    half: Words  # "High", "Low", "Whole pot"
+    amount: int
+    cards: tuple[str, ...] = ()
+    hand: Words | None = None  # "Full house", "8-6 low"
+    odd_chip: Words | None = None  # that the amount holds an odd chip, and why
+
+
+class PotView(NamedTuple):
+    name: Words
+    amount: int
+    shares: tuple[Share, ...] = ()
+
+
+class View(NamedTuple):
+    step: Step
+    seats: tuple[SeatView, ...]  # all eight, from seat 1
+    keys: dict[Button, Offer]  # what each of the five keys does now; an absent one does nothing
+    choices: tuple[Offer, ...] = ()  # answers to the step, shown beside it
+    menus: dict[Menu, tuple[Offer, ...]] = {}  # noqa: RUF012 (never changed in place)
+    alarms: tuple[Words, ...] = ()
+    faults: tuple[tuple[Device, Trouble], ...] = ()
+    pots: tuple[PotView, ...] = ()  # with shares, in the order of paying: last side pot first
+    rake: int = 0
+    common: CardView | None = None
+    hand: int = 0
+    street: Words | None = None
+    stub: int | None = None  # cards that should be left in the shoe
+    held: int = 0  # cards drawn when none was due
+    deck: str | None = None
+    dealer: str | None = None
+    limits: tuple[int, int] = (0, 0)
+    currency: str = "USD"
+    language: str = "en"
+    # The runtime fills in the rest.
+    prompt: int = 0  # a press names the prompt that it answers
+    staff: tuple[tuple[str, Role], ...] = ()
+    countdown: int | None = None  # seconds left on a called clock
+    progress: tuple[int, int] | None = None  # done, of
+    picture: bool = False  # the camera's set-up picture is being served
+    simulated: bool = False
