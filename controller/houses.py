@@ -1,5 +1,7 @@
 """The named houses, and a room's own house in a file."""
 
+import os
+from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,13 +22,15 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
     if name == "default":
         return House()
     path = _SHIPPED / f"{name}.toml" if name in house_names() else folder / name_or_file
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         raise BadInput(
             f"There is no house {name_or_file!r}; "
             f"name one of {', '.join(house_names())}, or a file of house settings"
         )
     settings = read_toml(path)
     if isinstance(section := settings.get("house"), dict):  # as it stands in table.toml
+        if stray := settings.keys() & asdict(House()).keys():
+            raise BadInput(f"{path}: {min(stray)} stands above [house]; move it below")
         settings = section
     base = settings.pop("name", "default")
     try:

@@ -1,0 +1,122 @@
+"""The sections of table.toml, and what each value may be taken alone."""
+
+import re
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from babel.numbers import is_currency
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    create_model,
+)
+
+from controller.table.terms import MAX_AMOUNT
+from firmware_bridge.gpio.pins import Pins
+
+
+def _hundredths(value: object) -> int:
+    # A third decimal is refused even if zero: 1.000 is a thousand in much of the world.
+    if not re.fullmatch(r"[0-9]+(\.[0-9]{1,2})?", text := str(value).strip()):
+        raise ValueError("write a plain number, 0 or more, with at most two decimals: 4 or 0.25")
+    if Decimal(text) > MAX_AMOUNT // 100:
+        raise ValueError(f"write at most {MAX_AMOUNT // 100}")
+    return int(Decimal(text) * 100)
+
+
+def _currency(code: str) -> str:
+    if not is_currency(code := code.strip().upper()):
+        raise ValueError('write an ISO 4217 code, such as "USD" or "EUR"')
+    return code
+
+
+def _pin(number: int) -> int:
+    if number in (14, 15):
+        raise ValueError("14 and 15 are the serial port's; choose another pin")
+    if not 2 <= number <= 27:
+        raise ValueError("write a BCM number from 2 to 27, not a place on the header")
+    return number
+
+
+def _usb_path(path: str) -> str:
+    if not re.fullmatch(r"[0-9]+-[0-9]+(\.[0-9]+)*", path):
+        raise ValueError('write its name in /sys/bus/usb/devices/, such as "1-1.2"')
+    return path
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise ValueError("write a path, in quotes")
+    return value.strip()
+
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Hundredths = Annotated[int, BeforeValidator(_hundredths)]
+Pin = Annotated[StrictInt, AfterValidator(_pin)]
+DevicePath = Annotated[str, BeforeValidator(_path)]
+Language = Literal["en", "ru", "it"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class StakesForm(Section):
+    currency: Annotated[str, AfterValidator(_currency)] = "USD"
+    chip: Hundredths
+    ante: Hundredths
+    small_bet: Hundredths
+    big_bet: Hundredths
+    bring_in: Hundredths | None = None
+
+
+class RakeForm(Section):
+    percent: Hundredths = 0
+    step: Hundredths | None = None
+    cap: Hundredths | None = None
+
+
+class TimeChargeForm(Section):
+    amount: Hundredths = 0
+    minutes: StrictInt = Field(default=30, ge=1, le=24 * 60)
+
+
+class DecksForm(Section):
+    verify: StrictBool = True
+
+
+class ShoeSettings(Section):
+    kind: Annotated[Literal["pn532", "acr122u", "cr95hf", "camera"], AnyCase] = "pn532"
+    layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
+    port: DevicePath = "/dev/ttyAMA0"
+    usb_path: Annotated[str, AfterValidator(_usb_path)] | None = None
+    camera: DevicePath = "/dev/video0"
+    design: Annotated[Path, BeforeValidator(_path)] | None = None
+
+
+class ScreenSettings(Section):
+    port: StrictInt = Field(default=8078, ge=0, le=65535)  # 0 takes any free port
+
+
+_pins: dict[str, Any] = {name: (Pin, number) for name, number in asdict(Pins()).items()}
+PinsForm = create_model("PinsForm", __base__=Section, **_pins)
+
+
+class Form(Section):
+    version: Literal[1] = 1
+    language: Annotated[Language, AnyCase] = "en"
+    stakes: StakesForm
+    house: dict[str, Any] = Field(default_factory=dict)
+    rake: RakeForm = RakeForm()
+    time_charge: TimeChargeForm = TimeChargeForm()
+    decks: DecksForm = DecksForm()
+    shoe: ShoeSettings = ShoeSettings()
+    screen: ScreenSettings = ScreenSettings()
+    pins: PinsForm = PinsForm()  # type: ignore[valid-type]
