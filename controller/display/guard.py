@@ -1,0 +1,70 @@
+"""Who may talk to the screen's server, and how much."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from aiohttp import web
+
+MAX_REQUEST = 8192  # bytes, of a body or of one header
+MAX_CONNECTIONS = 64
+MAX_PAGES = 16  # live connections, among the above
+MAX_WAITING = 4  # presses that the table has not answered yet
+REQUESTS_A_SECOND = 200
+PRESSES_A_SECOND = 20
+PATIENCE = 5.0  # seconds for a request to arrive, or for a page to take a message
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; "
+        "form-action 'none'; require-trusted-types-for 'script'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Server": "Doorcard",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def check_sender(request: web.Request, port: int) -> None:
+    """Admit our own page, and programs, which send no Origin.
+
+    The Host check stops a foreign name that has been pointed at 127.0.0.1.
+    """
+    host = request.headers.get("Host", "").lower()
+    name, _, named_port = host.partition(":")
+    if name not in ("127.0.0.1", "localhost") or (named_port or "80") != str(port):
+        raise web.HTTPForbidden(text=f"Open http://127.0.0.1:{port}/ instead.")
+    origin = request.headers.get("Origin", f"http://{host}")
+    site = request.headers.get("Sec-Fetch-Site", "none")
+    if origin != f"http://{host}" or site not in ("none", "same-origin"):
+        raise web.HTTPForbidden(text="Other web pages may not use the table.")
+
+
+class Allowance:
+    """A token bucket that holds one second's worth."""
+
+    def __init__(self, rate: int, now: Callable[[], float] = time.monotonic) -> None:
+        self._rate = rate
+        self._now = now
+        self._left = float(rate)
+        self._at = now()
+
+    def spend(self) -> None:
+        before, self._at = self._at, self._now()
+        self._left = min(self._rate, self._left + (self._at - before) * self._rate)
+        if self._left < 1:
+            raise web.HTTPTooManyRequests(text=f"The limit is {self._rate} a second.")
+        self._left -= 1
+
+
+class FullHouse(asyncio.Protocol):
+    """Answers a connection that is one too many."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.Transport)
+        transport.write(b"HTTP/1.1 503 Too many connections\r\nContent-Length: 0\r\n\r\n")
+        transport.close()

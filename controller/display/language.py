@@ -1,0 +1,67 @@
+"""Spells Words in a dealer's language, with its plurals, money and lists."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+from babel import Locale
+from babel.lists import format_list
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_currency, get_decimal_symbol
+
+from controller.rules.words import English, Words
+from firmware_bridge.errors import BadInput
+
+LOCALES = Path(__file__).with_name("locales")
+LANGUAGES = {"en": "English", "ru": "Русский", "it": "Italiano"}
+
+_PRINTED = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
+
+
+@cache
+def _translations(code: str) -> NullTranslations:
+    if code == "en":
+        return NullTranslations()
+    compiled = BytesIO()
+    with (LOCALES / f"{code}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return GNUTranslations(compiled)
+
+
+class Language(English):
+    def __init__(self, code: str = "en", currency: str = "USD") -> None:
+        if code not in LANGUAGES:
+            raise BadInput(f"There is no language {code!r}. Choose from {', '.join(LANGUAGES)}.")
+        super().__init__()
+        self.code = code
+        self.currency = currency
+        self._locale = Locale.parse(code)
+        self._translations = _translations(code)
+        self._pattern = self._locale.currency_formats["standard"].pattern
+        self.decimal_sign = get_decimal_symbol(self._locale)
+
+    def template(self, words: Words) -> str:
+        if words.plural:
+            return self._translations.ngettext(words.template, words.plural, words.values["n"])
+        # To gettext the empty text is the catalogue's header.
+        return words.template and self._translations.gettext(words.template)
+
+    def money(self, amount: int) -> str:
+        """Whole amounts drop their decimals, as a dealer says them. None is ever rounded."""
+        pattern = self._pattern if amount % 100 else self._pattern.replace(".00", "")
+        return format_currency(
+            Decimal(amount) / 100, self.currency, pattern, self._locale, currency_digits=False
+        )
+
+    def cards(self, faces: Sequence[str]) -> str:
+        return " ".join(faces).translate(_PRINTED)
+
+    def listing(self, items: Sequence[str]) -> str:
+        if self.code == "en":
+            return super().listing(items)
+        return format_list(items, locale=self._locale)

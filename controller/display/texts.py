@@ -1,0 +1,129 @@
+"""The page's own words, and what to do about each device fault."""
+
+from controller.rules.words import Words, say
+from controller.table.view import Facing, Menu, SeatState
+from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.signals import Button
+
+KEYS: dict[Button, Words] = {
+    "fold": say("Fold"),
+    "call": say("Check / Call"),
+    "bet": say("Bet / Raise"),
+    "undo": say("Undo"),
+    "next": say("Next"),
+}
+MENUS: dict[Menu, Words] = {
+    "wrong": say("Something went wrong"),
+    "seats": say("Seats"),
+    "floor": say("Floor"),
+    "table": say("Table"),
+}
+STATES: dict[SeatState, Words] = {
+    "empty": say("Empty"),
+    "out": say("Sitting out"),
+    "waiting": say("Waiting"),
+    "live": say("In the hand"),
+    "all_in": say("All-in"),
+    "folded": say("Folded"),
+    "mucked": say("Mucked"),
+}
+FACINGS: dict[Facing, Words] = {
+    "down": say("Face down"),
+    "up": say("Face up"),
+    "burn": say("Burn"),
+    "common": say("Common card"),
+}
+REASONS = (
+    say("Dealer's error"),
+    say("Player's error"),
+    say("Dispute settled"),
+    say("Equipment fault"),
+    say("Checked on the felt"),
+    say("Routine"),
+)
+PAGE = {
+    "back": say("Back"),
+    "cancel": say("Cancel"),
+    "ok": say("OK"),
+    "skip": say("Skip"),
+    "space": say("Space"),
+    "more": say("More"),
+    "who": say("Who are you?"),
+    "nobody": say("Nobody on the staff list may do this"),
+    "no_options": say("There is nothing to choose from now"),
+    "pin": say("Your PIN"),
+    "reason": say("Reason, for the record"),
+    "other_reason": say("Type a reason"),
+    "rank": say("Rank"),
+    "suit": say("Suit"),
+    "needs_dealer": say("PIN"),
+    "needs_floor": say("Floor PIN"),
+    "pot": say("Pot"),
+    "rake": say("Rake"),
+    "stub": say("Stub"),
+    "held": say("Held"),
+    "high": say("High"),
+    "low": say("Low"),
+    "keyed": say("Keyed by hand"),
+    "common": say("Common card"),
+    "show_table": say("Show the table"),
+    "show_payout": say("Show the payout"),
+    "simulation": say("Simulation"),
+    "picture": say("What the camera sees"),
+    "idle_key": say("That key does nothing now"),
+    "busy": say("The table is busy. Press again"),
+    "changed": say("The table moved on, so nothing was entered. Start again"),
+    "unread": say("Page through the whole payout first"),
+    "lost": say("No connection to the controller"),
+    "lost_advice": say(
+        "Hold the deal and leave the cards where they lie. This screen comes back by itself."
+    ),
+}
+
+
+def fault(device: Device, trouble: Trouble) -> Words:
+    """What is wrong with a device, its remedy, and how play goes on meanwhile."""
+    names: dict[Device, Words] = {
+        "reader": say("Card reader"),
+        "camera": say("Camera"),
+        "sensor": say("Draw sensor"),
+        "buttons": say("Table buttons"),
+    }
+    meanwhile = (
+        say("Use the screen or the keypad meanwhile.")
+        if device == "buttons"
+        else say("Key the cards meanwhile.")
+    )
+    return say(
+        "{device}: {remedy} {meanwhile}",
+        device=names[device],
+        remedy=_remedy(device, trouble),
+        meanwhile=meanwhile,
+    )
+
+
+def _remedy(device: Device, trouble: Trouble) -> Words:
+    match device, trouble:
+        case _, "missing":
+            return say("not connected. Check its cable.")
+        case _, "denied":
+            return say("access is denied. Call the technician.")
+        case _, "busy":
+            return say("another program is using it. Call the technician.")
+        case _, "mute":
+            return say("no answer. Unplug it and plug it in again.")
+        case _, "garbled":
+            return say("the signal is garbled. Reseat its cable.")
+        case _, "frozen":
+            return say("the picture is frozen. Unplug it and plug it in again.")
+        case _, "dark":
+            return say("the picture is dark. Check the light and the lens.")
+        case "buttons", "stuck":
+            return say("one is stuck down. Free it.")
+        case _, "stuck":
+            return say("the beam is blocked. Clear the mouth of the shoe.")
+        case "sensor", _:
+            return say("cards pass unnoticed. Check that the beam crosses the mouth.")
+        case "camera", _:
+            return say("no card is recognised. Wipe the lens and check the deck.")
+    return say("no card is read. Check the deck and the antenna.")

@@ -1,0 +1,52 @@
+import json
+from itertools import product
+from typing import get_args
+
+from controller.display import texts
+from controller.display.wire import texts_bytes, view_bytes
+from controller.rules.words import say
+from controller.table.view import Facing, Menu, PotView, SeatState, Share, View
+from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.signals import Button
+from tests.controller.display.views import betting
+
+
+def test_equal_views_give_equal_bytes():
+    view = betting()
+    reordered = view._replace(keys=dict(reversed(view.keys.items())))
+    assert view_bytes(view) == view_bytes(reordered) != view_bytes(betting(prompt=8))
+
+
+def test_no_field_of_the_view_is_left_out():
+    assert set(View._fields) <= json.loads(view_bytes(betting())).keys()
+
+
+def test_a_script_finds_the_same_facts_in_any_language():
+    pots = (PotView(say("Main pot"), 1050, (Share(2, say("High"), 1050, ("As", "Ad")),)),)
+    for code, stack in ("en", "$95.50"), ("ru", "95,50\xa0$"):
+        view = json.loads(view_bytes(betting(language=code, pots=pots)))
+        assert (view["step"]["kind"], view["step"]["seat"]) == ("act", 5)
+        assert view["step"]["amounts"] == view["keys"]["call"]["amounts"] == [400]
+        assert (view["seats"][1]["stack"], view["seats"][1]["stack_text"]) == (9550, stack)
+        assert [card["face"] for card in view["seats"][1]["cards"]] == [None, None, "Th", "4c"]
+        share = view["pots"][0]["shares"][0]
+        assert (share["half"], share["amount"], share["cards"]) == ("High", 1050, ["As", "Ad"])
+
+
+def test_the_page_has_a_word_for_everything_that_it_draws():
+    words = json.loads(texts_bytes("en", "EUR"))
+    for group, kinds in {
+        "keys": Button,
+        "menus": Menu,
+        "states": SeatState,
+        "facings": Facing,
+    }.items():
+        assert words[group].keys() == set(get_args(kinds))
+    assert words["money"] == {"before": "€", "after": "", "point": "."}
+
+
+def test_each_fault_has_its_own_words():
+    faults = tuple(product(get_args(Device), get_args(Trouble)))
+    shown = [fault["text"] for fault in json.loads(view_bytes(betting(faults=faults)))["faults"]]
+    assert len(set(shown)) == len(faults)
+    assert texts.fault("sensor", "stuck").values["remedy"].template.endswith("mouth of the shoe.")
