@@ -1,0 +1,236 @@
+"""The one writer of a table's journal."""
+
+import fcntl
+import os
+import sqlite3
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from controller.journal.entries import (
+    FILE,
+    INSERT,
+    ORIGIN,
+    Item,
+    Note,
+    Row,
+    beside,
+    chained,
+    write_file,
+)
+from controller.journal.head import Head
+from controller.journal.reader import Damaged, DiskTrouble, Reader, trouble
+from controller.private import sync_folder
+from controller.table.events import Event
+from controller.table.records import HandRecord, Shift
+from firmware_bridge.errors import BadInput
+
+__all__ = ["Damaged", "DiskTrouble", "InUse", "Journal", "Note"]
+
+PARTS = ("", "-wal", "-shm", "-tip")
+
+
+class InUse(BadInput):
+    """Another controller holds this data folder."""
+
+
+class Journal:
+    """Holds the data folder until closed. Safe to use from any thread.
+
+    The file is opened on first use, so `resume` and `append` raise Damaged, never the constructor.
+    """
+
+    def __init__(
+        self, data: Path, *, sync: bool = True, now: Callable[[], float] = time.time
+    ) -> None:
+        self.path = data / FILE
+        self._sync, self._now = sync, now
+        self._turn = threading.RLock()
+        self._reader: Reader | None = None
+        self._writer: sqlite3.Connection | None = None
+        self._tip: int | None = None
+        self._last = ORIGIN
+        self._unsure: tuple[tuple[Item, ...], Row] | None = None  # a commit that reported failure
+        self._damage: Damaged | None = None
+        data.mkdir(0o700, parents=True, exist_ok=True)
+        # The lock is on the folder itself: it needs no space, and dies with its process.
+        self._folder: int | None = os.open(data, os.O_RDONLY)
+        try:
+            fcntl.flock(self._folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self.close()
+            raise InUse(
+                f"Another controller is running on {data}. Stop it, or give this one its own"
+                " folder with --data."
+            ) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._turn:
+            self._disconnect()
+            if self._folder is not None:
+                os.close(self._folder)
+                self._folder = None
+
+    def append(self, *items: Item) -> None:
+        """Write all of these or none, durably. After DiskTrouble, call again with the same."""
+        with self._turn:
+            try:
+                self._append(items)
+            except Damaged as damage:
+                self._damage = damage
+                raise
+            except (sqlite3.DatabaseError, OSError) as error:
+                failure = trouble(self.path, error, self._last.seq + 1)
+                if isinstance(failure, Damaged):
+                    self._damage = failure
+                raise failure from None
+
+    def resume(self) -> tuple[Shift | None, list[Event]]:
+        """The checkpoint that stands, and the events since."""
+        with self._turn:
+            try:
+                with self._reading() as reader:
+                    return reader.state(reader.tail())
+            except Damaged as damage:
+                if self._reader:
+                    damage.shift, damage.events = self._reader.salvage()
+                raise
+
+    def head(self) -> str | None:
+        """The chain's head at the last finished hand; None before the first checkpoint."""
+        with self._reading() as reader:
+            checkpoint = reader.tail()[0]
+        return str(Head.of(checkpoint)) if checkpoint.seq else None
+
+    def hand(self, number: int) -> HandRecord | None:
+        """The latest record of a finished hand, and None while it is reopened."""
+        with self._reading() as reader:
+            return reader.hand(number)
+
+    def set_aside(self, by: str | None = None, reason: str = "") -> Path:
+        """Move the journal, untouched, to a folder of its own, and begin one that says so."""
+        with self._turn:
+            self._disconnect()
+            data = self.path.parent
+            day = time.strftime("%Y-%m-%d", time.localtime(self._now()))
+            try:
+                folder = Path(tempfile.mkdtemp(prefix=f"damaged-{day}-", dir=data))
+                for part in self._parts():
+                    part.rename(folder / part.name)
+                sync_folder(folder)
+                sync_folder(data)
+            except OSError as error:
+                raise trouble(self.path, error) from None
+            detail = f"The old journal is in {folder.name}. {self._damage or ''} {reason}"
+            self._damage = self._unsure = None
+            self.append(Note("new_journal", by, " ".join(detail.split())))
+            return folder
+
+    def _append(self, items: tuple[Item, ...]) -> None:
+        if self._damage:
+            raise self._damage.with_traceback(None)
+        writer = self._writer or self._open_writer()
+        if not self.path.exists():  # SQLite would write on, to a file that has no name
+            raise Damaged(self.path, self._last.seq + 1, "the file has been taken away")
+        if self._unsure:
+            items = self._not_yet_written(writer, items, *self._unsure)
+        if rows := list(chained(self._last, int(self._now() * 1000), items)):
+            self._unsure = items, rows[-1]
+            self._commit(writer, rows)
+            self._last = rows[-1]
+        self._unsure = None
+        if self._tip is not None:
+            with suppress(OSError):
+                os.pwrite(self._tip, b"%19d\n" % self._last.seq, 0)
+
+    def _commit(self, writer: sqlite3.Connection, rows: list[Row]) -> None:
+        if len(rows) == 1:
+            writer.execute(INSERT, rows[0])
+            return
+        with writer:
+            writer.execute("BEGIN")
+            writer.executemany(INSERT, rows)
+
+    def _not_yet_written(
+        self, writer: sqlite3.Connection, items: tuple[Item, ...], tried: tuple[Item, ...], end: Row
+    ) -> tuple[Item, ...]:
+        """A commit can fail and still have happened. If it did, make sure of it and go on."""
+        writer.rollback()
+        query = "SELECT link FROM entries WHERE seq = ?"
+        if writer.execute(query, (end.seq,)).fetchall() != [(end.link,)]:
+            return items
+        if self._sync:
+            with beside(self.path, "-wal").open("rb") as log:
+                os.fsync(log.fileno())
+        self._last = end
+        return items[len(tried) :] if items[: len(tried)] == tried else items
+
+    @contextmanager
+    def _reading(self) -> Iterator[Reader]:
+        with self._turn:
+            try:
+                reader = self._reader or self._open_reader()
+                reader.check_format()
+                yield reader
+            except Damaged as damage:
+                self._damage = damage
+                raise
+
+    def _open_reader(self) -> Reader:
+        if self._folder is None:
+            raise ValueError("the journal is closed")
+        try:
+            if not self._parts():
+                write_file(self.path, (), sync=self._sync)
+            elif not self.path.exists():
+                raise Damaged(self.path, 1, "the file is gone")
+            for part in self._parts():
+                if part.stat().st_mode & 0o077:  # a restored copy may have come back readable
+                    part.chmod(0o600)
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise trouble(self.path, error) from None
+        self._reader = Reader(self.path)
+        return self._reader
+
+    def _open_writer(self) -> sqlite3.Connection:
+        """Only once the end of the chain is seen to hold: opening to write may itself write."""
+        with self._reading() as reader:
+            self._last = reader.tail()[-1]
+            if self._tip is None:
+                self._tip = os.open(beside(self.path, "-tip"), os.O_WRONLY | os.O_CREAT, 0o600)
+            writer = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            try:
+                writer.execute(f"PRAGMA synchronous = {'FULL' if self._sync else 'OFF'}")
+                writer.execute("PRAGMA journal_mode = WAL").fetchall()
+                writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
+                writer.execute("PRAGMA cache_size = -256")  # it only ever touches the last pages
+                reader.check_format()  # joins the log, which `_disconnect` relies on
+            except BaseException:
+                writer.close()
+                raise
+        self._writer = writer
+        return writer
+
+    def _disconnect(self) -> None:
+        # The last connection to close folds the log into the file, unless it is read-only. So the
+        # writer goes last from a sound journal, and first from a damaged one.
+        links = [self._reader, self._writer]
+        for link in reversed(links) if self._damage else links:
+            if link:
+                link.close()
+        if self._tip is not None:
+            os.close(self._tip)
+        self._reader = self._writer = self._tip = None
+
+    def _parts(self) -> list[Path]:
+        return [part for suffix in PARTS if (part := beside(self.path, suffix)).exists()]

@@ -1,0 +1,199 @@
+"""The people who may sign in, and their PINs."""
+
+import fcntl
+import hashlib
+import hmac
+import math
+import os
+import re
+import secrets
+import time
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, Field, ValidationError
+
+from controller.journal.entries import Note
+from controller.private import replacing
+from controller.rules.words import Refusal, say, say_n
+from controller.table.view import Role
+from firmware_bridge.errors import BadInput
+
+COST = 2**14  # scrypt's N; with r = 8 and p = 5 a guess takes 16 MB
+FREE_TRIES = 5
+FIRST_WAIT, LONGEST_WAIT = 30, 900  # seconds; the wait doubles with each further wrong PIN
+MAX_NAME, MAX_PEOPLE = 40, 200
+
+
+class Person(NamedTuple):
+    name: str
+    role: Role
+
+
+class WrongPin(Refusal):
+    """A guess was made and was wrong, which is worth a note in the journal."""
+
+
+class _Account(BaseModel):
+    name: str
+    role: Role
+    cost: int = Field(ge=2, le=2**17)
+    salt: str = Field(repr=False)
+    digest: str = Field(repr=False, pattern="^[0-9a-f]{64}$")
+    failures: int = 0
+    failed_at: float = 0
+
+    def wait(self, now: float) -> float:
+        if self.failures < FREE_TRIES:
+            return 0
+        penalty = min(FIRST_WAIT << min(self.failures - FREE_TRIES, 10), LONGEST_WAIT)
+        # The clock cannot be set, but starts from zero with the machine: then so does the wait.
+        return penalty - (now - self.failed_at if now >= self.failed_at else now)
+
+
+class _Roster(BaseModel):
+    version: Literal[1]
+    accounts: list[_Account] = []
+    changes: list[str] = []  # those that are not yet in the journal
+
+    def find(self, name: str) -> _Account | None:
+        wanted = _tidy(name).casefold()
+        return next((each for each in self.accounts if each.name.casefold() == wanted), None)
+
+    def account(self, name: str) -> _Account:
+        if account := self.find(name):
+            return account
+        raise Refusal(say("Nobody of that name is on the staff"))
+
+
+class Staff:
+    """The staff file is the only state, so threads and other processes all see the same."""
+
+    def __init__(
+        self,
+        data: Path,
+        *,
+        cost: int = COST,
+        clock: Callable[[], float] = time.monotonic,
+        sync: bool = True,
+    ) -> None:
+        self.path = data / "staff.json"
+        self._cost, self._clock, self._sync = cost, clock, sync
+        self._stamp: tuple[int, int, int] | None = None
+        self._seen = self._load()
+
+    @property
+    def people(self) -> tuple[Person, ...]:
+        """Cheap enough to ask for every view."""
+        return tuple(Person(account.name, account.role) for account in self._current().accounts)
+
+    def add(self, name: str, role: Role, pin: str) -> Person:
+        name = _tidy(name)
+        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+            raise Refusal(say("A name has 1 to {most} printable characters", most=MAX_NAME))
+        if not re.fullmatch("[0-9]{4,12}", pin):
+            raise Refusal(say("A PIN has 4 to 12 digits"))
+        salt = secrets.token_hex(16)
+        digest = _digest(pin, salt, self._cost)
+        with self._locked() as roster:
+            if known := roster.find(name):
+                raise Refusal(say("{name} is already on the staff", name=known.name))
+            if len(roster.accounts) >= MAX_PEOPLE:
+                raise Refusal(say("The staff list is full: remove someone first"))
+            account = _Account(name=name, role=role, cost=self._cost, salt=salt, digest=digest)
+            roster.accounts.append(account)
+            roster.changes.append(f"{name} was added as {role}")
+            self._save(roster)
+        return Person(name, role)
+
+    def remove(self, name: str) -> Person:
+        with self._locked() as roster:
+            roster.accounts.remove(account := roster.account(name))
+            roster.changes.append(f"{account.name} was removed")
+            self._save(roster)
+        return Person(account.name, account.role)
+
+    def verify(self, name: str, pin: str, role: Role) -> Person:
+        """Who this is, if the PIN is theirs and they may act in this role."""
+        try:
+            with self._locked() as roster:
+                return self._verify(roster, roster.account(name), pin, role)
+        except (OSError, BadInput):
+            raise Refusal(say("No PIN can be checked until the disk is mended")) from None
+
+    def record_changes(self, append: Callable[..., None]) -> None:
+        """Hand the journal a Note of each change that it has not had. Cheap if there is none."""
+        if self._current().changes:
+            with suppress(OSError, BadInput), self._locked() as roster:
+                changes, roster.changes = roster.changes, []
+                append(*(Note("staff", None, change) for change in changes))
+                self._save(roster)
+
+    def _verify(self, roster: _Roster, account: _Account, pin: str, role: Role) -> Person:
+        if role == "floor" and account.role != "floor":
+            raise Refusal(say("Only the floor can do this"))
+        if (wait := account.wait(self._clock())) > 0:
+            raise Refusal(
+                say_n(
+                    "Too many wrong PINs: wait {n} second",
+                    "Too many wrong PINs: wait {n} seconds",
+                    math.ceil(wait),
+                )
+            )
+        # A try is counted on disk before it is judged, so neither a pulled plug nor a full disk
+        # gives a free guess.
+        account.failures += 1
+        account.failed_at = self._clock()
+        self._save(roster)
+        if not hmac.compare_digest(_digest(pin, account.salt, account.cost), account.digest):
+            raise WrongPin(say("Wrong PIN"))
+        account.failures = 0
+        self._save(roster)
+        return Person(account.name, account.role)
+
+    def _current(self) -> _Roster:
+        with suppress(OSError, BadInput):  # the names last seen stay on the screen
+            status = self.path.stat()
+            if (stamp := (status.st_ino, status.st_mtime_ns, status.st_size)) != self._stamp:
+                self._seen, self._stamp = self._load(), stamp
+        return self._seen
+
+    @contextmanager
+    def _locked(self) -> Iterator[_Roster]:
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        lock = os.open(self.path.with_suffix(".lock"), os.O_RDONLY | os.O_CREAT, 0o600)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield self._load()
+        finally:
+            os.close(lock)
+
+    def _load(self) -> _Roster:
+        try:
+            return _Roster.model_validate_json(self.path.read_text(encoding="utf-8-sig"))
+        except FileNotFoundError:
+            return _Roster(version=1)
+        except (ValidationError, UnicodeDecodeError):
+            raise BadInput(
+                f"{self.path} is damaged, or from a newer Doorcard. Put back a copy, or move it"
+                " away and add the staff again."
+            ) from None
+
+    def _save(self, roster: _Roster) -> None:
+        with replacing(self.path, sync=self._sync) as draft:
+            draft.write_text(roster.model_dump_json(indent=2), encoding="utf-8")
+        self._stamp = None
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _digest(pin: str, salt: str, cost: int) -> str:
+    secret = pin.encode(errors="replace")
+    return hashlib.scrypt(
+        secret, salt=salt.encode(), n=cost, r=8, p=5, maxmem=2**28, dklen=32
+    ).hex()
