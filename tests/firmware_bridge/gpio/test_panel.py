@@ -1,0 +1,204 @@
+import random
+import sys
+import threading
+from itertools import pairwise
+
+import pytest
+
+from firmware_bridge.gpio.buttons import BUTTONS
+from firmware_bridge.gpio.panel import Lamp, Panel, Pins
+from firmware_bridge.signals import Health, Push
+from hw_sim.devices.pins import SimPins
+
+DARK = (False,) * 24
+TICK = 0.002
+
+
+class Bench:
+    """A panel on simulated pins, and its clock."""
+
+    def __init__(self, pins=None):
+        self.time = 100.0
+        self.pins = pins or SimPins(Pins())
+        self.panel = Panel(self.pins, Pins(), self)
+
+    def now(self):
+        return self.time
+
+    def run(self, seconds):
+        signals = []
+        for _ in range(round(seconds / TICK)):
+            self.time += TICK
+            signals += self.panel.tick()
+        return signals
+
+    def trace(self, seconds, watch):
+        trace = []
+        for _ in range(round(seconds / TICK)):
+            self.run(TICK)
+            trace.append(watch())
+        return trace
+
+
+@pytest.fixture
+def bench():
+    bench = Bench()
+    assert bench.run(0.1) == [Health("buttons", None)]
+    return bench
+
+
+def only(lamp, state=Lamp.ON):
+    return [state if n == lamp else Lamp.OFF for n in range(24)]
+
+
+def flashes(trace):
+    return sum(now and not before for before, now in pairwise([False, *trace]))
+
+
+def test_lamps_are_dark_from_power_on_until_shown_and_after_exit(bench):
+    assert not bench.pins.lamp_history
+    bench.panel.show([Lamp.ON] * 24)
+    bench.panel.sound("alarm")
+    bench.panel.close()
+    assert list(bench.pins.lamp_history) == [(True,) * 24, DARK]
+    assert not bench.pins.buzzing
+    assert not bench.pins.reader_powered
+
+
+def test_a_start_darkens_what_a_killed_run_left(bench):
+    bench.panel.show([Lamp.ON] * 24)
+    bench.panel.sound("alarm")
+    Bench(bench.pins)
+    assert list(bench.pins.lamp_history) == [(True,) * 24, DARK]
+    assert not bench.pins.buzzing
+
+
+def test_each_lamp_lights_alone_at_once_with_no_flicker_between(bench):
+    for lamp in range(24):
+        bench.panel.show(only(lamp))
+    assert list(bench.pins.lamp_history) == [tuple(n == i for n in range(24)) for i in range(24)]
+
+
+def test_the_same_lamps_are_not_sent_again(bench):
+    bench.panel.show(only(3))
+    bench.pins.output = lambda *_: pytest.fail("a pin was written")
+    bench.panel.show(only(3))
+
+
+def test_a_shock_is_undone_within_a_beat(bench):
+    bench.panel.show(only(3))
+    shown = bench.pins.lamps
+    bench.pins.shock()
+    assert bench.pins.lamps != shown
+    bench.run(0.21)
+    assert bench.pins.lamps == shown
+
+
+@pytest.mark.parametrize(("state", "count"), [(Lamp.SLOW, 5), (Lamp.FAST, 15)])
+def test_blinking(bench, state, count):
+    bench.panel.show(only(9, state))
+    trace = bench.trace(6, lambda: bench.pins.lamps[9])
+    assert flashes(trace) - trace[0] == count
+
+
+def test_changing_the_blink_never_makes_more_than_three_flashes_a_second(bench):
+    rng, trace = random.Random(1), []
+    for _ in range(200):
+        bench.panel.show(only(0, rng.choice([Lamp.SLOW, Lamp.FAST])))
+        trace += bench.trace(rng.uniform(0.01, 0.3), lambda: bench.pins.lamps[0])
+    starts = [n for n, (before, now) in enumerate(pairwise(trace)) if now and not before]
+    assert min(fourth - first for first, fourth in zip(starts, starts[3:])) * TICK >= 1  # noqa: B905
+
+
+@pytest.mark.parametrize(("name", "beeps"), [("notice", 1), ("refused", 2), ("alarm", 3)])
+def test_each_sound_has_its_number_of_beeps(bench, name, beeps):
+    bench.panel.sound(name)
+    bench.run(2)
+    assert list(bench.pins.buzzer_history) == [True, False] * beeps
+
+
+def test_nothing_cuts_an_alarm_short(bench):
+    bench.panel.sound("alarm")
+    bench.panel.sound("notice")
+    assert sum(bench.trace(2, lambda: bench.pins.buzzing)) * TICK == pytest.approx(1.05, abs=0.02)
+
+
+def test_a_bouncing_press_is_one_push(bench):
+    rng = random.Random(2)
+    for button in rng.choices(BUTTONS, k=300):
+        began, signals = bench.time, []
+        for down in (True, False):
+            for _ in range(rng.randint(0, 8)):
+                bench.pins.hold(button, rng.random() < 0.5)
+                signals += bench.run(TICK)
+            bench.pins.hold(button, down)
+            signals += bench.run(rng.uniform(0.04, 0.3))
+        (push,) = signals
+        assert push.button == button
+        assert began <= push.at <= began + 0.022
+
+
+def test_a_spike_is_no_press(bench):
+    bench.pins.hold("fold", True)
+    signals = bench.run(0.012)
+    bench.pins.hold("fold", False)
+    assert signals + bench.run(1) == []
+
+
+def test_a_stuck_button_is_told_once_and_the_others_work(bench):
+    bench.pins.hold("bet", True)
+    assert [type(signal) for signal in bench.run(4.9)] == [Push]
+    assert bench.run(10) == [Health("buttons", "stuck")]
+    bench.pins.hold("next", True)
+    assert [push.button for push in bench.run(0.1)] == ["next"]
+    bench.pins.hold("bet", False)
+    assert bench.run(0.1) == [Health("buttons", None)]
+
+
+def test_a_button_down_at_the_start_folds_nobody():
+    pins = SimPins(Pins())
+    pins.hold("fold", True)
+    assert Bench(pins).run(6) == [Health("buttons", None), Health("buttons", "stuck")]
+
+
+def test_the_beam_and_the_readers_power(bench):
+    power = []
+    bench.pins.on_reader_power = power.append
+    assert bench.pins.reader_powered
+    bench.panel.power_reader(False)
+    bench.panel.power_reader(True)
+    assert power == [False, True]
+    assert not bench.panel.beam_broken()
+    bench.pins.beam = lambda: True
+    assert bench.panel.beam_broken()
+
+
+def test_a_thread_that_outlives_the_panel_touches_no_pin(bench):
+    panel = bench.panel
+    panel.close()
+    panel.show(only(1))
+    panel.sound("alarm")
+    panel.power_reader(True)
+    panel.close()
+    assert bench.run(1) == []
+    assert not panel.beam_broken()
+    assert not (bench.pins.lamp_history or bench.pins.buzzing or bench.pins.reader_powered)
+
+
+def test_showing_from_another_thread_never_mixes_two_patterns(bench):
+    def show():
+        for n in range(3000):
+            bench.panel.show(only(n % 24))
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        thread = threading.Thread(target=show)
+        thread.start()
+        while thread.is_alive():
+            bench.time += 0.2
+            bench.panel.tick()
+    finally:
+        sys.setswitchinterval(interval)
+    assert [lamps.index(True) for lamps in bench.pins.lamp_history] == [n % 24 for n in range(3000)]
+    assert {sum(lamps) for lamps in bench.pins.lamp_history} == {1}
