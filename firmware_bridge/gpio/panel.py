@@ -17,6 +17,7 @@ __all__ = ["LAMPS", "Lamp", "Panel", "Pins", "Sound"]
 
 LAMPS = 24  # three a seat, from seat 1
 BEAT = 0.2  # seconds. Every beat latches afresh, which also undoes a shock of static.
+BAR = 6  # beats
 SCAN = 0.0039  # seconds between looks at the buttons: every second tick
 
 Sound = Literal["refused", "alarm", "notice"]
@@ -29,12 +30,15 @@ SOUNDS: dict[Sound, tuple[float, ...]] = {
 
 
 class Lamp(Enum):
-    """Each value is a bar of six beats. All lamps keep one time, so none can flash faster."""
+    """Each value is one bar. All lamps keep one time, so none can flash faster."""
 
     OFF = (0, 0, 0, 0, 0, 0)
     ON = (1, 1, 1, 1, 1, 1)
     SLOW = (1, 1, 1, 1, 0, 0)
     FAST = (1, 0, 1, 0, 1, 0)  # two and a half flashes a second
+
+
+_BLINKS = (Lamp.SLOW, Lamp.FAST)
 
 
 class Panel:
@@ -47,7 +51,7 @@ class Panel:
         self._lock = threading.Lock()
         self._closed = False
         self._lamps = (Lamp.OFF,) * LAMPS
-        self._bars = [lamp.value for lamp in self._lamps]
+        self._lit = [0] * LAMPS
         self._beat = 0
         self._next_scan = -math.inf
         self._sound: Sound | None = None
@@ -80,8 +84,11 @@ class Panel:
             raise ValueError(f"there are {LAMPS} lamps, not {len(lamps)}")
         with self._lock:
             if not self._closed and tuple(lamps) != self._lamps:
+                for i, (old, new) in enumerate(zip(self._lamps, lamps, strict=True)):
+                    # From one blink to the other it waits for the beat, or it would add a flash.
+                    if new is not old and not (old in _BLINKS and new in _BLINKS):
+                        self._lit[i] = new.value[self._beat]
                 self._lamps = tuple(lamps)
-                self._bars = [lamp.value for lamp in lamps]
                 self._latch()
 
     def sound(self, name: Sound) -> None:
@@ -103,8 +110,9 @@ class Panel:
         with self._lock:
             if self._closed:
                 return []
-            if (beat := int(now / BEAT)) != self._beat:
+            if (beat := int(now / BEAT) % BAR) != self._beat:
                 self._beat = beat
+                self._lit = [lamp.value[beat] for lamp in self._lamps]
                 self._latch()
             while self._toggles and now >= self._toggles[-1]:
                 self._toggles.pop()
@@ -119,7 +127,7 @@ class Panel:
             self._gpio.output(self._pins.lamp_enable, 1)
             self._gpio.output(self._pins.buzzer, 0)
             self._gpio.output(self._pins.reader_power, 0)
-            self._bars = [Lamp.OFF.value] * LAMPS
+            self._lit = [0] * LAMPS
             self._latch()  # dark even if the enable line floats
             self._gpio.cleanup(astuple(self._pins))
 
@@ -128,10 +136,10 @@ class Panel:
 
     def _latch(self) -> None:
         output, data, clock = self._gpio.output, self._pins.lamp_data, self._pins.lamp_clock
-        beat, level = self._beat % len(Lamp.OFF.value), None
-        for bar in reversed(self._bars):  # the first bit in goes furthest down the chain
-            if bar[beat] != level:
-                level = bar[beat]
+        level = None
+        for lit in reversed(self._lit):  # the first bit in goes furthest down the chain
+            if lit != level:
+                level = lit
                 output(data, level)
             output(clock, 1)
             output(clock, 0)

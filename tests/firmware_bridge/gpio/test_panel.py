@@ -107,7 +107,7 @@ def test_changing_the_blink_never_makes_more_than_three_flashes_a_second(bench):
         bench.panel.show(only(0, rng.choice([Lamp.SLOW, Lamp.FAST])))
         trace += bench.trace(rng.uniform(0.01, 0.3), lambda: bench.pins.lamps[0])
     starts = [n for n, (before, now) in enumerate(pairwise(trace)) if now and not before]
-    assert min(fourth - first for first, fourth in zip(starts, starts[3:])) * TICK >= 1  # noqa: B905
+    assert min(later - start for start, later in pairwise(starts)) * TICK > 1 / 3
 
 
 @pytest.mark.parametrize(("name", "beeps"), [("notice", 1), ("refused", 2), ("alarm", 3)])
