@@ -1,0 +1,146 @@
+"""The table's devices, as the controller holds them."""
+
+import threading
+from collections.abc import Callable
+from math import inf
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.reader import Reader
+from firmware_bridge.repair import Keeper
+from firmware_bridge.shoe import Shoe
+from firmware_bridge.signals import Health, Signal
+from firmware_bridge.verdict import Layout
+
+SAMPLE = 0.004  # between samples of the pins
+REST = 0.010  # between looks, while no card is moving
+HUNG = 10.0  # no step takes this long
+
+
+class Hardware:
+    """Call `reload` whenever the shoe has been filled.
+
+    `emit` is called in order, from the device threads, and must not block.
+    `agree` is how many looks must show a card before it is believed.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        panel: Panel,
+        clock: Clock,
+        layout: Layout,
+        emit: Callable[[Signal], None],
+        *,
+        agree: int = 1,
+        device: Device = "reader",
+    ) -> None:
+        self.panel = panel
+        self.shoe = Shoe(layout, clock.now(), agree)
+        self.keeper = Keeper(reader, panel.power_reader, clock)
+        self._clock = clock
+        self._emit = emit
+        self._device = device
+        self._told: Health | None = None
+        self._lock = threading.RLock()
+        self._stopping = threading.Event()
+        self._beats: dict[threading.Thread, float] = {}
+
+    @property
+    def still_since(self) -> float | None:
+        """Since when no card has moved. None while the beam is broken or a draw is undecided."""
+        with self._lock:
+            return self.shoe.still_since
+
+    @property
+    def alive(self) -> bool:
+        """Whether both threads are running, and neither hangs."""
+        now = self._clock.now()
+        beats = list(self._beats.items())
+        return bool(beats) and all(t.is_alive() and now - beat < HUNG for t, beat in beats)
+
+    def reload(self) -> None:
+        """The shoe has been filled. Without this, a card just dealt counts as pushed back."""
+        with self._lock:
+            self.shoe.reload()
+
+    def start(self) -> None:
+        self.switch_on()
+        self._stopping.clear()
+        for name, step in ("pins", self.step_pins), ("reader", self.step_reader):
+            thread = threading.Thread(target=self._loop, args=(step,), name=name, daemon=True)
+            self._beats[thread] = self._clock.now()
+            thread.start()
+
+    def stop(self) -> None:
+        """End the threads, free the reader and darken the lamps."""
+        self._stopping.set()
+        for thread in list(self._beats):
+            thread.join(HUNG)
+        self._beats.clear()
+        self.keeper.close()
+        self.panel.close()
+
+    def _loop(self, step: Callable[[], float]) -> None:
+        while not self._stopping.is_set():
+            if pause := step():
+                self._clock.sleep(pause)
+            self._beats[threading.current_thread()] = self._clock.now()
+
+    # The steps that the threads loop over. Those named step_ return the pause before the next.
+
+    def switch_on(self) -> None:
+        self.panel.power_reader(True)
+        self._emit(Health("sensor", None))
+
+    def step_pins(self) -> float:
+        self.sample_beam()
+        self.tick_panel()
+        return SAMPLE
+
+    def sample_beam(self) -> None:
+        with self._lock:
+            for signal in self.shoe.sample(self._clock.now(), self.panel.beam_broken()):
+                self._emit(signal)
+
+    def tick_panel(self) -> None:
+        if signals := self.panel.tick():
+            with self._lock:
+                for signal in signals:
+                    self._emit(signal)
+
+    def step_reader(self) -> float:
+        keeper, shoe = self.keeper, self.shoe
+        if shoe.suspect:
+            with self._lock:
+                shoe.suspect = False
+                self._tell(shoe.miss(inf))
+            keeper.power_cycle()
+        if not keeper.ready:
+            with self._lock:
+                self._tell(shoe.miss(inf))
+            pause = keeper.mend()
+            with self._lock:
+                self._tell([])
+            return pause
+        began = self._clock.now()
+        identities = keeper.look()
+        ended = self._clock.now()
+        with self._lock:
+            if identities is None:
+                self._tell(shoe.miss(ended))
+                return 0.0
+            self._tell(shoe.see(began, ended, identities))
+            return 0.0 if shoe.busy else REST
+
+    def _tell(self, signals: list[Signal]) -> None:
+        """Emit the reader's health if that has changed, and then the signals."""
+        trouble: Trouble | None = self.keeper.trouble
+        if trouble is None and self.shoe.reader_blind:
+            trouble = "blind"
+        if self.keeper.tried and (self._told is None or self._told.trouble != trouble):
+            self._told = Health(self._device, trouble)
+            self._emit(self._told)
+        for signal in signals:
+            self._emit(signal)

@@ -1,0 +1,76 @@
+"""The ACR122U on USB, for ISO 14443A cards."""
+
+from collections.abc import Sequence
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.readers import acr122u_codec as codec
+from firmware_bridge.readers import pn532_codec as chip
+from firmware_bridge.readers.faults import garbled, mute
+from firmware_bridge.readers.pipe import Pipe
+
+TIMEOUT = 0.2
+FIRST_TIMEOUT = 1.3  # its first reply can take a second
+
+
+class Acr122u:
+    def __init__(self, pipe: Pipe, clock: Clock) -> None:
+        self._pipe = pipe
+        self._clock = clock
+        self._sequence = 0
+        self._halted = False
+        self._known: list[str] = []
+
+    def open(self) -> None:
+        self._pipe.open()
+        for _ in range(8):  # replies that an earlier program left unread
+            if not self._pipe.read(0.005):
+                break
+        self._send(codec.POWER_ON, b"", FIRST_TIMEOUT)
+        if not self._send(codec.TRANSFER, codec.VERSION, FIRST_TIMEOUT).startswith(b"ACR122"):
+            raise garbled()
+        for command in codec.STOP_POLLING, codec.NO_BEEP:
+            self._send(codec.TRANSFER, command)  # each firmware answers these in its own way
+        for command in chip.FEW_RETRIES, chip.AUTOMATIC_RATS, chip.FIELD_OFF:
+            self._ask(command)
+        self._halted, self._known = False, []
+
+    def look(self) -> Sequence[str]:
+        tags = self._list()
+        if any(tag not in self._known for tag in tags):
+            # No checksum covers an id inside the reader, and a deck's ids may differ by one byte.
+            tags = [tag for tag in self._list() if tag in tags or tag in self._known]
+        self._known = tags
+        return tags
+
+    def close(self) -> None:
+        self._pipe.close()
+
+    def _list(self) -> list[str]:
+        if self._halted:
+            self._ask(chip.FIELD_OFF)
+        self._halted = True
+        listing = self._ask(chip.LIST_TWO)
+        tags = chip.playing_cards(listing)
+        self._halted = listing[0] > 0
+        return tags
+
+    def _ask(self, command: bytes) -> bytes:
+        reply = self._send(codec.TRANSFER, codec.to_chip(command))
+        if len(reply) == 2 and reply[0] == codec.MORE:
+            reply = self._send(codec.TRANSFER, codec.fetch(reply[1]))
+        if not reply:
+            raise mute()  # the reader's own timeout
+        if not reply.endswith(codec.OK):
+            raise garbled()
+        return chip.result(command, reply[:-2])
+
+    def _send(self, kind: int, data: bytes, timeout: float = TIMEOUT) -> bytes:
+        self._sequence = (self._sequence + 1) % 256
+        self._pipe.write(codec.message(kind, self._sequence, data))
+        deadline = self._clock.now() + timeout
+        heard = False
+        while (wait := deadline - self._clock.now()) > 0 and (transfer := self._pipe.read(wait)):
+            heard, reply = True, codec.reply(transfer)
+            if reply.sequence == self._sequence and reply.final:  # any other is an old one
+                return reply.data
+        raise garbled() if heard else mute()

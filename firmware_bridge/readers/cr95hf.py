@@ -1,0 +1,89 @@
+"""The CR95HF or ST25R95 on a UART, for ISO 15693 cards."""
+
+from collections.abc import Sequence
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.readers import CLASH
+from firmware_bridge.readers import cr95hf_codec as codec
+from firmware_bridge.readers.faults import garbled, mute
+from firmware_bridge.readers.line import Line
+
+TIMEOUT = 0.1
+QUIET = 0.02  # longer than an inventory, and than a USB adapter holds bytes back
+ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, which fills any command that the chip is inside
+SEARCH = 16  # inventories spent on telling tags apart
+
+_ANY_TAG = codec.inventory()
+
+
+class Cr95hf:
+    def __init__(self, line: Line, clock: Clock) -> None:
+        self._line = line
+        self._clock = clock
+        self._in_step = False
+
+    def open(self) -> None:
+        self._line.open(57600, 2)
+        self._line.write(b"\x00")  # the low pulse that wakes it
+        self._clock.sleep(0.01)
+        self._resynchronise()
+        if not self._ask(codec.IDENTIFY).startswith(b"\x00\x0fNFC"):
+            raise garbled()
+        for command in codec.FIELD_OFF, codec.ISO_15693:
+            if self._ask(command) != codec.DONE:
+                raise garbled()
+        self._clock.sleep(0.005)  # for a tag to power up
+        self._in_step = True
+
+    def look(self) -> Sequence[str]:
+        # Replies carry no number, so one left over would make every later look a look late.
+        if not self._in_step or self._line.read(0):
+            self._resynchronise()
+        self._in_step = False
+        tag = codec.tag_in(self._ask(_ANY_TAG))
+        tags = [] if tag is None else self._tell_apart() if tag == CLASH else [tag]
+        self._in_step = True
+        return tags
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _tell_apart(self) -> list[str]:
+        """Split the tags that answer together by the bits of their ids, until two are known."""
+        tags: list[str] = []
+        masks = [(1, 0), (1, 1)]
+        for _ in range(SEARCH):
+            if len(tags) == 2 or not masks:
+                break
+            bits, mask = masks.pop()
+            tag = codec.tag_in(self._ask(codec.inventory(bits, mask)))
+            if tag == CLASH:
+                masks += [(bits + 1, mask), (bits + 1, mask | 1 << bits)]
+            elif tag:
+                tags.append(tag)
+        return [*tags, CLASH, CLASH][:2]
+
+    def _resynchronise(self) -> None:
+        """Echo until the last thing that the chip says is an echo."""
+        heard = False
+        for count in ECHO_BURSTS:
+            self._line.write(codec.ECHO * count)
+            deadline = self._clock.now() + TIMEOUT
+            last, wait = b"", QUIET + count * 11 / 57600
+            while more := self._line.read(wait):
+                heard, last, wait = True, more, QUIET
+                if self._clock.now() > deadline:
+                    raise garbled()
+            if last.endswith(codec.ECHO):
+                return
+        raise garbled() if heard else mute()
+
+    def _ask(self, command: bytes) -> bytes:
+        self._line.write(command)
+        deadline = self._clock.now() + TIMEOUT
+        data = b""
+        while (wait := deadline - self._clock.now()) > 0 and (more := self._line.read(wait)):
+            data += more
+            if codec.whole(data):
+                return data
+        raise garbled() if data else mute()

@@ -1,0 +1,59 @@
+"""The CR95HF's commands and replies, and the ISO 15693 inventory inside them."""
+
+from firmware_bridge.readers import CLASH
+from firmware_bridge.readers.faults import garbled
+
+ECHO = b"\x55"
+IDENTIFY = bytes.fromhex("01 00")
+FIELD_OFF = bytes.fromhex("02 02 00 00")
+ISO_15693 = bytes.fromhex("02 02 01 0d")
+DONE = bytes.fromhex("00 00")
+
+_FRAME = 0x80
+_NO_TAG = (0x86, 0x87, 0x88, 0x89, 0x8A, 0x8D, 0x8E)  # none, or one at the edge of the field
+_COLLISION, _BAD_CRC = 1, 2
+
+
+def _crc_step(value: int) -> int:
+    for _ in range(8):
+        value = (value >> 1) ^ (0x8408 if value & 1 else 0)
+    return value
+
+
+_CRC_STEPS = [_crc_step(byte) for byte in range(256)]
+
+
+def _crc(data: bytes) -> bytes:
+    value = 0xFFFF
+    for byte in data:
+        value = (value >> 8) ^ _CRC_STEPS[(value ^ byte) & 0xFF]
+    return (value ^ 0xFFFF).to_bytes(2, "little")
+
+
+def inventory(bits: int = 0, mask: int = 0) -> bytes:
+    """Ask for the tag whose id has these lowest bits."""
+    request = b"\x26\x01" + bytes([bits]) + mask.to_bytes((bits + 7) // 8, "little")
+    return bytes((0x04, len(request))) + request
+
+
+def whole(data: bytes) -> bool:
+    return len(data) >= 2 and len(data) >= 2 + data[1]
+
+
+def tag_in(reply: bytes) -> str | None:
+    """The tag id in a reply to an inventory, CLASH for several, or None for none."""
+    if len(reply) < 2 or len(reply) != 2 + reply[1]:
+        raise garbled()
+    if reply[0] in _NO_TAG and len(reply) == 2:
+        return None
+    if reply[0] != _FRAME or len(reply) == 2:
+        raise garbled()
+    answer, status = reply[2:-1], reply[-1]
+    if status & _COLLISION:
+        return CLASH
+    if status & _BAD_CRC:
+        return None
+    # The UART has no checksum, but the tag's own CRC covers its id all the way here.
+    if len(answer) != 12 or _crc(answer[:10]) != answer[10:] or answer[9] != 0xE0:
+        raise garbled()
+    return answer[9:1:-1].hex()

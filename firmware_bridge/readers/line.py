@@ -1,0 +1,104 @@
+"""A serial line, and the one that pyserial provides."""
+
+import errno
+import os
+import select
+import termios
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+import serial
+from serial.tools import list_ports
+
+from firmware_bridge.errors import DeviceFault
+
+# SerialException is an OSError, and termios.error is not.
+_UNPLUGGED = (OSError, termios.error)
+
+
+class Line(Protocol):
+    """Every method but `close` raises DeviceFault when the port fails."""
+
+    def open(self, baud: int, stop_bits: int) -> None:
+        """Open the port, unless it is open. A port that fails closes itself."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, timeout: float) -> bytes:
+        """Whatever has arrived, as soon as anything has. Empty after the timeout."""
+
+    def close(self) -> None: ...
+
+
+class SerialLine:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._port: serial.Serial | None = None
+        self._adapter: tuple[object, ...] | None = None
+
+    def open(self, baud: int, stop_bits: int) -> None:
+        if self._port:
+            return
+        path = self._find()
+        try:
+            self._port = serial.Serial(
+                path, baud, stopbits=stop_bits, timeout=0, write_timeout=0.2, exclusive=True
+            )
+        except _UNPLUGGED as error:
+            raise self._fault(error) from None
+
+    def _find(self) -> str:
+        """The port's name now. A USB adapter may come back under another, in the same socket."""
+        adapters: dict[tuple[object, ...], str] = {
+            (port.vid, port.pid, port.serial_number, port.location): port.device
+            for port in list_ports.comports()
+            if port.vid is not None
+        }
+        if self._adapter is None:
+            device = os.path.realpath(self._path)
+            self._adapter = next((key for key, name in adapters.items() if name == device), None)
+            return self._path
+        if self._adapter in adapters:
+            return adapters[self._adapter]
+        if Path(self._path).is_symlink():  # udev's name follows it to any socket
+            return self._path
+        # Its old name may be another device's by now.
+        raise self._fault(None)
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._opened().write(data)
+        except _UNPLUGGED as error:
+            raise self._fault(error) from None
+
+    def read(self, timeout: float) -> bytes:
+        port = self._opened()
+        try:
+            # Changing pyserial's own timeout would reconfigure the port on every read.
+            return port.read(1024) if select.select([port], [], [], timeout)[0] else b""
+        except _UNPLUGGED as error:
+            raise self._fault(error) from None
+
+    def close(self) -> None:
+        if self._port:
+            with suppress(*_UNPLUGGED):
+                self._port.close()
+        self._port = None
+
+    def _opened(self) -> serial.Serial:
+        if self._port is None:
+            raise self._fault(None)
+        return self._port
+
+    def _fault(self, error: Exception | None) -> DeviceFault:
+        self.close()
+        code = getattr(error, "errno", None)
+        if code in (errno.EACCES, errno.EPERM):
+            text = f"No permission to open {self._path}. Add this user to the dialout group."
+            return DeviceFault("reader", "denied", text)
+        if code in (errno.EBUSY, errno.EAGAIN):
+            text = f"Another program holds {self._path}. Stop it: `fuser {self._path}` names it."
+            return DeviceFault("reader", "busy", text)
+        text = f"There is no reader at {self._path}. Check its cable, and the port in the settings."
+        return DeviceFault("reader", "missing", text)

@@ -1,0 +1,72 @@
+"""The PN532 on a UART, for ISO 14443A cards."""
+
+from collections.abc import Sequence
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.readers import pn532_codec as codec
+from firmware_bridge.readers.faults import garbled, mute
+from firmware_bridge.readers.line import Line
+
+TIMEOUT = 0.1  # for the ACK, and again for the reply
+QUIET = 0.005
+
+_LIST_TWO = codec.frame(codec.LIST_TWO)
+_FIELD_OFF = codec.frame(codec.FIELD_OFF)
+
+
+class Pn532:
+    def __init__(self, line: Line, clock: Clock) -> None:
+        self._line = line
+        self._clock = clock
+        self._in_step = False
+        self._halted = False
+
+    def open(self) -> None:
+        self._line.open(115200, 1)
+        self._line.write(codec.WAKE)
+        self._resynchronise()
+        self._ask(codec.NORMAL_MODE, codec.WAKE + codec.frame(codec.NORMAL_MODE))
+        if self._ask(codec.VERSION)[:1] != b"\x32":
+            raise garbled()
+        for command in codec.AUTOMATIC_RATS, codec.FEW_RETRIES, codec.FIELD_OFF:
+            self._ask(command)
+        self._in_step, self._halted = True, False
+
+    def look(self) -> Sequence[str]:
+        if not self._in_step:
+            self._resynchronise()
+        self._in_step = False
+        if self._halted:
+            # A tag that has been listed keeps silent until the field has been off.
+            self._ask(codec.FIELD_OFF, _FIELD_OFF)
+        self._halted = True
+        listing = self._ask(codec.LIST_TWO, _LIST_TWO)
+        tags = codec.playing_cards(listing)
+        self._in_step, self._halted = True, listing[0] > 0
+        return tags
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _resynchronise(self) -> None:
+        """Cancel whatever the chip is doing, and let the line fall quiet."""
+        self._line.write(codec.ACK)
+        deadline = self._clock.now() + TIMEOUT
+        while self._line.read(QUIET):
+            if self._clock.now() > deadline:
+                raise garbled()
+
+    def _ask(self, command: bytes, framed: bytes | None = None) -> bytes:
+        line, now = self._line, self._clock.now
+        line.write(framed or codec.frame(command))
+        deadline = now() + TIMEOUT
+        data, acknowledged = b"", False
+        while (wait := deadline - now()) > 0 and (more := line.read(wait)):
+            body, data = codec.unframe(data + more)
+            while body is not None:
+                if acknowledged and body:
+                    return codec.result(command, body)
+                if not acknowledged and not body:  # a reply before the ACK is an old one
+                    acknowledged, deadline = True, now() + TIMEOUT
+                body, data = codec.unframe(data)
+        raise garbled() if any(data) else mute()

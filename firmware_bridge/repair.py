@@ -1,0 +1,85 @@
+"""Keeps a reader reading: try again, then reopen it, then cut its power."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import DeviceFault, Trouble
+from firmware_bridge.reader import Reader
+
+POWER_OFF = 0.1
+POWER_ON = 0.03
+CYCLE_EVERY = 1.5  # a chip may need this long to give its first answer
+RETRY = 0.1
+STEADY = 0.5  # good looks for so long end a trouble, so that a bad line does not flap
+
+
+class Keeper:
+    def __init__(self, reader: Reader, power: Callable[[bool], None], clock: Clock) -> None:
+        self.fault: DeviceFault | None = None  # its text is the remedy
+        self.tried = False
+        self._reader = reader
+        self._power = power
+        self._clock = clock
+        self._open = False
+        self._failures = 0  # one after another
+        self._failed = -inf
+        self._cycled = -inf
+
+    @property
+    def trouble(self) -> Trouble | None:
+        return self.fault.trouble if self.fault else None
+
+    @property
+    def ready(self) -> bool:
+        return self._open
+
+    def look(self) -> Sequence[str] | None:
+        """One look, or None if it failed. The driver resynchronises itself before the next."""
+        try:
+            identities = self._reader.look()
+        except DeviceFault as fault:
+            self._failures += 1
+            if self._failures > 1 or self._clock.now() < self._failed + STEADY:
+                self.fault = fault
+            if self._failures > 1:
+                self.close()
+            self._failed = self._clock.now()
+            return None
+        self._failures = 0
+        if self.fault and self._clock.now() >= self._failed + STEADY:
+            self.fault = None
+        return identities
+
+    def mend(self) -> float:
+        """One attempt to open the reader. Returns how long to wait before the next step."""
+        # Not when it is busy: the power would be cut under another program.
+        if self._failures > 2 and self.trouble != "busy":
+            self.power_cycle()
+        try:
+            self._reader.open()
+        except DeviceFault as fault:
+            if fault.trouble != "mute":  # some USB adapters are deaf for a second after opening
+                self._reader.close()
+            self.fault = fault
+            self._failures = max(self._failures + 1, 3)
+            self._failed = self._clock.now()
+            return RETRY
+        finally:
+            self.tried = True
+        self._open = True
+        return 0.0
+
+    def power_cycle(self) -> None:
+        self._open = False
+        if self._clock.now() >= self._cycled + CYCLE_EVERY:
+            self.close()
+            self._cycled = self._clock.now()
+            self._power(False)
+            self._clock.sleep(POWER_OFF)
+            self._power(True)
+            self._clock.sleep(POWER_ON)
+
+    def close(self) -> None:
+        self._open = False
+        self._reader.close()

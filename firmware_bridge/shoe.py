@@ -1,0 +1,231 @@
+"""Joins the beam and the reader into draws. No I/O: it is told what happened, and when.
+
+The beam counts cards and the reader names them. Every passage of the beam becomes one Draw, in
+order, whatever the reader does; every card that comes and goes without one becomes a Stray.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from math import inf
+
+from firmware_bridge.beam import GLITCH, STUCK, Beam, Passage
+from firmware_bridge.errors import Trouble
+from firmware_bridge.signals import Draw, Health, Signal, Stray
+from firmware_bridge.verdict import (
+    LEAD,
+    LINGER,
+    Evidence,
+    Layout,
+    Verdict,
+    Visit,
+    judge_mouth,
+    judge_pull,
+)
+
+BLINK = 0.04  # no card can pass unseen in an outage as short as this
+DEADLINE = 1.5  # a draw is unread if the reader has not settled it by then
+VANISHED = 0.5  # a waiting card unseen for so long casts doubt on the reader
+FORGET = 2.0  # a card that comes back sooner than this never really left
+RECALL = 8  # how many draws back a card is known when it is pushed back
+RUNNING = 3  # so many cards missed by one device, one after another, and it is blind
+
+
+class Shoe:
+    def __init__(self, layout: Layout, now: float, agree: int = 1) -> None:
+        """`agree` is how many looks must show a card before it is believed."""
+        self.suspect = False  # the reader may have gone blind; whoever repairs it clears this
+        self._mouth = layout == "mouth"
+        self._agree = agree
+        self._beam = Beam()
+        self._pending: Passage | None = None
+        self._visits: dict[str, Visit] = {}
+        self._out: deque[tuple[str, ...]] = deque(maxlen=RECALL)
+        self._still = now
+        self._cleared = -inf  # the end of the last passage decided
+        self._looked = -inf  # when the last good look began
+        self._answered = -inf  # and when it ended
+        self._watching = inf  # since when the reader has answered with no outage
+        self._rested = False  # the last draw left a card in view
+        self._empty_draws = 0
+        self._strays: set[str] = set()
+        self._sensor: Trouble | None = None
+        self._signals: list[Signal] = []
+
+    @property
+    def still_since(self) -> float | None:
+        return None if self.busy else self._still
+
+    @property
+    def busy(self) -> bool:
+        return self._beam.broke is not None or self._pending is not None
+
+    @property
+    def reader_blind(self) -> bool:
+        return self._empty_draws >= RUNNING
+
+    @property
+    def wants_looks(self) -> bool:
+        """Whether another look could decide something, even if it shows the same as the last."""
+        if self._pending is not None or self.suspect:
+            return True
+        if self._beam.broke is not None and not self._beam.stuck:
+            return False
+        return any(v.left is not None and not v.strayed for v in self._visits.values())
+
+    @property
+    def due(self) -> float | None:
+        """When the beam next needs a sample, even if the pin has not changed."""
+        return self._beam.due
+
+    def reload(self) -> None:
+        """The shoe has been filled: cards that were drawn or taken out may be in it again."""
+        self._out.clear()
+        self._strays.clear()
+        self._visits = {key: v for key, v in self._visits.items() if v.left is None}
+
+    def sample(self, now: float, broken: bool) -> list[Signal]:
+        """One sample of the beam."""
+        beam = self._beam
+        passage = beam.sample(now, broken)
+        if self._pending:
+            overtaken = passage or (broken and beam.broke is not None and now > beam.broke + GLITCH)
+            if overtaken or now > self._pending.cleared + DEADLINE:
+                self._give_up(self._pending)
+        if beam.stuck:
+            self._tell_sensor("stuck")
+        elif passage:
+            self._strays.clear()
+            self._tell_sensor(None)
+            self._pending = passage
+            self._decide(passage)
+        return self._flush()
+
+    def see(self, began: float, ended: float, identities: Sequence[str]) -> list[Signal]:
+        """One good look."""
+        self._looked, self._answered = began, ended
+        self._watching = min(self._watching, began)
+        for identity in identities:
+            self._empty_draws = 0
+            visit = self._visits.get(identity)
+            if visit is None or (visit.left is not None and began - visit.left > FORGET):
+                visit = self._visits[identity] = Visit(identity, began)
+            elif visit.left is not None:
+                gap = began - max(visit.left, self._watching)
+                visit.flicker = min(max(visit.flicker, 2 * gap), FORGET / 2)
+                visit.left, visit.strayed = None, False
+            visit.looks += 1
+        for visit in self._visits.values():
+            if visit.left is None and visit.identity not in identities:
+                visit.left = began
+        if self._pending:
+            self._decide(self._pending)
+        elif self._beam.broke is None or self._beam.stuck:
+            self._find_strays(began)
+        return self._flush()
+
+    def miss(self, now: float) -> list[Signal]:
+        """The reader has shown nothing since its last good look."""
+        if now - self._answered > BLINK:
+            self._watching = inf
+            for visit in self._visits.values():
+                if visit.left is None:
+                    visit.left = self._answered
+            if self._pending:
+                self._decide(self._pending)
+        return self._flush()
+
+    def _decide(self, passage: Passage) -> None:
+        if self._watching > passage.broke or passage.cleared - passage.broke >= STUCK:
+            self._give_up(passage)
+        elif self._looked >= passage.cleared and self._beam.broke is None:
+            here, gone = self._around(passage)
+            calm = self._cleared + LINGER
+            seen = Evidence(passage, self._looked, here, gone, self._out, calm, self._agree)
+            verdict = judge_mouth(seen) if self._mouth else judge_pull(seen)
+            if verdict is None:
+                return
+            if verdict.identity and self._rested and not self._mouth:
+                # Cards do wait in view here after all, so this may be the next one flickering.
+                verdict = seen.unsure()
+            self._rested = bool(here)
+            if not here and not gone:
+                self._empty_draws += 1
+                self.suspect |= self._empty_draws % 2 == 0
+            if verdict.out is None:
+                self._take_back(here if self._mouth else gone)
+            self._draw(passage, verdict, gone)
+
+    def _give_up(self, passage: Passage) -> None:
+        _, gone = self._around(passage)
+        went = tuple(v.identity for v in gone if not self._mouth or v.arrived <= passage.broke)
+        self._draw(passage, Verdict(doubt="unread", out=went), gone)
+
+    def _around(self, passage: Passage) -> tuple[list[Visit], list[Visit]]:
+        """The cards in view now, and those that left with this passage."""
+        here, gone = [], []
+        for visit in self._visits.values():
+            if visit.left is None:
+                here.append(visit)
+            elif self._watching > passage.broke and not visit.strayed:
+                gone.append(visit)  # in an outage there is no telling when
+            elif visit.left >= passage.broke - (visit.patience if self._mouth else LEAD):
+                gone.append(visit)
+        return here, gone
+
+    def _take_back(self, visits: list[Visit]) -> None:
+        for visit in visits:
+            for went in [went for went in self._out if visit.identity in went]:
+                place = self._out.index(went)
+                self._out[place] = tuple(other for other in went if other != visit.identity)
+                if not self._out[place]:
+                    del self._out[place]
+
+    def _draw(self, passage: Passage, verdict: Verdict, gone: list[Visit]) -> None:
+        for visit in gone:
+            del self._visits[visit.identity]
+        for visit in self._visits.values():
+            if visit.left is not None and not visit.strayed:
+                self._stray(visit, visit.left)
+        if verdict.out is not None:
+            self._out.append(verdict.out)
+        self._signals.append(Draw(passage.cleared, verdict.identity, verdict.doubt))
+        self._still = self._cleared = passage.cleared
+        self._pending = None
+
+    def _find_strays(self, now: float) -> None:
+        visits = list(self._visits.values())
+        for visit in visits:
+            if visit.left is None:
+                continue
+            away = now - max(visit.left, self._watching)
+            if visit.strayed:
+                if away > FORGET:
+                    del self._visits[visit.identity]
+            elif away < visit.patience:
+                continue
+            elif not self._mouth or any(other.left is None for other in visits):
+                self._stray(visit, visit.left)
+            elif away >= max(VANISHED, visit.patience):
+                # An empty mouth is believed only from a reader that has just been restarted.
+                if self._watching > visit.left:
+                    self._stray(visit, visit.left)
+                else:
+                    self.suspect = True
+        if len(self._strays) >= RUNNING and not self._beam.stuck:
+            self._tell_sensor("blind")
+
+    def _stray(self, visit: Visit, at: float) -> None:
+        visit.strayed = True
+        drawn = bool(self._out) and visit.identity in self._out[-1]
+        if visit.looks >= self._agree and not (drawn and at < self._cleared + 2 * LINGER):
+            self._signals.append(Stray(at))
+            self._strays.add(visit.identity)
+
+    def _tell_sensor(self, trouble: Trouble | None) -> None:
+        if trouble != self._sensor:
+            self._sensor = trouble
+            self._signals.append(Health("sensor", trouble))
+
+    def _flush(self) -> list[Signal]:
+        signals, self._signals = self._signals, []
+        return signals

@@ -1,0 +1,118 @@
+"""Which card, if any for sure, one passage of the beam took out of the shoe.
+
+In both layouts a card is drawn only if it was in view at the right time *and is gone afterwards*,
+so the card that waits at the mouth is never taken for it, whatever the setting says.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from firmware_bridge.beam import Passage
+from firmware_bridge.readers import CLASH
+from firmware_bridge.signals import Doubt
+
+Layout = Literal[
+    "pull",  # a card is in view only while it is pulled
+    "mouth",  # a card is in view already while it waits
+]
+
+LEAD = 0.08  # how far a card's coming or going may be ahead of the beam
+LINGER = 0.12  # how long after the beam clears a drawn card may still be in view
+GONE = 0.2  # a card unseen for less than this may only be flickering
+
+
+@dataclass(slots=True)
+class Visit:
+    """One card's stay in view. Its times are those at which looks began."""
+
+    identity: str = field(repr=False)
+    arrived: float
+    left: float | None = None
+    looks: int = 0
+    flicker: float = 0.0  # twice the longest gap that it has come back from
+    strayed: bool = False
+
+    @property
+    def patience(self) -> float:
+        return max(GONE, self.flicker)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    identity: str | None = field(default=None, repr=False)
+    doubt: Doubt | None = None
+    # The cards that went out: empty for one that was never seen, None if none went.
+    out: tuple[str, ...] | None = field(default=(), repr=False)
+
+
+@dataclass(slots=True)
+class Evidence:
+    passage: Passage
+    looked: float  # when the latest look began, which was after the beam cleared
+    here: list[Visit]  # in view in that look
+    gone: list[Visit]  # in view around the passage, and no longer
+    out: Sequence[tuple[str, ...]] = field(repr=False)  # what the last few draws took, oldest first
+    calm: float  # from when nothing in view can belong to the passage before
+    agree: int
+
+    def came_back(self, visits: list[Visit]) -> Verdict | None:
+        for visit in visits:
+            for earlier in self.out:
+                if visit.identity in earlier:
+                    last = visit.identity in self.out[-1]
+                    return Verdict(doubt="returned" if last else "unread", out=None)
+        return None
+
+    def unsure(self) -> Verdict:
+        went = tuple(visit.identity for visit in self.gone)
+        several = len(went) > 1 or CLASH in went
+        return Verdict(doubt="several" if several else "unread", out=went)
+
+    def sole(self) -> Visit | None:
+        """The one card that went, if enough looks agree on it."""
+        if len(self.gone) != 1:
+            return None
+        card = self.gone[0]
+        return card if card.looks >= self.agree and card.identity != CLASH else None
+
+
+def judge_pull(seen: Evidence) -> Verdict | None:
+    """The drawn card comes into view with the break, and leaves with the clear. None: not yet."""
+    broke, cleared = seen.passage
+    if seen.here or not seen.gone:
+        return seen.unsure() if seen.looked >= cleared + LINGER else None
+    if back := seen.came_back(seen.gone):
+        return back
+    card = seen.sole()
+    if card is None or card.arrived < max(broke - LEAD, seen.calm):
+        return seen.unsure()
+    if card.left is not None and cleared - card.left > max(LEAD, (cleared - broke) / 4):
+        # It left the antenna with the beam still broken, so it may have gone back in.
+        return Verdict(doubt="unread", out=None)
+    return Verdict(card.identity, out=(card.identity,))
+
+
+def judge_mouth(seen: Evidence) -> Verdict | None:
+    """The drawn card waited before the break, and another has its place. None: not yet."""
+    broke, cleared = seen.passage
+    if back := seen.came_back(seen.here):
+        return back
+    stayed = any(visit.arrived <= broke for visit in seen.here)
+    if stayed or len(seen.here) > 1 or any(visit.identity == CLASH for visit in seen.here):
+        if seen.looked < cleared + LINGER:
+            return None
+        return Verdict(doubt="unread", out=None) if stayed else seen.unsure()
+    if not any(visit.looks >= seen.agree for visit in seen.here):
+        # With no card behind it, only time tells a card that has gone from one that flickers.
+        if any(seen.looked < max(v.left or 0, cleared) + v.patience for v in seen.gone):
+            return None
+        if seen.out and not seen.out[-1]:
+            # The last card out was unreadable, and may now be back in front of this one.
+            return Verdict(doubt="unread")
+    card = seen.sole()
+    if card is None or card.arrived > broke or seen.came_back(seen.gone):
+        return seen.unsure()
+    if card.left is not None and card.left < max(broke - max(LEAD, card.flicker), seen.calm):
+        return seen.unsure()
+    return Verdict(card.identity, out=(card.identity,))

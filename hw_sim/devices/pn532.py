@@ -1,0 +1,182 @@
+"""A PN532: the commands that it obeys, and the UART that carries them."""
+
+from collections.abc import Callable
+
+from hw_sim.devices.chip import SerialChip
+from hw_sim.devices.shoe import SimCard
+
+# Assumed, in seconds. The manual says what each rests on.
+ACK_DELAY = 0.0005
+THINK = 0.0003
+FIELD_ON = 0.005  # ISO 14443-3 gives a tag this long to power up
+EMPTY_TRY = 0.001
+SELECT = 0.0025  # for each tag
+
+_ACK = b"\x00\x00\xff\x00\xff\x00"
+_SYNTAX_ERROR = b"\x7f"
+_BAUDS = (9600, 19200, 38400, 57600, 115200, 230400, 460800, 921600, 1288000)
+_TARGETS = {  # ATQA and SAK, and the ATS
+    "card": (b"\x00\x44\x00", b""),
+    "bank": (b"\x00\x04\x20", bytes.fromhex("0a 78 80 70 02 80 31 80 66 b0")),
+    "phone": (b"\x00\x04\x60", bytes.fromhex("05 78 80 70 02")),
+}
+
+
+class Core:
+    """The chip behind either a UART or an ACR122U."""
+
+    def __init__(self, tags: Callable[[float, float], list[SimCard]]) -> None:
+        self._tags = tags
+        self._field = False
+        self._retries = 0xFF
+        self._rats = True
+        self._listed: list[SimCard] = []
+        self._halted: list[SimCard] = []
+        self._registers: dict[bytes, int] = {}
+
+    def obey(self, command: bytes, now: float) -> tuple[bytes | None, float]:
+        """The reply and when it is ready. No reply: it is still waiting for a tag."""
+        if len(command) < 2 or command[0] != 0xD4:
+            return _SYNTAX_ERROR, now
+        code, data = command[1], command[2:]
+        now += THINK
+        if code == 0x4A and len(data) >= 2 and data[0] in (1, 2):
+            listing, now = self._list(data[0], data[1] == 0, now)
+            return listing and b"\xd5\x4b" + listing, now
+        answer = self._answer(code, data)
+        return (_SYNTAX_ERROR if answer is None else bytes((0xD5, code + 1)) + answer), now
+
+    def _answer(self, code: int, data: bytes) -> bytes | None:
+        match code, len(data):
+            case 0x32, size if size >= 2:  # RFConfiguration
+                if data[0] == 1:
+                    self._field = bool(data[1] & 1)
+                    if not self._field:
+                        self._listed, self._halted = [], []
+                elif data[0] == 5 and size == 4:
+                    self._retries = data[3]
+                return b""
+            case 0x00, size if size:  # Diagnose
+                return data if data[0] == 0 else b"\x00"
+            case 0x02, 0:  # GetFirmwareVersion
+                return b"\x32\x01\x06\x07"
+            case 0x06, size:  # ReadRegister
+                return bytes(self._registers.get(data[i : i + 2], 0) for i in range(0, size, 2))
+            case 0x08, size if size % 3 == 0:  # WriteRegister
+                self._registers.update({data[i : i + 2]: data[i + 2] for i in range(0, size, 3)})
+                return b""
+            case 0x12, 1:  # SetParameters
+                self._rats = bool(data[0] & 0x10)
+                return b""
+            case (0x10, 1) | (0x14, 1 | 2 | 3):  # SetSerialBaudRate, SAMConfiguration
+                return b""
+            case ((0x44 | 0x52), 1):  # InDeselect, InRelease
+                self._halted += self._listed
+                self._listed = []
+                return b"\x00"
+            case 0x16, 1 | 2:  # PowerDown
+                self._field, self._listed, self._halted = False, [], []
+                return b"\x00"
+            case ((0x40 | 0x42), size) if size:  # an exchange with a tag, whose memory is not here
+                return b"\x01"
+        return None
+
+    def _list(self, most: int, type_a: bool, now: float) -> tuple[bytes | None, float]:
+        if not self._field:
+            self._field = True
+            now += FIELD_ON
+        present = self._tags(now, now + SELECT) if type_a else []
+        if self._halted:
+            self._halted = [card for card in self._halted if card in present]
+            present = [card for card in present if card not in self._halted]
+        self._listed = found = present[:most]
+        if not found:
+            if self._retries == 0xFF:
+                return None, now + EMPTY_TRY
+            return b"\x00", now + EMPTY_TRY * (1 + self._retries)
+        if most == 2:  # it halts the first tag to look for a second
+            self._halted.append(found[0])
+            now += EMPTY_TRY
+        listing = bytes([len(found)])
+        for number, card in enumerate(found, 1):
+            sense, ats = _TARGETS[card.kind]
+            uid = bytes.fromhex(card.tag or "")
+            if len(uid) != 7:
+                sense = bytes((0, 0x04 if len(uid) == 4 else 0x84, sense[2] or 0x08))
+            listing += bytes((number, *sense, len(uid))) + uid + (ats if self._rats else b"")
+        return listing, now + SELECT * len(found)
+
+
+class SimPn532(SerialChip):
+    BAUD = 115200
+    STOP_BITS = 1
+
+    def reset(self) -> None:
+        super().reset()
+        self._core = Core(self.tags)
+        self._asleep = True
+        self._waiting: bytes | None = None
+        self._next_baud: int | None = None
+
+    def advance(self, now: float) -> None:
+        if self._waiting and not self.deaf:
+            self._run(self._waiting, now)
+
+    def _parse(self, now: float) -> None:
+        data = self._received
+        if self._asleep:
+            # It needs a long preamble to wake: 55 55, or a run of zeros before a frame.
+            self._asleep = b"\x55\x55" not in data and bytes(8) not in data
+            if self._asleep:
+                self._received = data[-8:]
+                return
+        while (start := data.find(b"\x00\xff")) >= 0 and len(data) >= start + 4:
+            head, first = data[start + 2 : start + 4], start + 4
+            if head == b"\x00\xff":
+                self._cancel(now)
+            elif head == b"\xff\x00":  # NACK
+                if self._last_reply:
+                    self._send(self._last_reply, now)
+            else:
+                if head == b"\xff\xff":
+                    head, first = data[first : first + 3], first + 3
+                    if len(head) < 3:
+                        break
+                if sum(head) % 256 == 0:
+                    last = first + int.from_bytes(head[:-1])
+                    if len(data) <= last:
+                        break
+                    if sum(data[first : last + 1]) % 256 == 0:
+                        self._command(data[first:last], now)
+                    first = last + 1
+            data = data[first:]
+        self._received = data if start >= 0 else data[-1:]
+
+    def _cancel(self, now: float) -> None:
+        self._waiting = None
+        while self.output and self.output[-1][0] > now + 0.003:  # what has not left yet
+            self.output.pop()
+        if self._next_baud:
+            self.baud, self._next_baud = self._next_baud, None
+            self.byte_time = 10 / self.baud
+
+    def _command(self, command: bytes, now: float) -> None:
+        if self.faults:
+            self._send_stale(now)
+        self._send(_ACK, now + ACK_DELAY)
+        self._run(command, now + ACK_DELAY)
+        if command[1:2] == b"\x10" and len(command) == 3 and command[2] < len(_BAUDS):
+            self._next_baud = _BAUDS[command[2]]
+        self._asleep = command[1:2] == b"\x16"
+
+    def _run(self, command: bytes, now: float) -> None:
+        reply, ready = self._core.obey(command, now)
+        self._waiting = None if reply else command
+        if reply:
+            size = len(reply)
+            if size < 256:
+                head = bytes((size, -size % 256))
+            else:
+                head = b"\xff\xff" + size.to_bytes(2) + bytes([-sum(size.to_bytes(2)) % 256])
+            self._last_reply = b"\x00\x00\xff" + head + reply + bytes((-sum(reply) % 256, 0))
+            self._send(self._last_reply, ready)

@@ -1,0 +1,240 @@
+"""Simulated devices, with the real drivers on top."""
+
+import random
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Protocol
+
+from firmware_bridge.clock import Clock, RealClock
+from firmware_bridge.deck import Deck
+from firmware_bridge.errors import BadInput
+from firmware_bridge.faces import FACES
+from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.hardware import REST, SAMPLE, Hardware
+from firmware_bridge.reader import Reader
+from firmware_bridge.readers.acr122u import Acr122u
+from firmware_bridge.readers.kinds import SERIAL_READERS, make_reader
+from firmware_bridge.readers.pipe import UsbPipe
+from firmware_bridge.signals import Button, Signal
+from firmware_bridge.verdict import Layout
+from hw_sim.clock import SimClock
+from hw_sim.devices.acr122u import SimAcr122u, SimUsb
+from hw_sim.devices.chip import SerialChip
+from hw_sim.devices.cr95hf import SimCr95hf
+from hw_sim.devices.pins import SimPins
+from hw_sim.devices.pn532 import SimPn532
+from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.wire import MemoryLine, PortServer
+
+SERIAL_CHIPS: dict[str, type[SerialChip]] = {"pn532": SimPn532, "cr95hf": SimCr95hf}
+KINDS = (*SERIAL_CHIPS, "acr122u")
+SHOE_FAULTS = ("flickering-tag", "beam-dead", "beam-stuck", "beam-chatter")
+HOLD = 12  # samples of the pins for which a button is down, and then up
+
+
+class SimDevice(Protocol):
+    """A simulated reader or camera."""
+
+    FAULTS: tuple[str, ...]
+    faults: set[str]
+
+    def power(self, on: bool) -> None: ...
+
+
+class SimHardware:
+    """In simulated time nothing happens but inside `run`, `push` and `restart`."""
+
+    def __init__(
+        self,
+        kind: str,
+        emit: Callable[[Signal], None],
+        *,
+        layout: Layout = "pull",
+        seed: int = 0,
+        realtime: bool = False,
+        setting: Layout | None = None,
+        skip: bool = True,
+    ) -> None:
+        """`layout` is how the shoe is built, and `setting` what its driver is told, if not that.
+
+        `skip` leaves out the looks that could only show the same as the last.
+        """
+        if kind not in KINDS:
+            raise BadInput(f"There is no shoe named {kind}. Choose from {', '.join(KINDS)}.")
+        self.kind = kind
+        self.clock: Clock = RealClock() if realtime else SimClock()
+        self.shoe = SimShoe(self.clock, layout, seed)
+        self.pins = SimPins(Pins())
+        self.decks = _decks(kind)
+        self.running = False
+        self._emit = emit
+        self._setting = setting or layout
+        self._skip = skip
+        self._random = random.Random(seed)
+        self._cleanup = ExitStack()
+        self._agree = 1
+        self.device, self.new_reader = self._attach(seed)
+        self.faults = (*self.device.FAULTS, *SHOE_FAULTS)
+        self.pins.beam = self.shoe.beam_broken
+        self.pins.on_reader_power = self.device.power
+        self.shoe.on_edge = self._sample_at
+        self._next_look = self._eager_until = self._sample_due = self._looked = 0.0
+        self._repeats = 0
+        self.restart()
+
+    def _attach(self, seed: int) -> tuple[SimDevice, Callable[[], Reader]]:
+        """The device, and what makes a driver for it."""
+        kind, clock = self.kind, self.clock
+        if kind == "acr122u":
+            acr122u = SimAcr122u(self.shoe.in_field, seed)
+            bus = SimUsb(clock, acr122u)
+            return acr122u, lambda: Acr122u(UsbPipe(backend=bus), clock)
+        chip = SERIAL_CHIPS[kind](self.shoe.in_field, seed)
+        if isinstance(clock, SimClock):
+            return chip, lambda: SERIAL_READERS[kind](MemoryLine(chip, clock), clock)
+        link = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "reader")
+        self._cleanup.callback(PortServer(chip, link=link).close)
+        return chip, lambda: make_reader(kind, str(link), clock)
+
+    def cards(self, deck_name: str) -> list[SimCard]:
+        return [SimCard(face, tag, deck_name) for tag, face in self.decks[deck_name].faces.items()]
+
+    def stop(self) -> None:
+        """The Pi loses its power. Cards can still be pulled, and `run` still passes time."""
+        if self.running:
+            self.running = False
+            self.hardware.stop()
+
+    def restart(self) -> None:
+        """New drivers on the same devices and cards. In simulated time, waits for the reader."""
+        self.stop()
+        panel = Panel(self.pins, Pins(), self.clock)
+        self.hardware = Hardware(
+            self.new_reader(), panel, self.clock, self._setting, self._emit, agree=self._agree
+        )
+        self.running = True
+        if not isinstance(self.clock, SimClock):
+            self.hardware.start()
+            return
+        self.hardware.switch_on()
+        self._sample()
+        self._look()
+        self._look()
+
+    def close(self) -> None:
+        self.stop()
+        self._cleanup.close()
+
+    def inject(self, name: str) -> None:
+        if name not in self.faults:
+            raise BadInput(f"The {self.kind} shoe's faults are {', '.join(self.faults)}.")
+        (self.shoe if name in SHOE_FAULTS else self.device).faults.add(name)
+        self._disturb()
+
+    def mend(self) -> None:
+        """End every fault."""
+        self.shoe.faults.clear()
+        self.device.faults.clear()
+        self._disturb()
+
+    def push(self, button: Button, bouncing: bool = False) -> None:
+        """Press a button and let it go, which takes about 0.1 s."""
+        for down in True, False:
+            for level in (down, not down) * 2 if bouncing else ():
+                self._hold(button, level, 1)
+            self._hold(button, down, HOLD)
+
+    def _hold(self, button: Button, down: bool, ticks: int) -> None:
+        self.pins.hold(button, down)
+        clock = self.clock
+        if isinstance(clock, SimClock):
+            start = clock.now()
+            for tick in range(ticks):
+                clock.call_at(start + tick * SAMPLE, self._tick)
+            self._advance(clock, start + ticks * SAMPLE)
+        else:
+            clock.sleep(ticks * SAMPLE * (2 if ticks > 1 else 1))
+
+    def run(self, seconds: float) -> None:
+        """Let time pass. A look under way at the end is finished, so a little more may."""
+        if isinstance(self.clock, SimClock):
+            self._advance(self.clock, self.clock.now() + seconds)
+            self._tick()
+        else:
+            self.clock.sleep(seconds)
+
+    def settle(self) -> None:
+        """Run until the cards have stopped moving, and the last draw is decided."""
+        self.run(max(self.shoe.busy_until - self.clock.now(), 0) + 0.02)
+        while self.running and self.hardware.still_since is None and not self.shoe.beam_broken():
+            self.run(0.02)
+
+    # The two threads, on one: the reader's steps in turn, and the pins' whenever the reader waits.
+
+    def _advance(self, clock: SimClock, end: float) -> None:
+        while self.running and clock.now() < end:
+            look = max(self._next_look, clock.now())
+            if self._skip and not self._eager():
+                change = self.shoe.next_change(self._looked)
+                if change > look:  # the polling would have been anywhere in its round by then
+                    look = change + self._random.random() * REST
+            if look > clock.next_call <= end:
+                clock.sleep_until(clock.next_call)
+            elif look < end:
+                clock.sleep_until(look)
+                self._look()
+            else:
+                break
+        clock.sleep_until(end)
+
+    def _eager(self) -> bool:
+        """Whether a look is worth its cost, though nothing has moved since the last."""
+        hardware, now = self.hardware, self.clock.now()
+        if self._repeats or hardware.shoe.wants_looks or now < self._eager_until:
+            return True
+        if hardware.keeper.fault or not hardware.keeper.ready:
+            return True
+        if self.device.faults or self.shoe.faults:
+            return self.shoe.next_change(now - 0.5) < now + 0.5
+        return False
+
+    def _look(self) -> None:
+        now = self.clock.now()
+        changed = self.shoe.next_change(self._looked) <= now
+        self._repeats = self._agree - 1 if changed else max(self._repeats - 1, 0)
+        self._looked = now
+        pause = self.hardware.step_reader()
+        self._next_look = self.clock.now() + pause
+
+    def _disturb(self) -> None:
+        self._eager_until = self.clock.now() + 0.5
+        self._sample_at(self.clock.now())
+
+    def _sample_at(self, edge: float) -> None:
+        if isinstance(self.clock, SimClock):
+            self.clock.call_at(edge - edge % SAMPLE + SAMPLE + 1e-6, self._sample)
+
+    def _sample(self) -> None:
+        if self.running:
+            self.hardware.sample_beam()
+            due = self.hardware.shoe.due
+            if due is not None and due != self._sample_due:
+                self._sample_due = due
+                self._sample_at(due)
+
+    def _tick(self) -> None:
+        if self.running:
+            self.hardware.tick_panel()
+
+
+def _decks(kind: str) -> dict[str, Deck]:
+    """The same two decks for every seed, so that a table's records outlast a run."""
+    chance = random.Random(kind)
+    maker = "e004" if kind == "cr95hf" else "04"
+    return {
+        name: Deck(name, {maker + chance.randbytes(6).hex(): face for face in FACES})
+        for name in ("blue", "red")
+    }
