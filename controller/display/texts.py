@@ -1,7 +1,7 @@
 """The page's own words, and what to do about each device fault."""
 
 from controller.rules.words import Words, say
-from controller.table.view import Facing, Menu, SeatState
+from controller.table.view import Menu, SeatState
 from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.signals import Button
 
@@ -27,12 +27,6 @@ STATES: dict[SeatState, Words] = {
     "folded": say("Folded"),
     "mucked": say("Mucked"),
 }
-FACINGS: dict[Facing, Words] = {
-    "down": say("Face down"),
-    "up": say("Face up"),
-    "burn": say("Burn"),
-    "common": say("Common card"),
-}
 REASONS = (
     say("Dealer's error"),
     say("Player's error"),
@@ -54,8 +48,6 @@ PAGE = {
     "pin": say("Your PIN"),
     "reason": say("Reason, for the record"),
     "other_reason": say("Type a reason"),
-    "rank": say("Rank"),
-    "suit": say("Suit"),
     "needs_dealer": say("PIN"),
     "needs_floor": say("Floor PIN"),
     "pot": say("Pot"),
@@ -66,14 +58,15 @@ PAGE = {
     "low": say("Low"),
     "keyed": say("Keyed by hand"),
     "common": say("Common card"),
-    "show_table": say("Show the table"),
-    "show_payout": say("Show the payout"),
     "simulation": say("Simulation"),
     "picture": say("What the camera sees"),
     "idle_key": say("That key does nothing now"),
     "busy": say("The table is busy. Press again"),
     "changed": say("The table moved on, so nothing was entered. Start again"),
-    "unread": say("Page through the whole payout first"),
+    "doubled": say("That was a double press, and only the first counts"),
+    "empty": say("Nothing has been entered yet"),
+    "no_more_digits": say("An amount cannot go on like that"),
+    "rank_first": say("First the rank, then the suit"),
     "lost": say("No connection to the controller"),
     "lost_advice": say(
         "Hold the deal and leave the cards where they lie. This screen comes back by itself."

@@ -43,7 +43,6 @@ def texts_bytes(code: str, currency: str) -> bytes:
         "keys": texts.KEYS,
         "menus": texts.MENUS,
         "states": texts.STATES,
-        "facings": texts.FACINGS,
     }
     before, _, after = tongue.money(100).partition("1")
     return encode(

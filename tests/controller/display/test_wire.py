@@ -5,7 +5,7 @@ from typing import get_args
 from controller.display import texts
 from controller.display.wire import texts_bytes, view_bytes
 from controller.rules.words import say
-from controller.table.view import Facing, Menu, PotView, SeatState, Share, View
+from controller.table.view import Menu, PotView, SeatState, Share, View
 from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.signals import Button
 from tests.controller.display.views import betting
@@ -39,7 +39,6 @@ def test_the_page_has_a_word_for_everything_that_it_draws():
         "keys": Button,
         "menus": Menu,
         "states": SeatState,
-        "facings": Facing,
     }.items():
         assert words[group].keys() == set(get_args(kinds))
     assert words["money"] == {"before": "€", "after": "", "point": "."}

@@ -1,0 +1,43 @@
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from controller.display.server import Screen
+from tests.controller.display.views import StillDesk, betting
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")  # no longer, as Playwright occupies this thread's event loop
+def browser(program):
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page on a touch screen. An error in any page's script fails the test."""
+    errors = []
+    with ExitStack() as stack:
+
+        def visit(url, size=(800, 480)):
+            viewport = {"width": size[0], "height": size[1]}
+            page = stack.enter_context(browser.new_page(viewport=viewport, has_touch=True))
+            page.set_default_timeout(15_000)
+            page.on("pageerror", lambda error: errors.append(error))
+            page.goto(url)
+            return page
+
+        yield visit
+    assert errors == []
+
+
+@pytest.fixture
+def desk():
+    """For what the page does by itself: a desk that shows any view, with no table behind it."""
+    desk = StillDesk(betting())
+    with Screen(desk, 0) as desk.screen:
+        yield desk
+        desk.disk.set()

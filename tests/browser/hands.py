@@ -1,0 +1,86 @@
+"""A dealer's hands on the page: a finger on the glass, or on a numeric keypad and nothing else."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+FLAWS = Path(__file__).with_name("flaws.js").read_text(encoding="utf-8")
+CODES = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal"}
+BOUNCE = 260  # ms; a sheet ignores the same press made again sooner
+
+
+class Finger:
+    def __init__(self, page):
+        self.page = page
+        self._last = None
+
+    def place(self, button):
+        box = button.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def strike(self, place):
+        self.page.touchscreen.tap(*place)
+
+    def near(self, one, other):
+        return max(abs(a - b) for a, b in zip(one, other, strict=True)) < 32
+
+    def push(self, selector):
+        place = self.place(self.page.locator(f"{selector}:visible"))
+        if self._last and self._last[1] != selector and self.near(place, self._last[0]):
+            self.page.wait_for_timeout(BOUNCE)
+        self._last = place, selector
+        self.strike(place)
+
+    def key(self, button):
+        self.push(f"[data-button={button}]")
+
+    def choice(self, key):
+        self.push(f'.choice[data-key="{key}"]')
+
+    def menu(self, menu, key):
+        self.push(f"[data-menu={menu}]")
+        self.tile(key)
+
+    def tile(self, value):
+        tile = f'.tile[data-value="{value}"]'
+        expect(self.page.locator(".tile").first).to_be_visible()
+        if not self.page.locator(tile).count():
+            self.push("#sheet .more")
+        self.push(tile)
+
+    def digits(self, text):
+        for digit in text:
+            self.push(f'.digit[data-pad="{digit}"]')
+        self.ok()
+
+    def card(self, face):
+        self.push(f'[data-rank="{face[0]}"]')
+        self.push(f"[data-suit={face[1]}]")
+
+    def ok(self):
+        self.push("#sheet .ok")
+        self._last = self._last[0], None  # the next question's OK is another button
+
+    def refused(self, text):
+        expect(self.page.locator("#refusal:visible")).to_have_text(re.compile(text))
+
+
+class Keypad(Finger):
+    def place(self, button):
+        pad = button.get_attribute("data-pad")
+        return f"Numpad{CODES.get(pad, pad)}"
+
+    def strike(self, place):
+        self.page.keyboard.press(place)  # with NumLock off, as Playwright has it
+
+    def near(self, one, other):
+        return one == other
+
+
+def showing(page, prompt):
+    page.locator(f'body[data-prompt="{prompt}"]').wait_for()
+
+
+def flaws(page):
+    return page.evaluate(FLAWS)

@@ -1,0 +1,210 @@
+"""What the page does by itself, whatever table is behind it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from controller.display.desk import Press
+from controller.display.wire import texts_bytes, view_bytes
+from controller.rules.words import say
+from controller.table.view import Ask, Offer, Option, Step
+from tests.browser.hands import Finger, Keypad, flaws, showing
+from tests.controller.display.views import betting
+
+STAFF = ("Marta", "dealer"), ("Ivan", "floor"), ("Lucia", "floor")
+SEAT = Ask("seat", "choice", say("Seat"), tuple(Option(n, say("Seat {n}", n=n)) for n in (2, 5)))
+CARD = Ask("card", "card", say("Card"))
+EVERYTHING = Offer(
+    "everything",
+    say("Ask everything"),
+    (
+        SEAT,
+        Ask("deck", "choice", say("Deck"), (Option("red", say("Red")),)),
+        Ask("amount", "amount", say("Amount"), default=20000),
+        Ask("usual", "amount", say("Amount"), default=1250),
+        CARD,
+        Ask("name", "text", say("Name")),
+    ),
+    needs="floor",
+)
+MENUS = {"wrong": (*(Offer(f"slip{n}", say("Slip")) for n in range(15)), EVERYTHING)}
+
+
+@pytest.fixture
+def page(visit, desk):
+    desk.show(betting(menus=MENUS, staff=STAFF))
+    page = visit(desk.screen.url)
+    showing(page, 7)
+    return page
+
+
+def presses(page, desk, count):
+    for _ in range(200):
+        if len(desk.presses) >= count:
+            break
+        page.wait_for_timeout(20)
+    return desk.presses
+
+
+@pytest.mark.parametrize("hand", [Finger, Keypad])
+def test_every_kind_of_question_ends_in_one_press(page, desk, hand):
+    hand = hand(page)
+    hand.menu("wrong", "everything")
+    hand.tile(2)
+    hand.push("#sheet .back")
+    hand.tile(5)
+    hand.push('.digit[data-pad="9"]')
+    hand.push(".erase")
+    hand.digits("012.55")
+    hand.ok()
+    hand.card("Qh")
+    hand.push('.letter[data-pad="*"]')
+    hand.push('.letter[data-pad="5"]')
+    hand.push('.arrow[data-pad="6"]')
+    hand.push('.letter[data-pad="5"]')
+    hand.ok()
+    expect(page.locator(".tile bdi")).to_have_text(["Ivan", "Lucia"])
+    hand.tile("Lucia")
+    hand.digits("4471")
+    assert "4471" not in page.content()
+    hand.tile("Dispute settled")
+    answers = {
+        "seat": 5,
+        "deck": "red",
+        "amount": "12.55",
+        "usual": "12.50",
+        "card": "Qh",
+        "name": "Йц",
+    }
+    assert presses(page, desk, 1) == [
+        Press(7, "everything", answers, "Lucia", "4471", "Dispute settled")
+    ]
+    expect(page.locator("#sheet")).to_be_hidden()
+
+
+def test_a_laptop_s_keyboard_will_do(page, desk):
+    desk.show(betting(prompt=8, choices=(EVERYTHING._replace(needs=None),)))
+    showing(page, 8)
+    for key in "1", "5", "7", "7", "Backspace", "Enter", "3", "Enter", "k", "s":
+        page.keyboard.press(key)
+    page.keyboard.type("Zoë 9/-")
+    page.keyboard.press("Enter")
+    expect(page.locator("#sheet")).to_be_hidden()
+    page.keyboard.press("c")
+    answers = {
+        "seat": 5,
+        "deck": "red",
+        "amount": "7",
+        "usual": "3",
+        "card": "Ks",
+        "name": "Zoë 9/-",
+    }
+    assert presses(page, desk, 2) == [Press(8, "everything", answers), Press(8, "call")]
+
+
+def test_a_held_key_presses_once_and_enter_never_repeats_a_touch(page, desk):
+    Finger(page).key("fold")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Space")
+    for _ in range(3):
+        page.keyboard.down("Numpad8")
+    page.wait_for_timeout(200)
+    assert sorted(press.key for press in presses(page, desk, 2)) == ["call", "fold"]
+
+
+def test_refusals_are_shown_and_heard(page, desk):
+    page.evaluate("window.notes = 0; OscillatorNode.prototype.stop = () => window.notes++; 0")
+    hand = Finger(page)
+    expect(page.locator("[data-button=bet]")).to_have_attribute("aria-disabled", "true")
+    hand.key("bet")
+    hand.refused("Betting is capped")
+    desk.answer = say("Too soon")
+    hand.key("call")
+    hand.refused("Too soon")
+    desk.refuse(say("A button on the table"))
+    hand.refused("A button on the table")
+    assert page.evaluate("window.notes") == 3
+    assert desk.presses == [Press(7, "call")]
+
+
+def test_a_wrong_pin_is_asked_for_again(page, desk):
+    desk.show(
+        betting(prompt=8, staff=STAFF, choices=(Offer("sign_in", say("Sign in"), needs="dealer"),))
+    )
+    showing(page, 8)
+    desk.answer = say("Wrong PIN")
+    hand = Keypad(page)
+    hand.choice("sign_in")
+    hand.tile("Ivan")
+    hand.digits("1")
+    hand.refused("Wrong PIN")
+    hand.digits("3")
+    assert [(p.who, p.pin) for p in presses(page, desk, 2)] == [("Ivan", "1"), ("Ivan", "3")]
+
+
+def test_a_form_outlives_a_tick_but_not_its_prompt(page, desk):
+    hand = Finger(page)
+    hand.menu("wrong", "everything")
+    desk.show(desk.view._replace(countdown=29))
+    expect(page.locator(".clock")).to_have_text("29")
+    hand.tile(2)
+    desk.show(betting(prompt=8))
+    hand.refused("The table moved on")
+    expect(page.locator("#sheet")).to_be_hidden()
+    assert desk.presses == []
+
+
+def test_a_touch_belongs_to_the_prompt_on_which_it_began(page, desk):
+    page.locator("[data-button=call]").hover()
+    page.mouse.down()
+    desk.show(betting(prompt=8))
+    showing(page, 8)
+    page.mouse.up()
+    Finger(page).refused("The table moved on")
+    assert desk.presses == []
+
+
+def test_a_card_to_key_opens_by_itself_and_a_doubled_rank_chooses_no_suit(page, desk):
+    step = Step("key_card", say("Key seat 2's door card"))
+    desk.show(betting(prompt=8, step=step, choices=(Offer("key", say("Key it"), (CARD,)),)))
+    expect(page.locator("#sheet")).to_contain_text("Key seat 2's door card")
+    twice = (
+        "k => [0, 1].forEach(() => document.body.dispatchEvent(new KeyboardEvent('keydown', k)))"
+    )
+    page.evaluate(twice, {"code": "Numpad2", "key": "2", "bubbles": True})
+    hand = Keypad(page)
+    hand.refused("double press")
+    hand.push("#sheet .back")
+    page.wait_for_timeout(300)
+    hand.push("#sheet .back")
+    expect(page.locator("#sheet")).to_be_hidden()
+    assert desk.presses == []
+
+
+def test_the_seats_run_clockwise_from_the_dealer_s_left(page):
+    x, y = zip(*(Finger(page).place(page.locator(f"#seat-{n}")) for n in range(1, 9)), strict=True)
+    assert y[0] > y[1] > y[2] and x[0] == x[2] < x[3] < x[4] < x[5] and y[5] < y[6] < y[7]
+
+
+def test_a_controller_that_falls_silent_is_missed_within_two_seconds(browser, desk):
+    with browser.new_page() as page:
+        page.clock.install()
+        lines = []
+        page.route_web_socket("**/live", lambda line: lines.append(line))
+        page.clock.pause_at(2**32)
+        page.goto(desk.screen.url)
+        while not lines:
+            page.wait_for_timeout(20)
+        lines[0].send(texts_bytes("en", "USD").decode())
+        lines[0].send(view_bytes(desk.view).decode())
+        showing(page, 7)
+        page.clock.run_for(1000)
+        expect(page.locator("#lost")).to_be_hidden()
+        page.clock.run_for(900)
+        assert page.locator("#lost").is_visible()
+
+
+def test_the_check_for_flaws_can_fail(page):
+    assert flaws(page) == []
+    page.locator(".key.call .fit").evaluate("e => (e.style.fontSize = '90px')")
+    page.locator("#stage h1").evaluate("e => (e.style.lineHeight = 0.2, e.style.width = '5em')")
+    assert {flaw.partition(":")[0] for flaw in flaws(page)} == {"clipped", "overlap"}
