@@ -67,4 +67,13 @@ class DecksChanged:
     decks: tuple[str, ...]
 
 
-Event = Started | Drawn | Strayed | Pressed | Elapsed | DeviceChanged | DecksChanged
+@dataclass(frozen=True, slots=True)
+class HiddenOpened:
+    """The floor is shown a finished hand's hidden cards. No payout can be undone after that."""
+
+    hand: int
+    by: str
+    reason: str
+
+
+Event = Started | Drawn | Strayed | Pressed | Elapsed | DeviceChanged | DecksChanged | HiddenOpened

@@ -6,25 +6,10 @@ They are a stored format: a change to a field needs a journal migration.
 from dataclasses import dataclass, field
 from typing import Literal
 
+from controller.rules.moves import Move
 from controller.rules.pots import Award
 from controller.table.terms import Terms
-
-MoveKind = Literal[
-    "ante", "street", "bring_in", "check", "call", "bet", "complete", "raise", "fold",
-    "returned", "show", "muck", "killed", "recount",
-]  # fmt: skip
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    """One step of a hand as it stood in the end: what was undone is not here."""
-
-    kind: MoveKind  # street: its cards are out; returned: an uncalled bet; recount: a stack mended
-    street: int
-    seat: int = 0
-    chips: int = 0  # from the stack to the pot; for a recount, added to the stack
-    total: int = 0  # the seat's bet on this street afterwards
-    all_in: bool = False
+from firmware_bridge.errors import Device, Trouble
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +113,7 @@ class Shift:
     verified: tuple[str, ...] = ()
     books: Books = field(default_factory=Books)
     time_due: bool = False
-    faults: dict[str, str] = field(default_factory=dict)
+    faults: dict[Device, Trouble] = field(default_factory=dict)
     last: HandRecord | None = None
     closed: ShiftClosed | None = None
 

@@ -1,0 +1,27 @@
+"""`doorcard check`."""
+
+from typing import Annotated
+
+import typer
+
+from controller.cli.common import Json
+
+Files = Annotated[list[str], typer.Argument(help="Hand histories, .phh or .phhs.")]
+HouseName = Annotated[
+    str,
+    typer.Option(
+        "--house",
+        metavar="NAME_OR_FILE",
+        help="default, roberts, tda, wsop-live or a house file. A hand's own _house comes on top.",
+    ),
+]
+
+
+def check(files: Files, house: HouseName = "default", as_json: Json = False) -> None:
+    """Judge PHH hands by the rules alone."""
+    from controller.houses import load_house
+    from controller.phh.referee import Referee
+    from controller.phh.verdicts import report, verdicts
+
+    found = verdicts(files, load_house(house), lambda history: Referee(history).finishing_stacks())
+    raise typer.Exit(report(found, as_json))

@@ -1,0 +1,180 @@
+"""Judges a hand history by the rules alone."""
+
+from controller.phh.history import Action, History
+from controller.phh.unknown import may_open
+from controller.rules.betting import Act, Betting
+from controller.rules.dealing import DECK, DOOR, LAST, needs_common_card, needs_reshuffle
+from controller.rules.hand import Hand
+from controller.rules.opening import clockwise, open_pairs, opener
+from controller.rules.words import English, Refusal
+from firmware_bridge.errors import DoorcardError
+
+_NTH = {3: "third", 4: "fourth", 5: "fifth", 6: "sixth", 7: "seventh"}
+
+
+class Illegal(DoorcardError):
+    """The rules forbid the action at this position, counted from 1."""
+
+    def __init__(self, text: str, position: int) -> None:
+        super().__init__(text)
+        self.position = position
+
+
+class Referee:
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.hand = Hand(Betting(history.stakes, history.house, history.stacks, history.antes))
+        self.cards: dict[int, list[str | None]] = {seat: [] for seat in history.stacks}
+        self.common: list[str | None] = []
+        self.seen: set[str] = set()
+        self.due: list[int] = []  # seats still to be dealt this street; 0 is the common card
+        self.stub, self.burns = DECK, 0
+        self.position = 0
+        self.shown_at: dict[int, int] = {}
+
+    def finishing_stacks(self) -> list[int]:
+        """Play the whole history. Raises Illegal."""
+        actions = self.history.actions
+        try:
+            for index, action in enumerate(actions):
+                self.position = action.position
+                match action.verb:
+                    case "deal" | "common":
+                        self._deal(action)
+                        if not self.due:
+                            self._open(actions[index + 1 : index + 2])
+                    case "show":
+                        self._show(action)
+                    case "muck":
+                        self._between_streets()
+                        self.hand.muck(action.seat)
+                    case act:
+                        self._act(action, act)
+        except Refusal as refusal:
+            english = English(self.history.symbol, self.history.chip)
+            raise self._illegal(english.spell(refusal.words)) from None
+        self.position += 1
+        return self._settle()
+
+    def _illegal(self, text: str) -> Illegal:
+        return Illegal(text, self.position)
+
+    def _act(self, action: Action, act: Act) -> None:
+        betting = self.hand.betting
+        if not betting.waiting:
+            raise self._illegal(f"Seat {action.seat} cannot act: {self._next_step()}")
+        betting.make(betting.judge(action.seat, act, action.total))
+
+    def _next_step(self) -> str:
+        if turn := self.hand.betting.turn:
+            return f"seat {turn} is to act"
+        if street := self.hand.street_due:
+            return f"{_NTH[street]} street is to be dealt"
+        return "the hand is over" if self.hand.decided else "the betting is over"
+
+    def _between_streets(self) -> None:
+        if self.due:
+            raise self._illegal(f"Too early: {self._next_step()}")
+
+    def _deal(self, action: Action) -> None:
+        street = self.hand.street_due
+        if street is None:
+            raise self._illegal(f"No card is due: {self._next_step()}")
+        if not self.due:
+            self._begin(street)
+        seat = self.due.pop(0)
+        if action.seat != seat:
+            raise self._illegal(
+                f"The next card goes to seat {seat}"
+                + (f", not seat {action.seat}" if action.seat else "; there is no common card")
+                if seat
+                else "The stub is short, so seventh street is one common card"
+            )
+        count = 3 if street == 3 else 1
+        if len(action.cards) != count:
+            wanted = "three cards" if count == 3 else "one card"
+            raise self._illegal(f"A hand gets {wanted} on {_NTH[street]} street")
+        for card in action.cards:
+            self._see(card)
+        (self.cards[seat] if seat else self.common).extend(action.cards)
+        self.stub -= count
+
+    def _begin(self, street: int) -> None:
+        self.due = self.hand.dealt_to
+        if street == 7 and needs_common_card(len(self.due), self.stub, self.burns):
+            self.due = [0]
+        if street > 3:
+            if needs_reshuffle(len(self.due) + 1, self.stub):
+                self.stub, self.burns = self.stub + self.burns, 0
+            self.stub, self.burns = self.stub - 1, self.burns + 1
+
+    def _see(self, card: str | None) -> None:
+        if card in self.seen:
+            raise self._illegal(f"{card} is already out")
+        if card:
+            self.seen.add(card)
+
+    def _open(self, following: list[Action]) -> None:
+        betting, house = self.hand.betting, self.history.house
+        boards = {seat: self.cards[seat][DOOR:LAST] for seat in self.hand.live}
+        known = {seat: [card for card in board if card] for seat, board in boards.items()}
+        if known == boards:
+            betting.open(opener(known, house), open_pairs(known))
+            return
+        # Unknown upcards: take the recorded opener if it, or an all-in just before it, can be one.
+        recorded = following[0].seat if following else 0
+        players = betting.with_chips
+
+        def first_to_act(seat: int) -> bool:
+            return clockwise(players, seat)[:1] == [recorded]
+
+        preferred = sorted(boards, key=lambda seat: (not first_to_act(seat), seat == recorded))
+        possible = (seat for seat in preferred if may_open(seat, boards, self.seen, house))
+        unsure = {seat for seat in boards if len(boards[seat]) == 2 and None in boards[seat]}
+        betting.open(next(possible, preferred[0]), open_pairs(known) | unsure)
+
+    def _show(self, action: Action) -> None:
+        self._between_streets()
+        seat = action.seat
+        self.hand.show(seat)
+        self.shown_at[seat] = action.position
+        if not action.cards:
+            return
+        held = self.cards[seat]
+        shown = list(action.cards)
+        if len(shown) > len(held):
+            shown = [card for card in shown if card is None or card not in self.common]
+        if len(shown) != len(held):
+            raise self._illegal(f"Seat {seat} holds {len(held)} cards, not {len(action.cards)}")
+        if twice := [card for card in shown if card and shown.count(card) > 1]:
+            raise self._illegal(f"Seat {seat} shows {twice[0]} twice")
+        for card in shown:
+            if card and card not in held:
+                if None not in held:
+                    raise self._illegal(f"Seat {seat} was not dealt {card}")
+                self._see(card)
+                # Order is free, but a show that keeps the order of dealing says which card is which.
+                slot = shown.index(card)
+                held[slot if held[slot] is None else held.index(None)] = card
+
+    def _settle(self) -> list[int]:
+        hand = self.hand
+        if self.due or not hand.betting.over:
+            raise self._illegal(f"The record ends too soon: {self._next_step()}")
+        for seat in hand.live:
+            if seat not in hand.tabled and len(hand.live) > 1:
+                if hand.street_due:
+                    break
+                hand.muck(seat)
+        if not hand.decided:
+            raise self._illegal(f"The record ends too soon: {self._next_step()}")
+        if self.history.rake > sum(hand.betting.paid.values()):
+            raise self._illegal("_rake is more than the pot")
+        hands = {}
+        for seat in hand.live if len(hand.live) > 1 else ():
+            if None in self.cards[seat] + self.common:
+                self.position = self.shown_at[seat]
+                raise self._illegal(f"Seat {seat} shows unknown cards, so the pot cannot be paid")
+            hands[seat] = [card for card in self.cards[seat] if card]
+        awards = hand.settle(hands, [card for card in self.common if card], self.history.rake)
+        return list(hand.closing_stacks(awards).values())

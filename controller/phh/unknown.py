@@ -1,0 +1,32 @@
+"""Whether a seat can have opened a street when some upcards are unknown."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import combinations_with_replacement
+
+from controller.rules.house import House
+from controller.rules.opening import claim_to_open
+from firmware_bridge.faces import FACES, RANKS
+
+Board = Sequence[str | None]
+
+
+def may_open(seat: int, boards: Mapping[int, Board], seen: Collection[str], house: House) -> bool:
+    """At its best, the seat's board outranks every other at its worst."""
+    unseen = [face for face in FACES if face not in seen]
+    best = max(claim_to_open(board, seat, house) for board in _completions(boards[seat], unseen))
+    return all(
+        any(claim_to_open(board, rival, house) < best for board in _completions(known, unseen))
+        for rival, known in boards.items()
+        if rival != seat
+    )
+
+
+def _completions(board: Board, unseen: Sequence[str]) -> Iterator[list[str]]:
+    """Every choice of ranks for the unknown cards, in the lowest and in the highest suits left."""
+    known = [card for card in board if card]
+    left = {rank: [face for face in unseen if face[0] == rank] for rank in RANKS}
+    for ranks in combinations_with_replacement(RANKS, len(board) - len(known)):
+        counts = {rank: ranks.count(rank) for rank in ranks}
+        if all(len(left[rank]) >= count for rank, count in counts.items()):
+            yield known + [face for rank, count in counts.items() for face in left[rank][:count]]
+            yield known + [face for rank, count in counts.items() for face in left[rank][-count:]]

@@ -1,0 +1,76 @@
+"""One verdict for each hand of some files, as `check` and `replay` print them."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+from controller.phh.history import History, Malformed, hands_in, read_history
+from controller.phh.referee import Illegal
+from controller.rules.house import House
+
+Play = Callable[[History], Sequence[int]]  # the finishing stacks, in chips; raises Illegal
+
+
+class Verdict(NamedTuple):
+    file: str
+    hand: int | None  # None if the whole file is unusable
+    status: int = 0  # 1: the rules or the recorded stacks disagree; 2: unusable
+    stacks: Sequence[Decimal] = ()
+    error: str = ""
+    action: int | None = None
+
+    def as_json(self) -> str:
+        fields = {"file": self.file, "hand": self.hand, "ok": not self.status}
+        if self.status:
+            fields |= {"action": self.action, "error": self.error}
+        text = json.dumps(fields)
+        # Written out by hand, since a float would round a large exact amount.
+        return f'{text[:-1]}, "finishing_stacks": {_listed(self.stacks)}}}' if self.stacks else text
+
+    def as_text(self) -> str:
+        where = self.file + (f", hand {self.hand}" if self.hand is not None else "")
+        where += f", action {self.action}" if self.action else ""
+        text = f"{where}: {self.error or 'ok, stacks ' + _listed(self.stacks)}"
+        return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def _listed(amounts: Iterable[Decimal]) -> str:
+    return f"[{', '.join(f'{amount.normalize():f}' for amount in amounts)}]"
+
+
+def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[Verdict]:
+    for file in files:
+        try:
+            for number, fields in hands_in(Path(file)):
+                try:
+                    if isinstance(fields, Malformed):
+                        raise fields
+                    yield _verdict(file, number, read_history(fields, house), play)
+                except (Malformed, Illegal) as error:
+                    status = 2 if isinstance(error, Malformed) else 1
+                    yield Verdict(file, number, status, error=str(error), action=error.position)
+        except Malformed as error:
+            yield Verdict(file, None, 2, error=str(error))
+
+
+def _verdict(file: str, number: int, history: History, play: Play) -> Verdict:
+    stacks = [chips * history.chip for chips in play(history)]
+    recorded = history.finishing_stacks
+    if recorded is None or recorded == stacks:
+        return Verdict(file, number, stacks=stacks)
+    error = f"The rules pay {_listed(stacks)}, but the record has {_listed(recorded)}"
+    return Verdict(file, number, 1, stacks, error)
+
+
+def report(found: Iterable[Verdict], as_json: bool) -> int:
+    """Print each verdict as it comes. Returns the exit status."""
+    status = good = count = 0
+    for verdict in found:
+        print(verdict.as_json() if as_json else verdict.as_text(), flush=True)
+        status = max(status, verdict.status)
+        good, count = good + (not verdict.status), count + 1
+    if not as_json and count > 1:
+        print(f"{good} of {count} ok")
+    return status

@@ -1,0 +1,230 @@
+"""Fixed-limit betting, from the antes to the last call.
+
+`judge` is the one legality check: prompts show the moves that it returns, and refusals are what it
+raises. A stack of zero is all-in, so whoever holds only estimates must `recount` first.
+"""
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Literal
+
+from controller.rules.house import House, Stakes
+from controller.rules.moves import Move, MoveKind
+from controller.rules.opening import clockwise
+from controller.rules.words import Refusal, say
+
+Act = Literal["fold", "call", "bring_in", "bet"]  # a call of nothing checks; a bet may be a raise
+
+
+class Betting:
+    def __init__(
+        self,
+        stakes: Stakes,
+        house: House,
+        stacks: Mapping[int, int],
+        antes: Mapping[int, int] | None = None,
+    ) -> None:
+        self.stakes, self.house = stakes, house
+        self.antes = antes or dict.fromkeys(stacks, stakes.ante)
+        self.paid = {seat: min(stack, self.antes[seat]) for seat, stack in stacks.items()}
+        self.stacks = {seat: stack - self.paid[seat] for seat, stack in stacks.items()}
+        self.live = sorted(stacks)
+        self.open_folds: list[int] = []  # folded, and still dealt to until someone bets
+        self.moves: list[Move] = []
+        self.street = 2  # the last one opened
+        self._new_round(self.live[0], frozenset())
+
+    def _new_round(self, opener: int, pairs: frozenset[int]) -> None:
+        self.opener = opener
+        self.pairs = pairs
+        self.bets: dict[int, int] = {}
+        self.waiting: list[int] = []  # still to act, in turn
+        self.acted: set[int] = set()  # since the last full wager
+        self.to_match = 0
+        self.level = 0  # the total of the last full wager
+        self.wagers = 0
+        self.big = self.street >= 5
+        self.uncapped = False
+        self.aggressor: int | None = None
+
+    def copy(self) -> "Betting":
+        twin = copy(self)
+        for name in ("paid", "stacks", "live", "open_folds", "moves", "bets", "waiting", "acted"):
+            setattr(twin, name, getattr(self, name).copy())
+        return twin
+
+    @property
+    def turn(self) -> int | None:
+        return self.waiting[0] if self.waiting else None
+
+    @property
+    def with_chips(self) -> list[int]:
+        return [seat for seat in self.live if self.stacks[seat]]
+
+    @property
+    def bring_in_due(self) -> bool:
+        return self.street == 3 and not self.to_match
+
+    @property
+    def over(self) -> bool:
+        """No more betting is possible in this hand."""
+        if len(self.live) == 1:
+            return True
+        if self.street < 3 or self.waiting:
+            return False
+        return self.street == 7 or len(self.with_chips) < 2
+
+    def ante_moves(self) -> list[Move]:
+        """Until third street opens, a recount may still change an ante."""
+        return [Move("ante", 3, s, c, all_in=not self.stacks[s]) for s, c in self.paid.items()]
+
+    def open(self, opener: int, pairs: frozenset[int] = frozenset()) -> None:
+        """Begin the next street, whose cards are out."""
+        self.street += 1
+        if self.street == 3:
+            self.moves += self.ante_moves()
+        self.moves.append(Move("street", self.street))
+        self._new_round(opener, pairs)
+        self.waiting = clockwise(self.with_chips, opener)
+        self.uncapped = len(self.waiting) == 2 and self.house.heads_up_uncapped != "never"
+        self._go_on()
+
+    def judge(self, seat: int, act: Act, total: int | None = None) -> Move:
+        """The move that this act makes. A bet with no total is the smallest full wager."""
+        if seat != self.turn:
+            raise Refusal(
+                say("Seat {turn} is to act, not seat {seat}", turn=self.turn, seat=seat)
+                if self.waiting
+                else say("The betting is over on this street")
+            )
+        if act == "bet":
+            return self._judge_wager(seat, total)
+        if act == "bring_in":
+            if not self.bring_in_due:
+                raise Refusal(say("No bring-in is due"))
+            return self._move("bring_in", seat, self.stakes.bring_in)
+        if self.bring_in_due and seat == self.opener:
+            raise Refusal(say("Seat {seat} has the low card, and must bring in or bet", seat=seat))
+        if act == "fold":
+            return Move("fold", self.street, seat, total=self.bets.get(seat, 0))
+        if self.bring_in_due:
+            raise Refusal(say("Seat {seat} must fold, bring in or bet", seat=seat))
+        owes = self.to_match > self.bets.get(seat, 0)
+        return self._move("call" if owes else "check", seat, self.to_match)
+
+    def wager_totals(self) -> list[int]:
+        """What a full wager would come to: two sizes only over an open pair."""
+        small, big = self.level + self.stakes.small_bet, self.level + self.stakes.big_bet
+        if self.big:
+            return [big]
+        either = self.house.open_pair_big_bet and not self.pairs.isdisjoint(self.live)
+        return [small, big] if either else [small]
+
+    def _judge_wager(self, seat: int, total: int | None) -> Move:
+        if len(self.with_chips) < 2:
+            raise Refusal(say("Everyone else is all-in, so seat {seat} cannot raise", seat=seat))
+        if self.wagers > self.house.max_raises and not self.uncapped:
+            raise Refusal(say("Betting is capped at {amount:money}", amount=self.to_match))
+        if seat in self.acted:
+            raise Refusal(
+                say("Seat {seat} has acted, and a short all-in reopens nothing", seat=seat)
+            )
+        most = self.bets.get(seat, 0) + self.stacks[seat]
+        if most <= (self.stakes.bring_in if self.bring_in_due else self.to_match):
+            raise Refusal(say("Seat {seat} has too few chips to raise", seat=seat))
+        totals = [min(size, most) for size in self.wager_totals()]
+        if total is not None and total not in totals:
+            raise Refusal(
+                say(
+                    "Seat {seat} can make it {amount:money}, not {wrong:money}",
+                    seat=seat,
+                    amount=min(totals, key=lambda size: abs(size - total)),
+                    wrong=total,
+                )
+            )
+        kind: MoveKind = "raise" if self.wagers else "complete" if self.to_match else "bet"
+        return self._move(kind, seat, total or totals[0])
+
+    def _move(self, kind: MoveKind, seat: int, total: int) -> Move:
+        bet, stack = self.bets.get(seat, 0), self.stacks[seat]
+        chips = min(total - bet, stack)
+        return Move(kind, self.street, seat, chips, bet + chips, all_in=chips == stack)
+
+    def make(self, move: Move) -> None:
+        """Carry out a move that `judge` returned."""
+        seat = self.waiting.pop(0)
+        self._put_in(move)
+        if move.kind == "fold":
+            self.live.remove(seat)
+            if self.house.deal_to_open_folds and self.street > 3 and not self.to_match:
+                self.open_folds.append(seat)
+        elif move.kind == "bring_in":
+            self.to_match = self.stakes.bring_in  # even if only a part was posted
+        elif move.kind in ("bet", "complete", "raise"):
+            self._wager(seat, move.total)
+        self.acted.add(seat)
+        self._go_on()
+
+    def _wager(self, seat: int, total: int) -> None:
+        size = total - self.level
+        if 2 * size >= (self.stakes.big_bet if self.big else self.stakes.small_bet):
+            self.level = total
+            self.wagers += 1
+            self.acted.clear()
+        self.big |= size > self.stakes.small_bet
+        self.to_match = total
+        self.aggressor = seat
+        self.open_folds.clear()
+        self.waiting = [other for other in clockwise(self.with_chips, seat) if other != seat]
+
+    def kill(self, seat: int) -> None:
+        """The hand is dead, whether or not it is its turn."""
+        self.live.remove(seat)
+        self.moves.append(Move("killed", max(3, self.street), seat))
+        self._pass_over(seat)
+
+    def recount(self, seat: int, change: int) -> None:
+        """Mend a stack. Before the betting begins that can shorten an ante, or fill it."""
+        self.stacks[seat] += change
+        if self.street < 3:
+            chips = self.stacks[seat] + self.paid[seat]
+            self.paid[seat] = min(chips, self.antes[seat])
+            self.stacks[seat] = chips - self.paid[seat]
+        all_in = not self.stacks[seat]
+        self.moves.append(Move("recount", max(3, self.street), seat, change, all_in=all_in))
+        if all_in:
+            self._pass_over(seat)
+
+    def withdraw(self, seat: int) -> int:
+        """Treat a player as all-in. Returns the chips that are now out of play."""
+        chips, self.stacks[seat] = self.stacks[seat], 0
+        self._pass_over(seat)
+        return chips
+
+    def _pass_over(self, seat: int) -> None:
+        if self.waiting:
+            self.waiting = [other for other in self.waiting if other != seat]
+            self._go_on()
+
+    def _put_in(self, move: Move) -> None:
+        self.stacks[move.seat] -= move.chips
+        self.paid[move.seat] += move.chips
+        self.bets[move.seat] = move.total
+        self.moves.append(move)
+
+    def _go_on(self) -> None:
+        players = self.with_chips
+        if self.house.heads_up_uncapped == "any_time" and len(players) == 2:
+            self.uncapped |= self.wagers <= self.house.max_raises
+        nothing_to_call = len(players) == 1 and self.bets.get(players[0], 0) >= self.to_match
+        if len(self.live) == 1 or nothing_to_call:
+            self.waiting = []
+        if not self.waiting:
+            self._return_uncalled()
+            self.bets = {}
+
+    def _return_uncalled(self) -> None:
+        called, most = sorted([0, 0, *self.bets.values()])[-2:]
+        if most > called:
+            seat = next(seat for seat, bet in self.bets.items() if bet == most)
+            self._put_in(Move("returned", self.street, seat, called - most, called))

@@ -1,0 +1,62 @@
+"""Which card goes where."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from controller.rules.words import say
+
+DECK = 52
+DOOR, LAST = 2, 6  # slots in a hand
+
+STREETS = {
+    3: say("Third street"),
+    4: say("Fourth street"),
+    5: say("Fifth street"),
+    6: say("Sixth street"),
+    7: say("Seventh street"),
+}
+
+
+class Place(NamedTuple):
+    street: int
+    facing: Literal["down", "up", "burn", "common"]
+    seat: int = 0
+    slot: int = 0  # in the hand; of a burn, which one of its street
+
+
+def place_of(seat: int, slot: int) -> Place:
+    return Place(max(3, slot + 1), "up" if DOOR <= slot < LAST else "down", seat, slot)
+
+
+def places(
+    street: int,
+    seats: Sequence[int],
+    *,
+    burns: int = 1,
+    common: bool = False,
+    early_doors: Mapping[int, int] | None = None,
+) -> list[Place]:
+    """A street's cards in the order of dealing.
+
+    `early_doors` gives the pass in which a seat's hole card was exposed. That card is its door
+    card, and the third comes down instead.
+    """
+    if street == 3:
+        passes = {seat: [0, 1] for seat in seats}
+        for seat, slots in passes.items():
+            slots.insert((early_doors or {}).get(seat, DOOR), DOOR)
+        return [place_of(seat, passes[seat][turn]) for turn in range(3) for seat in seats]
+    burned = [Place(street, "burn", slot=nth) for nth in range(burns)]
+    if common:
+        return [*burned, Place(street, "common")]
+    return burned + [place_of(seat, street - 1) for seat in seats]
+
+
+def needs_common_card(hands: int, stub: int, burns: int) -> bool:
+    """Even with the burns shuffled in, a seventh card for each hand would take the last card."""
+    return stub + burns < hands + 2
+
+
+def needs_reshuffle(cards_due: int, stub: int) -> bool:
+    """The deck's last card is never dealt."""
+    return cards_due >= stub

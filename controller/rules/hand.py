@@ -1,0 +1,106 @@
+"""A hand's betting and its showdown. It holds no cards: only tabled ones reach it, to be paid."""
+
+from collections.abc import Mapping, Sequence
+
+from controller.rules.betting import Betting
+from controller.rules.moves import Move
+from controller.rules.opening import clockwise
+from controller.rules.pots import Award, Pot, Split, after_rake, build_pots
+from controller.rules.words import Refusal, say
+
+
+class Hand:
+    def __init__(self, betting: Betting) -> None:
+        self.betting = betting
+        self.tabled: tuple[int, ...] = ()
+        self.mucked: tuple[int, ...] = ()
+
+    def copy(self) -> "Hand":
+        twin = Hand(self.betting.copy())
+        twin.tabled, twin.mucked = self.tabled, self.mucked
+        return twin
+
+    @property
+    def live(self) -> list[int]:
+        return [seat for seat in self.betting.live if seat not in self.mucked]
+
+    @property
+    def dealt_to(self) -> list[int]:
+        return sorted(self.live + self.betting.open_folds)
+
+    @property
+    def street_due(self) -> int | None:
+        """The street to deal, if it is time to deal one."""
+        betting = self.betting
+        if betting.waiting or betting.street == 7 or len(self.live) == 1:
+            return None
+        return betting.street + 1
+
+    @property
+    def decided(self) -> bool:
+        """Nothing is left but to pay."""
+        live = self.live
+        if len(live) == 1:
+            return True
+        return self.betting.street == 7 and all(seat in self.tabled for seat in live)
+
+    def to_show(self, best_board: int) -> list[int]:
+        """Who is still to be asked, in order. The last side pot is settled first."""
+        betting = self.betting
+        unshown = [seat for seat in self.live if seat not in self.tabled]
+        in_turn = clockwise(unshown, betting.aggressor or best_board)
+        return sorted(in_turn, key=lambda seat: -betting.paid[seat])
+
+    def show(self, seat: int) -> None:
+        self._check_showdown(seat)
+        if seat not in self.tabled:
+            self.tabled += (seat,)
+            self.betting.moves.append(Move("show", self.betting.street, seat))
+
+    def muck(self, seat: int) -> None:
+        self._check_showdown(seat)
+        if seat in self.tabled:
+            raise Refusal(say("Seat {seat} has tabled its hand, and cannot muck it", seat=seat))
+        self.mucked += (seat,)
+        self.betting.moves.append(Move("muck", self.betting.street, seat))
+
+    def kill(self, seat: int) -> None:
+        if not self.betting.over:
+            self.betting.kill(seat)
+            return
+        # The pots were closed when the betting ended, and stay as they are.
+        self.mucked += (seat,)
+        self.betting.moves.append(Move("killed", self.betting.street, seat))
+
+    def _check_showdown(self, seat: int) -> None:
+        if seat not in self.live:
+            raise Refusal(say("Seat {seat} has no live hand", seat=seat))
+        if not self.betting.over:
+            raise Refusal(say("No hand is shown or mucked while there is betting to come"))
+
+    def pots(self, rake: int = 0) -> list[Pot]:
+        """Each pot with those who still claim it. Its last claimant keeps it, even by mucking."""
+        pots = []
+        for amount, seats in after_rake(build_pots(self.betting.paid, self.betting.live), rake):
+            claimants = [seat for seat in seats if seat not in self.mucked]
+            pots.append(Pot(amount, tuple(claimants or [max(seats, key=self.mucked.index)])))
+        return pots
+
+    def settle(
+        self, hands: Mapping[int, Sequence[str]], common: Sequence[str], rake: int
+    ) -> list[Award]:
+        """The awards of a decided hand, last side pot first. `hands` are the tabled ones."""
+        split = Split(hands, common, self.betting.house, self.betting.stakes.chip)
+        awards = []
+        for index, (amount, seats) in reversed(list(enumerate(self.pots(rake)))):
+            if len(seats) == 1:
+                awards.append(Award(index, seats[0], "whole", amount))
+            else:
+                awards += split.awards(index, amount, seats)
+        return awards
+
+    def closing_stacks(self, awards: Sequence[Award]) -> dict[int, int]:
+        stacks = dict(self.betting.stacks)
+        for award in awards:
+            stacks[award.seat] += award.amount
+        return stacks

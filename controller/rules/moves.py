@@ -1,0 +1,23 @@
+"""The steps of a hand, as its record keeps them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MoveKind = Literal[
+    "ante", "street", "bring_in", "check", "call", "bet", "complete", "raise", "fold",
+    "returned", "show", "muck", "killed", "recount",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One step of a hand as it stood in the end: what was undone is not here."""
+
+    kind: MoveKind  # street: its cards are out; returned: an uncalled bet; recount: a stack mended
+    street: int
+    seat: int = 0
+    chips: int = (
+        0  # from the stack to the pot, so negative if returned; a recount adds to the stack
+    )
+    total: int = 0  # the seat's bet on this street afterwards
+    all_in: bool = False

@@ -1,0 +1,52 @@
+"""Turns what a person entered into the answers of a press, or refuses it with the reason."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from controller.rules.words import Refusal, say
+from controller.table.terms import MAX_AMOUNT
+from controller.table.view import Ask
+from firmware_bridge.faces import parse_face
+
+MAX_TEXT = 200
+
+
+def read_answers(
+    asks: Sequence[Ask], given: Mapping[str, int | str], chip: int
+) -> dict[str, int | str]:
+    return {ask.name: _answer(ask, str(given.get(ask.name, "")).strip(), chip) for ask in asks}
+
+
+def _answer(ask: Ask, text: str, chip: int) -> int | str:
+    match ask.kind:
+        case "amount":
+            return _amount(text, chip)
+        case "text":
+            return read_text(text)
+        case "card" if face := parse_face(text):
+            return face
+    for option in ask.options:
+        if str(option.value) == text:
+            return option.value
+    raise Refusal(say("That is no answer to “{question}”", question=ask.label))
+
+
+def read_text(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise Refusal(say("That is too long: {most} letters at most", most=MAX_TEXT))
+    # Half of a surrogate pair is no text, and could not be stored.
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def _amount(text: str, chip: int) -> int:
+    if text.startswith(("-", "−")):
+        raise Refusal(say("An amount cannot be negative"))
+    if not re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", text):
+        raise Refusal(say("Enter the amount in digits"))
+    if Decimal(text) * 100 > MAX_AMOUNT:
+        raise Refusal(say("That is too much: {amount:money} at most", amount=MAX_AMOUNT))
+    cents = Decimal(text) * 100
+    if cents % chip:
+        raise Refusal(say("The smallest chip is {amount:money}", amount=chip))
+    return int(cents)

@@ -1,0 +1,72 @@
+"""Awards as a dealer's steps: who takes which half, with what, and who has the odd chip."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from controller.rules.cards import LOW_RANK
+from controller.rules.pots import Award
+from controller.rules.ranking import Category, best_high, best_low
+from controller.rules.words import Words, say
+from controller.table.view import PotView, Share
+
+_HIGHS = {
+    Category.HIGH_CARD: say("High card"),
+    Category.PAIR: say("One pair"),
+    Category.TWO_PAIR: say("Two pair"),
+    Category.TRIPS: say("Three of a kind"),
+    Category.STRAIGHT: say("Straight"),
+    Category.FLUSH: say("Flush"),
+    Category.FULL_HOUSE: say("Full house"),
+    Category.QUADS: say("Four of a kind"),
+    Category.STRAIGHT_FLUSH: say("Straight flush"),
+}
+_HALVES = {
+    "high": say("High"),
+    "low": say("Low"),
+    "both": say("High and low"),
+    "whole": say("Whole pot"),
+}
+
+
+def name_high(cards: Sequence[str]) -> Words:
+    return _HIGHS[Category(best_high(cards).strength[0])]
+
+
+def name_low(five: Sequence[str]) -> Words:
+    return say("{first}-{second} low", first=LOW_RANK[five[0]], second=LOW_RANK[five[1]])
+
+
+def name_hand(cards: Sequence[str]) -> Words:
+    low = best_low(cards)
+    high = name_high(cards)
+    return say("{high}, {low}", high=high, low=name_low(low.cards)) if low else high
+
+
+def name_pot(index: int, pots: int) -> Words:
+    if index:
+        return say("Side pot {n}", n=index) if pots > 2 else say("Side pot")
+    return say("Main pot") if pots > 1 else say("Pot")
+
+
+def pot_views(awards: Sequence[Award]) -> tuple[PotView, ...]:
+    pots = len({award.pot for award in awards})
+    views = []
+    for index, group in groupby(awards, key=lambda award: award.pot):
+        shares = tuple(map(_share, group))
+        views.append(PotView(name_pot(index, pots), sum(s.amount for s in shares), shares))
+    return tuple(views)
+
+
+def _share(award: Award) -> Share:
+    cards = award.cards
+    hand = None
+    if award.half == "both":
+        hand = say("{high}, {low}", high=name_high(cards[:5]), low=name_low(cards[5:]))
+    elif cards:
+        hand = name_low(cards) if award.half == "low" else name_high(cards)
+    odd_chip = None
+    if award.odd_card:
+        odd_chip = say("Odd chip, for the {card:cards}", card=award.odd_card)
+    elif award.odd_half:
+        odd_chip = say("Odd chip goes to high")
+    return Share(award.seat, _HALVES[award.half], award.amount, cards, hand, odd_chip)

@@ -1,0 +1,162 @@
+"""Makes the public view. Every face in it has come through `Deal.public`."""
+
+from collections.abc import Sequence
+
+from controller.rules.dealing import STREETS, Place
+from controller.rules.house import MAX_SEATS
+from controller.rules.pots import Award, build_pots
+from controller.rules.words import Words, say
+from controller.table import shoe_trouble
+from controller.table.acting import describe
+from controller.table.between import verify_alarms
+from controller.table.deal import ACTIONS, Deal
+from controller.table.payout import name_hand, name_pot, pot_views
+from controller.table.procedure import keys, next_step
+from controller.table.records import Player, Shift
+from controller.table.showdown import awards_of, rake_of
+from controller.table.state import Table
+from controller.table.view import CardView, Menu, Offer, PotView, SeatState, SeatView, Share, View
+from firmware_bridge.signals import Button
+
+_DOWN = CardView(None, up=False)
+
+
+def public_view(table: Table) -> View:
+    step, shift, deal = next_step(table), table.shift, table.deal
+    buttons: dict[Button, Offer] = {}
+    menus: dict[Menu, tuple[Offer, ...]] = {}
+    choices = []
+    for key in keys(table, step):
+        offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)
+        match key.where:
+            case "choice":
+                choices.append(offer)
+            case "wrong" | "seats" | "floor" | "table":
+                menus[key.where] = (*menus.get(key.where, ()), offer)
+            case button:
+                buttons[button] = offer
+    terms = deal.terms if deal else shift.terms
+    view = View(
+        step,
+        tuple(_waiting(seat, shift.players.get(seat)) for seat in range(1, MAX_SEATS + 1)),
+        buttons,
+        tuple(choices),
+        menus,
+        faults=tuple(shift.faults.items()),
+        hand=shift.hands,
+        deck=deal.deck if deal else next(iter(shift.decks), None),
+        dealer=shift.dealer,
+        limits=(terms.stakes.small_bet, terms.stakes.big_bet),
+        currency=terms.currency,
+        language=shift.language,
+    )
+    if deal:
+        return _in_play(view, deal)
+    if table.verifying:
+        progress = len(set(table.verifying) - {None}), 52
+        return view._replace(alarms=tuple(verify_alarms(table)), progress=progress)
+    return _just_paid(view, shift)
+
+
+def _waiting(seat: int, player: Player | None) -> SeatView:
+    if player is None:
+        return SeatView(seat, "empty")
+    state: SeatState = "waiting" if player.stack and not player.sitting_out else "out"
+    return SeatView(seat, state, player.name, player.stack)
+
+
+def _just_paid(view: View, shift: Shift) -> View:
+    """The last payout stays up while the dealer pushes the pots."""
+    last = shift.last
+    if last is None:
+        return view
+    if not last.void:
+        seats = tuple(_crowned(seat, last.awards) for seat in view.seats)
+        return view._replace(seats=seats, pots=pot_views(last.awards), rake=last.rake)
+    chips = [move for move in last.moves if move.kind != "recount"]
+    shares = tuple(
+        Share(seat.seat, say("Back"), sum(move.chips for move in chips if move.seat == seat.seat))
+        for seat in last.seats
+    )
+    return view._replace(pots=(PotView(say("Pot"), sum(s.amount for s in shares), shares),))
+
+
+def _in_play(view: View, deal: Deal) -> View:
+    betting, public = deal.betting, deal.public()
+    awards = awards_of(deal, public) if view.step.kind == "payout" else []
+    playing = {card for award in awards for card in award.cards}
+    cards: dict[int, list[CardView]] = {seat: [] for seat in (0, *deal.opening)}
+    for place in sorted(deal.felt.cards, key=lambda place: place.slot):
+        if deal.face_up(place):
+            face = public.get(place)
+            keyed = face is not None and deal.felt.cards[place].keyed is not None
+            cards[place.seat].append(CardView(face, True, keyed, face in playing))
+        elif place.seat:
+            cards[place.seat].append(_DOWN)
+    notes = _notes(deal, public)
+    seats = list(view.seats)
+    dealt_to = deal.hand.dealt_to
+    for seat in deal.opening:
+        seats[seat - 1] = _crowned(
+            SeatView(
+                seat,
+                _state(deal, seat),
+                seats[seat - 1].name,
+                betting.stacks[seat] + deal.withdrawn.get(seat, 0),
+                betting.bets.get(seat, 0),
+                tuple(cards[seat]) if seat in dealt_to else (),
+                notes.get(seat),
+            ),
+            awards,
+        )
+    return view._replace(
+        seats=tuple(seats),
+        alarms=tuple(shoe_trouble.alarms(deal)),
+        pots=pot_views(awards) if awards else _pots(deal),
+        rake=rake_of(deal) if awards else 0,
+        common=next(iter(cards[0]), None),
+        street=STREETS[deal.hand.street_due or max(3, betting.street)],
+        stub=deal.felt.stub,
+        held=len(deal.felt.held),
+    )
+
+
+def _state(deal: Deal, seat: int) -> SeatState:
+    if seat not in deal.betting.live:
+        return "folded"
+    if seat in deal.hand.mucked:
+        return "mucked"
+    return "live" if deal.betting.stacks[seat] or seat in deal.short_antes else "all_in"
+
+
+def _notes(deal: Deal, public: dict[Place, str]) -> dict[int, Words]:
+    moves = deal.street_moves() if deal.betting.waiting else []
+    notes = {move.seat: describe(move) for move in moves if move.kind in ACTIONS}
+    notes |= dict.fromkeys(deal.absent.intersection(deal.betting.live), say("Absent"))
+    for seat in deal.hand.tabled:
+        faces = [face for p, face in public.items() if p.seat == seat or p.facing == "common"]
+        if len(faces) == 7:
+            notes[seat] = name_hand(faces)
+    return notes
+
+
+def _pots(deal: Deal) -> tuple[PotView, ...]:
+    """The chips in the middle. This street's bets still lie before their seats."""
+    betting = deal.betting
+    gathered = {seat: paid - betting.bets.get(seat, 0) for seat, paid in betting.paid.items()}
+    # Whoever can still bet will reach the top pot, so only an all-in closes one.
+    closing = [seat for seat in betting.live if not betting.stacks[seat]]
+    pots = build_pots(gathered, [*closing, max(betting.live, key=gathered.__getitem__)])
+    return tuple(PotView(name_pot(i, len(pots)), pot.amount) for i, pot in enumerate(pots))
+
+
+def _crowned(seat: SeatView, awards: Sequence[Award]) -> SeatView:
+    won = [award for award in awards if award.seat == seat.number]
+    if not won or seat.state == "empty":
+        return seat
+    halves = {award.half for award in won}
+    return seat._replace(
+        high=halves != {"low"},
+        low=not halves.isdisjoint(("low", "both")),
+        wins=sum(award.amount for award in won),
+    )
