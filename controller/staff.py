@@ -193,7 +193,7 @@ def _tidy(name: str) -> str:
 
 
 def _digest(pin: str, salt: str, cost: int) -> str:
-    secret = pin.encode(errors="replace")
+    secret = f"{pin}.".encode(errors="replace")  # the stop, as HMAC ignores trailing zero bytes
     return hashlib.scrypt(
         secret, salt=salt.encode(), n=cost, r=8, p=5, maxmem=2**28, dklen=32
     ).hex()

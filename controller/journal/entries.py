@@ -1,5 +1,6 @@
 """The journal's format: one row an entry, each hashed together with the one before it."""
 
+import errno
 import hashlib
 import sqlite3
 import zlib
@@ -91,9 +92,12 @@ def chained(last: Row, at: int, items: Iterable[Item]) -> Iterator[Row]:
 def write_file(path: Path, rows: Iterable[Row], *, sync: bool = True) -> None:
     """Make a journal that holds these rows. It appears whole, or not at all."""
     with replacing(path, sync=sync) as draft, closing(sqlite3.connect(draft)) as db:
-        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA)
-        db.executemany(INSERT, rows)
-        db.commit()
+        try:
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA)
+            db.executemany(INSERT, rows)
+            db.commit()
+        except sqlite3.OperationalError as error:
+            raise OSError(errno.EIO, str(error), path) from None
 
 
 def beside(path: Path, suffix: str) -> Path:

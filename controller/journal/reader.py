@@ -88,6 +88,20 @@ class Reader:
                 " Install a newer release."
             )
 
+    def check_structure(self) -> None:
+        """What the chain cannot see: an index that disagrees with the rows, or a broken page."""
+        with self.guard():
+            if self.db.execute("PRAGMA integrity_check(1)").fetchall() != [(b"ok",)]:
+                raise Damaged(
+                    self.path, None, "its entries hold, but the file around them does not"
+                )
+
+    def length(self) -> int:
+        """For a progress bar: a damaged end is left for the walk to find and name."""
+        with suppress(Damaged), self.guard():
+            return int(self.db.execute("SELECT max(seq) FROM entries").fetchone()[0] or 0)
+        return 0
+
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """The chain from `first` to `last` or to its end, as far as it holds."""
         due = first
@@ -143,16 +157,24 @@ class Reader:
 
     def hand(self, number: int) -> HandRecord | None:
         """The latest record of a finished hand. A reopened hand is in play, and has none."""
-        if not 0 < number < 2**63:
-            return None
-        query = "SELECT max(seq) FROM entries WHERE hand = ? AND kind != 'Shift'"
-        with self.guard():
-            (seq,) = self.db.execute(query, (number,)).fetchone()
-        if seq is None:
-            return None
-        (row,) = self.rows(seq, seq)
-        item = self.item(row)
+        row = next(self.since_hand(number), None)
+        item = row and self.item(row)
         return item if isinstance(item, HandRecord) else None
+
+    def last_words(self) -> set[int]:
+        """For each hand, the entry that holds: its latest record, or its reopening."""
+        query = "SELECT max(seq) FROM entries WHERE hand > 0 AND kind != 'Shift' GROUP BY hand"
+        with self.guard():
+            return {seq for (seq,) in self.db.execute(query)}
+
+    def since_hand(self, number: int) -> Iterator[Row]:
+        """The rows from the last word on a hand: its latest record, or its reopening."""
+        query = "SELECT max(seq) FROM entries WHERE hand = ? AND kind != 'Shift'"
+        if 0 < number < 2**63:
+            with self.guard():
+                (seq,) = self.db.execute(query, (number,)).fetchone()
+            if seq:
+                yield from self.rows(seq)
 
     def _checkpoints(self, order: str) -> Iterator[int]:
         query = f"SELECT seq FROM entries WHERE kind = 'Shift' ORDER BY seq {order}"

@@ -1,0 +1,192 @@
+"""`doorcard journal`."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from controller.cli.common import DEFAULT_DATA, Data, Json, group
+from controller.cli.staff import read_pin, refusals
+from firmware_bridge.errors import BadInput
+
+if TYPE_CHECKING:
+    from controller.journal.audit import Verdict
+
+app = group("Work with the table's record. It can be read while the table runs.")
+
+Day = Annotated[
+    datetime | None,
+    typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="That day is included."),
+]
+
+
+@contextmanager
+def _reading() -> Iterator[Callable[[int, int], None]]:
+    """Shows progress on a terminal. A journal that proves damaged is a failed check."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from controller.journal.reader import Damaged
+
+    console = Console(stderr=True)
+    try:
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("Reading the journal", total=None)
+            yield lambda done, of: bar.update(task, completed=done, total=of)
+    except Damaged as damage:
+        typer.echo(damage, err=True)
+        raise typer.Exit(1) from None
+
+
+def _check_out(path: Path | None, suffix: str) -> None:
+    """The ending is insisted on so that a slip cannot write over the journal or the settings."""
+    if path and (path.suffix.lower() != suffix or path.is_dir()):
+        raise BadInput(f"{path} will not do: name a file that ends in {suffix}.")
+    if path and not path.parent.is_dir():
+        raise BadInput(f"There is no folder {path.parent}.")
+
+
+def _conclude(verdict: "Verdict", as_json: bool, sound: str) -> None:
+    if as_json:
+        print(json.dumps({"ok": not verdict.fault, **verdict._asdict()}))
+    elif verdict.fault:
+        print(verdict.fault)
+    else:
+        print(f"{sound}: {verdict.entries:,} entries, up to hand {verdict.hand}.")
+        print(f"Head: {verdict.head or 'none yet'}")
+    raise typer.Exit(1 if verdict.fault else 0)
+
+
+@app.command()
+def verify(
+    head: Annotated[
+        list[str] | None,
+        typer.Option(help="A head from an earlier report. Several narrow down a rewritten part."),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    as_json: Json = False,
+) -> None:
+    """Find any entry that was edited, deleted or moved."""
+    from controller.journal import audit
+    from controller.journal.head import Head
+
+    heads = [Head.parse(written) for written in head or ()]
+    with _reading() as progress:
+        verdict = audit.verify(data, heads, progress)
+    _conclude(verdict, as_json, "The chain holds" + ", and has the head given" * bool(heads))
+
+
+@app.command()
+def backup(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the copy.")],
+    data: Data = DEFAULT_DATA,
+    as_json: Json = False,
+) -> None:
+    """Copy the journal up to the last finished hand. The copy holds hidden cards: guard it."""
+    from controller.journal import audit
+
+    with _reading() as progress:
+        verdict = audit.backup(data, out, progress)
+    _conclude(verdict, as_json, f"Copied to {out}, and verified")
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE.phhs", help="The file to write.")],
+    data: Data = DEFAULT_DATA,
+    as_json: Json = False,
+) -> None:
+    """Write the finished hands as PHH, with ?? for every card that was never shown."""
+    from collections import Counter
+
+    from controller.journal.export import export
+
+    _check_out(out, ".phhs")
+    with _reading() as progress:
+        played, others = export(data, out, progress)
+    if as_json:
+        commented = [{"hand": number, "why": why} for number, why in others]
+        print(json.dumps({"file": str(out), "hands": played, "commented": commented}))
+        return
+    print(f"Hands written to {out}: {played:,}.")
+    for why, count in Counter(why for _, why in others).most_common():
+        print(f"And {count:,} as a comment, since {why}.")
+
+
+@app.command()
+def report(
+    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page with charts.")
+    ] = None,
+    since: Day = None,
+    until: Day = None,
+    data: Data = DEFAULT_DATA,
+    as_json: Json = False,
+) -> None:
+    """Hands an hour, rake, mistakes, rulings, misread cards, and each closed shift's books."""
+    from rich.console import Console
+
+    from controller.journal import sheets
+    from controller.journal.page import page
+    from controller.journal.report import report
+    from controller.private import replacing
+
+    _check_out(csv, ".csv")
+    _check_out(html, ".html")
+    first, last = since.date() if since else date.min, until.date() if until else date.max
+    if first > last:
+        raise BadInput("--since is later than --until.")
+    with _reading() as progress:
+        sections = report(data, first, last, progress)
+    if csv:
+        # Without the byte-order mark, Excel garbles names that are not ASCII.
+        with replacing(csv) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+            sheets.write_csv(sections, file)
+    if html:
+        with replacing(html) as draft:
+            draft.write_text(page(sections), encoding="utf-8")
+    if as_json:
+        print(*sheets.json_lines(sections), sep="\n")
+    elif csv or html:
+        print(f"Wrote {' and '.join(str(path) for path in (csv, html) if path)}.")
+    else:
+        sheets.print_terminal(sections, Console(highlight=False))
+
+
+@app.command()
+def recall(
+    hand: Annotated[int, typer.Argument(metavar="HAND", help="The number of a finished hand.")],
+    hidden: Annotated[
+        bool, typer.Option("--hidden", help="Show its hidden cards too. This is recorded.")
+    ] = False,
+    floor: Annotated[
+        str, typer.Option(metavar="NAME", help="Who asks for them. The PIN is asked for.")
+    ] = "",
+    reason: Annotated[str, typer.Option(help="Why they are needed.")] = "",
+    data: Data = DEFAULT_DATA,
+    as_json: Json = False,
+) -> None:
+    """Tell a finished hand, move by move."""
+    from controller.display.language import Language
+    from controller.journal import account
+    from controller.journal.recall import frames
+    from controller.journal.sheets import printable
+
+    if hidden != bool(floor) or (reason and not hidden):
+        raise BadInput("Hidden cards need all of --hidden, --floor NAME and --reason TEXT.")
+    with _reading():
+        record = account.finished(data, hand)
+    if hidden:
+        account.check_openable(data, hand, reason)
+        with refusals():
+            record = account.opened(data, hand, floor, read_pin("Floor PIN"), reason)
+    views, language = frames(record, hidden), Language("en", record.terms.currency)
+    if as_json:
+        print(*(json.dumps(account.fields(view, language)) for view in views), sep="\n")
+    else:
+        print(*map(printable, account.told(record, views, language)), sep="\n")

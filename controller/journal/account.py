@@ -1,0 +1,135 @@
+"""Recall at a terminal: a hand told in words, and the way to its hidden cards."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from controller.journal.audit import snapshot
+from controller.journal.entries import Item
+from controller.journal.reader import Reader
+from controller.journal.store import InUse, Journal, Note
+from controller.rules.words import English
+from controller.staff import Staff, WrongPin
+from controller.table.events import HiddenOpened, Started
+from controller.table.records import HandRecord, ShiftClosed
+from controller.table.view import CardView, View
+from firmware_bridge.errors import BadInput
+
+MAX_REASON = 200
+
+
+def finished(data: Path, number: int) -> HandRecord:
+    with snapshot(data) as reader:
+        return _finished(reader, number)
+
+
+def check_openable(data: Path, number: int, reason: str) -> None:
+    """What can be refused before a PIN is asked for."""
+    if not 0 < len(reason.strip()) <= MAX_REASON or not reason.isprintable():
+        raise BadInput(f"Hidden cards need a reason of 1 to {MAX_REASON} characters: --reason.")
+    with snapshot(data) as reader:
+        _finished(reader, number)
+        # The lock proves nothing here: this may be a backup of a table that is still running.
+        later = map(reader.item, reader.since_hand(number))
+        if not any(_ends_reopening(item, number) for item in later):
+            raise BadInput(
+                f"The floor could still reopen hand {number}, so its hidden cards stay shut here."
+                " Recall it on the dealer's screen."
+            )
+
+
+def _ends_reopening(item: Item, number: int) -> bool:
+    if isinstance(item, HandRecord):
+        return item.number > number
+    return isinstance(item, Started | ShiftClosed) or item == Note("stopped")
+
+
+def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HandRecord:
+    """The record, once the journal says who is to see its hidden cards and why."""
+    try:
+        journal = Journal(data)
+    except InUse:
+        raise BadInput(
+            "The table is running, and it alone can record that hidden cards were opened."
+            " Recall the hand on the dealer's screen."
+        ) from None
+    with journal:
+        check_openable(data, number, reason)
+        staff = Staff(data)
+        staff.record_changes(journal.append)
+        try:
+            person = staff.verify(floor, pin, "floor")
+        except WrongPin:
+            journal.append(Note("wrong_pin", floor))
+            raise
+        journal.append(HiddenOpened(number, person.name, reason.strip()))
+        return finished(data, number)
+
+
+def _finished(reader: Reader, number: int) -> HandRecord:
+    reader.check_format()
+    if record := reader.hand(number):
+        return record
+    raise BadInput(f"There is no finished hand {number} in {reader.path}.")
+
+
+def told(record: HandRecord, views: list[View], language: English) -> Iterator[str]:
+    small, big = map(language.money, views[-1].limits)
+    yield f"Hand {record.number}, {small}/{big}, dealt by {record.dealer}"
+    for seat in record.seats:
+        yield f"  Seat {seat.seat}: {seat.name}, {language.money(seat.opening)}"
+    for view in views:
+        step, words = view.step, _words(view, language)
+        yield from [f"  {words}"] if step.seat else ["", words]
+        if view is views[-1]:
+            yield from _result(record, view, language)
+        elif step.words == view.street:
+            for held in view.seats:
+                if held.state in ("live", "all_in"):
+                    yield f"    Seat {held.number}: {_spelt(held.cards)}"
+            if view.common:
+                yield f"    Common card: {view.common.face}"
+
+
+def fields(view: View, language: English) -> dict[str, object]:
+    """One step for a program. Amounts are in the currency's units."""
+    seats = [
+        {
+            "seat": seat.number,
+            "name": seat.name,
+            "state": seat.state,
+            "stack": seat.stack / 100,
+            "wins": seat.wins / 100,
+            "cards": [card.face for card in seat.cards],
+        }
+        for seat in view.seats
+        if seat.state != "empty"
+    ]
+    common = view.common and view.common.face
+    return {"hand": view.hand, "step": _words(view, language), "seats": seats, "common": common}
+
+
+def _words(view: View, language: English) -> str:
+    return "; ".join(map(language.spell, (view.step.words, *view.step.details)))
+
+
+def _result(record: HandRecord, view: View, language: English) -> Iterator[str]:
+    if record.void:
+        yield f"  Cause: {record.void}"
+    for pot in view.pots:
+        yield f"  {language.spell(pot.name)}, {language.money(pot.amount)}"
+        for share in pot.shares:
+            about = "; ".join(
+                language.spell(w) for w in (share.half, share.hand, share.odd_chip) if w
+            )
+            yield f"    Seat {share.seat} takes {language.money(share.amount)} ({about})"
+    if view.rake:
+        yield f"  Rake, {language.money(view.rake)}"
+    for seat in view.seats:
+        if seat.state != "empty":
+            stack = language.money(seat.stack)
+            yield f"  Seat {seat.number}: {seat.name}, {stack}  {_spelt(seat.cards)}"
+
+
+def _spelt(cards: Iterable[CardView]) -> str:
+    """A card that lies face down is in brackets."""
+    return " ".join((c.face or "??") if c.up else f"[{c.face or '??'}]" for c in cards)

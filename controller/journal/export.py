@@ -1,0 +1,146 @@
+"""Finished hands as PHH, with `??` for every card that was never shown."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from controller.journal.audit import Progress, moment, snapshot, walk
+from controller.phh.history import VARIANT, Malformed, read_history
+from controller.phh.referee import Illegal, Referee
+from controller.private import replacing
+from controller.rules.dealing import DOOR
+from controller.rules.house import MAX_SEATS, House
+from controller.rules.moves import Move
+from controller.table.records import HandRecord
+
+VERBS = {
+    "bring_in": "pb", "check": "cc", "call": "cc", "bet": "cbr", "complete": "cbr", "raise": "cbr",
+    "fold": "f", "show": "sm", "muck": "sm",
+}  # fmt: skip
+
+
+def export(
+    data: Path, out: Path, progress: Progress | None = None
+) -> tuple[int, list[tuple[int, str]]]:
+    """Returns how many hands replay by the rules, and each of the others with the reason.
+
+    Those others are in the file as comments: a person can read them, and no program takes them
+    for lawful play.
+    """
+    played, others = 0, []
+    with (
+        snapshot(data) as reader,
+        replacing(out) as draft,
+        draft.open("w", encoding="utf-8") as file,
+    ):
+        holding = reader.last_words()
+        for row in walk(reader, progress):
+            if row.seq in holding and isinstance(record := reader.item(row), HandRecord):
+                fields = history(record)
+                why = _unplayable(record, fields)
+                when = moment(row.at)
+                fields |= {"year": when.year, "month": when.month, "day": when.day}
+                text = _toml(fields | {"time": when.time()})
+                if why:
+                    others.append((record.number, why))
+                    lines = [f"Hand {record.number} is not for replay: {why}.", *text.split("\n")]
+                    file.write("".join(f"# {line}\n" for line in lines[:-1]) + "\n")
+                else:
+                    played += 1
+                    file.write(f"[{played}]\n{text}\n")
+    return played, others
+
+
+def units(cents: int) -> int | Decimal:
+    return Decimal(cents).scaleb(-2) if cents % 100 else cents // 100
+
+
+def history(record: HandRecord) -> dict[str, Any]:
+    """A hand's PHH fields. It is made without `record.hidden`, and so cannot give it away."""
+    terms, seats = record.terms, record.seats
+    stakes, default = terms.stakes, asdict(House())
+    house = {key: value for key, value in asdict(terms.house).items() if value != default[key]}
+    # PHH stacks are exact: a recount says what the player really had when the hand began.
+    recounts = [
+        sum(move.chips for move in record.moves if (move.kind, move.seat) == ("recount", seat.seat))
+        for seat in seats
+    ]
+    fields = {
+        "variant": VARIANT,
+        "ante_trimming_status": True,
+        "antes": [units(stakes.ante)] * len(seats),
+        "bring_in": units(stakes.bring_in),
+        "small_bet": units(stakes.small_bet),
+        "big_bet": units(stakes.big_bet),
+        "starting_stacks": [units(s.opening + r) for s, r in zip(seats, recounts, strict=True)],
+        "actions": [line for move in record.moves for line in _actions(record, move)],
+        "finishing_stacks": [units(seat.closing) for seat in seats],
+        "hand": record.number,
+        "seats": [seat.seat for seat in seats],
+        "seat_count": MAX_SEATS,
+        "players": [seat.name for seat in seats],
+        "currency": terms.currency,
+        "_dealer": record.dealer,
+        "_house": house | {"chip": units(stakes.chip)},
+        "_rake": units(record.rake),
+    }
+    if any(recounts):
+        fields["_recounts"] = [units(change) for change in recounts]
+    if record.transfers:
+        fields["_amendments"] = [[giver, taker, units(n)] for giver, taker, n in record.transfers]
+    return fields
+
+
+def _actions(record: HandRecord, move: Move) -> Iterator[str]:
+    def spelt(cards: tuple[str | None, ...]) -> str:
+        return "".join(card or "??" for card in cards)
+
+    if move.kind == "street" and move.street == 7 and record.common:
+        yield f"d db {record.common}"
+    for place, seat in enumerate(record.seats, 1):
+        dealt = seat.cards[: move.street]
+        if move.kind == "street":
+            if new := dealt[move.street - 1 if move.street > DOOR + 1 else 0 :]:
+                yield f"d dh p{place} {spelt(new)}"
+        elif seat.seat != move.seat:
+            continue
+        elif move.kind == "killed":
+            yield f"# p{place} is dead"
+        elif verb := VERBS.get(move.kind):
+            detail = units(move.total) if verb == "cbr" else spelt(dealt) * (move.kind == "show")
+            yield f"p{place} {verb} {detail}".rstrip()
+
+
+def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
+    """Why the rules alone do not lead to what was paid. Each hand is put to them before it goes."""
+    if record.void:
+        return f"it was void ({record.void!r}), and every chip went back"
+    if not record.by_the_book:
+        return "a ruling changed the betting or the award"
+    try:
+        hand = read_history(fields, House())
+        stacks = [chips * hand.chip for chips in Referee(hand).finishing_stacks()]
+        if stacks == fields["finishing_stacks"]:
+            return None
+    except (Malformed, Illegal):
+        pass
+    if "_recounts" in fields:
+        return "it was bet on a stack that was later recounted"
+    return "today's rules do not lead to what was paid"
+
+
+def _toml(fields: dict[str, Any]) -> str:
+    """One field a line. A hand's `_house` must be inline, where tomli-w would give it a header."""
+
+    def spelt(value: Any) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(map(spelt, value))}]"
+        if isinstance(value, dict):
+            return f"{{ {', '.join(f'{key} = {spelt(each)}' for key, each in value.items())} }}"
+        return tomli_w.dumps({"_": value}).removeprefix("_ = ").removesuffix("\n")
+
+    return "".join(f"{key} = {spelt(value)}\n" for key, value in fields.items())

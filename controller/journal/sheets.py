@@ -1,0 +1,97 @@
+"""A report for a terminal, a spreadsheet or a program. What people typed stays text in each."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import TextIO
+
+from babel.numbers import format_currency
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from controller.journal.export import units
+from controller.journal.report import Cell, Money, Section
+
+LATEST = 12  # rows of a log that a terminal shows
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+
+
+def printable(text: str) -> str:
+    """With no control character left to steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def spelt(cell: Cell) -> str:
+    if isinstance(cell, Money):
+        pattern = "¤#,##0.00" if cell.cents % 100 else "¤#,##0"
+        return format_currency(units(cell.cents), cell.currency, pattern, "en", False)
+    if isinstance(cell, int | float):
+        return f"{cell:,}"
+    return printable(cell or "")
+
+
+def numeric(section: Section) -> list[bool]:
+    """Which columns are set to the right."""
+    columns = zip(*section.rows, strict=True)
+    return [any(isinstance(cell, int | float | Money) for cell in column) for column in columns]
+
+
+def print_terminal(sections: Sequence[Section], console: Console) -> None:
+    for section in sections:
+        if not section.rows:
+            console.print(Text.assemble((section.title, "bold"), ": none\n"))
+            continue
+        rows = section.rows[-LATEST:] if section.log else section.rows
+        more = f" (the latest {len(rows)} of {len(section.rows):,}; --csv has all)"
+        console.print(Text.assemble((section.title, "bold"), more * (rows != section.rows)))
+        if section.key in ("summary", "shifts"):  # too wide to go across, and a head must not wrap
+            for row in rows:
+                table = Table("", "", box=None, show_header=False)
+                for name, cell in zip(section.columns, row, strict=True):
+                    table.add_row(name, Text(spelt(cell)))
+                console.print(table, "")
+            continue
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+        for name, right in zip(section.columns, numeric(section), strict=True):
+            heading = name.replace(" ", "\n", 1)
+            table.add_column(heading, justify="right" if right else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(spelt(cell)) for cell in row))
+        console.print(table, "")
+
+
+def json_lines(sections: Sequence[Section]) -> Iterator[str]:
+    for section in sections:
+        keys, rows = _plain(section)
+        for row in rows:
+            fields = {"section": section.key, **dict(zip(keys, row, strict=True))}
+            yield json.dumps(fields, default=float)
+
+
+def write_csv(sections: Sequence[Section], file: TextIO) -> None:
+    """The tables one under another. The first cell of each line names its table."""
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    for section in sections:
+        keys, rows = _plain(section)
+        writer.writerow(["section", *keys])
+        writer.writerows([section.key, *map(_defused, row)] for row in rows)
+        writer.writerow([])
+
+
+def _defused(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    return "'" * bool(FORMULA.match(text := printable(cell))) + text
+
+
+def _plain(section: Section) -> tuple[list[str], list[list[object]]]:
+    """Keys for a program, and money as a number with its currency in a column of its own."""
+    keys = [re.sub("[ -]", "_", name.lower()) for name in section.columns]
+    rows: list[list[object]] = []
+    for row in section.rows:
+        currency = [cell.currency for cell in row if isinstance(cell, Money)][:1]
+        rows.append([*(units(c.cents) if isinstance(c, Money) else c for c in row), *currency])
+    return keys + ["currency"] * any(len(row) > len(keys) for row in rows), rows
