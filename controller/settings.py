@@ -187,8 +187,5 @@ def _pins(form: Form) -> Pins:
 
 
 def _shoe(shoe: ShoeSettings, folder: Path) -> ShoeSettings:
-    if shoe.design:
-        return shoe.model_copy(update={"design": folder / shoe.design})
-    if shoe.kind == "camera":
-        raise BadInput("shoe.design is missing; name the file that `doorcard camera enrol` wrote")
-    return shoe
+    paths = {"camera": folder / shoe.camera, "design": shoe.design and folder / shoe.design}
+    return shoe.model_copy(update=paths)

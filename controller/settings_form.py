@@ -57,10 +57,13 @@ def _path(value: object) -> str:
     return value.strip()
 
 
+def _camera(value: object) -> str:
+    return f"/dev/video{value}" if str(value).isdecimal() else _path(value)
+
+
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Hundredths = Annotated[int, BeforeValidator(_hundredths)]
 Pin = Annotated[StrictInt, AfterValidator(_pin)]
-DevicePath = Annotated[str, BeforeValidator(_path)]
 Language = Literal["en", "ru", "it"]
 
 
@@ -95,10 +98,14 @@ class DecksForm(Section):
 class ShoeSettings(Section):
     kind: Annotated[Literal["pn532", "acr122u", "cr95hf", "camera"], AnyCase] = "pn532"
     layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
-    port: DevicePath = "/dev/ttyAMA0"
+    port: Annotated[str, BeforeValidator(_path)] = "/dev/ttyAMA0"
     usb_path: Annotated[str, AfterValidator(_usb_path)] | None = None
-    camera: DevicePath = "/dev/video0"
+    camera: Annotated[Path, BeforeValidator(_camera)] = Path("/dev/video0")
     design: Annotated[Path, BeforeValidator(_path)] | None = None
+
+    @property
+    def serial(self) -> bool:
+        return self.kind in ("pn532", "cr95hf")
 
 
 class ScreenSettings(Section):

@@ -21,6 +21,10 @@ class Buttons:
         self._stuck: bool | None = None
         self._at_rest = False
 
+    @property
+    def held(self) -> list[Button]:
+        return [BUTTONS[i] for i in self._down_since]
+
     def scan(self, levels: Sequence[int], now: float) -> list[Signal]:
         if self._at_rest and levels == self._levels:
             return []

@@ -11,7 +11,7 @@ from typing import Literal
 from firmware_bridge.clock import Clock
 from firmware_bridge.gpio.buttons import BUTTONS, Buttons
 from firmware_bridge.gpio.pins import Gpio, Pins
-from firmware_bridge.signals import Signal
+from firmware_bridge.signals import Button, Signal
 
 __all__ = ["LAMPS", "Lamp", "Panel", "Pins", "Sound"]
 
@@ -73,6 +73,11 @@ class Panel:
     def beam_broken(self) -> bool:
         with self._lock:
             return not (self._closed or self._gpio.input(self._pins.beam))
+
+    def held(self) -> list[Button]:
+        """The buttons that were down at the last tick."""
+        with self._lock:
+            return self._buttons.held
 
     def power_reader(self, on: bool) -> None:
         with self._lock:

@@ -58,9 +58,13 @@ def test_a_named_house_takes_amendments(load):
 
 def test_relative_paths_start_at_the_file(load, tmp_path):
     (tmp_path / "ours.toml").write_text("max_raises = 4")
-    settings = load(edited(name='"ours.toml"', kind='"camera"', design='"bee.npz"'))
+    settings = load(edited(name='"ours.toml"', kind='"camera"', design='"bee.json"'))
     assert settings.terms.house == House(max_raises=4)
-    assert settings.shoe.design == tmp_path / "bee.npz"
+    assert settings.shoe.design == tmp_path / "bee.json"
+
+
+def test_a_camera_by_its_number(load):
+    assert str(load(edited(camera=2)).shoe.camera) == "/dev/video2"
 
 
 def test_rake_and_time_charge(load):
@@ -121,7 +125,6 @@ REFUSED = [
     (edited(percent=5, cap=4, amount=5), "not both"),
     (edited(minutes=0), "time_charge.minutes cannot be 0; write 1 or more"),
     (edited(kind='"rc522"'), "shoe.kind cannot be 'rc522'; write 'pn532'"),
-    (edited(kind='"camera"'), "shoe.design is missing"),
     (edited(usb_path='"072f:2200"'), "shoe.usb_path cannot be"),
     (edited(verify='"no"'), "decks.verify cannot be 'no'; write true or false"),
     (TEXT.encode("utf-16"), "not UTF-8"),

@@ -1,5 +1,4 @@
 import random
-import sys
 import threading
 from itertools import pairwise
 
@@ -185,20 +184,18 @@ def test_a_thread_that_outlives_the_panel_touches_no_pin(bench):
     assert not (bench.pins.lamp_history or bench.pins.buzzing or bench.pins.reader_powered)
 
 
-def test_showing_from_another_thread_never_mixes_two_patterns(bench):
-    def show():
-        for n in range(3000):
-            bench.panel.show(only(n % 24))
+def test_a_show_from_another_thread_waits_for_the_latch_under_way(bench):
+    bench.panel.show(only(1))
+    output = bench.pins.output
+    other = threading.Thread(target=bench.panel.show, args=[only(2)])
 
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)
-    try:
-        thread = threading.Thread(target=show)
-        thread.start()
-        while thread.is_alive():
-            bench.time += 0.2
-            bench.panel.tick()
-    finally:
-        sys.setswitchinterval(interval)
-    assert [lamps.index(True) for lamps in bench.pins.lamp_history] == [n % 24 for n in range(3000)]
-    assert {sum(lamps) for lamps in bench.pins.lamp_history} == {1}
+    def interrupted(pin, level):
+        output(pin, level)
+        if pin == Pins().lamp_data and level and other.ident is None:
+            other.start()
+            other.join(0.05)
+
+    bench.pins.output = interrupted
+    bench.run(0.21)
+    other.join()
+    assert [[n for n in range(24) if lamps[n]] for lamps in bench.pins.lamp_history] == [[1], [2]]

@@ -1,0 +1,87 @@
+"""The real devices that the settings describe. There is no falling back to a simulation."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from controller.rivals import rivals
+from controller.settings import Settings
+from firmware_bridge.camera.terms import AGREE
+from firmware_bridge.clock import Clock, RealClock
+from firmware_bridge.errors import DeviceFault
+from firmware_bridge.gpio.board import open_panel
+from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.hardware import Hardware
+from firmware_bridge.reader import Reader
+from firmware_bridge.readers.kinds import make_reader
+from firmware_bridge.repair import Keeper
+from firmware_bridge.signals import Signal
+
+CLOCK: Clock = RealClock()
+PATIENCE = 3.0  # seconds for a reader to give its first answer, a cut of its power included
+
+
+def open_hardware(
+    settings: Settings,
+    data: Path,
+    emit: Callable[[Signal], None],
+    *,
+    reader: Reader | None = None,
+    need_reader: bool = True,
+) -> Hardware:
+    """The table's devices, ready to `start`. To keep hold of a camera, pass it as `reader`.
+
+    Without `need_reader`, a reader that does not answer is left for the screen to report and for
+    self-repair to find, so that a hand can go on by keying.
+    """
+    shoe = settings.shoe
+    reader = reader or new_reader(settings, data)
+    panel = new_panel(settings)
+    if need_reader:
+        try:
+            first_look(reader, panel)
+        except DeviceFault as fault:
+            panel.close()
+            text = "\n".join([str(fault), *rivals(shoe)])
+            raise DeviceFault(fault.device, fault.trouble, text) from None
+        finally:
+            reader.close()
+    if shoe.kind == "camera":
+        return Hardware(reader, panel, CLOCK, shoe.layout, emit, agree=AGREE, device="camera")
+    return Hardware(reader, panel, CLOCK, shoe.layout, emit)
+
+
+def new_panel(settings: Settings) -> Panel:
+    return open_panel(settings.pins, CLOCK)
+
+
+def new_reader(settings: Settings, data: Path) -> Reader:
+    """The shoe's driver, not yet opened. A camera has no design until one is enrolled."""
+    shoe = settings.shoe
+    if shoe.kind != "camera":
+        return make_reader(shoe.kind, shoe.port if shoe.serial else shoe.usb_path or "", CLOCK)
+
+    # OpenCV is slow to load, and an RFID table has no use for it.
+    from firmware_bridge.camera.design import load_design
+    from firmware_bridge.camera.live import Camera
+    from firmware_bridge.camera.sources import frame_source
+
+    path = design_path(settings, data)
+    design = load_design(path) if shoe.design or path.exists() else None
+    return Camera(frame_source(str(shoe.camera), CLOCK), CLOCK, design)
+
+
+def design_path(settings: Settings, data: Path) -> Path:
+    return settings.shoe.design or data / "design.json"
+
+
+def first_look(reader: Reader, panel: Panel | None) -> Keeper:
+    """Open the reader, with the repairs that a running table would try, or raise its fault."""
+    keeper = Keeper(reader, panel.power_reader if panel else lambda on: None, CLOCK)
+    end = CLOCK.now() + PATIENCE
+    while not keeper.ready or keeper.look() is None:
+        if keeper.fault and (keeper.trouble == "denied" or CLOCK.now() >= end):
+            keeper.close()
+            raise keeper.fault
+        if not keeper.ready:
+            CLOCK.sleep(keeper.mend())
+    return keeper

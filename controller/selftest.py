@@ -1,0 +1,207 @@
+"""Each device in turn, with the remedy for what fails. No card or tag is ever named."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from controller import devices
+from controller.rivals import rivals
+from controller.settings import Settings
+from firmware_bridge.errors import DeviceFault, DoorcardError
+from firmware_bridge.gpio.buttons import BUTTONS, SETTLE
+from firmware_bridge.gpio.panel import LAMPS, Lamp, Panel
+from firmware_bridge.reader import Reader
+from firmware_bridge.readers import CLASH
+from firmware_bridge.signals import Button, Push
+
+PATIENCE = 20.0  # seconds for a person to do as asked
+STEADY = 1.5  # seconds of looks: a noisy line or a dark camera does not fail the first
+STEP = 0.004
+LAMP_TIME = 0.4
+POWER_OFF = 0.5
+
+LABELS: dict[Button, str] = {
+    "fold": "Fold",
+    "call": "Check/Call",
+    "bet": "Bet/Raise",
+    "undo": "Undo",
+    "next": "Next",
+}
+_NO_CARD = {
+    "pn532": "A PN532 reads ISO 14443A tags, and not ISO 15693.",
+    "acr122u": "An ACR122U reads ISO 14443A tags, and not ISO 15693.",
+    "cr95hf": "This shoe reads ISO 15693 tags, and not ISO 14443A.",
+    "camera": "Check the light and the focus, and that this deck's design is enrolled.",
+}
+
+
+class Finding(NamedTuple):
+    part: str
+    remedy: str | None = None  # None if it works
+
+
+class Person(Protocol):
+    def tell(self, text: str) -> None: ...
+
+    def confirm(self, question: str) -> bool: ...
+
+
+class Selftest:
+    """Without a person, only what needs no hands or eyes is tested."""
+
+    def __init__(self, settings: Settings, data: Path, person: Person | None) -> None:
+        self._settings = settings
+        self._data = data
+        self._shoe = settings.shoe
+        self._pins = settings.pins
+        self._clock = devices.CLOCK
+        self._person = person
+
+    def run(self) -> Iterator[Finding]:
+        panel = None
+        try:
+            try:
+                panel = devices.new_panel(self._settings)
+                yield Finding("pins")
+            except DeviceFault as fault:
+                yield Finding("pins", str(fault))
+            for remedy in rivals(self._shoe):
+                yield Finding("reader is ours alone", remedy)
+            yield from self._reader(panel)
+            if panel:
+                yield from self._panel(panel)
+        finally:
+            if panel:
+                panel.close()
+
+    def _reader(self, panel: Panel | None) -> Iterator[Finding]:
+        part = "camera" if self._shoe.kind == "camera" else "reader"
+        try:
+            with closing(devices.new_reader(self._settings, self._data)) as reader:
+                devices.first_look(reader, panel)
+                end = self._clock.now() + STEADY
+                while self._clock.now() < end:
+                    reader.look()
+                yield Finding(f"{part} answers")
+                if self._person:
+                    yield Finding(f"{part} sees a card", self._card(reader, self._person))
+                if panel and self._shoe.serial:
+                    yield Finding("reader's power switch", self._power(reader, panel))
+        except DoorcardError as fault:
+            yield Finding(f"{part} answers", str(fault))
+
+    def _panel(self, panel: Panel) -> Iterator[Finding]:
+        yield Finding("beam is clear", blocked := self._beam_clear(panel))
+        if self._person and not blocked:
+            yield Finding("beam sees a card", self._beam_broken(panel, self._person))
+        self._wait(panel, 2 * SETTLE)
+        held = panel.held()
+        for button in BUTTONS:
+            part, pin = f"{LABELS[button]} button", getattr(self._pins, button)
+            if button in held:
+                remedy = f"It is stuck down. Use a normally open switch from GPIO {pin} to ground."
+                yield Finding(part, remedy)
+            elif self._person:
+                yield Finding(part, self._button(panel, self._person, button))
+            else:
+                yield Finding(f"{part} is up")
+        if self._person:
+            yield Finding("lamps", self._lamps(panel, self._person))
+            yield Finding("buzzer", self._buzzer(panel, self._person))
+
+    def _card(self, reader: Reader, person: Person) -> str | None:
+        person.tell("Hold one card at the shoe's mouth.")
+        if self._until(lambda: len(seen := reader.look()) == 1 and CLASH not in seen):
+            return None
+        if reader.look():
+            return "It sees several cards. Keep the rest of the deck out of its reach."
+        return f"It sees no card. Hold it closer, away from metal. {_NO_CARD[self._shoe.kind]}"
+
+    def _power(self, reader: Reader, panel: Panel) -> str | None:
+        panel.power_reader(False)
+        self._clock.sleep(POWER_OFF)
+        try:
+            reader.look()
+        except DeviceFault:
+            devices.first_look(reader, panel)
+            return None
+        finally:
+            panel.power_reader(True)
+        return (
+            "The reader answers with its power off, so a hung one cannot be restarted. Feed it "
+            f"through the switch on GPIO {self._pins.reader_power}, with 1 kΩ in its RX line."
+        )
+
+    def _beam_clear(self, panel: Panel) -> str | None:
+        if self._person:
+            self._person.tell("Leave the shoe's mouth empty.")
+        if self._until(lambda: not panel.beam_broken(), PATIENCE if self._person else 0):
+            return None
+        return (
+            "It stays broken. Clear the mouth, aim the emitter at the receiver and check its "
+            f"power. GPIO {self._pins.beam} must be high while the beam is whole."
+        )
+
+    def _beam_broken(self, panel: Panel, person: Person) -> str | None:
+        person.tell("Pull a card through the beam.")
+        if self._until(panel.beam_broken):
+            return None
+        return (
+            f"Nothing broke it. Check the receiver's power and its wire to GPIO {self._pins.beam}. "
+            "Thin plastic cards can let infrared through: dim the emitter."
+        )
+
+    def _button(self, panel: Panel, person: Person, button: Button) -> str | None:
+        pushes: list[Button] = []
+
+        def pushed() -> bool:
+            pushes.extend(signal.button for signal in panel.tick() if isinstance(signal, Push))
+            return bool(pushes)
+
+        person.tell(f"Press {LABELS[button]}.")
+        pin = getattr(self._pins, button)
+        if not self._until(pushed):
+            return f"No press came. Check its wires to GPIO {pin} and to ground."
+        self._wait(panel, 0.3)  # a double tap is not the next button's answer
+        if others := [LABELS[other] for other in pushes if other != button]:
+            return f"It came as {others[0]}. Its wire belongs on GPIO {pin}, and on no other."
+        return None
+
+    def _lamps(self, panel: Panel, person: Person) -> str | None:
+        person.tell("Watch the lamps: each lights alone, three to a seat, from seat 1 to seat 8.")
+        self._wait(panel, 2)
+        for lamp in range(LAMPS):
+            panel.show([Lamp.ON if n == lamp else Lamp.OFF for n in range(LAMPS)])
+            self._wait(panel, LAMP_TIME)
+        panel.show([Lamp.ON] * LAMPS)
+        good = person.confirm("Did they light in that order, and are all lit now?")
+        panel.show([Lamp.OFF] * LAMPS)
+        pins = self._pins
+        remedy = (
+            f"If none lit, check 5 V and OE (GPIO {pins.lamp_enable}); if at random, data, clock "
+            f"and latch (GPIO {pins.lamp_data}, {pins.lamp_clock}, {pins.lamp_latch}); if only the "
+            "first 8 or 16, the link to the next chip. A single dark LED may be reversed."
+        )
+        return None if good else remedy
+
+    def _buzzer(self, panel: Panel, person: Person) -> str | None:
+        panel.sound("alarm")
+        self._wait(panel, 1.5)
+        if person.confirm("Did the buzzer sound three times?"):
+            return None
+        return f"Check its transistor on GPIO {self._pins.buzzer}. A passive buzzer only clicks."
+
+    def _wait(self, panel: Panel, seconds: float) -> None:
+        end = self._clock.now() + seconds
+        while self._clock.now() < end:
+            panel.tick()
+            self._clock.sleep(STEP)
+
+    def _until(self, happened: Callable[[], bool], patience: float = PATIENCE) -> bool:
+        end = self._clock.now() + patience
+        while not happened():
+            if self._clock.now() >= end:
+                return False
+            self._clock.sleep(STEP)
+        return True

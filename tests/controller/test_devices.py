@@ -1,0 +1,96 @@
+import subprocess
+import sys
+from dataclasses import replace
+from queue import SimpleQueue
+
+import pytest
+
+from controller import devices, rivals
+from controller.settings import ShoeSettings, shipped_settings
+from firmware_bridge.clock import RealClock
+from firmware_bridge.errors import BadInput, DeviceFault
+from firmware_bridge.gpio import board
+from firmware_bridge.gpio.panel import Pins
+from firmware_bridge.signals import Draw, Health
+from hw_sim.devices.pins import SimPins
+from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.wire import PortServer
+from hw_sim.hardware import SERIAL_CHIPS
+
+
+@pytest.fixture
+def pins(monkeypatch, tmp_path):
+    pins = SimPins(Pins())
+    monkeypatch.setattr(board, "import_module", lambda name: pins)
+    monkeypatch.setattr(rivals, "ROOT", tmp_path)
+    return pins
+
+
+def table(**shoe):
+    return replace(shipped_settings(), shoe=ShoeSettings(**shoe))
+
+
+def wait_for(signals, wanted):
+    while not wanted(signal := signals.get(timeout=10)):
+        pass
+    return signal
+
+
+@pytest.mark.parametrize("kind", SERIAL_CHIPS)
+def test_a_card_is_drawn_through_the_port_in_the_settings(pins, tmp_path, kind):
+    shoe, signals = SimShoe(RealClock(), "pull"), SimpleQueue()
+    card = SimCard("As", "e00401586de02802" if kind == "cr95hf" else "04a1b2c3d4e580")
+    pins.beam, shoe.cards = shoe.beam_broken, [card]
+    server = PortServer(SERIAL_CHIPS[kind](shoe.in_field), link=tmp_path / "port")
+    hardware = devices.open_hardware(
+        table(kind=kind, port=str(tmp_path / "port")), tmp_path, signals.put
+    )
+    hardware.start()
+    try:
+        wait_for(signals, lambda signal: signal == Health("reader", None))
+        RealClock().sleep(0.1)
+        shoe.pull(0.5)
+        assert wait_for(signals, lambda signal: isinstance(signal, Draw)).identity == card.tag
+    finally:
+        hardware.stop()
+        server.close()
+
+
+def test_a_missing_reader_is_one_message_and_frees_the_pins(pins, tmp_path, monkeypatch):
+    monkeypatch.setattr(devices, "PATIENCE", 0)
+    with pytest.raises(DeviceFault, match=f"no reader at {tmp_path}/port"):
+        devices.open_hardware(table(port=str(tmp_path / "port")), tmp_path, print)
+    assert not pins.reader_powered
+
+
+def test_a_table_can_start_without_its_reader(pins, tmp_path):
+    signals, settings = [], table(port=str(tmp_path / "port"))
+    hardware = devices.open_hardware(settings, tmp_path, signals.append, need_reader=False)
+    hardware.step_reader()
+    hardware.stop()
+    assert signals == [Health("reader", "missing")]
+
+
+def test_the_simulator_is_never_loaded():
+    code = "import sys, controller.selftest; sys.exit('hw_sim' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_camera_needs_no_design_to_start_unless_one_is_named(pins, tmp_path):
+    camera = {"kind": "camera", "camera": str(tmp_path / "shoe.avi")}
+    signals = []
+    hardware = devices.open_hardware(table(**camera), tmp_path, signals.append, need_reader=False)
+    hardware.step_reader()
+    hardware.stop()
+    assert signals == [Health("camera", "missing")]
+    with pytest.raises(BadInput, match=r"bee.json: no card design"):
+        devices.new_reader(table(**camera, design=str(tmp_path / "bee.json")), tmp_path)
+    (tmp_path / "design.json").write_text("{")
+    with pytest.raises(BadInput, match=r"design.json is not a card design"):
+        devices.new_reader(table(**camera), tmp_path)
+
+
+def test_an_acr122u_is_found_by_its_usb_path_and_not_the_serial_port(tmp_path, monkeypatch):
+    monkeypatch.setattr(devices, "make_reader", lambda kind, port, clock: port)
+    assert devices.new_reader(table(kind="acr122u"), tmp_path) == ""
+    assert devices.new_reader(table(kind="acr122u", usb_path="1-1.2"), tmp_path) == "1-1.2"
