@@ -1,0 +1,89 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from configparser import ConfigParser
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from controller.cli import app
+from controller.settings import shipped_settings
+from firmware_bridge.readers.pipe import PRODUCT, VENDOR
+
+
+@pytest.fixture(scope="module")
+def deploy():
+    return Path(CliRunner().invoke(app, ["deploy-files"]).output.strip())
+
+
+@pytest.fixture(scope="module")
+def root(deploy, tmp_path_factory):
+    """An empty system, after install.sh."""
+    root = tmp_path_factory.mktemp("root")
+    subprocess.run(["sh", deploy / "install.sh"], env=os.environ | {"DESTDIR": root}, check=True)
+    return root
+
+
+def service(deploy, name):
+    unit = ConfigParser(strict=False, interpolation=None)
+    unit.read(deploy / name)
+    return unit["Service"]
+
+
+def test_every_file_is_installed(deploy, root):
+    installed = {file.read_bytes() for file in root.rglob("*") if file.is_file()}
+    assert installed == {f.read_bytes() for f in deploy.iterdir() if f.name != "install.sh"}
+    assert os.access(root / "usr/local/bin/doorcard", os.X_OK)
+
+
+@pytest.mark.parametrize("name", ["doorcard.service", "doorcard-kiosk.service"])
+def test_systemd_accepts_the_unit(deploy, program, tmp_path, name):
+    # It insists that the programs exist, so their paths alone are changed.
+    text = re.sub(r"(?m)^(Exec\w+=-?)/\S+", rf"\1{sys.executable}", (deploy / name).read_text())
+    (tmp_path / name).write_text(text)
+    verify = [program("systemd-analyze"), "verify", tmp_path / name]
+    done = subprocess.run(verify, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert name not in done.stderr  # a misspelt key is only a warning
+
+
+def test_the_controller_is_confined(deploy, program):
+    security = [program("systemd-analyze"), "security", "--offline=true", "--threshold=20"]
+    assert (
+        subprocess.run([*security, deploy / "doorcard.service"], capture_output=True).returncode
+        == 0
+    )
+
+
+def test_the_watchdog_outlasts_a_disk_stall(deploy):
+    unit = service(deploy, "doorcard.service")
+    assert unit["Type"] == "notify"
+    assert int(unit["WatchdogSec"]) / 2 > 7  # it is fed at half its period
+    assert unit["WorkingDirectory"] == "/run/" + unit["RuntimeDirectory"]
+
+
+def test_the_users_are_made_and_only_the_tables_has_its_devices(root, program):
+    subprocess.run([program("systemd-sysusers"), "--dry-run", f"--root={root}"], check=True)
+    lines = [
+        line.split() for line in (root / "etc/sysusers.d/doorcard.conf").read_text().splitlines()
+    ]
+    units = root / "etc/systemd/system"
+    assert {service(units, unit.name)["User"] for unit in units.iterdir()} == {
+        line[1] for line in lines if line[0] == "u"
+    }
+    assert {line[1] for line in lines if line[0] == "m"} == {"doorcard"}
+
+
+def test_the_kiosk_and_the_rules_agree_with_the_code(deploy):
+    assert (
+        f"PORT={shipped_settings().screen.port}\n"
+        in (deploy / "doorcard-kiosk.service").read_text()
+    )
+    assert json.loads((deploy / "chromium-policy.json").read_text())["URLAllowlist"] == [
+        "127.0.0.1"
+    ]
+    ids = f'ATTR{{idVendor}}=="{VENDOR:04x}", ATTR{{idProduct}}=="{PRODUCT:04x}"'
+    assert ids in (deploy / "udev.rules").read_text()
