@@ -19,7 +19,7 @@ class Workbench:
         monkeypatch.setattr(rivals, "ROOT", self.root)
         monkeypatch.setattr(devices, "CLOCK", sim.clock)
         monkeypatch.setattr(devices, "open_panel", lambda pins, clock: Panel(sim.pins, pins, clock))
-        monkeypatch.setattr(devices, "make_reader", lambda kind, port, clock: sim.new_reader())
+        monkeypatch.setattr(devices, "new_reader", lambda settings, data: sim.new_reader())
         self.run("init")
         settings = self.data / "table.toml"
         settings.write_text(settings.read_text().replace('kind = "pn532"', f'kind = "{kind}"'))

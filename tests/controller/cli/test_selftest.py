@@ -33,12 +33,12 @@ def failures(bench, *flags, typed="y\ny\n"):
     result = bench.run("selftest", *flags, typed=typed)
     found = dict(re.findall(r"FAIL  (.+?): (.+)", result.output))
     assert result.exit_code == bool(found)
-    assert bench.card.tag not in result.output
+    assert str(bench.card.tag) not in result.output
     assert not (any(bench.sim.pins.lamps) or bench.sim.pins.buzzing)
     return found
 
 
-@pytest.mark.parametrize("bench", ["pn532", "cr95hf", "acr122u"], indirect=True)
+@pytest.mark.parametrize("bench", ["pn532", "cr95hf", "acr122u", "camera"], indirect=True)
 def test_a_sound_table_passes_and_each_lamp_is_walked(bench):
     assert failures(bench) == {}
     walk = [tuple(n == lamp for n in range(24)) for lamp in range(24)]
@@ -61,6 +61,12 @@ def test_a_fault_fails_its_own_part_alone(bench, fault, part, remedy):
     ((failed, text),) = failures(bench).items()
     assert failed == part
     assert remedy in text
+
+
+@pytest.mark.parametrize("bench", ["camera"], indirect=True)
+def test_a_dark_camera(bench):
+    bench.sim.inject(next(fault for fault in bench.sim.faults if fault.endswith("dark")))
+    assert "light" in failures(bench, "--quick")["camera answers"]
 
 
 def test_a_card_that_is_not_read(bench):
