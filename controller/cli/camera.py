@@ -1,0 +1,90 @@
+"""`doorcard camera`: learn a card design from images, and read images by it."""
+
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from controller.cli.common import Json, group
+from firmware_bridge.camera.terms import View
+from firmware_bridge.errors import BadInput
+
+T = TypeVar("T")
+
+app = group("Learn and read ordinary cards with a camera.")
+
+
+@app.command()
+def enrol(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="Images named like As_1.jpg or Th_2.png.")
+    ],
+    view: Annotated[View, typer.Option(help="What the camera sees: one index, or the whole card.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the design.")],
+) -> None:
+    """Learn a card design from one or a few images of each card."""
+    _quieten_opencv()
+    from firmware_bridge.camera.design import save_design
+    from firmware_bridge.camera.enrol import enrol_folder
+
+    enrolment = enrol_folder(view, folder, lambda paths: _tracked(paths, "Enrolling"))
+    for name, flaw in enrolment.flaws.items():
+        kind = "mislabelled" if flaw.mislabelled else "unusable"
+        print(f"{_printable(name)}: {kind}: {flaw.text}", file=sys.stderr)
+    if (design := enrolment.design) is None:
+        raise BadInput(f"No image in {folder} shows a card in the {view} view. Nothing was saved.")
+    if enrolment.mislabelled:
+        print("Nothing was saved. Rename or remove those images, and try again.", file=sys.stderr)
+        raise typer.Exit(1)
+    save_design(design, out)
+    print(f"Enrolled {len(design.faces)} of 52 cards in {_printable(str(out))}.")
+    if design.missing:
+        print(f"Missing: {' '.join(design.missing)}\nA table will not open on this design.")
+    if enrolment.flaws:
+        raise typer.Exit(1)
+
+
+@app.command()
+def read(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="JPEG or PNG files.")],
+    design: Annotated[Path, typer.Option(metavar="FILE", help="A design from `camera enrol`.")],
+    as_json: Json = False,
+) -> None:
+    """Say which card each image shows, or why it is refused."""
+    _quieten_opencv()
+    from firmware_bridge.camera.design import load_design
+    from firmware_bridge.camera.images import load_image
+    from firmware_bridge.camera.recogniser import Recogniser
+
+    recogniser = Recogniser(load_design(design))
+    for name in images if sys.stdout.isatty() else _tracked(images, "Reading"):
+        try:
+            reading = recogniser.read(load_image(Path(name)))
+            card, reason = reading.face, str(reading.refusal)
+        except BadInput as error:
+            card, reason = None, str(error)
+        if as_json:
+            print(json.dumps({"file": name, "card": card} | ({} if card else {"reason": reason})))
+        else:
+            print(f"{_printable(name)}: {card or f'refused: {reason}'}")
+
+
+def _quieten_opencv() -> None:
+    """It would print its own account of each damaged file."""
+    import cv2
+
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+def _tracked(items: list[T], what: str) -> Iterable[T]:
+    with typer.progressbar(
+        items, label=what, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        yield from bar
+
+
+def _printable(name: str) -> str:
+    return name if name.isprintable() else ascii(name)

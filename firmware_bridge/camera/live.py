@@ -1,0 +1,117 @@
+"""The camera as a shoe's reader. In play, a frame is gone when its look returns."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+
+from firmware_bridge.camera.design import Design, save_design
+from firmware_bridge.camera.errands import Lesson, Picture, picture_of
+from firmware_bridge.camera.images import Array
+from firmware_bridge.camera.recogniser import Recogniser
+from firmware_bridge.camera.sources import FrameSource
+from firmware_bridge.camera.terms import Refusal, View
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import BadInput, DeviceFault
+from firmware_bridge.readers import CLASH
+
+PATIENCE = 1.0  # seconds of dark or of one frame, before it is a fault
+_DARK = 20  # a frame with nothing lighter, of 255
+
+
+class Camera:
+    """With no design it serves the errands alone: it opens and looks, and never names a card.
+
+    One thread looks, while another may run the errands. They need that looking to go on.
+    """
+
+    def __init__(self, source: FrameSource, clock: Clock, design: Design | None) -> None:
+        if design and design.missing:
+            raise BadInput(
+                f"The card design lacks {' '.join(design.missing)}. Enrol the whole deck."
+            )
+        self._source = source
+        self._clock = clock
+        self._recogniser = Recogniser(design) if design else None
+        self._lesson: Lesson | None = None
+        self._aiming: list[Array] | None = None  # holds the latest frame
+        # These outlast a reopening, which mends neither a dark camera nor a frozen one.
+        self._checksum = -1
+        self._bad_since: float | None = None
+
+    @property
+    def design(self) -> Design | None:
+        """None until the deck is enrolled, and a table must not deal before."""
+        return self._recogniser.design if self._recogniser else None
+
+    def open(self) -> None:
+        self._source.open()
+
+    def close(self) -> None:
+        self._source.close()
+
+    def look(self) -> Sequence[str]:
+        frame = self._source.read()
+        if (aiming := self._aiming) is not None:
+            aiming[:] = [frame]
+        if not self._fresh(frame):
+            return ()
+        if lesson := self._lesson:
+            # Something is passing and has no name, so the shoe does not think its reader blind.
+            return (CLASH,) if lesson.see(self._clock.now(), frame) else ()
+        if self._recogniser is None:
+            return ()
+        reading = self._recogniser.read(frame)
+        if reading.refusal is Refusal.SEVERAL:
+            return (CLASH,)
+        return (reading.face,) if reading.face else ()
+
+    def _fresh(self, frame: Array) -> bool:
+        """Whether a frame is evidence. One that is repeated must not agree with itself."""
+        now, checksum = self._clock.now(), zlib.crc32(frame[::3].tobytes())
+        repeated, self._checksum = checksum == self._checksum, checksum
+        dark = cv2.blur(frame[::8, ::8], (3, 3)).max() < _DARK
+        # A video's codec repeats the frames of a still scene, and that is no fault.
+        if not dark and not (repeated and self._source.live):
+            self._bad_since = None
+            return True
+        if self._bad_since is None:
+            self._bad_since = now
+        if now - self._bad_since < PATIENCE:
+            return False
+        if dark:
+            raise DeviceFault(
+                "camera", "dark", "The camera sees only dark. Check its light and lens."
+            )
+        raise DeviceFault("camera", "frozen", "The camera repeats one frame. Plug it in again.")
+
+    # The errands. They show and keep frames, so they are for between hands only.
+
+    def begin_aiming(self) -> None:
+        self._aiming = []
+
+    def picture(self, view: View) -> Picture | None:
+        """None unless aiming has begun, and a frame has come since."""
+        aiming = self._aiming
+        return picture_of(aiming[0], view) if aiming else None
+
+    def begin_enrolment(self, view: View) -> Lesson:
+        """Until it ends, no card is read. Tell the lesson of each draw."""
+        self._lesson = Lesson(view)
+        return self._lesson
+
+    def finish_enrolment(self, path: Path) -> tuple[str, ...]:
+        """Save the design and read by it, or else give the faces to deal, and go on enrolling."""
+        if (lesson := self._lesson) is None:
+            raise BadInput("No enrolment is under way.")
+        design = lesson.review().design
+        if design is None or lesson.missing:
+            return lesson.missing
+        save_design(design, path)
+        self._recogniser, self._lesson = Recogniser(design), None
+        return ()
+
+    def end_errands(self) -> None:
+        """Drop every frame that is held. Call it before a hand starts."""
+        self._aiming = self._lesson = None

@@ -1,0 +1,37 @@
+"""The camera's words. This module does not import OpenCV, so commands can name them cheaply."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+AGREE = 3  # how many frames must show a card before the shoe believes it
+
+
+class View(StrEnum):
+    CORNER = "corner"  # a fixed camera sees one index
+    FACE = "face"  # the whole card, anywhere in the frame
+
+
+class Refusal(StrEnum):
+    NO_CARD = "no card in view"
+    SEVERAL = "more than one card in view"
+    UNLIKE = "unlike every enrolled card"
+    UNSURE = "too unclear to tell from another card"
+    COLOUR = "the ink's colour does not fit the suit"
+    SHAPE = "the image is too small or too narrow"
+    NOT_ENROLLED = "a card that is not enrolled"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What one frame shows: a face, or why not."""
+
+    face: str | None = field(default=None, repr=False)
+    refusal: Refusal | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """Why enrolment left an image out."""
+
+    text: str
+    mislabelled: bool = False  # it shows another card, so no design should be made of this set

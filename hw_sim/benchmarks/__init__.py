@@ -1,0 +1,1 @@
+"""Measurements. Speeds are ratios taken in one run."""

@@ -1,0 +1,123 @@
+"""A simulated camera under the shoe's mouth, which sees each card's index corner go by."""
+
+import math
+from functools import cache
+
+import cv2
+import numpy as np
+
+from firmware_bridge.camera.design import Design
+from firmware_bridge.camera.enrol import enrol
+from firmware_bridge.camera.images import Array, rescale
+from firmware_bridge.camera.terms import View
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import DeviceFault
+from firmware_bridge.faces import FACES
+from hw_sim.devices.camera_art import draw_card
+from hw_sim.devices.camera_scenes import ground, shine, smear
+from hw_sim.devices.shoe import SimCard, SimShoe
+
+RATE = 60  # frames a second
+SIZE = (176, 132)
+_EXPOSURE = 0.003
+_REST = (70.0, 12.0)  # where the corner of a waiting card is
+_TRAVEL = 90  # how far the corner moves in the frame, during a pull
+
+
+class SimCamera:
+    """A frame source. What the shoe would hide from an antenna, a thumb hides from the lens."""
+
+    FAULTS: tuple[str, ...] = ("camera_frozen", "camera_dark", "camera_unplugged")
+    live = True
+
+    def __init__(self, shoe: SimShoe, clock: Clock, seed: int = 0) -> None:
+        self.faults: set[str] = set()
+        self._shoe = shoe
+        self._clock = clock
+        self._chance = np.random.default_rng(seed)
+        self._ground = ground("black", SIZE, self._chance) + np.uint8(25)
+        self._noise = self._chance.normal(0, 3, (2 * SIZE[1], 2 * SIZE[0], 3)).astype(np.int16)
+        self._phases = self._chance.uniform(0, 2 * math.pi, 4)
+        self._last = self._ground
+        self._open = False
+
+    def power(self, on: bool) -> None:
+        """The camera has its power from USB, and not from the reader's switch."""
+
+    def open(self) -> None:
+        self._open = True
+        self._check()
+
+    def close(self) -> None:
+        self._open = False
+
+    def read(self) -> Array:
+        self._check()
+        now = self._clock.now()
+        at = (math.floor(now * RATE + 1e-3) + 1) / RATE
+        self._clock.sleep(at - now)
+        if "camera_frozen" not in self.faults:
+            self._last = self._exposed(self._scene(at), at)
+        return self._last
+
+    def _check(self) -> None:
+        self._open &= "camera_unplugged" not in self.faults
+        if not self._open:
+            raise DeviceFault("camera", "missing", "The camera is unplugged. Plug it in.")
+
+    def _scene(self, at: float) -> Array:
+        shoe, frame = self._shoe, self._ground.copy()
+        waiting, moving, progress = shoe.view(at)
+        bare = shoe.in_field(at)
+        if shoe.layout == "mouth" and waiting:
+            _slide(frame, waiting, *_REST, bare=waiting in bare)
+        if not moving:
+            return frame
+        bare += shoe.in_field(min(shoe.next_change(at), at + 1))
+        # At the mouth the whole card slides off the next. In a pull only its corner is seen.
+        start, way = (_REST[0], -420) if shoe.layout == "mouth" else (110, -_TRAVEL)
+        shown = [card for card in moving if card in bare] or moving[:1]
+        for place, card in enumerate(shown):
+            x = start + way * progress + 48 * (place - (len(shown) - 1) / 2)
+            _slide(frame, card, x, _REST[1], bare=card in bare)
+        moved = abs(progress - shoe.view(at - _EXPOSURE).progress) * abs(way)
+        return smear(frame, min(moved, 20), 0)
+
+    def _exposed(self, frame: Array, at: float) -> Array:
+        chance = self._chance
+        if chance.random() < 0.1:
+            frame = shine(frame, chance.uniform((0, 0), SIZE).tolist(), chance.uniform(6, 18), 0.6)
+        level, *cast = np.sin(self._phases + at / np.array([41, 67, 97, 131]))
+        light = 0.02 if "camera_dark" in self.faults else 0.75 + 0.15 * level
+        frame = cv2.transform(frame, np.diag(light * (1 + 0.1 * np.array(cast))))
+        x, y = chance.integers(SIZE)
+        return cv2.add(frame, self._noise[y : y + SIZE[1], x : x + SIZE[0]], dtype=cv2.CV_8U)
+
+
+def _slide(frame: Array, card: SimCard, x: float, y: float, *, bare: bool) -> None:
+    if card.kind != "card":
+        return  # a phone or a bank card, which is waved above the shoe
+    name = card.face or "joker"
+    lean = (sum(name.encode()) % 9 - 4) / 100  # no two cards lie quite alike
+    pose = np.array([[1, -lean, x], [lean, 1, y + 100 * lean]])
+    cv2.warpAffine(_art(name), pose, SIZE, frame, borderMode=cv2.BORDER_TRANSPARENT)
+    if card.face and not bare:
+        cv2.ellipse(frame, (round(x) + 28, 62), (34, 62), 0, 0, 360, (120, 145, 195), -1)
+
+
+@cache
+def _art(name: str) -> Array:
+    return rescale(draw_card(name), 1.05)[: SIZE[1] + 20]
+
+
+@cache
+def sim_design() -> Design:
+    """The simulated deck, enrolled by the real enrolment from one still frame a card."""
+    images = {}
+    for face in FACES:
+        frame = np.full((SIZE[1], SIZE[0], 3), 45, np.uint8)
+        _slide(frame, SimCard(face, face), *_REST, bare=True)
+        images[face] = face, frame
+    design = enrol(View.CORNER, images).design
+    assert design is not None
+    return design
