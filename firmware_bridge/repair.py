@@ -18,7 +18,7 @@ class Keeper:
     def __init__(self, reader: Reader, power: Callable[[bool], None], clock: Clock) -> None:
         self.fault: DeviceFault | None = None  # its text is the remedy
         self.tried = False
-        self._reader = reader
+        self.reader = reader
         self._power = power
         self._clock = clock
         self._open = False
@@ -37,7 +37,7 @@ class Keeper:
     def look(self) -> Sequence[str] | None:
         """One look, or None if it failed. The driver resynchronises itself before the next."""
         try:
-            identities = self._reader.look()
+            identities = self.reader.look()
         except DeviceFault as fault:
             self._failures += 1
             if self._failures > 1 or self._clock.now() < self._failed + STEADY:
@@ -57,10 +57,10 @@ class Keeper:
         if self._failures > 2 and self.trouble != "busy":
             self.power_cycle()
         try:
-            self._reader.open()
+            self.reader.open()
         except DeviceFault as fault:
             if fault.trouble != "mute":  # some USB adapters are deaf for a second after opening
-                self._reader.close()
+                self.reader.close()
             self.fault = fault
             self._failures = max(self._failures + 1, 3)
             self._failed = self._clock.now()
@@ -82,4 +82,4 @@ class Keeper:
 
     def close(self) -> None:
         self._open = False
-        self._reader.close()
+        self.reader.close()
