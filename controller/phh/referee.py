@@ -31,6 +31,9 @@ class Referee:
         self.stub, self.burns = DECK, 0
         self.position = 0
         self.shown_at: dict[int, int] = {}
+        # What the record says of unknown upcards, for whoever would fill them in.
+        self.openers: dict[int, tuple[int, list[int]]] = {}  # by street: the seat, and of which
+        self.pair_among: list[int] = []  # the live seats when an open pair allowed a big bet
 
     def finishing_stacks(self) -> list[int]:
         """Play the whole history. Raises Illegal."""
@@ -63,7 +66,10 @@ class Referee:
         betting = self.hand.betting
         if not betting.waiting:
             raise self._illegal(f"Seat {action.seat} cannot act: {self._next_step()}")
+        was_big = betting.big
         betting.make(betting.judge(action.seat, act, action.total))
+        if betting.big and not was_big:
+            self.pair_among = self.hand.live
 
     def _next_step(self) -> str:
         if turn := self.hand.betting.turn:
@@ -132,6 +138,8 @@ class Referee:
         possible = (seat for seat in preferred if may_open(seat, boards, self.seen, house))
         unsure = {seat for seat in boards if len(boards[seat]) == 2 and None in boards[seat]}
         betting.open(next(possible, preferred[0]), open_pairs(known) | unsure)
+        if betting.waiting:
+            self.openers[betting.street] = betting.opener, list(boards)
 
     def _show(self, action: Action) -> None:
         self._between_streets()
@@ -153,7 +161,7 @@ class Referee:
                 if None not in held:
                     raise self._illegal(f"Seat {seat} was not dealt {card}")
                 self._see(card)
-                # Order is free, but a show that keeps the order of dealing says which card is which.
+                # Order is free, but a show in the order of dealing says which card is which.
                 slot = shown.index(card)
                 held[slot if held[slot] is None else held.index(None)] = card
 

@@ -42,7 +42,7 @@ class House:
     def amended(self, settings: Mapping[str, Any]) -> "House":
         """This house with settings as a person wrote them, in any letter case."""
         kinds = {field.name: field.type for field in fields(self)}
-        changes = {}
+        changes: dict[str, Any] = {}
         for written, value in settings.items():
             key = written.lower()
             if key not in kinds:

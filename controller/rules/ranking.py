@@ -73,7 +73,8 @@ def _sets(falling: list[str]) -> Made:
     by_rank: dict[str, list[str]] = {}
     for card in falling:
         by_rank.setdefault(card[0], []).append(card)
-    first, second, *_ = [*sorted(by_rank.values(), key=len, reverse=True), [], []]
+    sets: list[list[str]] = [*sorted(by_rank.values(), key=len, reverse=True), [], []]
+    first, second = sets[:2]
     if len(first) == 4:
         category, made = Category.QUADS, first
     elif len(second) >= 2:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from controller.rules.dealing import LAST, STREETS, Place, place_of
+from controller.rules.dealing import STREETS, Place
 from controller.rules.words import Refusal, Words, say, say_n
 from controller.table.deal import Deal
 from controller.table.events import Pressed
 from controller.table.felt import Card
-from controller.table.state import Key, Table, ask_whether, number
+from controller.table.state import Key, Table
 from controller.table.view import Ask, Option, Step
 
 
@@ -30,7 +30,7 @@ def deal_step(place: Place) -> Step:
 def reshuffle_step(deal: Deal, due: list[Place]) -> Step:
     felt = deal.felt
     steps = []
-    if back := felt.to_shuffle + len(felt.held):
+    if back := felt.to_shuffle + len(felt.held) + len(felt.to_replace):
         steps.append(
             say_n("Take the {n} card dealt in error", "Take the {n} cards dealt in error", n=back)
         )
@@ -47,7 +47,9 @@ def reshuffled(table: Table, _: Pressed) -> None:
     troubled = felt.troubled
     if deal.short_stub(due):
         felt.shuffle_in_burns(due[0].street)
-    felt.held, felt.to_shuffle, felt.troubled = (), 0, troubled
+    for place in felt.to_replace:
+        felt.cards.pop(place, None)
+    felt.held, felt.to_shuffle, felt.to_replace, felt.troubled = (), 0, frozenset(), troubled
 
 
 def check_step(deal: Deal, street: int) -> Step:
@@ -156,52 +158,3 @@ def _in_order(table: Table, _: Pressed) -> None:
     plan = felt.plans.pop(street)
     felt.plans[street] = deal.plan(street)._replace(burns=plan.burns)
     felt.relay(deal.places(street), cards)
-
-
-def count_key(deal: Deal) -> Key:
-    asks = []
-    for seat in deal.hand.dealt_to:
-        fewest = sum(p.seat == seat and p.street <= deal.betting.street for p in deal.felt.cards)
-        options = tuple(Option(n, say("{n}", n=n)) for n in range(fewest, LAST + 2))
-        label = say("How many cards does seat {seat} hold?", seat=seat)
-        asks.append(Ask(f"seat{seat}", "choice", label, options))
-    if deal.betting.street == 6 and deal.plan(7).common:
-        asks.append(ask_whether("common", say("Is the common card out?")))
-    asks.append(ask_whether("burned", say("Is a card burned for a street not yet begun?")))
-    return Key("count", "choice", say("Count the cards"), _count, tuple(asks), undo="none")
-
-
-def _count(table: Table, press: Pressed) -> None:
-    """Cards dealt while the controller was off become unknown cards."""
-    deal = table.playing
-    felt, opened = deal.felt, deal.betting.street
-    counted: list[Place] = []
-    for seat in deal.hand.dealt_to:
-        order = [p for p in deal.places(3) if p.seat == seat]
-        order += [place_of(seat, slot) for slot in range(3, LAST + 1)]
-        counted += [p for p in order[: number(press, f"seat{seat}")] if p.street > opened]
-    if press.answers.get("common"):
-        counted.append(Place(7, "common"))
-    last = max([opened, *(place.street for place in counted)])
-    burned = last + 1 if number(press, "burned") and 3 <= last < 7 else last
-
-    felt.held = ()  # wherever they lie, they have been counted
-    for street in range(opened + 1, 8):
-        hands = [place for place in counted if place.street == street]
-        places = deal.places(street)
-        if hands and deal.short_stub([p for p in places if p not in felt.cards]):
-            felt.shuffle_in_burns(street)
-        burns = [p for p in places if p.facing == "burn" and street <= burned]
-        wanted = burns + sorted(hands, key=lambda p: places.index(p) if p in places else 0)
-        recorded = felt.street(street)
-        if any(place not in wanted or felt.cards[place].doubt for place in recorded):
-            felt.lift(street)  # the table had miscounted, so its reads may be shifted
-        for place in wanted:
-            felt.cards.setdefault(place, Card())
-        if hands:
-            felt.to_shuffle = 0
-        else:
-            felt.plans.pop(street, None)
-    felt.draws += 1
-    felt.troubled = bool(felt.street(opened + 1))
-    deal.counting = False

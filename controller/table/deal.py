@@ -99,8 +99,12 @@ class Deal:
 
     def due(self) -> list[Place]:
         """The cards still to come on this street."""
-        street = self.hand.street_due
-        return [p for p in self.places(street) if p not in self.felt.cards] if street else []
+        street, felt = self.hand.street_due, self.felt
+        if street is None:
+            return []
+        places = self.places(street)
+        missing = [place for place in places if place not in felt.cards]
+        return missing or [place for place in places if place in felt.to_replace]
 
     @property
     def seats_changed(self) -> bool:
@@ -110,12 +114,13 @@ class Deal:
 
     def short_stub(self, due: list[Place]) -> bool:
         felt = self.felt
-        stub = felt.stub + len(felt.held) + felt.to_shuffle
+        stub = felt.stub + len(felt.held) + felt.to_shuffle + len(felt.to_replace)
         return bool(due and needs_reshuffle(len(due), stub) and felt.burns)
 
     def shoe_open(self, due: list[Place]) -> bool:
         """Cards are being shuffled into the stub, and no draw counts."""
-        return bool(due and self.felt.to_shuffle) or self.short_stub(due)
+        felt = self.felt
+        return bool(due and (felt.to_shuffle or due[0] in felt.cards)) or self.short_stub(due)
 
     def lay_held(self) -> None:
         """Give held cards the places that are due, in the order in which they were drawn."""
@@ -132,10 +137,6 @@ class Deal:
             # Keying an unread upcard vouches for it. Any other doubt may hide a shift.
             keyed = card.doubt in ("unread", "blind") and place.facing in FACE_UP
             felt.troubled |= card.doubt is not None and not keyed
-        if felt.to_replace and self.hand.street_due and not felt.held and not self.due():
-            for place in felt.to_replace:
-                felt.to_shuffle += felt.cards.pop(place, None) is not None
-            felt.to_replace = frozenset()
 
     # What may be seen
 

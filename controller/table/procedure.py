@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from controller.rules.words import say, say_n
 from controller.table import acting, between, cards, floor, mistakes, shoe_trouble, showdown
+from controller.table.count import count_key
 from controller.table.deal import Deal
 from controller.table.events import Pressed
 from controller.table.seating import seat_keys
@@ -85,7 +86,7 @@ def _step_keys(table: Table, step: Step) -> Iterator[Key]:
     deal = table.playing
     match step.kind:
         case "count":
-            yield cards.count_key(deal)
+            yield count_key(deal)
         case "floor" if deal.summons:
             yield from floor.summons_keys(deal, deal.summons)
         case "ruling":
@@ -123,7 +124,7 @@ def _dealer_keys(table: Table, step: Step) -> Iterator[Key]:
         yield from mistakes.card_mistakes(deal, street)
         yield from mistakes.betting_mistakes(deal)
         yield from cards.rekey_keys(deal, deal.public())
-        if step.kind in ("deal", "show", "payout"):
+        if step.kind in ("deal", "reshuffle", "show", "payout"):
             yield from showdown.out_of_order_keys(deal, step.seat if step.kind == "show" else None)
     for key in seat_keys(table):
         yield key

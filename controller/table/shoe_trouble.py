@@ -99,7 +99,7 @@ def trouble_keys(deal: Deal, street: int | None) -> Iterator[Key]:
         yield key("one_too_many", say("One card too many"), _one_too_many)
     elif felt.held and (betting.street == 7 or deal.hand.street_due == 7 or deal.hand.decided):
         yield key("set_aside", say("Extra cards: set them aside"), _set_aside)
-    if doubts:
+    if loose:
         yield key("no_card", say("A draw gave no card"), _no_card)
     if "several" in doubts:
         yield key("two_at_once", say("Two cards came out at once"), _two_at_once)
@@ -122,6 +122,7 @@ def lifted(deal: Deal) -> tuple[list[Place], list[Card]]:
 def _doubtful(cards: list[Card], doubt: str | None = None) -> int:
     """The draw that the dealer means. If it could be another, no read between them is sure."""
     found = [i for i, card in enumerate(cards) if card.doubt and doubt in (None, card.doubt)]
+    found = found or [len(cards) - 1]  # a half-pull reads like any other draw
     for index in range(found[0], found[-1]):
         cards[index] = replace(cards[index], withheld=True)
     return found[-1]

@@ -1,10 +1,13 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import device
+from hw_sim.cli import device, replay
 
 app = group("Run Doorcard against simulated hardware.")
+app.command()(replay.replay)
 app.command()(device.device)
+app.command()(device.record)
+app.command()(device.playback)
 
 
 @app.callback()

@@ -1,0 +1,20 @@
+"""`doorcard run`."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from controller.cli.common import DEFAULT_DATA, Config, Data
+
+Verbose = Annotated[bool, typer.Option("--verbose", help="Log each step. No level names a card.")]
+
+
+def run(config: Config = None, data: Data = DEFAULT_DATA, verbose: Verbose = False) -> None:
+    """Run the table on its real devices, and serve the dealer's screen on 127.0.0.1."""
+    from controller.runtime.service import run_table
+    from controller.settings import table_settings
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("doorcard").setLevel(logging.DEBUG if verbose else logging.INFO)
+    run_table(table_settings(config, data), data)

@@ -1,0 +1,51 @@
+"""The decks that a table knows, and the step from a shoe's identity to a face."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from controller.table.events import Drawn
+from firmware_bridge.deck import Deck, load_decks
+from firmware_bridge.signals import Draw
+
+if TYPE_CHECKING:
+    from firmware_bridge.camera.live import Camera
+
+
+class TaggedDecks:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.decks = load_decks(folder)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.decks)
+
+    def identify(self, draw: Draw) -> Drawn:
+        if draw.identity is None:
+            return Drawn(None, doubt=draw.doubt)
+        for name, deck in self.decks.items():
+            if face := deck.faces.get(draw.identity):
+                return Drawn(face, name)
+        return Drawn(None, doubt="foreign")
+
+    def save(self, deck: Deck) -> None:
+        deck.save(self.folder)
+        self.decks = load_decks(self.folder)
+
+
+class PlainDecks:
+    """Ordinary cards before a camera, which cannot tell one deck from the other."""
+
+    def __init__(self, camera: "Camera", design_file: Path) -> None:
+        self.camera = camera
+        self.design_file = design_file
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return ("A", "B") if self.camera.design else ()
+
+    def identify(self, draw: Draw) -> Drawn:
+        return Drawn(draw.identity, doubt=draw.doubt)
+
+
+Decks = TaggedDecks | PlainDecks

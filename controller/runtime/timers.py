@@ -1,0 +1,47 @@
+"""When the table's timers fall due. The table has no clock, and learns of them as events."""
+
+from math import ceil
+
+from controller.table.events import Timer
+from controller.table.state import Table
+from controller.table.view import StepKind
+
+STILL = 1.0  # seconds without a draw before a street's upcards are shown
+CLOCK = 30.0
+
+
+class Timers:
+    def __init__(self) -> None:
+        self._due: dict[Timer, float] = {}
+
+    def follow(self, table: Table, step: StepKind, now: float) -> None:
+        deal, shift = table.deal, table.shift
+        called = bool(deal and deal.clock and not deal.time_up and step == "act")
+        self._keep("clock", called, now + CLOCK)
+        charging = bool(shift.terms.time_charge and shift.dealer)
+        self._keep("time_charge", charging, now + 60 * shift.terms.time_minutes)
+
+    def _keep(self, timer: Timer, running: bool, due: float) -> None:
+        if running:
+            self._due.setdefault(timer, due)
+        else:
+            self._due.pop(timer, None)
+
+    def still(self, since: float | None) -> None:
+        """Since when the shoe has been still, if the table is waiting for that."""
+        self._due.pop("still", None)
+        if since is not None:
+            self._due["still"] = since + STILL
+
+    def next_due(self) -> float:
+        return min(self._due.values(), default=float("inf"))
+
+    def take(self, now: float) -> Timer | None:
+        for timer, due in self._due.items():
+            if due <= now:
+                del self._due[timer]
+                return timer
+        return None
+
+    def countdown(self, now: float) -> int | None:
+        return max(0, ceil(self._due["clock"] - now)) if "clock" in self._due else None

@@ -1,0 +1,31 @@
+"""`doorcard-sim replay`."""
+
+import sys
+
+import typer
+
+from controller.cli.check import Files, HouseName
+from controller.cli.common import Json
+from hw_sim.cli.options import Layout, LayoutOption, Shoe, ShoeOption
+
+
+def replay(
+    files: Files,
+    shoe: ShoeOption = Shoe.pn532,
+    layout: LayoutOption = Layout.pull,
+    house: HouseName = "default",
+    as_json: Json = False,
+) -> None:
+    """Deal and key PHH hands through the simulated hardware."""
+    from controller.houses import load_house
+    from controller.phh.verdicts import report, verdicts
+    from hw_sim.replay import Replay
+    from hw_sim.rig import Rig
+
+    rules = load_house(house)
+    with Rig(shoe.value, layout=layout.value) as rig:
+        dealer = Replay(rig)
+        status = report(verdicts(files, rules, dealer.play), as_json)
+    if dealer.dealt:
+        print(f"{dealer.keyed} of {dealer.dealt} cards were keyed by hand", file=sys.stderr)
+    raise typer.Exit(status)

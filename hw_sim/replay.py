@@ -1,0 +1,160 @@
+"""Deals and keys hand histories through the simulated hardware."""
+
+from collections.abc import Iterator
+from itertools import groupby, zip_longest
+
+from controller.phh.history import Action, History
+from controller.phh.referee import Illegal
+from controller.rules.dealing import needs_reshuffle
+from controller.rules.house import Rake
+from controller.rules.words import English
+from controller.table.terms import Terms
+from firmware_bridge.faces import FACES
+from hw_sim.filling import filled
+from hw_sim.rig import Refused, Rig, offer
+
+BURN = ""
+
+
+class Replay:
+    """One chip of the record is one cent at the table."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.dealt = self.keyed = 0
+        self._cards: dict[int, list[str]] = {}  # by seat, and 0 for the common card
+        self._loads: Iterator[list[str]] = iter(())
+
+    def play(self, history: History) -> list[int]:
+        """The finishing stacks as the screen has them. Raises Illegal."""
+        ante = history.stakes.ante
+        if any(
+            min(ante, stack) != min(history.antes[s], stack) for s, stack in history.stacks.items()
+        ):
+            raise Illegal("A table takes the same ante from everyone", 1)
+        history = filled(history)
+        position = 1
+        try:
+            self._begin(history)
+            for dealing, group in groupby(history.actions, key=_is_card):
+                actions = list(group)
+                for street in _streets(actions) if dealing else ([action] for action in actions):
+                    position = street[0].position
+                    self._deal(street) if dealing else self._act(street[0])
+                    self._follow()
+            for seat in history.stacks:
+                self._act(Action(position, "muck", seat))
+            self.rig.key("pay")
+        except Refused as refused:
+            english = English(history.symbol, history.chip)
+            raise Illegal(english.spell(refused.words), position) from None
+        return [self.rig.view.seats[seat - 1].stack for seat in history.stacks]
+
+    def _begin(self, history: History) -> None:
+        rig = self.rig
+        if offer(rig.view, "void"):  # the last hand was refused half-way
+            rig.key("void")
+        if rig.view.dealer is None:
+            rig.key("sign_in", language="en")
+        for seat in rig.view.seats:
+            if seat.state != "empty":
+                rig.key("cash_out", seat=seat.number, amount=seat.stack)
+        rake = Rake(10_000, 1, history.rake)
+        terms = Terms(history.stakes, house=history.house, rake=rake, verify_decks=False)
+        if terms != rig.terms:
+            rig.terms = terms
+            rig.power_on()
+        for number, stack in history.stacks.items():
+            rig.key("sit", seat=number, amount=stack)
+        self._cards = {seat: [] for seat in (0, *history.stacks)}
+        self._loads = _loads(_streets([action for action in history.actions if _is_card(action)]))
+        self._load()
+        rig.key("start")
+        while rig.view.step.kind == "all_in_or_more":
+            rig.key("all_in")
+
+    def _load(self) -> None:
+        by_face = {card.face: card for card in self.rig.cards()}
+        self.rig.load(by_face[face] for face in next(self._loads))
+
+    def _deal(self, street: list[Action]) -> None:
+        rig = self.rig
+        if rig.view.step.kind == "reshuffle":
+            self._load()
+            rig.key("reshuffled")
+        for action in street:
+            self._cards[action.seat] += filter(None, action.cards)
+        for _ in _in_order(street):
+            rig.pull()
+            self.dealt += 1
+
+    def _follow(self) -> None:
+        """Do what the screen asks, until it wants the record's next action."""
+        rig = self.rig
+        for _ in range(100):
+            step = rig.view.step
+            if step.kind == "still":
+                rig.wait(0.25)
+            elif step.kind == "check_felt":
+                rig.key("confirm")
+            elif step.kind == "key_card":
+                rig.key("key_card", card=self._cards[step.seat or 0][step.slot or 0])
+                self.keyed += 1
+            else:
+                return
+
+    def _act(self, action: Action) -> None:
+        rig, seat = self.rig, action.seat
+        view = rig.view
+        if action.verb in ("show", "muck"):
+            other = offer(view, f"{action.verb}_seat")
+            if view.step.kind == "show" and view.step.seat == seat:
+                rig.key(action.verb)
+            elif other and seat in (option.value for option in other.asks[0].options):
+                rig.key(other.key, seat=seat)
+            return
+        if (view.step.kind, view.step.seat) != ("act", seat):
+            raise Refused(action.verb, view.step.words)
+        player = view.seats[seat - 1]
+        if action.verb != "bet":
+            rig.key("fold" if action.verb == "fold" else "call")
+        elif action.total == player.bet + player.stack:
+            rig.key("all_in")
+        else:
+            small = view.keys["bet"].label.values.get("amount", action.total)
+            rig.key("bet" if action.total == small else "bet_big")
+        if rig.view.step.kind == "all_in_or_more":
+            rig.key("all_in")
+
+
+def _is_card(action: Action) -> bool:
+    return action.verb in ("deal", "common")
+
+
+def _streets(deals: list[Action]) -> list[list[Action]]:
+    """Split where the deal comes round to a seat that is no further on."""
+    streets: list[list[Action]] = []
+    for action in deals:
+        if not streets or action.seat <= streets[-1][-1].seat:
+            streets.append([])
+        streets[-1].append(action)
+    return streets
+
+
+def _in_order(street: list[Action]) -> list[str]:
+    passes = zip_longest(*(action.cards for action in street))
+    cards = [card for cards in passes for card in cards if card]
+    return cards if len(street[0].cards) > 1 else [BURN, *cards]
+
+
+def _loads(streets: list[list[Action]]) -> Iterator[list[str]]:
+    """What to put in the shoe: the deck, and then the stub if it is reshuffled."""
+    stub: list[str] = list(FACES)
+    order: list[str] = []
+    for cards in [*map(_in_order, streets), None]:
+        if cards is None or needs_reshuffle(len(cards), len(stub) - len(order)):
+            stub = [face for face in stub if face not in order]
+            spare = iter(stub)
+            yield [card or next(spare) for card in order] + list(spare)
+            order = []
+        order += cards or []

@@ -1,0 +1,245 @@
+"""A whole controller on simulated devices: the real drivers, table, journal and loop."""
+
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from decimal import Decimal
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, cast
+
+from controller.display.desk import Press
+from controller.journal.store import Journal
+from controller.rules.house import Stakes
+from controller.rules.words import English, Words
+from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
+from controller.runtime.loop import Controller, Inbox
+from controller.runtime.recorder import Recorder
+from controller.staff import Staff
+from controller.table.events import Started
+from controller.table.terms import Terms
+from controller.table.view import Offer, Role, View
+from firmware_bridge.signals import Button, Signal
+from firmware_bridge.verdict import Layout
+from hw_sim.devices.shoe import SimCard
+from hw_sim.hardware import SimHardware
+
+if TYPE_CHECKING:
+    from firmware_bridge.camera.live import Camera
+
+TERMS = Terms(Stakes(ante=100, bring_in=200, small_bet=400, big_bet=800, chip=100))
+STAFF: dict[str, tuple[Role, str]] = {
+    "Dealer 1": ("dealer", "1111"),
+    "Dealer 2": ("dealer", "2222"),
+    "Floor": ("floor", "9999"),
+}
+PACE = 0.2  # seconds between a brisk dealer's presses
+VERSION = version("doorcard")
+
+
+class Refused(Exception):
+    """The table refused a press."""
+
+    def __init__(self, key: str, words: Words) -> None:
+        super().__init__(f"{key}: {English().spell(words)}")
+        self.words = words
+
+
+def offers(view: View) -> Iterator[Offer]:
+    for group in (view.keys.values(), view.choices, *view.menus.values()):
+        yield from group
+
+
+def offer(view: View, key: str) -> Offer | None:
+    """The key, if it can be pressed."""
+    return next((each for each in offers(view) if each.key == key and not each.refusal), None)
+
+
+class Rig:
+    """In simulated time it runs on the caller's thread, and only inside these methods.
+
+    With `realtime` the devices are on pseudo-terminals, and the controller has its own threads.
+    It is also a Desk, one that outlasts the controller's restarts.
+    """
+
+    def __init__(
+        self,
+        shoe: str = "pn532",
+        terms: Terms = TERMS,
+        *,
+        data: Path | None = None,
+        layout: Layout = "pull",
+        seed: int = 0,
+        realtime: bool = False,
+        sync: bool = False,
+    ) -> None:
+        self.terms, self.realtime = terms, realtime
+        self._sync = sync
+        self._cleanup, self._power = ExitStack(), ExitStack()
+        self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
+        self._inbox = Inbox()
+        self._pressed_at = float("-inf")
+        self.on = False
+        with self._cleanup:
+            self.data = data or Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
+            self.sim = SimHardware(shoe, self._emit, layout=layout, seed=seed, realtime=realtime)
+            self._cleanup.callback(self.sim.close)
+            self.shoe, self.clock = self.sim.shoe, self.sim.clock
+            self._epoch = time.time() - self.clock.now()
+            self._boot(first=True)
+            self._cleanup = self._cleanup.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.power_off()
+        self._cleanup.close()
+
+    def _emit(self, signal: Signal) -> None:
+        self._inbox.put(signal)
+
+    def _date(self) -> float:
+        return self._epoch + self.clock.now()
+
+    def _boot(self, first: bool = False) -> None:
+        with self._power:
+            self.journal = Journal(self.data, sync=self._sync, now=self._date)
+            self._power.enter_context(self.journal)
+            staff = Staff(self.data, cost=2, clock=self.clock.now, sync=False)
+            for name in STAFF.keys() - {person.name for person in staff.people}:
+                staff.add(name, *STAFF[name])
+            decks = self._decks(first)
+            recorder = Recorder(self.journal, Started(VERSION, self.terms, decks.names))
+            self.controller = controller = Controller(
+                recorder,
+                staff,
+                decks,
+                self.sim.hardware,
+                self._inbox,
+                self.clock,
+                first_prompt=int(self._date() * 1000),
+                simulated=True,
+            )
+            for shown, refused in self._watchers:
+                controller.watch(shown, refused)
+                shown(controller.view)
+            if self.realtime:
+                stop = threading.Event()
+                thread = threading.Thread(target=controller.run, args=(stop,), daemon=True)
+                thread.start()
+                self._power.callback(thread.join)
+                self._power.callback(stop.set)
+            self.on = True
+            self._power = self._power.pop_all()
+        self._turn()
+
+    def _decks(self, first: bool) -> Decks:
+        if self.sim.kind == "camera":
+            camera = cast("Camera", self.sim.hardware.keeper.reader)
+            return PlainDecks(camera, self.data / "design.json")
+        if first and not (self.data / "decks").exists():
+            for deck in self.sim.decks.values():
+                deck.save(self.data / "decks")
+        return TaggedDecks(self.data / "decks")
+
+    def power_off(self) -> None:
+        """Cards can still be pulled, unseen."""
+        self.on = False
+        self._power.close()
+        self.sim.stop()
+
+    def power_on(self) -> None:
+        self.power_off()
+        self._inbox = Inbox()
+        self.sim.restart()
+        self._boot()
+
+    # A Desk
+
+    @property
+    def view(self) -> View:
+        return self.controller.view
+
+    def watch(
+        self, shown: Callable[[View], None], refused: Callable[[Words], None] = lambda _: None
+    ) -> None:
+        self._watchers.append((shown, refused))
+        self.controller.watch(shown, refused)
+
+    def picture(self) -> bytes | None:
+        return self.controller.picture()
+
+    def press(self, press: Press) -> Words | None:
+        answer = self.controller.submit(press)
+        self._turn()
+        self._pressed_at = self.clock.now()
+        return answer.result()
+
+    # A dealer's hands
+
+    def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
+        """Press a key on the screen, at a person's pace. Amounts are cents. Raises Refused."""
+        self.wait(self._pressed_at + PACE - self.clock.now())
+        if refusal := self.press(press_for(self.view, key, answers, who)):
+            raise Refused(key, refusal)
+
+    def push(self, button: Button, bouncing: bool = False) -> None:
+        """Push a button on the table."""
+        self.wait(self._pressed_at + PACE - self.clock.now())
+        self.sim.push(button, bouncing)
+        self._pressed_at = self.clock.now()
+        self._turn()
+
+    def wait(self, seconds: float) -> None:
+        end = self.clock.now() + seconds
+        while (left := end - self.clock.now()) > 1e-9:
+            due = self.controller.next_due - self.clock.now() if self.on else left
+            self.sim.run(min(left, max(due, 0.001)))
+            self._turn()
+
+    def settle(self) -> None:
+        """Wait until the cards have stopped moving, and the screen has followed them."""
+        self.sim.settle()
+        self._turn()
+        while self.realtime and self.on and not self.controller.idle:
+            self.clock.sleep(0.002)
+
+    def _turn(self) -> None:
+        if self.on and not self.realtime:
+            self.controller.turn()
+
+    def cards(self, deck: str | None = None) -> list[SimCard]:
+        """The deck that the screen asks for, or another."""
+        name = deck or self.view.deck or ""
+        return self.sim.cards({"A": "blue", "B": "red"}.get(name, name))
+
+    def load(self, cards: Iterable[SimCard]) -> None:
+        self.shoe.load(cards)
+        self.settle()
+
+    def pull(self) -> SimCard:
+        card = self.shoe.pull()
+        self.settle()
+        return card
+
+
+def press_for(
+    view: View, key: str, answers: Mapping[str, int | str], who: str | None = None
+) -> Press:
+    """The press that the page would send, with the simulated staff's name and PIN if need be."""
+    found = offer(view, key)
+    amounts = {ask.name for ask in found.asks if ask.kind == "amount"} if found else set()
+    typed = {
+        name: str(Decimal(value) / 100) if name in amounts and isinstance(value, int) else value
+        for name, value in answers.items()
+    }
+    if not (found and found.needs):
+        return Press(view.prompt, key, typed)
+    who = who or ("Floor" if found.needs == "floor" else "Dealer 1")
+    return Press(view.prompt, key, typed, who, STAFF[who][1], "Simulated")
