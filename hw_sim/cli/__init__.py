@@ -1,10 +1,11 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import device, replay
+from hw_sim.cli import device, replay, soak
 
 app = group("Run Doorcard against simulated hardware.")
 app.command()(replay.replay)
+app.command()(soak.soak)
 app.command()(device.device)
 app.command()(device.record)
 app.command()(device.playback)

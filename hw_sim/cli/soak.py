@@ -1,0 +1,53 @@
+"""`doorcard-sim soak`."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.cli.common import Json
+from hw_sim.cli.options import Layout, LayoutOption, Shoe, ShoeOption
+
+
+class Faults(StrEnum):
+    none = "none"
+    dealer = "dealer"
+    device = "device"
+    power = "power"
+    all = "all"
+
+
+def soak(
+    hands: Annotated[int, typer.Option(min=1, help="How many hands to play.")] = 100,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
+    faults: Annotated[
+        Faults, typer.Option(case_sensitive=False, help="What goes wrong.")
+    ] = Faults.none,
+    shoe: ShoeOption = Shoe.pn532,
+    layout: LayoutOption = Layout.pull,
+    data: Annotated[Path | None, typer.Option(help="Keep the journal in this folder.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a simulated shift, and judge the screen against the felt."""
+    from random import Random
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from hw_sim.rig import Rig
+    from hw_sim.shift.soak import Soak, drawn_terms
+
+    console = Console(stderr=True)
+    with (
+        Rig(
+            shoe.value, drawn_terms(Random(seed)), data=data, layout=layout.value, seed=seed
+        ) as rig,
+        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+    ):
+        task = progress.add_task("Dealing", total=hands)
+        shift = Soak(rig, seed, faults.value)
+        shift.run(hands, lambda: progress.advance(task))
+    print(json.dumps(shift.result(), indent=None if as_json else 2))
+    raise typer.Exit(1 if shift.judge.violations else 0)

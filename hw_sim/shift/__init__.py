@@ -1,0 +1,1 @@
+"""A simulated shift: the felt, a dealer who makes mistakes, players, and a judge."""

@@ -1,0 +1,289 @@
+"""A dealer who sees only the screen and the felt, and does what the screen says."""
+
+from collections import Counter
+from collections.abc import Callable
+from random import Random
+
+from controller.rules.dealing import STREETS, Place, place_of
+from controller.table.view import View
+from hw_sim.devices.shoe import SimCard
+from hw_sim.rig import Refused, Rig, offer
+from hw_sim.shift.felt import Felt
+from hw_sim.shift.judge import Judge
+from hw_sim.shift.players import Choice, choose
+from hw_sim.shift.seating import Seating
+
+THINKING = 2.0  # seconds that a player takes, on average
+SHUFFLING = 20.0
+
+
+class Stuck(Exception):
+    """The screen offers no way on that fits the felt."""
+
+
+class Dealer:
+    def __init__(self, rig: Rig, seed: int = 0) -> None:
+        self.rig = rig
+        self.chance = Random(seed)
+        self.felt = Felt(rig.terms.house)
+        self.judge = Judge(self.felt, rig.terms)
+        self.seating = Seating(rig, self.felt, self.chance)
+        self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
+        self.tightness = 0.0
+        self.clean = True  # nothing has gone wrong in this hand
+        self.presses = Counter[str]()  # in this hand
+        self.keyed = 0
+        self.late_reports: list[Callable[[], None]] = []  # made when the felt is next compared
+        self.floor_answers: dict[str, int] = {}
+        self._opened = 0
+        rig.watch(self.judge.shown)
+
+    @property
+    def view(self) -> View:
+        return self.rig.view
+
+    def offered(self, key: str) -> bool:
+        return offer(self.view, key) is not None
+
+    def key(self, key: str, /, **answers: int | str) -> None:
+        """By touch, or now and then with the button on the table."""
+        self.presses[key] += 1
+        plain = (b for b, o in self.view.keys.items() if o.key == key and not (o.asks or o.needs))
+        if self.chance.random() < 0.05 and (button := next(plain, None)):
+            prompt = self.view.prompt
+            self.rig.push(button, bouncing=True)
+            self.rig.settle()
+            if self.view.prompt != prompt:
+                return
+        self.rig.key(key, None, **answers)
+
+    def pause(self, seconds: float) -> None:
+        """Time in which nobody touches the table. A live demo has no need of it."""
+        self.rig.wait(min(seconds, 0.6) if self.rig.realtime else seconds)
+
+    def look(self) -> None:
+        """Notice that a round of betting is over."""
+        view, felt = self.view, self.felt
+        if view.street == STREETS.get(felt.street + 1) and view.step.kind != "count":
+            felt.begin_street(len(self.rig.shoe.cards) + len(felt.taken_back))
+        elif view.step.kind in ("show", "payout"):
+            felt.gather()
+
+    def step(self) -> None:
+        """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
+        self.look()
+        match self.view.step.kind:
+            case "sign_in" | "closed" | "verify_deck" | "time_charge" | "seat_players":
+                self.seating.step()
+            case "load":
+                self.start_hand()
+            case "deal" | "held" | "relay":
+                self._deal_as_asked()
+            case "key_card" | "check_felt" | "still" if self.felt.due:
+                self._deal_as_asked()
+            case "reshuffle":
+                self.reshuffle()
+            case "still":
+                self.rig.wait(0.5)
+            case "check_felt":
+                self.key("confirm")
+            case "key_card":
+                self.key_card()
+            case "count":
+                self._count()
+            case "act" | "show" if self.view.held:
+                self.key("no_card")
+            case "act":
+                self.act(self.choice())
+            case "all_in_or_more":
+                self._declare_ante(self.view.step.seat or 0)
+            case "exposed_seventh":
+                self.key(self.chance.choice(["play_on", "as_all_in"]))
+            case "show":
+                self.show_or_muck()
+            case "payout":
+                self.pay()
+            case "ruling":
+                self.key("done")
+            case "floor":
+                self._floor_rules()
+            case kind:
+                raise Stuck(f"the dealer has no answer to the step {kind}")
+
+    # Beginning and ending a hand
+
+    def start_hand(self) -> None:
+        rig, felt = self.rig, self.felt
+        self.judge.stacks(self.view)
+        cards = rig.cards()
+        self.shuffle(cards)
+        self.pause(SHUFFLING)
+        rig.load(cards)
+        if not self.offered("start"):
+            return  # the time charge fell due meanwhile
+        felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
+        # In some hands nobody folds, so that the stub runs short.
+        self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
+        self.clean, self.late_reports, self._opened = not self.view.faults, [], 0
+        self.presses.clear()
+        for seat in felt.live:
+            felt.put_in(seat, min(rig.terms.stakes.ante, felt.stacks[seat]), bet=False)
+        self.key("start")
+        while self.view.step.kind == "all_in_or_more":
+            self._declare_ante(self.view.step.seat or 0)
+        for seat in felt.live:
+            if not felt.stacks[seat] and self.view.seats[seat - 1].state != "all_in":
+                self._declare_ante(seat)
+
+    def _declare_ante(self, seat: int) -> None:
+        if behind := self.felt.stacks[seat]:
+            self.key("more_behind", amount=behind)
+        else:
+            self.key("ante_all_in", seat=seat, amount=self.felt.paid[seat])
+
+    def pay(self) -> None:
+        if self.late_reports:
+            self.late_reports.pop()()
+            return
+        view = self.view
+        self.judge.paying(view)
+        self.key("pay")
+        for pot in view.pots:
+            for share in pot.shares:
+                self.felt.stacks[share.seat] += share.amount
+        if self.clean:
+            actions = ("fold", "call", "bet", "bet_big", "all_in", "all_in_for", "ante_all_in")
+            earned = (*actions, "show", "show_seat", "muck", "reshuffled")
+            self.judge.clean_hand(self.presses.total() - sum(self.presses[key] for key in earned))
+
+    def _floor_rules(self) -> None:
+        self.key("uphold", **self.floor_answers)
+        if self.view.stub is None:
+            self.give_back()
+
+    def give_back(self) -> None:
+        self.judge.voided(self.view)
+        for seat, chips in self.felt.paid.items():
+            self.felt.stacks[seat] += chips
+
+    # Cards
+
+    def lay(self, card: SimCard) -> None:
+        """Put a card that has just been drawn where it is due, and let the screen catch up."""
+        self.felt.lay(self.felt.due[0], card)
+        self.rig.settle()
+
+    def deal(self) -> None:
+        if len(self.rig.shoe.cards) < 2:
+            raise Stuck("the screen asked for the deck's last card")
+        self.lay(self.rig.shoe.pull())
+
+    def deal_rest(self) -> None:
+        """From habit, without a look at the screen."""
+        while self.felt.due:
+            self.deal()
+
+    @property
+    def in_step(self) -> bool:
+        """Whether the screen asks for the card that the felt is due."""
+        step, due = self.view.step, self.felt.due
+        if step.kind != "deal" or not due:
+            return False
+        return (step.facing, step.seat or 0, step.slot) == (due[0].facing, due[0].seat, due[0].slot)
+
+    def _deal_as_asked(self) -> None:
+        if self.in_step:
+            self.deal()
+            self.clean &= not self.view.alarms
+        elif self.view.street != STREETS.get(self.felt.street) or self.felt.bets:
+            raise Stuck("the screen is on another street than the felt")
+        elif self.view.step.kind == "held" and not self.offered("street_is_out"):
+            self.key("no_card")
+        else:
+            if self.clean:
+                self.judge.violation("the screen lost count with nothing wrong")
+            self.deal_rest()
+            self.key("street_is_out")
+
+    def reshuffle(self) -> None:
+        burns = any("burn" in detail.template for detail in self.view.step.details)
+        cards = self.rig.shoe.cards + self.felt.for_reshuffle(burns)
+        self.shuffle(cards)
+        self.pause(SHUFFLING / 4)
+        self.rig.load(cards)
+        self.key("reshuffled")
+
+    def asked_card(self) -> str:
+        step = self.view.step
+        place = place_of(step.seat, step.slot or 0) if step.seat else Place(7, "common")
+        return self.felt.cards[place].face or ""
+
+    def key_card(self) -> None:
+        self.clean = False
+        try:
+            self.key("key_card", card=self.asked_card())
+            self.keyed += 1
+        except Refused:
+            if not self.late_reports:
+                raise
+            self.late_reports.pop()()  # "shown at another seat" makes the dealer look
+
+    def _count(self) -> None:
+        felt = self.felt
+        begun = {place.street for place in felt.cards if place.facing != "burn"}
+        burned = any(p.facing == "burn" and p.street not in begun for p in felt.cards)
+        counts = {f"seat{seat}": len(felt.hand(seat)) for seat in felt.paid}
+        self.key("count", **counts, common=len(felt.common), burned=int(burned))
+
+    # Betting
+
+    def choice(self) -> Choice:
+        felt = self.felt
+        if self._opened < felt.street:
+            self._opened = felt.street
+            self.judge.opened(self.view)
+            self.judge.stub(self.view, len(self.rig.shoe.cards))
+        self.pause(self.chance.expovariate(1 / THINKING))
+        if self.view.step.kind != "act":
+            raise Stuck("the screen changed by itself during the betting")
+        return choose(self.view, felt, self.chance, self.tightness)
+
+    def act(self, choice: Choice) -> None:
+        self.move_chips(choice)
+        self.key_choice(choice)
+
+    def move_chips(self, choice: Choice) -> None:
+        if choice.key == "fold":
+            self.felt.fold(choice.seat)
+        else:
+            self.felt.put_in(choice.seat, choice.chips)
+        if choice.key.startswith("bet"):
+            self.felt.open_folds.clear()
+
+    def key_choice(self, choice: Choice) -> None:
+        if not choice.all_in:
+            self.key(choice.key)
+            if self.view.step.kind == "all_in_or_more":
+                self.clean = False
+                self.key("more_behind", amount=self.felt.stacks[choice.seat])
+        elif self.offered("all_in") and self.view.seats[choice.seat - 1].stack == choice.chips:
+            self.key("all_in")
+        else:
+            self.key("all_in_for", amount=choice.chips)
+        if (
+            self.offered("show_seat")
+            and self.view.step.kind == "deal"
+            and self.chance.random() < 0.3
+        ):
+            seat = self.chance.choice(self.felt.in_hand)
+            self.felt.table(seat)
+            self.key("show_seat", seat=seat)
+
+    def show_or_muck(self) -> None:
+        seat = self.view.step.seat or 0
+        if self.chance.random() < 0.2:
+            self.felt.mucked.append(seat)
+            self.key("muck")
+        else:
+            self.felt.table(seat)
+            self.key("show")

@@ -1,0 +1,99 @@
+"""The simulated room between hands: players come and go, and dealers change."""
+
+from random import Random
+
+from hw_sim.rig import Rig
+from hw_sim.shift.felt import Felt
+
+
+class Seating:
+    def __init__(self, rig: Rig, felt: Felt, chance: Random) -> None:
+        self.rig, self.felt, self.chance = rig, felt, chance
+        self.wanted = 6  # players
+
+    def step(self) -> None:
+        rig = self.rig
+        match rig.view.step.kind:
+            case "sign_in" | "closed":
+                rig.key("sign_in", language=rig.view.language)
+            case "verify_deck":
+                self.verify_deck()
+            case "time_charge":
+                for seat, chips in self.felt.stacks.items():
+                    self.felt.stacks[seat] = max(0, chips - rig.terms.time_charge)
+                rig.key("time_taken")
+                self.tidy()
+            case _:
+                self.wanted = max(self.wanted, 2)
+                self.tidy()
+
+    def verify_deck(self) -> None:
+        rig = self.rig
+        # Cards that are missing from the count go through again.
+        cards = rig.cards()
+        for _ in range(4):
+            rig.load(cards)
+            while rig.shoe.cards:
+                rig.pull()
+            refusal = rig.view.keys["next"].refusal
+            if refusal is None:
+                rig.key("verified")
+                return
+            cards = [card for card in cards if card.face in refusal.values.get("cards", ())]
+        rig.key("by_hand")
+
+    def buy_in(self) -> int:
+        """Often short, so that there are all-ins and side pots."""
+        stakes = self.rig.terms.stakes
+        most = stakes.big_bet * self.chance.choice([1, 4, 10, 40]) // stakes.chip
+        return self.chance.randint(1, most) * stakes.chip
+
+    def sit(self, seat: int, chips: int) -> None:
+        self.felt.stacks[seat] = chips
+        self.rig.key("sit", seat=seat, amount=chips)
+
+    def leave(self, seat: int) -> None:
+        self.felt.miscounted.discard(seat)
+        self.rig.key("cash_out", seat=seat, amount=self.felt.stacks.pop(seat))
+
+    def tidy(self) -> None:
+        """Deal with the broke, and fill the table to the number wanted."""
+        rig, stacks = self.rig, self.felt.stacks
+        for seat in list(stacks):
+            if stacks[seat] and not rig.view.seats[seat - 1].stack:
+                rig.key("recount", seat=seat, amount=stacks[seat])
+            elif not stacks[seat] and (seat in self.felt.miscounted or self.chance.random() < 0.5):
+                self.leave(seat)
+            elif not stacks[seat]:
+                stacks[seat] = self.buy_in()
+                rig.key("top_up", seat=seat, amount=stacks[seat])
+            elif rig.view.seats[seat - 1].state == "out":
+                rig.key("deal_in", seat=seat)
+        while len(stacks) > self.wanted:
+            self.leave(self.chance.choice(list(stacks)))
+        while len(stacks) < self.wanted:
+            self.sit(self.chance.choice(self._empty()), self.buy_in())
+
+    def _empty(self) -> list[int]:
+        return [seat for seat in range(1, 9) if seat not in self.felt.stacks]
+
+    def come_and_go(self) -> None:
+        rig, felt, chance = self.rig, self.felt, self.chance
+        if chance.random() < 0.1:
+            self.wanted = chance.choice([2, 3, 4, 5, 6, 6, 7, 7, 8, 8, 8])
+        self.tidy()
+        seat = chance.choice(list(felt.stacks))
+        match chance.randrange(40):
+            case 0 if empty := self._empty():
+                other = chance.choice(empty)
+                felt.stacks[other] = felt.stacks.pop(seat)
+                felt.miscounted = {other if s == seat else s for s in felt.miscounted}
+                rig.key("move", seat=seat, other=other)
+            case 1 if len(felt.stacks) > 2:
+                rig.key("sit_out", seat=seat)
+            case 2:
+                who = "Dealer 2" if rig.view.dealer == "Dealer 1" else "Dealer 1"
+                rig.key("sign_in", who, language=rig.view.language)
+            case 3 | 4:
+                self.leave(seat)
+                self.tidy()
