@@ -175,8 +175,10 @@ class Controller:
                 recorder.note(signal)
             case Health("sensor", None) if faults.get("sensor") == "blind":
                 pass  # only a draw proves that it sees again
+            case Health(device, "mute" | "garbled") if faults.get(device) in ("mute", "garbled"):
+                pass  # a failing reader goes back and forth between these, and it is one fault
             case Health(device, trouble) if faults.get(device) != trouble:
-                log.warning("%s: %s", device, trouble or "working again")
+                log.info("%s: %s", device, trouble or "working again")
                 recorder.record(DeviceChanged(device, trouble))
             case Draw() if faults.get("sensor") == "blind":
                 recorder.record(DeviceChanged("sensor", None))

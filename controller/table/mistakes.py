@@ -69,9 +69,8 @@ def card_mistakes(deal: Deal, street: int | None) -> Iterator[Key]:
         yield _key("street_is_out", say("The street is out, and miscounted"), street_is_out)
     if deal.misdeal_in_time and (felt.cards or felt.held):
         yield _key("report_misdeal", say("Misdeal"), _misdeal, _CAUSE, cards=False)
-    if len(live) > 1 and felt.cards:
-        yield from _wrong_seat_mistakes(deal, street)
     if felt.cards:
+        yield from _wrong_seat_mistakes(deal, street)
         label = say("A card twice, or of another deck")
         yield _key("fouled_deck", label, partial(_summon, "fouled_deck", label), cards=False)
     if deal.betting.street == 7 and deal.betting.over and len(live) > 1:

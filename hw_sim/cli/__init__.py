@@ -1,9 +1,10 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import device, replay, soak
+from hw_sim.cli import demo, device, replay, soak
 
 app = group("Run Doorcard against simulated hardware.")
+app.command()(demo.demo)
 app.command()(replay.replay)
 app.command()(soak.soak)
 app.command()(device.device)

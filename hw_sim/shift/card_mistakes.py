@@ -57,7 +57,7 @@ def first_card(dealer: Dealer) -> bool:
     return bool(next_card()(dealer)) and not dealer.felt.cards
 
 
-@add(first_card, 1)
+@add(first_card, 0.3)
 def two_exposed_cards(dealer: Dealer) -> Iterator[None]:
     """Two hole cards land face up"""
     early_doors: dict[int, int] = {}
@@ -70,7 +70,7 @@ def two_exposed_cards(dealer: Dealer) -> Iterator[None]:
             dealer.key("exposed_hole", seat=hole.seat, nth=hole.slot)
 
 
-@add(first_card, 1)
+@add(first_card, 0.3)
 def wrong_first_seat(dealer: Dealer) -> Iterator[None]:
     """The deal begins at the wrong seat"""
     felt = dealer.felt
@@ -166,10 +166,7 @@ def upcard_to_wrong_seat(dealer: Dealer) -> Iterator[None]:
 
     def report(acted: int) -> None:
         felt.misled = False
-        if dealer.offered("upcard_astray"):
-            dealer.key("upcard_astray", street=street, acted=acted, **seats)
-        else:
-            felt.misled = True  # everyone else has folded, and no card matters
+        dealer.key("upcard_astray", street=street, acted=acted, **seats)
 
     noticed = dealer.chance.choice(["at once", "after an action", "at the payout"])
     if noticed == "at the payout":
@@ -284,7 +281,7 @@ def stray_read(dealer: Dealer) -> Iterator[None]:
     yield
 
 
-@add(next_card("up", at_least=2))
+@add(next_card("up", at_least=2), 0.04)
 def card_of_the_other_deck(dealer: Dealer) -> Iterator[None]:
     """A card of the other deck is dealt"""
     dealer.rig.shoe.cards.insert(1, _of_the_other_deck(dealer))

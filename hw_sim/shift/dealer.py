@@ -137,6 +137,7 @@ class Dealer:
 
     def _declare_ante(self, seat: int) -> None:
         if behind := self.felt.stacks[seat]:
+            self.clean = False
             self.key("more_behind", amount=behind)
         else:
             self.key("ante_all_in", seat=seat, amount=self.felt.paid[seat])

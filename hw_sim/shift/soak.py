@@ -135,6 +135,7 @@ class Soak:
             self._upset_street = dealer.felt.street
             if not self._mend_in:
                 sim.mend()
+                self.rig.wait(0.5)
         elif self._chance.random() < 0.008 and self._upset_street < dealer.felt.street:
             name = self._chance.choice(sim.faults)
             self.faults[name] += 1
