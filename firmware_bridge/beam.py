@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CHATTER = 0.010  # a beam that breaks again sooner than this is still on the same card
+CHATTER = 0.008  # a beam that breaks again sooner than this is still on the same card
 GLITCH = 0.012  # no card passes this fast
 STUCK = 3.0
 

@@ -14,6 +14,7 @@ from firmware_bridge.signals import Health, Signal
 from firmware_bridge.verdict import Layout
 
 SAMPLE = 0.004  # between samples of the pins
+SAMPLE_BUSY = 0.001  # and while a card moves
 REST = 0.010  # between looks, while no card is moving
 HUNG = 10.0  # no step takes this long
 
@@ -97,7 +98,7 @@ class Hardware:
     def step_pins(self) -> float:
         self.sample_beam()
         self.tick_panel()
-        return SAMPLE
+        return SAMPLE_BUSY if self.shoe.moving else SAMPLE
 
     def sample_beam(self) -> None:
         with self._lock:
@@ -116,7 +117,8 @@ class Hardware:
             with self._lock:
                 shoe.suspect = False
                 self._tell(shoe.miss(inf))
-            keeper.power_cycle()
+            if self._device == "reader":  # a camera's driver can tell for itself, and opens slowly
+                keeper.power_cycle()
         if not keeper.ready:
             with self._lock:
                 self._tell(shoe.miss(inf))
@@ -132,7 +134,7 @@ class Hardware:
                 self._tell(shoe.miss(ended))
                 return 0.0
             self._tell(shoe.see(began, ended, identities))
-            return 0.0 if shoe.busy else REST
+            return 0.0 if shoe.moving else REST
 
     def _tell(self, signals: list[Signal]) -> None:
         """Emit the reader's health if that has changed, and then the signals."""

@@ -12,8 +12,10 @@ from firmware_bridge.beam import GLITCH, STUCK, Beam, Passage
 from firmware_bridge.errors import Trouble
 from firmware_bridge.signals import Draw, Health, Signal, Stray
 from firmware_bridge.verdict import (
+    GONE,
     LEAD,
     LINGER,
+    UNSEEN,
     Evidence,
     Layout,
     Verdict,
@@ -40,12 +42,14 @@ class Shoe:
         self._pending: Passage | None = None
         self._visits: dict[str, Visit] = {}
         self._out: deque[tuple[str, ...]] = deque(maxlen=RECALL)
+        self._lost: set[str] = set()  # cards that left the mouth with no draw to take them
         self._still = now
         self._cleared = -inf  # the end of the last passage decided
         self._looked = -inf  # when the last good look began
         self._answered = -inf  # and when it ended
         self._watching = inf  # since when the reader has answered with no outage
-        self._rested = False  # the last draw left a card in view
+        self._distrust = 0  # good-looking draws yet to be disbelieved
+        self._unproven: str | None = None  # drawn last, with no card seen in its place
         self._empty_draws = 0
         self._strays: set[str] = set()
         self._sensor: Trouble | None = None
@@ -58,6 +62,10 @@ class Shoe:
     @property
     def busy(self) -> bool:
         return self._beam.broke is not None or self._pending is not None
+
+    @property
+    def moving(self) -> bool:
+        return self.busy and not self._beam.stuck
 
     @property
     def reader_blind(self) -> bool:
@@ -80,6 +88,10 @@ class Shoe:
     def reload(self) -> None:
         """The shoe has been filled: cards that were drawn or taken out may be in it again."""
         self._out.clear()
+        self._lost.clear()
+        self._unproven = None
+        if self._mouth:
+            self._distrust = 0
         self._strays.clear()
         self._visits = {key: v for key, v in self._visits.items() if v.left is None}
 
@@ -108,12 +120,16 @@ class Shoe:
             self._empty_draws = 0
             visit = self._visits.get(identity)
             if visit is None or (visit.left is not None and began - visit.left > FORGET):
-                visit = self._visits[identity] = Visit(identity, began)
+                visit = self._visits[identity] = Visit(identity, ended)
             elif visit.left is not None:
                 gap = began - max(visit.left, self._watching)
-                visit.flicker = min(max(visit.flicker, 2 * gap), FORGET / 2)
+                visit.patience = min(max(visit.patience, 2 * gap), FORGET / 2)
+                if visit.strayed and self._mouth:
+                    visit.arrived = ended
                 visit.left, visit.strayed = None, False
             visit.looks += 1
+            if self._out and identity in self._out[-1] and not self.busy:
+                self._seen_again(visit, began)
         for visit in self._visits.values():
             if visit.left is None and visit.identity not in identities:
                 visit.left = began
@@ -134,20 +150,35 @@ class Shoe:
                 self._decide(self._pending)
         return self._flush()
 
+    def _seen_again(self, visit: Visit, now: float) -> None:
+        """A card that was thought to be out is in view, with the beam clear."""
+        if visit.identity == self._unproven and visit.looks >= self._agree:
+            self._unproven = None
+            self._take_back([visit])
+            self._signals.append(Stray(now))
+        elif not self._mouth and now > self._cleared + LINGER:
+            self._distrust = 2
+
     def _decide(self, passage: Passage) -> None:
         if self._watching > passage.broke or passage.cleared - passage.broke >= STUCK:
             self._give_up(passage)
         elif self._looked >= passage.cleared and self._beam.broke is None:
             here, gone = self._around(passage)
             calm = self._cleared + LINGER
-            seen = Evidence(passage, self._looked, here, gone, self._out, calm, self._agree)
+            out = [tuple(self._lost), *self._out] if self._lost else self._out
+            seen = Evidence(passage, self._looked, here, gone, out, calm, self._agree)
             verdict = judge_mouth(seen) if self._mouth else judge_pull(seen)
             if verdict is None:
                 return
-            if verdict.identity and self._rested and not self._mouth:
-                # Cards do wait in view here after all, so this may be the next one flickering.
-                verdict = seen.unsure()
-            self._rested = bool(here)
+            if verdict.identity and self._distrust:
+                self._distrust -= 1
+                verdict = Verdict(doubt="unread", out=verdict.out)
+            if self._mouth:
+                # A reader that went blind just then would show the same, so restart it and see.
+                self._unproven = None if here else verdict.identity
+                self.suspect |= self._unproven is not None
+            elif here or any(visit.arrived < passage.broke - LEAD for visit in gone):
+                self._distrust = 2  # cards do wait in view, and the next may flicker as if drawn
             if not here and not gone:
                 self._empty_draws += 1
                 self.suspect |= self._empty_draws % 2 == 0
@@ -158,7 +189,10 @@ class Shoe:
     def _give_up(self, passage: Passage) -> None:
         _, gone = self._around(passage)
         went = tuple(v.identity for v in gone if not self._mouth or v.arrived <= passage.broke)
-        self._draw(passage, Verdict(doubt="unread", out=went), gone)
+        if self._mouth and not went and self._watching > passage.broke and not self._unproven:
+            self._distrust = 1  # pushed back, a card never seen would pass for the next in line
+        self._unproven = None
+        self._draw(passage, Verdict(doubt="unread", out=(*went, UNSEEN)), gone)
 
     def _around(self, passage: Passage) -> tuple[list[Visit], list[Visit]]:
         """The cards in view now, and those that left with this passage."""
@@ -168,6 +202,8 @@ class Shoe:
                 here.append(visit)
             elif self._watching > passage.broke and not visit.strayed:
                 gone.append(visit)  # in an outage there is no telling when
+            elif visit.left < self._cleared + LINGER:
+                continue  # it belongs to the passage before
             elif visit.left >= passage.broke - (visit.patience if self._mouth else LEAD):
                 gone.append(visit)
         return here, gone
@@ -196,6 +232,7 @@ class Shoe:
         visits = list(self._visits.values())
         for visit in visits:
             if visit.left is None:
+                self._lost.discard(visit.identity)
                 continue
             away = now - max(visit.left, self._watching)
             if visit.strayed:
@@ -216,8 +253,11 @@ class Shoe:
 
     def _stray(self, visit: Visit, at: float) -> None:
         visit.strayed = True
-        drawn = bool(self._out) and visit.identity in self._out[-1]
-        if visit.looks >= self._agree and not (drawn and at < self._cleared + 2 * LINGER):
+        if self._mouth:
+            self._lost.add(visit.identity)
+        last = self._out[-1] if self._out else ()
+        drawn = (visit.identity in last or UNSEEN in last) and at < self._cleared + GONE
+        if visit.looks >= self._agree and not drawn:
             self._signals.append(Stray(at))
             self._strays.add(visit.identity)
 

@@ -20,30 +20,26 @@ Layout = Literal[
 LEAD = 0.08  # how far a card's coming or going may be ahead of the beam
 LINGER = 0.12  # how long after the beam clears a drawn card may still be in view
 GONE = 0.2  # a card unseen for less than this may only be flickering
+UNSEEN = ""  # among the cards that went out, one that may have gone without being read
 
 
 @dataclass(slots=True)
 class Visit:
-    """One card's stay in view. Its times are those at which looks began."""
+    """One card's stay in view."""
 
     identity: str = field(repr=False)
-    arrived: float
-    left: float | None = None
+    arrived: float  # when the first look that showed it ended
+    left: float | None = None  # when the first look that missed it began
     looks: int = 0
-    flicker: float = 0.0  # twice the longest gap that it has come back from
+    patience: float = GONE  # or twice the longest gap that it has come back from
     strayed: bool = False
-
-    @property
-    def patience(self) -> float:
-        return max(GONE, self.flicker)
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
     identity: str | None = field(default=None, repr=False)
     doubt: Doubt | None = None
-    # The cards that went out: empty for one that was never seen, None if none went.
-    out: tuple[str, ...] | None = field(default=(), repr=False)
+    out: tuple[str, ...] | None = field(default=(UNSEEN,), repr=False)  # None if no card went
 
 
 @dataclass(slots=True)
@@ -59,7 +55,7 @@ class Evidence:
     def came_back(self, visits: list[Visit]) -> Verdict | None:
         for visit in visits:
             for earlier in self.out:
-                if visit.identity in earlier:
+                if visit.identity in earlier and visit.identity != CLASH:
                     last = visit.identity in self.out[-1]
                     return Verdict(doubt="returned" if last else "unread", out=None)
         return None
@@ -67,7 +63,7 @@ class Evidence:
     def unsure(self) -> Verdict:
         went = tuple(visit.identity for visit in self.gone)
         several = len(went) > 1 or CLASH in went
-        return Verdict(doubt="several" if several else "unread", out=went)
+        return Verdict(doubt="several" if several else "unread", out=(*went, UNSEEN))
 
     def sole(self) -> Visit | None:
         """The one card that went, if enough looks agree on it."""
@@ -107,12 +103,14 @@ def judge_mouth(seen: Evidence) -> Verdict | None:
         # With no card behind it, only time tells a card that has gone from one that flickers.
         if any(seen.looked < max(v.left or 0, cleared) + v.patience for v in seen.gone):
             return None
-        if seen.out and not seen.out[-1]:
+        if any((visit.left or 0) > cleared + LEAD / 2 for visit in seen.gone):
+            return seen.unsure()  # it was still there with the beam clear
+        if seen.out and UNSEEN in seen.out[-1]:
             # The last card out was unreadable, and may now be back in front of this one.
             return Verdict(doubt="unread")
     card = seen.sole()
     if card is None or card.arrived > broke or seen.came_back(seen.gone):
         return seen.unsure()
-    if card.left is not None and card.left < max(broke - max(LEAD, card.flicker), seen.calm):
+    if card.left is not None and card.left < broke - LEAD:
         return seen.unsure()
     return Verdict(card.identity, out=(card.identity,))

@@ -7,16 +7,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol
 
+from firmware_bridge.camera.terms import AGREE
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Pins
-from firmware_bridge.hardware import REST, SAMPLE, Hardware
+from firmware_bridge.hardware import REST, SAMPLE, SAMPLE_BUSY, Hardware
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers.acr122u import Acr122u
-from firmware_bridge.readers.kinds import SERIAL_READERS, make_reader
+from firmware_bridge.readers.kinds import DRIVERS, make_reader
 from firmware_bridge.readers.pipe import UsbPipe
 from firmware_bridge.signals import Button, Signal
 from firmware_bridge.verdict import Layout
@@ -30,7 +31,7 @@ from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import MemoryLine, PortServer
 
 SERIAL_CHIPS: dict[str, type[SerialChip]] = {"pn532": SimPn532, "cr95hf": SimCr95hf}
-KINDS = (*SERIAL_CHIPS, "acr122u")
+KINDS = (*SERIAL_CHIPS, "acr122u", "camera")
 SHOE_FAULTS = ("flickering-tag", "beam-dead", "beam-stuck", "beam-chatter")
 HOLD = 12  # samples of the pins for which a button is down, and then up
 
@@ -75,7 +76,7 @@ class SimHardware:
         self._skip = skip
         self._random = random.Random(seed)
         self._cleanup = ExitStack()
-        self._agree = 1
+        self._agree = AGREE if kind == "camera" else 1
         self.device, self.new_reader = self._attach(seed)
         self.faults = (*self.device.FAULTS, *SHOE_FAULTS)
         self.pins.beam = self.shoe.beam_broken
@@ -88,13 +89,19 @@ class SimHardware:
     def _attach(self, seed: int) -> tuple[SimDevice, Callable[[], Reader]]:
         """The device, and what makes a driver for it."""
         kind, clock = self.kind, self.clock
+        if kind == "camera":  # imported here, since OpenCV is slow to load
+            from firmware_bridge.camera.live import Camera
+            from hw_sim.devices.camera import SimCamera, sim_design
+
+            camera = SimCamera(self.shoe, clock, seed)
+            return camera, lambda: Camera(camera, clock, sim_design())
         if kind == "acr122u":
             acr122u = SimAcr122u(self.shoe.in_field, seed)
             bus = SimUsb(clock, acr122u)
             return acr122u, lambda: Acr122u(UsbPipe(backend=bus), clock)
         chip = SERIAL_CHIPS[kind](self.shoe.in_field, seed)
         if isinstance(clock, SimClock):
-            return chip, lambda: SERIAL_READERS[kind](MemoryLine(chip, clock), clock)
+            return chip, lambda: DRIVERS[kind](MemoryLine(chip, clock), clock)
         link = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "reader")
         self._cleanup.callback(PortServer(chip, link=link).close)
         return chip, lambda: make_reader(kind, str(link), clock)
@@ -112,8 +119,15 @@ class SimHardware:
         """New drivers on the same devices and cards. In simulated time, waits for the reader."""
         self.stop()
         panel = Panel(self.pins, Pins(), self.clock)
+        self.reader = self.new_reader()
         self.hardware = Hardware(
-            self.new_reader(), panel, self.clock, self._setting, self._emit, agree=self._agree
+            self.reader,
+            panel,
+            self.clock,
+            self._setting,
+            self._emit,
+            agree=self._agree,
+            device="camera" if self.kind == "camera" else "reader",
         )
         self.running = True
         if not isinstance(self.clock, SimClock):
@@ -206,6 +220,8 @@ class SimHardware:
         changed = self.shoe.next_change(self._looked) <= now
         self._repeats = self._agree - 1 if changed else max(self._repeats - 1, 0)
         self._looked = now
+        if self.hardware.shoe.suspect or not self.hardware.keeper.ready:
+            self._repeats = self._agree  # this step is a repair, and no look
         pause = self.hardware.step_reader()
         self._next_look = self.clock.now() + pause
 
@@ -213,9 +229,11 @@ class SimHardware:
         self._eager_until = self.clock.now() + 0.5
         self._sample_at(self.clock.now())
 
-    def _sample_at(self, edge: float) -> None:
+    def _sample_at(self, edge: float, idle: bool = False) -> None:
+        """Book the sample that would notice an edge."""
         if isinstance(self.clock, SimClock):
-            self.clock.call_at(edge - edge % SAMPLE + SAMPLE + 1e-6, self._sample)
+            period = SAMPLE if idle else SAMPLE_BUSY
+            self.clock.call_at(edge - edge % period + period + 1e-6, self._sample)
 
     def _sample(self) -> None:
         if self.running:

@@ -8,6 +8,7 @@ from firmware_bridge.readers import cr95hf_codec as codec
 from firmware_bridge.readers.faults import garbled, mute
 from firmware_bridge.readers.line import Line
 
+BYTE_TIME = 11 / 57600
 TIMEOUT = 0.1
 QUIET = 0.02  # longer than an inventory, and than a USB adapter holds bytes back
 ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, which fills any command that the chip is inside
@@ -21,6 +22,7 @@ class Cr95hf:
         self._line = line
         self._clock = clock
         self._in_step = False
+        self._seen: list[str] = []
 
     def open(self) -> None:
         self._line.open(57600, 2)
@@ -33,17 +35,21 @@ class Cr95hf:
             if self._ask(command) != codec.DONE:
                 raise garbled()
         self._clock.sleep(0.005)  # for a tag to power up
-        self._in_step = True
+        self._in_step, self._seen = True, []
 
     def look(self) -> Sequence[str]:
         # Replies carry no number, so one left over would make every later look a look late.
         if not self._in_step or self._line.read(0):
             self._resynchronise()
-        self._in_step = False
+        before, self._seen, self._in_step = self._seen, [], False
         tag = codec.tag_in(self._ask(_ANY_TAG))
-        tags = [] if tag is None else self._tell_apart() if tag == CLASH else [tag]
+        if tag == CLASH:
+            # Two that have answered together ever since they were told apart are the same two.
+            self._seen = before if len(set(before)) == 2 else self._tell_apart()
+        elif tag:
+            self._seen = [tag]
         self._in_step = True
-        return tags
+        return self._seen
 
     def close(self) -> None:
         self._line.close()
@@ -61,22 +67,30 @@ class Cr95hf:
                 masks += [(bits + 1, mask), (bits + 1, mask | 1 << bits)]
             elif tag:
                 tags.append(tag)
-        return [*tags, CLASH, CLASH][:2]
+        # If the cards moved meanwhile, those found need not be those that answered together.
+        if len(tags) == 2 and codec.tag_in(self._ask(_ANY_TAG)) == CLASH:
+            return tags
+        return [CLASH, CLASH]
 
     def _resynchronise(self) -> None:
         """Echo until the last thing that the chip says is an echo."""
-        heard = False
+        heard = self._drain(0)
         for count in ECHO_BURSTS:
             self._line.write(codec.ECHO * count)
-            deadline = self._clock.now() + TIMEOUT
-            last, wait = b"", QUIET + count * 11 / 57600
-            while more := self._line.read(wait):
-                heard, last, wait = True, more, QUIET
-                if self._clock.now() > deadline:
-                    raise garbled()
+            last = self._drain(QUIET + count * BYTE_TIME)
             if last.endswith(codec.ECHO):
                 return
+            heard += last
         raise garbled() if heard else mute()
+
+    def _drain(self, wait: float) -> bytes:
+        """Read until the line is quiet, and return the last piece."""
+        deadline, last = self._clock.now() + wait + TIMEOUT, b""
+        while more := self._line.read(QUIET if last else wait):
+            last = more
+            if self._clock.now() > deadline:
+                raise garbled()
+        return last
 
     def _ask(self, command: bytes) -> bytes:
         self._line.write(command)

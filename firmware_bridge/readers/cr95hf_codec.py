@@ -49,11 +49,10 @@ def tag_in(reply: bytes) -> str | None:
     if reply[0] != _FRAME or len(reply) == 2:
         raise garbled()
     answer, status = reply[2:-1], reply[-1]
-    if status & _COLLISION:
-        return CLASH
-    if status & _BAD_CRC:
-        return None
     # The UART has no checksum, but the tag's own CRC covers its id all the way here.
-    if len(answer) != 12 or _crc(answer[:10]) != answer[10:] or answer[9] != 0xE0:
+    intact = len(answer) == 12 and _crc(answer[:10]) == answer[10:] and answer[9] == 0xE0
+    if intact != (not status & (_COLLISION | _BAD_CRC)):
         raise garbled()
-    return answer[9:1:-1].hex()
+    if intact:
+        return answer[9:1:-1].hex()
+    return CLASH if status & _COLLISION else None

@@ -50,9 +50,13 @@ class SerialLine:
 
     def _find(self) -> str:
         """The port's name now. A USB adapter may come back under another, in the same socket."""
+        try:
+            ports = list_ports.comports()
+        except (OSError, TypeError, ValueError):  # a device went away while pyserial listed it
+            raise self._fault(None) from None
         adapters: dict[tuple[object, ...], str] = {
             (port.vid, port.pid, port.serial_number, port.location): port.device
-            for port in list_ports.comports()
+            for port in ports
             if port.vid is not None
         }
         if self._adapter is None:

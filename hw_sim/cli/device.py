@@ -1,9 +1,10 @@
-"""`doorcard-sim device`: one simulated reader, for other software to talk to."""
+"""Commands at a reader's wire: serve a simulated one, record a real one, play that back."""
 
 import re
 import signal
 from contextlib import ExitStack, suppress
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,12 @@ from firmware_bridge.errors import BadInput
 class Chip(StrEnum):
     pn532 = "pn532"
     cr95hf = "cr95hf"
+
+
+class Kind(StrEnum):
+    pn532 = "pn532"
+    cr95hf = "cr95hf"
+    acr122u = "acr122u"
 
 
 _IDS = {
@@ -51,7 +58,6 @@ def device(
     tags = dict.fromkeys(_tag_id(chip, typed) for typed in tag or ())
     cards = [SimCard(None, tag_id) for tag_id in tags]
     reader = SERIAL_CHIPS[chip](lambda at: cards)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         fd = None
         if port is not None:
@@ -63,6 +69,57 @@ def device(
             fd = stack.enter_context(line).fileno()
         server = PortServer(reader, fd=fd)
         stack.callback(server.close)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         print(port or server.port, flush=True)
         server.wait()
         raise BadInput(f"{port or server.port} has gone away. Check its cable.")
+
+
+def record(
+    reader: Annotated[Kind, typer.Argument(case_sensitive=False, help="The kind of reader.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file. It will name cards.")],
+    port: Annotated[str, typer.Option(help="Its serial port, or an ACR122U's USB path.")] = "",
+    seconds: Annotated[float, typer.Option(min=0, help="How long, unless stopped.")] = 60,
+) -> None:
+    """Poll a reader on a bench, and record its wire traffic."""
+    from firmware_bridge.clock import RealClock
+    from firmware_bridge.hardware import REST
+    from firmware_bridge.readers.kinds import make_transport
+    from firmware_bridge.repair import Keeper
+    from hw_sim.recording import Recorder
+
+    if not port and reader != Kind.acr122u:
+        raise BadInput("Name the reader's serial port, such as --port /dev/ttyAMA0.")
+    clock = RealClock()
+    recorder = Recorder(reader, make_transport(reader, port), clock, out)
+    keeper = Keeper(recorder, lambda on: None, clock)
+    typer.echo(f"Recording to {out} for {seconds:g} s. Ctrl-C stops it.", err=True)
+    end, told = clock.now() + seconds, None
+    with suppress(KeyboardInterrupt):
+        while clock.now() < end:
+            keeper.look() if keeper.ready else clock.sleep(keeper.mend())
+            if keeper.trouble != told:
+                told = keeper.trouble
+                typer.echo(keeper.fault or "The reader works again.", err=True)
+            clock.sleep(REST)
+    keeper.close()
+
+
+def playback(
+    file: Annotated[Path, typer.Argument(help="A file from `doorcard-sim record`.")],
+) -> None:
+    """Play recorded wire traffic through the driver, and print each change in what it reads."""
+    from hw_sim.recording import play_back
+
+    def spell(outcome: list[str] | str | None) -> str:
+        if isinstance(outcome, list):
+            return " ".join(outcome) or "no tag"
+        return outcome or "opened"
+
+    calls, last = play_back(file), None
+    for call in calls:
+        line = spell(call.now) + ("" if call.now == call.then else f" (was {spell(call.then)})")
+        if line != last:
+            print(f"{call.at:9.3f}  {line}")
+        last = line
+    raise typer.Exit(any(call.now != call.then for call in calls))

@@ -64,6 +64,11 @@ class SerialChip(Chip):
         self._received = b""
         self._heard = 0.0
 
+    @property
+    def bauds(self) -> tuple[int, ...]:
+        """The speeds at which bytes may have been sent: a pty tells only its speed now."""
+        return self.BAUD, self.baud
+
     def receive(self, data: bytes, now: float) -> None:
         """The host starts to send these bytes now."""
         if not self.deaf:

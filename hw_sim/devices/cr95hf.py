@@ -80,5 +80,5 @@ class SimCr95hf(SerialChip):
             return b"\x87\x00", now + REQUEST + NO_ANSWER
         if len(tags) == 1:
             return b"\x80\x0d" + _answer(tags[0]) + b"\x00", end
-        mixed = bytes(a | b for a, b in zip(_answer(tags[0]), _answer(tags[1]), strict=True))
+        mixed = bytes(a ^ b for a, b in zip(_answer(tags[0]), _answer(tags[1]), strict=True))
         return b"\x80\x0d" + mixed + b"\x03", end

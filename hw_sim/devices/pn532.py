@@ -1,5 +1,6 @@
 """A PN532: the commands that it obeys, and the UART that carries them."""
 
+import re
 from collections.abc import Callable
 
 from hw_sim.devices.chip import SerialChip
@@ -32,7 +33,7 @@ class Core:
         self._rats = True
         self._listed: list[SimCard] = []
         self._halted: list[SimCard] = []
-        self._registers: dict[bytes, int] = {}
+        self._registers = {b"\x63\x39": 0x26}  # its FIFO holds the request that no tag answered
 
     def obey(self, command: bytes, now: float) -> tuple[bytes | None, float]:
         """The reply and when it is ready. No reply: it is still waiting for a tag."""
@@ -118,6 +119,10 @@ class SimPn532(SerialChip):
         self._waiting: bytes | None = None
         self._next_baud: int | None = None
 
+    @property
+    def bauds(self) -> tuple[int, ...]:
+        return *super().bauds, self._next_baud or self.baud
+
     def advance(self, now: float) -> None:
         if self._waiting and not self.deaf:
             self._run(self._waiting, now)
@@ -126,10 +131,10 @@ class SimPn532(SerialChip):
         data = self._received
         if self._asleep:
             # It needs a long preamble to wake: 55 55, or a run of zeros before a frame.
-            self._asleep = b"\x55\x55" not in data and bytes(8) not in data
-            if self._asleep:
+            if not (preamble := re.search(b"\x55\x55|\0{8}", data)):
                 self._received = data[-8:]
                 return
+            self._asleep, data = False, data[preamble.start() :]
         while (start := data.find(b"\x00\xff")) >= 0 and len(data) >= start + 4:
             head, first = data[start + 2 : start + 4], start + 4
             if head == b"\x00\xff":

@@ -12,7 +12,6 @@ from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from firmware_bridge.clock import Clock
-from firmware_bridge.verdict import Layout
 
 TagKind = Literal["card", "bank", "phone"]
 
@@ -57,14 +56,15 @@ _OUT, _IN, _OUT_AND_IN = (0.0, 0.5, 1.0), (1.0, 0.5, 0.0), (0.0, 0.5, 0.0)
 
 
 class SimShoe:
-    def __init__(self, clock: Clock, layout: Layout, seed: int = 0) -> None:
+    def __init__(self, clock: Clock, layout: Literal["pull", "mouth"], seed: int = 0) -> None:
         self.cards: list[SimCard] = []  # the next one out is first
         self.layout = layout
         self.pull_seconds = 0.08  # the beam is broken so long, and a tag passes in 3/4 of it
         self.gap = 0.25  # the least time between moves
         self.faults: set[str] = set()
         self.busy_until = -inf  # when the last move ends
-        self.on_edge: Callable[[float], None] = lambda at: None  # told when the beam will change
+        # Told when the beam will change, and whether that begins a move.
+        self.on_edge: Callable[[float, bool], None] = lambda at, begins: None
         self._clock = clock
         self._random = random.Random(seed)
         self._seed = seed
@@ -148,9 +148,9 @@ class SimShoe:
         start = self._start()
         resting = _tagged(self._resting())
         self._add([_Moment(start, True, resting, self._front(), None)])
-        self.on_edge(start)
+        self.on_edge(start, True)
         self._rest(start + seconds)
-        self.on_edge(start + seconds)
+        self.on_edge(start + seconds, False)
 
     def push_back(self, card: SimCard) -> None:
         """A card that was drawn goes back in through the beam, in front of the rest."""
@@ -211,14 +211,14 @@ class SimShoe:
             moments += [last._replace(since=end - 0.007, broken=False)]
             moments += [last._replace(since=end - 0.002)]
             for moment in moments:
-                self.on_edge(moment.since)
+                self.on_edge(moment.since, moment is first)
         if linger:
             moments.append(_Moment(end, False, moments[-1].in_field, self._front(), None))
         self._add(moments)
         self._rest(end + linger)
         if beam:
-            self.on_edge(start)
-            self.on_edge(end)
+            self.on_edge(start, True)
+            self.on_edge(end, False)
 
     def _start(self) -> float:
         return max(self._clock.now(), self.busy_until + self.gap)

@@ -69,6 +69,7 @@ class PortServer:
 
     def __init__(self, chip: SerialChip, *, link: Path | None = None, fd: int | None = None):
         self.port = ""
+        self.plugged = True
         self._chip = chip
         self._link = link
         self._real = fd is not None
@@ -113,8 +114,9 @@ class PortServer:
     def _serve(self) -> None:
         chip = self._chip
         while not self._stopping:
-            if not self._real and ("unplugged" in chip.faults) == bool(self._fds):
-                self._unplug() if self._fds else self._plug()
+            if not self._real and ("unplugged" in chip.faults) == self.plugged:
+                self._unplug() if self.plugged else self._plug()
+                self.plugged = not self.plugged
             try:
                 self._exchange() if self._fds else time.sleep(0.02)
             except (IndexError, BlockingIOError):
@@ -141,6 +143,6 @@ class PortServer:
         """A chip makes nothing of bytes at another speed, or with too few stop bits."""
         with suppress(termios.error):
             _, _, control, _, _, speed, _ = termios.tcgetattr(self._fds[1])
-            speeds = {getattr(termios, f"B{b}", None) for b in (self._chip.baud, self._chip.BAUD)}
+            speeds = {getattr(termios, f"B{b}", None) for b in self._chip.bauds}
             return speed in speeds and (self._chip.STOP_BITS == 1 or bool(control & termios.CSTOPB))
         return False

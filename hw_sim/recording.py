@@ -1,0 +1,182 @@
+"""Record a reader's wire traffic, and play it back through the driver.
+
+A recording names every card that was read, so this belongs to the test kit and never to a table.
+The file is JSON lines: a header, then `[seconds, what, value]` for each thing that happened.
+"""
+
+import json
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import BadInput, DeviceFault, DoorcardError, Trouble
+from firmware_bridge.readers.kinds import DRIVERS
+from firmware_bridge.readers.line import Line
+from firmware_bridge.readers.pipe import Pipe
+from hw_sim.clock import SimClock
+
+VERSION = 1
+T = TypeVar("T")
+Outcome = list[str] | Trouble | None  # the tags of a look, a fault, or a good opening
+
+
+class Recorder:
+    """A Reader: the usual driver on this transport, with all that passes written to a new file."""
+
+    def __init__(self, kind: str, transport: Line | Pipe, clock: Clock, path: Path) -> None:
+        self._clock = clock
+        self._start = clock.now()
+        self._path = path
+        self._lines = [json.dumps({"version": VERSION, "reader": kind})]
+        self._driver = DRIVERS[kind](_Tap(transport, self._note), clock)
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+
+    def open(self) -> None:
+        self._call("open", self._driver.open)
+
+    def look(self) -> Sequence[str]:
+        return self._call("look", self._driver.look)
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _call(self, name: str, call: Callable[[], T]) -> T:
+        self._note(name, None)
+        try:
+            outcome = call()
+        except DeviceFault as fault:
+            self._note("outcome", fault.trouble)
+            raise
+        else:
+            self._note("outcome", outcome)
+        finally:
+            # Between calls, so that the disk does not change the timing on the wire.
+            with self._path.open("a", encoding="utf-8") as file:
+                file.writelines(line + "\n" for line in self._lines)
+            self._lines.clear()
+        return outcome
+
+    def _note(self, what: str, value: object) -> None:
+        self._lines.append(json.dumps([round(self._clock.now() - self._start, 6), what, value]))
+
+
+class _Tap:
+    def __init__(self, transport: Any, note: Callable[[str, object], None]) -> None:
+        self._transport = transport
+        self._note = note
+        self.close = transport.close
+
+    def open(self, *settings: int) -> None:
+        self._try(self._transport.open, *settings)
+        self._note("opened", None)
+
+    def write(self, data: bytes) -> None:
+        self._try(self._transport.write, data)
+        self._note("sent", data.hex())
+
+    def read(self, timeout: float) -> bytes:
+        data: bytes = self._try(self._transport.read, timeout)
+        self._note("received", data.hex())
+        return data
+
+    def _try(self, call: Callable[..., T], *arguments: object) -> T:
+        try:
+            return call(*arguments)
+        except DeviceFault as fault:
+            self._note("failed", fault.trouble)
+            raise
+
+
+class Diverged(DoorcardError):
+    """The driver no longer sends what it sent then, so the recorded replies do not apply."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    at: float
+    name: str  # "open" or "look"
+    then: Outcome = field(repr=False)
+    now: Outcome = field(repr=False)
+
+
+def play_back(path: Path) -> list[Call]:
+    """Make the recorded calls on today's driver, giving it the recorded replies."""
+    kind, events = _load(path)
+    clock = SimClock()
+    wire = _Playback(clock)
+    driver = DRIVERS[kind](wire, clock)
+    calls, name, began = [], "", 0.0
+    for at, what, value in events:
+        if what in ("open", "look"):
+            name, began = what, at
+        elif what != "outcome":
+            wire.events.append((at, what, value))
+        else:
+            clock.sleep_until(began)
+            try:
+                now: Outcome = getattr(driver, name)()
+            except DeviceFault as fault:
+                now = fault.trouble
+            calls.append(Call(began, name, value, now))
+    return calls
+
+
+class _Playback:
+    def __init__(self, clock: SimClock) -> None:
+        self.events: deque[tuple[float, str, Any]] = deque()
+        self._clock = clock
+        self._unread = b""
+
+    def open(self, *settings: int) -> None:
+        self._expect("opened", None)
+
+    def write(self, data: bytes) -> None:
+        self._expect("sent", data.hex())
+
+    def read(self, timeout: float) -> bytes:
+        if self._unread:
+            data, self._unread = self._unread, b""
+            return data
+        if self.events and self.events[0][1] in ("received", "failed"):
+            return self._next()[1]
+        self._clock.sleep(timeout)
+        return b""
+
+    def close(self) -> None:
+        self._unread = b""
+
+    def _expect(self, what: str, value: str | None) -> None:
+        while self.events and self.events[0][1] == "received":
+            self._unread += self._next()[1]
+        if not self.events or self._next() != (what, bytes.fromhex(value or "")):
+            at = self._clock.now()
+            raise Diverged(f"At {at:.3f} s the driver departs from the recording. Record it again.")
+
+    def _next(self) -> tuple[str, bytes]:
+        at, what, value = self.events.popleft()
+        self._clock.sleep_until(at)
+        if what == "failed":
+            raise DeviceFault("reader", value, "The port failed here when it was recorded.")
+        return what, bytes.fromhex(value or "")
+
+
+def _load(path: Path) -> tuple[str, list[tuple[float, str, Any]]]:
+    try:
+        header, *rows = map(json.loads, path.read_text(encoding="utf-8-sig").strip().splitlines())
+        if header["version"] != VERSION:
+            raise BadInput(f"{path} was recorded by another version of Doorcard.")
+        events = [(float(at), what, value) for at, what, value in rows]
+        for _, what, value in events:
+            if what == "failed":
+                get_args(Trouble).index(value)
+            elif what != "outcome":
+                bytes.fromhex(value or "")
+        if header["reader"] in DRIVERS:
+            return header["reader"], events
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise BadInput(f"{path} is not a whole recording of a reader.")
