@@ -1,12 +1,13 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import demo, device, replay, soak
+from hw_sim.cli import bench, demo, device, replay, soak
 
 app = group("Run Doorcard against simulated hardware.")
 app.command()(demo.demo)
 app.command()(replay.replay)
 app.command()(soak.soak)
+app.command()(bench.bench)
 app.command()(device.device)
 app.command()(device.record)
 app.command()(device.playback)

@@ -46,7 +46,7 @@ function show(next) {
   // Only a choice that has something to ask: opening it must never press it.
   const asks = first?.asks.some((ask) => ask.kind !== "choice" || ask.options.length > 1);
   if (OPEN_AT_ONCE.includes(view.step.kind) && asks && !first.refusal) {
-    collect(first, view, texts, send, closeSheet, view.step.text);
+    collect(first, view, texts, send);
   }
 }
 

@@ -10,8 +10,7 @@ const MAX_TEXT = 200;
 /** Tiles, nine to a page. Seats and counts keep their own number as their key. */
 export function list(items, texts, done) {
   if (!items.length) return h("p.nothing", texts.page.no_options);
-  const digits = new Set(items.map(({ value }) => value).filter((v) => typeof v === "number" && v >= 0 && v <= 9));
-  const numbered = digits.size === items.length;
+  const numbered = items.every(({ value, label }) => value >= 0 && value <= 9 && Number.isInteger(value) && label.includes(value));
   const size = numbered ? items.length : PAGE;
   const pages = Math.ceil(items.length / size);
   const box = h(".list");

@@ -1,6 +1,6 @@
 // The sheet that covers the felt: a menu, or an offer's questions one after another.
 
-import { button, byId, fill, fit, h } from "./dom.js";
+import { button, byId, card, fill, fit, h } from "./dom.js";
 import * as pads from "./pads.js";
 import { refuse } from "./refusal.js";
 
@@ -18,7 +18,7 @@ export function closeSheet() {
   fill(sheet).hidden = true;
 }
 
-function show({ context, trail = [], question, body, back, texts }) {
+function show({ context, trail = [], hand, question, body, back, texts }) {
   sheet.hidden = false;
   fill(
     sheet,
@@ -30,6 +30,7 @@ function show({ context, trail = [], question, body, back, texts }) {
         context && h("p.fit", h("span", context), trail.map((text) => h("bdi.name", text))),
         h("h2.fit", { id: "question" }, h("span", question)),
       ),
+      hand,
       button(".close", { act: closeSheet }, h("span", { "aria-label": texts.page.cancel }, "✕")),
     ),
     body,
@@ -81,6 +82,13 @@ function questionsOf(offer, view, texts) {
   return questions;
 }
 
+/** The hand that a card is keyed for, since the sheet hides the felt. */
+function handOf({ step, seats }) {
+  const cards = seats[step.seat - 1]?.cards.map(card);
+  cards?.[step.slot]?.classList.add("asked");
+  return cards && h(".cards", cards);
+}
+
 function reason(texts, done, again) {
   const items = [...texts.reasons.map((text) => ({ value: text, label: text })), { value: "", label: texts.page.other_reason }];
   const box = h(".reason");
@@ -97,7 +105,7 @@ function reason(texts, done, again) {
 }
 
 /** Put an offer's questions, then send one press for the prompt of `view`, where it was begun. */
-export function collect(offer, view, texts, send, leave = closeSheet, context = offer.label) {
+export function collect(offer, view, texts, send, leave = closeSheet) {
   const questions = questionsOf(offer, view, texts);
   const put = questions.filter((question) => !question.only);
   const given = new Map(questions.filter((q) => q.only).map((q) => [q, q.only]));
@@ -117,8 +125,9 @@ export function collect(offer, view, texts, send, leave = closeSheet, context = 
     const earlier = questions.slice(0, questions.indexOf(question));
     sheet.dataset.asks = question.ask ?? question.field;
     show({
-      context,
+      context: offer.label,
       trail: earlier.map((q) => given.get(q).label).filter(Boolean),
+      hand: view.step.kind === "key_card" && offer === view.choices[0] && handOf(view),
       question: question.label,
       body: question.draw(done, (back) => (within = back)),
       back: () => (within ? within() : index ? ask(index - 1) : leave()),

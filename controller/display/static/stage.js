@@ -17,7 +17,7 @@ export function drawStage(view, texts, hands) {
     fill(progress, h("progress", { value, max }), h("b", `${value} / ${max}`));
   }
 
-  const room = [innerWidth, innerHeight, byId("notices").textContent !== "", byId("alarms").clientHeight, byId("faults").clientHeight];
+  const room = [innerWidth, innerHeight, byId("felt").clientHeight];
   const facts = [step, choices, pots, common, picture, view.rake, view.language, room];
   const parts = () => [
     h(
@@ -35,7 +35,6 @@ export function drawStage(view, texts, hands) {
   ];
   if (!redraw(stage, [facts, countdown != null, view.progress != null], parts)) return;
   stage.dataset.kind = step.kind;
-  stage.dataset.choices = choices.length;
   stage.toggleAttribute("data-paying", paying(view));
   arrange(view, texts);
 }
@@ -47,7 +46,7 @@ function arrange(view, texts) {
   const lines = stage.querySelector(".lines");
   const groups = [...detailGroups(view), ...payoutGroups(view, texts)];
   fill(lines, groups.map(({ head, rows }) => [head?.(), rows]));
-  const layouts = ["ring", "columns", "columns tight"].slice(paying(view) || view.picture ? 1 : 0);
+  const layouts = ["ring", "columns", "columns tight"].slice(view.picture ? 1 : 0);
   const fits = layouts.some((layout) => {
     byId("felt").className = layout;
     return SCALES.some((scale) => {
@@ -80,6 +79,7 @@ function paginate(lines, groups, texts) {
   const tally = h("b");
   const more = button(".choice.more", { pad: "+", also: "PageDown ArrowDown", act: () => turn(shown + 1) }, h("span.fit", h("span", texts.page.more, " ", tally)));
   stage.querySelector(".choices").append(more);
+  lines.classList.add("paged");
 
   const pages = [[]];
   const takes = (parts) => !overflows(fill(lines, pages.at(-1), parts));
@@ -97,7 +97,7 @@ function paginate(lines, groups, texts) {
     shown = page % pages.length;
     tally.textContent = `${shown + 1}/${pages.length}`;
     more.classList.toggle("unread", shown + 1 < pages.length);
-    fill(lines, pages[shown]).classList.add("paged", "fit");
+    fill(lines, pages[shown]).classList.add("fit");
     fit(lines);
   }
   turn(0);

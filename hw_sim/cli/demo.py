@@ -1,0 +1,38 @@
+"""`doorcard-sim demo`."""
+
+import random
+import signal
+import threading
+from typing import Annotated
+
+import typer
+
+from hw_sim.cli.options import Shoe, ShoeOption
+
+
+def demo(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1, or 0 for any free one.")
+    ] = 8079,
+    shoe: ShoeOption = Shoe.pn532,
+    autoplay: Annotated[
+        bool, typer.Option("--autoplay", help="Let the simulated dealer play alone.")
+    ] = False,
+) -> None:
+    """Deal at a simulated table in the browser. Its records are thrown away when it stops."""
+    from hw_sim.demo.room import Room
+    from hw_sim.demo.server import DemoScreen
+    from hw_sim.rig import Rig
+
+    stop = threading.Event()
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda *_: stop.set())
+    seed = random.randrange(2**32)
+    with (
+        Rig(shoe.value, seed=seed, realtime=True) as rig,
+        Room(rig, seed, autoplay) as room,
+        DemoScreen(room, port) as screen,
+    ):
+        room.open()
+        print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)
+        stop.wait()

@@ -1,0 +1,1 @@
+"""A whole simulated table in the browser. The live controller serves none of it."""

@@ -1,0 +1,270 @@
+"""The demo's card room: a rig, and one thread that does all that is done on its felt."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any, Self, get_args
+
+from controller.display.desk import Press
+from controller.rules.words import Words
+from controller.table.view import View
+from firmware_bridge.signals import Button
+from hw_sim.demo.follower import Follower
+from hw_sim.rig import STAFF, Rig
+from hw_sim.shift.mishap import Mishap
+from hw_sim.shift.soak import MISTAKES
+
+# Two stacks are short, so that side pots come soon.
+PLAYERS = {
+    1: ("Heron", 160),
+    2: ("Lynx", 22),
+    4: ("Otter", 200),
+    5: ("Fox", 120),
+    6: ("Wren", 45),
+    8: ("Ibis", 180),
+}
+READING = {"payout": 4.0, "ruling": 3.5, "floor": 3.0, "check_felt": 1.0, "load": 1.0, "show": 0.8}
+NOTICING = 3.0  # seconds before the simulated dealer reports a mistake
+_NOT_THE_DEALER_S = ("frozen", "halted", "errand")
+
+
+class Room:
+    """A Desk for the dealer's screen, and the orders that the demo's page may give."""
+
+    def __init__(self, rig: Rig, seed: int, autoplay: bool = False) -> None:
+        self.rig = rig
+        self.dealer = Follower(rig, seed)
+        self.autoplay = autoplay
+        self.news = ""
+        self._wanted: Mishap | None = None  # play goes on by itself until this can happen
+        self._unreported: Iterator[None] | None = None
+        self._dealing = False
+        self._rest_until = 0.0
+        self._beeps = 0
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._power = threading.Lock()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="dealer", daemon=True)
+        self.orders: dict[str, Callable[[], None]] = {
+            "draw": self.dealer.draw,
+            "street": self._deal_street,
+            "step": self._step,
+            "autoplay on": partial(self._set_autoplay, True),
+            "autoplay off": partial(self._set_autoplay, False),
+            "mend": rig.sim.mend,
+            "power": self._cut_power,
+            **{f"button {name}": partial(self._push, name) for name in get_args(Button)},
+            **{f"fault {name}": partial(rig.sim.inject, name) for name in rig.sim.faults},
+            **{f"mistake {name}": partial(self._want, each) for name, each in MISTAKES.items()},
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def open(self) -> None:
+        """Sign in, seat the players and load the shoe."""
+        rig = self.rig
+        rig.key("sign_in", language="en")
+        for seat, (name, chips) in PLAYERS.items():
+            rig.key("sit", seat=seat, amount=chips * 100, name=name)
+        rig.key("by_hand")
+        if self.dealer.offered("other_deck"):
+            rig.key("other_deck")
+            rig.key("by_hand")
+        self.dealer.catch_up()
+        self.dealer.look()
+        if rig.realtime:
+            self._thread.start()
+
+    def order(self, name: str) -> None:
+        self._jobs.put(self.orders[name])
+
+    # A Desk
+
+    @property
+    def view(self) -> View:
+        return self.rig.view
+
+    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+        self.rig.watch(shown, refused)
+
+    def picture(self) -> bytes | None:
+        return self.rig.picture()
+
+    def press(self, press: Press) -> Words | None:
+        with self._power:
+            view = self.view
+            refusal = self.rig.press(press)
+        if refusal is None:
+            reports = [offer.key for offer in (*view.choices, *view.menus.get("wrong", ()))]
+            acted = int(press.answers.get("acted") in (1, "1"))
+            self._jobs.put(partial(self._person_pressed, press.key in reports, acted))
+        return refusal
+
+    # The dealer's thread
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            self.turn()
+
+    def turn(self) -> None:
+        """Carry out one order, or else one step of play. In simulated time the caller does this."""
+        job, prompt = self._next_job(), self.view.prompt
+        try:
+            job()
+        except Exception as error:
+            self._lose_track(error, prompt)
+
+    def _next_job(self) -> Callable[[], None]:
+        with suppress(Empty):
+            return self._jobs.get_nowait()
+        self.rig.wait(0.02)
+        if self._dealing:
+            return self._deal_street
+        playing = self.autoplay or self._wanted
+        return (
+            self._play_on
+            if playing and self.rig.clock.now() > self._rest_until
+            else self.dealer.look
+        )
+
+    def _lose_track(self, error: Exception, prompt: int) -> None:
+        """A person can make the screen and the felt disagree in ways that no script foresees."""
+        self._unreported, self._dealing = None, False
+        if not self._jobs.empty() or self.view.prompt != prompt:
+            self.dealer.catch_up()  # perhaps the person was only quicker
+            return
+        self.news = f"The simulated dealer cannot go on: {error}."
+        if self.autoplay and self.dealer.offered("void"):
+            self.news += " The floor voids the hand."
+            self._jobs.put(partial(self.dealer.key, "void"))
+            self._jobs.put(self.dealer.catch_up)
+        else:
+            self.autoplay, self._wanted = False, None
+
+    def _person_pressed(self, report: bool = False, acted: int = 0) -> None:
+        if self._unreported and report:
+            self.dealer.follow_ruling(self._unreported, acted)
+        self._unreported = None
+        self.news = self.news if self._wanted else ""
+        self.dealer.catch_up()
+
+    def _play_on(self) -> None:
+        dealer = self.dealer
+        dealer.look()
+        if self.view.step.kind in _NOT_THE_DEALER_S:
+            return
+        if (mishap := self._wanted) and not self._unreported and mishap.when(dealer):
+            self._wanted, self.news = None, f"{mishap.summary}."
+            self._unreported = mishap.script(dealer)
+            next(self._unreported, None)
+            if not self.autoplay:
+                self.news += " Deal with it on the screen, or let “Next step” show you how."
+            self._rest(NOTICING)
+            return
+        if mishap and mishap.name == "typo" and dealer.in_step and self.view.step.facing == "up":
+            next(MISTAKES["unread_card"].script(dealer))  # only an unread card is ever keyed
+        self._step()
+        if not self._wanted:
+            self._rest(READING.get(self.view.step.kind, 0))
+
+    def _rest(self, seconds: float) -> None:
+        self._rest_until = self.rig.clock.now() + seconds
+
+    def _step(self) -> None:
+        script, self._unreported = self._unreported, None
+        prompt = self.view.prompt
+        if script:
+            next(script, None)
+        if self.view.prompt == prompt:
+            self.dealer.step()
+        if self.view.stub is None and not self._wanted:
+            self.news = ""
+
+    def _deal_street(self) -> None:
+        """One card a turn, so that other orders are heard meanwhile."""
+        if self.view.step.kind == "load":
+            self.dealer.step()
+        step = self.view.step
+        verifying = step.kind == "verify_deck" and self.view.keys["next"].refusal
+        wanted = step.kind == "deal" or verifying or "card" in step.words.values
+        # With the sensor dead the screen never stops asking, so the felt says when to stop.
+        self.dealer.look()
+        spent = step.kind == "deal" and not self.dealer.felt.due and self.view.faults
+        self._dealing = bool(wanted and not spent and not (verifying and self.view.alarms))
+        if self._dealing:
+            self.dealer.draw()
+            self._dealing = bool(self.rig.shoe.cards) or step.kind == "errand"
+
+    def _set_autoplay(self, on: bool) -> None:
+        self.autoplay, self._rest_until = on, 0.0
+
+    def _want(self, mishap: Mishap) -> None:
+        self._wanted = None if mishap is self._wanted else mishap
+        self.news = f"Playing on until this can happen: {mishap.summary}." if self._wanted else ""
+        self._rest_until = 0.0
+
+    def _push(self, button: Button) -> None:
+        prompt = self.view.prompt
+        self.rig.push(button)
+        self.rig.settle()
+        if self.view.prompt != prompt:
+            self._person_pressed()
+
+    def _cut_power(self) -> None:
+        with self._power:
+            self.rig.power_on()
+        self.news = "The power was cut, and the table has come back from its journal."
+
+    # What the demo's page is shown
+
+    def fixtures(self) -> dict[str, Any]:
+        return {
+            "shoe": self.rig.sim.kind,
+            "faults": self.rig.sim.faults,
+            "mistakes": {name: each.summary for name, each in MISTAKES.items()},
+            "staff": {name: pin for name, (_, pin) in STAFF.items()},
+        }
+
+    def scene(self) -> dict[str, Any]:
+        """The felt as it really lies, and the lamps as the pins have lit them."""
+        sim, felt, view = self.rig.sim, self.dealer.felt, self.view
+        while sim.pins.buzzer_history:
+            self._beeps += sim.pins.buzzer_history.popleft()
+        laid = sorted(felt.cards.copy().items(), key=lambda item: item[0].slot)
+
+        def cards(seat: int) -> list[dict[str, Any]]:
+            return [
+                {"face": card.face, "down": place.facing == "down" and seat not in felt.tabled}
+                for place, card in laid
+                if place.seat == seat and place.facing != "burn"
+            ]
+
+        return {
+            "seats": [
+                {
+                    "name": seat.name,
+                    "seated": seat.state != "empty",
+                    "cards": cards(seat.number) if seat.number in felt.dealt_to else [],
+                    "lamps": sim.pins.lamps[3 * i : 3 * i + 3],
+                }
+                for i, seat in enumerate(view.seats)
+            ],
+            "common": cards(0),
+            "burns": len(felt.burns),
+            "loose": len(self.dealer.loose) + len(felt.taken_back),
+            "shoe": len(sim.shoe.cards),
+            "beeps": self._beeps,
+            "faults": sorted(sim.shoe.faults | sim.device.faults),
+            "autoplay": self.autoplay,
+            "wanted": self._wanted and self._wanted.name,
+            "step": view.step.kind,
+            "news": self.news,
+        }

@@ -1,0 +1,47 @@
+"""The real dealer's screen, with the simulated table served beside it under the same guards."""
+
+from pathlib import Path
+
+from aiohttp import web
+from pydantic import BaseModel
+
+from controller.display.server import Screen, file_route, folder_routes, json_response, read_json
+from controller.display.wire import encode
+from hw_sim.demo.room import Room
+
+STATIC = Path(__file__).with_name("static")
+
+
+class _Order(BaseModel):
+    order: str
+
+
+class DemoScreen(Screen):
+    page_url = "/screen"
+
+    def __init__(self, room: Room, port: int) -> None:
+        super().__init__(room, port)
+        self._room = room
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            *super().routes(),
+            file_route("/", STATIC / "demo.html"),
+            *folder_routes("/demo", STATIC),
+            web.get("/sim/fixtures", self._fixtures),
+            web.get("/sim", self._scene),
+            web.post("/sim", self._order),
+        ]
+
+    async def _fixtures(self, _: web.Request) -> web.Response:
+        return json_response(encode(self._room.fixtures()))
+
+    async def _scene(self, _: web.Request) -> web.Response:
+        return json_response(encode(self._room.scene()))
+
+    async def _order(self, request: web.Request) -> web.Response:
+        order = (await read_json(request, _Order)).order
+        if order not in self._room.orders:
+            raise web.HTTPBadRequest(text=f"The orders are: {', '.join(self._room.orders)}.")
+        self._room.order(order)
+        return json_response(encode({"ok": True}))

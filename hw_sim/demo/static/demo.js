@@ -1,0 +1,105 @@
+// The simulated table beside the dealer's screen.
+
+import { byId, card, fill, h, redraw } from "/static/dom.js";
+import { post } from "/static/link.js";
+
+const POLL = 70; // ms; the lamps change five times a second
+const LAMPS = ["turn", "hand", "chips"];
+const ADVICE = {
+  load: "The deck is shuffled and in the shoe. Press “Deal this street” to begin.",
+  deal: "Draw the cards from the shoe one by one, or press “Deal this street”.",
+  check_felt: "Compare the screen with the felt, and confirm with the gold key.",
+  act: "Key each player's action on the screen, or with F, C and B on your keyboard.",
+  show: "Key each hand as shown or mucked.",
+  payout: "Compare the winning cards with the felt, and pay.",
+  reshuffle: "The stub is shuffled and back in the shoe. Confirm it on the screen.",
+  key_card: "Read the card off the felt, and key it.",
+  verify_deck: "“Deal this street” runs the whole deck through the shoe.",
+};
+
+const get = async (path) => (await fetch(path)).json();
+const screen = document.querySelector("iframe");
+const spaced = (name) => name.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+const chip = (order, label, title) => h("button", { "data-order": order, title }, label);
+
+const places = Array.from({ length: 8 }, (_, i) => {
+  const lamps = LAMPS.map((name) => h(`i.lamp.${name}`, { title: `The ${name} lamp` }));
+  const [name, hand] = [h("bdi.name"), h(".cards")];
+  const element = h(`.place.at-${i + 1}`, hand, h(".plate", h("b", i + 1), name, lamps));
+  return { element, name, hand, lamps };
+});
+byId("table").append(...places.map(({ element }) => element));
+
+function laid({ face, down }) {
+  const element = card({ face });
+  element.classList.toggle("down", down);
+  return element;
+}
+
+const pile = (count, label) =>
+  count > 0 && h(".pile", h(".cards", Array.from({ length: Math.min(count, 6) }, () => card({ up: false }))), label);
+
+let beeps;
+let quiet;
+
+function draw(scene) {
+  for (const [i, seat] of scene.seats.entries()) {
+    const { element, name, hand, lamps } = places[i];
+    element.classList.toggle("empty", !seat.seated);
+    name.textContent = seat.name;
+    redraw(hand, seat.cards, () => seat.cards.map(laid));
+    seat.lamps.forEach((lit, lamp) => lamps[lamp].classList.toggle("lit", lit));
+  }
+  const { common, burns, loose } = scene;
+  redraw(byId("middle"), [common, burns, loose], () => [
+    pile(burns, "Burns"),
+    common.length > 0 && h(".pile", h(".cards", common.map(laid)), "Common"),
+    pile(loose, "Not due"),
+  ]);
+  byId("shoe").lastChild.textContent = `Shoe · ${scene.shoe}`;
+  byId("autoplay").ariaChecked = scene.autoplay;
+  byId("autoplay").dataset.order = scene.autoplay ? "autoplay off" : "autoplay on";
+  const active = [`mistake ${scene.wanted}`, ...scene.faults.map((name) => `fault ${name}`)];
+  for (const button of document.querySelectorAll(".chips button")) {
+    button.ariaPressed = active.includes(button.dataset.order);
+  }
+  tell(scene.news || (scene.autoplay ? "The simulated dealer is playing." : ADVICE[scene.step]));
+
+  if (scene.beeps > beeps) {
+    byId("buzzer").classList.add("sounding");
+    clearTimeout(quiet);
+    quiet = setTimeout(() => byId("buzzer").classList.remove("sounding"), 700);
+  }
+  beeps = scene.beeps;
+}
+
+const tell = (text = "") => redraw(byId("news"), text, () => text);
+
+async function follow() {
+  try {
+    draw(await get("/sim"));
+    setTimeout(follow, POLL);
+  } catch {
+    tell("The demo has stopped.");
+    setTimeout(follow, 1000);
+  }
+}
+
+addEventListener("click", ({ target, detail }) => {
+  const order = target.closest("[data-order]")?.dataset.order;
+  if (order) post("/sim", { order });
+  if (detail) screen.focus(); // so that the keyboard still works the dealer's keys
+});
+
+const { shoe, faults, mistakes, staff } = await get("/sim/fixtures");
+byId("kind").textContent = shoe === "camera" ? shoe : shoe.toUpperCase();
+fill(byId("pins"), "PINs: ", Object.entries(staff).map(([name, pin]) => h("span", `${name} `, h("b", pin))));
+fill(
+  byId("faults"),
+  faults.map((name) => chip(`fault ${name}`, spaced(name))),
+  chip("power", "Power cut"),
+  chip("mend", h("b", "✓ Mend all")),
+);
+fill(byId("mistakes"), Object.entries(mistakes).map(([name, summary]) => chip(`mistake ${name}`, spaced(name), summary)));
+screen.focus();
+follow();
