@@ -26,6 +26,7 @@ def open_hardware(
     emit: Callable[[Signal], None],
     *,
     reader: Reader | None = None,
+    panel: Panel | None = None,
     need_reader: bool = True,
 ) -> Hardware:
     """The table's devices, ready to `start`. To keep hold of a camera, pass it as `reader`.
@@ -35,7 +36,7 @@ def open_hardware(
     """
     shoe = settings.shoe
     reader = reader or new_reader(settings, data)
-    panel = new_panel(settings)
+    panel = panel or new_panel(settings)
     if need_reader:
         try:
             first_look(reader, panel)

@@ -20,13 +20,17 @@ from controller.settings import Settings
 from controller.staff import Staff
 from controller.table.events import Started
 from firmware_bridge.errors import BadInput, DoorcardError
+from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.reader import Reader
 
 if TYPE_CHECKING:
     from firmware_bridge.camera.live import Camera
 
 
-def run_table(settings: Settings, data: Path) -> None:
-    """Run on the real devices until told to stop."""
+def run_table(
+    settings: Settings, data: Path, *, reader: Reader | None = None, panel: Panel | None = None
+) -> None:
+    """Run on the real devices until told to stop. A test bench brings its own reader and panel."""
     with Journal(data) as journal:
         staff = Staff(data)
         if not any(person.role == "floor" for person in staff.people):
@@ -34,7 +38,7 @@ def run_table(settings: Settings, data: Path) -> None:
                 "Nobody on the staff can act as the floor. Add someone with "
                 f"`doorcard staff add NAME --role floor --data {data}`."
             )
-        reader = devices.new_reader(settings, data)
+        reader = reader or devices.new_reader(settings, data)
         decks: Decks = (
             PlainDecks(cast("Camera", reader), devices.design_path(settings, data))
             if settings.shoe.kind == "camera"
@@ -47,13 +51,20 @@ def run_table(settings: Settings, data: Path) -> None:
         # With players seated the game goes on without its reader, and cards are keyed.
         need_reader = not recorder.table.shift.players
         hardware = devices.open_hardware(
-            settings, data, inbox.put, reader=reader, need_reader=need_reader
+            settings, data, inbox.put, reader=reader, panel=panel, need_reader=need_reader
         )
         try:
             hardware.start()
             first_prompt = int(time.time() * 1000)
             controller = Controller(
-                recorder, staff, decks, hardware, inbox, devices.CLOCK, first_prompt=first_prompt
+                recorder,
+                staff,
+                decks,
+                hardware,
+                inbox,
+                devices.CLOCK,
+                first_prompt=first_prompt,
+                simulated=panel is not None,
             )
             with Screen(controller, settings.screen.port) as screen:
                 print(f"The dealer's screen is at {screen.url}", flush=True)
