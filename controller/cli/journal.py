@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, Json, group
-from controller.cli.staff import read_pin, refusals
+from controller.cli.staff import check_owner, read_pin, refusals
 from firmware_bridge.errors import BadInput
 
 if TYPE_CHECKING:
@@ -174,14 +174,15 @@ def recall(
     """Tell a finished hand, move by move."""
     from controller.display.language import Language
     from controller.journal import account
+    from controller.journal.export import printable
     from controller.journal.recall import frames
-    from controller.journal.sheets import printable
 
     if hidden != bool(floor) or (reason and not hidden):
         raise BadInput("Hidden cards need all of --hidden, --floor NAME and --reason TEXT.")
     with _reading():
         record = account.finished(data, hand)
     if hidden:
+        check_owner(data)
         account.check_openable(data, hand, reason)
         with refusals():
             record = account.opened(data, hand, floor, read_pin("Floor PIN"), reason)

@@ -1,9 +1,11 @@
 """`doorcard staff`."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,6 +26,12 @@ def read_pin(prompt: str, *, twice: bool = False) -> str:
     return sys.stdin.buffer.readline(100).decode("utf-8-sig", "replace").strip()
 
 
+def check_owner(data: Path) -> None:
+    """A private file that root wrote would shut the table's own user out."""
+    if data.exists() and data.stat().st_uid != os.geteuid():
+        raise BadInput(f"{data} is another user's. Run this as its owner, with sudo -u.")
+
+
 @contextmanager
 def refusals() -> Iterator[None]:
     from controller.rules.words import English, Refusal
@@ -41,6 +49,7 @@ def add(name: Name, role: Role = "dealer", data: Data = DEFAULT_DATA) -> None:
 
     if (wanted := role.strip().lower()) not in ("dealer", "floor"):
         raise BadInput(f"There is no role {role!r}. Write --role dealer or --role floor.")
+    check_owner(data)
     staff, pin = Staff(data), read_pin("PIN", twice=True)
     with refusals():
         person = staff.add(name, "floor" if wanted == "floor" else "dealer", pin)
@@ -52,6 +61,7 @@ def remove(name: Name, data: Data = DEFAULT_DATA) -> None:
     """Remove a person. To change a PIN or a role, remove the person and add them again."""
     from controller.staff import Staff
 
+    check_owner(data)
     with refusals():
         print(f"{Staff(data).remove(name).name} is no longer on the staff.")
 

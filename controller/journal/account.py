@@ -76,7 +76,7 @@ def told(record: HandRecord, views: list[View], language: English) -> Iterator[s
     small, big = map(language.money, views[-1].limits)
     yield f"Hand {record.number}, {small}/{big}, dealt by {record.dealer}"
     for seat in record.seats:
-        yield f"  Seat {seat.seat}: {seat.name}, {language.money(seat.opening)}"
+        yield f"  Seat {seat.seat}: {language.money(seat.opening):>9}  {seat.name}".rstrip()
     for view in views:
         step, words = view.step, _words(view, language)
         yield from [f"  {words}"] if step.seat else ["", words]
@@ -127,7 +127,7 @@ def _result(record: HandRecord, view: View, language: English) -> Iterator[str]:
     for seat in view.seats:
         if seat.state != "empty":
             stack = language.money(seat.stack)
-            yield f"  Seat {seat.number}: {seat.name}, {stack}  {_spelt(seat.cards)}"
+            yield f"  Seat {seat.number}: {stack:>9}  {_spelt(seat.cards)}"
 
 
 def _spelt(cards: Iterable[CardView]) -> str:

@@ -55,6 +55,11 @@ def export(
     return played, others
 
 
+def printable(text: str) -> str:
+    """With no control character left to end a comment or steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def units(cents: int) -> int | Decimal:
     return Decimal(cents).scaleb(-2) if cents % 100 else cents // 100
 
@@ -82,7 +87,7 @@ def history(record: HandRecord) -> dict[str, Any]:
         "hand": record.number,
         "seats": [seat.seat for seat in seats],
         "seat_count": MAX_SEATS,
-        "players": [seat.name for seat in seats],
+        "players": [seat.name or f"Seat {seat.seat}" for seat in seats],
         "currency": terms.currency,
         "_dealer": record.dealer,
         "_house": house | {"chip": units(stakes.chip)},
@@ -118,7 +123,7 @@ def _actions(record: HandRecord, move: Move) -> Iterator[str]:
 def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
     """Why the rules alone do not lead to what was paid. Each hand is put to them before it goes."""
     if record.void:
-        return f"it was void ({record.void!r}), and every chip went back"
+        return f"it was void ({printable(record.void)}), and every chip went back"
     if not record.by_the_book:
         return "a ruling changed the betting or the award"
     try:

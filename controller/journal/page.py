@@ -40,7 +40,10 @@ def page(sections: Sequence[Section]) -> str:
         speed=_bars(sorted(((r[0], r[2]) for r in dealers), key=lambda bar: -_size(bar[1]))),
         mistakes=_bars(mistakes.most_common()),
         misreads=_bars(misreads),
-        voids=_bars((cause, hands) for cause, hands in by_key["voids"].rows),
+        voids=_bars(
+            (str(cause).replace("_", " ").capitalize(), hands)
+            for cause, hands in by_key["voids"].rows
+        ),
         tables="".join(
             _table(by_key[key])
             for key in ("dealers", "shifts", "rulings", "incidents", "misreads", "events")

@@ -61,28 +61,30 @@ class Tally:
         self.closing = False  # the next checkpoint is the head that a closed shift printed
 
     def count(self, row: Row, item: Item) -> None:
-        when = str(moment(row.at))
         match item:
             case HandRecord():
                 self._hand(row, item)
+            case Incident(name="close" | "hidden_cards"):
+                pass  # the floor's acts, but no rulings: each has an entry of its own
             case Incident(kind, _, label, hand, dealer, by, reason):
+                kind = "floor" if by else kind  # an undo that needs the floor is a ruling
                 self.downs[dealer, self.currency].incidents[kind] += 1
                 self.incidents[dealer, kind, label] += 1
                 if by:
-                    self.rulings.append((when, hand, dealer, by, label, reason))
+                    self.rulings.append((_when(row), hand, dealer, by, label, reason))
             case Cash(kind="time_charge"):
                 self.downs[item.dealer, self.currency].time_charges += item.amount
             case ShiftClosed(books, on_table, by):
                 taken = books.cash_outs, books.rake, books.time_charges, on_table
                 amounts = books.opening, books.buy_ins, books.corrections, *taken
                 money = (Money(n, self.currency) for n in (*amounts, on_table - books.expected()))
-                self.shifts.append((when, by, books.hands, *money, None))
+                self.shifts.append((_when(row), by, books.hands, *money, None))
                 self.closing = True
             case Shift() if self.closing:
                 self.shifts[-1] = (*self.shifts[-1][:-1], str(Head.of(row)))
                 self.closing = False
             case _ if event := _significant(item):
-                self.events.append((when, *event))
+                self.events.append((_when(row), *event))
 
     def _hand(self, row: Row, hand: HandRecord) -> None:
         down = self.downs[hand.dealer, hand.terms.currency]
@@ -170,10 +172,14 @@ def report(
             if isinstance(item, Started | HandRecord):
                 tally.currency = item.terms.currency
             superseded = isinstance(item, HandRecord) and row.seq not in holding
-            if wanted and not superseded and not (isinstance(item, Pressed) and not item.by):
+            if wanted and not superseded:
                 tally.count(row, item)
         checkpoint = reader.tail()[0]
     return tally.sections(str(Head.of(checkpoint)) if checkpoint.seq else None)
+
+
+def _when(row: Row) -> str:
+    return str(moment(row.at))
 
 
 def _midnight(day: date, days: int = 0) -> float:
@@ -210,7 +216,7 @@ def _significant(item: Item) -> tuple[str, str | None, str] | None:
             return what, by, detail
         case Started():
             return "started", None, f"Doorcard {item.version}"
-        case Pressed():  # with a PIN; its answers are left out, as they may name cards
+        case Pressed(key="sign_in" | "close"):
             return item.key, item.by, item.reason
         case HiddenOpened(number, by, reason):
             return "hidden_cards", by, f"Hand {number}: {reason}"

@@ -12,16 +12,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from controller.journal.export import units
+from controller.journal.export import printable, units
 from controller.journal.report import Cell, Money, Section
 
 LATEST = 12  # rows of a log that a terminal shows
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-
-
-def printable(text: str) -> str:
-    """With no control character left to steer a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def spelt(cell: Cell) -> str:

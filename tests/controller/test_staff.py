@@ -168,6 +168,13 @@ def test_a_running_table_sees_what_the_commands_do(staff, tmp_path):
     assert doorcard("staff", "remove", "Cy", *at).status == 2
 
 
+def test_another_user_may_not_take_over_the_file(staff, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: tmp_path.stat().st_uid + 1)
+    for command in ("add", "Bo"), ("remove", "Ann"):
+        assert "as its owner" in doorcard("staff", *command, "--data", tmp_path, stdin="1234").err
+    assert len(staff.people) == 2
+
+
 def test_a_typed_pin_is_not_echoed(tmp_path):
     keyboard, terminal = pty.openpty()
     command = [sys.executable, "-c", "from controller.cli import main; main()", "staff", "add"]

@@ -2,30 +2,35 @@
 
 import os
 import subprocess
+import sys
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 SECTOR = 512
 
 
-def build(compiler, folder):
-    library = folder / "disk.so"
-    source = Path(__file__).with_name("disk.c")
-    subprocess.run([compiler, "-shared", "-fPIC", "-o", library, source], check=True)
-    return library
+def on_test_disk(main):
+    """Run this module's `main(disk)` with disk.c loaded, which takes a new process."""
+    if "DISK_SAFE" in os.environ:
+        sys.exit(main(Disk(Path(os.environ["DISK_SAFE"]))))
+    with tempfile.TemporaryDirectory() as folder:
+        library, safe = Path(folder, "disk.so"), Path(folder, "safe").resolve()
+        source = Path(__file__).with_name("disk.c")
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+        environment = os.environ | {"LD_PRELOAD": str(library), "DISK_SAFE": str(safe)}
+        sys.exit(subprocess.run([sys.executable, *sys.orig_argv[1:]], env=environment).returncode)
 
 
 class Disk:
-    def __init__(self, library, folder):
-        self.library = library
-        self.data, self.safe = folder.resolve() / "data", folder.resolve() / "safe"
-        self.data.mkdir(parents=True)
+    def __init__(self, safe):
+        self.safe, self.data = safe, safe.with_name("data")
         self.safe.mkdir()
+        self.data.mkdir()
 
-    @property
-    def environment(self):
-        places = {"LD_PRELOAD": self.library, "DISK_DATA": self.data, "DISK_SAFE": self.safe}
-        return os.environ | {name: str(path) for name, path in places.items()}
+    def plug_in(self):
+        """For this process, and those that it starts."""
+        os.environ["DISK_DATA"] = str(self.data)
 
     @contextmanager
     def being(self, state):

@@ -69,7 +69,7 @@ def test_the_figures(head, data):
     assert (shift["on_the_table"], shift["difference"], shift["head"]) == (141, -0.5, head)
     assert found["rulings"][0]["reason"] == NASTY
     events = [row["what"] for row in found["events"]]
-    assert events == ["started", "sign_in", "reopened", "wrong_pin", "correct"]
+    assert events == ["started", "sign_in", "reopened", "wrong_pin"]
 
 
 def test_a_span_of_days(head, data):

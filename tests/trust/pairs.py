@@ -1,0 +1,151 @@
+"""Play hands twice, with other hidden cards: `python -m tests.trust.pairs --pairs 1000`.
+
+Clocks are simulated and start alike, so nothing is masked: the two must agree to the byte.
+"""
+
+import argparse
+import json
+import logging
+import sys
+from collections import Counter
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from controller.display.wire import view_bytes
+from controller.journal.export import export
+from controller.journal.recall import frames
+from controller.journal.report import report
+from firmware_bridge.faces import FACES
+from hw_sim.rig import Rig
+from hw_sim.shift.soak import MISTAKES, Soak, drawn_terms
+
+SHOES = ("pn532", "cr95hf", "acr122u")
+
+
+class Tabled(Exception):
+    pass
+
+
+class Hand:
+    """One hand at a new table, and all that left the controller during it, in order."""
+
+    def __init__(self, seed, swaps=None, until_tabled=False):
+        self.left = []
+        self.seen = set()  # every face that was ever up on the felt
+        self.at_first_show = None
+        chance = Random(seed)
+        terms = replace(drawn_terms(chance), verify_decks=False)
+        shoe, layout = chance.choice(SHOES), chance.choice(["pull", "mouth"])
+        with (
+            patch("hw_sim.rig.time", SimpleNamespace(time=lambda: 2e9)),
+            self._logging(),
+            Rig(shoe, terms, layout=layout, seed=seed) as self.rig,
+            suppress(Tabled),
+        ):
+            self.soak = Soak(self.rig, seed, "none")
+            self._tap(swaps or {}, until_tabled)
+            self._play(chance)
+
+    def _recorder(self, channel):
+        return lambda what: self.left.append((channel, self.rig.clock.now(), what))
+
+    @contextmanager
+    def _logging(self):
+        root, handler = logging.getLogger(), logging.Handler()
+        handler.emit = lambda record: self.left.append(("log", handler.format(record)))
+        with patch.object(root, "handlers", [handler]):
+            loggers = {logger: logger.level for logger in (root, logging.getLogger("doorcard"))}
+            for logger in loggers:
+                logger.setLevel(1)
+            try:
+                yield
+            finally:
+                for logger, level in loggers.items():
+                    logger.setLevel(level)
+
+    def _tap(self, swaps, until_tabled):
+        rig, felt = self.rig, self.soak.dealer.felt
+        cards, press, table = rig.cards, rig.press, felt.table
+
+        def swapped(deck=None):
+            by_face = {card.face: card for card in cards(deck)}
+            return [by_face[swaps.get(face, face)] for face in by_face]
+
+        def answered(request):
+            self._recorder("answer")(refusal := press(request))
+            return refusal
+
+        def shown(view):
+            self.seen |= felt.seen
+            self._recorder("page")(view_bytes(view))
+
+        def tabling(seat):
+            if until_tabled:
+                raise Tabled
+            self.at_first_show = self.at_first_show or (len(self.left), self.seen | felt.seen)
+            table(seat)
+
+        rig.cards, rig.press, felt.table = swapped, answered, tabling
+        rig.watch(shown, self._recorder("refusal"))
+        rig.sim.pins.lamp_history = SimpleNamespace(append=self._recorder("lamps"))
+        rig.sim.pins.buzzer_history = SimpleNamespace(append=self._recorder("buzzer"))
+
+    def _play(self, chance):
+        rig, soak = self.rig, self.soak
+        soak.dealer.seating.wanted = chance.randint(2, 8)
+        undo = MISTAKES["wrong_key"]._replace(odds=0.5)
+        soak._due = [undo, *chance.sample(list(MISTAKES.values()), 6)]
+        soak.play_hand()
+        self.seen |= soak.dealer.felt.seen
+        export(rig.data, rig.data / "out.phhs")
+        self._recorder("export")((rig.data / "out.phhs").read_bytes())
+        self._recorder("recall")(frames(rig.journal.hand(1), hidden=False))
+        self._recorder("report")(repr(report(rig.data)).replace(rig.journal.head(), ""))
+        self.hidden = rig.journal.hand(1).hidden
+
+
+def other_hidden_cards(seen, chance):
+    """Every card that was not seen becomes another such card."""
+    unseen = [face for face in FACES if face not in seen]
+    chance.shuffle(unseen)
+    return dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
+
+
+def first_difference(one, other):
+    if one != other:
+        return next((a[0] for a, b in zip(one, other, strict=False) if a != b), "length")
+    return None
+
+
+def compare(seeds):
+    counts, mistakes, leaks = Counter(), Counter(), []
+    for seed in seeds:
+        chance = Random(seed)
+        hand = Hand(seed)
+        twin = Hand(seed, other_hidden_cards(hand.seen, chance))
+        found = [first_difference(hand.left, twin.left)]
+        counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
+        if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
+            length, seen = hand.at_first_show
+            early = Hand(seed, other_hidden_cards(seen, chance), until_tabled=True)
+            found.append(first_difference(hand.left[:length], early.left[:length]))
+            counts.update(pairs_until_tabled=1)
+        leaks += [f"seed {seed}: {channel}" for channel in found if channel]
+        counts.update(what[0] for what in hand.left)
+        mistakes += hand.soak.faults
+        if sys.stderr.isatty():
+            print(counts["pairs"], "pairs", end="\r", file=sys.stderr)
+    return {**counts, "mistakes": mistakes, "leaks": leaks}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=0, help="of the first pair")
+    flags = parser.parse_args()
+    result = compare(range(flags.seed, flags.seed + flags.pairs))
+    print(json.dumps(result))
+    sys.exit(bool(result["leaks"]))

@@ -1,0 +1,96 @@
+"""A table on a disk that fills, fails or stalls: `python -m tests.trust.troubles NAME`."""
+
+import sys
+from dataclasses import replace
+
+from controller.journal.audit import snapshot, verify
+from controller.table.events import Drawn, Pressed
+from hw_sim.rig import TERMS, Refused, Rig, press_for
+from hw_sim.shift.soak import Soak
+from tests.trust.disk import on_test_disk
+
+UNVERIFIED = replace(TERMS, verify_decks=False)
+
+
+def journalled(data, kind):
+    with snapshot(data) as reader:
+        return [item for item in map(reader.item, reader.rows()) if isinstance(item, kind)]
+
+
+def begin(rig):
+    soak = Soak(rig, 1, "none")
+    soak.judge.clean_hand = lambda _: None
+    while rig.view.step.kind != "deal":
+        soak.step()
+    soak.dealer.look()
+    return soak
+
+
+def stops_and_resumes(disk, state):
+    with Rig(terms=UNVERIFIED, data=disk.data, sync=True) as rig:
+        soak = begin(rig)
+        dealer = soak.dealer
+        dealer.deal()
+        seats = rig.view.seats
+        with disk.being(state):
+            dealer.deal_rest()  # a dealer who does not look up
+            rig.wait(5)
+            assert (rig.view.step.kind, rig.view.keys, rig.view.seats) == ("halted", {}, seats)
+            assert True in rig.sim.pins.buzzer_history
+        rig.wait(1)
+        assert rig.view.step.kind == "check_felt"
+        faces = [card.face for card in dealer.felt.cards.values()]
+        assert [draw.face for draw in journalled(disk.data, Drawn)] == faces
+
+        with disk.being(state):
+            try:
+                rig.key("confirm")
+            except Refused:
+                assert rig.view.step.kind == "halted"
+            else:
+                raise AssertionError("a press was acknowledged that is not on the disk")
+        rig.wait(1)
+        assert [press.key for press in journalled(disk.data, Pressed)].count("confirm") == 1
+        while not soak.judge.settled:
+            soak.step()
+    assert soak.judge.violations == []
+    assert verify(disk.data).hand == 1
+
+
+def full(disk):
+    stops_and_resumes(disk, "full")
+
+
+def failing(disk):
+    stops_and_resumes(disk, "failing")
+
+
+def stalled(disk):
+    """In real time, since what is tested is that the devices' threads go on without the table's."""
+    with Rig(terms=UNVERIFIED, data=disk.data, sync=True, realtime=True) as rig:
+        rig.key("sign_in", language="en")
+        for seat in 1, 2, 3:
+            rig.key("sit", seat=seat, amount=10_000)
+        rig.load(rig.cards())
+        rig.key("start")
+        before = rig.view
+        with disk.being("stalled"):
+            end = rig.clock.now() + 7
+            cards = [rig.shoe.pull(0.35) for _ in range(9)]
+            rig.clock.sleep(end - rig.clock.now())
+            assert (disk.safe / "waiting").exists()
+            assert rig.view == before
+            assert "busy" in rig.press(press_for(before, "undo", {})).template
+        rig.settle()
+    read = [draw.face for draw in journalled(disk.data, Drawn)]
+    assert all(face in (None, card.face) for face, card in zip(read, cards, strict=True))
+    assert read.count(None) <= 2  # a busy machine can starve the reader; the card is still counted
+
+
+def main(disk):
+    disk.plug_in()
+    {"full": full, "failing": failing, "stalled": stalled}[sys.argv[1]](disk)
+
+
+if __name__ == "__main__":
+    on_test_disk(main)
