@@ -1,6 +1,7 @@
 """Brings the translations in line with the source: `python -m controller.display.catalogues`."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,7 +19,7 @@ _TEMPLATES = {"say": 1, "say_n": 2}
 
 
 def messages(source: Path = SOURCE) -> Iterator[tuple[MessageId, str]]:
-    """Every template that is said under a folder, with the file that says it."""
+    """Every template with words in it that is said under a folder, and the file that says it."""
     for path in sorted(source.rglob("*.py")):
         name = path.relative_to(source).as_posix()
         calls = [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call)]
@@ -27,7 +28,7 @@ def messages(source: Path = SOURCE) -> Iterator[tuple[MessageId, str]]:
             texts = [str(a.value) for a in call.args[:count] if isinstance(a, ast.Constant)]
             if len(texts) < count:
                 raise ValueError(f"{name}:{call.lineno}: only a literal template can be translated")
-            if texts:
+            if texts and re.search(r"\w", re.sub(r"{.*?}", "", texts[0])):
                 yield (tuple(texts) if count > 1 else texts[0]), name
 
 

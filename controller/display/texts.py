@@ -7,8 +7,8 @@ from firmware_bridge.signals import Button
 
 KEYS: dict[Button, Words] = {
     "fold": say("Fold"),
-    "call": say("Check / Call"),
-    "bet": say("Bet / Raise"),
+    "call": say("Check/Call"),
+    "bet": say("Bet/Raise"),
     "undo": say("Undo"),
     "next": say("Next"),
 }
@@ -36,7 +36,7 @@ REASONS = (
     say("Routine"),
 )
 PAGE = {
-    "back": say("Back"),
+    "back": say("Go back"),
     "cancel": say("Cancel"),
     "ok": say("OK"),
     "skip": say("Skip"),
