@@ -32,7 +32,7 @@ class Hand:
     def street_due(self) -> int | None:
         """The street to deal, if it is time to deal one."""
         betting = self.betting
-        if betting.waiting or betting.street == 7 or len(self.live) == 1:
+        if betting.waiting or betting.street == 7 or len(self.live) <= 1:
             return None
         return betting.street + 1
 
@@ -40,7 +40,7 @@ class Hand:
     def decided(self) -> bool:
         """Nothing is left but to pay."""
         live = self.live
-        if len(live) == 1:
+        if len(live) <= 1:
             return True
         return self.betting.street == 7 and all(seat in self.tabled for seat in live)
 

@@ -156,7 +156,8 @@ class Controller:
         recorder = self._recorder
         table = recorder.table
         recorder.retry()
-        self._staff.record_changes(recorder.note)
+        if not recorder.halted:
+            self._staff.record_changes(recorder.note)
         waiting = self.view.step.kind == "still"
         self._timers.still(self._hardware.still_since if waiting else None)
         quiet = self._inbox.empty() and not self._backlog and not recorder.halted

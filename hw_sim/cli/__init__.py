@@ -1,7 +1,7 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import bench, demo, device, replay, soak
+from hw_sim.cli import bench, bench_controller, demo, device, replay, soak
 
 app = group("Run Doorcard against simulated hardware.")
 app.command()(demo.demo)
@@ -11,6 +11,7 @@ app.command()(bench.bench)
 app.command()(device.device)
 app.command()(device.record)
 app.command()(device.playback)
+app.command()(bench_controller.controller)
 
 
 @app.callback()

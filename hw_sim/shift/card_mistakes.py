@@ -165,12 +165,10 @@ def upcard_to_wrong_seat(dealer: Dealer) -> Iterator[None]:
     yield
 
     def report(acted: int) -> None:
-        felt.misled = False
         dealer.key("upcard_astray", street=street, acted=acted, **seats)
 
     noticed = dealer.chance.choice(["at once", "after an action", "at the payout"])
     if noticed == "at the payout":
-        felt.misled = True
         dealer.late_reports.append(lambda: report(1))
     elif noticed == "after an action":
         report(1)

@@ -242,7 +242,8 @@ class Dealer:
         felt = self.felt
         if self._opened < felt.street:
             self._opened = felt.street
-            self.judge.opened(self.view)
+            if not self.late_reports:  # else the dealer has misled the table about a card
+                self.judge.opened(self.view)
             self.judge.stub(self.view, len(self.rig.shoe.cards))
         self.pause(self.chance.expovariate(1 / THINKING))
         if self.view.step.kind != "act":

@@ -30,7 +30,6 @@ class Felt:
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
         self.void_due: str | None = None  # why the rules now require the hand to be void
-        self.misled = False  # the dealer has told the table of a card wrongly, or not at all
 
     # Chips
 

@@ -40,8 +40,6 @@ class Judge:
     def opened(self, view: View) -> None:
         """A street's betting is about to begin."""
         felt = self.felt
-        if felt.misled:
-            return
         self._cards(view)
         boards = {s: [face for face in felt.hand(s)[DOOR:LAST] if face] for s in felt.in_hand}
         able = [seat for seat in felt.with_chips if view.seats[seat - 1].state == "live"]

@@ -174,7 +174,7 @@ def miscounted_stack(dealer: Dealer) -> Iterator[None]:
 
 @add(
     lambda dealer: (
-        dealer.view.step.kind == "key_card" and not dealer.felt.due and not dealer.felt.misled
+        dealer.view.step.kind == "key_card" and not dealer.felt.due and not dealer.late_reports
     ),
     1,
 )
@@ -183,7 +183,6 @@ def typo(dealer: Dealer) -> Iterator[None]:
     felt, right = dealer.felt, dealer.asked_card()
     wrong = dealer.chance.choice([face for face in FACES if face not in felt.seen])
     dealer.key("key_card", card=wrong)
-    felt.misled = True
     yield
 
     def report() -> None:

@@ -1,0 +1,120 @@
+"""What a long life does to a table: its start, its pace and its memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+from controller.display.server import Screen
+from controller.journal.entries import FILE, Item
+from controller.journal.reader import Reader
+from controller.journal.store import Journal
+from controller.table.records import HandRecord, Shift
+from hw_sim.benchmarks.measure import Measure
+from hw_sim.rig import Rig
+from hw_sim.shift.soak import Soak
+
+SAMPLE = 100  # hands that are played, and then repeated to fill a journal
+
+
+def start_measures(scale: float) -> Iterator[Measure]:
+    hands = round(100_000 * scale)
+    with tempfile.TemporaryDirectory() as folder:
+        full = Path(folder, "full")
+        _fill(full, hands)
+        starts = []
+        for number in range(7):  # in turn, so that a busy moment falls on both
+            starts.append((_time_to_ready(full), _time_to_ready(Path(folder, str(number)))))
+        ours, empty = map(median, zip(*starts, strict=True))
+        yield Measure(f"start to ready, {hands:,} hands", ours, empty, "s", "an empty journal", 1.5)
+        with _running(full) as pid:
+            time.sleep(1)
+            before, began = _cpu_seconds(pid), time.perf_counter()
+            time.sleep(max(1, 20 * scale))
+            share = (_cpu_seconds(pid) - before) / (time.perf_counter() - began)
+            yield Measure("a running table's memory", _megabytes(pid), 100, "MB", "the limit", 1)
+            yield Measure("an idle table's share of a core", 100 * share, 10, "%", "the limit", 1)
+
+
+def pace_measures(scale: float) -> Iterator[Measure]:
+    """The same seeded hands are timed at both ages, since hands differ so much in length."""
+    few, many = round(1_000 * scale), round(10_000 * scale)
+    with Rig() as rig:
+        played = 0
+        ages = []
+        for age in few, many:
+            _play(rig, age, age - few // 2 - played)
+            began, cpu, simulated = time.perf_counter(), time.process_time(), rig.clock.now()
+            _play(rig, 0, few // 2)
+            each = 1000 * (time.process_time() - cpu) / (few // 2)
+            ages.append((each, _megabytes(os.getpid())))
+            real, simulated = time.perf_counter() - began, rig.clock.now() - simulated
+            played = age
+    (young_pace, young_size), (pace, size) = ages
+    yield Measure(f"time a hand at {many:,} hands", pace, young_pace, "ms", f"at {few:,}", 1.1)
+    yield Measure(f"memory at {many:,} hands", size, young_size, "MB", f"at {few:,}", 1.1)
+    yield Measure("simulated time in a soak", simulated, real, "s", "real time", 500, at_least=True)
+
+
+def _play(rig: Rig, seed: int, hands: int) -> None:
+    """From an empty table to an empty table, with no restart to hide a leak."""
+    soak = Soak(rig, seed, "none")
+    for _ in range(hands):
+        soak.play_hand()
+    for seat in list(soak.dealer.felt.stacks):
+        soak.dealer.seating.leave(seat)
+
+
+def _fill(data: Path, hands: int) -> None:
+    with Rig(data=data) as rig:
+        Soak(rig, 0, "none").run(SAMPLE)
+    with closing(Reader(data / FILE)) as reader:
+        items = [row.item() for row in reader.rows()]
+    with Journal(data, sync=False) as journal:
+        for done in range(SAMPLE, hands, SAMPLE):
+            journal.append(*(_renumbered(item, done) for item in items))
+
+
+def _renumbered(item: Item, by: int) -> Item:
+    if isinstance(item, HandRecord):
+        return replace(item, number=item.number + by)
+    return replace(item, hands=item.hands + by) if isinstance(item, Shift) else item
+
+
+@contextmanager
+def _running(data: Path) -> Iterator[int]:
+    command = [sys.executable, "-m", __name__, str(data)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        if not process.stdout.readline():
+            raise RuntimeError("the table did not start")
+        yield process.pid
+
+
+def _time_to_ready(data: Path) -> float:
+    began = time.perf_counter()
+    with _running(data):
+        return time.perf_counter() - began
+
+
+def _cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def _megabytes(pid: int) -> float:
+    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+if __name__ == "__main__":
+    # A whole table, simulated reader included, until its standard input closes.
+    with Rig(data=Path(sys.argv[1]), realtime=True, sync=True) as table, Screen(table, 0):
+        print("ready", flush=True)
+        sys.stdin.read()

@@ -1,0 +1,124 @@
+"""How soon the lamps and the page follow a card or a key, in real time on a pseudo-terminal."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+import aiohttp
+
+from controller.display.server import Screen
+from firmware_bridge.clock import RealClock
+from firmware_bridge.readers.kinds import make_reader
+from hw_sim.benchmarks.measure import Measure, p99
+from hw_sim.rig import PACE, TERMS, Rig
+
+FRAME = 1000 / 60
+SAMPLES = 480
+_SIMULATOR = "from hw_sim.cli import main; main()"
+
+
+def measures(scale: float) -> Iterator[Measure]:
+    count = max(24, round(SAMPLES * scale))
+    ours, theirs = _reads(count // 4)
+    yield Measure("one PN532 read", ours, theirs, "ms", "nfcpy", 1)
+    with Rig(terms=replace(TERMS, verify_decks=False), realtime=True, sync=True) as rig:
+        rig.key("sign_in", language="en")
+        for seat in range(1, 9):
+            rig.key("sit", seat=seat, amount=1_000_000)
+        with Screen(rig, 0) as screen:
+            draws, presses = asyncio.run(_deal(rig, screen.url, count))
+        sync = _disk_sync(rig.data)
+    against = f"two polls of {ours:.1f} + a sync of {sync:.1f}"
+    yield Measure(
+        "beam clear to lamp and page, p99", p99(draws), 2 * ours + sync, "ms", against, 1.5
+    )
+    against = f"a sync of {sync:.1f} + a frame"
+    yield Measure("key press to page, p99", p99(presses), sync + FRAME, "ms", against, 1)
+
+
+def _milliseconds(work: Callable[[], object], times: int) -> float:
+    samples = []
+    for _ in range(times):
+        began = time.perf_counter()
+        if not work():
+            raise RuntimeError("a measured read found no tag")
+        samples.append(1000 * (time.perf_counter() - began))
+    return median(samples)
+
+
+@contextmanager
+def _served_reader() -> Iterator[str]:
+    command = [sys.executable, "-c", _SIMULATOR, "device", "pn532", "--tag", "04a1b2c3d4e580"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
+
+
+def _reads(times: int) -> tuple[float, float]:
+    import nfc.clf.pn532
+    import nfc.clf.transport
+
+    with _served_reader() as port:
+        reader = make_reader("pn532", port, RealClock())
+        reader.open()
+        ours = _milliseconds(reader.look, times)
+        reader.close()
+        frontend = nfc.ContactlessFrontend()
+        frontend.device = nfc.clf.pn532.init(nfc.clf.transport.TTY(port))
+        theirs = _milliseconds(lambda: frontend.sense(nfc.clf.RemoteTarget("106A")), times)
+        frontend.close()
+    return ours, theirs
+
+
+def _disk_sync(folder: Path) -> float:
+    with (folder / "sync").open("wb", buffering=0) as file:
+
+        def write() -> int:
+            written = file.write(bytes(4096))
+            os.fsync(file.fileno())
+            return written
+
+        return _milliseconds(write, 200)
+
+
+async def _deal(rig: Rig, url: str, count: int) -> tuple[list[float], list[float]]:
+    """The lamps are latched before a view is sent, so a view's arrival times both."""
+    draws: list[float] = []
+    presses: list[float] = []
+    async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
+
+        async def shown_after(prompt: int) -> float:
+            while True:
+                message = await live.receive(timeout=5)
+                at = time.monotonic()
+                if json.loads(message.data).get("prompt", 0) > prompt:
+                    return at
+
+        async def press(key: str) -> None:
+            await asyncio.sleep(PACE)
+            prompt, began = rig.view.prompt, time.monotonic()
+            shown = asyncio.create_task(shown_after(prompt))
+            async with web.post("/press", json={"prompt": prompt, "key": key}):
+                presses.append(1000 * (await shown - began))
+
+        while len(draws) < count:
+            rig.load(rig.cards())
+            await press("start")
+            for _ in range(24):
+                prompt = rig.view.prompt
+                rig.shoe.pull()
+                draws.append(1000 * (await shown_after(prompt) - rig.shoe.busy_until))
+            for key in ["confirm", "call", *["bet", "undo"] * 6, *["fold"] * 7, "pay"]:
+                await press(key)
+    return draws, presses

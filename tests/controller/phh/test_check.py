@@ -1,0 +1,172 @@
+import tomllib
+
+import pytest
+from typer.testing import CliRunner
+
+from controller.cli import app
+from hw_sim.benchmarks.settling import pokerkit_hands
+from tests.controller.phh.hands import QUARTERED, QUARTERED_STACKS, lines, toml, without_answers
+
+ACTIONS = QUARTERED["actions"]
+
+
+def run(*arguments):
+    return CliRunner().invoke(
+        app, ["check", "--json", *map(str, arguments)], catch_exceptions=False
+    )
+
+
+@pytest.fixture
+def check(tmp_path):
+    def checked(text, *flags):
+        path = tmp_path / "hand.phh"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        result = run(path, *flags)
+        return result.exit_code, *lines(result)
+
+    return checked
+
+
+def test_the_reference_hands_are_paid_as_recorded(shared, tmp_path):
+    recorded = sorted((shared / "hands/recorded").glob("*.phh"))
+    hard = shared / "hands/hard.phhs"
+    hands = [tomllib.loads(path.read_text()) for path in recorded]
+    hands += tomllib.loads(hard.read_text()).values()
+    result = run(*(without_answers(path, tmp_path) for path in [*recorded, hard]))
+    assert [line["finishing_stacks"] for line in lines(result)] == [
+        h["finishing_stacks"] for h in hands
+    ]
+    assert (result.exit_code, len(hands)) == (0, 533)
+
+
+def test_the_illegal_hands_are_refused_at_their_action(shared, tmp_path):
+    source = shared / "hands/illegal.phhs"
+    result = run(without_answers(source, tmp_path))
+    wanted = [hand["_illegal_action"] for hand in tomllib.loads(source.read_text()).values()]
+    assert [line["action"] for line in lines(result)] == wanted
+    assert (result.exit_code, len(wanted)) == (1, 150)
+
+
+def test_hands_that_pokerkit_ran_are_legal_and_paid_alike(check):
+    status, *verdicts = check(pokerkit_hands(150, seed=7))
+    assert [verdict for verdict in verdicts if not verdict["ok"]] == []
+    assert (status, len(verdicts)) == (0, 150)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("Th", "10h").replace("Ts", "10♠"),
+        lambda text: text.lower(),
+        lambda text: text.upper(),
+        lambda text: text.replace("KcKdKh", "Kc Kd, Kh  # rolled up").replace("p2 pb", " p2  pb "),
+        lambda text: f"# one hand\r\n[1]  # the first\r\n{text}",
+    ],
+)
+def test_a_hand_as_people_save_it(check, saved):
+    status, verdict = check(saved(toml()))
+    assert (status, verdict["finishing_stacks"]) == (0, QUARTERED_STACKS)
+
+
+def test_decimals_stay_exact_and_set_the_chip(check):
+    text = toml(antes=[0.1] * 3, starting_stacks=[100.1, 100.2, 100.3])
+    assert check(text)[1]["finishing_stacks"] == [103.2, 98.7, 98.7]  # halves of 9.2 and 9.1
+    assert check(text + "[_house]\nchip = 0.01")[1]["finishing_stacks"] == [103.15, 98.68, 98.77]
+
+
+def test_recorded_stacks_are_compared_and_never_copied(check):
+    status, verdict = check(toml(finishing_stacks=[100, 100, 100]))
+    assert (status, verdict["ok"], verdict["finishing_stacks"]) == (1, False, QUARTERED_STACKS)
+
+
+@pytest.mark.parametrize(
+    ("ending", "stacks"),
+    [
+        (["p1 sm", "p2 sm -", "p3 sm -"], [93, 103, 104]),
+        (["p2 sm -"], [93, 114, 93]),
+        ([], [93, 93, 114]),
+        (["p3 sm", "p1 sm", "p2 sm"], [93, 114, 93]),
+    ],
+)
+def test_only_tabled_cards_speak(check, ending, stacks):
+    assert check(toml(actions=ACTIONS[:-3] + ending))[1]["finishing_stacks"] == stacks
+
+
+@pytest.mark.parametrize("last", ["p1 sm -", "p1 sm"])
+def test_a_winner_by_folds_may_show_or_not(check, last):
+    actions = [*ACTIONS[:3], "p2 pb", "p3 f", "p1 cbr 4", "p2 f", last]
+    assert check(toml(actions=actions))[1]["finishing_stacks"] == [104, 97, 99]
+
+
+def test_a_later_show_fills_in_unknown_cards_in_any_order(check):
+    actions = ["d dh p1 ????Kh", *ACTIONS[1:-3], "p1 sm 9d9cQdQcKhKdKc", *ACTIONS[-2:]]
+    assert check(toml(actions=actions))[1]["finishing_stacks"] == QUARTERED_STACKS
+
+
+@pytest.mark.parametrize(
+    ("actions", "position", "error"),
+    [
+        (["d dh p1 ????Kh", *ACTIONS[1:]], 31, "shows unknown cards"),
+        ([*ACTIONS[:-3], "p1 sm KcKdKhQcQd9c8s"], 31, "was not dealt 8s"),
+        ([*ACTIONS[:-3], "p1 sm -", "p1 sm"], 32, "cannot muck"),
+        ([*ACTIONS[:4], "p1 sm -"], 5, "betting to come"),
+        (ACTIONS[:10], 11, "ends too soon: seat 2 is to act"),
+        (["d dh p1 ??????", "d dh p2 ????2c", "d dh p3 ??????", "p1 pb"], 4, "Seat 2 is to act"),
+        ([*ACTIONS[:24], "d db 9d"], 25, "no common card"),
+    ],
+)
+def test_an_illegal_action_is_named(check, actions, position, error):
+    status, verdict = check(toml(actions=actions))
+    assert (status, verdict["action"]) == (1, position)
+    assert error in verdict["error"]
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        (toml(variant="NT"), "variant is NT"),
+        (toml(antes=[1, 1]), "one amount for each player"),
+        (toml(starting_stacks=[100, -1, 100]), "starting_stacks has -1"),
+        (toml(small_bet="4"), "small_bet has '4'"),
+        (toml(big_bet=float("inf")), "big_bet has Infinity"),
+        (toml(bring_in=4), "stakes must rise"),
+        (toml(bring_in=0.125), "set _house.chip"),
+        (toml(actions=["d dh p1 KcKdKx"]), "'kx' is not a card"),
+        (toml(actions=["p9 f"]), "no p9"),
+        (toml(actions=["p1 dances"]), "not an action"),
+        (toml(_house={"max_raise": 4}), "max_raise is not a house setting"),
+        (toml(_house={"tied_boards": "age"}), '"seat" or "suit"'),
+        (toml().replace("bring_in", "bringin"), "lacks bring_in"),
+        ("", "holds no hand"),
+        ("a = " + "[" * 5000, "not valid TOML"),
+        (toml().encode("utf-16"), "save it as UTF-8"),
+    ],
+    ids=lambda value: value if len(value) < 40 else "",
+)
+def test_unusable_input_gets_one_clear_message(check, text, error):
+    status, verdict = check(text)
+    assert (status, verdict["ok"]) == (2, False)
+    assert error in verdict["error"]
+
+
+def test_one_bad_hand_or_file_does_not_stop_the_rest(tmp_path):
+    path = tmp_path / "hands.phhs"
+    path.write_text(f"[1]\nvariant = \n[2]\n{toml(variant='FT')}[3]\n{toml()}")
+    result = run(tmp_path / "missing.phh", path)
+    assert [(line["hand"], line["ok"]) for line in lines(result)] == [
+        (None, False),
+        (1, False),
+        (2, False),
+        (3, True),
+    ]
+    assert "line 2" in lines(result)[1]["error"]
+
+
+def test_a_named_house_applies_under_the_hands_own(check):
+    raises = ["p2 cbr 4", "p3 cbr 8", "p1 cbr 12", "p2 cbr 16", "p3 cbr 20", "p1 f", "p2 f"]
+    actions = ACTIONS[:3] + raises
+    assert check(toml(actions=actions))[1]["error"] == "Betting is capped at $16"
+    assert check(toml(actions=actions), "--house", "wsop-live")[0] == 0
+    assert check(toml(actions=actions, _house={"max_raises": 3}), "--house", "wsop-live")[0] == 1

@@ -1,0 +1,157 @@
+from dataclasses import replace
+
+import pytest
+
+from controller.display.desk import Press
+from controller.rules.house import Stakes
+from controller.rules.words import English
+from controller.table.terms import MAX_AMOUNT
+from firmware_bridge.errors import BadInput
+from firmware_bridge.faces import FACES
+from hw_sim.rig import TERMS, Refused, Rig, press_for
+
+
+@pytest.fixture
+def rig(request):
+    with Rig(getattr(request, "param", "pn532"), replace(TERMS, verify_decks=False)) as rig:
+        rig.key("sign_in", language="en")
+        for seat in 1, 2, 3:
+            rig.key("sit", seat=seat, amount=10_000)
+        yield rig
+
+
+def to_bring_in(rig):
+    rig.load(rig.cards())
+    rig.key("start")
+    for _ in range(9):
+        rig.pull()
+    rig.key("confirm")
+    rig.wait(1)
+
+
+def said(words):
+    return words and English().spell(words)
+
+
+def test_a_press_for_an_old_prompt_is_never_applied_to_the_next_player(rig):
+    to_bring_in(rig)
+    press = press_for(rig.view, "call", {})
+    assert rig.press(press) is None
+    rig.wait(1)
+    view = rig.view
+    assert "moved on" in said(rig.press(press))
+    assert rig.view == view
+    assert rig.sim.pins.buzzing
+
+
+@pytest.mark.parametrize(("gap", "taken"), [(0.14, False), (0.16, True)])
+def test_a_press_within_150_ms_of_the_last_is_refused(rig, gap, taken):
+    to_bring_in(rig)
+    rig.press(press_for(rig.view, "call", {}))
+    rig.wait(gap)
+    assert (rig.press(press_for(rig.view, "call", {})) is None) == taken
+
+
+def test_a_press_of_an_earlier_run_is_stale(rig):
+    press = press_for(rig.view, "start", {})
+    rig.wait(5)
+    rig.power_on()
+    assert "moved on" in said(rig.press(press))
+
+
+def test_a_draw_made_while_loading_does_not_count_though_it_is_reported_after(rig):
+    rig.load(rig.cards())
+    rig.shoe.pull()
+    rig.sim.settle()  # the draw is now in the inbox, behind nothing
+    late = rig._inbox.get()
+    rig.press(press_for(rig.view, "start", {}))
+    rig._inbox.put(late)
+    rig.wait(1)
+    assert (rig.view.step.seat, rig.view.stub) == (1, 52)
+
+
+@pytest.mark.parametrize(
+    ("amount", "reason"),
+    [
+        ("-5", "cannot be negative"),
+        ("0", "more than nothing"),
+        ("2.5", "smallest chip is $1"),
+        ("1e3", "in digits"),
+        ("9" * 400, "too much"),
+        (str(MAX_AMOUNT), "too much"),
+    ],
+)
+def test_a_bad_amount_is_refused_and_changes_nothing(rig, amount, reason):
+    view = rig.view
+    with pytest.raises(Refused, match=reason.replace("$", r"\$")):
+        rig.key("top_up", seat=1, amount=amount)
+    assert rig.view == view
+
+
+@pytest.mark.parametrize(
+    ("who", "pin", "reason", "refusal"),
+    [
+        ("Floor", "0000", "why", "Wrong PIN"),
+        ("Dealer 1", "1111", "why", "Only the floor"),
+        ("", "", "why", "Nobody of that name"),
+        ("Floor", "9999", "  ", "must give a reason"),
+    ],
+)
+def test_a_floor_key_needs_the_floors_pin_and_a_reason(rig, who, pin, reason, refusal):
+    rig.wait(1)
+    assert refusal in said(rig.press(Press(rig.view.prompt, "freeze", {}, who, pin, reason)))
+    assert rig.view.step.kind == "load"
+
+
+def test_a_button_cannot_stand_in_for_a_pin(rig):
+    to_bring_in(rig)
+    for key in "call", "fold", "fold", "pay":
+        rig.key(key)
+    rig.push("undo")
+    assert rig.view.step.kind == "load"
+
+
+def test_a_chip_that_the_stacks_cannot_be_paid_in_stops_the_start(rig):
+    rig.terms = replace(rig.terms, stakes=Stakes(0, 3000, 6000, 12_000, chip=3000))
+    with pytest.raises(BadInput, match="cash the players out"):
+        rig.power_on()
+
+
+def test_a_hand_in_play_keeps_its_stakes_over_a_restart(rig):
+    to_bring_in(rig)
+    rig.terms = replace(rig.terms, stakes=Stakes(200, 500, 1000, 2000, chip=100))
+    rig.power_on()
+    rig.key("count", seat1=3, seat2=3, seat3=3, burned=0)
+    assert "brings in $2" in said(rig.view.step.words)
+    for key in "call", "fold", "fold", "pay":
+        rig.key(key)
+    assert rig.view.limits == (1000, 2000)
+
+
+@pytest.mark.parametrize("rig", ["camera"], indirect=True)
+def test_the_cameras_picture_is_served_only_while_it_is_being_aimed(rig):
+    assert rig.picture() is None
+    rig.load(rig.cards())
+    rig.key("aim", view="corner")
+    rig.pull()
+    assert rig.view.picture
+    assert rig.picture().startswith(b"\xff\xd8")
+    rig.key("leave")
+    assert (rig.picture(), rig.view.picture) == (None, False)
+
+
+@pytest.mark.parametrize("rig", ["camera"], indirect=True)
+def test_a_design_is_enrolled_by_dealing_the_deck_as_the_screen_asks(rig):
+    by_face = {card.face: card for card in rig.cards()}
+    rig.key("enrol", view=rig.sim.hardware.keeper.reader.design.view.value)
+    for _ in range(3 * len(FACES)):
+        if face := rig.view.step.words.values.get("card"):
+            rig.load([by_face[face]])
+            rig.pull()
+        elif rig.view.step.kind == "errand":
+            rig.key("save")
+    assert (rig.data / "design.json").exists()
+    rig.key("other_deck")
+    to_bring_in(rig)
+    doors = [seat.cards[2].face for seat in rig.view.seats[:3]]
+    assert doors == [card.face for card in rig.cards()[6:9]]

@@ -1,0 +1,112 @@
+import json
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+from controller.rules import pots
+from controller.table import acting, deal, showdown
+from hw_sim.cli import app
+from hw_sim.rig import Rig
+from hw_sim.shift.soak import MISTAKES, Soak
+
+
+def soak(*arguments):
+    result = CliRunner().invoke(
+        app, ["soak", "--json", *map(str, arguments)], catch_exceptions=False
+    )
+    summary = json.loads(result.stdout)
+    assert result.exit_code == bool(summary["violations"])
+    return summary
+
+
+def test_a_clean_hand_costs_three_presses_beyond_its_actions():
+    summary = soak("--hands", 40)
+    assert (summary["violations"], summary["faults"]) == ([], {})
+    assert (summary["settled"], summary["clean_hands"], summary["most_extra_presses"]) == (
+        40,
+        40,
+        3,
+    )
+
+
+def test_a_dealer_who_errs():
+    summary = soak("--hands", 400, "--faults", "dealer", "--seed", 1)
+    assert summary["violations"] == []
+    assert summary["settled"] + summary["voided"] == 400
+    assert len(summary["faults"]) >= 0.85 * len(MISTAKES)
+
+
+@pytest.mark.parametrize(
+    ("shoe", "layout", "hands"),
+    [
+        ("pn532", "mouth", 110),
+        ("cr95hf", "pull", 60),
+        ("acr122u", "pull", 60),
+        ("camera", "pull", 15),
+    ],
+)
+def test_everything_at_once(shoe, layout, hands):
+    summary = soak("--hands", hands, "--faults", "all", "--shoe", shoe, "--layout", layout)
+    assert summary["violations"] == []
+    assert summary["faults"].keys() - MISTAKES
+
+
+def test_a_seed_gives_the_same_run():
+    first, again, other = (soak("--hands", 25, "--faults", "all", "--seed", s) for s in (5, 5, 6))
+    assert first == again != other
+
+
+def test_a_data_folder_can_be_soaked_again(tmp_path):
+    assert [soak("--hands", 5, "--data", tmp_path)["violations"] for _ in range(2)] == [[], []]
+
+
+def no_low(patch):
+    patch.setattr(pots, "best_low", lambda cards: None)
+
+
+def odd_chip_lost(patch):
+    share = pots.Split._share
+    patch.setattr(
+        pots.Split,
+        "_share",
+        lambda self, i, amount, *rest: share(self, i, amount - amount % 200, *rest),
+    )
+
+
+def hole_cards_shown(patch):
+    patch.setattr(deal.Deal, "face_up", lambda self, place: place.facing != "burn")
+
+
+def wrong_opener(patch):
+    patch.setattr(deal, "opener", lambda boards, house: min(boards))
+
+
+def bets_not_taken_back(patch):
+    patch.setattr(acting.Betting, "_return_uncalled", lambda self: None)
+
+
+def stacks_not_carried(patch):
+    patch.setattr(
+        showdown, "replace", lambda thing, **new: thing if "stack" in new else replace(thing, **new)
+    )
+
+
+@pytest.mark.parametrize(
+    ("plant", "caught"),
+    [
+        (no_low, "wrong payout"),
+        (odd_chip_lost, "chips were made or lost"),
+        (hole_cards_shown, "a hidden card was shown"),
+        (wrong_opener, "wrongly asked to open"),
+        (bets_not_taken_back, "chips were made or lost"),
+        (stacks_not_carried, "stack is wrong"),
+    ],
+)
+def test_the_judge_catches_a_fault_planted_in_the_controller(monkeypatch, plant, caught):
+    plant(monkeypatch)
+    with Rig() as rig:
+        shift = Soak(rig, 0, "none")
+        while shift.hands < 40 and not any(caught in text for text in shift.judge.violations):
+            shift.play_hand()
+    assert any(caught in text for text in shift.judge.violations)
