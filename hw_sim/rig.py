@@ -176,10 +176,12 @@ class Rig:
         return self.controller.picture()
 
     def press(self, press: Press) -> Words | None:
+        self._pressed_at = self.clock.now()
+        if self.realtime:
+            return self.controller.press(press)
         answer = self.controller.submit(press)
         self._turn()
-        self._pressed_at = self.clock.now()
-        return answer.result()
+        return answer.result(0)
 
     # A dealer's hands
 

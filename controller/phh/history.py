@@ -60,11 +60,10 @@ class Malformed(BadInput):
 def hands_in(path: Path) -> Iterator[tuple[int, Mapping[str, Any] | Malformed]]:
     """Each hand of a file with its number: its fields, or why they cannot be read."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+        if len(text) > MAX_FILE_BYTES:
             raise Malformed(f"the file is over {MAX_FILE_BYTES >> 20} MiB; split it")
-        text = data.decode("utf-8-sig")
     except OSError as error:
         raise Malformed(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:

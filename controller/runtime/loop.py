@@ -7,7 +7,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -74,6 +74,7 @@ class Controller:
         self._backlog: deque[Signal | Note] = deque()  # what came while the journal was halted
         self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
         self._busy_since: float | None = None
+        self._ended: Future[Words | None] = Future()
         self._pressed_at = self._stalled_until = self._loaded_at = float("-inf")
         self._prompt, self._prompt_at = first_prompt, clock.now()
         recorder.start()
@@ -90,7 +91,9 @@ class Controller:
         return errand.picture() if errand else None
 
     def press(self, press: Press) -> Words | None:
-        return self.submit(press).result()
+        answer = self.submit(press)
+        wait([answer, self._ended], return_when=FIRST_COMPLETED)
+        return answer.result() if answer.done() else _STALLED
 
     def submit(self, press: Press) -> "Future[Words | None]":
         """A PIN is checked here, so that its slow hash never holds up the table."""
@@ -111,11 +114,14 @@ class Controller:
         return answer
 
     def run(self, stop: threading.Event, alive: Callable[[], None] = lambda: None) -> None:
-        while not stop.is_set():
-            self.turn(max(0, min(TICK, self.next_due - self._clock.now())))
-            alive()
-        self.turn()
-        self._recorder.note(Note("stopped"))
+        try:
+            while not stop.is_set():
+                self.turn(max(0, min(TICK, self.next_due - self._clock.now())))
+                alive()
+            self.turn()
+            self._recorder.note(Note("stopped"))
+        finally:
+            self._ended.set_result(None)
 
     @property
     def next_due(self) -> float:
@@ -125,12 +131,12 @@ class Controller:
     def idle(self) -> bool:
         return self._inbox.empty() and self._busy_since is None
 
-    def turn(self, wait: float = 0) -> None:
+    def turn(self, patience: float = 0) -> None:
         """Handle all that is in the inbox, and then whatever has fallen due."""
         with suppress(Empty):
             while True:
-                self._attend(self._inbox.get(wait > 0, wait or None))
-                wait = 0
+                self._attend(self._inbox.get(patience > 0, patience or None))
+                patience = 0
         self._attend(None)
 
     def _attend(self, item: Signal | Request | Note | None) -> None:

@@ -169,11 +169,13 @@ class Deal:
                 boards[place.seat].append(face)
         return boards
 
-    def unkey_doubles(self) -> None:
-        """A keyed card that the shoe now shows elsewhere was a typo, and is asked for again."""
+    def query_doubles(self) -> None:
+        """Of two cards that now show one face, the keyed or else the later is asked for again."""
         public, cards = self.public(), self.felt.cards
-        read = {face for place, face in public.items() if not cards[place].keyed}
-        self.felt.change((p for p in public if cards[p].keyed in read), keyed=None, withheld=True)
+        trusted: dict[str, Place] = {}
+        for place in sorted(public, key=lambda place: cards[place].keyed is not None):
+            if trusted.setdefault(public[place], place) != place:
+                self.felt.change([place], keyed=None, withheld=True)
 
     # Streets
 
@@ -182,7 +184,7 @@ class Deal:
         street, felt = self.betting.street + 1, self.felt
         felt.change(felt.street(street), settled=True)
         felt.troubled, felt.ahead, felt.strayed = bool(felt.held), False, False
-        self.unkey_doubles()
+        self.query_doubles()
         if not self.to_key():
             self.open_street()
 

@@ -63,7 +63,7 @@ class Felt:
         return [p for p in self.cards if p.street == street and p not in self.shuffled_in]
 
     def reads(self) -> list[str]:
-        """Every face read in this hand and still out of the shoe, the latest last."""
+        """Every face read in this hand and still out of the shoe."""
         return [c.read for c in (*self.aside, *self.cards.values(), *self.held) if c.read]
 
     def lay(self, place: Place, card: Card) -> None:

@@ -119,13 +119,13 @@ def _step_keys(table: Table, step: Step) -> Iterator[Key]:
 def _dealer_keys(table: Table, step: Step) -> Iterator[Key]:
     deal = table.deal
     if deal:
+        if step.kind in ("deal", "reshuffle", "show", "payout"):
+            yield from showdown.out_of_order_keys(deal, step.seat if step.kind == "show" else None)
         street = deal.loose_street
         yield from shoe_trouble.trouble_keys(deal, street)
         yield from mistakes.card_mistakes(deal, street)
         yield from mistakes.betting_mistakes(deal)
         yield from cards.rekey_keys(deal, deal.public())
-        if step.kind in ("deal", "reshuffle", "show", "payout"):
-            yield from showdown.out_of_order_keys(deal, step.seat if step.kind == "show" else None)
     for key in seat_keys(table):
         yield key
         if key.name == "sit" and step.kind == "seat_players":

@@ -18,6 +18,7 @@ from controller.table.state import Table
 from controller.table.view import CardView, Menu, Offer, PotView, SeatState, SeatView, Share, View
 from firmware_bridge.signals import Button
 
+MAX_CHOICES = 5  # beside the step, and on the keypad; reports of mistakes come last
 _DOWN = CardView(None, up=False)
 
 
@@ -31,6 +32,8 @@ def public_view(table: Table) -> View:
         match key.where:
             case "choice":
                 choices.append(offer)
+                if key.mistake:  # a dealer looks for it there as well
+                    menus["wrong"] = (*menus.get("wrong", ()), offer)
             case "wrong" | "seats" | "floor" | "table":
                 menus[key.where] = (*menus.get(key.where, ()), offer)
             case button:
@@ -40,7 +43,7 @@ def public_view(table: Table) -> View:
         step,
         tuple(_waiting(seat, shift.players.get(seat)) for seat in range(1, MAX_SEATS + 1)),
         buttons,
-        tuple(choices),
+        tuple(choices[:MAX_CHOICES]),
         menus,
         faults=tuple(shift.faults.items()),
         hand=shift.hands,

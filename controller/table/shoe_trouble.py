@@ -49,9 +49,11 @@ def _doubt(table: Table, draw: Drawn) -> str | None:
         deal.deck = draw.deck  # whichever deck was asked for, this is the one in the shoe
     if draw.deck not in (None, deal.deck):
         return "foreign"
-    if draw.face in reads:
-        return "repeat" if draw.face == reads[-1] else "twice"
-    return None
+    if draw.face in [card.read for card in loose_cards(deal, deal.loose_street) if card.read][-1:]:
+        return "repeat"
+    # One tag is one card. But a camera takes any deck's ace for the ace, so an alarm that it is
+    # already dealt would tell a cheat who waves one: there only public cards are compared.
+    return "twice" if draw.face in (reads if draw.deck else deal.public().values()) else None
 
 
 def strayed(table: Table) -> None:

@@ -41,7 +41,7 @@ def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
 
 def _show(seat: int | None, table: Table, press: Pressed) -> None:
     table.playing.hand.show(seat or number(press, "seat"))
-    table.playing.unkey_doubles()
+    table.playing.query_doubles()
 
 
 def _muck(seat: int | None, table: Table, press: Pressed) -> None:

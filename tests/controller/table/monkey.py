@@ -85,7 +85,7 @@ class Monkey:
                 *(self.press(offer) for offer in allowed if offer.key == "undo"),
                 self.draw(),
                 Drawn(None, doubt=chance.choice(DOUBTS)),
-                Drawn(chance.choice(FACES), self.view.deck),
+                Drawn(chance.choice(FACES), chance.choice([self.view.deck, None])),
                 chance.choice(
                     [
                         Strayed(),

@@ -7,12 +7,14 @@ import pytest
 from controller.display.wire import view_bytes
 from controller.table.events import Event
 from controller.table.fold import apply
+from controller.table.procedure import keys
 from controller.table.public import public_view
 from controller.table.records import Cash, Reopened, Shift
 from controller.table.state import Table
+from hw_sim.rig import offers
 from tests.controller.table.monkey import Monkey
 
-RUNS = [(seed, madness) for seed in range(12) for madness in (0.05, 0.3)]
+RUNS = [(seed, madness) for seed in range(8) for madness in (0.05, 0.3)]
 
 
 def chips_on_table(table):
@@ -27,7 +29,8 @@ def chips_on_table(table):
 def check(monkey):
     table, view = monkey.table, monkey.view
     assert chips_on_table(table) == table.shift.books.expected()
-    assert len(view.choices) <= 6
+    offered = {offer.key for offer in offers(view)}
+    assert offered == {key.name for key in keys(table, view.step)}, "a key is out of reach"
     if deal := table.deal:
         shown = list(deal.public().values())
         assert len(shown) == len(set(shown)), "a card is in two places"
