@@ -1,0 +1,27 @@
+"""`doorcard-sim controller`."""
+
+import logging
+import sys
+
+from firmware_bridge.errors import BadInput
+
+_LONGEST_SETUP = 1_000_000
+
+
+def controller() -> None:
+    """Run a test bench's controller on a scratch data folder. `pytest --bench` starts this."""
+    from pydantic import ValidationError
+
+    from hw_sim.kit.bench_controller import Setup, run
+
+    line = b"" if sys.stdin.isatty() else sys.stdin.buffer.readline(_LONGEST_SETUP)
+    try:
+        setup = Setup.model_validate_json(line)
+    except ValidationError:
+        raise BadInput(
+            "This command takes its set-up from `pytest --bench FILE`. "
+            "Run that, with the same version of Doorcard on both computers."
+        ) from None
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("doorcard").setLevel(logging.INFO)
+    run(setup)

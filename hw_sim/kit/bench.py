@@ -1,0 +1,219 @@
+"""A table on a bench, in real time.
+
+The simulated devices are in the test's process and the controller is in another. Between them
+are a serial port for the reader, one for the pins, and the controller's own web interface.
+"""
+
+import os
+import secrets
+import tty
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import tomli_w
+
+from controller.display.desk import Press
+from controller.display.language import Language
+from firmware_bridge.clock import RealClock
+from firmware_bridge.errors import BadInput, DoorcardError
+from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.signals import Button
+from hw_sim.devices.chip import SerialChip
+from hw_sim.devices.pins import SimPins
+from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.wire import PortServer
+from hw_sim.hardware import SERIAL_CHIPS, SHOE_FAULTS
+from hw_sim.kit.bench_controller import Setup, open_port
+from hw_sim.kit.bench_file import DEVICES, BenchFile
+from hw_sim.kit.pin_link import BAUD, PinServer
+from hw_sim.kit.remote import Remote
+from hw_sim.kit.screen import Json
+from hw_sim.kit.settings import Sections, checked, merged
+from hw_sim.kit.station import CannotRun, Station
+
+PULL, GAP, HOLD = 0.2, 0.15, 0.1  # seconds: unhurried, since two computers keep this time
+FOLLOW = 2.0  # for the screen to follow a card or a button, if it is going to
+LONGEST_WAIT = 120
+_BUSY = "The table was busy"
+
+
+class Request(NamedTuple):
+    """Something for the operator to do with a real device."""
+
+    text: str
+    card: str | None = None
+    deck: str | None = None
+    button: Button | None = None
+
+
+Operator = Callable[[Request], None]  # returns once it is done
+
+
+class Bench(Station):
+    def __init__(
+        self,
+        file: BenchFile,
+        sections: Sections,
+        folder: Path,
+        seed: int,
+        operator: Operator,
+        record: Path | None = None,
+    ) -> None:
+        """Recordings are named after `record`, one for each start of the controller."""
+        for name, value in sections.get("shoe", {}).items():
+            if name in ("kind", "layout") and value.lower() != getattr(file, name):
+                raise CannotRun(f"it needs shoe.{name} {value}, and has {getattr(file, name)}")
+        self.kind, self.real, self.decks = file.kind, file.real, file.decks
+        self.clock, self.pins, self.on = RealClock(), SimPins(Pins()), False
+        self.shoe = SimShoe(self.clock, "mouth" if file.layout == "mouth" else "pull", seed)
+        self.shoe.pull_seconds, self.shoe.gap = PULL, GAP
+        self.pins.beam = self.shoe.beam_broken
+        self._file, self._operator, self._record = file, operator, record
+        self._chip: SerialChip | None = None
+        self._pin_server: PinServer | None = None
+        self._last: Json = {}
+        with ExitStack() as self._cleanup:
+            port = self._serve_reader(folder, seed)
+            self._setup = Setup(
+                name=secrets.token_hex(8),
+                settings=self._settings(sections, port),
+                decks={name: dict(deck.faces) for name, deck in self.decks.items()},
+                real=sorted(self.real),
+                link=self._serve_pins(),
+            )
+            self._remote = Remote(file.command)
+            self._cleanup.callback(self._remote.close)
+            self.power(True)
+            self._cleanup = self._cleanup.pop_all()
+
+    def _settings(self, sections: Sections, port: str) -> str:
+        file = self._file
+        where = {"usb_path" if file.kind == "acr122u" else "port": port} if port else {}
+        shoe = {"kind": file.kind, "layout": file.layout, **where}
+        ours = merged(sections, {"shoe": shoe, "screen": {"port": file.screen}, "pins": file.pins})
+        # A house's file would not be on the controller's computer.
+        ours["house"] = asdict(checked(ours, "The bench file").terms.house)
+        return tomli_w.dumps(ours)
+
+    def _serve_reader(self, folder: Path, seed: int) -> str:
+        """Returns the port at the controller's end, as `_serve_pins` does."""
+        cable = self._file.reader
+        if "reader" in self.real:
+            return cable.port
+        self._chip = chip = SERIAL_CHIPS[self.kind](self.shoe.in_field, seed)
+        self.pins.on_reader_power = chip.power
+        if cable.serve:
+            port = self._cleanup.enter_context(open_port(cable.serve, chip.BAUD, chip.STOP_BITS))
+            self._cleanup.callback(PortServer(chip, fd=port.fileno()).close)
+            return cable.port
+        self._cleanup.callback(PortServer(chip, link=folder / "reader").close)
+        return str(folder / "reader")
+
+    def _serve_pins(self) -> str:
+        if self.real == set(DEVICES):
+            return ""
+        cable = self._file.link
+        if cable.serve:
+            fd, port = (
+                self._cleanup.enter_context(open_port(cable.serve, BAUD)).fileno(),
+                cable.port,
+            )
+        else:
+            fd, far = os.openpty()
+            self._cleanup.callback(os.close, fd)
+            self._cleanup.callback(os.close, far)  # held open, or reads would fail between starts
+            tty.setraw(far)
+            port = os.ttyname(far)
+        self._pin_server = PinServer(self.pins, fd)
+        self._cleanup.callback(self._pin_server.close)
+        return port
+
+    def views(self) -> list[Json]:
+        self.clock.sleep(0.005)  # within the server's limit on requests, however a test loops
+        before, self._last = self._last, self._remote.ask("/view")
+        return [] if self._last == before else [self._last]
+
+    def press(self, press: Press) -> str | None:
+        for _ in range(3):
+            refusal = self._remote.ask("/press", asdict(press))["refusal"]
+            if not (refusal and refusal["template"].startswith(_BUSY)):
+                break
+            self.clock.sleep(0.5)  # a slow disk: the screen says to press again, and so we do
+        return refusal and str(refusal["text"])
+
+    def push(self, button: Button, bouncing: bool) -> None:
+        if "buttons" not in self.real:
+            for down in True, False:
+                for level in (down, not down) * 2 if bouncing else ():
+                    self.pins.hold(button, level)
+                    self.clock.sleep(0.003)
+                self.pins.hold(button, down)
+                self.clock.sleep(HOLD)
+        elif bouncing:
+            raise CannotRun('it bounces a button, and the bench has buttons = "real"')
+        else:
+            self._operator(Request(f"Push the {button.title()} button", button=button))
+        self._follow()
+
+    def draw(self) -> SimCard:
+        if "reader" not in self.real:
+            return super().draw()
+        card = self.shoe.cards.pop(0)
+        name = f"{Language().cards([card.face or ''])} of deck “{card.deck}”"
+        how = "Draw the {} from the shoe" if "sensor" in self.real else "Tap the {} on the reader"
+        self._operator(Request(how.format(name), card.face, card.deck))
+        self._follow()
+        return card
+
+    def wait(self, seconds: float) -> None:
+        if seconds > LONGEST_WAIT:
+            raise CannotRun(f"it waits for {seconds:g} s, and a bench runs in real time")
+        self.clock.sleep(seconds)
+
+    def settle(self, counts: bool = True) -> None:
+        self.clock.sleep(max(0, self.shoe.busy_until - self.clock.now()) + 0.02)
+        if counts:
+            self._follow()
+
+    def _follow(self) -> None:
+        end = self.clock.now() + FOLLOW
+        while self.on and self.clock.now() < end and self._remote.ask("/view") == self._last:
+            self.clock.sleep(0.02)
+
+    def inject(self, fault: str) -> None:
+        assert self._chip
+        faults = (*self._chip.FAULTS, *SHOE_FAULTS)
+        if fault not in faults:
+            raise BadInput(f"The {self.kind} shoe's faults are {', '.join(faults)}.")
+        if fault == "unplugged" and self._file.reader.serve:
+            raise CannotRun("it unplugs the reader, which is served on a real cable")
+        (self.shoe if fault in SHOE_FAULTS else self._chip).faults.add(fault)
+
+    def mend(self) -> None:
+        self.shoe.faults.clear()
+        if self._chip:
+            self._chip.faults.clear()
+
+    def power(self, on: bool) -> None:
+        self._remote.stop(cleanly=False)
+        if self._pin_server:
+            self._pin_server.release()
+        self.on = False
+        if on:
+            record = self._record and Path(f"{self._record}-{len(self.recordings) + 1}.jsonl")
+            self._remote.start(self._setup.model_copy(update={"record": record}))
+            self.recordings = [*self.recordings, record] if record else ()
+            self.on = True
+
+    def log(self) -> str:
+        return self._remote.log()
+
+    def close(self) -> None:
+        if not self.on:  # only a running controller can remove its data folder
+            self._record = None
+            with suppress(DoorcardError):
+                self.power(True)
+        self._cleanup.close()

@@ -1,0 +1,134 @@
+"""The controller's side of a bench: the live service, on a scratch data folder."""
+
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from typing import Literal, cast
+
+import serial
+from pydantic import BaseModel, Field
+
+from controller import devices
+from controller.runtime.service import run_table
+from controller.settings import Settings, load_settings
+from controller.staff import Staff
+from firmware_bridge.deck import Deck
+from firmware_bridge.errors import BadInput
+from firmware_bridge.gpio.buttons import BUTTONS
+from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.gpio.pins import Gpio, Pins
+from firmware_bridge.reader import Reader
+from firmware_bridge.readers.kinds import make_transport
+from hw_sim.kit.pin_link import BAUD, LinkedPins
+from hw_sim.recording import Recorder
+from hw_sim.rig import STAFF
+
+_PINS_OF = {
+    "sensor": ("beam",),
+    "buttons": BUTTONS,
+    "lamps": ("lamp_data", "lamp_clock", "lamp_latch", "lamp_enable", "buzzer"),
+}
+
+
+class Setup(BaseModel):
+    """What the data folder is to hold. It comes on standard input, so it passes through ssh."""
+
+    version: Literal[1] = 1
+    name: str = Field(pattern="^[0-9a-f]{16}$")  # of the data folder, which outlasts a power cut
+    settings: str
+    decks: dict[str, dict[str, str]] = Field(repr=False)
+    real: list[str]
+    link: str  # the pins' serial port, unless every device is real
+    record: Path | None = None
+
+
+class _Tapped:
+    """A real reader with no shoe round it. A card that lies on it stands for a broken beam."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.covered = False
+        self.open, self.close, self._look = reader.open, reader.close, reader.look
+
+    def look(self) -> Sequence[str]:
+        tags = self._look()
+        self.covered = bool(tags)
+        return tags
+
+
+def open_port(port: str, baud: int, stop_bits: int = 1) -> serial.Serial:
+    try:
+        return serial.Serial(port, baud, stopbits=stop_bits, exclusive=True)
+    except serial.SerialException:
+        advice = "Check the bench file, the port's permissions, and that no program holds it."
+        raise BadInput(f"Cannot open {port} as a serial port. {advice}") from None
+
+
+def run(setup: Setup) -> None:
+    data = Path(tempfile.gettempdir(), f"doorcard-bench-{setup.name}")
+    threading.Thread(target=_watch_power, daemon=True).start()
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, data, ignore_errors=True)
+        if not data.exists():
+            _install(setup, data)
+        settings = load_settings(data / "table.toml")
+        reader = _reader(setup, settings, data)
+        if setup.link:
+            fd = stack.enter_context(open_port(setup.link, BAUD)).fileno()
+            real = _real_pins(setup.real, settings.pins)
+            pins = LinkedPins(fd, settings.pins, _board() if real else None, real)
+            if "reader" in setup.real and "sensor" not in setup.real:
+                reader = tapped = _Tapped(reader)
+                pins.beam = lambda: tapped.covered
+            panel = Panel(pins, settings.pins, devices.CLOCK)
+        else:
+            panel = devices.new_panel(settings)
+        run_table(settings, data, reader=reader, panel=panel)
+
+
+def _watch_power() -> None:
+    """Any more input asks for a clean stop. Its end is a power cut, with nothing tidied."""
+    while os.read(0, 64):
+        os.kill(os.getpid(), signal.SIGINT)
+    os._exit(0)
+
+
+def _install(setup: Setup, data: Path) -> None:
+    data.mkdir(0o700)
+    (data / "table.toml").write_text(setup.settings, encoding="utf-8")
+    for name, faces in setup.decks.items():
+        Deck(name, faces).save(data / "decks")
+    staff = Staff(data, cost=2, sync=False)
+    for name, (role, pin) in STAFF.items():
+        staff.add(name, role, pin)
+
+
+def _reader(setup: Setup, settings: Settings, data: Path) -> Reader:
+    if setup.record is None:
+        return devices.new_reader(settings, data)
+    shoe = settings.shoe
+    setup.record.parent.mkdir(0o700, parents=True, exist_ok=True)
+    transport = make_transport(shoe.kind, shoe.port if shoe.serial else shoe.usb_path or "")
+    return Recorder(shoe.kind, transport, devices.CLOCK, setup.record)
+
+
+def _real_pins(real: Sequence[str], pins: Pins) -> set[int]:
+    names = [name for device in real for name in _PINS_OF.get(device, ())]
+    if names and "reader" in real:  # a reader alone may be on a desk, with no Pi to switch it
+        names.append("reader_power")
+    return {getattr(pins, name) for name in names}
+
+
+def _board() -> Gpio:
+    try:
+        return cast(Gpio, import_module("RPi.GPIO"))
+    except (ImportError, RuntimeError):
+        raise BadInput(
+            "A real sensor, buttons or lamps need the controller on a Raspberry Pi, with the "
+            'extra [rpi-lgpio]. Set controller.command, or write "simulated" under [devices].'
+        ) from None

@@ -1,0 +1,75 @@
+"""A controller in another process: its power switch, and its web interface."""
+
+import json
+import select
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from urllib.parse import urlsplit
+
+from firmware_bridge.errors import BadInput, DoorcardError
+from hw_sim.kit.bench_controller import Setup
+from hw_sim.kit.screen import Json
+
+PATIENCE = 60.0  # seconds to start, stop or answer
+_HERE = (sys.executable, "-P", "-c", "from hw_sim.cli import main; main()")
+
+
+class Remote:
+    def __init__(self, command: list[str]) -> None:
+        self._command = [*(command or _HERE), "controller"]
+        self._process: subprocess.Popen[bytes] | None = None
+        self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (until `close`)
+        self._port = 0
+
+    def start(self, setup: Setup) -> None:
+        try:
+            self._process = process = subprocess.Popen(
+                self._command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors
+            )
+        except OSError as error:
+            remedy = "Check controller.command in the bench file."
+            raise BadInput(f"Cannot run {self._command[0]}: {error.strerror}. {remedy}") from None
+        assert process.stdin and process.stdout
+        with suppress(BrokenPipeError):
+            process.stdin.write(setup.model_dump_json().encode() + b"\n")
+        ready = select.select([process.stdout], [], [], PATIENCE)[0]
+        _, started, address = (process.stdout.readline() if ready else b"").partition(b"http:")
+        if not started:
+            self.stop()
+            raise BadInput(f"The bench's controller did not start.\n{self.log()}")
+        self._port = urlsplit(address.strip()).port or 80
+
+    def stop(self, cleanly: bool = True) -> None:
+        process, self._process = self._process, None
+        if process and process.stdin:
+            with process, suppress(subprocess.TimeoutExpired):
+                with suppress(BrokenPipeError):
+                    process.stdin.write(b"stop\n") if cleanly else process.stdin.close()
+                try:
+                    process.wait(PATIENCE)
+                finally:
+                    process.kill()
+
+    def close(self) -> None:
+        self.stop()
+        self._errors.close()
+
+    def log(self) -> str:
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace")
+
+    def ask(self, path: str, body: Json | None = None) -> Json:
+        method, headers = "POST" if body else "GET", {"Content-Type": "application/json"}
+        try:
+            with closing(HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)) as connection:
+                connection.request(method, path, json.dumps(body) if body else None, headers)
+                response = connection.getresponse()
+                answer = response.read()
+        except (OSError, HTTPException) as error:
+            raise DoorcardError(f"The controller does not answer: {error}\n{self.log()}") from None
+        if response.status != 200:
+            raise DoorcardError(f"The controller answers {response.status}: {answer.decode()}")
+        return dict(json.loads(answer))

@@ -1,0 +1,54 @@
+"""A test's settings, which are those of table.toml, and the decks that go with them."""
+
+import random
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from controller.settings import Settings, load_settings
+from firmware_bridge.deck import Deck
+from firmware_bridge.errors import BadInput
+from firmware_bridge.faces import FACES
+
+Sections = Mapping[str, Any]
+
+DEFAULTS: Sections = {
+    "stakes": {"chip": 1, "ante": 1, "small_bet": 4, "big_bet": 8},
+    "decks": {"verify": False},
+}
+DECKS = ("blue", "red")
+_SHORT = {"house": "name", "shoe": "kind"}  # house="tda" stands for house={"name": "tda"}
+
+
+def merged(*layers: Sections) -> dict[str, Any]:
+    """Later layers overrule earlier ones, setting by setting."""
+    sections: dict[str, Any] = {}
+    for layer in DEFAULTS, *layers:
+        for name, value in layer.items():
+            if name in _SHORT and isinstance(value, str):
+                value = {_SHORT[name]: value}
+            old = sections.get(name)
+            both = isinstance(old, dict) and isinstance(value, dict)
+            sections[name] = {**sections[name], **value} if both else value
+    return sections
+
+
+def checked(sections: Sections, source: str) -> Settings:
+    """Read them as the controller would. An error names `source`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "table.toml")
+        try:
+            path.write_text(tomli_w.dumps(sections), encoding="utf-8")
+            return load_settings(path)
+        except (BadInput, TypeError) as error:
+            raise BadInput(f"{source}: {error}".replace(f"{path}: ", "")) from None
+
+
+def make_deck(kind: str, name: str) -> Deck:
+    """A deck whose tags suit this reader. The same name gives the same tags."""
+    chance = random.Random(name)
+    maker = "e004" if kind == "cr95hf" else "04"
+    return Deck(name, {maker + chance.randbytes(6).hex(): face for face in FACES})

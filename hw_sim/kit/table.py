@@ -1,0 +1,311 @@
+"""The `table` fixture: a dealer's hands and eyes."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from random import Random
+from typing import get_args
+
+from controller.display.desk import Press
+from firmware_bridge.errors import BadInput
+from firmware_bridge.faces import FACES
+from firmware_bridge.signals import Button
+from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.kit import lamps
+from hw_sim.kit.screen import Amount, Screen
+from hw_sim.kit.settings import make_deck
+from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
+from hw_sim.kit.station import CannotRun, Station
+from hw_sim.rig import PACE, STAFF
+
+Answer = int | float | Decimal | str
+
+# What a player does: the key for it, and how its label begins.
+VERBS = {
+    "brings in": ("call", "Bring in"),
+    "checks": ("call", "Check"),
+    "calls": ("call", "Call"),
+    "completes": ("bet", "Complete"),
+    "bets": ("bet", "Bet"),
+    "raises": ("bet", "Raise"),
+    "folds": ("fold", "Fold"),
+    "shows": ("show", "Show"),
+    "mucks": ("muck", "Muck"),
+}
+# Each makes its move, and returns the cards that left the shoe.
+MISHAPS: dict[str, Callable[[SimShoe], Sequence[SimCard] | None]] = {
+    "unread": lambda shoe: [shoe.pull_unread()],
+    "two-at-once": SimShoe.pull_two,
+    "stuck-together": SimShoe.pull_stuck,
+    "missed-beam": lambda shoe: [shoe.pull_missed()],
+    "half-pull": SimShoe.half_pull,
+    "finger": SimShoe.finger,
+    "stray": lambda shoe: shoe.wave(shoe.cards[-1]),
+    "phone": lambda shoe: shoe.wave(SimCard(None, "08a1b2c3", kind="phone")),
+}
+JOKER = "joker"
+_NOTICED = 0.5  # seconds in which the shoe makes up its mind about an odd move
+
+
+class Table:
+    def __init__(self, station: Station, seed: int) -> None:
+        self.seed = seed
+        self.timeline: list[str] = []
+        self._station = station
+        self._chance = Random(seed)
+        self._began = station.clock.now()
+        self._pressed_at = float("-inf")
+        self._screens: list[Screen] = []
+        self._out: list[SimCard] = []
+        self._deck = ""
+        self._look()
+
+    # Reading
+
+    @property
+    def screen(self) -> Screen:
+        __tracebackhide__ = True
+        assert self._station.on, "The screen is dark: the power is off."
+        return self._look()
+
+    @property
+    def seen(self) -> set[str]:
+        """Every card that the screen has named since this hand began."""
+        hand = self._look().hand
+        return {face for screen in self._screens if screen.hand == hand for face in screen.faces}
+
+    @property
+    def drawn(self) -> list[str]:
+        """The cards that have left the shoe since the deck was stacked, in order."""
+        return _faces(self._out)
+
+    @property
+    def stub(self) -> list[str]:
+        """The cards that are really in the shoe, the next one first."""
+        return _faces(self._station.shoe.cards)
+
+    @property
+    def recordings(self) -> Sequence[Path]:
+        return self._station.recordings
+
+    def lamps(self) -> dict[int, set[str]]:
+        """Watch the lamps' pins through one round of blinks, which takes 1.2 seconds."""
+        self._simulated("lamps", "reads the lamps")
+        samples = []
+        for _ in range(lamps.GLANCES):
+            self._station.wait(lamps.GLANCE)
+            samples.append(self._station.pins.lamps)
+        seats = lamps.decode(samples)
+        self._note(f"lamps: { {seat: sorted(states) for seat, states in seats.items()} }")
+        return seats
+
+    def beeps(self) -> int:
+        """Let the buzzer finish, and count its beeps since the last time that this was asked."""
+        self._simulated("lamps", "listens to the buzzer")
+        self._station.wait(1.3)
+        history = self._station.pins.buzzer_history
+        beeps = sum(history)
+        history.clear()
+        return beeps
+
+    # Keys
+
+    def press(self, key: str, /, *, after: float = PACE, **answers: Answer) -> None:
+        """Press a key `after` so many seconds since the last. A refusal fails the test.
+
+        Besides the key's own answers, `who`, `pin`, `reason` and `prompt` may be given.
+        """
+        __tracebackhide__ = True
+        refusal = self._press(key, after, answers)
+        assert refusal is None, f"The table refused {key}: {refusal}"
+
+    def refused(self, key: str, /, *, after: float = PACE, **answers: Answer) -> str:
+        """Press a key that must be refused and change nothing. Returns the reason shown."""
+        __tracebackhide__ = True
+        self._pace(after)
+        before = self.screen.view | {"countdown": None}
+        refusal = self._press(key, after, answers)
+        assert refusal is not None, f"The table accepted {key}."
+        assert self.screen.view | {"countdown": None} == before, "A refusal changed the screen."
+        return refusal
+
+    def _press(self, key: str, after: float, given: Mapping[str, Answer]) -> str | None:
+        __tracebackhide__ = True
+        self._pace(after)
+        screen = self.screen
+        offer = screen.offer(key) or {"key": key, "needs": None}
+        answers = {name: str(int(v) if isinstance(v, bool) else v) for name, v in given.items()}
+        told = " ".join([f"press {key}", *(f"{k}={v}" for k, v in answers.items() if k != "pin")])
+        staff = {"floor": "Floor", "dealer": "Dealer 1", None: ""}[offer["needs"]]
+        who = answers.pop("who", staff)
+        pin = answers.pop("pin", STAFF[who][1] if who in STAFF else "")
+        reason = answers.pop("reason", "A test")
+        prompt = int(answers.pop("prompt", screen.view["prompt"]))
+        refusal = self._station.press(Press(prompt, offer["key"], answers, who, pin, reason))
+        self._pressed_at = self._station.clock.now()
+        self._note(told + (f" (refused: {refusal})" if refusal else ""))
+        return refusal
+
+    def _pace(self, after: float) -> None:
+        self._station.wait(max(0, self._pressed_at + after - self._station.clock.now()))
+
+    def push(self, button: Button, *, bouncing: bool = False, after: float = PACE) -> None:
+        """Push one of the five buttons on the table."""
+        if button not in get_args(Button):
+            raise BadInput(f"The buttons are {', '.join(get_args(Button))}, and not {button}.")
+        self._pace(after)
+        self._station.push(button, bouncing)
+        self._pressed_at = self._station.clock.now()
+        self._note(f"push {button}")
+
+    def play(self, account: str) -> None:
+        """Key "2 brings in, 3 calls, 1 folds", checking that the screen asks for just that."""
+        __tracebackhide__ = True
+        for phrase in map(str.strip, account.lower().split(",")):
+            told = re.fullmatch(r"(?:seat +)?([1-8]) +(.+)", phrase)
+            if not told or told[2] not in VERBS:
+                raise BadInput(f"In {phrase!r}, write a seat and one of: {', '.join(VERBS)}.")
+            (key, label), screen = VERBS[told[2]], self.screen
+            offer = screen.offer(key)
+            assert offer and screen.seat == int(told[1]), f"Not {phrase!r}: {screen.says}"
+            fits = offer["refusal"] or offer["label"].startswith(label)
+            assert fits, f"Not {phrase!r}: the key reads {offer['label']}"
+            self.press(key)
+
+    def seat(self, stacks: Mapping[int, Amount | float]) -> None:
+        """Seat players with these stacks. A dealer signs in first, if none has."""
+        __tracebackhide__ = True
+        if not self.screen.dealer:
+            self.press("sign_in", language="en")
+        for seat, chips in stacks.items():
+            self.press("sit", seat=seat, amount=chips)
+
+    # Cards
+
+    def stack(self, top: Stack = "", *, deck: str | None = None) -> None:
+        """Load the deck that the screen asks for, or another, with these cards or hands on top."""
+        self._deck, self._out = deck or self._look().deck or "", []
+        self._load(stacked(top, FACES, self._chance))
+
+    def reshuffle(self, cards: Cards, *, top: Cards = "") -> None:
+        """Shuffle cards that were drawn back into the stub, and load the shoe again."""
+        self._load(stacked(top, [*self.stub, *faces_of(cards)], self._chance))
+
+    def _load(self, faces: list[str]) -> None:
+        self._station.shoe.load(self._cards(faces, self._deck))
+        self._station.settle(counts=False)
+        self._note(f"load {self._deck}: {' '.join(faces)}")
+
+    def _cards(self, faces: list[str], name: str) -> list[SimCard]:
+        deck = self._station.decks.get(name)
+        if deck is None:
+            self._simulated("reader", f"uses a deck named {name}")
+            deck = make_deck(self._station.kind, name)
+        tags = {face: tag for tag, face in deck.faces.items()}
+        return [SimCard(face, tags[face], name) for face in faces]
+
+    def slip_in(self, card: str, *, deck: str | None = None) -> None:
+        """Put one more card at the front of the shoe: "joker", or a face of any deck."""
+        if card == JOKER:
+            self._simulated("reader", "uses a joker")
+        cards = self._cards([] if card == JOKER else faces_of(card), deck or self._deck)
+        shoe = self._station.shoe
+        shoe.load([*(cards or [SimCard(None, None)]), *shoe.cards])
+        self._station.settle(counts=False)
+        self._note(f"slip in {card} {deck or ''}".strip())
+
+    def start(self, top: Stack = "") -> None:
+        """Stack the deck, and begin a hand."""
+        __tracebackhide__ = True
+        self.stack(top)
+        self.press("start")
+
+    def draw(self, count: int = 1) -> list[str]:
+        for _ in range(count):
+            self._out.append(self._station.draw())
+            self._note(f"draw {self.drawn[-1]}")
+        return self.drawn[len(self._out) - count :]
+
+    def deal(self, *, confirm: bool = True) -> None:
+        """Draw the rest of the street as the screen asks, and vouch for it if it asks that."""
+        __tracebackhide__ = True
+        assert self.screen.kind in ("deal", "still", "check_felt"), f"No deal: {self.screen.says}"
+        while self.screen.kind == "deal":
+            before = self.screen.view
+            self.draw()
+            assert self.screen.view != before, "The table did not notice the draw."
+        self.until(lambda screen: screen.kind != "still")
+        if confirm and self.screen.kind == "check_felt":
+            self.press("confirm")
+
+    # Trouble
+
+    def mishap(self, name: str) -> list[str]:
+        """A move at the shoe that is no clean draw. Returns the cards that came out."""
+        if name not in (*MISHAPS, "push-back"):
+            raise BadInput(f"The mishaps are {', '.join(MISHAPS)} and push-back; not {name}.")
+        self._simulated("reader", f"needs the mishap {name}")
+        shoe = self._station.shoe
+        cards = list(MISHAPS[name](shoe) or ()) if name in MISHAPS else []
+        if name == "push-back":
+            shoe.push_back(self._out.pop())
+        self._out += cards
+        self._station.settle()
+        self._station.wait(_NOTICED)
+        self._note(" ".join([name, *_faces(cards)]))
+        return _faces(cards)
+
+    def inject(self, fault: str) -> None:
+        self._simulated("reader", f"injects {fault}")
+        self._station.inject(fault)
+        self._note(f"inject {fault}")
+
+    def mend(self) -> None:
+        self._station.mend()
+        self._note("mend every fault")
+
+    def cut_power(self) -> None:
+        """Cards can still be drawn, and the controller knows nothing of them."""
+        self._station.power(False)
+        self._note("cut the power")
+
+    def restore_power(self) -> None:
+        self._station.power(True)
+        self._note("restore the power")
+
+    # Time
+
+    def wait(self, seconds: float) -> None:
+        self._station.wait(seconds)
+        self._note(f"wait {seconds:g} s")
+
+    def until(self, holds: Callable[[Screen], object], seconds: float = 10) -> None:
+        __tracebackhide__ = True
+        end, before = self._station.clock.now() + seconds, self.screen
+        while not holds(self.screen):
+            assert self._station.clock.now() < end, f"Still, after {seconds} s: {self.screen!r}"
+            self._station.wait(0.1)
+        if self.screen is not before:
+            self._note("wait")
+
+    def account(self) -> str:
+        """The timeline, and the last screen."""
+        return "\n".join([*self.timeline, "", str(self._screens[-1]), self._station.log()]).rstrip()
+
+    def _simulated(self, device: str, what: str) -> None:
+        if device in self._station.real:
+            raise CannotRun(f'it {what}, and the bench has {device} = "real"')
+
+    def _look(self) -> Screen:
+        if self._station.on:
+            self._screens += map(Screen, self._station.views())
+        return self._screens[-1]
+
+    def _note(self, deed: str) -> None:
+        shown = " / ".join(self._look().text.splitlines()) if self._station.on else "(dark)"
+        self.timeline.append(f"{self._station.clock.now() - self._began:7.2f}  {deed:<28} {shown}")
+
+
+def _faces(cards: Sequence[SimCard]) -> list[str]:
+    return [card.face or JOKER for card in cards]
