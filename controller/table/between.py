@@ -56,7 +56,7 @@ def _after(last: HandRecord | None) -> tuple[Words, ...]:
         return ()
     if last.void:
         return (say("The hand is void: give every chip back"),)
-    return tuple(
+    return say("Push the pots as shown"), *(
         say("Move {amount:money} from seat {seat} to seat {other}", amount=amount, seat=a, other=b)
         for a, b, amount in last.transfers
     )

@@ -133,9 +133,10 @@ def _state(deal: Deal, seat: int) -> SeatState:
 
 
 def _notes(deal: Deal, public: dict[Place, str]) -> dict[int, Words]:
+    live = deal.betting.live
     moves = deal.street_moves() if deal.betting.waiting else []
-    notes = {move.seat: describe(move) for move in moves if move.kind in ACTIONS}
-    notes |= dict.fromkeys(deal.absent.intersection(deal.betting.live), say("Absent"))
+    notes = {m.seat: describe(m) for m in moves if m.kind in ACTIONS and m.seat in live}
+    notes |= dict.fromkeys(deal.absent.intersection(live), say("Absent"))
     for seat in deal.hand.tabled:
         faces = [face for p, face in public.items() if p.seat == seat or p.facing == "common"]
         if len(faces) == 7:

@@ -80,7 +80,14 @@ def alarms(deal: Deal) -> list[Words]:
         n = len(felt.held)
         found.append(say_n("{n} card is held: none was due", "{n} cards are held: none was due", n))
         if seats := deal.betting.waiting:
-            found.append(say("Still to act: {seats:list}", seats=tuple(seats)))
+            found.append(
+                say_n(
+                    "Seat {seats:list} is still to act",
+                    "Seats {seats:list} are still to act",
+                    len(seats),
+                    seats=tuple(seats),
+                )
+            )
     return found
 
 
