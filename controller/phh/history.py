@@ -1,16 +1,18 @@
 """Reads hand histories as people save and type them. Amounts become whole numbers of the chip."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import tomli
+
 from controller.rules.house import MAX_SEATS, House, Stakes
 from firmware_bridge.errors import BadInput
-from firmware_bridge.faces import parse_face, respell
+from firmware_bridge.faces import FACES, respell
 
 VARIANT = "F7S/8"
 MAX_FILE_BYTES = 64 * 2**20
@@ -19,6 +21,7 @@ MAX_AMOUNT = 10**15
 _FINEST_CHIP = Decimal("1e-8")
 _CHIPS = (Decimal(1), Decimal("0.1"), Decimal("0.01"))
 _NEEDED = ("variant", "antes", "bring_in", "small_bet", "big_bet", "starting_stacks", "actions")
+_CARDS = {face.lower(): face for face in FACES} | {"??": None}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
 
 _ACTION = re.compile(
@@ -26,6 +29,7 @@ _ACTION = re.compile(
     r"|p(?P<seat>\d{1,3}) (?:(?P<verb>pb|cc|f|sm)|cbr (?P<total>\d+\.?\d*|\.\d+)|sm (?P<shown>.+))"
 )
 
+Cards = tuple[str | None, ...]
 Verb = Literal["deal", "common", "bring_in", "call", "fold", "bet", "show", "muck"]
 _VERBS: dict[str, Verb] = {"pb": "bring_in", "cc": "call", "f": "fold", "sm": "muck"}
 
@@ -34,7 +38,7 @@ class Action(NamedTuple):
     position: int  # from 1
     verb: Verb
     seat: int = 0
-    cards: tuple[str | None, ...] = ()  # None is unknown; a show of `-` has none
+    cards: Cards = ()  # None is unknown; a show of `-` has none
     total: Any = None
 
 
@@ -83,7 +87,7 @@ def hands_in(path: Path) -> Iterator[tuple[int, Mapping[str, Any] | Malformed]]:
 
 def _toml(text: str, lines_before: int) -> dict[str, Any] | Malformed:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomli.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         where = re.sub(r"(?<=at line )\d+", lambda n: str(int(n[0]) + lines_before), str(error))
         return Malformed(f"not valid TOML: {where}")
@@ -122,18 +126,18 @@ def read_history(written: Mapping[str, Any], house: House) -> History:
     def chips(amount: Decimal) -> int:
         return int(amount / chip)
 
-    for action in actions:
-        if action.verb == "bet" and action.total % chip:
-            raise Malformed(
-                f"{action.total} is not a whole number of {chip} chips", action.position
-            )
+    for index, (position, verb, seat, _, total) in enumerate(actions):
+        if verb == "bet":
+            if total % chip:
+                raise Malformed(f"{total} is not a whole number of {chip} chips", position)
+            actions[index] = Action(position, verb, seat, (), chips(total))
     currency = str(fields.get("currency", "USD")).upper()
     return History(
         Stakes(chips(max(antes)), *map(chips, bets)),
         house,
         dict(enumerate(map(chips, antes), 1)),
         dict(enumerate(map(chips, stacks), 1)),
-        [a._replace(total=chips(a.total)) if a.verb == "bet" else a for a in actions],
+        actions,
         chips(rake),
         _amounts(fields, "finishing_stacks", len(stacks)) if "finishing_stacks" in fields else None,
         chip,
@@ -153,13 +157,13 @@ def _chip(written: Any, amounts: list[Decimal], totals: list[Decimal]) -> Decima
     return chip
 
 
-def _amount(value: Any, key: str, position: int | None = None) -> Decimal:
+def _amount(value: Any, key: str) -> Decimal:
     if type(value) in (int, Decimal):
         amount = Decimal(value)
         if amount.is_finite() and 0 <= amount <= MAX_AMOUNT:
             return amount
     shown = repr(value) if isinstance(value, str) else str(value)
-    raise Malformed(f"{key} has {shown:.40}; write a number from 0 to {MAX_AMOUNT:,}", position)
+    raise Malformed(f"{key} has {shown:.40}; write a number from 0 to {MAX_AMOUNT:,}")
 
 
 def _amounts(fields: Mapping[str, Any], key: str, players: int | None = None) -> list[Decimal]:
@@ -175,41 +179,41 @@ def _actions(lines: Any, players: int) -> list[Action]:
     if len(lines) > MAX_ACTIONS:
         raise Malformed(f"a hand may have at most {MAX_ACTIONS:,} actions")
     actions = []
-    for position, line in enumerate(lines, 1):
-        # The format allows a comment after an action, or in place of one.
-        if text := " ".join(line.partition("#")[0].lower().split()):
-            action = _action(position, text)
-            if action.verb != "common" and not 1 <= action.seat <= players:
-                raise Malformed(f"there is no p{action.seat} among {players} players", position)
-            actions.append(action)
+    try:
+        for position, line in enumerate(lines, 1):
+            if parts := _action(line, players):
+                actions.append(Action(position, *parts))
+    except Malformed as error:
+        raise Malformed(str(error), position) from None
     return actions
 
 
-def _action(position: int, text: str) -> Action:
+@lru_cache(maxsize=8192)  # most actions, such as "p1 cc", come again and again
+def _action(line: str, players: int) -> tuple[Verb, int, Cards, Decimal | None] | None:
+    # The format allows a comment after an action, or in place of one.
+    text = " ".join(line.partition("#")[0].lower().split())
+    if not text:
+        return None
     found = _ACTION.fullmatch(text)
     if not found:
-        raise Malformed(f"{text[:60]!r} is not an action of Stud Hi-Lo", position)
-    if found["dealt"]:
-        return Action(position, "deal", int(found["dealt"]), _cards(found["cards"], position))
+        raise Malformed(f"{text[:60]!r} is not an action of Stud Hi-Lo")
     if found["common"]:
-        return Action(position, "common", 0, _cards(found["common"], position))
-    seat = int(found["seat"])
+        return "common", 0, _cards(found["common"]), None
+    seat = int(found["dealt"] or found["seat"])
+    if not 1 <= seat <= players:
+        raise Malformed(f"there is no p{seat} among {players} players")
+    if found["dealt"]:
+        return "deal", seat, _cards(found["cards"]), None
     if found["verb"]:
-        return Action(position, _VERBS[found["verb"]], seat)
+        return _VERBS[found["verb"]], seat, (), None
     if found["total"]:
-        total = _amount(Decimal(found["total"]), "the bet", position)
-        return Action(position, "bet", seat, total=total)
-    shown = () if found["shown"] == "-" else _cards(found["shown"], position)
-    return Action(position, "show", seat, shown)
+        return "bet", seat, (), _amount(Decimal(found["total"]), "the bet")
+    return "show", seat, () if found["shown"] == "-" else _cards(found["shown"]), None
 
 
-def _cards(text: str, position: int) -> tuple[str | None, ...]:
+def _cards(text: str) -> Cards:
     letters = respell(text).replace(" ", "").replace(",", "")
-    cards = []
-    for start in range(0, len(letters), 2):
-        written = letters[start : start + 2]
-        card = parse_face(written)
-        if card is None and written != "??":
-            raise Malformed(f"{written!r} is not a card; write Ah, Td or ??", position)
-        cards.append(card)
-    return tuple(cards)
+    try:
+        return tuple([_CARDS[letters[at : at + 2]] for at in range(0, len(letters), 2)])
+    except KeyError as wrong:
+        raise Malformed(f"{wrong} is not a card; write Ah, Td or ??") from None

@@ -83,10 +83,10 @@ class Referee:
             raise self._illegal(f"Too early: {self._next_step()}")
 
     def _deal(self, action: Action) -> None:
-        street = self.hand.street_due
-        if street is None:
-            raise self._illegal(f"No card is due: {self._next_step()}")
+        street = self.hand.betting.street + 1
         if not self.due:
+            if not self.hand.street_due:
+                raise self._illegal(f"No card is due: {self._next_step()}")
             self._begin(street)
         seat = self.due.pop(0)
         if action.seat != seat:
@@ -123,7 +123,7 @@ class Referee:
     def _open(self, following: list[Action]) -> None:
         betting, house = self.hand.betting, self.history.house
         boards = {seat: self.cards[seat][DOOR:LAST] for seat in self.hand.live}
-        known = {seat: [card for card in board if card] for seat, board in boards.items()}
+        known = {seat: list(filter(None, board)) for seat, board in boards.items()}
         if known == boards:
             betting.open(opener(known, house), open_pairs(known))
             return

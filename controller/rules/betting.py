@@ -213,6 +213,8 @@ class Betting:
         self.moves.append(move)
 
     def _go_on(self) -> None:
+        if len(self.waiting) > 2:
+            return
         players = self.with_chips
         if self.house.heads_up_uncapped == "any_time" and len(players) == 2:
             self.uncapped |= self.wagers <= self.house.max_raises

@@ -7,11 +7,7 @@ LOW_RANK = {face: 1 if rank == 14 else rank for face, rank in RANK.items()}
 _SUIT = {face: SUITS.index(face[1]) for face in FACES}
 
 
-def high_order(card: str) -> int:
-    """Greater is higher: by rank with the ace high, then clubs, diamonds, hearts, spades."""
-    return RANK[card] * 4 + _SUIT[card]
-
-
-def low_order(card: str) -> int:
-    """Greater is lower: by rank with the ace low, then spades down to clubs."""
-    return -(LOW_RANK[card] * 4 + _SUIT[card])
+# Greater is higher: by rank with the ace high, then clubs, diamonds, hearts, spades.
+high_order = {face: RANK[face] * 4 + _SUIT[face] for face in FACES}.__getitem__
+# Greater is lower: by rank with the ace low, then spades down to clubs.
+low_order = {face: -(LOW_RANK[face] * 4 + _SUIT[face]) for face in FACES}.__getitem__

@@ -41,19 +41,21 @@ class House:
 
     def amended(self, settings: Mapping[str, Any]) -> "House":
         """This house with settings as a person wrote them, in any letter case."""
-        kinds = {field.name: field.type for field in fields(self)}
         changes: dict[str, Any] = {}
         for written, value in settings.items():
             key = written.lower()
-            if key not in kinds:
-                raise BadInput(f"{written} is not a house setting; use one of {', '.join(kinds)}")
+            if key not in _KINDS:
+                raise BadInput(f"{written} is not a house setting; use one of {', '.join(_KINDS)}")
             changes[key] = value = value.strip().lower() if isinstance(value, str) else value
-            if choices := get_args(kinds[key]):
+            if choices := get_args(_KINDS[key]):
                 fits, remedy = value in choices, " or ".join(f'"{choice}"' for choice in choices)
-            elif kinds[key] is bool:
+            elif _KINDS[key] is bool:
                 fits, remedy = type(value) is bool, "true or false, without quotes"
             else:
                 fits, remedy = type(value) is int and value >= 0, "a whole number, 0 or more"
             if not fits:
                 raise BadInput(f"{key} cannot be {value!r}; write {remedy}")
-        return replace(self, **changes)
+        return replace(self, **changes) if changes else self
+
+
+_KINDS = {field.name: field.type for field in fields(House)}

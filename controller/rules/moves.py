@@ -9,7 +9,7 @@ MoveKind = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed, but freezing would triple the cost of making one
 class Move:
     """One step of a hand as it stood in the end: what was undone is not here."""
 

@@ -1,10 +1,14 @@
 """Who opens a street. A board is a live hand's own upcards, and boards come in seat order."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import cache
+from operator import add
 
 from controller.rules.cards import high_order
 from controller.rules.house import House
 from controller.rules.ranking import Strength, best_high
+from firmware_bridge.faces import SUITS
 
 
 def claim_to_open(board: Sequence[str], seat: int, house: House) -> tuple[Strength, int]:
@@ -12,11 +16,17 @@ def claim_to_open(board: Sequence[str], seat: int, house: House) -> tuple[Streng
     if len(board) == 1:
         return (), -high_order(board[0])
     tie_break = max(map(high_order, board)) if house.tied_boards == "suit" else -seat
-    return best_high(board).strength, tie_break
+    return _board_strength("".join(sorted([card[0] for card in board]))), tie_break
+
+
+@cache
+def _board_strength(ranks: str) -> Strength:
+    """Four cards at most make no flush or straight, so any suits will do."""
+    return best_high(map(add, ranks, SUITS)).strength
 
 
 def opener(boards: Mapping[int, Sequence[str]], house: House) -> int:
-    return max(boards, key=lambda seat: claim_to_open(boards[seat], seat, house))
+    return max([(claim_to_open(board, seat, house), seat) for seat, board in boards.items()])[1]
 
 
 def open_pairs(boards: Mapping[int, Sequence[str]]) -> frozenset[int]:
@@ -25,4 +35,6 @@ def open_pairs(boards: Mapping[int, Sequence[str]]) -> frozenset[int]:
 
 
 def clockwise(seats: Sequence[int], first: int) -> list[int]:
-    return sorted(seats, key=lambda seat: (seat < first, seat))
+    """`seats` are in order."""
+    start = bisect_left(seats, first)
+    return [*seats[start:], *seats[:start]]
