@@ -211,6 +211,8 @@ class SimHardware:
             return True
         if hardware.keeper.fault or not hardware.keeper.ready:
             return True
+        if self.kind == "camera" and self.device.faults:  # only a run of frames shows its faults
+            return True
         if self.device.faults or self.shoe.faults:
             return self.shoe.next_change(now - 0.5) < now + 0.5
         return False
