@@ -30,7 +30,7 @@ HEADERS = {
 
 
 def check_sender(request: web.Request, port: int) -> None:
-    """Admit our own page, and programs, which send no Origin.
+    """Admit our own page, a link that opens it, and programs, which send no Origin.
 
     The Host check stops a foreign name that has been pointed at 127.0.0.1.
     """
@@ -40,7 +40,8 @@ def check_sender(request: web.Request, port: int) -> None:
         raise web.HTTPForbidden(text=f"Open http://127.0.0.1:{port}/ instead.")
     origin = request.headers.get("Origin", f"http://{host}")
     site = request.headers.get("Sec-Fetch-Site", "none")
-    if origin != f"http://{host}" or site not in ("none", "same-origin"):
+    by_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+    if origin != f"http://{host}" or not (site in ("none", "same-origin") or by_link):
         raise web.HTTPForbidden(text="Other web pages may not use the table.")
 
 

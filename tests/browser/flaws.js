@@ -5,7 +5,7 @@
   const cover = document.querySelector("#lost:not([hidden])");
   const banner = document.querySelector("#refusal:not([hidden])");
   const walker = document.createTreeWalker(cover ?? document.body, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode()); ) {
+  for (let node; (node = walker.nextNode());) {
     const parent = node.parentElement;
     const text = node.data.trim();
     if (!text || !parent.checkVisibility({ visibilityProperty: true })) continue;
@@ -17,7 +17,12 @@
     for (const rect of range.getClientRects()) {
       // A line's box is taller than its letters.
       const middle = (rect.top + rect.bottom) / 2;
-      const ink = { left: rect.left, right: rect.right, top: middle - size * 0.42, bottom: middle + size * 0.42 };
+      const ink = {
+        left: rect.left,
+        right: rect.right,
+        top: middle - size * 0.42,
+        bottom: middle + size * 0.42,
+      };
       for (let box = parent; box; box = box.parentElement) {
         const edge = box.getBoundingClientRect();
         if (box.matches(".name")) {
@@ -25,8 +30,15 @@
           ink.left = Math.max(ink.left, edge.left);
           ink.right = Math.min(ink.right, edge.right);
         }
-        const holds = box.matches("body, button, .seat, .card, .share") || getComputedStyle(box).overflow !== "visible";
-        const out = Math.max(edge.left - ink.left, ink.right - edge.right, edge.top - ink.top, ink.bottom - edge.bottom);
+        const holds =
+          box.matches("body, button, .seat, .card, .share") ||
+          getComputedStyle(box).overflow !== "visible";
+        const out = Math.max(
+          edge.left - ink.left,
+          ink.right - edge.right,
+          edge.top - ink.top,
+          ink.bottom - edge.bottom,
+        );
         if (holds && out > 1) flaws.push(`clipped: ${text}`);
       }
       lines.push({ node, text, ...ink });

@@ -1,5 +1,7 @@
 """What the page does by itself, whatever table is behind it."""
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -201,6 +203,15 @@ def test_a_controller_that_falls_silent_is_missed_within_two_seconds(browser, de
         expect(page.locator("#lost")).to_be_hidden()
         page.clock.run_for(900)
         assert page.locator("#lost").is_visible()
+
+
+def test_the_camera_s_picture_keeps_coming(page, desk):
+    for width in 64, 48:
+        desk.jpeg = cv2.imencode(".jpg", np.zeros((32, width), np.uint8))[1].tobytes()
+        desk.show(betting(picture=True, progress=(3, 52)))
+        expect(page.locator(".camera")).to_have_js_property("naturalWidth", width)
+    expect(page.locator(".progress")).to_have_text("3 / 52")
+    assert flaws(page) == []
 
 
 def test_the_check_for_flaws_can_fail(page):

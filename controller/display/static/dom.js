@@ -43,7 +43,12 @@ export const hint = (pad) => h("kbd", CAPS[pad] ?? pad);
 export function button(name, { pad, also, refused, act, data = {} }, ...children) {
   const element = h(
     `button${name}`,
-    { "data-pad": pad, "data-also": also, "aria-disabled": Boolean(refused) && "true", onclick: act },
+    {
+      "data-pad": pad,
+      "data-also": also,
+      "aria-disabled": Boolean(refused) && "true",
+      onclick: act,
+    },
     pad != null && hint(pad),
     children,
   );
@@ -52,10 +57,19 @@ export function button(name, { pad, also, refused, act, data = {} }, ...children
 }
 
 const SUITS = {
-  s: ["♠", "M12 1C9 6 2 9.5 2 14.3c0 4.4 5.6 5.9 8.8 2.2-.2 3-1 5-2.8 6.5h8c-1.8-1.5-2.6-3.5-2.8-6.5 3.2 3.7 8.8 2.2 8.8-2.2C22 9.5 15 6 12 1z"],
-  h: ["♥", "M12 22.5C9 17 1.5 13 1.5 7.6 1.5 1.7 10 .2 12 6.5 14 .2 22.5 1.7 22.5 7.6 22.5 13 15 17 12 22.5z"],
+  s: [
+    "♠",
+    "M12 1C9 6 2 9.5 2 14.3c0 4.4 5.6 5.9 8.8 2.2-.2 3-1 5-2.8 6.5h8c-1.8-1.5-2.6-3.5-2.8-6.5 3.2 3.7 8.8 2.2 8.8-2.2C22 9.5 15 6 12 1z",
+  ],
+  h: [
+    "♥",
+    "M12 22.5C9 17 1.5 13 1.5 7.6 1.5 1.7 10 .2 12 6.5 14 .2 22.5 1.7 22.5 7.6 22.5 13 15 17 12 22.5z",
+  ],
   d: ["♦", "M12 .5q4 6.5 9 11.5-5 5-9 11.5Q8 17 3 12 8 7 12 .5z"],
-  c: ["♣", "M12 1a5 5 0 0 0-3.7 8.4 5 5 0 1 0 2.6 7C10.7 19.5 9.8 21.5 8 23h8c-1.8-1.5-2.7-3.5-2.9-6.6a5 5 0 1 0 2.6-7A5 5 0 0 0 12 1z"],
+  c: [
+    "♣",
+    "M12 1a5 5 0 0 0-3.7 8.4 5 5 0 1 0 2.6 7C10.7 19.5 9.8 21.5 8 23h8c-1.8-1.5-2.7-3.5-2.9-6.6a5 5 0 1 0 2.6-7A5 5 0 0 0 12 1z",
+  ],
 };
 
 export const rankOf = (face) => face[0].replace("T", "10");
@@ -83,7 +97,7 @@ export function card({ face, up = true, keyed = false, plays = false }) {
 }
 
 export const overflows = (box) =>
-  box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+  box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth;
 
 /** Shrink the text of each `.fit` box until it fits: fonts, languages and sums all vary. */
 export function fit(...roots) {

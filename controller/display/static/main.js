@@ -4,14 +4,14 @@ import { byId, fill, h } from "./dom.js";
 import { watchKeys } from "./keypad.js";
 import { listen, post } from "./link.js";
 import { dismiss, refuse } from "./refusal.js";
-import { browse, closeSheet, collect, openSheet } from "./sheet.js";
+import { browse, closeSheet, collect, openSheet, opensAtOnce } from "./sheet.js";
 import { drawTable } from "./table.js";
 
 const BOUNCE = 250; // ms
-const OPEN_AT_ONCE = ["key_card", "count"];
 
 let view = null; // null while the controller is lost
 let texts = null;
+let unbidden = false; // a form has opened by itself, and nobody has touched it
 let touched = null; // the prompt that was showing when a finger came down
 
 async function send(press) {
@@ -40,14 +40,11 @@ function show(next) {
   if (!moved) return;
 
   const form = openSheet();
-  if (form && !form.sending) refuse(texts.page.changed);
+  if (form && !form.sending && !unbidden) refuse(texts.page.changed);
   closeSheet();
-  const [first] = view.choices;
-  // Only a choice that has something to ask: opening it must never press it.
-  const asks = first?.asks.some((ask) => ask.kind !== "choice" || ask.options.length > 1);
-  if (OPEN_AT_ONCE.includes(view.step.kind) && asks && !first.refusal) {
-    collect(first, view, texts, send);
-  }
+  const first = opensAtOnce(view);
+  unbidden = Boolean(first);
+  if (first) hands.take(first);
 }
 
 function lost() {
@@ -74,6 +71,7 @@ function screenClick(event) {
     again && button !== last.button && (inSheet || last.inSheet) && !last.button.matches(".letter");
   const stale = event.isTrusted && event.detail > 0 && touched !== view?.prompt;
   last = { at: event.timeStamp, place, button, inSheet };
+  unbidden = false;
   dismiss();
   if (view && !doubled && !stale) return;
   event.stopPropagation();

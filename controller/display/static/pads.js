@@ -10,7 +10,10 @@ const MAX_TEXT = 200;
 /** Tiles, nine to a page. Seats and counts keep their own number as their key. */
 export function list(items, texts, done) {
   if (!items.length) return h("p.nothing", texts.page.no_options);
-  const numbered = items.every(({ value, label }) => value >= 0 && value <= 9 && Number.isInteger(value) && label.includes(value));
+  const numbered = items.every(
+    ({ value, label }) =>
+      value >= 0 && value <= 9 && Number.isInteger(value) && label.includes(value),
+  );
   const size = numbered ? items.length : PAGE;
   const pages = Math.ceil(items.length / size);
   const box = h(".list");
@@ -18,7 +21,7 @@ export function list(items, texts, done) {
   function turn(page) {
     const tiles = items.slice(page * size, (page + 1) * size).map((item, i) =>
       button(
-        ".tile",
+        item.label === String(item.value) && numbered ? ".tile.figure" : ".tile",
         {
           pad: numbered ? item.value : i + 1,
           refused: item.refusal,
@@ -57,7 +60,11 @@ function digitPad({ show, add, point, finish, texts }) {
       [..."789456123"].map((digit) => key(digit)),
       key("0"),
       point && key(".", point),
-      button(".erase", { pad: "-", also: "Backspace Delete", act: () => set(typed.slice(0, -1)) }, "⌫"),
+      button(
+        ".erase",
+        { pad: "-", also: "Backspace Delete", act: () => set(typed.slice(0, -1)) },
+        "⌫",
+      ),
       button(".ok", { pad: "Enter", act: () => finish(typed) }, texts.page.ok),
     ),
   );
@@ -95,7 +102,21 @@ export function pin(texts, done) {
 }
 
 // The court cards carry on round the keypad from the 9.
-const RANKS = { A: "1", 2: "2", 3: "3", 4: "4", 5: "5", 6: "6", 7: "7", 8: "8", 9: "9", T: "0", J: "*", Q: "-", K: "+" };
+const RANKS = {
+  A: "1",
+  2: "2",
+  3: "3",
+  4: "4",
+  5: "5",
+  6: "6",
+  7: "7",
+  8: "8",
+  9: "9",
+  T: "0",
+  J: "*",
+  Q: "-",
+  K: "+",
+};
 
 /** Rank, then suit. They have a row each, so a doubled touch cannot choose a suit. */
 export function cardPicker(texts, done, again) {
@@ -104,7 +125,12 @@ export function cardPicker(texts, done, again) {
     const ranks = [..."A23456789TJQK"].map((r) =>
       button(
         ".rank",
-        { pad: rank ? null : RANKS[r], also: rank ? null : r.toLowerCase(), act: () => draw(r), data: { rank: r, chosen: r === rank } },
+        {
+          pad: rank ? null : RANKS[r],
+          also: rank ? null : r.toLowerCase(),
+          act: () => draw(r),
+          data: { rank: r, chosen: r === rank },
+        },
         h("b", r.replace("T", "10")),
       ),
     );
@@ -131,11 +157,22 @@ const ALPHABETS = [
   ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.-", "àèéìòù"],
   ["1234567890-", "йцукенгшщзх", "фывапролджэ", "ячсмитьбюъё", ",."],
 ];
-const ARROWS = [[8, "↑", [-1, 0]], [4, "←", [0, -1]], [6, "→", [0, 1]], [2, "↓", [1, 0]]];
+const ARROWS = [
+  [8, "↑", [-1, 0]],
+  [4, "←", [0, -1]],
+  [6, "→", [0, 1]],
+  [2, "↓", [1, 0]],
+];
 
 /** A keyboard for fingers. On the keypad, 2, 4, 6 and 8 move a cursor over it and 5 types. */
 export function text({ optional }, texts, done) {
-  const input = h("input", { inputmode: "none", maxlength: MAX_TEXT, autocomplete: "off", spellcheck: "false", "aria-labelledby": "question" });
+  const input = h("input", {
+    inputmode: "none",
+    maxlength: MAX_TEXT,
+    autocomplete: "off",
+    spellcheck: "false",
+    "aria-labelledby": "question",
+  });
   const letters = h(".letters");
   const ok = h("span");
   let alphabet = document.documentElement.lang === "ru" ? 1 : 0;
@@ -174,7 +211,10 @@ export function text({ optional }, texts, done) {
       key(".letter.space", 0, () => type(" "), texts.page.space),
       key(".letter.wide", "*", () => (alphabet = 1 - alphabet), alphabet ? "ABC" : "АБВ"),
     );
-    fill(letters, lines.map((line) => h("div", line)));
+    fill(
+      letters,
+      lines.map((line) => h("div", line)),
+    );
     ok.textContent = optional && !input.value ? texts.page.skip : texts.page.ok;
     input.focus();
   }

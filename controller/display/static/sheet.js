@@ -27,7 +27,12 @@ function show({ context, trail = [], hand, question, body, back, texts }) {
       button(".back", { pad: "/", also: "Escape", act: back }, texts.page.back),
       h(
         ".titles",
-        context && h("p.fit", h("span", context), trail.map((text) => h("bdi.name", text))),
+        context &&
+          h(
+            "p.fit",
+            h("span", context),
+            trail.map((text) => h("bdi.name", text)),
+          ),
         h("h2.fit", { id: "question" }, h("span", question)),
       ),
       hand,
@@ -51,7 +56,18 @@ export function browse(menu, view, texts, send) {
     collect(offer, view, texts, send, () => browse(menu, view, texts, send));
   };
   open = { prompt: view.prompt };
-  show({ question: texts.menus[menu], body: pads.list(items, texts, take), back: closeSheet, texts });
+  show({
+    question: texts.menus[menu],
+    body: pads.list(items, texts, take),
+    back: closeSheet,
+    texts,
+  });
+}
+
+/** At some steps there is nothing to do but answer. Opening that choice must never press it. */
+export function opensAtOnce({ step, choices: [first] }) {
+  const asks = first?.asks.some((ask) => ask.kind !== "choice" || ask.options.length > 1);
+  return ["key_card", "count"].includes(step.kind) && asks && !first.refusal ? first : null;
 }
 
 /** What an offer wants to know. A question with `only` one answer is not put. */
@@ -67,7 +83,11 @@ function questionsOf(offer, view, texts) {
     card: () => ({ draw: (done, again) => pads.cardPicker(texts, done, again) }),
     text: () => ({ draw: (done) => pads.text({ optional: true }, texts, done) }),
   };
-  const questions = offer.asks.map((ask) => ({ ask: ask.name, label: ask.label, ...kinds[ask.kind](ask) }));
+  const questions = offer.asks.map((ask) => ({
+    ask: ask.name,
+    label: ask.label,
+    ...kinds[ask.kind](ask),
+  }));
   if (offer.needs) {
     const staff = view.staff.filter(({ role }) => role === "floor" || offer.needs === "dealer");
     const names = staff.map(({ name }) => ({ value: name, label: name }));
@@ -77,7 +97,11 @@ function questionsOf(offer, view, texts) {
     );
   }
   if (offer.needs === "floor") {
-    questions.push({ field: "reason", label: page.reason, draw: (...how) => reason(texts, ...how) });
+    questions.push({
+      field: "reason",
+      label: page.reason,
+      draw: (...how) => reason(texts, ...how),
+    });
   }
   return questions;
 }
@@ -90,11 +114,19 @@ function handOf({ step, seats }) {
 }
 
 function reason(texts, done, again) {
-  const items = [...texts.reasons.map((text) => ({ value: text, label: text })), { value: "", label: texts.page.other_reason }];
+  const items = [
+    ...texts.reasons.map((text) => ({ value: text, label: text })),
+    { value: "", label: texts.page.other_reason },
+  ];
   const box = h(".reason");
   const ready = () => {
     again(null);
-    fit(fill(box, pads.list(items, texts, (text) => (text ? done(text, text) : typed()))));
+    fit(
+      fill(
+        box,
+        pads.list(items, texts, (text) => (text ? done(text, text) : typed())),
+      ),
+    );
   };
   const typed = () => {
     again(ready);
@@ -109,6 +141,8 @@ export function collect(offer, view, texts, send, leave = closeSheet) {
   const questions = questionsOf(offer, view, texts);
   const put = questions.filter((question) => !question.only);
   const given = new Map(questions.filter((q) => q.only).map((q) => [q, q.only]));
+  const { step } = view;
+  const answersStep = offer === opensAtOnce(view);
   const form = (open = { prompt: view.prompt, sending: false });
 
   function ask(index) {
@@ -125,9 +159,9 @@ export function collect(offer, view, texts, send, leave = closeSheet) {
     const earlier = questions.slice(0, questions.indexOf(question));
     sheet.dataset.asks = question.ask ?? question.field;
     show({
-      context: offer.label,
+      context: answersStep && step.text !== question.label ? step.text : offer.label,
       trail: earlier.map((q) => given.get(q).label).filter(Boolean),
-      hand: view.step.kind === "key_card" && offer === view.choices[0] && handOf(view),
+      hand: answersStep && handOf(view),
       question: question.label,
       body: question.draw(done, (back) => (within = back)),
       back: () => (within ? within() : index ? ask(index - 1) : leave()),

@@ -30,7 +30,10 @@ export function drawStage(view, texts, hands) {
     view.progress && progress,
     picture && camera(texts),
     h(".lines"),
-    h(".choices", choices.map((offer, i) => choice(offer, i, hands))),
+    h(
+      ".choices",
+      choices.map((offer, i) => choice(offer, i, hands)),
+    ),
     !paying(view) && potLine(view, texts),
   ];
   if (!redraw(stage, [facts, countdown != null, view.progress != null], parts)) return;
@@ -45,7 +48,10 @@ const paying = (view) => view.pots.some((pot) => pot.shares.length);
 function arrange(view, texts) {
   const lines = stage.querySelector(".lines");
   const groups = [...detailGroups(view), ...payoutGroups(view, texts)];
-  fill(lines, groups.map(({ head, rows }) => [head?.(), rows]));
+  fill(
+    lines,
+    groups.map(({ head, rows }) => [head?.(), rows]),
+  );
   const layouts = ["ring", "columns", "columns tight"].slice(view.picture ? 1 : 0);
   const fits = layouts.some((layout) => {
     byId("felt").className = layout;
@@ -77,14 +83,19 @@ function fitHeading() {
 /** A pot starts a new page sooner than be split, and one that must be split repeats its name. */
 function paginate(lines, groups, texts) {
   const tally = h("b");
-  const more = button(".choice.more", { pad: "+", also: "PageDown ArrowDown", act: () => turn(shown + 1) }, h("span.fit", h("span", texts.page.more, " ", tally)));
+  const more = button(
+    ".choice.more",
+    { pad: "+", also: "PageDown ArrowDown", act: () => turn(shown + 1) },
+    h("span.fit", h("span", texts.page.more, " ", tally)),
+  );
   stage.querySelector(".choices").append(more);
   lines.classList.add("paged");
 
   const pages = [[]];
   const takes = (parts) => !overflows(fill(lines, pages.at(-1), parts));
   for (const { head, rows } of groups) {
-    if (pages.at(-1).length && !takes([head?.(), rows])) pages.push([]);
+    const whole = !overflows(fill(lines, head?.(), rows));
+    if (pages.at(-1).length && !takes([head?.(), whole ? rows : rows[0]])) pages.push([]);
     pages.at(-1).push(head?.());
     for (const [i, row] of rows.entries()) {
       if (i > 0 && !takes(row)) pages.push([head?.()]);
@@ -105,7 +116,9 @@ function paginate(lines, groups, texts) {
 
 function detailGroups({ step: { details } }) {
   const rows = details.map((text, i) =>
-    details.length > 1 ? h("p.detail", h("i", i + 1), h("span", text)) : h("p.detail.only", text),
+    details.length > 1
+      ? h("p.detail", h("i", `${i + 1}.`), h("span", text))
+      : h("p.detail.only", text),
   );
   return rows.length ? [{ rows }] : [];
 }
@@ -127,7 +140,15 @@ function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip 
     { "data-seat": seat },
     h("b.number", { "aria-label": seat_text }, seat),
     h(".what", h("b", half_text), hand && h("span", hand)),
-    h(".fives", fives.map((five) => h(".five", five.map((face) => card({ face }))))),
+    h(
+      ".fives",
+      fives.map((five) =>
+        h(
+          ".five",
+          five.map((face) => card({ face })),
+        ),
+      ),
+    ),
     h("b.sum", amount_text),
     odd_chip && h("small.odd", odd_chip),
   );
@@ -143,14 +164,23 @@ function potLine(view, texts) {
 function choice(offer, index, hands) {
   return button(
     ".choice",
-    { pad: index + 1, refused: offer.refusal, act: () => hands.take(offer), data: { key: offer.key } },
+    {
+      pad: index + 1,
+      refused: offer.refusal,
+      act: () => hands.take(offer),
+      data: { key: offer.key },
+    },
     h("span.fit", h("span", offer.label)),
   );
 }
 
 function facing(way) {
   const up = way === "up" || way === "common";
-  return h(`span.card.facing.${up ? "blank" : "back"}`, { "aria-hidden": true }, h("b", { down: "↓", burn: "✕" }[way] ?? "↑"));
+  return h(
+    `span.card.facing.${up ? "blank" : "back"}`,
+    { "aria-hidden": true },
+    h("b", { down: "↓", burn: "✕" }[way] ?? "↑"),
+  );
 }
 
 function camera(texts) {

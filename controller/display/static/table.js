@@ -28,7 +28,9 @@ export function drawTable(view, texts, hands) {
 
   const offered = Object.keys(MENUS).filter((name) => view.menus[name]?.length);
   part(byId("menus"), offered, () => menus(offered, texts, hands));
-  part(byId("status"), [status(view, texts).map((line) => line.textContent)], () => status(view, texts));
+  part(byId("status"), [status(view, texts).map((line) => line.textContent)], () =>
+    status(view, texts),
+  );
   part(byId("keys"), view.keys, () => keys(view, texts, hands));
   part(byId("alarms"), view.alarms, () => alarms(view));
   part(byId("faults"), view.faults, () => faults(view));
@@ -126,7 +128,8 @@ function drawSeat(seat, step, { page, states }) {
   const state = seat.state !== "live" && states[seat.state];
   const note = seat.note !== state && seat.note;
   const halves = [seat.high && h("span.half", page.high), seat.low && h("span.half.low", page.low)];
-  const sum = seat.wins > 0 ? h("b.wins", `+${seat.wins_text}`) : h("span.stack", seat.stack_text);
+  const stack = h("span.stack", seat.stack_text);
+  const sum = seat.wins > 0 ? h("b.wins", `+${seat.wins_text}`) : stack;
   return [
     h(
       "header.fit",
@@ -139,6 +142,7 @@ function drawSeat(seat, step, { page, states }) {
       "footer.fit",
       h("span.note", state && h("b.state", state), state && note && " ", note),
       seat.bet > 0 && h("b.bet", seat.bet_text),
+      seat.wins > 0 && !cards.length && stack,
     ),
   ];
 }

@@ -37,7 +37,15 @@ function laid({ face, down }) {
 }
 
 const pile = (count, label) =>
-  count > 0 && h(".pile", h(".cards", Array.from({ length: Math.min(count, 6) }, () => card({ up: false }))), label);
+  count > 0 &&
+  h(
+    ".pile",
+    h(
+      ".cards",
+      Array.from({ length: Math.min(count, 6) }, () => card({ up: false })),
+    ),
+    label,
+  );
 
 let beeps;
 let quiet;
@@ -93,13 +101,20 @@ addEventListener("click", ({ target, detail }) => {
 
 const { shoe, faults, mistakes, staff } = await get("/sim/fixtures");
 byId("kind").textContent = shoe === "camera" ? shoe : shoe.toUpperCase();
-fill(byId("pins"), "PINs: ", Object.entries(staff).map(([name, pin]) => h("span", `${name} `, h("b", pin))));
+fill(
+  byId("pins"),
+  "PINs: ",
+  Object.entries(staff).map(([name, pin]) => h("span", `${name} `, h("b", pin))),
+);
 fill(
   byId("faults"),
   faults.map((name) => chip(`fault ${name}`, spaced(name))),
   chip("power", "Power cut"),
   chip("mend", h("b", "✓ Mend all")),
 );
-fill(byId("mistakes"), Object.entries(mistakes).map(([name, summary]) => chip(`mistake ${name}`, spaced(name), summary)));
+fill(
+  byId("mistakes"),
+  Object.entries(mistakes).map(([name, summary]) => chip(`mistake ${name}`, spaced(name), summary)),
+);
 screen.focus();
 follow();

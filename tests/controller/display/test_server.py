@@ -120,6 +120,12 @@ def test_strangers_are_turned_away(screen, desk, headers):
     assert desk.presses == []
 
 
+def test_a_link_may_open_the_page_but_not_frame_it(screen):
+    for place, status in ("document", 200), ("iframe", 403):
+        headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": place}
+        assert ask(screen, "/", headers=headers).status == status
+
+
 def test_every_answer_carries_the_policy(screen):
     for path in "/", "/view", "/nothing":
         assert "default-src 'none'" in ask(screen, path).headers["Content-Security-Policy"]

@@ -1,0 +1,49 @@
+"""Takes the manual's screenshots anew: `python -m tests.browser.pictures`."""
+
+import shutil
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from controller.display.server import Screen
+from hw_sim.demo.room import Room
+from hw_sim.demo.server import DemoScreen
+from hw_sim.rig import Rig
+from tests.browser.hands import Keypad
+from tests.browser.seated import Seated, SharedRig, open_table
+
+IMAGES = Path(__file__).parents[2] / "docs/images"
+
+
+def payout(browser):
+    with SharedRig() as rig, Screen(rig, 0) as screen:
+        open_table(rig)
+        for seat, name in (4, "Wren"), (7, "Ibis"):
+            rig.key("sit", seat=seat, amount=120_00, name=name)
+            rig.key("sit_out", seat=seat)
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(screen.url)
+        Seated(rig, Keypad(page)).play_to_the_payout()
+        page.screenshot(path=IMAGES / "screen.png")
+
+
+def demo(browser):
+    with Rig(realtime=True) as rig, Room(rig, 3, True) as room, DemoScreen(room, 0) as screen:
+        room.open()
+        while room.dealer.felt.street < 5 or not any(seat.bet for seat in room.view.seats):
+            time.sleep(0.02)
+        room.order("autoplay off")
+        page = browser.new_page(viewport={"width": 1440, "height": 870})
+        page.goto(screen.url)
+        page.wait_for_timeout(2000)
+        page.locator(".lamp.turn:not(.lit)").nth(7).wait_for(state="attached")
+        page.locator(".lamp.turn.lit").wait_for()
+        page.screenshot(path=IMAGES / "demo.png")
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        payout(chromium)
+        demo(chromium)
