@@ -30,7 +30,7 @@ from hw_sim.kit.bench_controller import Setup, open_port
 from hw_sim.kit.bench_file import DEVICES, BenchFile
 from hw_sim.kit.pin_link import BAUD, PinServer
 from hw_sim.kit.remote import Remote
-from hw_sim.kit.screen import Json
+from hw_sim.kit.screen import Json, timeless
 from hw_sim.kit.settings import Sections, checked, merged
 from hw_sim.kit.station import CannotRun, Station
 
@@ -180,7 +180,8 @@ class Bench(Station):
 
     def _follow(self) -> None:
         end = self.clock.now() + FOLLOW
-        while self.on and self.clock.now() < end and self._remote.ask("/view") == self._last:
+        before = timeless(self._last)
+        while self.on and self.clock.now() < end and timeless(self._remote.ask("/view")) == before:
             self.clock.sleep(0.02)
 
     def inject(self, fault: str) -> None:

@@ -12,6 +12,7 @@ import pytest
 
 if TYPE_CHECKING:
     from hw_sim.kit.bench import Operator, Request
+    from hw_sim.kit.bench_file import BenchFile
     from hw_sim.kit.station import Station
     from hw_sim.kit.table import Table
 
@@ -118,7 +119,8 @@ def _station(request: pytest.FixtureRequest, folder: Path, seed: int) -> "Statio
 
     if record := config.getoption("bench_record"):
         name = re.sub(r"\W+", "-", request.node.nodeid, flags=re.ASCII)[-150:]
-        record = config.invocation_params.dir / record / f"{time.strftime('%Y%m%d-%H%M%S')}-{name}"
+        here = Path() if config.stash[_BENCH].command else config.invocation_params.dir
+        record = here / record / f"{time.strftime('%Y%m%d-%H%M%S')}-{name}"
     operator = request.getfixturevalue("bench_operator")
     return Bench(config.stash[_BENCH], sections, folder, seed, operator, record)
 

@@ -18,6 +18,11 @@ def units(cents: int) -> Amount:
     return Decimal(cents) / 100 if cents % 100 else cents // 100
 
 
+def timeless(view: Json) -> Json:
+    """A view without the called clock, which changes by itself."""
+    return view | {"countdown": None}
+
+
 class Screen:
     """One view. It never changes: ask the table again for the next."""
 

@@ -13,7 +13,7 @@ from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Button
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.kit import lamps
-from hw_sim.kit.screen import Amount, Screen
+from hw_sim.kit.screen import Amount, Screen, timeless
 from hw_sim.kit.settings import make_deck
 from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
 from hw_sim.kit.station import CannotRun, Station
@@ -124,10 +124,10 @@ class Table:
         """Press a key that must be refused and change nothing. Returns the reason shown."""
         __tracebackhide__ = True
         self._pace(after)
-        before = self.screen.view | {"countdown": None}
+        before = timeless(self.screen.view)
         refusal = self._press(key, after, answers)
         assert refusal is not None, f"The table accepted {key}."
-        assert self.screen.view | {"countdown": None} == before, "A refusal changed the screen."
+        assert timeless(self.screen.view) == before, "A refusal changed the screen."
         return refusal
 
     def _press(self, key: str, after: float, given: Mapping[str, Answer]) -> str | None:

@@ -1,0 +1,88 @@
+"""The power fails."""
+
+import pytest
+
+from tests.scenarios.dealing import (
+    CHECKED_DOWN,
+    HOLE,
+    SEVENTH,
+    betting_on,
+    call_round,
+    finish,
+    follow,
+    shown,
+    to_payout,
+    up_to,
+)
+
+
+def restart(table):
+    table.cut_power()
+    table.restore_power()
+
+
+def count(table, *cards, burned=False):
+    assert table.screen.says == "Count each seat's cards"
+    table.press("count", burned=burned, **{f"seat{n}": c for n, c in enumerate(cards, 1)})
+
+
+def test_the_betting_goes_on_where_it_stopped_and_can_still_be_undone(table):
+    betting_on(table, 5)
+    table.play("1 bets, 2 raises")
+    before = table.screen
+    restart(table)
+    table.refused("call", prompt=before.view["prompt"])
+    count(table, 5, 5, 5)
+    after = table.screen
+    assert (after.says, after.bets, after.cards) == (before.says, before.bets, before.cards)
+    table.press("undo")
+    table.press("undo")
+    assert finish(table) == CHECKED_DOWN
+
+
+@pytest.mark.parametrize(
+    ("street", "seen", "unseen", "cards"),
+    [(3, 4, 3, (3, 2, 2)), (4, 2, 1, (4, 4, 3)), (4, 0, 1, (3, 3, 3)), (7, 1, 3, (7, 7, 7))],
+)
+def test_cards_dealt_in_the_dark_are_unknown_and_shift_nothing(table, street, seen, unseen, cards):
+    up_to(table, street)
+    table.draw(seen)
+    table.cut_power()
+    table.draw(unseen)
+    table.restore_power()
+    count(table, *cards, burned=(seen, unseen) == (0, 1))
+    follow(table)
+    assert table.screen.cards == shown(street)
+    assert table.screen.stub == len(table.stub)
+    assert not table.seen & (HOLE | SEVENTH)
+    assert finish(table) == CHECKED_DOWN
+
+
+def test_a_street_bet_and_dealt_in_the_dark_is_caught_up(table):
+    betting_on(table, 4)
+    table.cut_power()
+    table.draw(4)
+    table.restore_power()
+    count(table, 5, 5, 5)
+    call_round(table)
+    follow(table)
+    assert table.screen.cards == shown(5)
+    assert finish(table) == CHECKED_DOWN
+
+
+def test_a_payout_is_neither_lost_nor_paid_twice(table):
+    betting_on(table, 7)
+    to_payout(table)
+    payout = table.screen.payout
+    restart(table)
+    assert table.screen.payout == payout
+    table.press("pay")
+    restart(table)
+    assert (table.screen.kind, table.screen.stacks) == ("load", CHECKED_DOWN)
+
+
+def test_a_freeze_outlasts_a_restart(table):
+    betting_on(table, 4)
+    table.press("freeze")
+    restart(table)
+    assert table.screen.kind == "frozen"
