@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.corner import RED, CornerReader, pip_stencils, rank_stencils
+from firmware_bridge.camera.corner import RED, CornerReader, beats, pip_stencils, rank_stencils
 from firmware_bridge.camera.design import PIP_SHAPE, RANK_SHAPE, Design, Print
 from firmware_bridge.camera.images import Array, redness
 from firmware_bridge.camera.marks import Box, Corner, glyphs, rank_pose
@@ -35,11 +35,17 @@ def find_index(corner: Corner) -> Sample | None:
     """A mark made of strokes, with a solid pip just below it."""
     best = None
     for handicap, marks in zip((0, 0.1, 0.15), corner.marks(), strict=True):
-        for rank in glyphs(marks):
+        for rank in glyphs([mark for mark in marks if not _is_pip(corner, mark)]):
             for pip in marks:
                 if sample := _pair(corner, rank, pip, handicap):
                     best = sample if best is None or sample.score > best.score else best
     return best
+
+
+def _is_pip(corner: Corner, mark: Box) -> bool:
+    """One large pip above another is no index."""
+    patch = cut(corner.ink, box_pose(mark, PIP_BOX), PIP_SHAPE)
+    return mark[2] > 0.55 * mark[3] and _PLAIN.likeness(np.array([patch, patch[::-1]])).max() > 0.8
 
 
 def _pair(corner: Corner, rank: Box, pip: Box, handicap: float) -> Sample | None:
@@ -52,8 +58,8 @@ def _pair(corner: Corner, rank: Box, pip: Box, handicap: float) -> Sample | None
         return None
     glyph = corner.ink[y : y + h, x : x + w]
     strokes = np.pad(glyph > glyph.max() / 2, 1).view(np.uint8)
-    if cv2.distanceTransform(strokes, cv2.DIST_L2, 3).max() > 0.24 * max(w, h):
-        return None  # solid: one large pip above another
+    if cv2.distanceTransform(strokes, cv2.DIST_L2, 3).max() > 0.27 * max(w, h):
+        return None  # solid
     if strokes.sum() > 0.85 * w * h or w < 0.2 * h:
         return None  # a bar: an edge, or the 1 of a 10
     pose = box_pose((px, py, pw, ph if whole else max(ph, 1.25 * pw)), PIP_BOX)
@@ -63,6 +69,7 @@ def _pair(corner: Corner, rank: Box, pip: Box, handicap: float) -> Sample | None
     depth = min(glyph.max(), corner.ink[py : py + ph, px : px + pw].max()) / corner.ink.max()
     # The width favours a whole 10 over its 0.
     score = likeness + 0.5 * depth + 0.3 * min(w / h, 1.2) - off_centre - 0.3 * gap - handicap
+    score -= 0.3 * y / len(corner.ink)  # nothing is printed above the index
     return Sample(corner, rank_pose(rank), pose, h, whole, score + 0.1 * np.log(h))
 
 
@@ -107,23 +114,22 @@ def learn(
 def _flaw(reader: CornerReader, corner: Corner, face: str) -> Flaw | None:
     reading = reader.read_corner(corner)
     if reading.face:
-        return None if reading.face == face else Flaw(f"looks like {reading.face}", True)
+        return None if reading.face == face else Flaw.looks_like(reading.face)
     if reading.refusal in (Refusal.NO_CARD, Refusal.SEVERAL):
         return Flaw(reading.refusal)
-    for indices in reader.indices(corner):
-        for index in indices:
-            rank, *others = index.ranks
-            if rank.error < 0.05 and others and others[0].error < rank.error + 0.01:
-                twins = " and ".join(reader.ranks[fit.which] for fit in (rank, others[0]))
-                return Flaw(f"the images of the ranks {twins} look the same", True)
-            # Too unclear to be read in play, perhaps, but plainly what its label says.
-            if reader.ranks[rank.which] == face[0] and rank.error < 0.07:
-                own = next(pip for pip in index.pips if SUITS[pip.which] == face[1])
-                if (
-                    own.error < min(0.04, 1.3 * index.pips[0].error)
-                    and reading.refusal is not Refusal.COLOUR
-                ):
-                    return None
+    index = next(reader.indices(corner))[0]
+    (rank, *ranks), pip = index.ranks, index.pips[0]
+    if rank.error < 0.05 and ranks and ranks[0].error < rank.error + 0.01:
+        twins = " and ".join(reader.ranks[fit.which] for fit in (rank, ranks[0]))
+        return Flaw(f"the images of the ranks {twins} look the same", True)
+    if rank.error < 0.07 and pip.error < 0.04:
+        # Too unclear to be read in play, perhaps, and yet clear enough to check its label.
+        own = next(fit for fit in index.pips if SUITS[fit.which] == face[1])
+        shown = reader.ranks[rank.which] + SUITS[(pip if beats(pip, own, 2, 0.001) else own).which]
+        if shown != face and rank.error < 0.02 and pip.error < 0.01:
+            return Flaw.looks_like(shown)
+        if shown == face and reading.refusal is not Refusal.COLOUR:
+            return None
     return Flaw("does not look like the other cards of its rank and suit")
 
 

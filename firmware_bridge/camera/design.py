@@ -2,7 +2,6 @@
 
 import base64
 import json
-import math
 import os
 import tempfile
 from collections.abc import Mapping
@@ -124,6 +123,6 @@ def _print(name: str, record: dict[str, Any]) -> Print:
     shape = CARD_SHAPE if name in FACES else PIP_SHAPE if name in SUITS else RANK_SHAPE
     if ink.shape != shape or len(pip) != (6 if shape == RANK_SHAPE else 0):
         raise ValueError
-    if not all(map(math.isfinite, (redness, *pip))):
+    if not all(abs(number) < 1000 for number in (redness, *pip)):
         raise ValueError
     return Print(ink.astype(np.float32) / 255, redness, pip)

@@ -21,6 +21,7 @@ from firmware_bridge.camera.terms import View
 from firmware_bridge.faces import FACES
 
 KEPT = 3  # frames of each card
+_SAME = 0.95  # the correlation of two frames of one card
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,7 @@ class Lesson:
 
     def __init__(self, view: View) -> None:
         self.view = view
+        self.draws = 0
         self._kept: dict[str, list[Array]] = {}
         self._recent: deque[tuple[float, Array]] = deque(maxlen=90)
         self._thumbnail: Array | None = None
@@ -88,22 +90,22 @@ class Lesson:
     def missing(self) -> tuple[str, ...]:
         return tuple(face for face in FACES if face not in self._kept)
 
-    def see(self, at: float, frame: Array) -> bool:
-        """Take one frame, and say whether anything has moved. A still scene is held only once."""
+    def see(self, at: float, frame: Array) -> None:
+        """Take one frame. A still scene is held only once."""
         thumbnail = cv2.resize(frame, (32, 24), interpolation=cv2.INTER_AREA)
         with self._lock:
             if self._thumbnail is not None and cv2.absdiff(thumbnail, self._thumbnail).max() < 25:
                 self._recent.append((at, self._recent[-1][1]))
-                return False
-            self._thumbnail = thumbnail
-            self._recent.append((at, modest(frame).copy()))
-            return True
+            else:
+                self._thumbnail = thumbnail
+                self._recent.append((at, modest(frame).copy()))
 
     def drawn(self, face: str, at: float) -> bool:
         """The draw at `at` was of `face`. False if no frame of it is usable: deal it again."""
         with self._lock:
             frames = [frame for when, frame in self._recent if self._last_draw < when <= at]
             self._last_draw = at
+            self.draws += 1
         times_seen = Counter(map(id, frames))
         frames = list({id(frame): frame for frame in frames}.values())
         frames = frames[:: len(frames) // 16 + 1]
@@ -116,8 +118,8 @@ class Lesson:
         # The next card may show at the very end, so take the one that was longest in view.
         units = unit(np.array([soften(ink, 1) for _, ink in found]))
         alike = units @ units.T
-        typical = np.argmax((alike > 0.9) @ [times_seen[id(f)] for f, _ in found] + alike.mean(1))
-        best = [found[i] for i in np.flatnonzero(alike[typical] > 0.9)]
+        typical = np.argmax((alike > _SAME) @ [times_seen[id(f)] for f, _ in found] + alike.mean(1))
+        best = [found[i] for i in np.flatnonzero(alike[typical] > _SAME)]
         best.sort(key=lambda pair: -_sharpness(pair[1] * 255))
         self._kept[face] = [frame for frame, _ in best[:KEPT]]
         if len(self._kept) == 4 and self.view is View.CORNER:
@@ -133,8 +135,10 @@ class Lesson:
         }
         enrolment = enrol(self.view, images)
         learnt = enrolment.design.faces if enrolment.design else ()
-        mistaken = {images[name][0] for name, flaw in enrolment.flaws.items() if flaw.mislabelled}
+        odd = Counter(images[name][0] for name, flaw in enrolment.flaws.items() if flaw.mislabelled)
         self._kept = {
-            f: each for f, each in self._kept.items() if f in learnt and f not in mistaken
+            face: frames
+            for face, frames in self._kept.items()
+            if face in learnt and 2 * odd[face] < len(frames)
         }
         return enrolment

@@ -9,7 +9,7 @@ import numpy as np
 from firmware_bridge.camera import corner_enrol, quads
 from firmware_bridge.camera.design import Design, Print
 from firmware_bridge.camera.face import Card, FaceReader, index_corner
-from firmware_bridge.camera.images import Array
+from firmware_bridge.camera.images import Array, soften
 from firmware_bridge.camera.outline import Scene
 from firmware_bridge.camera.terms import Flaw, Refusal, View
 from firmware_bridge.faces import FACES
@@ -64,8 +64,8 @@ def learn(faces: Sequence[str], frames: Sequence[Array]) -> tuple[Design | None,
             flaws[i] = Flaw(Refusal.SEVERAL)
         else:
             cards[i], indices[i] = Card.of(scene, quad), index_corner(scene, quad)
-    index, mislabelled = _learn_indices(faces, indices)
-    flaws |= mislabelled
+    index, doubts = _learn_indices(faces, indices)
+    flaws |= {i: flaw for i in cards if (flaw := _against_the_deck(i, faces, cards, doubts.get(i)))}
     design = _design(faces, {i: card for i, card in cards.items() if i not in flaws})
     if design is None:
         return None, flaws
@@ -87,7 +87,29 @@ def _learn_indices(
     )
     if len(flaws) > max(2, len(places) / 3):
         return None, {}  # an unusual index, which the face view reads all the same
-    return design, {places[at]: flaw for at, flaw in flaws.items() if flaw.mislabelled}
+    return design, {places[at]: flaw for at, flaw in flaws.items()}
+
+
+def _against_the_deck(
+    i: int, faces: Sequence[str], cards: dict[int, Card], doubt: Flaw | None
+) -> Flaw | None:
+    """`doubt` is what the corner view made of its index."""
+    face, card = faces[i], cards[i]
+    if doubt and doubt.shows:
+        return doubt
+    if face[1] in "cs" and card.redness(face) > 0.5:
+        return Flaw("its ink is red", True)
+    # Artwork may crowd a sound index, but a back or a joker has nothing like one.
+    peers = [_strip(cards[j]) for j in cards if faces[j][0] == face[0] and faces[j] != face]
+    own = _strip(card)[3:-3, 3:-3]
+    scores = [cv2.matchTemplate(peer, own, cv2.TM_CCOEFF_NORMED).max() for peer in peers]
+    if doubt and scores and max(scores) < 0.7:
+        return Flaw("its index is unlike the others of its rank")
+    return None
+
+
+def _strip(card: Card) -> Array:
+    return soften(card.ink[3:50, 1:28], 1)
 
 
 def _design(faces: Sequence[str], cards: dict[int, Card]) -> Design | None:
@@ -112,9 +134,11 @@ def _sharpness(ink: Array) -> float:
 
 def _flaw(reader: FaceReader, frame: Array, card: Card, face: str) -> Flaw | None:
     reading = reader.read(frame)
-    if reading.face:
-        return None if reading.face == face else Flaw(f"looks like {reading.face}", True)
-    twins = [match.face for match in reader.matches(card) if match.face != face]
-    if reading.refusal is Refusal.UNSURE and twins:
-        return Flaw(f"looks the same as {twins[0]}", True)
-    return Flaw(f"does not read as {face}: {reading.refusal}")
+    if reading.face and reading.face != face:
+        return Flaw.looks_like(reading.face)
+    for match in reader.matches(card):
+        # The suits of one rank may differ in very little.
+        same = 0.0012 if match.face[0] == face[0] else 0.012
+        if match.face != face and match.errors.max() < same:
+            return Flaw(f"looks the same as {match.face}", True)
+    return None if reading.face else Flaw(f"does not read as {face}: {reading.refusal}")

@@ -11,6 +11,8 @@ from firmware_bridge.errors import BadInput
 
 Array = NDArray[Any]
 
+cv2.setNumThreads(1)  # the frames are small, and the table needs the other cores
+
 MOST_BYTES = 50_000_000
 MOST_PIXELS = 50_000_000
 _PNG, _JPEG = b"\x89PNG\r\n\x1a\n", b"\xff\xd8"
@@ -99,8 +101,10 @@ def redness(patch: Array, ink: Array) -> float:
 
     Each is measured against the paper beside it, so the light's colour cancels.
     """
-    inked, bare = ink > 0.6 * ink.max(), ink < 0.15 * ink.max()
-    if not inked.any() or not bare.any():
+    deepest = ink.max()
+    inked, bare = patch[ink > 0.6 * deepest], patch[ink < 0.15 * deepest]
+    if not len(inked) or not len(bare):
         return 0.0
-    _, green, red = np.log((np.median(patch[bare], axis=0) + 2) / (patch[inked].mean(axis=0) + 2))
+    paper = np.sort(bare[:: len(bare) // 100 + 1], axis=0)
+    _, green, red = np.log((paper[len(paper) // 2] + 2.0) / (inked.mean(axis=0) + 2))
     return float(np.clip(1 - red / max(green, 0.02), 0, 1))

@@ -35,6 +35,7 @@ class Camera:
         self._clock = clock
         self._recogniser = Recogniser(design) if design else None
         self._lesson: Lesson | None = None
+        self._draws_told = 0
         self._aiming: list[Array] | None = None  # holds the latest frame
         # These outlast a reopening, which mends neither a dark camera nor a frozen one.
         self._checksum = -1
@@ -58,8 +59,11 @@ class Camera:
         if not self._fresh(frame):
             return ()
         if lesson := self._lesson:
-            # Something is passing and has no name, so the shoe does not think its reader blind.
-            return (CLASH,) if lesson.see(self._clock.now(), frame) else ()
+            lesson.see(self._clock.now(), frame)
+            # No card has a name yet. One sign of life a draw, which is too little to be believed,
+            # keeps the shoe from calling its camera blind.
+            told, self._draws_told = self._draws_told, lesson.draws
+            return (f"lesson-{lesson.draws}",) if lesson.draws > told else ()
         if self._recogniser is None:
             return ()
         reading = self._recogniser.read(frame)

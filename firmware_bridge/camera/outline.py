@@ -10,11 +10,13 @@ import cv2
 import numpy as np
 
 from firmware_bridge.camera import quads
+from firmware_bridge.camera.crowd import crowded
 from firmware_bridge.camera.images import Array, rescale, soften, square
 
 _SIZE = 280  # outlines are found at the area of a square of this side
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (23, 23))
-_LEAST_AREA = _SIZE**2 / 50
+_MOST_OUTLINES = 12
+_LEAST_AREA = _SIZE**2 / 40
 
 
 class Scene:
@@ -24,26 +26,24 @@ class Scene:
         self._scale = np.divide(frame.shape[1::-1], self.small.shape[1::-1])
 
     def outlines(self) -> Iterator[Array]:
-        """Quads in `small`. The last is the frame itself, for a card that fills it."""
+        """Quads in `small`. One is the frame itself, for a card that fills it."""
+        height, width, _ = self.small.shape
+        frame = np.roll(quads.box((height, width)), int(width > height), axis=0)
         tried: list[Array] = []
-        shape = self.small.shape
         for mask in self._masks():
-            contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-            hulls = [
-                cv2.convexHull(c)
-                for c in contours
-                if len(c) > 3 and max(cv2.boundingRect(c)[2:]) > 40
-            ]
-            hulls = [h for h in hulls if _LEAST_AREA < cv2.contourArea(h) < 0.96 * mask.size]
-            for hull in sorted(hulls, key=cv2.contourArea, reverse=True)[:5]:
-                quad = quads.around(hull, shape)
+            if not tried and _fills(mask):
+                tried.append(frame)
+                yield frame
+            for hull in _hulls(mask):
+                quad = quads.around(hull, mask.shape)
                 quad = None if quad is None else quads.snap(quad, self.small)
                 if quad is not None and not any(quads.same(quad, other) for other in tried):
                     tried.append(quad)
                     yield quad
-        height, width, _ = shape
-        frame = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - 0.5
-        yield frame if width < height else np.roll(frame, 1, axis=0)
+            if len(tried) > _MOST_OUTLINES:
+                break
+        if not any(quad is frame for quad in tried):
+            yield frame
 
     def flatten(self, quad: Array, shape: tuple[int, int], channel: int | None = None) -> Array:
         """The card seen square on."""
@@ -55,8 +55,8 @@ class Scene:
         return quads.flatten(image, corners, shape)
 
     def within(self, quad: Array, shape: tuple[int, int]) -> Array | None:
-        """1 where the flattened card is inside the frame. None if all of it is."""
-        if quad.min() > -1.5 and (quad < np.add(self.small.shape[1::-1], 0.5)).all():
+        """1 where the flattened card is inside the frame. None if it is clear of the edge."""
+        if quad.min() > 0 and (quad < np.subtract(self.small.shape[1::-1], 1)).all():
             return None
         frame = np.ones(self.small.shape[:2], np.float32)
         return quads.flatten(frame, quad, shape, cv2.BORDER_CONSTANT)
@@ -65,36 +65,10 @@ class Scene:
         return quads.flatten(self.small, quad, shape)
 
     def crowded(self, quad: Array) -> bool:
-        """Does a second card lie under this one, or anywhere else on a plain ground?"""
-        small = self.small[::2, ::2]
-        card = np.zeros(small.shape[:2], np.uint8)
-        cv2.fillConvexPoly(card, np.rint(quad / 2).astype(np.int32), 1)
-        area = cv2.contourArea(quad) / 4
-        outside = cv2.dilate(card, square(7)) == 0
-        if outside.sum() < 0.05 * area:
-            return False
-        grey = cv2.extractChannel(small, 1)
-        inside = np.sort(grey[card > 0])
-        dark, paper = int(inside[len(inside) // 100]), int(inside[len(inside) * 4 // 5])
-        # Print and paper make sharp, strong edges. Shadows, sheen and the grain of a table do not.
-        edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(3))
-        usual = int(np.median(edges[outside][::7]))
-        busy = (edges > max(0.3 * (paper - dark), 4 * usual)) & outside
-        contours, _ = cv2.findContours(
-            busy.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        factor = min(0.5, 50 / np.sqrt(cv2.contourArea(quad)))
+        return crowded(
+            rescale(self.small, factor), ((quad + 0.5) * factor - 0.5).astype(np.float32)
         )
-        reach = np.sqrt(area)
-        for contour in contours:
-            _, sides, _ = cv2.minAreaRect(contour)
-            if min(sides) > 0.12 * reach and 0.6 * reach < max(sides) < 2.2 * reach:
-                return True
-        # On a white ground the other card's edge may not show, but its print does.
-        wide = int(reach / 4) | 1
-        ink = cv2.morphologyEx(np.pad(grey, wide), cv2.MORPH_BLACKHAT, square(wide))
-        ink = ink[wide:-wide, wide:-wide]
-        near = cv2.dilate(card, square(int(reach) | 1)) > 0
-        inked = (ink > 0.45 * (paper - dark)) & (grey.astype(int) + ink > 0.8 * paper)
-        return bool((inked & outside & near).sum() > max(3, 0.003 * area))
 
     def _masks(self) -> Iterator[Array]:
         blue, green, red = cv2.split(self.small)
@@ -115,3 +89,20 @@ class Scene:
             yield cv2.morphologyEx(np.pad(edges, 12), cv2.MORPH_CLOSE, _DISC)[12:-12, 12:-12]
         for share in (0.5, 0.75, 0.25, 0.88, -0.3):
             yield (white > level + share * (top - level)).view(np.uint8)
+
+
+def _fills(mask: Array) -> bool:
+    """Light all round the rim, with marks that reach nearly to every side."""
+    rim = np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]])
+    _, _, width, height = cv2.boundingRect(1 - mask[4:-4, 4:-4])
+    return bool(rim.mean() > 0.8 and width * height > 0.7 * mask.size)
+
+
+def _hulls(mask: Array) -> list[Array]:
+    """Of the largest shapes, and holes in shapes."""
+    contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    hulls = [
+        cv2.convexHull(c) for c in contours if len(c) > 3 and max(cv2.boundingRect(c)[2:]) > 40
+    ]
+    hulls = [hull for hull in hulls if _LEAST_AREA < cv2.contourArea(hull) < 0.96 * mask.size]
+    return sorted(hulls, key=cv2.contourArea, reverse=True)[:3]

@@ -13,7 +13,7 @@ import numpy as np
 
 from firmware_bridge.camera.images import Array, soften
 
-_LIGHT = 10  # the basis has this many terms for the light, then six for the pose
+_POSE = -6  # the last six terms of the basis move the print
 _BLUR = 2.0  # pixels
 
 
@@ -87,9 +87,14 @@ def unit(patches: Array) -> Array:
 
 
 class Stencils:
-    """Prints of one size. `window` says which pixels count; `stiffness` resists distortion."""
+    """Prints of one size. `window` says which pixels count, and `stiffness` resists distortion.
 
-    def __init__(self, prints: Sequence[Array], window: Array, stiffness: float) -> None:
+    `tilt` allows for perspective too. A pip must not have it: a tapered diamond is nearly a heart.
+    """
+
+    def __init__(
+        self, prints: Sequence[Array], window: Array, stiffness: float, tilt: bool = False
+    ) -> None:
         self.prints = np.array(prints, np.float32)
         self.shape = height, width = window.shape
         self._window = window.astype(np.float32)
@@ -100,13 +105,14 @@ class Stencils:
         )
         self._bases: dict[int, tuple[Array, Array]] = {}
         self._energy = ((self.prints * self._window) ** 2).sum(axis=(1, 2)) + 1e-3
-        self._prior = np.array(
-            [0, 3e-4, 3e-4, 1e-3, 3e-3, 3e-3, 3e-3, 0, 0, 0, 1e-5, 1e-5] + [stiffness] * 4
-        )
+        self._tilt = tilt
+        # What each term of the basis costs. Contrast and the light on the paper are free.
+        light = [0, 3e-4, 3e-4, 1e-3, 3e-3, 3e-3, 3e-3, 0, 0, 0]
+        self._prior = np.array(light + [1e-4] * 2 * tilt + [1e-5] * 2 + [stiffness] * 4)
 
-    def likeness(self, patches: Array) -> Array:
+    def likeness(self, patches: Array, which: Array | slice = slice(None)) -> Array:
         """The plain correlation of each patch with each print, to choose which are worth a fit."""
-        likeness: Array = unit(patches * self._window) @ self._units.T
+        likeness: Array = unit(patches * self._window) @ self._units[which].T
         return likeness
 
     def fit(
@@ -120,20 +126,23 @@ class Stencils:
         """Fit the chosen prints; the best is first. `sight` is 0 where nothing can be seen."""
         bases, normals = zip(*map(self._basis, which), strict=True)
         weights = [self._window.ravel()] * len(which)
-        if sight is not None:
-            weights = [(cut(sight, pose, self.shape) * self._window).ravel() for pose in poses]
-            normals = tuple((b * w) @ b.T for b, w in zip(bases, weights, strict=True))
-        energy, normal = self._energy[list(which)], np.array(normals, float)
+        energy = self._energy[list(which)]
         prior = energy[:, None] * self._prior
-        inverse = np.linalg.inv(normal + (prior[:, :, None] + 1e-4) * np.eye(len(self._prior)))
+        damping = (prior[:, :, None] + 1e-4) * np.eye(len(self._prior))
         placed, bent, contrast = np.array(poses), np.zeros_like(prior), np.ones((len(which), 1))
-        for _ in range(steps):
+        for step in range(steps):
+            if sight is not None:  # what is hidden stays where it is, while the print moves
+                weights = [(cut(sight, pose, self.shape) * self._window).ravel() for pose in placed]
+                normals = tuple((b * w) @ b.T for b, w in zip(bases, weights, strict=True))
+            if sight is not None or not step:
+                normal = np.array(normals, float)
+                inverse = np.linalg.inv(normal + damping)
             patches = [cut(ink, pose, self.shape).ravel() for pose in placed]
             pull = np.array([b @ (p * w) for b, p, w in zip(bases, patches, weights, strict=True)])
             terms = (inverse @ (pull - prior * bent * contrast)[..., None])[..., 0]
             contrast = np.maximum(terms[:, :1], 0.02)
-            moves = np.clip(terms[:, _LIGHT:] / contrast, -2.5, 2.5)
-            bent[:, _LIGHT:] += moves
+            moves = np.clip(terms[:, _POSE:] / contrast, -2.5, 2.5)
+            bent[:, _POSE:] += moves
             placed = chain(placed, self._undo(moves))
         strain = (prior * bent**2).sum(axis=1)
         fits = []
@@ -165,21 +174,12 @@ class Stencils:
             smear = cv2.getGaussianKernel(13, _BLUR)
             across, down = (cv2.filter2D(ink, -1, k) - ink for k in (smear.T, smear))
             slant = np.gradient(np.gradient(soften(ink, 1), axis=0), axis=1) * _BLUR**2
-            light = [
-                ink,
-                across,
-                down,
-                slant,
-                ink * (1 - ink),
-                ink * x,
-                ink * y,
-                np.ones_like(ink),
-                x,
-                y,
-            ]
-            pose = [dx, dy, dx * x, dx * y, dy * x, dy * y]
-            basis = (np.array(light + pose, np.float32) * self._window).reshape(
-                len(self._prior), -1
-            )
+            terms = [ink, across, down, slant, ink * (1 - ink), ink * x, ink * y]
+            terms += [np.ones_like(ink), x, y]
+            if self._tilt:
+                outward = dx * x + dy * y * self._half[1] / self._half[0]
+                terms += [outward * x, outward * y]
+            terms += [dx, dy, dx * x, dx * y, dy * x, dy * y]
+            basis = (np.array(terms, np.float32) * self._window).reshape(len(terms), -1)
             self._bases[index] = basis, basis @ basis.T
         return self._bases[index]

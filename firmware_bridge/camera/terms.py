@@ -35,3 +35,8 @@ class Flaw:
 
     text: str
     mislabelled: bool = False  # it shows another card, so no design should be made of this set
+    shows: str | None = None  # that card, if it is known
+
+    @classmethod
+    def looks_like(cls, face: str) -> "Flaw":
+        return cls(f"looks like {face}", True, face)

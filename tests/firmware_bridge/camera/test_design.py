@@ -1,0 +1,73 @@
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+from firmware_bridge.camera.design import VERSION, load_design, save_design
+from firmware_bridge.camera.recogniser import Recogniser
+from firmware_bridge.camera.terms import View
+from firmware_bridge.errors import BadInput
+from firmware_bridge.faces import FACES
+from tests.firmware_bridge.camera.studio import of, photo, recogniser
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize(
+    ("name", "faces"), [("design.json", FACES), ("design.face.json", ("As", "Ac"))]
+)
+def test_a_design_of_every_format_opens_and_reads(version, name, faces):
+    design = load_design(FIXTURES / f"v{version}" / name)
+    assert set(design.faces) == set(faces)
+    reader = Recogniser(design)
+    assert [reader.read(photo(design.view, face)).face for face in faces] == list(faces)
+
+
+@pytest.mark.parametrize("view", View)
+def test_a_saved_design_is_the_same_design(view, tmp_path):
+    design = recogniser(view, of("sh")).design
+    save_design(design, tmp_path / "new" / "deck")
+    again = load_design(tmp_path / "new" / "deck")
+    assert again.missing == of("cd")
+    assert Recogniser(again).read(photo(view, "9h")).face == "9h"
+    assert [path.name for path in (tmp_path / "new").iterdir()] == ["deck"]
+
+
+def changed(**changes):
+    return json.dumps(json.loads((FIXTURES / "v1/design.json").read_text()) | changes).encode()
+
+
+def with_print(**changes):
+    prints = json.loads(changed())["prints"]
+    return changed(prints=prints | {"A": prints["A"] | changes})
+
+
+DAMAGED = {
+    "empty": lambda: b"",
+    "a list": lambda: b"[]",
+    "a pickle": lambda: pickle.dumps({"version": 1}),
+    "cut short": lambda: changed()[:5000],
+    "no such view": lambda: changed(view="side"),
+    "no faces": lambda: changed(faces=[]),
+    "no such face": lambda: changed(faces=["As", "Zz"]),
+    "no prints": lambda: changed(prints={}),
+    "a huge size": lambda: changed(size=10**6),
+    "no picture": lambda: with_print(png="AAAA"),
+    "no number": lambda: with_print(pip=[float("nan")] * 6),
+    "a pip far away": lambda: with_print(pip=[1e30] * 6),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_a_damaged_file_is_named(damage, tmp_path):
+    (tmp_path / "deck").write_bytes(DAMAGED[damage]())
+    with pytest.raises(BadInput, match="deck is not a card design"):
+        load_design(tmp_path / "deck")
+
+
+def test_a_later_version_is_refused_as_such(tmp_path):
+    (tmp_path / "deck").write_bytes(changed(version=VERSION + 1))
+    with pytest.raises(BadInput, match=f"version {VERSION + 1}.*Update"):
+        load_design(tmp_path / "deck")

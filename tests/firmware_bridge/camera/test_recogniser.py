@@ -1,0 +1,127 @@
+import cv2
+import numpy as np
+import pytest
+
+from firmware_bridge.camera.enrol import enrol, enrol_folder, label
+from firmware_bridge.camera.images import load_image
+from firmware_bridge.camera.recogniser import Recogniser
+from firmware_bridge.camera.terms import Refusal, View
+from firmware_bridge.faces import FACES
+from hw_sim.benchmarks.camera import tally, variations
+from hw_sim.devices.camera_art import draw_card
+from hw_sim.devices.camera_scenes import GROUNDS, face_scene, ground, lay, placed, shine
+from tests.firmware_bridge.camera.studio import SMALL, labelled, of, photo, recogniser
+
+both_views = pytest.mark.parametrize("view", View)
+
+
+@both_views
+@pytest.mark.parametrize("style", ["standard", "jumbo"])
+def test_a_deck_is_read_in_another_light_and_on_other_grounds(view, style):
+    reader = recogniser(view, FACES, style)
+    grounds = list(GROUNDS) * 9
+    read = [reader.read(photo(view, f, style, 1, grounds.pop())).face for f in FACES]
+    assert all(got in (face, None) for got, face in zip(read, FACES, strict=True))
+    assert read.count(None) <= 2
+
+
+@pytest.mark.parametrize("face", ["Ad", "9d", "Tc", "Qs", "6h"])
+def test_a_whole_card_from_filling_the_frame_to_a_twentieth(face):
+    reader, card = recogniser(View.FACE), draw_card(face)
+    far = face_scene([card], "wood", 0.05, np.random.default_rng(1))
+    for frame in card, np.rot90(card), far:
+        assert reader.read(np.ascontiguousarray(frame)).face == face
+
+
+@pytest.mark.parametrize("degrees", [-12, 12])
+def test_an_index_that_lies_askew(degrees):
+    corners = placed((0, 0), 220, degrees)
+    table = ground("green", (240, 180), np.random.default_rng(0))
+    frame = lay(table, draw_card("7s"), corners - corners[0] + (90, 40))
+    assert recogniser(View.CORNER).read(frame).face == "7s"
+
+
+def test_a_camera_mounted_on_its_side():
+    images = {f: (f, np.rot90(frame)) for f, frame in labelled(View.CORNER, of("AK")).values()}
+    reader = Recogniser(enrol(View.CORNER, images).design)
+    assert reader.read(np.rot90(photo(View.CORNER, "Kh", seed=1))).face == "Kh"
+
+
+@both_views
+def test_what_is_no_card_is_never_one(view):
+    chance = np.random.default_rng(0)
+    frames = [photo(view, name, seed=seed) for name in ("back", "joker") for seed in range(4)]
+    frames += [ground(name, SMALL, chance) for name in GROUNDS]
+    frames += [
+        np.full((*shape, 3), v, np.uint8)
+        for shape in [(1, 1), (40, 300), (90, 90)]
+        for v in (0, 255)
+    ]
+    frames.append(chance.integers(0, 256, (240, 320, 3), np.uint8))
+    for frame in frames:
+        reading = recogniser(view).read(frame)
+        assert reading.face is None
+        assert reading.refusal
+
+
+@pytest.mark.parametrize("on", GROUNDS)
+@pytest.mark.parametrize("under", ["8c", "back"])
+def test_overlapping_cards_are_never_one(on, under):
+    cards = [draw_card("Kh"), draw_card(under)]
+    frame = face_scene(cards, on, 0.15, np.random.default_rng(len(on)), SMALL)
+    assert recogniser(View.FACE).read(frame).face is None
+
+
+@both_views
+def test_two_cards_side_by_side(view):
+    frame = np.hstack([photo(view, "Kh"), photo(view, "4s")])
+    assert recogniser(view).read(frame).refusal is Refusal.SEVERAL
+
+
+@both_views
+@pytest.mark.parametrize("part", ["sh", "3579JK"])
+def test_a_card_that_was_not_enrolled_is_never_read_as_one_that_was(view, part):
+    reader = recogniser(view, of(part))
+    read = {face: reader.read(photo(view, face)).face for face in FACES}
+    assert {face for face in FACES if read[face]} <= set(of(part))
+    assert sum(read[face] == face for face in FACES) >= 0.8 * len(of(part))
+
+
+@both_views
+def test_ink_of_the_wrong_colour_is_refused(view):
+    grey = cv2.cvtColor(photo(view, "7h")[..., 1], cv2.COLOR_GRAY2BGR)
+    assert recogniser(view).read(grey).refusal is Refusal.COLOUR
+
+
+@pytest.mark.parametrize("face", ["2d", "8s", "3c"])
+def test_glare_anywhere_on_an_index_makes_no_other_card(face):
+    corners = placed((0, 0), 240, 0)
+    table = ground("green", (240, 180), np.random.default_rng(0))
+    frame = cv2.convertScaleAbs(
+        lay(table, draw_card(face), corners - corners[0] + (90, 20)), alpha=0.75
+    )
+    spots = [(x, y, r) for x in (108, 116, 124) for y in range(36, 108, 6) for r in (6, 10)]
+    read = {
+        recogniser(View.CORNER).read(shine(frame, (x, y), r, 1, True)).face for x, y, r in spots
+    }
+    assert read == {face, None}
+
+
+def test_a_reading_does_not_show_its_card():
+    reading = recogniser(View.CORNER).read(photo(View.CORNER, "Qd"))
+    assert reading.face == "Qd"
+    assert "Qd" not in repr(reading)
+
+
+def test_the_real_frames(shared):
+    enrolment = enrol_folder(View.CORNER, shared / "photos/enrol")
+    assert not enrolment.flaws
+    shots = [(label(path), load_image(path)) for path in sorted((shared / "photos/read").iterdir())]
+    reader = Recogniser(enrolment.design)
+    plain = tally(reader, (("", face, frame) for face, frame in shots))[""]
+    assert plain["wrong"] == 0
+    assert plain["right"] >= 0.96 * sum(face is not None for face, _ in shots)
+    spoilt = tally(reader, variations(shots, 300, seed=0))
+    assert not any(counts["wrong"] for counts in spoilt.values())
+    mild = [counts for name, counts in spoilt.items() if name.startswith("mild")]
+    assert sum(counts["right"] for counts in mild) >= 0.8 * sum(counts.total() for counts in mild)
