@@ -113,11 +113,10 @@ def act_keys(deal: Deal) -> Iterator[Key]:
     yield bet
     if not bet.refusal and len(totals := betting.wager_totals()) > 1:
         yield key("bet_big", "choice", "bet", say("Bet"), totals[1])
-    if not (forced and forced[0] == "fold"):
-        stack = betting.stacks[seat]
-        owed = betting.to_match - betting.bets.get(seat, 0)
-        most = owed if bet.refusal else betting.wager_totals()[-1] - betting.bets.get(seat, 0)
-        yield from _all_in_keys(stack, runs_out=stack <= most)
+    called = betting.stakes.bring_in if betting.bring_in_due else betting.to_match
+    most = (called if bet.refusal else betting.wager_totals()[-1]) - betting.bets.get(seat, 0)
+    if most and not (forced and forced[0] == "fold"):
+        yield from _all_in_keys(betting.stacks[seat], runs_out=betting.stacks[seat] <= most)
 
 
 def _all_in_keys(stack: int, runs_out: bool) -> Iterator[Key]:
@@ -175,11 +174,14 @@ def _all_in(table: Table, chips: int) -> None:
     betting = deal.betting
     seat = betting.waiting[0]
     total = betting.bets.get(seat, 0) + chips
+    forced = _forced(deal)
     recount(table, seat, chips - betting.stacks[seat])
     if not chips:
         end_turn(deal)
     elif total <= (betting.stakes.bring_in if betting.bring_in_due else betting.to_match):
         _make(deal, betting.judge(seat, _passive(betting)))
+    elif forced and forced[0] != "bet":
+        raise Refusal(forced[1])
     else:
         _make(deal, betting.judge(seat, "bet", total))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from fractions import Fraction
 
 from controller.rules.words import Refusal, say
 from controller.table.terms import MAX_AMOUNT
@@ -42,11 +42,11 @@ def read_text(text: str) -> str:
 def _amount(text: str, chip: int) -> int:
     if text.startswith(("-", "−")):
         raise Refusal(say("An amount cannot be negative"))
-    if not re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", text):
+    if not re.fullmatch(r"[0-9]{1,500}(\.[0-9]{0,500})?|\.[0-9]{1,500}", text):
         raise Refusal(say("Enter the amount in digits"))
-    if Decimal(text) * 100 > MAX_AMOUNT:
+    cents = Fraction(text) * 100
+    if cents > MAX_AMOUNT:
         raise Refusal(say("That is too much: {amount:money} at most", amount=MAX_AMOUNT))
-    cents = Decimal(text) * 100
     if cents % chip:
         raise Refusal(say("The smallest chip is {amount:money}", amount=chip))
     return int(cents)

@@ -8,13 +8,14 @@ from controller.rules.dealing import Place, needs_common_card, needs_reshuffle, 
 from controller.rules.hand import Hand
 from controller.rules.moves import Move
 from controller.rules.opening import open_pairs, opener
-from controller.rules.words import Words
+from controller.rules.words import Words, say
 from controller.table.felt import FACE_UP, Felt, Plan
 from controller.table.terms import Terms
 from controller.table.view import Step
 
 WAGERS = ("bet", "complete", "raise")
 ACTIONS = ("bring_in", "check", "call", "fold", *WAGERS)
+FLAWED = say("Two cards exposed, boxed or extra")
 
 
 class Bound(NamedTuple):
@@ -221,6 +222,12 @@ class Deal:
             self.rewind_street()
         self.felt.troubled = True
         return street
+
+    def flaw(self, cards: int = 1) -> None:
+        """A second card exposed, boxed or extra on the first deal is a misdeal."""
+        self.felt.flaws += cards
+        if self.felt.flaws > 1:
+            self.summons = Summons("misdeal", FLAWED)
 
     def rule(self, words: Words, *steps: Words) -> None:
         self.ruling = Step("ruling", words, steps)

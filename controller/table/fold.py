@@ -69,8 +69,9 @@ def _press(table: Table, key: Key, press: Pressed) -> None:
         table.incident("floor", key.name, key.label.template, press.by, press.reason)
     elif key.mistake:
         table.incident("mistake", key.name, key.label.template)
-    if table.deal and key.mistake:
-        table.deal.ruling = None
+    if deal := table.deal:
+        deal.felt.strayed = False  # the dealer has seen the alarm; the street is still checked
+        deal.ruling = None if key.mistake else deal.ruling
     key.do(table, press)
     table.last_key = key.where
 

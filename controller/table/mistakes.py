@@ -8,7 +8,7 @@ from controller.rules.betting import Act
 from controller.rules.dealing import LAST, STREETS, place_of
 from controller.rules.words import Refusal, Words, say
 from controller.table.cards import name_opener_anew, name_place, street_is_out
-from controller.table.deal import ACTIONS, WAGERS, Bound, Deal, Summons
+from controller.table.deal import ACTIONS, FLAWED, WAGERS, Bound, Deal, Summons
 from controller.table.events import Pressed
 from controller.table.felt import Card
 from controller.table.shoe_trouble import lifted, next_burn
@@ -20,7 +20,7 @@ MISDEALS = {
     "out_of_sequence": say("Dealt out of sequence"),
     "left_out": say("A player was left out"),
     "empty_seat": say("An empty seat was dealt in"),
-    "flawed_cards": say("Two cards exposed, boxed or extra"),
+    "flawed_cards": FLAWED,
 }
 _CAUSE = Ask("cause", "choice", say("What happened?"), tuple(map(Option._make, MISDEALS.items())))
 _ACTED = ask_whether("acted", say("Has anyone acted since?"))
@@ -122,12 +122,6 @@ def _misdeal(table: Table, press: Pressed) -> None:
     table.playing.summons = Summons("misdeal", MISDEALS[str(press.answers["cause"])])
 
 
-def _flaw(deal: Deal) -> None:
-    deal.felt.flaws += 1
-    if deal.felt.flaws > 1:
-        deal.summons = Summons("misdeal", MISDEALS["flawed_cards"])
-
-
 def _exposed(table: Table, press: Pressed) -> None:
     deal, seat, nth = table.playing, number(press, "seat"), number(press, "nth")
     felt = deal.felt
@@ -141,7 +135,7 @@ def _exposed(table: Table, press: Pressed) -> None:
         say("It is seat {seat}'s door card: leave it face up", seat=seat),
         say("That seat's third card goes face down"),
     )
-    _flaw(deal)
+    deal.flaw()
     if deal.terms.house.exposed_hole_card == "misdeal":
         deal.summons = Summons("misdeal", say("Hole card exposed"))
 
@@ -158,7 +152,7 @@ def _boxed(joker: bool, table: Table, press: Pressed) -> None:
         say("The next card takes its place"),
     )
     if deal.hand.street_due == 3 and not joker:
-        _flaw(deal)
+        deal.flaw()
 
 
 def _stand(deal: Deal, words: Words) -> None:

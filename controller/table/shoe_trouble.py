@@ -106,6 +106,8 @@ def trouble_keys(deal: Deal, street: int | None) -> Iterator[Key]:
         yield key("premature", say("Dealt before the betting ended"), _premature, True)
     if len(felt.held) == 1 and not deal.due():
         yield key("one_too_many", say("One card too many"), _one_too_many)
+    elif felt.held and deal.hand.street_due == 3 and not deal.due():
+        yield key("set_aside", say("Extra cards: a misdeal"), _set_aside)
     elif felt.held and (betting.street == 7 or deal.hand.street_due == 7 or deal.hand.decided):
         yield key("set_aside", say("Extra cards: set them aside"), _set_aside)
     if loose:
@@ -176,11 +178,15 @@ def _one_too_many(table: Table, _: Pressed) -> None:
     deal = table.playing
     street = deal.hand.street_due or deal.betting.street
     deal.rule(say("One card too many"), next_burn(deal, street))
-    deal.felt.flaws += street == 3
+    if street == 3 and deal.misdeal_in_time:
+        deal.flaw()
 
 
 def _set_aside(table: Table, _: Pressed) -> None:
-    felt = table.playing.felt
+    deal = table.playing
+    felt = deal.felt
+    if deal.hand.street_due == 3:
+        deal.flaw(len(felt.held))
     felt.aside, felt.held = felt.aside + felt.held, ()
 
 
