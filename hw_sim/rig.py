@@ -15,7 +15,7 @@ from controller.journal.store import Journal
 from controller.rules.house import Stakes
 from controller.rules.words import English, Words
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
-from controller.runtime.loop import Controller, Inbox
+from controller.runtime.loop import PUSHING_POTS, Controller, Inbox
 from controller.runtime.recorder import Recorder
 from controller.staff import Staff
 from controller.table.events import Started
@@ -187,7 +187,8 @@ class Rig:
 
     def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
         """Press a key on the screen, at a person's pace. Amounts are cents. Raises Refused."""
-        self.wait(self._pressed_at + PACE - self.clock.now())
+        pause = PACE + PUSHING_POTS * (key == "start")
+        self.wait(self._pressed_at + pause - self.clock.now())
         if refusal := self.press(press_for(self.view, key, answers, who)):
             raise Refused(key, refusal)
 

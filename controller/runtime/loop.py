@@ -32,6 +32,7 @@ from firmware_bridge.signals import Draw, Health, Push, Signal, Stray
 log = logging.getLogger("doorcard")
 
 DOUBLE_TAP = 0.15  # seconds
+PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
 STALL = 0.25  # a press made while one turn of the loop takes longer was made blind
 TICK = 0.25
 
@@ -75,7 +76,7 @@ class Controller:
         self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
         self._busy_since: float | None = None
         self._ended: Future[Words | None] = Future()
-        self._pressed_at = self._stalled_until = self._loaded_at = float("-inf")
+        self._pressed_at = self._paid_at = self._stalled_until = self._loaded_at = float("-inf")
         self._prompt, self._prompt_at = first_prompt, clock.now()
         recorder.start()
         # A fault of the other kind of shoe would never be cleared by its device.
@@ -229,12 +230,16 @@ class Controller:
                 raise Refusal(_STALLED)
             if at - self._pressed_at < DOUBLE_TAP:
                 raise Refusal(say("Two presses came together: only the first counts"))
+            if press.key == "start" and at - self._paid_at < PUSHING_POTS:
+                raise Refusal(say("Push the pots and shuffle first"))
             self._accept(self._read(press, by))
         except Refusal as refusal:
             log.debug("refused: %s", refusal.words.template)
             self._hardware.panel.sound("refused")
             return refusal.words
         self._pressed_at = at
+        if press.key == "pay":
+            self._paid_at = at
         if press.key in _SHOE_LOADED:
             self._loaded_at = at
             self._hardware.reload()

@@ -15,6 +15,7 @@ from statistics import median
 import aiohttp
 
 from controller.display.server import Screen
+from controller.runtime.loop import PUSHING_POTS
 from firmware_bridge.clock import RealClock
 from firmware_bridge.readers.kinds import make_reader
 from hw_sim.benchmarks.measure import Measure, p99
@@ -106,7 +107,7 @@ async def _deal(rig: Rig, url: str, count: int) -> tuple[list[float], list[float
                     return at
 
         async def press(key: str) -> None:
-            await asyncio.sleep(PACE)
+            await asyncio.sleep(PACE + PUSHING_POTS * (key == "start"))
             prompt, began = rig.view.prompt, time.monotonic()
             shown = asyncio.create_task(shown_after(prompt))
             async with web.post("/press", json={"prompt": prompt, "key": key}):
