@@ -58,12 +58,13 @@ def load_bench(path: Path) -> BenchFile:
 
 
 def _bench(written: dict[str, Any], folder: Path) -> BenchFile:
+    _require(written, "the file is empty; say under [devices] which are real")
     _known(written, ["version", *_FORM, "pins"], "")
-    _require(written.get("version", 1) == 1, "version is not one that this kit reads; write 1")
+    _require(written.get("version", 1) == 1, "version is not known; write 1, without quotes")
     devices, shoe, link, controller = (_section(name, written.get(name, {})) for name in _FORM)
     checked(merged({"pins": written.get("pins", {})}), "[pins]")
     try:
-        command = shlex.split(controller["command"])
+        command = shlex.split(" ".join(controller["command"].split()))  # any kind of space
     except ValueError:
         raise BadInput("controller.command has a quote that is not closed; close it") from None
     real = frozenset(name for name, kind in devices.items() if kind == "real")

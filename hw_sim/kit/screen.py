@@ -60,8 +60,11 @@ class Screen:
     @property
     def keys(self) -> dict[str, str]:
         """The label of every key that can be pressed, menus included."""
-        allowed = [offer for offer in self._offers() if not offer["refusal"]]
-        return {offer["key"]: offer["label"] for offer in reversed(allowed)}
+        labels: dict[str, str] = {}
+        for offer in self._offers():
+            if not offer["refusal"]:
+                labels.setdefault(offer["key"], offer["label"])
+        return labels
 
     @property
     def choices(self) -> list[str]:

@@ -8,6 +8,7 @@ from random import Random
 from typing import get_args
 
 from controller.display.desk import Press
+from controller.runtime.loop import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Button
@@ -56,6 +57,7 @@ class Table:
         self._chance = Random(seed)
         self._began = station.clock.now()
         self._pressed_at = float("-inf")
+        self._sent_at = self._began, self._began  # the last two presses
         self._screens: list[Screen] = []
         self._out: list[SimCard] = []
         self._deck = ""
@@ -117,23 +119,24 @@ class Table:
         Besides the key's own answers, `who`, `pin`, `reason` and `prompt` may be given.
         """
         __tracebackhide__ = True
-        refusal = self._press(key, after, answers)
+        self._pace(after)
+        refusal = self._press(key, self.screen, answers)
         assert refusal is None, f"The table refused {key}: {refusal}"
 
     def refused(self, key: str, /, *, after: float = PACE, **answers: Answer) -> str:
         """Press a key that must be refused and change nothing. Returns the reason shown."""
         __tracebackhide__ = True
         self._pace(after)
-        before = timeless(self.screen.view)
-        refusal = self._press(key, after, answers)
+        before = self.screen
+        refusal = self._press(key, before, answers)
+        late = self._station.clock.now() - self._sent_at[0] >= DOUBLE_TAP > after
+        if late and refusal is None:
+            raise CannotRun("it doubles a press, and the two could not be sent in time")
         assert refusal is not None, f"The table accepted {key}."
-        assert timeless(self.screen.view) == before, "A refusal changed the screen."
+        assert timeless(self.screen.view) == timeless(before.view), "The refusal changed the view."
         return refusal
 
-    def _press(self, key: str, after: float, given: Mapping[str, Answer]) -> str | None:
-        __tracebackhide__ = True
-        self._pace(after)
-        screen = self.screen
+    def _press(self, key: str, screen: Screen, given: Mapping[str, Answer]) -> str | None:
         offer = screen.offer(key) or {"key": key, "needs": None}
         answers = {name: str(int(v) if isinstance(v, bool) else v) for name, v in given.items()}
         told = " ".join([f"press {key}", *(f"{k}={v}" for k, v in answers.items() if k != "pin")])
@@ -142,6 +145,7 @@ class Table:
         pin = answers.pop("pin", STAFF[who][1] if who in STAFF else "")
         reason = answers.pop("reason", "A test")
         prompt = int(answers.pop("prompt", screen.view["prompt"]))
+        self._sent_at = self._sent_at[1], self._station.clock.now()
         refusal = self._station.press(Press(prompt, offer["key"], answers, who, pin, reason))
         self._pressed_at = self._station.clock.now()
         self._note(told + (f" (refused: {refusal})" if refusal else ""))
@@ -219,7 +223,7 @@ class Table:
         """Stack the deck, and begin a hand."""
         __tracebackhide__ = True
         self.stack(top)
-        self.press("start")
+        self.press("start", after=PACE + PUSHING_POTS * bool(self.screen.wins))
 
     def draw(self, count: int = 1) -> list[str]:
         for _ in range(count):

@@ -87,7 +87,9 @@ def test_two_extra_cards_on_the_first_deal_are_a_misdeal(table):
     table.draw(11)
     assert not table.seen
     # The table counted them itself, so the ruling is on the screen and not down in a menu.
-    assert "misdeal" in table.screen.text.lower() or "report_misdeal" in table.screen.choices
+    [key] = [key for key in table.screen.choices if "misdeal" in table.screen.keys[key].lower()]
+    table.press(key)
+    upheld_as_a_misdeal(table)
 
 
 @pytest.mark.parametrize(

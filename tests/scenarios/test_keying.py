@@ -81,7 +81,7 @@ def test_a_doubled_press_counts_once_and_sounds(table):
     betting_on(table, 4)
     table.beeps()
     table.play("1 checks")
-    table.refused("call", after=0.1)
+    table.refused("call", after=0.05)
     assert table.beeps()
     assert table.screen.seat == 2
 

@@ -22,7 +22,7 @@ def test_the_dealer_changes_in_one_step_between_hands_and_brings_a_language(tabl
     assert table.screen.stacks == {1: 99, 2: 102, 3: 99}
     table.press("language", language="en")
     assert table.screen.says == english
-    table.press("start")
+    table.start()
     assert "sign_in" not in table.screen.keys
 
 

@@ -38,6 +38,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(load):
 @pytest.mark.parametrize(
     ("text", "remedy"),
     [
+        ("", "the file is empty"),
         ("[device]", "did you mean devices?"),
         ('reader = "real"', "move it under [devices]"),
         ("[shoe]\ncolour = 1", "use one of kind, layout"),
