@@ -67,6 +67,8 @@ class CornerReader:
         self._pips = pip_stencils([prints[s].ink if s in prints else plain_pip(s) for s in SUITS])
         self._any_pip = self._pips.prints.mean(axis=0)
         self._red = [prints[s].redness > RED if s in prints else s in "dh" for s in SUITS]
+        reds = [prints[s].redness for s in SUITS if s in prints and prints[s].redness > RED]
+        self._red_from = min(RED, 0.55 * min(reds, default=1))  # some decks' red is rather orange
 
     def read(self, frame: Array) -> Reading:
         corner = Corner.of(frame, self._design.size, self._design.turns)
@@ -169,10 +171,14 @@ class CornerReader:
     def _judge(self, index: Index) -> Reading:
         prints = self._design.prints
         rank = index.ranks[0]
-        red = index.redness > RED
+        red = index.redness > self._red_from
         # Colour may settle a near thing between diamond and spade, but never overrules the shape.
         pips = [pip for pip in index.pips if self._red[pip.which] == red]
-        if not pips or pips[0].error > 1.3 * index.pips[0].error or abs(index.redness - RED) < 0.08:
+        if (
+            not pips
+            or pips[0].error > 1.3 * index.pips[0].error
+            or abs(index.redness / self._red_from - 1) < 0.2
+        ):
             return Reading(refusal=Refusal.COLOUR)
         pip = pips[0]
         rank_limits = _RANK if len(self.ranks) == len(RANKS) else _RANK_UNRIVALLED

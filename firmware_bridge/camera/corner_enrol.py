@@ -84,6 +84,8 @@ def find_mounting(frames: Sequence[Array], turns: Sequence[int] = range(4)) -> t
             if score > best:
                 height = np.median([sample.height for sample in found])
                 best, mounting = score, (int(np.clip(size * _RANK_HEIGHT / height, 96, 640)), turn)
+                if len(found) == len(frames) and height > 24 and min(s.score for s in found) > 1.6:
+                    return mounting  # beyond doubt
     return mounting
 
 

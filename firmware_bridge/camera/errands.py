@@ -38,13 +38,12 @@ class Picture:
 def picture_of(frame: Array, view: View) -> Picture:
     frame = rescale(frame, min(1, 640 / max(frame.shape)))
     grey = cv2.extractChannel(frame, 1)
-    mounting = find_mounting([frame]) if view is View.CORNER else (0, 0)
     return Picture(
         jpeg=cv2.imencode(".jpg", frame)[1].tobytes(),
         focus=round(100 * _sharpness(grey)),
         brightness=round(np.percentile(grey, 90) / 2.55),
         glare=round(100 * np.mean(grey > 252)),
-        card_found=_print_in(frame, view, mounting) is not None,
+        card_found=_print_in(frame, view, _mounting([frame], view)) is not None,
     )
 
 
@@ -55,6 +54,10 @@ def _sharpness(grey: Array) -> float:
         for sigma in (0.6, 3)
     )
     return float(max(0, 1 - (soft + 1) / (sharp + 1)))
+
+
+def _mounting(frames: list[Array], view: View) -> tuple[int, int]:
+    return find_mounting(frames) if view is View.CORNER else (0, 0)
 
 
 def _print_in(frame: Array, view: View, mounting: tuple[int, int]) -> Array | None:
@@ -80,8 +83,9 @@ class Lesson:
         self.view = view
         self.draws = 0
         self._kept: dict[str, list[Array]] = {}
-        self._recent: deque[tuple[float, Array]] = deque(maxlen=90)
+        self._recent: deque[tuple[float, list[Array]]] = deque(maxlen=90)
         self._thumbnail: Array | None = None
+        self._scene: list[Array] = []
         self._mounting: tuple[int, int] | None = None
         self._last_draw = -inf
         self._lock = threading.Lock()
@@ -91,27 +95,27 @@ class Lesson:
         return tuple(face for face in FACES if face not in self._kept)
 
     def see(self, at: float, frame: Array) -> None:
-        """Take one frame. A still scene is held only once."""
+        """Take one frame. The moments of a still scene share its latest, and most settled, one."""
         thumbnail = cv2.resize(frame, (32, 24), interpolation=cv2.INTER_AREA)
         with self._lock:
-            if self._thumbnail is not None and cv2.absdiff(thumbnail, self._thumbnail).max() < 25:
-                self._recent.append((at, self._recent[-1][1]))
-            else:
-                self._thumbnail = thumbnail
-                self._recent.append((at, modest(frame).copy()))
+            if self._thumbnail is None or cv2.absdiff(thumbnail, self._thumbnail).max() > 25:
+                self._thumbnail, self._scene = thumbnail, []
+            self._scene[:] = [modest(frame).copy()]
+            self._recent.append((at, self._scene))
 
     def drawn(self, face: str, at: float) -> bool:
         """The draw at `at` was of `face`. False if no frame of it is usable: deal it again."""
         with self._lock:
-            frames = [frame for when, frame in self._recent if self._last_draw < when <= at]
+            frames = [scene[0] for when, scene in self._recent if self._last_draw < when <= at]
             self._last_draw = at
             self.draws += 1
         times_seen = Counter(map(id, frames))
         frames = list({id(frame): frame for frame in frames}.values())
-        frames = frames[:: len(frames) // 16 + 1]
+        frames = sorted(frames, key=lambda frame: -times_seen[id(frame)])[:16]
         if not frames:
             return False
-        mounting = self._mounting or (find_mounting(frames) if self.view is View.CORNER else (0, 0))
+        steady = [frame for frame in frames if 2 * times_seen[id(frame)] > max(times_seen.values())]
+        mounting = self._mounting or _mounting(steady, self.view)
         found = [(f, ink) for f in frames if (ink := _print_in(f, self.view, mounting)) is not None]
         if not found:
             return False
@@ -122,8 +126,8 @@ class Lesson:
         best = [found[i] for i in np.flatnonzero(alike[typical] > _SAME)]
         best.sort(key=lambda pair: -_sharpness(pair[1] * 255))
         self._kept[face] = [frame for frame, _ in best[:KEPT]]
-        if len(self._kept) == 4 and self.view is View.CORNER:
-            self._mounting = find_mounting([frames[0] for frames in self._kept.values()])
+        if len(self._kept) == 4:
+            self._mounting = _mounting([frames[0] for frames in self._kept.values()], self.view)
         return True
 
     def review(self) -> Enrolment:

@@ -24,7 +24,7 @@ _PROMISING = 0.6
 _CLEAN = 0.012  # the error of nearly every true print is below this
 _TWIN = dict(zip("cdhs", "shdc", strict=True))
 
-_WHOLE = Limits(error=0.09, worst=0.7, seen=0.7, blur=1.5)
+_WHOLE = Limits(error=0.09, worst=0.7, seen=0.7, blur=2.0)
 _INDEX = Limits(error=0.1, worst=0.45, seen=0.0, blur=2.2)
 _INDEX_UNRIVALLED = Limits(error=0.02, worst=0.2, seen=0.9, blur=1.0)
 

@@ -20,7 +20,7 @@ def find_card(scene: Scene) -> Array | None:
     found = []
     for quad in scene.outlines():
         card = Card.of(scene, quad)
-        inked = card.ink > max(0.12, 0.4 * card.ink.max())
+        inked = card.ink > max(0.12, 0.4 * card.ink[8:-8, 8:-8].max())
         ends = [
             min(each[8:50, 6:36].mean(), each[-50:-8, -36:-6].mean())
             for each in (inked, inked[:, ::-1])

@@ -56,8 +56,9 @@ class Limits:
     blur: float
 
     def admit(self, fit: Fit) -> bool:
-        sharp = fit.seen > self.seen and fit.blur < self.blur
-        return sharp and fit.error < self.error * fit.seen and fit.worst() < self.worst
+        # Blur and damage draw on one allowance, since together they make one glyph of another.
+        spent = fit.error / max(fit.seen, 0.01) / self.error + max(fit.blur - 0.3, 0) / self.blur
+        return fit.seen > self.seen and spent < 1 and fit.worst() < self.worst
 
 
 def box_pose(box: Sequence[float], inner: Sequence[float]) -> Array:
