@@ -72,7 +72,7 @@ def check_step(deal: Deal, street: int) -> Step:
 def street_is_out(table: Table, _: Pressed) -> None:
     """The shoe lost count, so none of this street's reads can be placed."""
     deal = table.playing
-    street = deal.loosen()
+    street = deal.hand.street_due or deal.loosen()
     assert street
     felt = deal.felt
     felt.lift(street)

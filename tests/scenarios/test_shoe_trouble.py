@@ -193,6 +193,24 @@ def test_with_the_sensor_dead_the_dealer_says_when_a_street_is_out(table, fault)
     assert finish(table) == CHECKED_DOWN
 
 
+def test_with_the_sensor_dead_an_all_in_is_still_dealt_out(table):
+    up_to(table, 4, stacks={1: 100, 2: 4, 3: 4})
+    table.deal()
+    table.press("bet")
+    table.press("all_in")
+    table.press("all_in")
+    table.inject("beam-stuck")
+    table.until(lambda screen: "sensor" in screen.faults)
+    for street in 5, 6, 7:
+        table.draw(4)
+        table.press("street_is_out")
+        while table.screen.kind == "key_card":
+            table.press("key_card", card=HANDS[table.screen.seat].split()[street - 1])
+        table.press("confirm")
+        assert table.screen.cards == shown(street)
+    assert finish(table) == {1: 102, 2: 6, 3: 0}
+
+
 @pytest.mark.parametrize(
     (),
     [pytest.param(marks=pytest.mark.table(shoe=x), id=x) for x in ("acr122u", "cr95hf", "camera")],
