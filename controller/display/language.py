@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
@@ -33,6 +33,14 @@ def _translations(code: str) -> NullTranslations:
     return GNUTranslations(compiled)
 
 
+@lru_cache(maxsize=1024)  # a view spells some thirty sums, and nearly all were in the last
+def _money(cents: int, currency: str, code: str) -> str:
+    """Whole amounts drop their decimals, as a dealer says them. None is ever rounded."""
+    pattern = Locale.parse(code).currency_formats["standard"].pattern
+    pattern = pattern if cents % 100 else pattern.replace(".00", "")
+    return format_currency(Decimal(cents) / 100, currency, pattern, code, currency_digits=False)
+
+
 class Language(English):
     def __init__(self, code: str = "en", currency: str = "USD") -> None:
         if code not in LANGUAGES:
@@ -42,7 +50,6 @@ class Language(English):
         self.currency = currency
         self._locale = Locale.parse(code)
         self._translations = _translations(code)
-        self._pattern = self._locale.currency_formats["standard"].pattern
         self.decimal_sign = get_decimal_symbol(self._locale)
 
     def template(self, words: Words) -> str:
@@ -52,11 +59,7 @@ class Language(English):
         return words.template and self._translations.gettext(words.template)
 
     def money(self, amount: int) -> str:
-        """Whole amounts drop their decimals, as a dealer says them. None is ever rounded."""
-        pattern = self._pattern if amount % 100 else self._pattern.replace(".00", "")
-        return format_currency(
-            Decimal(amount) / 100, self.currency, pattern, self._locale, currency_digits=False
-        )
+        return _money(amount, self.currency, self.code)
 
     def cards(self, faces: Sequence[str]) -> str:
         return " ".join(faces).translate(_PRINTED)

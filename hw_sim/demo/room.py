@@ -71,6 +71,7 @@ class Room:
     def open(self) -> None:
         """Sign in, seat the players and load the shoe."""
         rig = self.rig
+        rig.shoe.pull_seconds, rig.shoe.gap = 0.16, 0.2  # unhurried, for a busy laptop's sake
         rig.key("sign_in", language="en")
         for seat, (name, chips) in PLAYERS.items():
             rig.key("sit", seat=seat, amount=chips * 100, name=name)
@@ -222,6 +223,7 @@ class Room:
         with self._power:
             self.rig.power_on()
         self.news = "The power was cut, and the table has come back from its journal."
+        self._rest(NOTICING)
 
     # What the demo's page is shown
 

@@ -61,7 +61,7 @@ function status(view, { page }) {
       view.simulated && h("span.simulated", page.simulation),
       view.hand > 0 && h("span", view.hand_text),
       view.limits[1] > 0 && h("span", view.limits_text),
-      view.deck && h("bdi.name", view.deck_text),
+      view.deck && h("bdi.name.deck", view.deck_text),
       view.dealer && h("bdi.name", view.dealer),
     ),
   ];
