@@ -94,6 +94,7 @@ class Mortal(Rig):
     def submit(self, press):
         answer = Future()
         answer.set_result(self.turn(press))
+        self._pressed_at = self.clock.now()  # a recovery may have come between
         return answer
 
     def _boot(self, first=False):

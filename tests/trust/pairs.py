@@ -1,6 +1,7 @@
 """Play hands twice, with other hidden cards: `python -m tests.trust.pairs --pairs 1000`.
 
-Clocks are simulated and start alike, so nothing is masked: the two must agree to the byte.
+Clocks are simulated and start alike, so the two must agree to the byte. When each thing left the
+controller is compared too, and reported apart.
 """
 
 import argparse
@@ -55,7 +56,7 @@ class Hand:
     @contextmanager
     def _logging(self):
         root, handler = logging.getLogger(), logging.Handler()
-        handler.emit = lambda record: self.left.append(("log", handler.format(record)))
+        handler.emit = lambda record: self.left.append(("log", 0, handler.format(record)))
         with patch.object(root, "handlers", [handler]):
             loggers = {logger: logger.level for logger in (root, logging.getLogger("doorcard"))}
             for logger in loggers:
@@ -114,31 +115,37 @@ def other_hidden_cards(seen, chance):
     return dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
 
 
-def first_difference(one, other):
-    if one != other:
-        return next((a[0] for a, b in zip(one, other, strict=False) if a != b), "length")
-    return None
+def differences(one, other):
+    """The first channel on which something else left, and the longest shift of the same thing."""
+    shift = 0
+    for (channel, at, what), (twin, then, same) in zip(one, other, strict=False):
+        if (channel, what) != (twin, same):
+            return channel, shift
+        shift = max(shift, abs(at - then))
+    return None if len(one) == len(other) else "length", shift
 
 
 def compare(seeds):
-    counts, mistakes, leaks = Counter(), Counter(), []
+    counts, mistakes, leaks, shifts = Counter(), Counter(), [], {}
     for seed in seeds:
         chance = Random(seed)
         hand = Hand(seed)
         twin = Hand(seed, other_hidden_cards(hand.seen, chance))
-        found = [first_difference(hand.left, twin.left)]
+        found = [differences(hand.left, twin.left)]
         counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
         if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
             length, seen = hand.at_first_show
             early = Hand(seed, other_hidden_cards(seen, chance), until_tabled=True)
-            found.append(first_difference(hand.left[:length], early.left[:length]))
+            found.append(differences(hand.left[:length], early.left[:length]))
             counts.update(pairs_until_tabled=1)
-        leaks += [f"seed {seed}: {channel}" for channel in found if channel]
+        leaks += [f"seed {seed}: {channel}" for channel, _ in found if channel]
+        if shift := max(shift for _, shift in found):
+            shifts[f"seed {seed}: {hand.rig.sim.kind}"] = round(shift * 1000, 1)
         counts.update(what[0] for what in hand.left)
         mistakes += hand.soak.faults
         if sys.stderr.isatty():
             print(counts["pairs"], "pairs", end="\r", file=sys.stderr)
-    return {**counts, "mistakes": mistakes, "leaks": leaks}
+    return {**counts, "mistakes": mistakes, "leaks": leaks, "shifts_ms": shifts}
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ ACES = ("Ac", "Ad", "Ah", "As")
 
 def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
     result = compare(range(12))
-    assert result["leaks"] == []
+    assert (result["leaks"], result["shifts_ms"]) == ([], {})
     watched = "page", "answer", "lamps", "buzzer", "log", "export", "pairs_until_tabled"
     assert min(result[name] for name in (*watched, "hole_cards_differed")) > 0
     assert result["mistakes"]["wrong_key"] > 0  # which is undone
