@@ -15,16 +15,16 @@ from typing import NamedTuple
 from controller.display.desk import Press
 from controller.journal.store import Damaged, DiskTrouble, Note
 from controller.rules.words import Refusal, Words, say
-from controller.runtime import lights
+from controller.runtime import lights, overlays
 from controller.runtime.decks import Decks, PlainDecks
-from controller.runtime.errands import Errand, begin_errand, errand_offers
+from controller.runtime.errands import Errand, begin_errand
 from controller.runtime.recorder import Recorder
 from controller.runtime.timers import Timers
 from controller.staff import Staff, WrongPin
 from controller.table.answers import read_answers, read_text
 from controller.table.events import DeviceChanged, Elapsed, Pressed, Strayed
 from controller.table.public import public_view
-from controller.table.view import Offer, Step, View
+from controller.table.view import Offer, View
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.signals import Draw, Health, Push, Signal, Stray
@@ -293,11 +293,11 @@ class Controller:
         table = recorder.table
         view = public_view(table)
         if recorder.halted:
-            view = _halted(view, recorder.damage)
+            view = overlays.halted(view, recorder.damage)
         elif self._errand:
             view = self._errand.view(view)
         elif not table.deal and not table.frozen:
-            view = self._between_hands(view)
+            view = overlays.between_hands(view, recorder, self._decks)
         self._timers.follow(table, view.step.kind, now)
         return view._replace(
             prompt=self._prompt,
@@ -305,30 +305,3 @@ class Controller:
             countdown=self._timers.countdown(now),
             simulated=self._simulated,
         )
-
-    def _between_hands(self, view: View) -> View:
-        offers = tuple(errand_offers(self._recorder, self._decks))
-        view = view._replace(menus={**view.menus, "table": (*view.menus["table"], *offers)})
-        if view.step.kind == "verify_deck" and not self._decks.names:
-            enrol = next(offer for offer in offers if offer.key == "enrol")
-            return view._replace(keys={**view.keys, "next": enrol})
-        if view.step.kind == "closed":
-            head = say("Journal head: {head}", head=self._recorder.journal.head())
-            return view._replace(step=view.step._replace(details=(*view.step.details, head)))
-        return view
-
-
-def _halted(view: View, damage: Damaged | None) -> View:
-    """The last state that reached the disk stays up, with nothing to press on it."""
-    if damage is None:
-        remedy = say("Free some space or mend the card. Play goes on by itself, with no card lost")
-        step = Step("halted", say("Stop: the disk is full or failing"), (remedy,))
-        return view._replace(step=step, keys={}, choices=(), menus={})
-    steps = (
-        say("The damage is at entry {entry}", entry=damage.seq or "?"),
-        say("The floor settles the pot by hand, and opens a new journal"),
-        say("Then count and correct the stacks"),
-    )
-    anew = Offer("new_journal", say("Open a new journal"), needs="floor")
-    step = Step("halted", say("Stop: the journal is damaged"), steps)
-    return view._replace(step=step, keys={}, choices=(anew,), menus={})

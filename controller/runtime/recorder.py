@@ -65,6 +65,15 @@ class Recorder:
         if not self.halted:
             self._write(items, self.table)
 
+    def head(self) -> str | None:
+        try:
+            return self.journal.head()
+        except Damaged as damage:
+            self.damage = damage
+        except DiskTrouble:
+            pass
+        return None
+
     def retry(self) -> None:
         if self._unwritten and not self.damage:
             self._write(*self._unwritten)
