@@ -31,11 +31,12 @@ class Sample:
     score: float
 
 
-def find_index(corner: Corner) -> Sample | None:
+def find_index(corner: Corner, maybe_ten: bool = True) -> Sample | None:
     """A mark made of strokes, with a solid pip just below it."""
     best = None
     for handicap, marks in zip((0, 0.1, 0.15), corner.marks(), strict=True):
-        for rank in glyphs([mark for mark in marks if not _is_pip(corner, mark)]):
+        letters = glyphs([mark for mark in marks if not _is_pip(corner, mark)])
+        for rank in (box for box in letters if maybe_ten or box in marks):
             for pip in marks:
                 if sample := _pair(corner, rank, pip, handicap):
                     best = sample if best is None or sample.score > best.score else best
@@ -57,6 +58,8 @@ def _pair(corner: Corner, rank: Box, pip: Box, handicap: float) -> Sample | None
     if not 0.45 * ph < pw < (1.5 if whole else 2.5) * ph or min(x, y) < 1:
         return None
     glyph = corner.ink[y : y + h, x : x + w]
+    if min(half.max() for half in np.array_split(glyph, 2, axis=1)) < 0.5 * glyph.max():
+        return None  # the card's edge and a rank, which are no 10
     strokes = np.pad(glyph > glyph.max() / 2, 1).view(np.uint8)
     if cv2.distanceTransform(strokes, cv2.DIST_L2, 3).max() > 0.27 * max(w, h):
         return None  # solid
@@ -95,7 +98,10 @@ def learn(
     """A design, and by position the frames that are no part of it."""
     size, turn = find_mounting(frames, turns)
     corners = [Corner.of(frame, size, turn) for frame in frames]
-    samples = {i: sample for i, corner in enumerate(corners) if (sample := find_index(corner))}
+    found = (
+        find_index(corner, face[0] == "T") for corner, face in zip(corners, faces, strict=True)
+    )
+    samples = {i: sample for i, sample in enumerate(found) if sample}
     prints = _prints(faces, samples)
     known = tuple(face for face in FACES if face in faces and set(face) <= set(prints))
     if not known:
@@ -106,6 +112,9 @@ def learn(
     flaws = {
         i: flaw for i, corner in enumerate(corners) if (flaw := _flaw(reader, corner, faces[i]))
     }
+    for i in samples:
+        if faces[i][1] not in prints and not (i in flaws and flaws[i].mislabelled):
+            flaws[i] = Flaw("no image of its suit shows the whole of that suit's pip")
     kept = tuple(
         f for f in known if any(faces[i] == f and i not in flaws for i in range(len(faces)))
     )

@@ -115,9 +115,12 @@ class Lesson:
         if not frames:
             return False
         steady = [frame for frame in frames if 2 * times_seen[id(frame)] > max(times_seen.values())]
-        mounting = self._mounting or _mounting(steady, self.view)
-        found = [(f, ink) for f in frames if (ink := _print_in(f, self.view, mounting)) is not None]
-        if not found:
+        for sample in steady, frames:  # until the mounting is known, junk in motion could mislead
+            mounting = self._mounting or _mounting(sample, self.view)
+            prints = [(frame, _print_in(frame, self.view, mounting)) for frame in frames]
+            if found := [(frame, ink) for frame, ink in prints if ink is not None]:
+                break
+        else:
             return False
         # The next card may show at the very end, so take the one that was longest in view.
         units = unit(np.array([soften(ink, 1) for _, ink in found]))

@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import numpy as np
 import typer
 from numpy.random import Generator
@@ -42,23 +41,17 @@ app = group("Measure the camera shoe.")
 
 def speed_ratios(frames: int = 104) -> dict[str, float]:
     """For each view, the 640x480 frames that one core reads while a 60 Hz camera takes one."""
-    threads, ratios = cv2.getNumThreads(), {}
-    cv2.setNumThreads(1)
-    try:
-        for view in View:
-            chance = np.random.default_rng(0)
-            recogniser = enrol_artwork(view, draw_card, chance)
-            shots = [
-                shoot(view, draw_card(FACES[i % 52]), chance, (640, 480)) for i in range(frames)
-            ]
-            for shot in shots:  # each print is prepared on first use
-                recogniser.read(shot)
-            start = time.process_time()
-            for shot in shots:
-                recogniser.read(shot)
-            ratios[view.value] = frames / (time.process_time() - start) / CAMERA_RATE
-    finally:
-        cv2.setNumThreads(threads)
+    ratios = {}
+    for view in View:
+        chance = np.random.default_rng(0)
+        recogniser = enrol_artwork(view, draw_card, chance)
+        shots = [shoot(view, draw_card(FACES[i % 52]), chance, (640, 480)) for i in range(frames)]
+        for shot in shots:  # each print is prepared on first use
+            recogniser.read(shot)
+        start = time.process_time()
+        for shot in shots:
+            recogniser.read(shot)
+        ratios[view.value] = frames / (time.process_time() - start) / CAMERA_RATE
     return ratios
 
 
@@ -225,5 +218,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    cv2.setNumThreads(1)
     launch(app)
