@@ -36,7 +36,7 @@ def until(room, done):
 
 
 def press(room, key, **answers):
-    room.rig.wait(0.2)
+    room.rig.wait(1.1)  # no deal follows a payout sooner
     assert room.press(press_for(room.view, key, answers)) is None
     run(room, turns=2)
 
