@@ -16,7 +16,9 @@ PACKAGES = {
 def test_the_wheel_holds_every_file_of_every_package(tmp_path):
     source = tmp_path / "source"
     for folder in PACKAGES:
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
     wanted = {
         f"{package}/{path.relative_to(source / folder)}"
         for folder, package in PACKAGES.items()

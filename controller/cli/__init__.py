@@ -1,6 +1,6 @@
 """The `doorcard` command. Commands import what they need when run, so that each starts quickly."""
 
-from controller.cli import camera, deck, init, selftest, journal, staff
+from controller.cli import camera, deck, init, journal, selftest, staff
 from controller.cli.check import check
 from controller.cli.common import group, launch
 from controller.cli.run import run
