@@ -135,11 +135,11 @@ class CornerReader:
         if found is None:
             return None
         clear = corner.clear(found, PIP_SHAPE)
+        usual = self._usual_pip(rank.pose, rank.which)
         sight = sight_at(clear, found, PIP_SHAPE)
         pips = self._pips.fit(corner.ink, sight, range(4), [found] * 4, steps=4)
         if pips[0].error > _CLEAN / 2 or sight is not None:
             # The search is drawn to what is left of a damaged pip. Try its usual place too.
-            usual = self._usual_pip(rank.pose, rank.which)
             pips = _best_of(pips + self._pips.fit(corner.ink, clear, range(4), [usual] * 4))
         pip = pips[0]
         alike = 0.6 < pip.contrast / rank.contrast < 3.5  # both are of one ink
@@ -149,9 +149,8 @@ class CornerReader:
         red = redness(
             cut(corner.colour, pip.pose, PIP_SHAPE)[bare], self._pips.prints[pip.which][bare]
         )
-        return Index(
-            ranks, pips, red, glare=float(cut(1 - clear, found, PIP_SHAPE)[3:-3, 3:-3].mean())
-        )
+        glare = max(_glare_on(clear, found), _glare_on(clear, usual))
+        return Index(ranks, pips, red, glare)
 
     def _usual_pip(self, pose: Array, rank: int) -> Array:
         return chain(pose, np.reshape(self._design.prints[self.ranks[rank]].pip, (2, 3)))
@@ -185,6 +184,10 @@ class CornerReader:
         pip_limits = _PIP if all(SUITS[each.which] in prints for each in pips) else _PIP_UNRIVALLED
         if not (rank_limits.admit(rank) and pip_limits.admit(pip)) or index.glare > 0.15:
             return Reading(refusal=Refusal.UNLIKE)
+        if pip.blur > 3 * max(rank.blur, 0) + 0.9:  # one lens took both, so this is damage
+            return Reading(refusal=Refusal.UNLIKE)
+        if rank.error / _RANK.error + pip.error / _PIP.error > 1:
+            return Reading(refusal=Refusal.UNLIKE)  # as when a scrap is taken for the rank
         # A washed-out picture can make red ink black, so black alone rules out no suit.
         rivals = pips[1:] if red else [each for each in index.pips if each is not pip]
         # A stand-in fits even its own suit only roughly, so it must be beaten by far.
@@ -199,6 +202,12 @@ class CornerReader:
         return (
             Reading(face) if face in self._design.faces else Reading(refusal=Refusal.NOT_ENROLLED)
         )
+
+
+def _glare_on(clear: Array, pose: Array) -> float:
+    """The share that it hides of as much of a pip as is inside the frame."""
+    hidden, framed = (cut(x, pose, PIP_SHAPE)[3:-3, 3:-3] for x in (1 - clear, np.ones_like(clear)))
+    return float(hidden.sum() / (framed.sum() + 1))
 
 
 def _best_of(fits: list[Fit]) -> list[Fit]:

@@ -34,7 +34,7 @@ class Sample:
 def find_index(corner: Corner, maybe_ten: bool = True) -> Sample | None:
     """A mark made of strokes, with a solid pip just below it."""
     best = None
-    for handicap, marks in zip((0, 0.1, 0.15), corner.marks(), strict=True):
+    for handicap, marks in zip((0, 0.1, 0.15), corner.marks(), strict=False):
         letters = glyphs([mark for mark in marks if not _is_pip(corner, mark)])
         for rank in (box for box in letters if maybe_ten or box in marks):
             for pip in marks:

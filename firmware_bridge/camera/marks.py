@@ -48,6 +48,8 @@ class Corner:
     def marks(self) -> Iterator[list[Box]]:
         """The marks at one depth of ink after another, since blur joins some and breaks others."""
         small = self.ink[::2, ::2]
+        if small.max() < 1.5 * _FAINTEST:
+            return
         peak = soften(cv2.dilate(small, square(11)), 2)
         peak = cv2.resize(np.maximum(peak, 2 * _FAINTEST), self.ink.shape[::-1])
         for depth in (0.5, 0.7, 0.33):

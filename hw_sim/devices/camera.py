@@ -35,7 +35,7 @@ class SimCamera:
         self._shoe = shoe
         self._clock = clock
         self._chance = np.random.default_rng(seed)
-        self._ground = ground("black", SIZE, self._chance) + np.uint8(25)
+        self._ground = ground("black", SIZE, self._chance) + np.uint8(60)
         self._noise = self._chance.normal(0, 3, (2 * SIZE[1], 2 * SIZE[0], 3)).astype(np.int16)
         self._phases = self._chance.uniform(0, 2 * math.pi, 4)
         self._last = self._ground

@@ -1,3 +1,5 @@
+from itertools import product
+
 import cv2
 import numpy as np
 import pytest
@@ -105,6 +107,18 @@ def test_glare_anywhere_on_an_index_makes_no_other_card(face):
         recogniser(View.CORNER).read(shine(frame, (x, y), r, 1, True)).face for x, y, r in spots
     }
     assert read == {face, None}
+
+
+def test_glare_on_a_pip_that_the_frame_cuts_makes_no_heart_of_a_diamond():
+    corners = placed((0, 0), 240, 0)
+    table = ground("green", (240, 180), np.random.default_rng(0))
+    read = set()
+    for top in 92, 96, 100:
+        frame = lay(table, draw_card("4d"), corners - corners[0] + (90, top))
+        frame = cv2.convertScaleAbs(frame, alpha=0.75)
+        for y, radius in product(range(top + 50, top + 72, 3), (5, 8, 11)):
+            read.add(recogniser(View.CORNER).read(shine(frame, (116, y), radius, 1, True)).face)
+    assert read <= {"4d", None}
 
 
 def test_a_reading_does_not_show_its_card():
