@@ -29,7 +29,7 @@ def start_measures(scale: float) -> Iterator[Measure]:
         full = Path(folder, "full")
         _fill(full, hands)
         starts = []
-        for number in range(7):  # in turn, so that a busy moment falls on both
+        for number in range(7 if scale == 1 else 1):  # in turn, so that a busy moment falls on both
             starts.append((_time_to_ready(full), _time_to_ready(Path(folder, str(number)))))
         ours, empty = map(median, zip(*starts, strict=True))
         yield Measure(f"start to ready, {hands:,} hands", ours, empty, "s", "an empty journal", 1.5)
