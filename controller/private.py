@@ -10,7 +10,11 @@ from pathlib import Path
 @contextmanager
 def replacing(path: Path, *, sync: bool = True) -> Iterator[Path]:
     """An empty, private draft, which takes the place of `path` if the block ends well."""
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    except OSError as error:
+        error.filename = str(path)  # the draft's name would mean nothing to a person
+        raise
     draft = Path(name)
     try:
         yield draft

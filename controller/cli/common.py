@@ -1,6 +1,7 @@
 """What every command shares: its flags, and how it ends."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ import typer
 from firmware_bridge.errors import DoorcardError
 
 DEFAULT_DATA = Path.home() / ".local/share/doorcard"
+SOAK_MARK = "soak.txt"  # in a data folder whose staff are simulated, and their PINs public
 
 Data = Annotated[
     Path,
@@ -38,10 +40,25 @@ def launch(app: typer.Typer) -> None:
     """Run a command line. Exit status: 0 all well, 1 a check failed, 2 unusable input."""
     os.umask(0o077)
     try:
-        app()
+        _run(app)
+    except BrokenPipeError:
+        # As in `| head`: end as other programs do, and leave Python nothing to flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
     except DoorcardError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
     except OSError as error:
         print(f"{error.filename}: {error.strerror}" if error.filename else error, file=sys.stderr)
         sys.exit(2)
+
+
+def _run(app: typer.Typer) -> None:
+    try:
+        app()
+    except SystemExit as end:
+        # Typer and Rich answer a closed pipe with status 1, which here means a failed check.
+        if isinstance(end.__context__, BrokenPipeError):
+            raise end.__context__ from None
+        sys.stdout.flush()
+        raise

@@ -5,7 +5,7 @@ import shlex
 from importlib.resources import files
 from pathlib import Path
 
-from controller.cli.common import DEFAULT_DATA, Data
+from controller.cli.common import DEFAULT_DATA, SOAK_MARK, Data
 from firmware_bridge.errors import BadInput
 
 STEPS = {
@@ -22,6 +22,8 @@ def init(data: Data = DEFAULT_DATA) -> None:
 
     if data.exists() and not data.is_dir():
         raise BadInput(f"{data} is a file; name a folder with --data")
+    if (data / SOAK_MARK).exists():
+        raise BadInput(f"{data} holds a soak's hands and staff; name a new folder with --data")
     data.mkdir(0o700, parents=True, exist_ok=True)
     if data.stat().st_mode & 0o077:
         # Closing a folder that holds other things, such as /srv, would break them.

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.common import Json
+from controller.cli.common import SOAK_MARK, Json
+from firmware_bridge.errors import BadInput
 from hw_sim.cli.options import Layout, LayoutOption, Shoe, ShoeOption
 
 
@@ -27,7 +28,9 @@ def soak(
     ] = Faults.none,
     shoe: ShoeOption = Shoe.pn532,
     layout: LayoutOption = Layout.pull,
-    data: Annotated[Path | None, typer.Option(help="Keep the journal in this folder.")] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="Keep the journal here: a new folder, or an earlier soak's.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Play a simulated shift, and judge the screen against the felt."""
@@ -39,6 +42,8 @@ def soak(
     from hw_sim.rig import Rig
     from hw_sim.shift.soak import Soak, drawn_terms
 
+    if data:
+        _claim(data)
     console = Console(stderr=True)
     with (
         Rig(
@@ -51,3 +56,12 @@ def soak(
         shift.run(hands, lambda: progress.advance(task))
     print(json.dumps(shift.result(), indent=None if as_json else 2))
     raise typer.Exit(1 if shift.judge.violations else 0)
+
+
+def _claim(data: Path) -> None:
+    """A soak would give a live table made-up hands, and a floor whose PIN is no secret."""
+    mark = data / SOAK_MARK
+    if data.exists() and not mark.exists() and (data.is_file() or any(data.iterdir())):
+        raise BadInput(f"{data} is in use, and not by a soak. Name a new folder with --data.")
+    data.mkdir(0o700, parents=True, exist_ok=True)
+    mark.write_text("The hands and the staff in this folder are simulated.\n", encoding="utf-8")

@@ -6,9 +6,11 @@ from typer.testing import CliRunner
 
 from controller.rules import pots
 from controller.table import acting, deal, showdown
+from firmware_bridge.errors import BadInput
 from hw_sim.cli import app
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import MISTAKES, Soak
+from tests.controller.journal.commands import doorcard
 
 
 def soak(*arguments):
@@ -59,6 +61,17 @@ def test_a_seed_gives_the_same_run():
 
 def test_a_data_folder_can_be_soaked_again(tmp_path):
     assert [soak("--hands", 5, "--data", tmp_path)["violations"] for _ in range(2)] == [[], []]
+
+
+def test_a_soak_and_a_live_table_never_share_a_folder(tmp_path):
+    live, soaked = tmp_path / "live", tmp_path / "soaked"
+    doorcard("init", "--data", live)
+    for data in live, live / "table.toml":
+        with pytest.raises(BadInput, match="Name a new folder"):
+            soak("--hands", 1, "--data", data)
+    assert [path.name for path in live.iterdir()] == ["table.toml"]
+    soak("--hands", 1, "--data", soaked)
+    assert doorcard("init", "--data", soaked).status == 2
 
 
 def no_low(patch):
