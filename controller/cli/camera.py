@@ -22,7 +22,12 @@ def enrol(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="Images named like As_1.jpg or Th_2.png.")
     ],
-    view: Annotated[View, typer.Option(help="What the camera sees: one index, or the whole card.")],
+    view: Annotated[
+        View,
+        typer.Option(
+            case_sensitive=False, help="What the camera sees: one index, or the whole card."
+        ),
+    ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the design.")],
 ) -> None:
     """Learn a card design from one or a few images of each card."""
@@ -39,6 +44,7 @@ def enrol(
     if enrolment.mislabelled:
         print("Nothing was saved. Rename or remove those images, and try again.", file=sys.stderr)
         raise typer.Exit(1)
+    _check_replaceable(out)
     save_design(design, out)
     print(f"Enrolled {len(design.faces)} of 52 cards in {_printable(str(out))}.")
     if design.missing:
@@ -70,6 +76,16 @@ def read(
             print(json.dumps({"file": name, "card": card} | ({} if card else {"reason": reason})))
         else:
             print(f"{_printable(name)}: {card or f'refused: {reason}'}")
+
+
+def _check_replaceable(out: Path) -> None:
+    """A slip must not write over the journal, the settings or a photograph."""
+    from firmware_bridge.camera.design import FORMAT
+
+    if out.is_file() and out.name != "design.json":
+        with out.open("rb") as file:
+            if (start := file.read(100)) and FORMAT.encode() not in start:
+                raise BadInput(f"{out} is not a card design, so it was kept. Name another --out.")
 
 
 def _quieten_opencv() -> None:

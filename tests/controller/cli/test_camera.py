@@ -55,6 +55,16 @@ def test_a_mislabelled_image_is_named_and_the_old_design_stays(folder):
     assert (folder / "design").read_text() == "old"
 
 
+def test_only_a_design_is_written_over(folder):
+    (folder / "design").write_text("a journal")
+    with pytest.raises(BadInput, match="not a card design, so it was kept"):
+        enrol(folder)
+    assert (folder / "design").read_text() == "a journal"
+    (folder / "design").write_bytes(DESIGN.read_bytes())
+    camera("enrol", folder, "--view", "Corner", "--out", folder / "design")
+    assert load_design(folder / "design").faces == of("TQA")
+
+
 def test_unusable_images_are_named_and_the_rest_enrolled(folder):
     (folder / "Ah_1.png").write_bytes(b"")
     save(folder / "IMG_7.jpg", "Ad")
