@@ -26,9 +26,16 @@ def read_pin(prompt: str, *, twice: bool = False) -> str:
     return sys.stdin.buffer.readline(100).decode("utf-8-sig", "replace").strip()
 
 
+def _check_folder(data: Path) -> None:
+    """Or a mistyped folder would get a staff of its own."""
+    if not data.is_dir():
+        raise BadInput(f"There is no folder {data}. Check --data, or run `doorcard init` first.")
+
+
 def check_owner(data: Path) -> None:
     """A private file that root wrote would shut the table's own user out."""
-    if data.exists() and data.stat().st_uid != os.geteuid():
+    _check_folder(data)
+    if data.stat().st_uid != os.geteuid():
         raise BadInput(f"{data} is another user's. Run this as its owner, with sudo -u.")
 
 
@@ -71,6 +78,7 @@ def listing(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
     """List the staff."""
     from controller.staff import Staff
 
+    _check_folder(data)
     people = Staff(data).people
     for person in people:
         print(json.dumps(person._asdict()) if as_json else f"{person.role:8}{person.name}")

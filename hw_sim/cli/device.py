@@ -93,6 +93,11 @@ def record(
     clock = RealClock()
     recorder = Recorder(reader, make_transport(reader, port), clock, out)
     keeper = Keeper(recorder, lambda on: None, clock)
+    keeper.mend()
+    if keeper.fault and keeper.trouble in ("missing", "denied", "busy"):
+        keeper.close()
+        out.unlink()  # there is no traffic, and the file would stand in the next try's way
+        raise keeper.fault
     typer.echo(f"Recording to {out} for {seconds:g} s. Ctrl-C stops it.", err=True)
     end, told = clock.now() + seconds, None
     with suppress(KeyboardInterrupt):

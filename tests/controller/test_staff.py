@@ -168,6 +168,13 @@ def test_a_running_table_sees_what_the_commands_do(staff, tmp_path):
     assert doorcard("staff", "remove", "Cy", *at).status == 2
 
 
+def test_a_mistyped_folder_gets_no_staff(tmp_path):
+    for command in ("add", "Bo"), ("remove", "Bo"), ("list",):
+        ran = doorcard("staff", *command, "--data", tmp_path / "tabel", stdin="1234")
+        assert ran.status == 2 and "There is no folder" in ran.err
+    assert not any(tmp_path.iterdir())
+
+
 def test_another_user_may_not_take_over_the_file(staff, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: tmp_path.stat().st_uid + 1)
     for command in ("add", "Bo"), ("remove", "Ann"):

@@ -62,6 +62,12 @@ def test_a_port_is_recorded_in_real_time_and_no_file_is_overwritten(tmp_path):
     assert [bench.cards[0].tag] in [call.now for call in calls]
 
 
+def test_a_mistyped_port_is_refused_and_leaves_no_file(tmp_path):
+    with pytest.raises(DeviceFault, match="There is no reader"):
+        record("pn532", tmp_path / "wire.jsonl", str(tmp_path / "port"), 0.5)
+    assert not any(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(
     "text",
     [
