@@ -143,6 +143,22 @@ def test_a_wrong_pin_is_asked_for_again(page, desk):
     assert [(p.who, p.pin) for p in presses(page, desk, 2)] == [("Ivan", "1"), ("Ivan", "3")]
 
 
+def test_a_refused_amount_is_asked_for_again_but_not_after_a_wrong_pin(page, desk):
+    asks = Ask("amount", "amount", say("Amount")), Ask("name", "text", say("Name"))
+    offer = Offer("sit", say("Seat a player"), asks, needs="dealer")
+    desk.show(betting(prompt=8, staff=STAFF[:1], choices=(offer,)))
+    showing(page, 8)
+    hand = Finger(page)
+    hand.choice("sit")
+    for refusal, asked in ("The smallest chip is $1", "amount"), ("Wrong PIN", "pin"):
+        desk.answer = say(refusal)
+        hand.digits("12.5")
+        hand.ok()
+        hand.digits("1")
+        hand.refused(refusal[:9])
+        expect(page.locator("#sheet")).to_have_attribute("data-asks", asked)
+
+
 def test_a_form_outlives_a_tick_but_not_its_prompt(page, desk):
     hand = Finger(page)
     hand.menu("wrong", "everything")

@@ -17,7 +17,7 @@ let touched = null; // the prompt that was showing when a finger came down
 async function send(press) {
   const answer = await post("/press", press);
   if (!answer?.ok && view) refuse(answer?.refusal.text ?? texts.page.busy);
-  return { ok: answer?.ok, prompt: view?.prompt };
+  return { ok: answer?.ok, prompt: view?.prompt, why: answer?.refusal?.template ?? "" };
 }
 
 const hands = {

@@ -85,6 +85,7 @@ function questionsOf(offer, view, texts) {
   };
   const questions = offer.asks.map((ask) => ({
     ask: ask.name,
+    kind: ask.kind,
     label: ask.label,
     ...kinds[ask.kind](ask),
   }));
@@ -180,13 +181,14 @@ export function collect(offer, view, texts, send, leave = closeSheet) {
       return send(press);
     }
     form.sending = true;
-    const { ok, prompt } = await send(press);
+    const { ok, prompt, why } = await send(press);
     form.sending = false;
     if (open !== form) return;
     if (ok || prompt !== form.prompt) return closeSheet();
-    // Refused: keep the answers, but never a PIN.
-    const pin = put.findIndex((question) => question.field === "pin");
-    ask(pin < 0 ? put.length - 1 : pin);
+    // Refused: go back to the likely cause. Earlier answers are kept, but never a PIN.
+    const amount = why && !why.includes("PIN");
+    const cause = put.findIndex((q) => q.field === "pin" || (amount && q.kind === "amount"));
+    ask(cause < 0 ? put.length - 1 : cause);
   }
 
   ask(0);
