@@ -14,7 +14,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     """Keys come back in lower case, and fractions as exact decimals."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARACTERS + 1)
+            text = file.read(MAX_CHARACTERS + 1).replace("\N{NO-BREAK SPACE}", " ")
         if len(text) > MAX_CHARACTERS:
             raise ValueError(f"a settings file has at most {MAX_CHARACTERS:,} characters")
         return _lowered(tomllib.loads(text, parse_float=Decimal))

@@ -65,7 +65,7 @@ def hands_in(path: Path) -> Iterator[tuple[int, Mapping[str, Any] | Malformed]]:
     """Each hand of a file with its number: its fields, or why they cannot be read."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+            text = file.read(MAX_FILE_BYTES + 1).replace("\N{NO-BREAK SPACE}", " ")
         if len(text) > MAX_FILE_BYTES:
             raise Malformed(f"the file is over {MAX_FILE_BYTES >> 20} MiB; split it")
     except OSError as error:

@@ -78,10 +78,11 @@ def test_rake_and_time_charge(load):
     [
         "\ufeff" + TEXT,
         TEXT.replace("\n", "\r\n"),
+        TEXT.replace(" ", "\N{NO-BREAK SPACE}"),
         TEXT.replace("[stakes]", "[Stakes]").replace("\nante", "\nANTE"),
         edited(currency='"usd"', kind='"PN532"', language='"EN"', small_bet="4.00"),
     ],
-    ids=["mark", "crlf", "keys", "values"],
+    ids=["mark", "crlf", "pasted", "keys", "values"],
 )
 def test_a_file_as_people_save_it(load, text):
     assert load(text) == shipped_settings()

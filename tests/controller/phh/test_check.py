@@ -59,6 +59,7 @@ def test_hands_that_pokerkit_ran_are_legal_and_paid_alike(check):
         lambda text: text,
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("Th", "10h").replace("Ts", "10♠"),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
         lambda text: text.lower(),
         lambda text: text.upper(),
         lambda text: text.replace("KcKdKh", "Kc Kd, Kh  # rolled up").replace("p2 pb", " p2  pb "),
