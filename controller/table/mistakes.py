@@ -5,7 +5,7 @@ from functools import partial
 from typing import cast
 
 from controller.rules.betting import Act
-from controller.rules.dealing import LAST, STREETS, place_of
+from controller.rules.dealing import LAST, STREETS, Place, place_of
 from controller.rules.words import Refusal, Words, say
 from controller.table.cards import name_opener_anew, name_place, street_is_out
 from controller.table.deal import ACTIONS, FLAWED, WAGERS, Bound, Deal, Summons
@@ -55,16 +55,17 @@ def card_mistakes(deal: Deal, street: int | None) -> Iterator[Key]:
             yield _key("exposed_hole", say("Hole card exposed"), _exposed, ask_seat(live), _PASS)
         else:
             yield _key("burn_missed", say("Burn missed"), _burn_missed, _ACTED)
-            if len(laid) > 1:
-                yield _key("burn_doubled", say("Two cards burned"), _burn_doubled, _ACTED)
         if street == 7 and (seats := [p.seat for p in laid if p.seat in live]):
             yield _key("seventh_up", say("Seventh card face up"), _seventh_up, ask_seat(seats))
-    if laid or felt.held:
-        turns = [*map(name_place, laid), *(say("A held card") for _ in felt.held)]
-        options = tuple(map(Option._make, enumerate(turns)))[::-1]
-        turn = Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
-        yield _key("boxed", say("Boxed card"), partial(_boxed, False), turn)
-        yield _key("joker", say("Joker"), partial(_boxed, True), turn)
+    just_burned = street == deal.betting.street + 1 and laid == [Place(street, "burn")]
+    if just_burned and deal.before_street and not deal.acted:
+        # An all-in has no betting between streets, so this burn may be the last street's card.
+        earlier = deal.copy()
+        _hold_burn(earlier)
+        for key in _surplus_mistakes(earlier, earlier.loose_street, say("Burn")):
+            yield key._replace(do=partial(_a_street_back, key.do))
+    else:
+        yield from _surplus_mistakes(deal, street, say("A held card"))
     if street and not deal.shoe_open(deal.due()):
         yield _key("street_is_out", say("The street is out, and miscounted"), street_is_out)
     if deal.misdeal_in_time and (felt.cards or felt.held):
@@ -77,6 +78,28 @@ def card_mistakes(deal: Deal, street: int | None) -> Iterator[Key]:
         label = say("Wrong number of cards")
         do = partial(_summon, "wrong_count", label)
         yield _key("wrong_count", label, do, ask_seat(live), cards=False)
+
+
+def _surplus_mistakes(deal: Deal, street: int | None, held: Words) -> Iterator[Key]:
+    """Those after which a street takes one draw more than the table expects."""
+    laid = deal.felt.street(street) if street else []
+    if len(laid) > 1 and street != 3:
+        yield _key("burn_doubled", say("Two cards burned"), _burn_doubled, _ACTED)
+    if turns := [*map(name_place, laid), *(held for _ in deal.felt.held)]:
+        options = tuple(map(Option._make, enumerate(turns)))[::-1]
+        turn = Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
+        yield _key("boxed", say("Boxed card"), partial(_boxed, False), turn)
+        yield _key("joker", say("Joker"), partial(_boxed, True), turn)
+
+
+def _hold_burn(deal: Deal) -> None:
+    felt = deal.felt
+    felt.held = (felt.cards.pop(Place(deal.betting.street + 1, "burn")), *felt.held)
+
+
+def _a_street_back(do: Do, table: Table, press: Pressed) -> None:
+    _hold_burn(table.playing)
+    do(table, press)
 
 
 def _wrong_seat_mistakes(deal: Deal, loose: int | None) -> Iterator[Key]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from controller.rules.dealing import Place, places
 from hw_sim.devices.shoe import SimCard
-from hw_sim.shift.dealer import Dealer
+from hw_sim.rig import offer
+from hw_sim.shift.dealer import Dealer, Stuck
 from hw_sim.shift.mishap import Mishaps, When
 
 CARD_MISTAKES = Mishaps()
@@ -83,12 +84,16 @@ def wrong_first_seat(dealer: Dealer) -> Iterator[None]:
 
 
 def _set_aside(dealer: Dealer, key: str) -> Iterator[None]:
-    draw = len(dealer.felt.out)
     dealer.felt.seen.add(dealer.rig.pull().face)
+    due = len(dealer.felt.due)
     dealer.pause(dealer.chance.choice([0, 2]))
     maybe_deal_on(dealer)
+    draws_since = due - len(dealer.felt.due)
     yield
-    dealer.key(key, draw=draw)
+    found = offer(dealer.view, key)
+    if found is None:
+        raise Stuck(f"the screen does not offer {key}")
+    dealer.key(key, draw=found.asks[0].options[draws_since].value)
 
 
 @add(next_card())
@@ -97,18 +102,13 @@ def boxed_card(dealer: Dealer) -> Iterator[None]:
     return _set_aside(dealer, "boxed")
 
 
-@add(next_card())
+@add(next_card(at_least=2))
 def joker(dealer: Dealer) -> Iterator[None]:
     """A joker was left in the deck"""
     shoe = dealer.rig.shoe
     shoe.cards.insert(1, SimCard(None, None))  # behind the one that may be at the mouth already
     dealer.deal()
-    if dealer.felt.due:
-        yield from _set_aside(dealer, "joker")
-    else:
-        dealer.rig.pull()
-        yield
-        dealer.key("joker", draw=len(dealer.felt.out))
+    return _set_aside(dealer, "joker")
 
 
 @add(last_card)

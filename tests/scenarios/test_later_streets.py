@@ -16,6 +16,7 @@ from tests.scenarios.dealing import (
     finish,
     follow,
     shown,
+    to_payout,
     to_showdown,
     up_to,
 )
@@ -61,6 +62,19 @@ def test_a_boxed_card_is_set_aside_and_the_next_takes_its_place(table, late):
     assert table.screen.cards == shown(4)
     assert table.screen.stub == len(table.stub)
     assert finish(table) == CHECKED_DOWN
+
+
+def test_a_boxed_card_can_be_reported_in_an_all_in_after_the_table_has_gone_on(table):
+    up_to(table, 3, f"{THIRD} ?? 9c 4c 2c 5c {REST}", stacks={1: 1, 2: 1, 3: 1})
+    for _ in range(3):
+        table.press("all_in")
+    table.deal()  # third street
+    table.deal()  # fourth, with the boxed card last: it is taken for seat 3's
+    table.draw()  # and its replacement for the next burn
+    table.press("boxed", draw=3)
+    to_payout(table)
+    assert table.screen.cards == HANDS
+    assert table.screen.stub == len(table.stub)
 
 
 def test_one_boxed_card_on_the_first_deal_is_no_misdeal(table):
