@@ -52,7 +52,8 @@ def card_mistakes(deal: Deal, street: int | None) -> Iterator[Key]:
     laid = felt.street(street) if street else []
     if street and laid:
         if street == 3:
-            yield _key("exposed_hole", say("Hole card exposed"), _exposed, ask_seat(live), _PASS)
+            dealt = ask_seat(sorted({place.seat for place in laid}))
+            yield _key("exposed_hole", say("Hole card exposed"), _exposed, dealt, _PASS)
         else:
             yield _key("burn_missed", say("Burn missed"), _burn_missed, _ACTED)
         if street == 7 and (seats := [p.seat for p in laid if p.seat in live]):
