@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -29,7 +30,8 @@ _SIMULATOR = "from hw_sim.cli import main; main()"
 def measures(scale: float) -> Iterator[Measure]:
     count = max(24, round(SAMPLES * scale))
     ours, theirs = _reads(count // 4)
-    yield Measure("one PN532 read", ours, theirs, "ms", "nfcpy", 1)
+    for baud, each in theirs.items():
+        yield Measure("one PN532 read", ours, each, "ms", f"nfcpy at {baud:,} baud", 1)
     with Rig(terms=replace(TERMS, verify_decks=False), realtime=True, sync=True) as rig:
         rig.key("sign_in", language="en")
         for seat in range(1, 9):
@@ -66,7 +68,8 @@ def _served_reader() -> Iterator[str]:
             process.terminate()
 
 
-def _reads(times: int) -> tuple[float, float]:
+def _reads(times: int) -> tuple[float, dict[int, float]]:
+    """nfcpy speeds up the line, which our driver never does. It is timed so, and then at ours."""
     import nfc.clf.pn532
     import nfc.clf.transport
 
@@ -76,8 +79,13 @@ def _reads(times: int) -> tuple[float, float]:
         ours = _milliseconds(reader.look, times)
         reader.close()
         frontend = nfc.ContactlessFrontend()
-        frontend.device = nfc.clf.pn532.init(nfc.clf.transport.TTY(port))
-        theirs = _milliseconds(lambda: frontend.sense(nfc.clf.RemoteTarget("106A")), times)
+        line = nfc.clf.transport.TTY(port)
+        frontend.device = nfc.clf.pn532.init(line)
+        sense = partial(frontend.sense, nfc.clf.RemoteTarget("106A"))
+        theirs = {line.baudrate: _milliseconds(sense, times)}
+        frontend.device.chipset.set_serial_baudrate(115200)
+        line.baudrate = 115200
+        theirs[115200] = _milliseconds(sense, times)
         frontend.close()
     return ours, theirs
 
