@@ -1,6 +1,7 @@
 """Mistakes that only the dealer can see, each offered while it can apply, and their rulings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -99,7 +100,11 @@ def _hold_burn(deal: Deal) -> None:
 
 
 def _a_street_back(do: Do, table: Table, press: Pressed) -> None:
-    _hold_burn(table.playing)
+    deal = table.playing
+    if press.answers.get("draw") == len(deal.felt.street(deal.betting.street)):
+        press = replace(press, answers={"draw": 0})  # it was this burn, and the last street stands
+    else:
+        _hold_burn(deal)
     do(table, press)
 
 

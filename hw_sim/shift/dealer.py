@@ -222,8 +222,9 @@ class Dealer:
     def key_card(self) -> None:
         self.clean = False
         try:
-            self.key("key_card", card=self.asked_card())
+            self.key("key_card", card=(face := self.asked_card()))
             self.keyed += 1
+            self.felt.keyed.add(face)
         except Refused:
             if not self.late_reports:
                 raise

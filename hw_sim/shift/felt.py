@@ -29,6 +29,7 @@ class Felt:
         self.taken_back: list[SimCard] = []
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
+        self.keyed: set[str] = set()  # faces that the dealer has keyed rightly
         self.void_due: str | None = None  # why the rules now require the hand to be void
 
     # Chips

@@ -187,7 +187,8 @@ def typo(dealer: Dealer) -> Iterator[None]:
 
     def report() -> None:
         rekey = offer(dealer.view, "rekey")
-        if rekey and wrong in (option.value for option in rekey.asks[0].options):
+        keyed = [option.value for option in rekey.asks[0].options] if rekey else []
+        if wrong in keyed and wrong not in felt.keyed:  # else the table has asked again since
             key = "correct_card" if dealer.offered("correct_card") else "rekey"
             dealer.key(key, wrong=wrong, card=right)
 

@@ -77,6 +77,18 @@ def test_a_boxed_card_can_be_reported_in_an_all_in_after_the_table_has_gone_on(t
     assert table.screen.stub == len(table.stub)
 
 
+def test_a_boxed_burn_in_an_all_in_leaves_the_last_street_alone(table):
+    up_to(table, 3, f"{FOURTH} 2c {REST}", stacks={1: 1, 2: 1, 3: 1})
+    for _ in range(3):
+        table.press("all_in")
+    table.deal()
+    table.deal()
+    table.draw()
+    table.press("boxed", draw=4)
+    table.press("next")
+    assert (table.screen.says, table.screen.cards) == ("Burn", shown(4))
+
+
 def test_one_boxed_card_on_the_first_deal_is_no_misdeal(table):
     up_to(table, 3, f"2c {FOURTH} {REST}")
     table.draw()
