@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
 from controller.display.desk import Press
+from controller.journal.entries import Item
 from controller.journal.store import Journal
 from controller.rules.house import Stakes
 from controller.rules.words import English, Words
@@ -36,6 +37,8 @@ STAFF: dict[str, tuple[Role, str]] = {
     "Floor": ("floor", "9999"),
 }
 PACE = 0.2  # seconds between a brisk dealer's presses
+PI_FAULTS = ("button-bounce", "disk-stall")  # beside the shoe's
+STALL = 7.0  # seconds: the longest reported of an SD card
 VERSION = version("doorcard")
 
 
@@ -55,6 +58,14 @@ def offers(view: View) -> Iterator[Offer]:
 def offer(view: View, key: str) -> Offer | None:
     """The key, if it can be pressed."""
     return next((each for each in offers(view) if each.key == key and not each.refusal), None)
+
+
+class _StallingJournal(Journal):
+    before_write: Callable[[], None]
+
+    def append(self, *items: Item) -> None:
+        self.before_write()
+        super().append(*items)
 
 
 class Rig:
@@ -82,6 +93,7 @@ class Rig:
         self._inbox = Inbox()
         self._pressed_at = float("-inf")
         self.on = False
+        self.pi_faults: set[str] = set()
         with self._cleanup:
             self.data = data or Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
             self.sim = SimHardware(shoe, self._emit, layout=layout, seed=seed, realtime=realtime)
@@ -109,7 +121,8 @@ class Rig:
 
     def _boot(self, first: bool = False) -> None:
         with self._power:
-            self.journal = Journal(self.data, sync=self._sync, now=self._date)
+            self.journal = _StallingJournal(self.data, sync=self._sync, now=self._date)
+            self.journal.before_write = self._stall
             self._power.enter_context(self.journal)
             staff = Staff(self.data, cost=2, clock=self.clock.now, sync=False)
             for name in STAFF.keys() - {person.name for person in staff.people}:
@@ -147,6 +160,21 @@ class Rig:
             for deck in self.sim.decks.values():
                 deck.save(self.data / "decks")
         return TaggedDecks(self.data / "decks")
+
+    def inject(self, fault: str) -> None:
+        if fault in PI_FAULTS:
+            self.pi_faults.add(fault)
+        else:
+            self.sim.inject(fault)
+
+    def mend(self) -> None:
+        self.pi_faults.clear()
+        self.sim.mend()
+
+    def _stall(self) -> None:
+        if "disk-stall" in self.pi_faults:
+            self.pi_faults.discard("disk-stall")
+            self.sim.run(STALL)  # the devices go on, and the loop does not
 
     def power_off(self) -> None:
         """Cards can still be pulled, unseen."""
@@ -195,7 +223,7 @@ class Rig:
     def push(self, button: Button, bouncing: bool = False) -> None:
         """Push a button on the table."""
         self.wait(self._pressed_at + PACE - self.clock.now())
-        self.sim.push(button, bouncing)
+        self.sim.push(button, bouncing or "button-bounce" in self.pi_faults)
         self._pressed_at = self.clock.now()
         self._turn()
 

@@ -33,6 +33,7 @@ from hw_sim.kit.remote import Remote
 from hw_sim.kit.screen import Json, timeless
 from hw_sim.kit.settings import Sections, checked, merged
 from hw_sim.kit.station import CannotRun, Station
+from hw_sim.rig import PI_FAULTS
 
 PULL, GAP, HOLD = 0.2, 0.15, 0.1  # seconds: unhurried, since two computers keep this time
 FOLLOW = 2.0  # for the screen to follow a card or a button, if it is going to
@@ -186,6 +187,8 @@ class Bench(Station):
 
     def inject(self, fault: str) -> None:
         assert self._chip
+        if fault in PI_FAULTS:
+            raise CannotRun(f"it injects {fault}, which needs a simulated Pi")
         faults = (*self._chip.FAULTS, *SHOE_FAULTS)
         if fault not in faults:
             raise BadInput(f"The {self.kind} shoe's faults are {', '.join(faults)}.")

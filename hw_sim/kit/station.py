@@ -109,10 +109,10 @@ class Simulation(Station):
         self._rig.settle()
 
     def inject(self, fault: str) -> None:
-        self._rig.sim.inject(fault)
+        self._rig.inject(fault)
 
     def mend(self) -> None:
-        self._rig.sim.mend()
+        self._rig.mend()
 
     def power(self, on: bool) -> None:
         self._rig.power_on() if on else self._rig.power_off()

@@ -155,3 +155,32 @@ def test_a_design_is_enrolled_by_dealing_the_deck_as_the_screen_asks(rig):
     to_bring_in(rig)
     doors = [seat.cards[2].face for seat in rig.view.seats[:3]]
     assert doors == [card.face for card in rig.cards()[6:9]]
+
+
+def test_a_stalled_disk_loses_no_card_and_refuses_a_press_made_blind(rig):
+    rig.load(rig.cards())
+    rig.key("start")
+    rig.inject("disk-stall")
+    for _ in range(9):
+        rig.shoe.pull()
+    for at, down in (5, True), (5.2, False):  # Next, as soon as the doors are up
+        rig.clock.call_later(at, lambda down=down: rig.sim.pins.hold("next", down))
+        for tick in range(20):
+            rig.clock.call_later(at + tick / 200, rig.sim.hardware.tick_panel)
+    refusals, began = [], rig.clock.now()
+    rig.watch(lambda view: None, refusals.append)
+    rig.wait(0.5)
+    assert rig.clock.now() - began > 7
+    assert (rig.view.step.kind, len(refusals)) == ("check_felt", 1)
+    rig.key("confirm")
+    doors = [seat.cards[2].face for seat in rig.view.seats[:3]]
+    assert doors == [card.face for card in rig.cards()[6:9]]
+
+
+def test_a_bouncing_button_acts_for_one_player(rig):
+    to_bring_in(rig)
+    first = rig.view.step.seat
+    rig.inject("button-bounce")
+    rig.push("call")
+    rig.wait(1)
+    assert rig.view.step.seat == first % 3 + 1
