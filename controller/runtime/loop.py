@@ -3,6 +3,7 @@
 Devices and pages put things in its inbox, so a stalled disk holds up the screen and loses no draw.
 """
 
+import gc
 import logging
 import threading
 from collections import deque
@@ -115,6 +116,9 @@ class Controller:
         return answer
 
     def run(self, stop: threading.Event, alive: Callable[[], None] = lambda: None) -> None:
+        # A full collection stops the beam's thread too, and could outlast a pull. Keep it short.
+        gc.collect()
+        gc.freeze()
         try:
             while not stop.is_set():
                 self.turn(max(0, min(TICK, self.next_due - self._clock.now())))

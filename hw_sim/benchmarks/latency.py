@@ -20,10 +20,11 @@ from controller.runtime.loop import PUSHING_POTS
 from firmware_bridge.clock import RealClock
 from firmware_bridge.readers.kinds import make_reader
 from hw_sim.benchmarks.measure import Measure, p99
-from hw_sim.rig import PACE, TERMS, Rig
+from hw_sim.rig import PACE, TERMS, Rig, offer
 
 FRAME = 1000 / 60
 SAMPLES = 480
+PATIENCE = 2.0
 _SIMULATOR = "from hw_sim.cli import main; main()"
 
 
@@ -108,10 +109,12 @@ async def _deal(rig: Rig, url: str, count: int) -> tuple[list[float], list[float
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
 
         async def shown_after(prompt: int) -> float:
+            """A view that never comes counts as one that took as long as we waited."""
+            end = time.monotonic() + PATIENCE
             while True:
-                message = await live.receive(timeout=5)
+                message = await live.receive()  # a heartbeat at the least
                 at = time.monotonic()
-                if json.loads(message.data).get("prompt", 0) > prompt:
+                if at > end or json.loads(message.data).get("prompt", 0) > prompt:
                     return at
 
         async def press(key: str) -> None:
@@ -124,10 +127,13 @@ async def _deal(rig: Rig, url: str, count: int) -> tuple[list[float], list[float
         while len(draws) < count:
             rig.load(rig.cards())
             await press("start")
-            for _ in range(24):
+            while rig.view.step.kind == "deal" and rig.shoe.cards:
                 prompt = rig.view.prompt
                 rig.shoe.pull()
                 draws.append(1000 * (await shown_after(prompt) - rig.shoe.busy_until))
             for key in ["confirm", "call", *["bet", "undo"] * 6, *["fold"] * 7, "pay"]:
-                await press(key)
+                if offer(rig.view, key):
+                    await press(key)
+            if offer(rig.view, "void"):  # a busy machine missed a read
+                await asyncio.to_thread(rig.key, "void")
     return draws, presses
