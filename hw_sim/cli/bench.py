@@ -28,7 +28,7 @@ def bench(
     quick: Annotated[bool, typer.Option("--quick", help="A fiftieth of the work: rough.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Measure speed and memory, each against its peer in the same run. About a quarter of an hour."""
+    """Measure speed and memory, each against its peer in the same run. About 15 minutes."""
     from rich.console import Console
     from rich.table import Table
 
