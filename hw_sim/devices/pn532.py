@@ -161,11 +161,15 @@ class SimPn532(SerialChip):
         self._waiting = None
         while self.output and self.output[-1][0] > now + 0.003:  # what has not left yet
             self.output.pop()
+        self._change_baud()
+
+    def _change_baud(self) -> None:
         if self._next_baud:
             self.baud, self._next_baud = self._next_baud, None
             self.byte_time = 10 / self.baud
 
     def _command(self, command: bytes, now: float) -> None:
+        self._change_baud()  # a pty can drop the host's ACK when the port is reopened
         if self.faults:
             self._send_stale(now)
         self._send(_ACK, now + ACK_DELAY)
