@@ -96,9 +96,11 @@ class Follower(Dealer):
     def follow_ruling(self, script: Iterator[None], acted: int) -> None:
         """The person has reported a mistake: move the cards as its script would, with no keys."""
         chance, self.chance, self._silent = self.chance, _Told(acted), True
-        with suppress(AssertionError, LookupError):  # the script looks for a key that is gone
-            next(script, None)
-        self.chance, self._silent = chance, False
+        try:
+            with suppress(AssertionError, LookupError, Stuck):  # it looks for a key that is gone
+                next(script, None)
+        finally:
+            self.chance, self._silent = chance, False
 
     def step(self) -> None:
         self.look()
