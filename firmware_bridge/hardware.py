@@ -9,9 +9,9 @@ from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.reader import Reader
 from firmware_bridge.repair import Keeper
-from firmware_bridge.shoe import Shoe
+from firmware_bridge.shoe.shoe import Shoe
+from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Health, Signal
-from firmware_bridge.verdict import Layout
 
 SAMPLE = 0.004  # between samples of the pins
 SAMPLE_BUSY = 0.001  # and while a card moves

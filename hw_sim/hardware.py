@@ -19,8 +19,8 @@ from firmware_bridge.reader import Reader
 from firmware_bridge.readers.acr122u import Acr122u
 from firmware_bridge.readers.kinds import DRIVERS, make_reader
 from firmware_bridge.readers.pipe import UsbPipe
+from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
-from firmware_bridge.verdict import Layout
 from hw_sim.clock import SimClock
 from hw_sim.devices.acr122u import SimAcr122u, SimUsb
 from hw_sim.devices.chip import SerialChip

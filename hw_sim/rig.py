@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.journal.entries import Item
 from controller.journal.store import Journal
 from controller.rules.house import Stakes
@@ -18,12 +18,12 @@ from controller.rules.words import English, Words
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import PUSHING_POTS, Controller, Inbox
 from controller.runtime.recorder import Recorder
-from controller.staff import Staff
+from controller.settings.staff import Staff
 from controller.table.events import Started
 from controller.table.terms import Terms
 from controller.table.view import Offer, Role, View
+from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
-from firmware_bridge.verdict import Layout
 from hw_sim.devices.shoe import SimCard
 from hw_sim.hardware import SimHardware
 
@@ -72,7 +72,7 @@ class Rig:
     """In simulated time it runs on the caller's thread, and only inside these methods.
 
     With `realtime` the devices are on pseudo-terminals, and the controller has its own threads.
-    It is also a Desk, one that outlasts the controller's restarts.
+    It is also a LiveTable, one that outlasts the controller's restarts.
     """
 
     def __init__(
@@ -188,7 +188,7 @@ class Rig:
         self.sim.restart()
         self._boot()
 
-    # A Desk
+    # A LiveTable
 
     @property
     def view(self) -> View:

@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from controller.cli.common import Json, group
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def enrol(
         Path, typer.Argument(metavar="DIR", help="Images named like As_1.jpg or Th_2.png.")
     ],
     view: Annotated[
-        View,
+        Framing,
         typer.Option(
             case_sensitive=False, help="What the camera sees: one index, or the whole card."
         ),

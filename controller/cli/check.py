@@ -19,9 +19,9 @@ HouseName = Annotated[
 
 def check(files: Files, house: HouseName = "default", as_json: Json = False) -> None:
     """Judge PHH hands by the rules alone."""
-    from controller.houses import load_house
     from controller.phh.referee import Referee
     from controller.phh.verdicts import report, verdicts
+    from controller.settings.houses import load_house
 
     found = verdicts(files, load_house(house), lambda history: Referee(history).finishing_stacks())
     raise typer.Exit(report(found, as_json))

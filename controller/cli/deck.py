@@ -16,7 +16,7 @@ from firmware_bridge.faces import parse_face
 from firmware_bridge.signals import Push
 
 if TYPE_CHECKING:
-    from controller.settings import Settings
+    from controller.settings.table import Settings
     from firmware_bridge.deck import Deck, Enrolment
     from firmware_bridge.gpio.panel import Panel
 
@@ -38,7 +38,7 @@ def enrol(
 ) -> None:
     """Learn which tag is in which card. Stop the table first, or use its screen instead."""
     from controller.journal.store import Journal
-    from controller.settings import table_settings
+    from controller.settings.table import table_settings
     from controller.table.events import DecksChanged
     from controller.table.fold import apply
     from controller.table.records import Shift
@@ -82,8 +82,8 @@ def _enrolment(name: str | None, replace: str | None, decks: dict[str, "Deck"]) 
 
 
 def _show_cards(enrolment: "Enrolment", settings: "Settings", data: Path) -> None:
-    from controller import devices
-    from controller.enrolling import learn
+    from controller.setup import devices
+    from controller.setup.enrolment import learn
 
     with ExitStack() as opened:
         panel = None

@@ -14,7 +14,7 @@ from controller.cli.staff import check_owner, read_pin, refusals
 from firmware_bridge.errors import BadInput
 
 if TYPE_CHECKING:
-    from controller.journal.audit import Verdict
+    from controller.journal.audit import Audit
 
 app = group("Work with the table's record. It can be read while the table runs.")
 
@@ -50,7 +50,7 @@ def _check_out(path: Path | None, suffix: str) -> None:
         raise BadInput(f"There is no folder {path.parent}.")
 
 
-def _conclude(verdict: "Verdict", as_json: bool, sound: str) -> None:
+def _conclude(verdict: "Audit", as_json: bool, sound: str) -> None:
     if as_json:
         print(json.dumps({"ok": not verdict.fault, **verdict._asdict()}))
     elif verdict.fault:
@@ -103,7 +103,7 @@ def export(
     """Write the finished hands as PHH, with ?? for every card that was never shown."""
     from collections import Counter
 
-    from controller.journal.export import export
+    from controller.reports.export import export
 
     _check_out(out, ".phhs")
     with _reading() as progress:
@@ -131,10 +131,10 @@ def report(
     """Hands an hour, rake, mistakes, rulings, misread cards, and each closed shift's books."""
     from rich.console import Console
 
-    from controller.journal import sheets
-    from controller.journal.page import page
-    from controller.journal.report import report
-    from controller.private import replacing
+    from controller.files.private import replacing
+    from controller.reports import sheets
+    from controller.reports.page import page
+    from controller.reports.report import report
 
     _check_out(csv, ".csv")
     _check_out(html, ".html")
@@ -173,21 +173,21 @@ def recall(
 ) -> None:
     """Tell a finished hand, move by move."""
     from controller.display.language import Language
-    from controller.journal import account
-    from controller.journal.export import printable
-    from controller.journal.recall import frames
+    from controller.reports import terminal_recall
+    from controller.reports.export import printable
+    from controller.reports.recall import frames
 
     if hidden != bool(floor) or (reason and not hidden):
         raise BadInput("Hidden cards need all of --hidden, --floor NAME and --reason TEXT.")
     with _reading():
-        record = account.finished(data, hand)
+        record = terminal_recall.finished(data, hand)
     if hidden:
         check_owner(data)
-        account.check_openable(data, hand, reason)
+        terminal_recall.check_openable(data, hand, reason)
         with refusals():
-            record = account.opened(data, hand, floor, read_pin("Floor PIN"), reason)
+            record = terminal_recall.opened(data, hand, floor, read_pin("Floor PIN"), reason)
     views, language = frames(record, hidden), Language("en", record.terms.currency)
     if as_json:
-        print(*(json.dumps(account.fields(view, language)) for view in views), sep="\n")
+        print(*(json.dumps(terminal_recall.fields(view, language)) for view in views), sep="\n")
     else:
-        print(*map(printable, account.told(record, views, language)), sep="\n")
+        print(*map(printable, terminal_recall.told(record, views, language)), sep="\n")

@@ -13,7 +13,7 @@ Verbose = Annotated[bool, typer.Option("--verbose", help="Log each step. No leve
 def run(config: Config = None, data: Data = DEFAULT_DATA, verbose: Verbose = False) -> None:
     """Run the table on its real devices, and serve the dealer's screen on 127.0.0.1."""
     from controller.runtime.service import run_table
-    from controller.settings import table_settings
+    from controller.settings.table import table_settings
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("doorcard").setLevel(logging.DEBUG if verbose else logging.INFO)

@@ -20,8 +20,8 @@ class _Terminal:
 def selftest(config: Config = None, data: Data = DEFAULT_DATA, quick: Quick = False) -> None:
     """Test each device in turn, and say what to fix. Stop the table first."""
     from controller.journal.store import Journal
-    from controller.selftest import Selftest
-    from controller.settings import table_settings
+    from controller.settings.table import table_settings
+    from controller.setup.selftest import Selftest
 
     settings = table_settings(config, data)
     failures = 0
@@ -37,9 +37,9 @@ def selftest(config: Config = None, data: Data = DEFAULT_DATA, quick: Quick = Fa
 
 def lamps_off(config: Config = None, data: Data = DEFAULT_DATA) -> None:
     """Darken the lamps and silence the buzzer, after a controller that was killed."""
-    from controller import devices
     from controller.journal.store import Journal
-    from controller.settings import table_settings
+    from controller.settings.table import table_settings
+    from controller.setup import devices
 
     settings = table_settings(config, data)
     with Journal(data):

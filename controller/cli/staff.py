@@ -52,7 +52,7 @@ def refusals() -> Iterator[None]:
 @app.command()
 def add(name: Name, role: Role = "dealer", data: Data = DEFAULT_DATA) -> None:
     """Add a person. The PIN, 4 to 12 digits, is asked for or read from standard input."""
-    from controller.staff import Staff
+    from controller.settings.staff import Staff
 
     if (wanted := role.strip().lower()) not in ("dealer", "floor"):
         raise BadInput(f"There is no role {role!r}. Write --role dealer or --role floor.")
@@ -66,7 +66,7 @@ def add(name: Name, role: Role = "dealer", data: Data = DEFAULT_DATA) -> None:
 @app.command()
 def remove(name: Name, data: Data = DEFAULT_DATA) -> None:
     """Remove a person. To change a PIN or a role, remove the person and add them again."""
-    from controller.staff import Staff
+    from controller.settings.staff import Staff
 
     check_owner(data)
     with refusals():
@@ -76,7 +76,7 @@ def remove(name: Name, data: Data = DEFAULT_DATA) -> None:
 @app.command("list")
 def listing(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
     """List the staff."""
-    from controller.staff import Staff
+    from controller.settings.staff import Staff
 
     _check_folder(data)
     people = Staff(data).people

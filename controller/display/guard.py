@@ -62,7 +62,7 @@ class Allowance:
         self._left -= 1
 
 
-class FullHouse(asyncio.Protocol):
+class TooManyConnections(asyncio.Protocol):
     """Answers a connection that is one too many."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

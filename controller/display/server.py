@@ -22,7 +22,7 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from controller.display import guard, wire
-from controller.display.desk import Desk, Press
+from controller.display.live_table import LiveTable, Press
 from controller.rules.words import Words
 from controller.table.view import View
 from firmware_bridge.errors import BadInput
@@ -101,8 +101,8 @@ class Screen:
 
     page_url = "/"
 
-    def __init__(self, desk: Desk, port: int) -> None:
-        self.desk = desk
+    def __init__(self, table: LiveTable, port: int) -> None:
+        self.table = table
         self.port = port
         self._loop: asyncio.AbstractEventLoop | None = None
         self._pages: set[_Page] = set()
@@ -112,7 +112,7 @@ class Screen:
         self._waiting = 0
         self._arriving = 0
         self._deadlines: dict[object, asyncio.TimerHandle] = {}
-        desk.watch(self._shown, self._refused)
+        table.watch(self._shown, self._refused)
 
     @property
     def url(self) -> str:
@@ -222,7 +222,7 @@ class Screen:
     def _accept(self, http: web.Server) -> asyncio.Protocol:
         """Count a new connection, and hang up on it if no fit request comes in time."""
         if len(http.connections) + self._arriving >= guard.MAX_CONNECTIONS:
-            return guard.FullHouse()
+            return guard.TooManyConnections()
         connection = http()
         loop = asyncio.get_running_loop()
 
@@ -241,7 +241,7 @@ class Screen:
     def _wake(self, refusal: Words | None = None) -> None:
         for page in self._pages:
             if refusal:
-                message = {"type": "refusal", **wire.refusal(refusal, self.desk.view)}
+                message = {"type": "refusal", **wire.refusal(refusal, self.table.view)}
                 page.refusals.append(wire.encode(message))
             page.news.set()
 
@@ -261,10 +261,10 @@ class Screen:
             self._waiting -= 1
 
     async def _get_view(self, _: web.Request) -> web.Response:
-        return json_response(self._bytes(self.desk.view))
+        return json_response(self._bytes(self.table.view))
 
     async def _picture(self, _: web.Request) -> web.Response:
-        jpeg = await self.wait_for(self.desk.picture) if self.desk.view.picture else None
+        jpeg = await self.wait_for(self.table.picture) if self.table.view.picture else None
         if jpeg is None:
             raise web.HTTPNotFound(text="There is no picture now.")
         return web.Response(body=jpeg, content_type="image/jpeg")
@@ -272,8 +272,8 @@ class Screen:
     async def _press(self, request: web.Request) -> web.Response:
         self._presses.spend()
         press = Press(**dict(await read_json(request, _Press)))
-        words = await self.wait_for(lambda: self.desk.press(press))
-        refusal = words and wire.refusal(words, self.desk.view)
+        words = await self.wait_for(lambda: self.table.press(press))
+        refusal = words and wire.refusal(words, self.table.view)
         return json_response(wire.encode({"ok": words is None, "refusal": refusal}))
 
     async def _live(self, request: web.Request) -> web.StreamResponse:
@@ -296,7 +296,7 @@ class Screen:
         try:
             while not self._stopping.is_set():
                 page.news.clear()
-                view = self.desk.view
+                view = self.table.view
                 due = wire.texts_bytes(view.language, view.currency), self._bytes(view)
                 messages = [new for new, old in zip(due, sent, strict=True) if new != old]
                 messages += page.refusals

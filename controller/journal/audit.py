@@ -14,7 +14,7 @@ from firmware_bridge.errors import BadInput
 Progress = Callable[[int, int], None]  # done, of
 
 
-class Verdict(NamedTuple):
+class Audit(NamedTuple):
     entries: int  # that hold
     hand: int = 0  # the last one finished
     head: str | None = None
@@ -45,7 +45,7 @@ def moment(at: int) -> datetime:
     return datetime.fromtimestamp(at // 1000 if 0 <= at < 10**14 else 0)
 
 
-def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Verdict:
+def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Audit:
     """Anyone who can write the file can hash it anew, so only a head kept elsewhere shows that."""
     sound, hand = ORIGIN, 0
     saved = {head.seq for head in heads}
@@ -64,25 +64,25 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
         if damage.seq and sound.seq:
             after = f"after hand {hand}" if hand else "before any hand was finished"
             fault += f" The last sound entry was written {moment(sound.at)}, {after}."
-        return Verdict(sound.seq, hand, fault=fault, entry=damage.seq)
+        return Audit(sound.seq, hand, fault=fault, entry=damage.seq)
 
     matched = 0
     for head in sorted(heads):
         if head.seq > sound.seq:
             fault = f"The journal ends at entry {sound.seq}, but the head is of entry {head.seq}"
-            return Verdict(matched, fault=f"{fault}: it has been cut short.", entry=sound.seq + 1)
+            return Audit(matched, fault=f"{fault}: it has been cut short.", entry=sound.seq + 1)
         if head not in found:
-            return Verdict(
+            return Audit(
                 matched,
                 fault=f"The journal does not lead to the head {head}. If that was copied rightly,"
                 f" something in entries {matched + 1} to {head.seq} was changed and hashed anew.",
             )
         matched = head.seq
     printed = str(Head.of(checkpoint)) if checkpoint.seq else None
-    return Verdict(sound.seq, checkpoint.hand or 0, printed)
+    return Audit(sound.seq, checkpoint.hand or 0, printed)
 
 
-def backup(data: Path, folder: Path, progress: Progress | None = None) -> Verdict:
+def backup(data: Path, folder: Path, progress: Progress | None = None) -> Audit:
     """Copy the journal up to the last finished hand, and verify the copy.
 
     It is made row by row: a copy of the file's pages would carry the hand in play in its slack.

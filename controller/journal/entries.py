@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, get_args
 
 from pydantic import TypeAdapter
 
-from controller.private import replacing
+from controller.files.private import replacing
 from controller.table.events import Drawn, Event, Pressed
 from controller.table.records import HandRecord, Record, Reopened, Shift
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from controller.files.private import sync_folder
 from controller.journal.entries import (
     FILE,
     INSERT,
@@ -24,7 +25,6 @@ from controller.journal.entries import (
 )
 from controller.journal.head import Head
 from controller.journal.reader import Damaged, DiskTrouble, Reader, trouble
-from controller.private import sync_folder
 from controller.table.events import Event
 from controller.table.records import HandRecord, Shift
 from firmware_bridge.errors import BadInput

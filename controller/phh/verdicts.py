@@ -13,7 +13,7 @@ from controller.rules.house import House
 Play = Callable[[History], Sequence[int]]  # the finishing stacks, in chips; raises Illegal
 
 
-class Verdict(NamedTuple):
+class CheckedHand(NamedTuple):
     file: str
     hand: int | None  # None if the whole file is unusable
     status: int = 0  # 1: the rules or the recorded stacks disagree; 2: unusable
@@ -40,7 +40,7 @@ def _listed(amounts: Iterable[Decimal]) -> str:
     return f"[{', '.join(f'{amount.normalize():f}' for amount in amounts)}]"
 
 
-def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[Verdict]:
+def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[CheckedHand]:
     for file in files:
         try:
             for number, fields in hands_in(Path(file)):
@@ -50,21 +50,21 @@ def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[Verdict
                     yield _verdict(file, number, read_history(fields, house), play)
                 except (Malformed, Illegal) as error:
                     status = 2 if isinstance(error, Malformed) else 1
-                    yield Verdict(file, number, status, error=str(error), action=error.position)
+                    yield CheckedHand(file, number, status, error=str(error), action=error.position)
         except Malformed as error:
-            yield Verdict(file, None, 2, error=str(error))
+            yield CheckedHand(file, None, 2, error=str(error))
 
 
-def _verdict(file: str, number: int, history: History, play: Play) -> Verdict:
+def _verdict(file: str, number: int, history: History, play: Play) -> CheckedHand:
     stacks = [chips * history.chip for chips in play(history)]
     recorded = history.finishing_stacks
     if recorded is None or recorded == stacks:
-        return Verdict(file, number, stacks=stacks)
+        return CheckedHand(file, number, stacks=stacks)
     error = f"The rules pay {_listed(stacks)}, but the record has {_listed(recorded)}"
-    return Verdict(file, number, 1, stacks, error)
+    return CheckedHand(file, number, 1, stacks, error)
 
 
-def report(found: Iterable[Verdict], as_json: bool) -> int:
+def report(found: Iterable[CheckedHand], as_json: bool) -> int:
     """Print each verdict as it comes. Returns the exit status."""
     status = good = count = 0
     for verdict in found:

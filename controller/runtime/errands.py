@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from controller.journal.recall import frames
 from controller.journal.store import Note
+from controller.reports.recall import frames
 from controller.rules.words import Refusal, Words, say
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.recorder import Recorder
 from controller.table.events import DecksChanged, HiddenOpened, Pressed
 from controller.table.view import Ask, Offer, Option, Step, View
-from firmware_bridge.camera.terms import View as CameraView
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.deck import Enrolment, KnownTag
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
@@ -194,7 +194,7 @@ def _record_enrolment(recorder: Recorder, begun: Pressed, name: str, decks: Deck
 class _CameraErrand(Errand):
     def __init__(self, decks: PlainDecks, press: Pressed, recorder: Recorder) -> None:
         self._decks, self._recorder, self._begun = decks, recorder, press
-        self._view = CameraView(str(press.answers["view"]))
+        self._view = Framing(str(press.answers["view"]))
 
     def leave(self) -> None:
         self._decks.camera.end_errands()

@@ -13,7 +13,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.journal.store import Damaged, DiskTrouble, Note
 from controller.rules.words import Refusal, Words, say
 from controller.runtime import lights, overlays
@@ -21,7 +21,7 @@ from controller.runtime.decks import Decks, PlainDecks
 from controller.runtime.errands import Errand, begin_errand
 from controller.runtime.recorder import Recorder
 from controller.runtime.timers import Timers
-from controller.staff import Staff, WrongPin
+from controller.settings.staff import Staff, WrongPin
 from controller.table.answers import read_answers, read_text
 from controller.table.events import DeviceChanged, Elapsed, Pressed, Strayed
 from controller.table.public import public_view
@@ -53,7 +53,7 @@ Inbox = SimpleQueue[Signal | Request | Note]
 
 
 class Controller:
-    """A Desk. `turn` and `run` belong to one thread; the rest may be called from any."""
+    """A LiveTable. `turn` and `run` belong to one thread; the rest may be called from any."""
 
     def __init__(
         self,
@@ -168,7 +168,9 @@ class Controller:
         table = recorder.table
         recorder.retry()
         if not recorder.halted:
-            self._staff.record_changes(recorder.note)
+            self._staff.record_changes(
+                lambda texts: recorder.note(*(Note("staff", None, text) for text in texts))
+            )
         waiting = self.view.step.kind == "still"
         self._timers.still(self._hardware.still_since if waiting else None)
         quiet = self._inbox.empty() and not self._backlog and not recorder.halted

@@ -10,14 +10,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from controller import devices, systemd
 from controller.display.server import Screen
 from controller.journal.store import Journal
+from controller.runtime import systemd
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.recorder import Recorder
-from controller.settings import Settings
-from controller.staff import Staff
+from controller.settings.staff import Staff
+from controller.settings.table import Settings
+from controller.setup import devices
 from controller.table.events import Started
 from firmware_bridge.errors import BadInput, DoorcardError
 from firmware_bridge.gpio.panel import Panel

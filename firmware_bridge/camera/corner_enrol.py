@@ -12,7 +12,7 @@ from firmware_bridge.camera.images import Array, redness
 from firmware_bridge.camera.marks import Box, Corner, glyphs, rank_pose
 from firmware_bridge.camera.pips import PIP_BOX, plain_pip
 from firmware_bridge.camera.stencils import Stencils, box_pose, chain, cut, unit
-from firmware_bridge.camera.terms import Flaw, Refusal, View
+from firmware_bridge.camera.terms import Flaw, Framing, Refusal
 from firmware_bridge.faces import FACES, RANKS, SUITS
 
 _PLAIN = pip_stencils([plain_pip(suit) for suit in SUITS])
@@ -108,7 +108,7 @@ def learn(
         return None, dict.fromkeys(range(len(faces)), Flaw("no whole index was found"))
     # Each print is what most of its samples show, so an image at odds with its label reads wrong.
     every = tuple(face for face in FACES if set(face) <= set(prints))
-    reader = CornerReader(Design(View.CORNER, every, prints, size, turn))
+    reader = CornerReader(Design(Framing.CORNER, every, prints, size, turn))
     flaws = {
         i: flaw for i, corner in enumerate(corners) if (flaw := _flaw(reader, corner, faces[i]))
     }
@@ -119,7 +119,7 @@ def learn(
         f for f in known if any(faces[i] == f and i not in flaws for i in range(len(faces)))
     )
     prints = {name: each for name, each in prints.items() if name in "".join(kept)}
-    return Design(View.CORNER, kept, prints, size, turn) if kept else None, flaws
+    return Design(Framing.CORNER, kept, prints, size, turn) if kept else None, flaws
 
 
 def _flaw(reader: CornerReader, corner: Corner, face: str) -> Flaw | None:

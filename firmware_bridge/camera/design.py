@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from firmware_bridge.camera.images import Array, decode
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES, RANKS, SUITS
 
@@ -38,7 +38,7 @@ class Print:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Design:
-    view: View
+    view: Framing
     faces: tuple[str, ...]
     prints: Mapping[str, Print] = field(repr=False)  # by rank and by suit, or by face
     size: int = 224  # corner view: frames are scaled to the area of a square of this side
@@ -107,13 +107,13 @@ def _stored(each: Print) -> dict[str, Any]:
 
 
 def _design(record: dict[str, Any]) -> Design:
-    view, size, turns = View(record["view"]), int(record["size"]), int(record["turns"])
+    view, size, turns = Framing(record["view"]), int(record["size"]), int(record["turns"])
     faces = tuple(face for face in FACES if face in record["faces"])
     if not 0 < len(faces) == len(record["faces"]) or not 64 <= size <= 1024 or not 0 <= turns < 4:
         raise ValueError
-    names = faces if view is View.FACE else [n for n in RANKS + SUITS if n in "".join(faces)]
+    names = faces if view is Framing.FACE else [n for n in RANKS + SUITS if n in "".join(faces)]
     prints = {name: _print(name, record["prints"][name]) for name in names}
-    index = _design({**record["index"], "view": View.CORNER}) if record["index"] else None
+    index = _design({**record["index"], "view": Framing.CORNER}) if record["index"] else None
     return Design(view, faces, prints, size, turns, index)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from firmware_bridge.camera import corner_enrol, face_enrol
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.images import Array, load_image, rescale, unusable
-from firmware_bridge.camera.terms import Flaw, Refusal, View
+from firmware_bridge.camera.terms import Flaw, Framing, Refusal
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import parse_face
 
@@ -30,13 +30,13 @@ def modest(frame: Array) -> Array:
     return rescale(frame, min(1, (_KEPT_PIXELS / frame.shape[0] / frame.shape[1]) ** 0.5))
 
 
-def enrol(view: View, images: Mapping[str, tuple[str, Array]]) -> Enrolment:
+def enrol(view: Framing, images: Mapping[str, tuple[str, Array]]) -> Enrolment:
     """`images` gives the face and the pixels of each, by a name of the caller's choice."""
     flaws = {name: Flaw(Refusal.SHAPE) for name, (_, image) in images.items() if unusable(image)}
     names = [name for name in images if name not in flaws]
     if not names:
         return Enrolment(None, flaws)
-    learn = corner_enrol.learn if view is View.CORNER else face_enrol.learn
+    learn = corner_enrol.learn if view is Framing.CORNER else face_enrol.learn
     design, found = learn([images[n][0] for n in names], [images[n][1] for n in names])
     return Enrolment(design, flaws | {names[at]: flaw for at, flaw in found.items()})
 
@@ -62,7 +62,7 @@ def label(path: Path) -> str | None:
 
 
 def enrol_folder(
-    view: View, folder: Path, track: Callable[[list[Path]], Iterable[Path]] = iter
+    view: Framing, folder: Path, track: Callable[[list[Path]], Iterable[Path]] = iter
 ) -> Enrolment:
     images, flaws = {}, {}
     for path in track(images_in(folder)):

@@ -17,7 +17,7 @@ from firmware_bridge.camera.images import Array, rescale, soften
 from firmware_bridge.camera.marks import Corner
 from firmware_bridge.camera.outline import Scene
 from firmware_bridge.camera.stencils import cut, unit
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.faces import FACES
 
 KEPT = 3  # frames of each card
@@ -35,7 +35,7 @@ class Picture:
     card_found: bool
 
 
-def picture_of(frame: Array, view: View) -> Picture:
+def picture_of(frame: Array, view: Framing) -> Picture:
     frame = rescale(frame, min(1, 640 / max(frame.shape)))
     grey = cv2.extractChannel(frame, 1)
     return Picture(
@@ -56,13 +56,13 @@ def _sharpness(grey: Array) -> float:
     return float(max(0, 1 - (soft + 1) / (sharp + 1)))
 
 
-def _mounting(frames: list[Array], view: View) -> tuple[int, int]:
-    return find_mounting(frames) if view is View.CORNER else (0, 0)
+def _mounting(frames: list[Array], view: Framing) -> tuple[int, int]:
+    return find_mounting(frames) if view is Framing.CORNER else (0, 0)
 
 
-def _print_in(frame: Array, view: View, mounting: tuple[int, int]) -> Array | None:
+def _print_in(frame: Array, view: Framing, mounting: tuple[int, int]) -> Array | None:
     """The ink of the card in a frame, wherever in the frame it is."""
-    if view is View.FACE:
+    if view is Framing.FACE:
         scene = Scene(frame)
         quad = find_card(scene)
         if quad is None:
@@ -79,7 +79,7 @@ def _print_in(frame: Array, view: View, mounting: tuple[int, int]) -> Array | No
 class Lesson:
     """The frames of a deck that is being dealt for enrolment. They stay in memory."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: Framing) -> None:
         self.view = view
         self.draws = 0
         self._kept: dict[str, list[Array]] = {}

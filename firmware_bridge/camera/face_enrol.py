@@ -11,7 +11,7 @@ from firmware_bridge.camera.design import Design, Print
 from firmware_bridge.camera.face import Card, FaceReader, index_corner
 from firmware_bridge.camera.images import Array, soften
 from firmware_bridge.camera.outline import Scene
-from firmware_bridge.camera.terms import Flaw, Refusal, View
+from firmware_bridge.camera.terms import Flaw, Framing, Refusal
 from firmware_bridge.faces import FACES
 
 
@@ -121,7 +121,7 @@ def _design(faces: Sequence[str], cards: dict[int, Card]) -> Design | None:
             prints[face] = Print(
                 np.clip(card.ink / solid, 0, 1).astype(np.float32), card.redness(face)
             )
-    return Design(View.FACE, tuple(prints), prints) if prints else None
+    return Design(Framing.FACE, tuple(prints), prints) if prints else None
 
 
 def _in_sight(card: Card) -> float:

@@ -11,7 +11,7 @@ from firmware_bridge.camera.errands import Lesson, Picture, picture_of
 from firmware_bridge.camera.images import Array
 from firmware_bridge.camera.recogniser import Recogniser
 from firmware_bridge.camera.sources import FrameSource
-from firmware_bridge.camera.terms import Refusal, View
+from firmware_bridge.camera.terms import Framing, Refusal
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.readers import CLASH
@@ -95,12 +95,12 @@ class Camera:
     def begin_aiming(self) -> None:
         self._aiming = []
 
-    def picture(self, view: View) -> Picture | None:
+    def picture(self, view: Framing) -> Picture | None:
         """None unless aiming has begun, and a frame has come since."""
         aiming = self._aiming
         return picture_of(aiming[0], view) if aiming else None
 
-    def begin_enrolment(self, view: View) -> Lesson:
+    def begin_enrolment(self, view: Framing) -> Lesson:
         """Until it ends, no card is read. Tell the lesson of each draw."""
         self._lesson = Lesson(view)
         return self._lesson

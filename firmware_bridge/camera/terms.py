@@ -6,7 +6,7 @@ from enum import StrEnum
 AGREE = 3  # how many frames must show a card before the shoe believes it
 
 
-class View(StrEnum):
+class Framing(StrEnum):
     CORNER = "corner"  # a fixed camera sees one index
     FACE = "face"  # the whole card, anywhere in the frame
 

@@ -19,11 +19,11 @@ from controller.cli.common import group, launch
 from firmware_bridge.camera.enrol import enrol, images_in, label
 from firmware_bridge.camera.images import Array, load_image
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES, parse_face
+from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Draw, Signal
-from firmware_bridge.verdict import Layout
 from hw_sim.devices.camera_art import STYLES, draw_card
 from hw_sim.devices.camera_scenes import GROUNDS, SPOILERS, corner_scene, face_scene
 from hw_sim.hardware import SimHardware
@@ -42,7 +42,7 @@ app = group("Measure the camera shoe.")
 def speed_ratios(frames: int = 104) -> dict[str, float]:
     """For each view, the 640x480 frames that one core reads while a 60 Hz camera takes one."""
     ratios = {}
-    for view in View:
+    for view in Framing:
         chance = np.random.default_rng(0)
         recogniser = enrol_artwork(view, draw_card, chance)
         shots = [shoot(view, draw_card(FACES[i % 52]), chance, (640, 480)) for i in range(frames)]
@@ -66,39 +66,41 @@ def tally(recogniser: Recogniser, cases: Iterable[Case]) -> Tallies:
     return tallies
 
 
-def trained(view: View, images: Mapping[str, tuple[str, Array]]) -> Recogniser:
+def trained(view: Framing, images: Mapping[str, tuple[str, Array]]) -> Recogniser:
     design = enrol(view, images).design
     if design is None:
         raise BadInput("No image could be enrolled.")
     return Recogniser(design)
 
 
-def shoot(view: View, card: Array, chance: Generator, size: tuple[int, int] | None = None) -> Array:
+def shoot(
+    view: Framing, card: Array, chance: Generator, size: tuple[int, int] | None = None
+) -> Array:
     """On any ground, and in the face view from a twentieth of the frame to as much as fits."""
     on = str(chance.choice(list(GROUNDS)))
-    if view is View.CORNER:
+    if view is Framing.CORNER:
         side = int(chance.choice((160, 240, 320)))
         return corner_scene(card, on, chance, size or (side * 4 // 3, side))
     return face_scene([card], on, 0.05 * 16 ** chance.random(), chance, size or (640, 480))
 
 
 def enrol_artwork(
-    view: View, art: Artwork, chance: Generator, faces: Iterable[str] = FACES
+    view: Framing, art: Artwork, chance: Generator, faces: Iterable[str] = FACES
 ) -> Recogniser:
     """From one photograph a card, all on one ground."""
     on = str(chance.choice(list(GROUNDS)))
-    if view is View.CORNER:
+    if view is Framing.CORNER:
         return trained(view, {f: (f, corner_scene(art(f), on, chance)) for f in faces})
     return trained(view, {f: (f, face_scene([art(f)], on, 0.25, chance)) for f in faces})
 
 
-def artwork_cases(view: View, art: Artwork, chance: Generator, rounds: int) -> Iterator[Case]:
+def artwork_cases(view: Framing, art: Artwork, chance: Generator, rounds: int) -> Iterator[Case]:
     for _ in range(rounds):
         for face in FACES:
             yield "cards", face, shoot(view, art(face), chance)
         for name in ("back", "joker") * 4:
             yield "backs and jokers", None, shoot(view, art(name), chance)
-        for on in list(GROUNDS) * 2 if view is View.FACE else ():
+        for on in list(GROUNDS) * 2 if view is Framing.FACE else ():
             pair = [art(name) for name in chance.choice(FACES, 2, replace=False)]
             yield "overlapping", None, face_scene(pair, on, chance.uniform(0.05, 0.2), chance)
 
@@ -154,7 +156,7 @@ def _face_in(path: Path) -> str | None:
 
 @app.command()
 def photos(
-    view: View,
+    view: Framing,
     enrol_from: Path,
     read_from: Annotated[
         Path | None,
@@ -187,7 +189,7 @@ def decks(rounds: int = 4, seed: Seed = 0) -> None:
     """Enrol and read each of our own deck styles, in both views."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     chance = np.random.default_rng(seed)
-    for view in View:
+    for view in Framing:
         for style in STYLES.values():
             art = partial(draw_card, style=style)
             cases = list(artwork_cases(view, art, chance, rounds))

@@ -17,8 +17,8 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Deal and key PHH hands through the simulated hardware."""
-    from controller.houses import load_house
     from controller.phh.verdicts import report, verdicts
+    from controller.settings.houses import load_house
     from hw_sim.replay import Replay
     from hw_sim.rig import Rig
 

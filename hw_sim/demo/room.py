@@ -7,7 +7,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Self, get_args
 
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.rules.words import Words
 from controller.table.view import View
 from firmware_bridge.signals import Button
@@ -31,7 +31,7 @@ _NOT_THE_DEALER_S = ("frozen", "halted", "errand")
 
 
 class Room:
-    """A Desk for the dealer's screen, and the orders that the demo's page may give."""
+    """A LiveTable for the dealer's screen, and the orders that the demo's page may give."""
 
     def __init__(self, rig: Rig, seed: int, autoplay: bool = False) -> None:
         self.rig = rig
@@ -87,7 +87,7 @@ class Room:
     def order(self, name: str) -> None:
         self._jobs.put(self.orders[name])
 
-    # A Desk
+    # A LiveTable
 
     @property
     def view(self) -> View:

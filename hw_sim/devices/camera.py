@@ -9,7 +9,7 @@ import numpy as np
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.enrol import enrol
 from firmware_bridge.camera.images import Array, rescale
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.faces import FACES
@@ -118,6 +118,6 @@ def sim_design() -> Design:
         frame = np.full((SIZE[1], SIZE[0], 3), 45, np.uint8)
         _slide(frame, SimCard(face, face), *_REST, bare=True)
         images[face] = face, frame
-    design = enrol(View.CORNER, images).design
+    design = enrol(Framing.CORNER, images).design
     assert design is not None
     return design

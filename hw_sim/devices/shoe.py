@@ -27,7 +27,7 @@ class SimCard:
 Cards = tuple[SimCard, ...]
 
 
-class View(NamedTuple):
+class AtMouth(NamedTuple):
     """What a camera at the mouth has before it."""
 
     waiting: SimCard | None  # at rest, behind any that move
@@ -87,14 +87,14 @@ class SimShoe:
                 return ()
         return moment.in_field
 
-    def view(self, at: float | None = None) -> View:
+    def view(self, at: float | None = None) -> AtMouth:
         at = self._clock.now() if at is None else at
         moment = self._at(at)
         if (move := moment.move) is None:
-            return View(moment.waiting, (), 0.0)
+            return AtMouth(moment.waiting, (), 0.0)
         half, part = divmod(min(2 * (at - move.start) / (move.end - move.start), 1.999), 1)
         before, after = move.path[int(half) : int(half) + 2]
-        return View(move.behind, move.cards, before + (after - before) * part)
+        return AtMouth(move.behind, move.cards, before + (after - before) * part)
 
     def next_change(self, after: float) -> float:
         moments = self._moments

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import tomli_w
 
-from controller.display.desk import Press
 from controller.display.language import Language
+from controller.display.live_table import Press
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput, DoorcardError
 from firmware_bridge.gpio.pins import Pins

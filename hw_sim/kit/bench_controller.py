@@ -14,10 +14,10 @@ from typing import Literal, cast
 import serial
 from pydantic import BaseModel, Field
 
-from controller import devices
 from controller.runtime.service import run_table
-from controller.settings import Settings, load_settings
-from controller.staff import Staff
+from controller.settings.staff import Staff
+from controller.settings.table import Settings, load_settings
+from controller.setup import devices
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.buttons import BUTTONS

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from controller.tomlfile import read_toml
+from controller.settings.tomlfile import read_toml
 from firmware_bridge.deck import Deck, load_decks
 from firmware_bridge.errors import BadInput
 from hw_sim.hardware import SERIAL_CHIPS

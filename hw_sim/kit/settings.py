@@ -8,7 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from controller.settings import Settings, load_settings
+from controller.settings.table import Settings, load_settings
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES

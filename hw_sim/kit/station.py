@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from controller.display import wire
-from controller.display.desk import Press
-from controller.settings import Settings
+from controller.display.live_table import Press
+from controller.settings.table import Settings
 from controller.table.view import View
 from firmware_bridge.clock import Clock
 from firmware_bridge.deck import Deck

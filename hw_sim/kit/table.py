@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import get_args
 
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.runtime.loop import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES

@@ -6,8 +6,8 @@ from dataclasses import replace
 from random import Random
 from typing import Literal
 
-from controller.houses import load_house
 from controller.rules.house import Rake
+from controller.settings.houses import load_house
 from controller.table.terms import Terms
 from hw_sim.rig import TERMS, Refused, Rig
 from hw_sim.shift.card_mistakes import CARD_MISTAKES

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from controller.display.server import Screen
-from tests.controller.display.views import StillDesk, betting
+from tests.controller.display.views import StillTable, betting
 
 expect.set_options(timeout=15_000)
 
@@ -35,9 +35,9 @@ def visit(browser):
 
 
 @pytest.fixture
-def desk():
-    """For what the page does by itself: a desk that shows any view, with no table behind it."""
-    desk = StillDesk(betting())
-    with Screen(desk, 0) as desk.screen:
-        yield desk
-        desk.disk.set()
+def table():
+    """For what the page does by itself: a stand-in that shows any view, with no game behind it."""
+    table = StillTable(betting())
+    with Screen(table, 0) as table.screen:
+        yield table
+        table.disk.set()

@@ -36,9 +36,9 @@ def views():
     return list({v.step.kind: v for v in sorted(shift_views(40), key=crowding)}.values())
 
 
-def show(desk, page, view, language):
-    desk.show(view._replace(prompt=desk.view.prompt + 1, language=language))
-    showing(page, desk.view.prompt)
+def show(table, page, view, language):
+    table.show(view._replace(prompt=table.view.prompt + 1, language=language))
+    showing(page, table.view.prompt)
 
 
 def flaws_on_every_page(page):
@@ -50,22 +50,22 @@ def flaws_on_every_page(page):
 
 
 @pytest.mark.parametrize(("language", "size"), SCREENS, ids=str)
-def test_the_screens_of_a_shift(views, desk, visit, language, size):
+def test_the_screens_of_a_shift(views, table, visit, language, size):
     assert {"act", "deal", "key_card", "ruling", "payout", "closed"} <= {v.step.kind for v in views}
-    page = visit(desk.screen.url, size)
+    page = visit(table.screen.url, size)
     found = {}
     for view in views:
-        show(desk, page, view, language)
+        show(table, page, view, language)
         found[view.step.kind] = flaws_on_every_page(page)
     assert {step: each for step, each in found.items() if each} == {}
 
 
 @pytest.mark.parametrize(("language", "size"), SCREENS, ids=str)
-def test_menus_and_questions(views, desk, visit, language, size):
-    page = visit(desk.screen.url, size)
+def test_menus_and_questions(views, table, visit, language, size):
+    page = visit(table.screen.url, size)
     hand = Finger(page)
     fullest = max((v for v in views if v.step.kind == "act"), key=lambda v: len(v.menus["wrong"]))
-    show(desk, page, fullest._replace(seats=views[0].seats), language)
+    show(table, page, fullest._replace(seats=views[0].seats), language)
     found = []
 
     def check(*selectors):
@@ -82,7 +82,7 @@ def test_menus_and_questions(views, desk, visit, language, size):
 
 
 @pytest.mark.parametrize("hand", [Finger, Keypad])
-def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, desk, visit, hand):
+def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, table, visit, hand):
     high, low = ("Th", "9h", "8h", "7h", "6h"), ("8h", "7h", "6h", "2c", "Ac")
     awards = [
         Award(pot=pot, seat=seat, half=half, amount=1234550, cards=cards, odd_card="Th")
@@ -93,8 +93,8 @@ def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, desk, visi
         )
     ]
     payout = max((view for view in views if view.step.kind == "payout"), key=crowding)
-    page = visit(desk.screen.url)
-    show(desk, page, payout._replace(pots=pot_views(awards), rake=400), "ru")
+    page = visit(table.screen.url)
+    show(table, page, payout._replace(pots=pot_views(awards), rake=400), "ru")
     seats = []
     while True:
         assert flaws(page) == []

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.display.wire import texts_bytes, view_bytes
 from controller.rules.words import say
 from controller.table.view import Ask, Offer, Option, Step
@@ -32,23 +32,23 @@ MENUS = {"wrong": (*(Offer(f"slip{n}", say("Slip")) for n in range(15)), EVERYTH
 
 
 @pytest.fixture
-def page(visit, desk):
-    desk.show(betting(menus=MENUS, staff=STAFF))
-    page = visit(desk.screen.url)
+def page(visit, table):
+    table.show(betting(menus=MENUS, staff=STAFF))
+    page = visit(table.screen.url)
     showing(page, 7)
     return page
 
 
-def presses(page, desk, count):
+def presses(page, table, count):
     for _ in range(200):
-        if len(desk.presses) >= count:
+        if len(table.presses) >= count:
             break
         page.wait_for_timeout(20)
-    return desk.presses
+    return table.presses
 
 
 @pytest.mark.parametrize("hand", [Finger, Keypad])
-def test_every_kind_of_question_ends_in_one_press(page, desk, hand):
+def test_every_kind_of_question_ends_in_one_press(page, table, hand):
     hand = hand(page)
     hand.menu("wrong", "everything")
     hand.tile(2)
@@ -77,14 +77,14 @@ def test_every_kind_of_question_ends_in_one_press(page, desk, hand):
         "card": "Qh",
         "name": "Йц",
     }
-    assert presses(page, desk, 1) == [
+    assert presses(page, table, 1) == [
         Press(7, "everything", answers, "Lucia", "4471", "Dispute settled")
     ]
     expect(page.locator("#sheet")).to_be_hidden()
 
 
-def test_a_laptop_s_keyboard_will_do(page, desk):
-    desk.show(betting(prompt=8, choices=(EVERYTHING._replace(needs=None),)))
+def test_a_laptop_s_keyboard_will_do(page, table):
+    table.show(betting(prompt=8, choices=(EVERYTHING._replace(needs=None),)))
     showing(page, 8)
     for key in "1", "5", "7", "7", "Backspace", "Enter", "3", "Enter", "k", "s":
         page.keyboard.press(key)
@@ -100,58 +100,58 @@ def test_a_laptop_s_keyboard_will_do(page, desk):
         "card": "Ks",
         "name": "Zoë 9/-",
     }
-    assert presses(page, desk, 2) == [Press(8, "everything", answers), Press(8, "call")]
+    assert presses(page, table, 2) == [Press(8, "everything", answers), Press(8, "call")]
 
 
-def test_a_held_key_presses_once_and_enter_never_repeats_a_touch(page, desk):
+def test_a_held_key_presses_once_and_enter_never_repeats_a_touch(page, table):
     Finger(page).key("fold")
     page.keyboard.press("Enter")
     page.keyboard.press("Space")
     for _ in range(3):
         page.keyboard.down("Numpad8")
     page.wait_for_timeout(200)
-    assert sorted(press.key for press in presses(page, desk, 2)) == ["call", "fold"]
+    assert sorted(press.key for press in presses(page, table, 2)) == ["call", "fold"]
 
 
-def test_refusals_are_shown_and_heard(page, desk):
+def test_refusals_are_shown_and_heard(page, table):
     page.evaluate("window.notes = 0; OscillatorNode.prototype.stop = () => window.notes++; 0")
     hand = Finger(page)
     expect(page.locator("[data-button=bet]")).to_have_attribute("aria-disabled", "true")
     hand.key("bet")
     hand.refused("Betting is capped")
-    desk.answer = say("Too soon")
+    table.answer = say("Too soon")
     hand.key("call")
     hand.refused("Too soon")
-    desk.refuse(say("A button on the table"))
+    table.refuse(say("A button on the table"))
     hand.refused("A button on the table")
     assert page.evaluate("window.notes") == 3
-    assert desk.presses == [Press(7, "call")]
+    assert table.presses == [Press(7, "call")]
 
 
-def test_a_wrong_pin_is_asked_for_again(page, desk):
-    desk.show(
+def test_a_wrong_pin_is_asked_for_again(page, table):
+    table.show(
         betting(prompt=8, staff=STAFF, choices=(Offer("sign_in", say("Sign in"), needs="dealer"),))
     )
     showing(page, 8)
-    desk.answer = say("Wrong PIN")
+    table.answer = say("Wrong PIN")
     hand = Keypad(page)
     hand.choice("sign_in")
     hand.tile("Ivan")
     hand.digits("1")
     hand.refused("Wrong PIN")
     hand.digits("3")
-    assert [(p.who, p.pin) for p in presses(page, desk, 2)] == [("Ivan", "1"), ("Ivan", "3")]
+    assert [(p.who, p.pin) for p in presses(page, table, 2)] == [("Ivan", "1"), ("Ivan", "3")]
 
 
-def test_a_refused_amount_is_asked_for_again_but_not_after_a_wrong_pin(page, desk):
+def test_a_refused_amount_is_asked_for_again_but_not_after_a_wrong_pin(page, table):
     asks = Ask("amount", "amount", say("Amount")), Ask("name", "text", say("Name"))
     offer = Offer("sit", say("Seat a player"), asks, needs="dealer")
-    desk.show(betting(prompt=8, staff=STAFF[:1], choices=(offer,)))
+    table.show(betting(prompt=8, staff=STAFF[:1], choices=(offer,)))
     showing(page, 8)
     hand = Finger(page)
     hand.choice("sit")
     for refusal, asked in ("The smallest chip is $1", "amount"), ("Wrong PIN", "pin"):
-        desk.answer = say(refusal)
+        table.answer = say(refusal)
         hand.digits("12.5")
         hand.ok()
         hand.digits("1")
@@ -159,31 +159,31 @@ def test_a_refused_amount_is_asked_for_again_but_not_after_a_wrong_pin(page, des
         expect(page.locator("#sheet")).to_have_attribute("data-asks", asked)
 
 
-def test_a_form_outlives_a_tick_but_not_its_prompt(page, desk):
+def test_a_form_outlives_a_tick_but_not_its_prompt(page, table):
     hand = Finger(page)
     hand.menu("wrong", "everything")
-    desk.show(desk.view._replace(countdown=29))
+    table.show(table.view._replace(countdown=29))
     expect(page.locator(".clock")).to_have_text("29")
     hand.tile(2)
-    desk.show(betting(prompt=8))
+    table.show(betting(prompt=8))
     hand.refused("The table moved on")
     expect(page.locator("#sheet")).to_be_hidden()
-    assert desk.presses == []
+    assert table.presses == []
 
 
-def test_a_touch_belongs_to_the_prompt_on_which_it_began(page, desk):
+def test_a_touch_belongs_to_the_prompt_on_which_it_began(page, table):
     page.locator("[data-button=call]").hover()
     page.mouse.down()
-    desk.show(betting(prompt=8))
+    table.show(betting(prompt=8))
     showing(page, 8)
     page.mouse.up()
     Finger(page).refused("The table moved on")
-    assert desk.presses == []
+    assert table.presses == []
 
 
-def test_a_card_to_key_opens_by_itself_and_a_doubled_rank_chooses_no_suit(page, desk):
+def test_a_card_to_key_opens_by_itself_and_a_doubled_rank_chooses_no_suit(page, table):
     step = Step("key_card", say("Key seat 2's door card"))
-    desk.show(betting(prompt=8, step=step, choices=(Offer("key", say("Key it"), (CARD,)),)))
+    table.show(betting(prompt=8, step=step, choices=(Offer("key", say("Key it"), (CARD,)),)))
     expect(page.locator("#sheet")).to_contain_text("Key seat 2's door card")
     twice = (
         "k => [0, 1].forEach(() => document.body.dispatchEvent(new KeyboardEvent('keydown', k)))"
@@ -195,7 +195,7 @@ def test_a_card_to_key_opens_by_itself_and_a_doubled_rank_chooses_no_suit(page, 
     page.wait_for_timeout(300)
     hand.push("#sheet .back")
     expect(page.locator("#sheet")).to_be_hidden()
-    assert desk.presses == []
+    assert table.presses == []
 
 
 def test_the_seats_run_clockwise_from_the_dealer_s_left(page):
@@ -203,17 +203,17 @@ def test_the_seats_run_clockwise_from_the_dealer_s_left(page):
     assert y[0] > y[1] > y[2] and x[0] == x[2] < x[3] < x[4] < x[5] and y[5] < y[6] < y[7]
 
 
-def test_a_controller_that_falls_silent_is_missed_within_two_seconds(browser, desk):
+def test_a_controller_that_falls_silent_is_missed_within_two_seconds(browser, table):
     with browser.new_page() as page:
         page.clock.install()
         lines = []
         page.route_web_socket("**/live", lambda line: lines.append(line))
         page.clock.pause_at(2**32)
-        page.goto(desk.screen.url)
+        page.goto(table.screen.url)
         while not lines:
             page.wait_for_timeout(20)
         lines[0].send(texts_bytes("en", "USD").decode())
-        lines[0].send(view_bytes(desk.view).decode())
+        lines[0].send(view_bytes(table.view).decode())
         showing(page, 7)
         page.clock.run_for(1000)
         expect(page.locator("#lost")).to_be_hidden()
@@ -221,10 +221,10 @@ def test_a_controller_that_falls_silent_is_missed_within_two_seconds(browser, de
         assert page.locator("#lost").is_visible()
 
 
-def test_the_camera_s_picture_keeps_coming(page, desk):
+def test_the_camera_s_picture_keeps_coming(page, table):
     for width in 64, 48:
-        desk.jpeg = cv2.imencode(".jpg", np.zeros((32, width), np.uint8))[1].tobytes()
-        desk.show(betting(picture=True, progress=(3, 52)))
+        table.jpeg = cv2.imencode(".jpg", np.zeros((32, width), np.uint8))[1].tobytes()
+        table.show(betting(picture=True, progress=(3, 52)))
         expect(page.locator(".camera")).to_have_js_property("naturalWidth", width)
     expect(page.locator(".progress")).to_have_text("3 / 52")
     assert flaws(page) == []

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli import app
-from controller.settings import shipped_settings
+from controller.settings.table import shipped_settings
 from firmware_bridge.readers.pipe import PRODUCT, VENDOR
 
 

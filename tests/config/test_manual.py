@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from xml.etree import ElementTree
 
-from controller.settings import shipped_settings
-from controller.settings_form import Form
+from controller.settings.form import Form
+from controller.settings.table import shipped_settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 # Pins 1 to 40 of the header: the GPIO at each, or a dot for power and ground.

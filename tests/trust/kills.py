@@ -24,7 +24,7 @@ from controller.journal.store import Damaged, Journal
 from controller.runtime.decks import TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.recorder import Recorder
-from controller.staff import Staff
+from controller.settings.staff import Staff
 from controller.table.events import Drawn, Pressed, Started
 from firmware_bridge.signals import Draw
 from hw_sim.rig import VERSION, Refused, Rig

@@ -16,9 +16,9 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from controller.display.wire import view_bytes
-from controller.journal.export import export
-from controller.journal.recall import frames
-from controller.journal.report import report
+from controller.reports.export import export
+from controller.reports.recall import frames
+from controller.reports.report import report
 from firmware_bridge.faces import FACES
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import MISTAKES, Soak, drawn_terms

@@ -6,7 +6,7 @@ import pytest
 from pokerkit import HandHistory
 
 from controller.journal.audit import snapshot
-from controller.journal.recall import frames
+from controller.reports.recall import frames
 from tests.controller.journal.commands import doorcard
 
 

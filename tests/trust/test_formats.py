@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from controller.journal.entries import VERSION
-from controller.staff import Staff
+from controller.settings.staff import Staff
 from firmware_bridge.deck import load_decks
 from hw_sim.rig import Rig
 from tests.controller.journal.commands import doorcard
-from tests.trust.keepsake import PERSON, seen
+from tests.trust.make_fixtures import PERSON, seen
 
 
 @pytest.fixture(params=range(1, VERSION + 1))

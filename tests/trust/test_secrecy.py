@@ -1,6 +1,6 @@
 import logging
 
-from controller.journal import export
+from controller.reports import export
 from controller.runtime import loop
 from controller.runtime.decks import TaggedDecks
 from tests.trust.pairs import compare

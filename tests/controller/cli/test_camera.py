@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from controller.cli import app
 from firmware_bridge.camera.design import load_design
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
 from tests.firmware_bridge.camera.studio import of, photo
 
@@ -20,7 +20,7 @@ def camera(*words):
 
 
 def save(path, face):
-    cv2.imwrite(str(path), photo(View.CORNER, face))
+    cv2.imwrite(str(path), photo(Framing.CORNER, face))
     return path
 
 

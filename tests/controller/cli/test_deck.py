@@ -7,12 +7,12 @@ import pytest
 
 from controller.cli.deck import _enter
 from controller.journal.store import InUse, Journal
-from controller.settings import shipped_settings
+from controller.settings.table import shipped_settings
 from controller.table.events import DecksChanged, Drawn, Pressed
 from controller.table.records import Player, Shift
 from firmware_bridge.deck import load_decks
 from firmware_bridge.errors import BadInput, DeviceFault
-from tests.controller.workbench import Workbench
+from tests.controller.setup.workbench import Workbench
 
 RANKS = {"10": "T", "jack": "J", "queen": "Q", "king": "K", "ace": "A"}
 

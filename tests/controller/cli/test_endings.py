@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from controller.private import replacing
+from controller.files.private import replacing
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])

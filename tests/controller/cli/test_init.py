@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli import app
-from controller.settings import shipped_settings, table_settings
+from controller.settings.table import shipped_settings, table_settings
 from firmware_bridge.errors import BadInput
 
 

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from controller import devices
 from controller.journal.store import InUse, Journal
-from controller.selftest import LABELS
+from controller.setup import devices
+from controller.setup.selftest import LABELS
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.panel import Lamp, Panel, Pins
-from tests.controller.workbench import Workbench
+from tests.controller.setup.workbench import Workbench
 
 
 @pytest.fixture

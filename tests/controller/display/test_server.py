@@ -9,27 +9,27 @@ import pytest
 from aiohttp import web
 
 from controller.display import guard
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.display.server import Screen
 from controller.display.wire import view_bytes
 from controller.rules.words import say
 from firmware_bridge.errors import BadInput
-from tests.controller.display.views import StillDesk, betting
+from tests.controller.display.views import StillTable, betting
 
 JSON = {"Content-Type": "application/json"}
 CALL = json.dumps({"prompt": 7, "key": "call"})
 
 
 @pytest.fixture
-def desk():
-    desk = StillDesk(betting())
-    yield desk
-    desk.disk.set()
+def table():
+    table = StillTable(betting())
+    yield table
+    table.disk.set()
 
 
 @pytest.fixture
-def screen(desk):
-    with Screen(desk, 0) as screen:
+def screen(table):
+    with Screen(table, 0) as screen:
         yield screen
 
 
@@ -56,15 +56,15 @@ async def next_of(link, kind):
     return message
 
 
-def test_a_script_reads_the_view_and_presses_a_key(screen, desk):
-    assert ask(screen, "/view").body == view_bytes(desk.view)
+def test_a_script_reads_the_view_and_presses_a_key(screen, table):
+    assert ask(screen, "/view").body == view_bytes(table.view)
     sent = {"prompt": 7, "key": "sit", "answers": {"seat": 3, "name": "Ж"}, "who": "A", "pin": "1"}
     assert json.loads(ask(screen, "/press", json.dumps(sent)).body) == {"ok": True, "refusal": None}
-    assert desk.presses == [Press(7, "sit", {"seat": 3, "name": "Ж"}, "A", "1")]
+    assert table.presses == [Press(7, "sit", {"seat": 3, "name": "Ж"}, "A", "1")]
 
 
-def test_a_refusal_comes_spelled_and_as_its_template(screen, desk):
-    desk.answer = say("Capped at {cap:money}", cap=1600)
+def test_a_refusal_comes_spelled_and_as_its_template(screen, table):
+    table.answer = say("Capped at {cap:money}", cap=1600)
     assert json.loads(ask(screen, "/press", CALL).body) == {
         "ok": False,
         "refusal": {"text": "Capped at $16", "template": "Capped at {cap:money}"},
@@ -91,13 +91,13 @@ def test_a_refusal_comes_spelled_and_as_its_template(screen, desk):
     ],
     ids=lambda value: str(value)[:60],
 )
-def test_a_malformed_press_never_reaches_the_table(screen, desk, body, status):
+def test_a_malformed_press_never_reaches_the_table(screen, table, body, status):
     reply = ask(screen, "/press", body)
-    assert (reply.status, desk.presses) == (status, [])
+    assert (reply.status, table.presses) == (status, [])
     assert b"4321" not in reply.body
 
 
-def test_a_form_post_is_refused(screen, desk):
+def test_a_form_post_is_refused(screen, table):
     assert ask(screen, "/press", CALL, {"Content-Type": "text/plain"}).status == 415
 
 
@@ -114,10 +114,10 @@ def test_a_form_post_is_refused(screen, desk):
     ],
     ids=str,
 )
-def test_strangers_are_turned_away(screen, desk, headers):
+def test_strangers_are_turned_away(screen, table, headers):
     for path, body in ("/", None), ("/view", None), ("/live", None), ("/press", CALL):
         assert ask(screen, path, body, JSON | headers).status == 403
-    assert desk.presses == []
+    assert table.presses == []
 
 
 def test_a_link_may_open_the_page_but_not_frame_it(screen):
@@ -136,51 +136,51 @@ def test_only_the_page_s_files_are_served(screen):
         assert ask(screen, path).status == 404
 
 
-def test_the_picture_is_served_only_while_the_view_says_so(screen, desk):
-    desk.jpeg = b"\xff\xd8"
+def test_the_picture_is_served_only_while_the_view_says_so(screen, table):
+    table.jpeg = b"\xff\xd8"
     assert ask(screen, "/picture").status == 404
-    desk.show(betting(picture=True))
-    assert ask(screen, "/picture").body == desk.jpeg
+    table.show(betting(picture=True))
+    assert ask(screen, "/picture").body == table.jpeg
 
 
-def test_a_port_that_cannot_be_had_is_one_clear_error(screen, desk):
+def test_a_port_that_cannot_be_had_is_one_clear_error(screen, table):
     with pytest.raises(BadInput, match=f"Port {screen.port} is in use"):
-        Screen(desk, screen.port).start()
+        Screen(table, screen.port).start()
     with pytest.raises(BadInput, match="Port 70000 cannot be opened"):
-        Screen(desk, 70000).start()
+        Screen(table, 70000).start()
 
 
-def test_views_and_refused_buttons_are_pushed(screen, desk):
+def test_views_and_refused_buttons_are_pushed(screen, table):
     async def talk(client):
         link = await client.ws_connect("/live")
         assert (await link.receive_json())["type"] == "texts"
         assert (await link.receive_json())["prompt"] == 7
-        desk.show(betting(prompt=8, language="it"))
+        table.show(betting(prompt=8, language="it"))
         assert (await next_of(link, "texts"))["money"]["point"] == ","
         assert (await next_of(link, "view"))["prompt"] == 8
-        desk.refuse(say("Too soon"))
+        table.refuse(say("Too soon"))
         assert (await next_of(link, "refusal"))["text"] == "Too soon"
 
     converse(screen, talk)
 
 
-def test_a_stalled_table_keeps_its_heartbeat_and_refuses_a_pile_of_presses(screen, desk):
+def test_a_stalled_table_keeps_its_heartbeat_and_refuses_a_pile_of_presses(screen, table):
     async def talk(client):
         link = await client.ws_connect("/live")
-        desk.disk.clear()
+        table.disk.clear()
         presses = [
             asyncio.ensure_future(client.post("/press", data=CALL, headers=JSON))
             for _ in range(guard.MAX_WAITING + 1)
         ]
         assert (await next(asyncio.as_completed(presses))).status == 503
         await next_of(link, "beat")
-        desk.disk.set()
+        table.disk.set()
         assert [r.status for r in await asyncio.gather(*presses)].count(200) == guard.MAX_WAITING
 
     converse(screen, talk)
 
 
-def test_a_page_that_stops_reading_is_dropped_while_another_keeps_up(screen, desk, monkeypatch):
+def test_a_page_that_stops_reading_is_dropped_while_another_keeps_up(screen, table, monkeypatch):
     monkeypatch.setattr(guard, "PATIENCE", 0.5)
     stalled = socket.create_connection(("127.0.0.1", screen.port), timeout=10)
     stalled.sendall(
@@ -192,7 +192,7 @@ def test_a_page_that_stops_reading_is_dropped_while_another_keeps_up(screen, des
     async def talk(client):
         link = await client.ws_connect("/live")
         for prompt in range(8, 28):
-            desk.show(betting(prompt=prompt, dealer="x" * 1_000_000))
+            table.show(betting(prompt=prompt, dealer="x" * 1_000_000))
             while (await next_of(link, "view"))["prompt"] != prompt:
                 pass
         await next_of(link, "beat")
@@ -240,12 +240,12 @@ def test_an_allowance_runs_out_and_refills():
     allowance.spend()
 
 
-def test_presses_are_rationed(desk, monkeypatch):
+def test_presses_are_rationed(table, monkeypatch):
     monkeypatch.setattr(guard, "PRESSES_A_SECOND", 1)
-    with Screen(desk, 0) as screen:
+    with Screen(table, 0) as screen:
         statuses = [ask(screen, "/press", CALL).status for _ in range(10)]
     assert set(statuses) == {200, 429}
-    assert len(desk.presses) == statuses.count(200)
+    assert len(table.presses) == statuses.count(200)
 
 
 def test_no_log_holds_a_pin(screen, caplog):

@@ -1,4 +1,4 @@
-"""Views made by hand, and a desk that shows them."""
+"""Views made by hand, and a stand-in table that shows them."""
 
 import threading
 
@@ -35,7 +35,7 @@ def betting(**changes):
     )._replace(**changes)
 
 
-class StillDesk:
+class StillTable:
     """Shows what it is given, notes each press, and answers as it is told."""
 
     def __init__(self, view):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from controller.display.desk import Press
+from controller.display.live_table import Press
 from controller.rules.house import Stakes
 from controller.rules.words import English
 from controller.table.terms import MAX_AMOUNT

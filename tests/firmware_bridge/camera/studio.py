@@ -6,7 +6,7 @@ import numpy as np
 
 from firmware_bridge.camera.enrol import enrol
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.faces import FACES
 from hw_sim.devices.camera_art import STYLES, draw_card
 from hw_sim.devices.camera_scenes import corner_scene, face_scene
@@ -22,7 +22,7 @@ def photo(view, name, style="standard", seed=0, on="green"):
 def _taken(view, name, style, seed, on):
     chance = np.random.default_rng([seed, *name.encode()])
     card = draw_card(name, STYLES[style])
-    if view is View.CORNER:
+    if view is Framing.CORNER:
         return corner_scene(card, on, chance, (240, 180))
     return face_scene([card], on, 0.35, chance, SMALL)
 

@@ -6,7 +6,7 @@ import pytest
 
 from firmware_bridge.camera.design import VERSION, load_design, save_design
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from tests.firmware_bridge.camera.studio import of, photo, recogniser
@@ -25,7 +25,7 @@ def test_a_design_of_every_format_opens_and_reads(version, name, faces):
     assert [reader.read(photo(design.view, face)).face for face in faces] == list(faces)
 
 
-@pytest.mark.parametrize("view", View)
+@pytest.mark.parametrize("view", Framing)
 def test_a_saved_design_is_the_same_design(view, tmp_path):
     design = recogniser(view, of("sh")).design
     save_design(design, tmp_path / "new" / "deck")

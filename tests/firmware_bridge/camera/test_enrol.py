@@ -1,10 +1,10 @@
 import pytest
 
 from firmware_bridge.camera.enrol import enrol
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from tests.firmware_bridge.camera.studio import labelled, of, photo
 
-pytestmark = pytest.mark.parametrize("view", View)
+pytestmark = pytest.mark.parametrize("view", Framing)
 
 
 def mistaken(view, images):

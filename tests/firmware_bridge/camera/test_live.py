@@ -8,7 +8,7 @@ from firmware_bridge.camera.design import load_design
 from firmware_bridge.camera.images import decode, soften
 from firmware_bridge.camera.live import Camera
 from firmware_bridge.camera.sources import UsbCamera, VideoFile, frame_source
-from firmware_bridge.camera.terms import View
+from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.faces import FACES
 from hw_sim.clock import SimClock
@@ -42,22 +42,22 @@ class Lens:
 
 @pytest.fixture
 def design():
-    return recogniser(View.CORNER).design
+    return recogniser(Framing.CORNER).design
 
 
 def test_it_will_not_open_on_part_of_a_deck():
     with pytest.raises(BadInput, match="lacks 2c 3c"):
-        Lens(recogniser(View.CORNER, of("sh")).design)
+        Lens(recogniser(Framing.CORNER, of("sh")).design)
 
 
 def test_a_repeated_frame_does_not_agree_with_itself(design):
-    lens, frame = Lens(design), photo(View.CORNER, "9c")
+    lens, frame = Lens(design), photo(Framing.CORNER, "9c")
     assert [lens.show(frame) for _ in range(3)] == [("9c",), (), ()]
 
 
 @pytest.mark.parametrize(("trouble", "divisor"), [("frozen", 1), ("dark", 20)])
 def test_a_fault_outlasts_reopening_and_ends_with_a_good_frame(design, trouble, divisor):
-    lens, frame = Lens(design), photo(View.CORNER, "9c") // divisor
+    lens, frame = Lens(design), photo(Framing.CORNER, "9c") // divisor
     for _ in range(55):
         lens.show(frame)
     for _ in range(2):
@@ -66,23 +66,23 @@ def test_a_fault_outlasts_reopening_and_ends_with_a_good_frame(design, trouble, 
         assert (caught.value.device, caught.value.trouble) == ("camera", trouble)
         lens.camera.close()
         lens.camera.open()
-    assert lens.show(photo(View.CORNER, "2h")) == ("2h",)
+    assert lens.show(photo(Framing.CORNER, "2h")) == ("2h",)
 
 
 def test_no_frame_is_kept_or_served_in_play(design):
     lens = Lens(design)
     lens.camera.begin_aiming()
     lens.camera.end_errands()
-    frame = photo(View.CORNER, "9c").copy()
+    frame = photo(Framing.CORNER, "9c").copy()
     held = weakref.ref(frame)
     assert lens.show(frame) == ("9c",)
     del frame
     gc.collect()
     assert held() is None
-    assert lens.camera.picture(View.CORNER) is None
+    assert lens.camera.picture(Framing.CORNER) is None
 
 
-@pytest.mark.parametrize("view", View)
+@pytest.mark.parametrize("view", Framing)
 def test_the_set_up_picture_needs_no_design(view):
     lens, frame = Lens(), photo(view, "9c")
     lens.camera.begin_aiming()
@@ -102,10 +102,10 @@ def test_the_set_up_picture_needs_no_design(view):
 
 def test_enrolment_by_dealing_asks_again_for_what_went_wrong(tmp_path):
     lens, path = Lens(), tmp_path / "design.json"
-    lesson = lens.camera.begin_enrolment(View.CORNER)
+    lesson = lens.camera.begin_enrolment(Framing.CORNER)
 
     def deal(asked, card):
-        lens.show(photo(View.CORNER, card, seed=int(card != asked)))
+        lens.show(photo(Framing.CORNER, card, seed=int(card != asked)))
         return lesson.drawn(asked, lens.clock.now())
 
     assert not deal("2c", "back")
@@ -115,14 +115,14 @@ def test_enrolment_by_dealing_asks_again_for_what_went_wrong(tmp_path):
     assert deal("9d", "9d")
     assert lens.camera.finish_enrolment(path) == ()
     assert not load_design(path).missing
-    assert lens.show(photo(View.CORNER, "9d", seed=1)) == ("9d",)
+    assert lens.show(photo(Framing.CORNER, "9d", seed=1)) == ("9d",)
 
 
 def test_a_video_plays_once_at_its_own_rate(design, tmp_path):
     path, faces = tmp_path / "shoe.avi", ["As", "As", "7d", "Tc"]
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 20, (240, 180))
     for face in faces:
-        writer.write(photo(View.CORNER, face))
+        writer.write(photo(Framing.CORNER, face))
     writer.release()
     clock = SimClock()
     camera = Camera(frame_source(str(path), clock), clock, design)

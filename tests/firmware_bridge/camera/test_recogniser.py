@@ -7,14 +7,14 @@ import pytest
 from firmware_bridge.camera.enrol import enrol, enrol_folder, label
 from firmware_bridge.camera.images import load_image
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import Refusal, View
+from firmware_bridge.camera.terms import Framing, Refusal
 from firmware_bridge.faces import FACES
 from hw_sim.benchmarks.camera import tally, variations
 from hw_sim.devices.camera_art import draw_card
 from hw_sim.devices.camera_scenes import GROUNDS, face_scene, ground, lay, placed, shine
 from tests.firmware_bridge.camera.studio import SMALL, labelled, of, photo, recogniser
 
-both_views = pytest.mark.parametrize("view", View)
+both_views = pytest.mark.parametrize("view", Framing)
 
 
 @both_views
@@ -29,7 +29,7 @@ def test_a_deck_is_read_in_another_light_and_on_other_grounds(view, style):
 
 @pytest.mark.parametrize("face", ["Ad", "9d", "Tc", "Qs", "6h"])
 def test_a_whole_card_from_filling_the_frame_to_a_twentieth(face):
-    reader, card = recogniser(View.FACE), draw_card(face)
+    reader, card = recogniser(Framing.FACE), draw_card(face)
     far = face_scene([card], "wood", 0.05, np.random.default_rng(1))
     for frame in card, np.rot90(card), far:
         assert reader.read(np.ascontiguousarray(frame)).face == face
@@ -40,13 +40,13 @@ def test_an_index_that_lies_askew(degrees):
     corners = placed((0, 0), 220, degrees)
     table = ground("green", (240, 180), np.random.default_rng(0))
     frame = lay(table, draw_card("7s"), corners - corners[0] + (90, 40))
-    assert recogniser(View.CORNER).read(frame).face == "7s"
+    assert recogniser(Framing.CORNER).read(frame).face == "7s"
 
 
 def test_a_camera_mounted_on_its_side():
-    images = {f: (f, np.rot90(frame)) for f, frame in labelled(View.CORNER, of("AK")).values()}
-    reader = Recogniser(enrol(View.CORNER, images).design)
-    assert reader.read(np.rot90(photo(View.CORNER, "Kh", seed=1))).face == "Kh"
+    images = {f: (f, np.rot90(frame)) for f, frame in labelled(Framing.CORNER, of("AK")).values()}
+    reader = Recogniser(enrol(Framing.CORNER, images).design)
+    assert reader.read(np.rot90(photo(Framing.CORNER, "Kh", seed=1))).face == "Kh"
 
 
 @both_views
@@ -71,7 +71,7 @@ def test_what_is_no_card_is_never_one(view):
 def test_overlapping_cards_are_never_one(on, under):
     cards = [draw_card("Kh"), draw_card(under)]
     frame = face_scene(cards, on, 0.15, np.random.default_rng(len(on)), SMALL)
-    assert recogniser(View.FACE).read(frame).face is None
+    assert recogniser(Framing.FACE).read(frame).face is None
 
 
 @both_views
@@ -104,7 +104,7 @@ def test_glare_anywhere_on_an_index_makes_no_other_card(face):
     )
     spots = [(x, y, r) for x in (108, 116, 124) for y in range(36, 108, 6) for r in (6, 10)]
     read = {
-        recogniser(View.CORNER).read(shine(frame, (x, y), r, 1, True)).face for x, y, r in spots
+        recogniser(Framing.CORNER).read(shine(frame, (x, y), r, 1, True)).face for x, y, r in spots
     }
     assert read == {face, None}
 
@@ -117,18 +117,18 @@ def test_glare_on_a_pip_that_the_frame_cuts_makes_no_heart_of_a_diamond():
         frame = lay(table, draw_card("4d"), corners - corners[0] + (90, top))
         frame = cv2.convertScaleAbs(frame, alpha=0.75)
         for y, radius in product(range(top + 50, top + 72, 3), (5, 8, 11)):
-            read.add(recogniser(View.CORNER).read(shine(frame, (116, y), radius, 1, True)).face)
+            read.add(recogniser(Framing.CORNER).read(shine(frame, (116, y), radius, 1, True)).face)
     assert read <= {"4d", None}
 
 
 def test_a_reading_does_not_show_its_card():
-    reading = recogniser(View.CORNER).read(photo(View.CORNER, "Qd"))
+    reading = recogniser(Framing.CORNER).read(photo(Framing.CORNER, "Qd"))
     assert reading.face == "Qd"
     assert "Qd" not in repr(reading)
 
 
 def test_the_real_frames(shared):
-    enrolment = enrol_folder(View.CORNER, shared / "photos/enrol")
+    enrolment = enrol_folder(Framing.CORNER, shared / "photos/enrol")
     assert not enrolment.flaws
     shots = [(label(path), load_image(path)) for path in sorted((shared / "photos/read").iterdir())]
     reader = Recogniser(enrolment.design)

@@ -6,8 +6,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from controller.journal.report import Cell, Money, Section
-from controller.journal.sheets import numeric, spelt
+from controller.reports.report import Cell, Money, Section
+from controller.reports.sheets import numeric, spelt
 
 FRAME = Path(__file__).with_name("report.html")
 LATEST = 200  # rows of a log

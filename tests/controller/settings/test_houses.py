@@ -2,8 +2,8 @@ from dataclasses import astuple
 
 import pytest
 
-from controller.houses import house_names, load_house
 from controller.rules.house import House
+from controller.settings.houses import house_names, load_house
 from firmware_bridge.errors import BadInput
 
 HOUSES = {

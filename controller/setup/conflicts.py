@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from controller.settings import ShoeSettings
+from controller.settings.table import ShoeSettings
 
 ROOT = Path("/")
 
 
-def rivals(shoe: ShoeSettings) -> Iterator[str]:
+def conflicts(shoe: ShoeSettings) -> Iterator[str]:
     """A remedy for each one found."""
     if shoe.serial:
         port = (ROOT / shoe.port.lstrip("/")).resolve().name

@@ -8,7 +8,7 @@ from controller.journal.entries import Item
 from controller.journal.reader import Reader
 from controller.journal.store import InUse, Journal, Note
 from controller.rules.words import English
-from controller.staff import Staff, WrongPin
+from controller.settings.staff import Staff, WrongPin
 from controller.table.events import HiddenOpened, Started
 from controller.table.records import HandRecord, ShiftClosed
 from controller.table.view import CardView, View
@@ -55,7 +55,7 @@ def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HandRe
     with journal:
         check_openable(data, number, reason)
         staff = Staff(data)
-        staff.record_changes(journal.append)
+        staff.record_changes(lambda texts: journal.append(*(Note("staff", None, t) for t in texts)))
         try:
             person = staff.verify(floor, pin, "floor")
         except WrongPin:

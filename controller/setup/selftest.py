@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from controller import devices
-from controller.rivals import rivals
-from controller.settings import Settings
+from controller.settings.table import Settings
+from controller.setup import devices
+from controller.setup.conflicts import conflicts
 from firmware_bridge.errors import DeviceFault, DoorcardError
 from firmware_bridge.gpio.buttons import BUTTONS, SETTLE
 from firmware_bridge.gpio.panel import LAMPS, Lamp, Panel
@@ -66,7 +66,7 @@ class Selftest:
                 yield Finding("pins")
             except DeviceFault as fault:
                 yield Finding("pins", str(fault))
-            for remedy in rivals(self._shoe):
+            for remedy in conflicts(self._shoe):
                 yield Finding("reader is ours alone", remedy)
             yield from self._reader(panel)
             if panel:

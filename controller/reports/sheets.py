@@ -12,8 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from controller.journal.export import printable, units
-from controller.journal.report import Cell, Money, Section
+from controller.reports.export import printable, units
+from controller.reports.report import Cell, Money, Section
 
 LATEST = 12  # rows of a log that a terminal shows
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")

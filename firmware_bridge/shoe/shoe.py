@@ -8,10 +8,9 @@ from collections import deque
 from collections.abc import Sequence
 from math import inf
 
-from firmware_bridge.beam import GLITCH, STUCK, Beam, Passage
 from firmware_bridge.errors import Trouble
-from firmware_bridge.signals import Draw, Health, Signal, Stray
-from firmware_bridge.verdict import (
+from firmware_bridge.shoe.beam import GLITCH, STUCK, Beam, Passage
+from firmware_bridge.shoe.verdict import (
     GONE,
     LEAD,
     LINGER,
@@ -23,6 +22,7 @@ from firmware_bridge.verdict import (
     judge_mouth,
     judge_pull,
 )
+from firmware_bridge.signals import Draw, Health, Signal, Stray
 
 BLINK = 0.04  # no card can pass unseen in an outage as short as this
 DEADLINE = 1.5  # a draw is unread if the reader has not settled it by then

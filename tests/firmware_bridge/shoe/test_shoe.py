@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from firmware_bridge.shoe import Shoe
+from firmware_bridge.shoe.shoe import Shoe
 from firmware_bridge.signals import Draw
 from hw_sim.devices.shoe import SimCard
 from tests.firmware_bridge.dealing import Dealing

@@ -1,4 +1,4 @@
-"""Make the fixtures of a new format version: `python -m tests.trust.keepsake tests/fixtures/v2`.
+"""Make the fixtures of a new format: `python -m tests.trust.make_fixtures tests/fixtures/v2`.
 
 Those of a released version are never made again: that every release opens them is the test.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from controller.journal.audit import snapshot
-from controller.staff import Staff
+from controller.settings.staff import Staff
 from controller.table.events import DecksChanged
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak, drawn_terms

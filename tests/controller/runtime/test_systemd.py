@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from controller.systemd import notify
+from controller.runtime.systemd import notify
 
 
 @pytest.mark.parametrize(

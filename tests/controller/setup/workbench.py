@@ -3,8 +3,8 @@
 import typer
 from typer.testing import CliRunner
 
-from controller import devices, rivals
 from controller.cli import app
+from controller.setup import conflicts, devices
 from firmware_bridge.gpio.panel import Panel
 from hw_sim.hardware import SimHardware
 
@@ -16,7 +16,7 @@ class Workbench:
         sim.pins.lamp_history.clear()
         self.data, self.root = folder / "data", folder / "root"
         self.root.mkdir()
-        monkeypatch.setattr(rivals, "ROOT", self.root)
+        monkeypatch.setattr(conflicts, "ROOT", self.root)
         monkeypatch.setattr(devices, "CLOCK", sim.clock)
         monkeypatch.setattr(devices, "open_panel", lambda pins, clock: Panel(sim.pins, pins, clock))
         monkeypatch.setattr(devices, "new_reader", lambda settings, data: sim.new_reader())

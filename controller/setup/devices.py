@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from controller.rivals import rivals
-from controller.settings import Settings
+from controller.settings.table import Settings
+from controller.setup.conflicts import conflicts
 from firmware_bridge.camera.terms import AGREE
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.errors import DeviceFault
@@ -42,7 +42,7 @@ def open_hardware(
             first_look(reader, panel)
         except DeviceFault as fault:
             panel.close()
-            text = "\n".join([str(fault), *rivals(shoe)])
+            text = "\n".join([str(fault), *conflicts(shoe)])
             raise DeviceFault(fault.device, fault.trouble, text) from None
         finally:
             reader.close()

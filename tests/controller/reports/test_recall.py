@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from controller.journal.audit import backup, snapshot
-from controller.journal.recall import frames
 from controller.journal.store import DiskTrouble, Journal, Note
+from controller.reports.recall import frames
 from controller.rules.moves import Move
 from controller.rules.words import English
-from controller.staff import Staff
+from controller.settings.staff import Staff
 from controller.table.events import HiddenOpened
 from controller.table.records import Reopened
 from tests.controller.journal.commands import doorcard

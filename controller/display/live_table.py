@@ -18,7 +18,7 @@ class Press:
     reason: str = ""
 
 
-class Desk(Protocol):
+class LiveTable(Protocol):
     """Safe to use from any thread."""
 
     @property

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from firmware_bridge.beam import Passage
 from firmware_bridge.readers import CLASH
+from firmware_bridge.shoe.beam import Passage
 from firmware_bridge.signals import Doubt
 
 Layout = Literal[

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from controller.rules.house import House, Rake, Stakes
-from controller.settings import SHIPPED, load_settings, shipped_settings, table_settings
+from controller.settings.table import SHIPPED, load_settings, shipped_settings, table_settings
 from controller.table.terms import Terms
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.panel import Pins

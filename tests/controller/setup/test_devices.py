@@ -5,8 +5,8 @@ from queue import SimpleQueue
 
 import pytest
 
-from controller import devices, rivals
-from controller.settings import ShoeSettings, shipped_settings
+from controller.settings.table import ShoeSettings, shipped_settings
+from controller.setup import conflicts, devices
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.gpio import board
@@ -22,7 +22,7 @@ from hw_sim.hardware import SERIAL_CHIPS
 def pins(monkeypatch, tmp_path):
     pins = SimPins(Pins())
     monkeypatch.setattr(board, "import_module", lambda name: pins)
-    monkeypatch.setattr(rivals, "ROOT", tmp_path)
+    monkeypatch.setattr(conflicts, "ROOT", tmp_path)
     return pins
 
 
@@ -72,7 +72,7 @@ def test_a_table_can_start_without_its_reader(pins, tmp_path):
 
 
 def test_the_simulator_is_never_loaded():
-    code = "import sys, controller.selftest; sys.exit('hw_sim' in sys.modules)"
+    code = "import sys, controller.setup.selftest; sys.exit('hw_sim' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

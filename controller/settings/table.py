@@ -11,11 +11,11 @@ from babel.numbers import get_currency_precision
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from controller.houses import load_house
 from controller.rules.house import House, Rake, Stakes
-from controller.settings_form import Form, Language, ScreenSettings, Section, ShoeSettings
+from controller.settings.form import Form, Language, ScreenSettings, Section, ShoeSettings
+from controller.settings.houses import load_house
+from controller.settings.tomlfile import read_toml
 from controller.table.terms import Terms
-from controller.tomlfile import read_toml
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
 

@@ -16,8 +16,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from controller.journal.entries import Note
-from controller.private import replacing
+from controller.files.private import replacing
 from controller.rules.words import Refusal, say, say_n
 from controller.table.view import Role
 from firmware_bridge.errors import BadInput
@@ -34,7 +33,7 @@ class Person(NamedTuple):
 
 
 class WrongPin(Refusal):
-    """A guess was made and was wrong, which is worth a note in the journal."""
+    """A guess was made and was wrong, which is worth recording."""
 
 
 class _Account(BaseModel):
@@ -57,7 +56,7 @@ class _Account(BaseModel):
 class _Roster(BaseModel):
     version: Literal[1]
     accounts: list[_Account] = []
-    changes: list[str] = []  # those that are not yet in the journal
+    changes: list[str] = []  # those that are not yet recorded
 
     def find(self, name: str) -> _Account | None:
         wanted = _tidy(name).casefold()
@@ -124,12 +123,15 @@ class Staff:
         except (OSError, BadInput):
             raise Refusal(say("No PIN can be checked until the disk is mended")) from None
 
-    def record_changes(self, append: Callable[..., None]) -> None:
-        """Hand the journal a Note of each change that it has not had. Cheap if there is none."""
+    def record_changes(self, record: Callable[[list[str]], None]) -> None:
+        """Hand out the text of each change not yet recorded. Cheap if there is none.
+
+        If `record` raises, the changes are kept for the next call.
+        """
         if self._current().changes:
             with suppress(OSError, BadInput), self._locked() as roster:
                 changes, roster.changes = roster.changes, []
-                append(*(Note("staff", None, change) for change in changes))
+                record(changes)
                 self._save(roster)
 
     def _verify(self, roster: _Roster, account: _Account, pin: str, role: Role) -> Person:

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from controller.rules.house import House
-from controller.tomlfile import read_toml
+from controller.settings.tomlfile import read_toml
 from firmware_bridge.errors import BadInput
 
 _SHIPPED = Path(str(files("doorcard_config"))) / "houses"

@@ -8,10 +8,10 @@ from typing import Any
 
 import tomli_w
 
+from controller.files.private import replacing
 from controller.journal.audit import Progress, moment, snapshot, walk
 from controller.phh.history import VARIANT, Malformed, read_history
 from controller.phh.referee import Illegal, Referee
-from controller.private import replacing
 from controller.rules.dealing import DOOR
 from controller.rules.house import MAX_SEATS, House
 from controller.rules.moves import Move

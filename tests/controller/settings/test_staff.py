@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import controller.staff
-from controller.journal.store import DiskTrouble, Note
+import controller.settings.staff
+from controller.journal.store import DiskTrouble
 from controller.rules.words import English, Refusal
-from controller.staff import FREE_TRIES, Person, Staff, WrongPin
+from controller.settings.staff import FREE_TRIES, Person, Staff, WrongPin
 from firmware_bridge.errors import BadInput
 from tests.controller.journal.commands import doorcard
 
@@ -118,7 +118,7 @@ def test_a_full_disk_gives_no_free_guess(staff, monkeypatch):
     def full(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(controller.staff, "replacing", full)
+    monkeypatch.setattr(controller.settings.staff, "replacing", full)
     answers = {answer(staff, "Ann", pin) for pin in ("0000", "1111")}
     assert answers == {"No PIN can be checked until the disk is mended"}
 
@@ -138,9 +138,9 @@ def test_each_change_reaches_the_journal_once_even_if_it_fails_first(staff):
         staff.record_changes(failing)
     notes = []
     for _ in range(2):
-        staff.record_changes(lambda *new: notes.extend(new))
+        staff.record_changes(notes.extend)
     changes = ["Ann was added as dealer", "Zoë was added as floor", "Ann was removed"]
-    assert notes == [Note("staff", None, change) for change in changes]
+    assert notes == changes
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"version": 2}'])

@@ -1,7 +1,7 @@
 import tomllib
 from dataclasses import replace
 
-from controller.journal.export import export
+from controller.reports.export import export
 from controller.rules.moves import Move
 from controller.rules.pots import Award
 from controller.table.records import Reopened, SeatRecord

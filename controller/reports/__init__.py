@@ -1,0 +1,1 @@
+"""All that reads the journal for people: recall, reports and exports."""

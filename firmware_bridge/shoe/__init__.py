@@ -1,0 +1,1 @@
+"""What left the shoe, worked out from the beam and the reader."""
