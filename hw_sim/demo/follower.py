@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
-from controller.rules.dealing import Place, place_of
 from firmware_bridge.deck import Deck
 from hw_sim.devices.shoe import SimCard
-from hw_sim.rig import Rig
+from hw_sim.rig import Rig, offer
+from hw_sim.shift.betting import Act, Turn
 from hw_sim.shift.dealer import Dealer, Stuck
+from hw_sim.shift.judge import names_burns
+from hw_sim.shift.rules import Place, place_of
 
 REBUY = 100_00
 CIRCLES = 6  # times that the same moment may come round
@@ -59,10 +61,30 @@ class Follower(Dealer):
         elif view.step.kind == "verify_deck" and view.deck and not view.progress:
             self._load(view.prompt, self.rig.cards())
         elif view.step.kind == "reshuffle" and self._loaded != view.prompt:
-            burns = any("burn" in detail.template for detail in view.step.details)
-            cards = self.rig.shoe.cards + self.loose + self.felt.for_reshuffle(burns)
+            cards = self.rig.shoe.cards + self.loose + self.felt.for_reshuffle(names_burns(view))
             self.loose = []
             self._load(view.prompt, cards)
+
+    def follow_betting(self) -> None:
+        """The person may have keyed any of it, so here the screen says whose turn it is."""
+
+    @property
+    def turn(self) -> Turn:
+        seat = self.view.step.seat or 0
+        costs = {}
+        for act in get_args(Act):
+            if found := offer(self.view, act):
+                costs[act] = found.label.values.get("amount", 0)
+                if act.startswith("bet"):
+                    costs[act] -= self.felt.bets.get(seat, 0)
+        return Turn(seat, costs)
+
+    @property
+    def closes_round(self) -> bool:
+        view, bets = self.view, self.felt.bets
+        others = [seat for seat in self.felt.with_chips if seat != view.step.seat]
+        most = max(bets.values(), default=0)
+        return bool(others) and all(view.seats[s - 1].note and bets.get(s) == most for s in others)
 
     def _load_deck(self, hand: int) -> None:
         whole = len(self.rig.shoe.cards) == 52 or self.view.stub is not None

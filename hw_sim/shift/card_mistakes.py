@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from controller.rules.dealing import Place, places
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import offer
 from hw_sim.shift.dealer import Dealer, Stuck
 from hw_sim.shift.mishap import Mishaps, When
+from hw_sim.shift.rules import Place, first_deal
 
 CARD_MISTAKES = Mishaps()
 add = CARD_MISTAKES.add
@@ -34,11 +34,10 @@ def last_card(dealer: Dealer) -> bool:
     return bool(next_card()(dealer)) and len(dealer.felt.due) == 1
 
 
-def _expose_hole_card(dealer: Dealer, early_doors: dict[int, int]) -> Place:
+def _expose_hole_card(dealer: Dealer, *earlier: Place) -> Place:
     felt = dealer.felt
     hole = felt.due[0]
-    early_doors[hole.seat] = hole.slot
-    felt.plan = places(3, felt.dealt_to, early_doors=early_doors)
+    felt.plan = first_deal(felt.dealt_to, (*earlier, hole))
     dealer.deal()
     return hole
 
@@ -46,9 +45,9 @@ def _expose_hole_card(dealer: Dealer, early_doors: dict[int, int]) -> Place:
 @add(next_card("down", streets=range(3, 4)))
 def exposed_hole_card(dealer: Dealer) -> Iterator[None]:
     """A hole card lands face up"""
-    hole = _expose_hole_card(dealer, {})
+    hole = _expose_hole_card(dealer)
     maybe_deal_on(dealer)
-    if dealer.felt.house.exposed_hole_card == "misdeal":
+    if dealer.felt.terms.house.exposed_hole_card == "misdeal":
         dealer.felt.void_due = "exposed_hole_card"
     yield
     dealer.key("exposed_hole", seat=hole.seat, nth=hole.slot)
@@ -61,8 +60,8 @@ def first_card(dealer: Dealer) -> bool:
 @add(first_card, 0.3)
 def two_exposed_cards(dealer: Dealer) -> Iterator[None]:
     """Two hole cards land face up"""
-    early_doors: dict[int, int] = {}
-    holes = [_expose_hole_card(dealer, early_doors) for _ in range(2)]
+    first = _expose_hole_card(dealer)
+    holes = first, _expose_hole_card(dealer, first)
     maybe_deal_on(dealer)
     dealer.felt.void_due = "two_exposed_cards"
     yield
@@ -75,7 +74,7 @@ def two_exposed_cards(dealer: Dealer) -> Iterator[None]:
 def wrong_first_seat(dealer: Dealer) -> Iterator[None]:
     """The deal begins at the wrong seat"""
     felt = dealer.felt
-    felt.plan = places(3, felt.dealt_to[1:] + felt.dealt_to[:1])
+    felt.plan = first_deal(felt.dealt_to[1:] + felt.dealt_to[:1])
     dealer.deal()
     maybe_deal_on(dealer)
     felt.void_due = "wrong_first_seat"
@@ -139,7 +138,7 @@ def burn_missed(dealer: Dealer) -> Iterator[None]:
 def burn_doubled(dealer: Dealer) -> Iterator[None]:
     """Two cards are burned"""
     felt = dealer.felt
-    right, felt.plan = felt.plan, places(felt.street, felt.dealt_to, burns=2)
+    right, felt.plan = felt.plan, [felt.plan[0], felt.plan[0]._replace(slot=1), *felt.plan[1:]]
     dealer.deal_rest()
     yield
     acted = dealer.chance.randrange(2)
@@ -195,7 +194,7 @@ def seventh_card_face_up(dealer: Dealer) -> Iterator[None]:
     maybe_deal_on(dealer)
     yield
     dealer.key("seventh_up", seat=place.seat)
-    if felt.house.exposed_seventh == "replace" and len(felt.with_chips) > 1:
+    if felt.terms.house.exposed_seventh == "replace" and len(felt.with_chips) > 1:
         felt.to_replace.append(place)
 
 

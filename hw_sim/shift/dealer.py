@@ -1,20 +1,29 @@
-"""A dealer who sees only the screen and the felt, and does what the screen says."""
+"""A dealer who sees only the screen and the felt, and knows the game by the judge's rules."""
 
 from collections import Counter
 from collections.abc import Callable
 from random import Random
 
-from controller.rules.dealing import STREETS, Place, place_of
 from controller.table.view import View
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused, Rig, offer
+from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import Judge
 from hw_sim.shift.players import Choice, choose
+from hw_sim.shift.rules import COMMON, UPCARDS, Boards, place_of
 from hw_sim.shift.seating import Seating
 
 THINKING = 2.0  # seconds that a player takes, on average
+LONGEST_THOUGHT = 15.0  # too short to run out a called clock
 SHUFFLING = 20.0
+STREETS = {
+    "Third street": 3,
+    "Fourth street": 4,
+    "Fifth street": 5,
+    "Sixth street": 6,
+    "Seventh street": 7,
+}
 
 
 class Stuck(Exception):
@@ -25,8 +34,8 @@ class Dealer:
     def __init__(self, rig: Rig, seed: int = 0) -> None:
         self.rig = rig
         self.chance = Random(seed)
-        self.felt = Felt(rig.terms.house)
-        self.judge = Judge(self.felt, rig.terms)
+        self.felt = Felt(rig.terms)
+        self.judge = Judge(self.felt)
         self.seating = Seating(rig, self.felt, self.chance)
         self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
         self.tightness = 0.0
@@ -34,8 +43,8 @@ class Dealer:
         self.presses = Counter[str]()  # in this hand
         self.keyed = 0
         self.late_reports: list[Callable[[], None]] = []  # made when the felt is next compared
+        self.misled = False  # the last round opened with a slip of the dealer's still unreported
         self.floor_answers: dict[str, int] = {}
-        self._opened = 0
         rig.watch(self.judge.shown)
 
     @property
@@ -61,13 +70,48 @@ class Dealer:
         """Time in which nobody touches the table. A live demo has no need of it."""
         self.rig.wait(min(seconds, 0.6) if self.rig.realtime else seconds)
 
+    @property
+    def screen_street(self) -> int | None:
+        return STREETS[self.view.street.template] if self.view.street else None
+
     def look(self) -> None:
-        """Notice that a round of betting is over."""
-        view, felt = self.view, self.felt
-        if view.street == STREETS.get(felt.street + 1) and view.step.kind != "count":
+        """Open a round of betting or gather its bets, once the screen and the rules agree."""
+        kind, felt = self.view.step.kind, self.felt
+        next_street = self.screen_street == felt.street + 1 and kind != "count"
+        if not next_street and kind not in ("act", "show", "payout"):
+            return
+        self.follow_betting()
+        if next_street:
             felt.begin_street(len(self.rig.shoe.cards) + len(felt.taken_back))
-        elif view.step.kind in ("show", "payout"):
+        elif kind != "act":
             felt.gather()
+
+    def follow_betting(self) -> None:
+        """Raises Stuck unless the screen waits for the same player as the rules, or for none."""
+        view, felt = self.view, self.felt
+        if felt.round.street < felt.street:
+            if felt.due:
+                raise Stuck("the screen went on with cards still to deal")
+            self.misled = bool(self.late_reports)
+            felt.open_betting(self._boards())
+            if view.step.kind == "act":
+                self.judge.stub(view, len(self.rig.shoe.cards))
+                if not self.misled:
+                    self.judge.cards(view)
+        turn = felt.turn
+        self.judge.turn(view, turn)
+        if (turn and turn.seat) != (view.step.seat if view.step.kind == "act" else None):
+            raise Stuck("the screen and the rules differ on whose turn it is")
+
+    def _boards(self) -> Boards:
+        """While a wrong card is on the screen by the dealer's fault, the players go by it too."""
+        boards = {seat: self.felt.board(seat) for seat in self.felt.live}
+        if self.misled:
+            for seat, board in boards.items():
+                shown = self.view.seats[seat - 1].cards[UPCARDS]
+                for i, card in enumerate(shown[: len(board)]):
+                    board[i] = card.face or board[i]
+        return boards
 
     def step(self) -> None:
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
@@ -98,7 +142,7 @@ class Dealer:
             case "all_in_or_more":
                 self._declare_ante(self.view.step.seat or 0)
             case "exposed_seventh":
-                self.key(self.chance.choice(["play_on", "as_all_in"]))
+                self._after_exposed_seventh(self.view.step.seat or 0)
             case "show":
                 self.show_or_muck()
             case "payout":
@@ -124,7 +168,7 @@ class Dealer:
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
         # In some hands nobody folds, so that the stub runs short.
         self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
-        self.clean, self.late_reports, self._opened = not self.view.faults, [], 0
+        self.clean, self.late_reports = not self.view.faults, []
         self.presses.clear()
         for seat in felt.live:
             felt.put_in(seat, min(rig.terms.stakes.ante, felt.stacks[seat]), bet=False)
@@ -194,9 +238,10 @@ class Dealer:
 
     def _deal_as_asked(self) -> None:
         if self.in_step:
+            self.judge.reshuffle(self.view, len(self.rig.shoe.cards))
             self.deal()
             self.clean &= not self.view.alarms
-        elif self.view.street != STREETS.get(self.felt.street) or self.felt.bets:
+        elif self.screen_street != self.felt.street or self.felt.bets:
             raise Stuck("the screen is on another street than the felt")
         elif self.view.step.kind == "held" and not self.offered("street_is_out"):
             self.key("no_card")
@@ -207,7 +252,8 @@ class Dealer:
             self.key("street_is_out")
 
     def reshuffle(self) -> None:
-        burns = any("burn" in detail.template for detail in self.view.step.details)
+        self.judge.reshuffle(self.view, len(self.rig.shoe.cards))
+        burns = self.felt.needs_burns(len(self.rig.shoe.cards))
         cards = self.rig.shoe.cards + self.felt.for_reshuffle(burns)
         self.shuffle(cards)
         self.pause(SHUFFLING / 4)
@@ -216,7 +262,7 @@ class Dealer:
 
     def asked_card(self) -> str:
         step = self.view.step
-        place = place_of(step.seat, step.slot or 0) if step.seat else Place(7, "common")
+        place = place_of(step.seat, step.slot or 0) if step.seat else COMMON
         return self.felt.cards[place].face or ""
 
     def key_card(self) -> None:
@@ -239,29 +285,38 @@ class Dealer:
 
     # Betting
 
-    def choice(self) -> Choice:
+    def _after_exposed_seventh(self, seat: int) -> None:
+        key = self.chance.choice(["play_on", "as_all_in"])
+        if key == "as_all_in":
+            self.felt.as_all_in.add(seat)
+        self.key(key)
+
+    @property
+    def turn(self) -> Turn:
+        turn = self.felt.turn
+        if turn is None:
+            raise Stuck("nobody is left to act")
+        return turn
+
+    @property
+    def closes_round(self) -> bool:
+        """Whether a check, call or fold ends this street's betting."""
         felt = self.felt
-        if self._opened < felt.street:
-            self._opened = felt.street
-            if not self.late_reports:  # else the dealer has misled the table about a card
-                self.judge.opened(self.view)
-            self.judge.stub(self.view, len(self.rig.shoe.cards))
-        self.pause(self.chance.expovariate(1 / THINKING))
+        return len(felt.round.waiting(felt.behind)) == 1 and len(felt.with_chips) > 1
+
+    def choice(self) -> Choice:
+        self.pause(min(self.chance.expovariate(1 / THINKING), LONGEST_THOUGHT))
         if self.view.step.kind != "act":
             raise Stuck("the screen changed by itself during the betting")
-        return choose(self.view, felt, self.chance, self.tightness)
+        turn = self.turn
+        return choose(turn, self.felt.stacks[turn.seat], self.chance, self.tightness)
 
     def act(self, choice: Choice) -> None:
         self.move_chips(choice)
         self.key_choice(choice)
 
     def move_chips(self, choice: Choice) -> None:
-        if choice.key == "fold":
-            self.felt.fold(choice.seat)
-        else:
-            self.felt.put_in(choice.seat, choice.chips)
-        if choice.key.startswith("bet"):
-            self.felt.open_folds.clear()
+        self.felt.play(choice.seat, choice.key, choice.chips)
 
     def key_choice(self, choice: Choice) -> None:
         if not choice.all_in:
@@ -283,6 +338,8 @@ class Dealer:
             self.key("show_seat", seat=seat)
 
     def show_or_muck(self) -> None:
+        if not self.misled:  # else the best board may have changed since the betting ended
+            self.judge.showing(self.view)
         seat = self.view.step.seat or 0
         if self.chance.random() < 0.2:
             self.felt.mucked.append(seat)

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from controller.rules.dealing import LAST, Place, needs_common_card, place_of, places
-from controller.rules.house import House
+from controller.table.terms import Terms
 from hw_sim.devices.shoe import SimCard
+from hw_sim.shift import rules
+from hw_sim.shift.betting import Act, Round, Turn
+from hw_sim.shift.rules import COMMON, SLOTS, UPCARDS, Boards, Place, place_of
 
 
 class Felt:
-    def __init__(self, house: House) -> None:
-        self.house = house
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
         self.stacks: dict[int, int] = {}
         self.miscounted: set[int] = set()  # the table has not been told of these stacks' drift
         self.clear([])
@@ -20,9 +22,13 @@ class Felt:
         self.paid = dict.fromkeys(seats, 0)
         self.bets: dict[int, int] = {}
         self.open_folds: list[int] = []
+        self.absent: set[int] = set()
+        self.as_all_in: set[int] = set()  # by choice, after a seventh card came face up
         self.tabled: set[int] = set()
         self.mucked: list[int] = []
         self.street = 2  # the last one begun
+        self.round = self._round(0, {})  # the last one opened
+        self.round.acted.update(seats)  # nobody acts before the first deal
         self.plan: list[Place] = []
         self.cards: dict[Place, SimCard] = {}
         self.burns: list[SimCard] = []  # those not shuffled back in
@@ -39,8 +45,34 @@ class Felt:
         return [seat for seat in self.live if seat not in self.mucked]
 
     @property
+    def behind(self) -> dict[int, int]:
+        return {seat: 0 if seat in self.as_all_in else self.stacks[seat] for seat in self.live}
+
+    @property
     def with_chips(self) -> list[int]:
-        return [seat for seat in self.live if self.stacks[seat]]
+        return [seat for seat, chips in self.behind.items() if chips]
+
+    def _round(self, opener: int, boards: Boards) -> Round:
+        return Round(self.street, opener, self.terms.stakes, self.terms.house, rules.paired(boards))
+
+    def open_betting(self, boards: Boards) -> None:
+        if self.street == 3:
+            self.round = self._round(rules.brings_in(boards), boards)
+        else:
+            self.round = self._round(rules.best_board(boards, self.terms.house), boards)
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.round.turn(self.behind, self.absent)
+
+    def play(self, seat: int, act: Act, chips: int) -> None:
+        self.round.play(seat, act, chips, self.behind)
+        if act == "fold":
+            self._fold(seat)
+        else:
+            self.put_in(seat, chips)
+        if act.startswith("bet"):
+            self.open_folds.clear()
 
     def put_in(self, seat: int, chips: int, *, bet: bool = True) -> None:
         self.stacks[seat] -= chips
@@ -48,9 +80,10 @@ class Felt:
         if bet:
             self.bets[seat] = self.bets.get(seat, 0) + chips
 
-    def fold(self, seat: int) -> None:
+    def _fold(self, seat: int) -> None:
         self.live.remove(seat)
-        if self.house.deal_to_open_folds and self.street > 3 and not any(self.bets.values()):
+        unbet = self.street > 3 and not any(self.bets.values())
+        if unbet and self.terms.house.deal_to_open_folds:
             self.open_folds.append(seat)
 
     def gather(self) -> None:
@@ -69,8 +102,10 @@ class Felt:
     def begin_street(self, stub: int) -> None:
         self.gather()
         self.street += 1
-        common = self.street == 7 and needs_common_card(len(self.dealt_to), stub, len(self.burns))
-        self.plan = places(self.street, self.dealt_to, common=common)
+        if self.street == 3:
+            self.plan = rules.first_deal(self.dealt_to)
+        else:
+            self.plan = rules.later_street(self.street, self.dealt_to, stub, len(self.burns))
 
     @property
     def due(self) -> list[Place]:
@@ -108,17 +143,46 @@ class Felt:
             self.lay(Place(self.street + 1, "burn"), card)
 
     def hand(self, seat: int) -> list[str | None]:
-        slots = (place_of(seat, slot) for slot in range(LAST + 1))
+        slots = (place_of(seat, slot) for slot in SLOTS)
         return [self.cards[place].face for place in slots if place in self.cards]
+
+    def board(self, seat: int) -> list[str]:
+        return [face for face in self.hand(seat)[UPCARDS] if face]
 
     @property
     def common(self) -> list[str | None]:
-        card = self.cards.get(Place(7, "common"))
+        card = self.cards.get(COMMON)
         return [card.face] if card else []
 
     def table(self, seat: int) -> None:
         self.tabled.add(seat)
         self.seen.update(self.hand(seat))
+
+    @property
+    def first_to_show(self) -> int:
+        """The last bettor, or else the best board that was live when the betting ended."""
+        boards = {seat: self.board(seat) for seat in self.live}
+        return self.round.last_to_bet or rules.best_board(boards, self.terms.house)
+
+    @property
+    def to_show(self) -> int | None:
+        """Who is asked next to show or muck."""
+        if len(self.in_hand) < 2:
+            return None
+        order = rules.showing_order(
+            {seat: self.paid[seat] for seat in self.live}, self.first_to_show
+        )
+        return next((s for s in order if s not in self.tabled and s not in self.mucked), None)
+
+    def needs_burns(self, in_shoe: int) -> bool:
+        """Whether the stub is too short for the cards that are due."""
+        stub = in_shoe + len(self.taken_back) + len(self.to_replace)
+        due = len(self.due) + len(self.to_replace)
+        return bool(due and self.burns) and rules.too_few(stub, due)
+
+    def needs_reshuffle(self, in_shoe: int) -> bool:
+        replacing = self.to_replace and not self.due
+        return bool(self.taken_back or replacing) or self.needs_burns(in_shoe)
 
     def for_reshuffle(self, burns: bool) -> list[SimCard]:
         cards = self.taken_back + [self.lift(place) for place in self.to_replace]

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from controller.rules.dealing import DOOR, LAST
-from controller.rules.opening import clockwise, opener
 from controller.rules.words import Words
-from controller.table.terms import Terms
-from controller.table.view import View
+from controller.table.view import PotView, View
+from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.reckoning import payout
 
@@ -15,8 +13,8 @@ EXTRA_PRESSES = 3  # Deal, Doors are up, Pay
 
 
 class Judge:
-    def __init__(self, felt: Felt, terms: Terms) -> None:
-        self.felt, self.terms = felt, terms
+    def __init__(self, felt: Felt) -> None:
+        self.felt = felt
         self.violations: list[str] = []
         self.settled = 0
         self.voids = Counter[str]()
@@ -37,20 +35,72 @@ class Judge:
         if hidden - {card.face for seat in view.seats for card in seat.cards if card.keyed}:
             self.violation("a hidden card was shown")
 
-    def opened(self, view: View) -> None:
-        """A street's betting is about to begin."""
+    def turn(self, view: View, turn: Turn | None) -> None:
+        """The screen asks for an act, or has moved on from the betting."""
+        asked = view.step.seat if view.step.kind == "act" else None
+        if turn is None and asked:
+            self.violation(f"seat {asked} was asked to act after the round was over")
+        elif turn and not asked:
+            self.violation(f"the round was ended before seat {turn.seat} had acted")
+        elif turn and asked != turn.seat:
+            verb = "act" if self.felt.round.last_to_act else "open"
+            self.violation(f"seat {asked} was wrongly asked to {verb}, for seat {turn.seat}")
+        elif turn:
+            self._offers(view, turn)
+            self._chips(view)
+
+    def _offers(self, view: View, turn: Turn) -> None:
+        seat, costs = turn
+        offered = {
+            offer.key: offer.label.values.get("amount", 0)
+            for offer in (*view.keys.values(), *view.choices)
+            if offer.key in ("fold", "call", "bet", "bet_big", "all_in") and not offer.refusal
+        }
+        # A wager is named by the street's total, and a call by the chips that it takes.
+        mine = self.felt.bets.get(seat, 0)
+        lawful: dict[str, int] = {
+            act: chips + mine if act.startswith("bet") else chips for act, chips in costs.items()
+        }
+        recorded = view.seats[seat - 1].stack
+        if recorded <= max(costs.values()):
+            lawful["all_in"] = recorded
+        if offered != lawful:
+            self.violation(f"seat {seat} was offered {offered}, and the rules give {lawful}")
+        elif view.step.words.values.get("amount") not in (None, costs.get("call")):
+            self.violation(f"seat {seat} was told a wrong amount to call")
+
+    def _chips(self, view: View) -> None:
         felt = self.felt
-        self._cards(view)
-        boards = {s: [face for face in felt.hand(s)[DOOR:LAST] if face] for s in felt.in_hand}
-        able = [seat for seat in felt.with_chips if view.seats[seat - 1].state == "live"]
-        if view.step.seat != clockwise(able, opener(boards, felt.house))[0]:
-            self.violation(f"seat {view.step.seat} was wrongly asked to open")
+        for seat in felt.paid:
+            shown = view.seats[seat - 1]
+            if shown.bet != felt.bets.get(seat, 0):
+                self.violation(f"seat {seat}'s bet is wrong on the screen")
+            if shown.stack != felt.stacks[seat] and seat not in felt.miscounted:
+                self.violation(f"seat {seat}'s stack is wrong on the screen")
+        if sum(pot.amount for pot in view.pots) != sum(felt.paid.values()) - sum(
+            felt.bets.values()
+        ):
+            self.violation("the pot is wrong on the screen")
+
+    def reshuffle(self, view: View, in_shoe: int) -> None:
+        """The screen asks for a card, or for a reshuffle."""
+        if (view.step.kind == "reshuffle") != self.felt.needs_reshuffle(in_shoe):
+            self.violation(f"a reshuffle was wrongly asked for or left out, with {in_shoe} cards")
+        elif view.step.kind == "reshuffle" and names_burns(view) != self.felt.needs_burns(in_shoe):
+            self.violation(f"the burns were wrongly shuffled in or left out, with {in_shoe} cards")
+
+    def showing(self, view: View) -> None:
+        # The table still names a new best board once the best is mucked, though the order is fixed.
+        if self.felt.first_to_show in self.felt.mucked and not self.felt.round.last_to_bet:
+            return
+        if view.step.seat != self.felt.to_show:
+            self.violation(f"seat {view.step.seat} was wrongly asked to show")
 
     def stub(self, view: View, cards: int) -> None:
         if view.stub != cards:
             self.violation(f"the stub has {cards} cards, and the screen says {view.stub}")
 
-    def _cards(self, view: View) -> None:
+    def cards(self, view: View) -> None:
         for seat in self.felt.in_hand:
             real, shown = self.felt.hand(seat), view.seats[seat - 1].cards
             if len(real) != len(shown):
@@ -59,16 +109,15 @@ class Judge:
                 self.violation(f"a wrong card was shown at seat {seat}")
 
     def paying(self, view: View) -> None:
-        self._cards(view)
-        paid = Counter[int]()
-        for pot in view.pots:
-            for share in pot.shares:
-                paid[share.seat] += share.amount
-        if paid.total() + view.rake != sum(self.felt.paid.values()):
+        self.cards(view)
+        if seat := self.felt.to_show:
+            self.violation(f"a hand was paid before seat {seat} had shown or mucked")
+        paid = [_shares(pot) for pot in reversed(view.pots)]
+        if sum(pot.total() for pot in paid) + view.rake != sum(self.felt.paid.values()):
             self.violation("chips were made or lost")
-        due, rake = payout(self.felt, self.terms)
-        if (+paid, view.rake) != (due, rake):
-            self.violation(f"wrong payout: {dict(paid)} for {dict(due)}")
+        due, rake = payout(self.felt)
+        if (_pushed(paid), view.rake) != (_pushed(due), rake):
+            self.violation(f"wrong payout: {_pushed(paid)} for {_pushed(due)}")
         if self.felt.void_due:
             self.violation("a hand was paid that the rules make void")
         self.settled += 1
@@ -97,6 +146,22 @@ class Judge:
         self.most_extra_presses = max(self.most_extra_presses, extra_presses)
         if extra_presses > EXTRA_PRESSES:
             self.violation(f"a clean hand took {extra_presses} presses beyond its actions")
+
+
+def names_burns(view: View) -> bool:
+    return any("burn" in detail.template for detail in view.step.details)
+
+
+def _shares(pot: PotView) -> Counter[int]:
+    won = Counter[int]()
+    for share in pot.shares:
+        won[share.seat] += share.amount
+    return won
+
+
+def _pushed(pots: list[Counter[int]]) -> list[dict[int, int]]:
+    """Without the shares, or the whole pots, that the rake has left empty."""
+    return [dict(+pot) for pot in pots if pot.total()]
 
 
 def _faces(view: View) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from controller.rules.dealing import Place
 from firmware_bridge.faces import FACES
 from hw_sim.rig import offer, press_for
+from hw_sim.shift.betting import Act
 from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.mishap import Mishaps, When
-from hw_sim.shift.players import Choice, closes_round
+from hw_sim.shift.players import Choice
+from hw_sim.shift.rules import Place
 
 KEYING_MISTAKES = Mishaps()
 add = KEYING_MISTAKES.add
@@ -36,16 +37,15 @@ def _cards_to_spare(dealer: Dealer) -> bool:
 
 
 def _last_to_call(dealer: Dealer) -> bool:
-    call, felt = offer(dealer.view, "call"), dealer.felt
-    if not (call and _cards_to_spare(dealer) and closes_round(dealer.view, felt)):
+    if not (_cards_to_spare(dealer) and dealer.closes_round and "call" in dealer.turn.costs):
         return False
-    seat, owed = dealer.view.step.seat or 0, call.label.values.get("amount", 0)
-    return bool(min(felt.stacks[seat], dealer.view.seats[seat - 1].stack) > owed)
+    seat, _, owed, _ = _call(dealer)
+    return min(dealer.felt.stacks[seat], dealer.view.seats[seat - 1].stack) > owed
 
 
 def _call(dealer: Dealer) -> Choice:
-    chips = dealer.view.keys["call"].label.values.get("amount", 0)
-    return Choice(dealer.view.step.seat or 0, "call", chips, False)
+    seat, costs = dealer.turn
+    return Choice(seat, "call", costs["call"], False)
 
 
 @add(_last_to_call, 0.6)
@@ -63,7 +63,7 @@ def late_keying(dealer: Dealer) -> Iterator[None]:
 def _fold_or_call(dealer: Dealer) -> bool:
     return (
         _last_to_call(dealer)
-        and dealer.offered("fold")
+        and "fold" in dealer.turn.costs
         and _call(dealer).chips > 0
         and len(dealer.felt.with_chips) > 2
     )
@@ -101,9 +101,9 @@ def action_out_of_turn(dealer: Dealer) -> Iterator[None]:
     yield
     seat = _seat_from(dealer, "out_of_turn")
     can_raise = dealer.felt.stacks[seat] > 5 * dealer.rig.terms.stakes.big_bet
-    dealer.key(
-        "out_of_turn", seat=seat, act=dealer.chance.choice(["fold", "call", "bet"][: 2 + can_raise])
-    )
+    acts: list[Act] = ["fold", "call", "bet"] if can_raise else ["fold", "call"]
+    dealer.felt.round.bound[seat] = act = dealer.chance.choice(acts)
+    dealer.key("out_of_turn", seat=seat, act=act)
 
 
 @add(
@@ -119,14 +119,19 @@ def wrong_bring_in(dealer: Dealer) -> Iterator[None]:
     dealer.choice()
     yield
     seat = _seat_from(dealer, "wrong_bring_in")
-    dealer.key("wrong_bring_in", seat=seat, acted=dealer.chance.randrange(2))
+    acted = dealer.chance.randrange(2)
+    dealer.key("wrong_bring_in", seat=seat, acted=acted)
+    if acted:
+        dealer.felt.round.opener = seat
 
 
 @add(at("act", "absent"), 0.1)
 def player_absent(dealer: Dealer) -> Iterator[None]:
     """A player has left the table"""
     yield
-    dealer.key("absent", seat=_seat_from(dealer, "absent"))
+    seat = _seat_from(dealer, "absent")
+    dealer.felt.absent.add(seat)
+    dealer.key("absent", seat=seat)
 
 
 @add(at("act", "clock"), 0.1)
@@ -134,7 +139,9 @@ def clock_called(dealer: Dealer) -> Iterator[None]:
     """A player is so slow that the clock is called"""
     yield
     dealer.key("clock")
-    dealer.pause(dealer.chance.choice([5, 40]))
+    seconds = dealer.chance.choice([5, 40])
+    dealer.pause(seconds)
+    dealer.felt.round.time_is_up = seconds > 30
 
 
 @add(at("act"), 0.1)

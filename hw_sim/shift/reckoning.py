@@ -4,23 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from controller.table.terms import Terms
 from hw_sim.shift.felt import Felt
+from hw_sim.shift.rules import ace_high
 
 Score = tuple[int, ...]
 _SHAPES = {(4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2, (2, 1, 1, 1): 1}
 
 
-def _up(card: str) -> tuple[int, int]:
-    return "23456789TJQKA".index(card[0]) + 2, "cdhs".index(card[1])
-
-
-def _down(card: str) -> tuple[int, int]:
+def _ace_low(card: str) -> tuple[int, int]:
     return -"A23456789TJQK".index(card[0]), -"cdhs".index(card[1])
 
 
 def high(five: Sequence[str]) -> Score:
-    counts = Counter(_up(card)[0] for card in five)
+    counts = Counter(ace_high(card)[0] for card in five)
     ranks = sorted(counts, key=lambda rank: (counts[rank], rank), reverse=True)
     if ranks == [14, 5, 4, 3, 2]:
         ranks = [5, 4, 3, 2, 1]
@@ -32,15 +28,15 @@ def high(five: Sequence[str]) -> Score:
 
 def low(five: Sequence[str]) -> Score:
     """Empty if it is no low."""
-    ranks = sorted({_down(card)[0] for card in five})
+    ranks = sorted({_ace_low(card)[0] for card in five})
     return tuple(ranks) if len(ranks) == 5 and ranks[0] > -8 else ()
 
 
-def payout(felt: Felt, terms: Terms) -> tuple[Counter[int], int]:
-    """What each seat wins, and the rake."""
-    total, rule = sum(felt.paid.values()), terms.rake
+def payout(felt: Felt) -> tuple[list[Counter[int]], int]:
+    """What each seat wins of each pot, from the main pot on, and the rake."""
+    total, rule = sum(felt.paid.values()), felt.terms.rake
     rake = to_rake = min(rule.cap, total * rule.basis_points // (10_000 * rule.step) * rule.step)
-    left, won = dict(felt.paid), Counter[int]()
+    left, pots = dict(felt.paid), []
     while any(left.values()):
         seats = [seat for seat in felt.live if left[seat]] or felt.live
         layer = min(left[seat] for seat in seats)
@@ -52,11 +48,11 @@ def payout(felt: Felt, terms: Terms) -> tuple[Counter[int], int]:
         for seat in felt.mucked:
             if seat in seats and len(seats) > 1:
                 seats = [other for other in seats if other != seat]
-        won += _split(felt, terms, seats, pot) if len(seats) > 1 else Counter({seats[0]: pot})
-    return won, rake
+        pots.append(_split(felt, seats, pot) if len(seats) > 1 else Counter({seats[0]: pot}))
+    return pots, rake
 
 
-def _split(felt: Felt, terms: Terms, seats: list[int], pot: int) -> Counter[int]:
+def _split(felt: Felt, seats: list[int], pot: int) -> Counter[int]:
     own = {seat: [card for card in felt.hand(seat) if card] for seat in seats}
     common = [card for card in felt.common if card]
     fives = {seat: list(combinations(own[seat] + common, 5)) for seat in seats}
@@ -67,16 +63,16 @@ def _split(felt: Felt, terms: Terms, seats: list[int], pot: int) -> Counter[int]
         best = max(value for seat in seats for value, _ in scored[seat])
 
         def claim(seat: int) -> tuple[int, int]:
-            if terms.house.odd_chip == "seven_cards":
-                return max(map(_down if score is low else _up, own[seat]))
+            if felt.terms.house.odd_chip == "seven_cards":
+                return max(map(_ace_low if score is low else ace_high, own[seat]))
             playing = (card for value, five in scored[seat] if value == best for card in five)
-            return max(_up(card) for card in playing if card in own[seat])
+            return max(ace_high(card) for card in playing if card in own[seat])
 
         tied = [seat for seat in seats if best and best in (value for value, _ in scored[seat])]
         return sorted(tied, key=claim, reverse=True)
 
     highs, lows = winners(high), winners(low)
-    chip = terms.stakes.chip
+    chip = felt.terms.stakes.chip
     low_chips = 0 if not lows or set(lows) == set(highs) else pot // chip // 2
     won = Counter[int]()
     for takers, chips in (highs, pot // chip - low_chips), (lows, low_chips):

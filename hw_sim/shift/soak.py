@@ -66,8 +66,7 @@ class Soak:
         self.dealer.felt.stacks = {seat.number: seat.stack for seat in seated}
 
     def change_terms(self, terms: Terms) -> None:
-        self.rig.terms = self.judge.terms = terms
-        self.dealer.felt.house = terms.house
+        self.rig.terms = self.dealer.felt.terms = terms
         self.rig.power_on()
 
     def close_shift(self) -> None:

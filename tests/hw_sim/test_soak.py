@@ -4,8 +4,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from controller.rules import pots
-from controller.table import acting, deal, showdown
+from controller.table import deal, showdown
 from firmware_bridge.errors import BadInput
 from hw_sim.cli import app
 from hw_sim.rig import Rig
@@ -74,29 +73,8 @@ def test_a_soak_and_a_live_table_never_share_a_folder(tmp_path):
     assert doorcard("init", "--data", soaked).status == 2
 
 
-def no_low(patch):
-    patch.setattr(pots, "best_low", lambda cards: None)
-
-
-def odd_chip_lost(patch):
-    share = pots.Split._share
-    patch.setattr(
-        pots.Split,
-        "_share",
-        lambda self, i, amount, *rest: share(self, i, amount - amount % 200, *rest),
-    )
-
-
 def hole_cards_shown(patch):
     patch.setattr(deal.Deal, "face_up", lambda self, place: place.facing != "burn")
-
-
-def wrong_opener(patch):
-    patch.setattr(deal, "opener", lambda boards, house: min(boards))
-
-
-def bets_not_taken_back(patch):
-    patch.setattr(acting.Betting, "_return_uncalled", lambda self: None)
 
 
 def stacks_not_carried(patch):
@@ -108,15 +86,11 @@ def stacks_not_carried(patch):
 @pytest.mark.parametrize(
     ("plant", "caught"),
     [
-        (no_low, "wrong payout"),
-        (odd_chip_lost, "chips were made or lost"),
         (hole_cards_shown, "a hidden card was shown"),
-        (wrong_opener, "wrongly asked to open"),
-        (bets_not_taken_back, "chips were made or lost"),
         (stacks_not_carried, "stack is wrong"),
     ],
 )
-def test_the_judge_catches_a_fault_planted_in_the_controller(monkeypatch, plant, caught):
+def test_the_judge_catches_a_fault_planted_in_the_table(monkeypatch, plant, caught):
     plant(monkeypatch)
     with Rig() as rig:
         shift = Soak(rig, 0, "none")

@@ -1,0 +1,129 @@
+"""The judge's own rules of the betting: whose turn it is, what is lawful, and what it costs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from controller.rules.house import House, Stakes
+from hw_sim.shift.rules import clockwise
+
+Act = Literal["fold", "call", "bet", "bet_big"]  # a check and a bring-in are calls
+Behind = Mapping[int, int]  # what each live hand can still bet
+
+
+class Turn(NamedTuple):
+    seat: int
+    costs: dict[Act, int]  # each lawful act, and the chips that it takes from a deep stack
+
+
+@dataclass
+class Round:
+    """One street's betting."""
+
+    street: int
+    opener: int
+    stakes: Stakes
+    house: House
+    paired: set[int]  # the seats that show a pair
+    totals: dict[int, int] = field(default_factory=dict)
+    to_match: int = 0
+    level: int = 0  # the total of the last full wager
+    full_wagers: int = 0
+    acted: set[int] = field(default_factory=set)  # since the last full wager
+    last_to_act: int | None = None
+    last_to_bet: int | None = None
+    uncapped: bool = False
+    gone_big: bool = False  # an open pair's big bet has been made
+    bound: dict[int, Act] = field(default_factory=dict)  # by acting out of turn
+    time_is_up: bool = False  # for the player to act
+
+    @property
+    def _bring_in_due(self) -> bool:
+        return self.street == 3 and not self.to_match
+
+    def waiting(self, behind: Behind) -> list[int]:
+        """Who has yet to act, in order. With nobody, the round is over."""
+        if len(behind) < 2:
+            return []
+        able = [seat for seat, chips in behind.items() if chips]
+        owing = {seat for seat in able if self.totals.get(seat, 0) < self.to_match}
+        if len(able) > 1:
+            owing.update(seat for seat in able if seat not in self.acted)
+        return clockwise(owing, self.last_to_act + 1 if self.last_to_act else self.opener)
+
+    def turn(self, behind: Behind, absent: set[int]) -> Turn | None:
+        waiting = self.waiting(behind)
+        if not waiting:
+            return None
+        seat = waiting[0]
+        costs = self._costs(seat, behind)
+        allowed = self._left_to(seat, costs, seat in absent)
+        return Turn(seat, {act: chips for act, chips in costs.items() if act in allowed})
+
+    def _costs(self, seat: int, behind: Behind) -> dict[Act, int]:
+        mine = self.totals.get(seat, 0)
+        costs: dict[Act, int] = {"fold": 0, "call": self.to_match - mine}
+        if self._bring_in_due:
+            costs["call"] = self.stakes.bring_in
+            if seat == self.opener:
+                del costs["fold"]
+        capped = self._at_the_cap and not self.uncapped
+        opposed = any(chips for other, chips in behind.items() if other != seat)
+        if opposed and not capped and seat not in self.acted:
+            costs["bet"] = self.level + self._one_bet - mine
+            if self._may_go_big(behind):
+                costs["bet_big"] = self.level + self.stakes.big_bet - mine
+        return costs
+
+    def _left_to(self, seat: int, lawful: Mapping[Act, int], absent: bool) -> list[Act]:
+        """What remains for a player who is absent, out of time, or bound."""
+        if absent or self.time_is_up:
+            checks = not absent and not lawful["call"]
+            return ["call"] if checks or "fold" not in lawful else ["fold"]
+        bound = self.bound.get(seat)
+        if bound is None or bound not in lawful:
+            return list(lawful)
+        return ["bet", "bet_big"] if bound == "bet" else [bound]
+
+    @property
+    def _at_the_cap(self) -> bool:
+        return self.full_wagers > self.house.max_raises
+
+    @property
+    def _one_bet(self) -> int:
+        return self.stakes.big_bet if self.street >= 5 or self.gone_big else self.stakes.small_bet
+
+    def _may_go_big(self, behind: Behind) -> bool:
+        choice = self.street == 4 and self.house.open_pair_big_bet and not self.gone_big
+        return choice and not self.paired.isdisjoint(behind)
+
+    def play(self, seat: int, act: Act, chips: int, behind: Behind) -> None:
+        """`behind` is as it stood before this act."""
+        self._lift_the_cap(behind)
+        if act != "fold":
+            self.totals[seat] = total = self.totals.get(seat, 0) + chips
+            if self._bring_in_due:
+                self.to_match = self.stakes.bring_in  # in full, even if only a part was posted
+            if total > self.to_match:
+                self._wager(seat, total)
+        self.acted.add(seat)
+        self.bound.pop(seat, None)
+        self.last_to_act, self.time_is_up = seat, False
+
+    def _lift_the_cap(self, behind: Behind) -> None:
+        if sum(chips > 0 for chips in behind.values()) != 2:
+            return
+        if self.house.heads_up_uncapped == "round_start" and self.last_to_act is None:
+            self.uncapped = True
+        if self.house.heads_up_uncapped == "any_time" and not self._at_the_cap:
+            self.uncapped = True
+
+    def _wager(self, seat: int, total: int) -> None:
+        self.to_match, self.last_to_bet = total, seat
+        self.bound = {other: act for other, act in self.bound.items() if act == "fold"}
+        size = total - self.level
+        if 2 * size >= self._one_bet:  # a smaller all-in must be called, and reopens nothing
+            self.gone_big |= size > self.stakes.small_bet
+            self.level = total
+            self.full_wagers += 1
+            self.acted.clear()

@@ -1,0 +1,90 @@
+"""The judge's own rules of the cards: where each goes, who opens, and who shows first.
+
+They are written apart from the controller's, and must stay so: a rule that both shared could be
+wrong, and never be caught. Only `brings_in` and `best_board` differ between stud games.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from controller.rules.house import House
+from controller.table.view import Facing
+
+Boards = Mapping[int, Sequence[str]]  # each live seat's upcards, the door first
+
+SLOTS = range(7)  # of a hand, as the screen numbers them: two down, four up, one down
+DOOR = 2
+UPCARDS = slice(DOOR, 6)
+
+
+class Place(NamedTuple):
+    """Where a card lies. Burns and the common card are at no seat."""
+
+    street: int
+    facing: Facing
+    seat: int = 0
+    slot: int = 0
+
+
+COMMON = Place(7, "common")
+
+
+def place_of(seat: int, slot: int) -> Place:
+    facing: Facing = "up" if slot in SLOTS[UPCARDS] else "down"
+    return Place(max(3, slot + 1), facing, seat, slot)
+
+
+def first_deal(seats: Sequence[int], exposed: Collection[Place] = ()) -> list[Place]:
+    """Down, down, up. An exposed hole card is that seat's door, and its third card comes down."""
+    slots = {seat: [0, 1, DOOR] for seat in seats}
+    for hole in exposed:
+        slots[hole.seat] = [0, 1]
+        slots[hole.seat].insert(hole.slot, DOOR)
+    return [place_of(seat, slots[seat][turn]) for turn in range(3) for seat in seats]
+
+
+def later_street(street: int, seats: Sequence[int], stub: int, burns: int) -> list[Place]:
+    """A burn, and a card each. If even the burns cannot make up seventh street, a common card."""
+    burn = Place(street, "burn")
+    if street == 7 and too_few(stub + burns, 1 + len(seats)):
+        return [burn, COMMON]
+    return [burn, *(place_of(seat, street - 1) for seat in seats)]
+
+
+def too_few(stub: int, cards_due: int) -> bool:
+    """The deck's last card is never dealt."""
+    return stub <= cards_due
+
+
+def ace_high(card: str) -> tuple[int, int]:
+    """By rank, and then by suit."""
+    return "23456789TJQKA".index(card[0]) + 2, "cdhs".index(card[1])
+
+
+def brings_in(boards: Boards) -> int:
+    return min(boards, key=lambda seat: ace_high(boards[seat][0]))
+
+
+def best_board(boards: Boards, house: House) -> int:
+    def strength(seat: int) -> tuple[object, ...]:
+        cards = [ace_high(card) for card in boards[seat]]
+        counts = Counter(rank for rank, _ in cards)
+        groups = sorted(((count, rank) for rank, count in counts.items()), reverse=True)
+        tie_break = max(cards) if house.tied_boards == "suit" else -seat
+        return [count for count, _ in groups], [rank for _, rank in groups], tie_break
+
+    return max(boards, key=strength)
+
+
+def paired(boards: Boards) -> set[int]:
+    return {seat for seat, cards in boards.items() if len({c[0] for c in cards}) < len(cards)}
+
+
+def clockwise(seats: Iterable[int], first: int) -> list[int]:
+    return sorted(seats, key=lambda seat: (seat < first, seat))
+
+
+def showing_order(paid: Mapping[int, int], first: int) -> list[int]:
+    """Clockwise, but whoever is in a side pot comes before those who are all-in for less."""
+    return sorted(clockwise(paid, first), key=lambda seat: -paid[seat])
