@@ -66,7 +66,7 @@ PAGE = {
     "doubled": say("That was a double press, and only the first counts"),
     "empty": say("Nothing has been entered yet"),
     "no_more_digits": say("An amount cannot go on like that"),
-    "rank_first": say("First the rank, then the suit"),
+    "other_keys": say("Other keys"),
     "lost": say("No connection to the controller"),
     "lost_advice": say(
         "Hold the deal and leave the cards where they lie. This screen comes back by itself."

@@ -9,7 +9,7 @@
     const parent = node.parentElement;
     const text = node.data.trim();
     if (!text || !parent.checkVisibility({ visibilityProperty: true })) continue;
-    if (banner && parent.closest("#bar")) continue;
+    if (banner && parent.closest("#bar, .keying > nav")) continue;
     const size = parseFloat(getComputedStyle(parent).fontSize);
     if (size < 9) flaws.push(`tiny (${size}px): ${text}`);
     const range = document.createRange();

@@ -8,6 +8,19 @@ from playwright.sync_api import expect
 FLAWS = Path(__file__).with_name("flaws.js").read_text(encoding="utf-8")
 CODES = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal"}
 BOUNCE = 260  # ms; a sheet ignores the same press made again sooner
+# Waits, as a dealer's eyes do, until the 52 cards have been there, or gone, for over half a second.
+SETTLE = """async () => {
+  if (!window.cards) {
+    window.cards = { picker: null, moved: -Infinity };
+    const look = () => {
+      const picker = document.querySelector(".picker");
+      if (picker !== cards.picker) window.cards = { picker, moved: performance.now() };
+    };
+    new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+    look();
+  }
+  await new Promise((done) => setTimeout(done, Math.max(0, cards.moved + 550 - performance.now())));
+}"""
 
 
 class Finger:
@@ -27,6 +40,7 @@ class Finger:
 
     def push(self, selector):
         place = self.place(self.page.locator(f"{selector}:visible"))
+        self.page.evaluate(SETTLE)
         if self._last and self._last[1] != selector and self.near(place, self._last[0]):
             self.page.wait_for_timeout(BOUNCE)
         self._last = place, selector
@@ -55,8 +69,7 @@ class Finger:
         self.ok()
 
     def card(self, face):
-        self.push(f'[data-rank="{face[0]}"]')
-        self.push(f"[data-suit={face[1]}]")
+        self.push(f'[data-pick="{face}"]')
 
     def ok(self):
         self.push("#sheet .ok")
@@ -68,6 +81,9 @@ class Finger:
 
 class Keypad(Finger):
     def place(self, button):
+        button.wait_for()
+        if button.locator(".hints").count():  # beside the 52 cards, its key comes after a "."
+            self.push(".shift")
         pad = button.get_attribute("data-pad")
         return f"Numpad{CODES.get(pad, pad)}"
 
@@ -77,9 +93,21 @@ class Keypad(Finger):
     def near(self, one, other):
         return one == other
 
+    def card(self, face):
+        self.push(f'[data-rank="{face[0]}"]')
+        super().card(face)
+
 
 def showing(page, prompt):
     page.locator(f'body[data-prompt="{prompt}"]').wait_for()
+
+
+def presses(page, table, count):
+    for _ in range(200):
+        if len(table.presses) >= count:
+            break
+        page.wait_for_timeout(20)
+    return table.presses
 
 
 def flaws(page):

@@ -75,8 +75,8 @@ def test_menus_and_questions(views, table, visit, language, size):
 
     for menu in fullest.menus:
         check(f"[data-menu={menu}]", "#sheet .close")
-    check("[data-menu=floor]", "[data-value=correct_card]", "[data-rank=T]", "[data-suit=h]")
-    check("[data-rank=A]", "[data-suit=s]", '.digit[data-pad="1"]', "#sheet .ok")
+    check("[data-menu=floor]", "[data-value=correct_card]", "[data-pick=Th]")
+    check("[data-pick=As]", '.digit[data-pad="1"]', "#sheet .ok")
     check('.tile[data-value=""]', '.letter[data-pad="*"]', "#sheet .ok")
     assert found == []
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from controller.display.live_table import Press
 from controller.display.wire import texts_bytes, view_bytes
 from controller.rules.words import say
-from controller.table.view import Ask, Offer, Option, Step
-from tests.browser.hands import Finger, Keypad, flaws, showing
+from controller.table.view import Ask, Offer, Option
+from tests.browser.hands import Finger, Keypad, flaws, presses, showing
 from tests.controller.display.views import betting
 
 STAFF = ("Marta", "dealer"), ("Ivan", "floor"), ("Lucia", "floor")
@@ -37,14 +37,6 @@ def page(visit, table):
     page = visit(table.screen.url)
     showing(page, 7)
     return page
-
-
-def presses(page, table, count):
-    for _ in range(200):
-        if len(table.presses) >= count:
-            break
-        page.wait_for_timeout(20)
-    return table.presses
 
 
 @pytest.mark.parametrize("hand", [Finger, Keypad])
@@ -117,8 +109,8 @@ def test_refusals_are_shown_and_heard(page, table):
     page.evaluate("window.notes = 0; OscillatorNode.prototype.stop = () => window.notes++; 0")
     hand = Finger(page)
     expect(page.locator("[data-button=bet]")).to_have_attribute("aria-disabled", "true")
-    hand.key("bet")
-    hand.refused("Betting is capped")
+    hand.key("undo")
+    hand.refused("That key does nothing now")
     table.answer = say("Too soon")
     hand.key("call")
     hand.refused("Too soon")
@@ -126,6 +118,27 @@ def test_refusals_are_shown_and_heard(page, table):
     hand.refused("A button on the table")
     assert page.evaluate("window.notes") == 3
     assert table.presses == [Press(7, "call")]
+
+
+@pytest.mark.parametrize("hand", [Finger, Keypad])
+def test_of_refused_offers_only_the_betting_keys_reach_the_table(page, table, hand):
+    def refused(key):
+        return Offer(key, say("Key"), (CARD,), refusal=say("Not now"))
+
+    keys = {name: refused(name) for name in ("fold", "call", "bet", "undo", "next")}
+    table.show(betting(prompt=8, keys=keys, choices=(refused("choice"),)))
+    showing(page, 8)
+    hand = hand(page)
+    for name in "undo", "next":
+        hand.key(name)
+        hand.refused("Not now")
+    hand.choice("choice")
+    hand.refused("Not now")
+    for name in "fold", "call", "bet":
+        table.answer = say("The table noted {name}", name=name)
+        hand.key(name)
+        hand.refused(f"The table noted {name}")
+    assert table.presses == [Press(8, "fold"), Press(8, "call"), Press(8, "bet")]
 
 
 def test_a_wrong_pin_is_asked_for_again(page, table):
@@ -178,23 +191,6 @@ def test_a_touch_belongs_to_the_prompt_on_which_it_began(page, table):
     showing(page, 8)
     page.mouse.up()
     Finger(page).refused("The table moved on")
-    assert table.presses == []
-
-
-def test_a_card_to_key_opens_by_itself_and_a_doubled_rank_chooses_no_suit(page, table):
-    step = Step("key_card", say("Key seat 2's door card"))
-    table.show(betting(prompt=8, step=step, choices=(Offer("key", say("Key it"), (CARD,)),)))
-    expect(page.locator("#sheet")).to_contain_text("Key seat 2's door card")
-    twice = (
-        "k => [0, 1].forEach(() => document.body.dispatchEvent(new KeyboardEvent('keydown', k)))"
-    )
-    page.evaluate(twice, {"code": "Numpad2", "key": "2", "bubbles": True})
-    hand = Keypad(page)
-    hand.refused("double press")
-    hand.push("#sheet .back")
-    page.wait_for_timeout(300)
-    hand.push("#sheet .back")
-    expect(page.locator("#sheet")).to_be_hidden()
     assert table.presses == []
 
 

@@ -1,6 +1,6 @@
 // The ways to answer one question. Each draws itself, and calls `done(value, howItReads)`.
 
-import { button, card, fill, fit, h, printed, suit } from "./dom.js";
+import { button, fill, fit, h } from "./dom.js";
 import { refuse } from "./refusal.js";
 
 const PAGE = 9;
@@ -99,58 +99,6 @@ export function pin(texts, done) {
     add: (typed, key) => (typed + key).slice(0, MAX_DIGITS),
     finish: (typed) => (typed ? done(typed, null) : refuse(texts.page.empty)),
   });
-}
-
-// The court cards carry on round the keypad from the 9.
-const RANKS = {
-  A: "1",
-  2: "2",
-  3: "3",
-  4: "4",
-  5: "5",
-  6: "6",
-  7: "7",
-  8: "8",
-  9: "9",
-  T: "0",
-  J: "*",
-  Q: "-",
-  K: "+",
-};
-
-/** Rank, then suit. They have a row each, so a doubled touch cannot choose a suit. */
-export function cardPicker(texts, done, again) {
-  const box = h(".picker");
-  function draw(rank) {
-    const ranks = [..."A23456789TJQK"].map((r) =>
-      button(
-        ".rank",
-        {
-          pad: rank ? null : RANKS[r],
-          also: rank ? null : r.toLowerCase(),
-          act: () => draw(r),
-          data: { rank: r, chosen: r === rank },
-        },
-        h("b", r.replace("T", "10")),
-      ),
-    );
-    const suits = [..."cdhs"].map((s, i) =>
-      button(
-        ".pick-suit",
-        {
-          pad: rank && i + 1,
-          also: rank && s,
-          refused: !rank,
-          act: () => (rank ? done(rank + s, printed(rank + s)) : refuse(texts.page.rank_first)),
-          data: { suit: s },
-        },
-        rank ? card({ face: rank + s }) : suit(s),
-      ),
-    );
-    again(rank && (() => draw()));
-    return fill(box, h(".ranks", ranks), h(".suits", suits));
-  }
-  return draw();
 }
 
 const ALPHABETS = [

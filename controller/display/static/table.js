@@ -10,6 +10,7 @@ const KEYS = {
   bet: { pad: "9", also: "b r" },
   next: { pad: "Enter", also: "n" },
 };
+const BETTING = ["fold", "call", "bet"];
 const MENUS = { wrong: "*", seats: "/", floor: "0", table: "." };
 const FAULT_SHOWN = 5000; // ms, when several take turns
 
@@ -81,9 +82,10 @@ function keys(view, texts, hands) {
   return Object.entries(KEYS).map(([name, keypad]) => {
     const offer = view.keys[name];
     const refused = !offer || offer.refusal;
+    const take = BETTING.includes(name) ? hands.bet : hands.take;
     return button(
       `.key.${name}`,
-      { ...keypad, refused, act: () => hands.take(offer), data: { button: name } },
+      { ...keypad, refused, act: () => take(offer), data: { button: name } },
       h("span.fit", h("span", offer?.label ?? texts.keys[name])),
     );
   });

@@ -1,0 +1,218 @@
+// An offer's questions, put one after another on the sheet, and the one press that they end in.
+
+/** @import { Ask, Offer, Option, Press, Texts, Value, View } from "../wire.js" */
+/** @import { Send } from "./main.js" */
+/** @import { Done } from "./pads.js" */
+
+import { fill, fit, h } from "./dom.js";
+import * as pads from "./pads.js";
+import { cardPicker } from "./picker.js";
+import { refuse } from "./refusal.js";
+import { closeSheet, currentSheet, openSheet, showSheet } from "./sheet.js";
+
+const ABANDONED = 60_000; // ms after which a PIN is no longer kept
+
+/**
+ * @typedef {object} Pad
+ * @property {HTMLElement} element
+ * @property {() => boolean} [back] a pad of two parts returns to its first, or else gives false
+ *
+ * @typedef {object} Question
+ * @property {string} label
+ * @property {Ask | "who" | "pin" | "reason"} about one of the offer's asks, or a field of the press
+ * @property {(done: Done) => Pad} draw
+ * @property {Option} [only] the one possible answer, so that the question is not put
+ */
+
+/**
+ * At some steps there is nothing to do but answer. Opening that choice must never press it.
+ * @param {View} view
+ */
+export function opensAtOnce({ step, choices }) {
+  const first = choices.at(0);
+  if (!first || first.refusal || !["key_card", "count"].includes(step.kind)) return null;
+  const hasQuestion = first.asks.some((ask) => ask.kind !== "choice" || ask.options.length > 1);
+  return hasQuestion ? first : null;
+}
+
+/**
+ * Put an offer's questions, then send one press for the prompt of `view`, where it was begun.
+ * @param {Offer} offer
+ * @param {View} view
+ * @param {Texts} texts
+ * @param {Send} send
+ * @param {() => void} leave goes back from the first question
+ */
+export function collect(offer, view, texts, send, leave) {
+  const questions = [
+    ...offer.asks.map((ask) => askQuestion(ask, texts)),
+    ...staffQuestions(offer, view, texts),
+  ];
+  /** @type {Map<Question, { value: Value, label: string | null }>} */
+  const given = new Map();
+  for (const question of questions) {
+    if (question.only) given.set(question, question.only);
+  }
+  const toPut = questions.filter((question) => !question.only);
+  if (!toPut.length) {
+    send(press());
+    return;
+  }
+
+  const sheet = openSheet();
+  const answersStep = offer.key === opensAtOnce(view)?.key;
+  let abandonTimer = 0;
+  put(0);
+
+  /** @param {number} index */
+  function put(index) {
+    const question = toPut[index];
+    const pad = question.draw((value, label) => {
+      if (sheet.sending) return refuse(texts.page.busy);
+      given.set(question, { value, label });
+      if (index + 1 < toPut.length) put(index + 1);
+      else submit();
+    });
+    const back = () => {
+      if (pad.back?.()) return;
+      if (index > 0) put(index - 1);
+      else leave();
+    };
+
+    clearTimeout(abandonTimer);
+    const { about, label } = question;
+    if (about === "pin" || about === "reason") abandonTimer = setTimeout(abandon, ABANDONED);
+
+    const earlier = questions.slice(0, questions.indexOf(question));
+    showSheet(
+      {
+        asks: typeof about === "string" ? about : about.name,
+        context: answersStep && view.step.text !== label ? view.step.text : offer.label,
+        trail: earlier.flatMap((each) => given.get(each)?.label || []),
+        title: label,
+        body: pad.element,
+        back,
+      },
+      texts,
+    );
+  }
+
+  function abandon() {
+    if (currentSheet() === sheet) closeSheet();
+  }
+
+  function press() {
+    /** @type {Press} */
+    const press = { prompt: view.prompt, key: offer.key, answers: {} };
+    for (const [{ about }, { value }] of given) {
+      if (typeof about === "string") press[about] = value;
+      else press.answers[about.name] = value;
+    }
+    return press;
+  }
+
+  async function submit() {
+    const answer = await send(press());
+    if (currentSheet() === sheet) put(likelyCause(answer?.refusal?.template));
+  }
+
+  /**
+   * The question to put again after a refusal. Earlier answers are kept, but never a PIN.
+   * @param {string | undefined} refusal in English; none if the controller did not answer
+   */
+  function likelyCause(refusal) {
+    const amount = toPut.findIndex(({ about }) => typeof about !== "string" && about.kind === "amount");
+    if (amount >= 0 && refusal && !refusal.includes("PIN")) return amount;
+    const pin = toPut.findIndex(({ about }) => about === "pin");
+    return pin >= 0 ? pin : toPut.length - 1;
+  }
+}
+
+/**
+ * @param {Ask} ask
+ * @param {Texts} texts
+ * @returns {Question}
+ */
+function askQuestion(ask, texts) {
+  const question = { about: ask, label: ask.label };
+  switch (ask.kind) {
+    case "choice":
+      return { ...question, ...oneOf(ask.options, texts) };
+    case "amount":
+      return { ...question, draw: (done) => ({ element: pads.amount(ask.default, texts, done) }) };
+    case "card":
+      return { ...question, draw: cardPicker };
+    case "text":
+      return { ...question, draw: (done) => ({ element: pads.text({ optional: true }, texts, done) }) };
+  }
+}
+
+/**
+ * Who is pressing, if the offer needs to know, and the floor's reason.
+ * @param {Offer} offer
+ * @param {View} view
+ * @param {Texts} texts
+ */
+function staffQuestions({ needs }, { staff }, texts) {
+  if (!needs) return [];
+  const { page } = texts;
+  const allowed = staff.filter(({ role }) => role === "floor" || needs === "dealer");
+  const names = allowed.map(({ name }) => ({ value: name, label: name }));
+  /** @type {Question[]} */
+  const questions = [
+    { about: "who", label: names.length ? page.who : page.nobody, ...oneOf(names, texts) },
+    { about: "pin", label: page.pin, draw: (done) => ({ element: pads.pin(texts, done) }) },
+  ];
+  if (needs === "floor") {
+    questions.push({ about: "reason", label: page.reason, draw: (done) => reason(texts, done) });
+  }
+  return questions;
+}
+
+/**
+ * @param {Option[]} options
+ * @param {Texts} texts
+ * @returns {Pick<Question, "only" | "draw">}
+ */
+function oneOf(options, texts) {
+  return {
+    only: options.length === 1 ? options[0] : undefined,
+    draw: (done) => ({ element: pads.list(options, texts, done) }),
+  };
+}
+
+/**
+ * The usual reasons, and behind the last tile a keyboard for any other.
+ * @param {Texts} texts
+ * @param {Done} done
+ * @returns {Pad}
+ */
+function reason(texts, done) {
+  const element = h(".reason");
+  const options = [
+    ...texts.reasons.map((text) => ({ value: text, label: text })),
+    { value: "", label: texts.page.other_reason },
+  ];
+  let typing = false;
+
+  function showList() {
+    typing = false;
+    const list = pads.list(options, texts, (value, label) => (value ? done(value, label) : type()));
+    fit(fill(element, list));
+  }
+
+  function type() {
+    typing = true;
+    fill(element, pads.text({ optional: false }, texts, done));
+  }
+
+  showList();
+  return {
+    element,
+    back() {
+      if (!typing) return false;
+      showList();
+      return true;
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// All 52 cards, always in the same places: one touch, or a rank and then a suit on the keypad.
+
+import { button, card, fill, h, printed } from "./dom.js";
+
+/** Each rank and its key. The court cards carry on round the keypad from the 9. */
+const RANKS = [
+  ["A", "1"],
+  ...[..."23456789"].map((rank) => [rank, rank]),
+  ["T", "0"],
+  ["J", "*"],
+  ["Q", "-"],
+  ["K", "+"],
+];
+const SUITS = [..."cdhs"];
+
+/** @param {(face: string, label: string) => void} done */
+export function cardPicker(done) {
+  const element = h(".picker");
+  /** @type {string | null} */
+  let keyedRank = null;
+  let hasKeypad = true;
+
+  function draw() {
+    fill(
+      element,
+      RANKS.map(([rank, pad]) =>
+        h(
+          rank === keyedRank ? ".column.chosen" : ".column",
+          rankKey(rank, pad),
+          SUITS.map((suit) => cardKey(rank, suit)),
+        ),
+      ),
+    );
+  }
+
+  /**
+   * Only the keypad works these. They stand over the columns to show each rank's key.
+   * @param {string} rank
+   * @param {string} pad
+   */
+  function rankKey(rank, pad) {
+    const keys = hasKeypad && !keyedRank ? { pad, also: rank.toLowerCase() } : {};
+    return button(".rank", { ...keys, act: () => setRank(rank), data: { rank } });
+  }
+
+  /**
+   * @param {string} rank
+   * @param {string} suit
+   */
+  function cardKey(rank, suit) {
+    const face = rank + suit;
+    const keys = rank === keyedRank ? { pad: SUITS.indexOf(suit) + 1, also: suit } : {};
+    const act = () => {
+      if (keyedRank) setRank(null); // should the card be refused, the next begins with its rank
+      done(face, printed(face));
+    };
+    return button(".pick", { ...keys, act, data: { pick: face } }, card({ face }));
+  }
+
+  /** @param {string | null} rank */
+  function setRank(rank) {
+    keyedRank = rank;
+    draw();
+  }
+
+  draw();
+  return {
+    element,
+    /** Forget a keyed rank. False if there was none. */
+    back() {
+      if (!keyedRank) return false;
+      setRank(null);
+      return true;
+    },
+    /** @param {boolean} has false while other buttons need the ranks' keys */
+    setKeypad(has) {
+      hasKeypad = has;
+      setRank(null);
+    },
+  };
+}
