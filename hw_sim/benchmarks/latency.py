@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,11 +20,12 @@ from controller.runtime.loop import PUSHING_POTS
 from firmware_bridge.clock import RealClock
 from firmware_bridge.readers.kinds import make_reader
 from hw_sim.benchmarks.measure import Measure, p99
-from hw_sim.rig import PACE, TERMS, Rig, offer
+from hw_sim.rig import PACE, TERMS, Refused, Rig, offer
 
 FRAME = 1000 / 60
 SAMPLES = 480
-PATIENCE = 2.0
+PATIENCE = 2.0  # seconds for a view to reach the page
+MOST_TABLES = 5
 _SIMULATOR = "from hw_sim.cli import main; main()"
 
 
@@ -33,19 +34,32 @@ def measures(scale: float) -> Iterator[Measure]:
     ours, theirs = _reads(count // 4)
     for baud, each in theirs.items():
         yield Measure("one PN532 read", ours, each, "ms", f"nfcpy at {baud:,} baud", 1)
-    with Rig(terms=replace(TERMS, verify_decks=False), realtime=True, sync=True) as rig:
-        rig.key("sign_in", language="en")
-        for seat in range(1, 9):
-            rig.key("sit", seat=seat, amount=1_000_000)
-        with Screen(rig, 0) as screen:
-            draws, presses = asyncio.run(_deal(rig, screen.url, count))
-        sync = _disk_sync(rig.data)
+    draws, presses, sync = time_the_page(count)
     against = f"two polls of {ours:.1f} + a sync of {sync:.1f}"
     yield Measure(
         "beam clear to lamp and page, p99", p99(draws), 2 * ours + sync, "ms", against, 1.5
     )
     against = f"a sync of {sync:.1f} + a frame"
     yield Measure("key press to page, p99", p99(presses), sync + FRAME, "ms", against, 1)
+
+
+def time_the_page(count: int) -> tuple[list[float], list[float], float]:
+    """Milliseconds for each of `count` draws or more, for each press, and for a sync of the disk.
+
+    On a busy machine a table can lose a draw, and stop to ask about it. Another then takes over.
+    """
+    draws: list[float] = []
+    presses: list[float] = []
+    for _ in range(MOST_TABLES):
+        with Rig(terms=replace(TERMS, verify_decks=False), realtime=True, sync=True) as rig:
+            rig.key("sign_in", language="en")
+            for seat in range(1, 9):
+                rig.key("sit", seat=seat, amount=1_000_000)
+            with Screen(rig, 0) as screen:
+                asyncio.run(_deal(rig, screen.url, count, draws, presses))
+            if len(draws) >= count:
+                return draws, presses, _disk_sync(rig.data)
+    raise RuntimeError(f"{MOST_TABLES} tables stopped dealing; is the machine busy?")
 
 
 def _milliseconds(work: Callable[[], object], times: int) -> float:
@@ -102,31 +116,35 @@ def _disk_sync(folder: Path) -> float:
         return _milliseconds(write, 200)
 
 
-async def _deal(rig: Rig, url: str, count: int) -> tuple[list[float], list[float]]:
-    """The lamps are latched before a view is sent, so a view's arrival times both."""
-    draws: list[float] = []
-    presses: list[float] = []
+async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
+    """Add to the samples until there are enough, or the table will not deal.
+
+    The lamps are latched before a view is sent, so a view's arrival times both.
+    """
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
 
         async def shown_after(prompt: int) -> float:
             """A view that never comes counts as one that took as long as we waited."""
-            end = time.monotonic() + PATIENCE
-            while True:
-                message = await live.receive()  # a heartbeat at the least
-                at = time.monotonic()
-                if at > end or json.loads(message.data).get("prompt", 0) > prompt:
-                    return at
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE):
+                    async for message in live:
+                        if json.loads(message.data).get("prompt", 0) > prompt:
+                            return time.monotonic()
+                    raise RuntimeError("the table closed the page's connection")
+            return time.monotonic()
 
         async def press(key: str) -> None:
-            await asyncio.sleep(PACE + PUSHING_POTS * (key == "start"))
+            await asyncio.sleep(PACE + PUSHING_POTS if key == "start" else PACE)
             prompt, began = rig.view.prompt, time.monotonic()
             shown = asyncio.create_task(shown_after(prompt))
             async with web.post("/press", json={"prompt": prompt, "key": key}):
                 presses.append(1000 * (await shown - began))
 
-        while len(draws) < count:
+        while len(draws) < count and offer(rig.view, "start"):
             rig.load(rig.cards())
             await press("start")
+            if rig.view.step.kind != "deal":
+                return
             while rig.view.step.kind == "deal" and rig.shoe.cards:
                 prompt = rig.view.prompt
                 rig.shoe.pull()
@@ -135,5 +153,5 @@ async def _deal(rig: Rig, url: str, count: int) -> tuple[list[float], list[float
                 if offer(rig.view, key):
                     await press(key)
             if offer(rig.view, "void"):  # a busy machine missed a read
-                await asyncio.to_thread(rig.key, "void")
-    return draws, presses
+                with suppress(Refused):
+                    await asyncio.to_thread(rig.key, "void")

@@ -8,8 +8,11 @@ import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from hw_sim.benchmarks.measure import Measure
+
+RUNS = 5
 
 _POKERKIT = """
 import sys, pokerkit
@@ -60,10 +63,14 @@ def measures(scale: float) -> Iterator[Measure]:
     with tempfile.TemporaryDirectory() as folder:
         hands = Path(folder, "hands.phhs")
         hands.write_text(pokerkit_hands(count, seed=1))
-        ours = _seconds(_DOORCARD, "check", "--json", str(hands))
-        theirs = _seconds(_POKERKIT, str(hands))
+        # In turn, so that a busy moment falls on both.
+        runs = [
+            (_seconds(_DOORCARD, "check", "--json", str(hands)), _seconds(_POKERKIT, str(hands)))
+            for _ in range(RUNS if scale == 1 else 1)
+        ]
+    ours, theirs = map(median, zip(*runs, strict=True))
     name = f"settling {count:,} hands"
-    yield Measure(name, count / ours, count / theirs, "hands/s", "PokerKit", 10, at_least=True)
+    yield Measure(name, count / ours, count / theirs, "hands/s", "PokerKit", 12, at_least=True)
 
 
 def _seconds(program: str, *arguments: str) -> float:

@@ -1,8 +1,9 @@
 """`doorcard-sim bench`."""
 
 import json
-from collections.abc import Iterator
+import sys
 from enum import StrEnum
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,13 +15,26 @@ from firmware_bridge.errors import BadInput
 if TYPE_CHECKING:
     from hw_sim.benchmarks.measure import Measure
 
+QUICK = 0.02  # of the work
+LIMIT, QUICK_LIMIT = 30 * 60, 3 * 60  # seconds for one part: several times what the longest takes
+
 
 class Part(StrEnum):
-    pace = "pace"  # first, while this process has loaded nothing but a table
+    pace = "pace"
     settling = "settling"
     latency = "latency"
     start = "start"
     camera = "camera"
+
+
+_WORK = {
+    Part.pace: "playing a long shift, to see whether it slows or grows",
+    Part.settling: "checking hands, against PokerKit",
+    Part.latency: "timing draws and key presses in real time",
+    Part.start: "filling a long journal, and starting a table on it",
+    Part.camera: "reading frames",
+}
+_PEERS = {Part.settling: "pokerkit", Part.latency: "nfc"}
 
 
 def bench(
@@ -29,47 +43,49 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Measure speed and memory, each against its peer in the same run. About 15 minutes."""
-    from rich.console import Console
-    from rich.table import Table
+    from hw_sim.benchmarks.parts import PartFailed, measure_part
 
     parts = only or list(Part)
-    for part, peer in (Part.settling, "pokerkit"), (Part.latency, "nfc"):
-        if part in parts and not find_spec(peer):
+    for part in parts:
+        if part in _PEERS and not find_spec(_PEERS[part]):
             raise BadInput(
                 f"The {part} part needs its peer: in the checkout, pip install '.[bench]'"
             )
-    table, missed = Table("measure", "Doorcard", "against", "ratio", "target", box=None), False
-    for part in parts:
-        with Console(stderr=True).status(f"Measuring {part}", refresh_per_second=1):
-            found = list(_measures(part, 0.02 if quick else 1))
-        for m in found:
-            missed |= not m.met
-            if as_json:
-                print(json.dumps({**m._asdict(), "ratio": m.ratio, "met": m.met}), flush=True)
-            target = f"{'≥' if m.at_least else '≤'} {m.target:g} {'met' if m.met else 'MISSED'}"
-            ours, peer = f"{m.ours:,.2f} {m.unit}", f"{m.peer:,.2f}: {m.against}"
-            table.add_row(m.name, ours, peer, f"{m.ratio:,.2f}", target)
+    scale, limit = (QUICK, QUICK_LIMIT) if quick else (1, LIMIT)
+    measures, failed = [], False
+    for number, part in enumerate(parts, 1):
+        tell = partial(print, f"[{number}/{len(parts)}] {part}:", file=sys.stderr, flush=True)
+        tell(_WORK[part])
+        try:
+            found = measure_part(part, scale, limit, tell)
+        except PartFailed as failure:
+            tell(f"FAILED, as {failure}")
+            failed = True
+            continue
+        measures += found
+        if as_json:
+            for measure in found:
+                row = {**measure._asdict(), "ratio": measure.ratio, "met": measure.met}
+                print(json.dumps(row), flush=True)
     if not as_json:
-        Console(width=132).print(table)
-    raise typer.Exit(missed)
+        _print_table(measures)
+    if failed or not all(measure.met for measure in measures):
+        raise typer.Exit(1)
 
 
-def _measures(part: Part, scale: float) -> Iterator["Measure"]:
-    from hw_sim.benchmarks import growth, latency, settling
-    from hw_sim.benchmarks.measure import Measure
+def _print_table(measures: list["Measure"]) -> None:
+    from rich.console import Console
+    from rich.table import Table
 
-    match part:
-        case Part.pace:
-            yield from growth.pace_measures(scale)
-        case Part.settling:
-            yield from settling.measures(scale)
-        case Part.latency:
-            yield from latency.measures(scale)
-        case Part.start:
-            yield from growth.start_measures(scale)
-        case Part.camera:
-            from hw_sim.benchmarks.camera import speed_ratios
-
-            for view, ratio in speed_ratios().items():
-                name = f"camera, {view} view, one core"
-                yield Measure(name, 60 * ratio, 60, "frames/s", "the camera", 3, at_least=True)
+    table = Table("measure", "Doorcard", "against", "ratio", "target", box=None)
+    for measure in measures:
+        sign = "≥" if measure.at_least else "≤"
+        outcome = "met" if measure.met else "MISSED"
+        table.add_row(
+            measure.name,
+            f"{measure.ours:,.2f} {measure.unit}",
+            f"{measure.peer:,.2f}: {measure.against}",
+            f"{measure.ratio:,.2f}",
+            f"{sign} {measure.target:g} {outcome}",
+        )
+    Console(width=132).print(table)
