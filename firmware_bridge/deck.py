@@ -75,10 +75,12 @@ def load_decks(folder: Path) -> dict[str, Deck]:
 
 def _load(path: Path) -> Deck:
     remedy = "Restore the file, or remove it and enrol the deck again."
-    if path.stat().st_size > _LARGEST_FILE:
+    with path.open("rb") as file:
+        content = file.read(_LARGEST_FILE + 1)
+    if len(content) > _LARGEST_FILE:
         raise BadInput(f"{path} is too large to be a deck. {remedy}")
     try:
-        record = json.loads(path.read_text(encoding="utf-8-sig"))
+        record = json.loads(content.decode("utf-8-sig"))
         if record["version"] != VERSION:
             raise BadInput("It was saved by another version of Doorcard.")
         return Deck(record["name"], {tag.lower(): face for tag, face in record["faces"].items()})

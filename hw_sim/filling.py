@@ -10,7 +10,10 @@ from controller.rules.opening import claim_to_open, open_pairs
 from firmware_bridge.faces import FACES
 
 TRIES = 50_000
-COMMON, STUB = 0, -1  # hold cards as a seat does
+WANDER = 0.02  # the chance of keeping a swap for the worse, which gets the search out of dead ends
+COMMON, STUB = 0, -1  # these hold cards as a seat does
+
+Spot = tuple[int, int]  # a seat, and a slot in its hand
 
 
 def filled(history: History) -> History:
@@ -32,18 +35,24 @@ def filled(history: History) -> History:
     free = [(s, slot) for s, hand in dealt.items() for slot, card in enumerate(hand) if not card]
     free += [(STUB, slot) for slot in range(len(unused))]
 
+    def swap(one: Spot, other: Spot) -> None:
+        (a, i), (b, j) = one, other
+        cards[a][i], cards[b][j] = cards[b][j], cards[a][i]
+
     misfits = _misfits(referee, cards)
     for _ in range(TRIES):
         if not misfits:
             return _dealing(history, cards)
-        (one, i), (other, j) = chance.choice(free), chance.choice(free)
-        if one == other or referee.seen.isdisjoint((cards[one][i], cards[other][j])):
-            cards[one][i], cards[other][j] = cards[other][j], cards[one][i]
-            now = _misfits(referee, cards)
-            if now <= misfits or chance.random() < 0.02:
-                misfits = now
-            else:
-                cards[one][i], cards[other][j] = cards[other][j], cards[one][i]
+        one, other = chance.choice(free), chance.choice(free)
+        shown = any(cards[seat][slot] in referee.seen for seat, slot in (one, other))
+        if shown and one[0] != other[0]:
+            continue  # a card that was shown stays in its own hand
+        swap(one, other)
+        now = _misfits(referee, cards)
+        if now <= misfits or chance.random() < WANDER:
+            misfits = now
+        else:
+            swap(one, other)
     raise Illegal("No unused cards give the openers that the record has", 1)
 
 
@@ -53,19 +62,18 @@ def _misfits(referee: Referee, cards: dict[int, list[str]]) -> int:
     for street, (opener, seats) in referee.openers.items():
         claims = {s: claim_to_open(cards[s][DOOR : min(street, 6)], s, house) for s in seats}
         misfits += sum(claim > claims[opener] for claim in claims.values())
-    if seats := referee.pair_among:
-        misfits += not open_pairs({seat: cards[seat][DOOR:4] for seat in seats})
+    fourth_street = {seat: cards[seat][DOOR:4] for seat in referee.pair_among}
+    if fourth_street and not open_pairs(fourth_street):
+        misfits += 1
     return misfits
 
 
 def _dealing(history: History, cards: dict[int, list[str]]) -> History:
     left = {seat: iter(hand) for seat, hand in cards.items()}
-    return replace(
-        history,
-        actions=[
-            action._replace(cards=tuple(next(left[action.seat]) for _ in action.cards))
-            if action.verb in ("deal", "common")
-            else action._replace(cards=())
-            for action in history.actions
-        ],
-    )
+    actions = []
+    for action in history.actions:
+        faces: list[str] = []
+        if action.verb in ("deal", "common"):
+            faces = [next(left[action.seat]) for _ in action.cards]
+        actions.append(replace(action, cards=tuple(faces)))
+    return replace(history, actions=actions)

@@ -73,9 +73,14 @@ def read(
         except BadInput as error:
             card, reason = None, str(error)
         if as_json:
-            print(json.dumps({"file": name, "card": card} | ({} if card else {"reason": reason})))
+            line = {"file": name, "card": card}
+            if not card:
+                line["reason"] = reason
+            print(json.dumps(line))
+        elif card:
+            print(f"{_printable(name)}: {card}")
         else:
-            print(f"{_printable(name)}: {card or f'refused: {reason}'}")
+            print(f"{_printable(name)}: refused: {reason}")
 
 
 def _check_replaceable(out: Path) -> None:
@@ -84,12 +89,13 @@ def _check_replaceable(out: Path) -> None:
 
     if out.is_file() and out.name != "design.json":
         with out.open("rb") as file:
-            if (start := file.read(100)) and FORMAT.encode() not in start:
-                raise BadInput(f"{out} is not a card design, so it was kept. Name another --out.")
+            start = file.read(100)
+        if start and FORMAT.encode() not in start:
+            raise BadInput(f"{out} is not a card design, so it was kept. Name another --out.")
 
 
 def _quieten_opencv() -> None:
-    """It would print its own account of each damaged file."""
+    """Otherwise OpenCV prints a warning of its own for each damaged file."""
     import cv2
 
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)

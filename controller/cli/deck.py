@@ -13,7 +13,6 @@ import typer
 from controller.cli.common import DEFAULT_DATA, Config, Data, group
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.faces import parse_face
-from firmware_bridge.signals import Push
 
 if TYPE_CHECKING:
     from controller.settings.table import Settings
@@ -105,11 +104,14 @@ def _show_cards(enrolment: "Enrolment", settings: "Settings", data: Path) -> Non
 
 def _ask_for(enrolment: "Enrolment") -> None:
     if enrolment.wanted:
-        (rank, suit), (done, total) = tuple(enrolment.wanted), enrolment.progress
+        rank, suit = tuple(enrolment.wanted)
+        done, total = enrolment.progress
         typer.echo(f"[{done + 1:2}/{total}] Show the {_RANKS.get(rank, rank)} of {_SUITS[suit]}.")
 
 
 def _undo(panel: "Panel | None") -> bool:
+    from firmware_bridge.signals import Push
+
     signals = panel.tick() if panel else []
     return any(isinstance(signal, Push) and signal.button == "undo" for signal in signals)
 

@@ -2,10 +2,10 @@
 
 import os
 import shlex
-from importlib.resources import files
 from pathlib import Path
 
 from controller.cli.common import DEFAULT_DATA, SOAK_MARK, Data
+from controller.settings.shipped import SHIPPED_FILES, SHIPPED_SETTINGS
 from firmware_bridge.errors import BadInput
 
 STEPS = {
@@ -39,7 +39,7 @@ def init(data: Data = DEFAULT_DATA) -> None:
         print(f"Kept {settings} as it is.")
     else:
         with replacing(settings) as draft:
-            draft.write_bytes((files("doorcard_config") / "table.toml").read_bytes())
+            draft.write_bytes(SHIPPED_SETTINGS.read_bytes())
         print(f"Wrote {settings}.")
 
     usual = Path(os.environ.get("DOORCARD_DATA", DEFAULT_DATA))
@@ -51,4 +51,4 @@ def init(data: Data = DEFAULT_DATA) -> None:
 
 def deploy_files() -> None:
     """Print the folder that holds the systemd, udev and kiosk files, and their install.sh."""
-    print(files("doorcard_config") / "deploy")
+    print(SHIPPED_FILES / "deploy")

@@ -1,6 +1,5 @@
 """`doorcard run`."""
 
-import logging
 from typing import Annotated
 
 import typer
@@ -12,6 +11,8 @@ Verbose = Annotated[bool, typer.Option("--verbose", help="Log each step. No leve
 
 def run(config: Config = None, data: Data = DEFAULT_DATA, verbose: Verbose = False) -> None:
     """Run the table on its real devices, and serve the dealer's screen on 127.0.0.1."""
+    import logging
+
     from controller.runtime.service import run_table
     from controller.settings.table import table_settings
 

@@ -27,8 +27,11 @@ def selftest(config: Config = None, data: Data = DEFAULT_DATA, quick: Quick = Fa
     failures = 0
     with Journal(data):  # its lock keeps us off the pins of a running table
         for part, remedy in Selftest(settings, data, None if quick else _Terminal()).run():
-            typer.echo(f"FAIL  {part}: {remedy}" if remedy else f"ok    {part}")
-            failures += remedy is not None
+            if remedy is None:
+                typer.echo(f"ok    {part}")
+            else:
+                typer.echo(f"FAIL  {part}: {remedy}")
+                failures += 1
     if failures:
         typer.echo(f"\n{failures} failed.")
         raise typer.Exit(1)

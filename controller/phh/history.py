@@ -6,40 +6,48 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-import tomli
-
+from controller.files.toml import MAX_DIGITS, NotToml, parse_toml, shown
 from controller.rules.house import MAX_SEATS, House, Stakes
+from controller.settings.houses import amended
+from controller.settings.tomlfile import lowered
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES, respell
 
 VARIANT = "F7S/8"
 MAX_FILE_BYTES = 64 * 2**20
+MAX_HAND_CHARACTERS = 1_000_000
 MAX_ACTIONS = 10_000
 MAX_AMOUNT = 10**15
+_UNKNOWN = Decimal("inf")  # a stack that the record does not know
 _FINEST_CHIP = Decimal("1e-8")
 _CHIPS = (Decimal(1), Decimal("0.1"), Decimal("0.01"))
-_NEEDED = ("variant", "antes", "bring_in", "small_bet", "big_bet", "starting_stacks", "actions")
+_BETS = ("bring_in", "small_bet", "big_bet")
+_NEEDED = ("variant", "antes", *_BETS, "starting_stacks", "actions")
 _CARDS = {face.lower(): face for face in FACES} | {"??": None}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
 
+_PAIRS_OF_LETTERS = re.compile("..?")
+_HAND_HEADER = re.compile(r"""(?m)\n[ \t]*\[ *["']?(\d{1,9})["']? *\](?=\s*(?:#|$))""")
 _ACTION = re.compile(
     r"d dh p(?P<dealt>\d{1,3}) (?P<cards>.+)|d db (?P<common>.+)"
     r"|p(?P<seat>\d{1,3}) (?:(?P<verb>pb|cc|f|sm)|cbr (?P<total>\d+\.?\d*|\.\d+)|sm (?P<shown>.+))"
 )
 
+Amount = int | Decimal  # as written
 Cards = tuple[str | None, ...]
 Verb = Literal["deal", "common", "bring_in", "call", "fold", "bet", "show", "muck"]
 _VERBS: dict[str, Verb] = {"pb": "bring_in", "cc": "call", "f": "fold", "sm": "muck"}
 
 
-class Action(NamedTuple):
+@dataclass(slots=True)
+class Action:
     position: int  # from 1
     verb: Verb
     seat: int = 0
     cards: Cards = ()  # None is unknown; a show of `-` has none
-    total: Any = None
+    total: Any = None  # of a bet: an Amount as written, and in a History a number of chips
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +56,10 @@ class History:
     house: House
     antes: dict[int, int]
     stacks: dict[int, int]
+    unknown_stacks: frozenset[int]  # these seats are given more chips than the hand can take
     actions: list[Action]
     rake: int
-    finishing_stacks: list[Decimal] | None
+    finishing_stacks: list[Amount | None] | None  # as recorded; an unknown one is None
     chip: Decimal
     symbol: str
 
@@ -74,122 +83,159 @@ def hands_in(path: Path) -> Iterator[tuple[int, Mapping[str, Any] | Malformed]]:
         raise Malformed("the file is not UTF-8 text; save it as UTF-8") from None
 
     # Each hand is parsed alone, so that a slip in one does not hide the others.
-    head, *parts = re.split(r"""(?m)^[ \t]*\[ *["']?(\d{1,9})["']? *\](?=\s*(?:#|$))""", text)
-    fields = _toml(head, 0)
+    # A header takes the line break before it, so the first is lent one, and each part repaid.
+    head, *parts = _HAND_HEADER.split("\n" + text)
+    fields = _toml(head[1:] + "\n", 0)
     if fields or not parts:
         yield 1, fields or Malformed("the file holds no hand")
     lines = head.count("\n")
     for number, body in zip(parts[::2], parts[1::2], strict=True):
-        fields = _toml(f"[{number}]{body}", lines)
+        fields = _toml(f"[{number}]{body}\n", lines)
         yield int(number), fields if isinstance(fields, Malformed) else fields[number]
-        lines += body.count("\n")
+        lines += body.count("\n") + 1
 
 
 def _toml(text: str, lines_before: int) -> dict[str, Any] | Malformed:
+    if len(text) > MAX_HAND_CHARACTERS:
+        return Malformed(f"a hand may have at most {MAX_HAND_CHARACTERS:,} characters")
     try:
-        return tomli.loads(text, parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
+        return parse_toml(text)
+    except NotToml as error:
+        # The parser counts lines from the top of the hand, and a person from the top of the file.
         where = re.sub(r"(?<=at line )\d+", lambda n: str(int(n[0]) + lines_before), str(error))
         return Malformed(f"not valid TOML: {where}")
+    except BadInput as error:
+        return Malformed(str(error))
 
 
 def read_history(written: Mapping[str, Any], house: House) -> History:
+    """Fields that do not bear on the payout, such as `time` and `players`, are not read."""
+    fields = _fields(written)
+    stacks = _stacks(fields, "starting_stacks")
+    if not 2 <= len(stacks) <= MAX_SEATS or 0 in stacks:
+        raise Malformed(f"starting_stacks must list 2 to {MAX_SEATS} players, each with chips")
+    players = len(stacks)
+    antes = [_amount(ante, "antes") for ante in _list(fields, "antes", players)]
+    bring_in, small_bet, big_bet = (_amount(fields[key], key) for key in _BETS)
+    if not 0 < bring_in < small_bet <= big_bet:
+        raise Malformed("the stakes must rise: 0 < bring_in < small_bet <= big_bet")
+    rake = _amount(fields.get("_rake", 0), "_rake")
+    actions = _actions(fields["actions"], players)
+    bets = [action for action in actions if action.verb == "bet"]
+    house, chip = _house(fields.get("_house", {}), house)
+
+    amounts = [*filter(None, stacks), *antes, bring_in, small_bet, big_bet, rake]
+    chip, chips = _in_chips(amounts, bets, chip)
+    for bet in bets:
+        bet.total = chips[bet.total]
+    stakes = Stakes(chips[max(antes)], chips[bring_in], chips[small_bet], chips[big_bet])
+    # No bet adds more than a big bet. Two more cover the bring-in, and leave chips behind.
+    deep = stakes.ante + (len(bets) + 2) * stakes.big_bet
+    recorded = None
+    if "finishing_stacks" in fields:
+        recorded = _stacks(fields, "finishing_stacks", players)
+    return History(
+        stakes=stakes,
+        house=house,
+        antes={seat: chips[ante] for seat, ante in enumerate(antes, 1)},
+        stacks={seat: chips[stack] if stack else deep for seat, stack in enumerate(stacks, 1)},
+        unknown_stacks=frozenset(seat for seat, stack in enumerate(stacks, 1) if stack is None),
+        actions=actions,
+        rake=chips[rake],
+        finishing_stacks=recorded,
+        chip=chip,
+        symbol=_SYMBOLS.get(str(fields.get("currency", "USD")).upper(), ""),
+    )
+
+
+def _fields(written: Mapping[str, Any]) -> dict[str, Any]:
     fields = {key.lower(): value for key, value in written.items()}
     if len(fields) < len(written):
         raise Malformed("a field is given twice, in different letter cases; keep one")
     variant = str(fields.get("variant", VARIANT)).strip()
     if variant.upper() != VARIANT:
-        raise Malformed(f"the variant is {variant}; only {VARIANT}, Stud Hi-Lo, is played here")
+        raise Malformed(f"the variant is {variant:.40}; only {VARIANT}, Stud Hi-Lo, is played here")
     if missing := [key for key in _NEEDED if key not in fields]:
         raise Malformed(f"the hand lacks {', '.join(missing)}")
+    return fields
 
-    stacks = _amounts(fields, "starting_stacks")
-    if not 2 <= len(stacks) <= MAX_SEATS or not all(stacks):
-        raise Malformed(f"starting_stacks must list 2 to {MAX_SEATS} players, each with chips")
-    antes = _amounts(fields, "antes", len(stacks))
-    bets = [_amount(fields[key], key) for key in ("bring_in", "small_bet", "big_bet")]
-    if not 0 < bets[0] < bets[1] <= bets[2]:
-        raise Malformed("the stakes must rise: 0 < bring_in < small_bet <= big_bet")
-    rake = _amount(fields.get("_rake", 0), "_rake")
-    actions = _actions(fields["actions"], len(stacks))
 
-    if not isinstance(fields.get("_house", {}), dict):
+def _house(written: Any, base: House) -> tuple[House, Decimal | None]:
+    """The hand's own house, and its chip if it names one."""
+    if not isinstance(written, dict):
         raise Malformed("_house must be a table, such as { max_raises = 4 }")
-    settings = {key.lower(): value for key, value in fields.get("_house", {}).items()}
-    totals = [action.total for action in actions if action.verb == "bet"]
-    chip = _chip(settings.pop("chip", None), [*stacks, *antes, *bets, rake], totals)
+    if not written:
+        return base, None
     try:
-        house = house.amended(settings)
+        settings = lowered(written)
+        written_chip = settings.pop("chip", None)
+        house = amended(base, settings)
     except BadInput as error:
-        raise Malformed(f"_house: {error}") from None
-
-    def chips(amount: Decimal) -> int:
-        return int(amount / chip)
-
-    for index, (position, verb, seat, _, total) in enumerate(actions):
-        if verb == "bet":
-            if total % chip:
-                raise Malformed(f"{total} is not a whole number of {chip} chips", position)
-            actions[index] = Action(position, verb, seat, (), chips(total))
-    currency = str(fields.get("currency", "USD")).upper()
-    return History(
-        Stakes(chips(max(antes)), *map(chips, bets)),
-        house,
-        dict(enumerate(map(chips, antes), 1)),
-        dict(enumerate(map(chips, stacks), 1)),
-        actions,
-        chips(rake),
-        _amounts(fields, "finishing_stacks", len(stacks)) if "finishing_stacks" in fields else None,
-        chip,
-        _SYMBOLS.get(currency, ""),
-    )
+        raise Malformed("_house: " + str(error).replace("\n", ". ")) from None
+    if written_chip is None:
+        return house, None
+    chip = Decimal(_amount(written_chip, "_house.chip"))
+    if not chip or chip % _FINEST_CHIP:
+        raise Malformed(f"_house.chip must be above 0, and a multiple of {_FINEST_CHIP:f}")
+    return house, chip
 
 
-def _chip(written: Any, amounts: list[Decimal], totals: list[Decimal]) -> Decimal:
-    if written is None:
-        every = amounts + totals
-        chip = next((c for c in _CHIPS if not any(amount % c for amount in every)), _CHIPS[-1])
-    elif (chip := _amount(written, "_house.chip")) < _FINEST_CHIP:
-        raise Malformed(f"_house.chip must be at least {_FINEST_CHIP:f}")
+def _in_chips(
+    amounts: list[Amount], bets: list[Action], chip: Decimal | None
+) -> tuple[Decimal, dict[Amount, int]]:
+    """The chip, which is found if it is not given, and how many of it each amount and bet is."""
+    every = {*amounts, *[bet.total for bet in bets]}
+    for size in [chip] if chip else _CHIPS:
+        uneven = [amount for amount in every if amount % size]
+        if not uneven:
+            return size, {amount: int(amount / size) for amount in every}
     for amount in amounts:
-        if amount % chip:
-            raise Malformed(f"{amount} is not a whole number of {chip} chips; set _house.chip")
-    return chip
+        if amount in uneven:
+            raise Malformed(f"{amount} is not a whole number of {size} chips; set _house.chip")
+    bet = next(bet for bet in bets if bet.total in uneven)
+    raise Malformed(f"{bet.total} is not a whole number of {size} chips", bet.position)
 
 
-def _amount(value: Any, key: str) -> Decimal:
-    if type(value) in (int, Decimal):
-        amount = Decimal(value)
-        if amount.is_finite() and 0 <= amount <= MAX_AMOUNT:
-            return amount
-    shown = repr(value) if isinstance(value, str) else str(value)
-    raise Malformed(f"{key} has {shown:.40}; write a number from 0 to {MAX_AMOUNT:,}")
+def _amount(value: Any, key: str) -> Amount:
+    is_number = type(value) is int or (type(value) is Decimal and value.is_finite())
+    if not is_number or not 0 <= value <= MAX_AMOUNT:
+        raise Malformed(f"{key} has {shown(value)}; write a number from 0 to {MAX_AMOUNT:,}")
+    amount: Amount = value
+    return amount
 
 
-def _amounts(fields: Mapping[str, Any], key: str, players: int | None = None) -> list[Decimal]:
+def _stacks(fields: Mapping[str, Any], key: str, players: int | None = None) -> list[Amount | None]:
+    values = _list(fields, key, players)
+    return [None if value == _UNKNOWN else _amount(value, key) for value in values]
+
+
+def _list(fields: Mapping[str, Any], key: str, players: int | None) -> list[Any]:
     values = fields[key]
     if not isinstance(values, list) or players not in (None, len(values)):
         raise Malformed(f"{key} must be a list with one amount for each player")
-    return [_amount(value, key) for value in values]
+    return values
 
 
 def _actions(lines: Any, players: int) -> list[Action]:
-    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+    if not isinstance(lines, list) or not set(map(type, lines)) <= {str}:
         raise Malformed('actions must be a list of texts, such as ["d dh p1 Ac8dAs"]')
     if len(lines) > MAX_ACTIONS:
         raise Malformed(f"a hand may have at most {MAX_ACTIONS:,} actions")
     actions = []
     try:
         for position, line in enumerate(lines, 1):
-            if parts := _action(line, players):
-                actions.append(Action(position, *parts))
+            if parts := _action(line):
+                verb, seat, cards, total = parts
+                if not 1 <= seat <= players and verb != "common":
+                    raise Malformed(f"there is no p{seat} among {players} players")
+                actions.append(Action(position, verb, seat, cards, total))
     except Malformed as error:
         raise Malformed(str(error), position) from None
     return actions
 
 
 @lru_cache(maxsize=8192)  # most actions, such as "p1 cc", come again and again
-def _action(line: str, players: int) -> tuple[Verb, int, Cards, Decimal | None] | None:
+def _action(line: str) -> tuple[Verb, int, Cards, Amount | None] | None:
     # The format allows a comment after an action, or in place of one.
     text = " ".join(line.partition("#")[0].lower().split())
     if not text:
@@ -197,23 +243,23 @@ def _action(line: str, players: int) -> tuple[Verb, int, Cards, Decimal | None] 
     found = _ACTION.fullmatch(text)
     if not found:
         raise Malformed(f"{text[:60]!r} is not an action of Stud Hi-Lo")
-    if found["common"]:
-        return "common", 0, _cards(found["common"]), None
-    seat = int(found["dealt"] or found["seat"])
-    if not 1 <= seat <= players:
-        raise Malformed(f"there is no p{seat} among {players} players")
-    if found["dealt"]:
-        return "deal", seat, _cards(found["cards"]), None
-    if found["verb"]:
-        return _VERBS[found["verb"]], seat, (), None
-    if found["total"]:
-        return "bet", seat, (), _amount(Decimal(found["total"]), "the bet")
-    return "show", seat, () if found["shown"] == "-" else _cards(found["shown"]), None
+    dealt_to, cards, common, seat, verb, total, shown_cards = found.groups()
+    if dealt_to:
+        return "deal", int(dealt_to), _cards(cards), None
+    if common:
+        return "common", 0, _cards(common), None
+    if verb:
+        return _VERBS[verb], int(seat), (), None
+    if total:
+        if len(total) > MAX_DIGITS:
+            raise Malformed(f"the bet has over {MAX_DIGITS} digits; write a shorter one")
+        return "bet", int(seat), (), _amount(Decimal(total), "the bet")
+    return "show", int(seat), () if shown_cards == "-" else _cards(shown_cards), None
 
 
 def _cards(text: str) -> Cards:
     letters = respell(text).replace(" ", "").replace(",", "")
     try:
-        return tuple([_CARDS[letters[at : at + 2]] for at in range(0, len(letters), 2)])
+        return tuple([_CARDS[card] for card in _PAIRS_OF_LETTERS.findall(letters)])
     except KeyError as wrong:
         raise Malformed(f"{wrong} is not a card; write Ah, Td or ??") from None

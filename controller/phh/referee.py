@@ -1,6 +1,8 @@
 """Judges a hand history by the rules alone."""
 
-from controller.phh.history import Action, History
+from typing import Any
+
+from controller.phh.history import Action, Cards, History
 from controller.phh.unknown import may_open
 from controller.rules.betting import Act, Betting
 from controller.rules.dealing import DECK, DOOR, LAST, needs_common_card, needs_reshuffle
@@ -42,17 +44,17 @@ class Referee:
             for index, action in enumerate(actions):
                 self.position = action.position
                 match action.verb:
+                    case "call" | "bet" | "fold" | "bring_in" as act:
+                        self._act(action, act)
                     case "deal" | "common":
                         self._deal(action)
                         if not self.due:
-                            self._open(actions[index + 1 : index + 2])
+                            self._open(actions[index + 1].seat if index + 1 < len(actions) else 0)
                     case "show":
                         self._show(action)
                     case "muck":
                         self._between_streets()
                         self.hand.muck(action.seat)
-                    case act:
-                        self._act(action, act)
         except Refusal as refusal:
             english = English(self.history.symbol, self.history.chip)
             raise self._illegal(english.spell(refusal.words)) from None
@@ -90,18 +92,12 @@ class Referee:
             self._begin(street)
         seat = self.due.pop(0)
         if action.seat != seat:
-            raise self._illegal(
-                f"The next card goes to seat {seat}"
-                + (f", not seat {action.seat}" if action.seat else "; there is no common card")
-                if seat
-                else "The stub is short, so seventh street is one common card"
-            )
+            raise self._illegal(_misdirected(seat, action.seat))
         count = 3 if street == 3 else 1
         if len(action.cards) != count:
             wanted = "three cards" if count == 3 else "one card"
             raise self._illegal(f"A hand gets {wanted} on {_NTH[street]} street")
-        for card in action.cards:
-            self._see(card)
+        self._see(action.cards)
         (self.cards[seat] if seat else self.common).extend(action.cards)
         self.stub -= count
 
@@ -114,21 +110,26 @@ class Referee:
                 self.stub, self.burns = self.stub + self.burns, 0
             self.stub, self.burns = self.stub - 1, self.burns + 1
 
-    def _see(self, card: str | None) -> None:
-        if card in self.seen:
-            raise self._illegal(f"{card} is already out")
-        if card:
-            self.seen.add(card)
+    def _see(self, cards: Cards) -> None:
+        for card in cards:
+            if card in self.seen:
+                raise self._illegal(f"{card} is already out")
+            if card:
+                self.seen.add(card)
 
-    def _open(self, following: list[Action]) -> None:
+    def _open(self, recorded: int) -> None:
+        """Open the street that was just dealt. `recorded` is the seat of the next action."""
+        betting = self.hand.betting
+        boards: dict[int, list[Any]] = {s: self.cards[s][DOOR:LAST] for s in self.hand.live}
+        all_known = all(map(all, boards.values()))
+        if all_known:
+            betting.open(opener(boards, self.history.house), open_pairs(boards))
+        else:
+            self._open_on_unknown_cards(boards, recorded)
+
+    def _open_on_unknown_cards(self, boards: dict[int, list[str | None]], recorded: int) -> None:
+        """Take the recorded opener if it, or an all-in just before it, can be the opener."""
         betting, house = self.hand.betting, self.history.house
-        boards = {seat: self.cards[seat][DOOR:LAST] for seat in self.hand.live}
-        known = {seat: list(filter(None, board)) for seat, board in boards.items()}
-        if known == boards:
-            betting.open(opener(known, house), open_pairs(known))
-            return
-        # Unknown upcards: take the recorded opener if it, or an all-in just before it, can be one.
-        recorded = following[0].seat if following else 0
         players = betting.with_chips
 
         def first_to_act(seat: int) -> bool:
@@ -136,8 +137,9 @@ class Referee:
 
         preferred = sorted(boards, key=lambda seat: (not first_to_act(seat), seat == recorded))
         possible = (seat for seat in preferred if may_open(seat, boards, self.seen, house))
-        unsure = {seat for seat in boards if len(boards[seat]) == 2 and None in boards[seat]}
-        betting.open(next(possible, preferred[0]), open_pairs(known) | unsure)
+        known = {seat: list(filter(None, board)) for seat, board in boards.items()}
+        may_pair = {seat for seat in boards if len(boards[seat]) == 2 and None in boards[seat]}
+        betting.open(next(possible, preferred[0]), open_pairs(known) | may_pair)
         if betting.waiting:
             self.openers[betting.street] = betting.opener, list(boards)
 
@@ -146,9 +148,9 @@ class Referee:
         seat = action.seat
         self.hand.show(seat)
         self.shown_at[seat] = action.position
-        if not action.cards:
-            return
         held = self.cards[seat]
+        if not action.cards or (None not in held and list(action.cards) == held):
+            return  # there is nothing to learn, and nothing to object to
         shown = list(action.cards)
         if len(shown) > len(held):
             shown = [card for card in shown if card is None or card not in self.common]
@@ -160,7 +162,7 @@ class Referee:
             if card and card not in held:
                 if None not in held:
                     raise self._illegal(f"Seat {seat} was not dealt {card}")
-                self._see(card)
+                self._see((card,))
                 # Order is free, but a show in the order of dealing says which card is which.
                 slot = shown.index(card)
                 held[slot if held[slot] is None else held.index(None)] = card
@@ -179,10 +181,22 @@ class Referee:
         if self.history.rake > sum(hand.betting.paid.values()):
             raise self._illegal("_rake is more than the pot")
         hands = {}
-        for seat in hand.live if len(hand.live) > 1 else ():
-            if None in self.cards[seat] + self.common:
-                self.position = self.shown_at[seat]
-                raise self._illegal(f"Seat {seat} shows unknown cards, so the pot cannot be paid")
-            hands[seat] = [card for card in self.cards[seat] if card]
+        if len(hand.live) > 1:
+            hands = {seat: self._tabled(seat) for seat in hand.live}
         awards = hand.settle(hands, [card for card in self.common if card], self.history.rake)
         return list(hand.closing_stacks(awards).values())
+
+    def _tabled(self, seat: int) -> list[str]:
+        if None in self.cards[seat] + self.common:
+            self.position = self.shown_at[seat]
+            raise self._illegal(f"Seat {seat} shows unknown cards, so the pot cannot be paid")
+        return [card for card in self.cards[seat] if card]
+
+
+def _misdirected(due: int, recorded: int) -> str:
+    """Why a card cannot go where the record has it. Seat 0 is the common card."""
+    if not due:
+        return "The stub is short, so seventh street is one common card"
+    if not recorded:
+        return f"The next card goes to seat {due}; there is no common card"
+    return f"The next card goes to seat {due}, not seat {recorded}"

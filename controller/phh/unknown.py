@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
 
+from controller.rules.cards import FACES, RANKS
 from controller.rules.house import House
 from controller.rules.opening import claim_to_open
-from firmware_bridge.faces import FACES, RANKS
 
 Board = Sequence[str | None]
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.phh.history import History, Malformed, hands_in, read_history
+from controller.phh.history import Amount, History, Malformed, hands_in, read_history
 from controller.phh.referee import Illegal
 from controller.rules.house import House
 
@@ -17,7 +17,7 @@ class CheckedHand(NamedTuple):
     file: str
     hand: int | None  # None if the whole file is unusable
     status: int = 0  # 1: the rules or the recorded stacks disagree; 2: unusable
-    stacks: Sequence[Decimal] = ()
+    stacks: Sequence[Decimal | None] = ()  # None is unknown
     error: str = ""
     action: int | None = None
 
@@ -26,18 +26,24 @@ class CheckedHand(NamedTuple):
         if self.status:
             fields |= {"action": self.action, "error": self.error}
         text = json.dumps(fields)
+        if not self.stacks:
+            return text
         # Written out by hand, since a float would round a large exact amount.
-        return f'{text[:-1]}, "finishing_stacks": {_listed(self.stacks)}}}' if self.stacks else text
+        return f'{text[:-1]}, "finishing_stacks": {_listed(self.stacks)}}}'
 
     def as_text(self) -> str:
-        where = self.file + (f", hand {self.hand}" if self.hand is not None else "")
-        where += f", action {self.action}" if self.action else ""
+        where = self.file
+        if self.hand is not None:
+            where += f", hand {self.hand}"
+        if self.action:
+            where += f", action {self.action}"
         text = f"{where}: {self.error or 'ok, stacks ' + _listed(self.stacks)}"
         return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
-def _listed(amounts: Iterable[Decimal]) -> str:
-    return f"[{', '.join(f'{amount.normalize():f}' for amount in amounts)}]"
+def _listed(amounts: Iterable[Amount | None]) -> str:
+    texts = ["null" if amount is None else f"{Decimal(amount).normalize():f}" for amount in amounts]
+    return f"[{', '.join(texts)}]"
 
 
 def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[CheckedHand]:
@@ -56,12 +62,19 @@ def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[Checked
 
 
 def _verdict(file: str, number: int, history: History, play: Play) -> CheckedHand:
-    stacks = [chips * history.chip for chips in play(history)]
+    stacks = [
+        None if seat in history.unknown_stacks else chips * history.chip
+        for seat, chips in enumerate(play(history), 1)
+    ]
     recorded = history.finishing_stacks
-    if recorded is None or recorded == stacks:
+    if recorded is None or all(map(_agree, stacks, recorded)):
         return CheckedHand(file, number, stacks=stacks)
     error = f"The rules pay {_listed(stacks)}, but the record has {_listed(recorded)}"
     return CheckedHand(file, number, 1, stacks, error)
+
+
+def _agree(paid: Decimal | None, recorded: Amount | None) -> bool:
+    return paid is None or recorded is None or paid == recorded
 
 
 def report(found: Iterable[CheckedHand], as_json: bool) -> int:
@@ -70,7 +83,9 @@ def report(found: Iterable[CheckedHand], as_json: bool) -> int:
     for verdict in found:
         print(verdict.as_json() if as_json else verdict.as_text(), flush=True)
         status = max(status, verdict.status)
-        good, count = good + (not verdict.status), count + 1
+        count += 1
+        if verdict.status == 0:
+            good += 1
     if not as_json and count > 1:
         print(f"{good} of {count} ok")
     return status

@@ -42,8 +42,8 @@ class Betting:
         self.acted: set[int] = set()  # since the last full wager
         self.to_match = 0
         self.level = 0  # the total of the last full wager
-        self.wagers = 0
-        self.big = self.street >= 5
+        self.wagers = 0  # the full bets and raises so far
+        self.big = self.street >= 5  # whether a wager is of the big size
         self.uncapped = False
         self.aggressor: int | None = None
 
@@ -76,7 +76,10 @@ class Betting:
 
     def ante_moves(self) -> list[Move]:
         """Until third street opens, a recount may still change an ante."""
-        return [Move("ante", 3, s, c, all_in=not self.stacks[s]) for s, c in self.paid.items()]
+        return [
+            Move("ante", 3, seat, chips, all_in=not self.stacks[seat])
+            for seat, chips in self.paid.items()
+        ]
 
     def open(self, opener: int, pairs: frozenset[int] = frozenset()) -> None:
         """Begin the next street, whose cards are out."""
@@ -91,26 +94,27 @@ class Betting:
 
     def judge(self, seat: int, act: Act, total: int | None = None) -> Move:
         """The move that this act makes. A bet with no total is the smallest full wager."""
-        if seat != self.turn:
-            raise Refusal(
-                say("Seat {turn} is to act, not seat {seat}", turn=self.turn, seat=seat)
-                if self.waiting
-                else say("The betting is over on this street")
-            )
+        if not self.waiting:
+            raise Refusal(say("The betting is over on this street"))
+        if seat != self.waiting[0]:
+            raise Refusal(say("Seat {turn} is to act, not seat {seat}", turn=self.turn, seat=seat))
         if act == "bet":
             return self._judge_wager(seat, total)
-        if act == "bring_in":
-            if not self.bring_in_due:
-                raise Refusal(say("No bring-in is due"))
-            return self._move("bring_in", seat, self.stakes.bring_in)
-        if self.bring_in_due and seat == self.opener:
-            raise Refusal(say("Seat {seat} has the low card, and must bring in or bet", seat=seat))
-        if act == "fold":
-            return Move("fold", self.street, seat, total=self.bets.get(seat, 0))
         if self.bring_in_due:
-            raise Refusal(say("Seat {seat} must fold, bring in or bet", seat=seat))
-        owes = self.to_match > self.bets.get(seat, 0)
-        return self._move("call" if owes else "check", seat, self.to_match)
+            if act == "bring_in":
+                return self._move("bring_in", seat, self.stakes.bring_in)
+            if seat == self.opener:
+                raise Refusal(
+                    say("Seat {seat} has the low card, and must bring in or bet", seat=seat)
+                )
+            if act == "call":
+                raise Refusal(say("Seat {seat} must fold, bring in or bet", seat=seat))
+        elif act == "bring_in":
+            raise Refusal(say("No bring-in is due"))
+        bet = self.bets.get(seat, 0)
+        if act == "fold":
+            return Move("fold", self.street, seat, 0, bet)
+        return self._move("call" if self.to_match > bet else "check", seat, self.to_match)
 
     def wager_totals(self) -> list[int]:
         """What a full wager would come to: two sizes only over an open pair."""
@@ -121,7 +125,8 @@ class Betting:
         return [small, big] if either else [small]
 
     def _judge_wager(self, seat: int, total: int | None) -> Move:
-        if len(self.with_chips) < 2:
+        others_to_act = len(self.waiting) > 1
+        if not others_to_act and len(self.with_chips) < 2:
             raise Refusal(say("Everyone else is all-in, so seat {seat} cannot raise", seat=seat))
         if self.wagers > self.house.max_raises and not self.uncapped:
             raise Refusal(say("Betting is capped at {amount:money}", amount=self.to_match))
@@ -142,13 +147,18 @@ class Betting:
                     wrong=total,
                 )
             )
-        kind: MoveKind = "raise" if self.wagers else "complete" if self.to_match else "bet"
+        if self.wagers:
+            kind: MoveKind = "raise"
+        else:
+            kind = "complete" if self.to_match else "bet"
         return self._move(kind, seat, total or totals[0])
 
     def _move(self, kind: MoveKind, seat: int, total: int) -> Move:
+        """Bring the seat's bet up to `total`, or as near as its stack goes."""
         bet, stack = self.bets.get(seat, 0), self.stacks[seat]
-        chips = min(total - bet, stack)
-        return Move(kind, self.street, seat, chips, bet + chips, all_in=chips == stack)
+        if total - bet < stack:
+            return Move(kind, self.street, seat, total - bet, total)
+        return Move(kind, self.street, seat, stack, bet + stack, all_in=True)
 
     def make(self, move: Move) -> None:
         """Carry out a move that `judge` returned."""
@@ -167,15 +177,19 @@ class Betting:
 
     def _wager(self, seat: int, total: int) -> None:
         size = total - self.level
-        if 2 * size >= (self.stakes.big_bet if self.big else self.stakes.small_bet):
+        full_size = self.stakes.big_bet if self.big else self.stakes.small_bet
+        if 2 * size >= full_size:  # half a bet or more counts as one, and reopens the betting
             self.level = total
             self.wagers += 1
             self.acted.clear()
-        self.big |= size > self.stakes.small_bet
+        if size > self.stakes.small_bet:
+            self.big = True
         self.to_match = total
         self.aggressor = seat
         self.open_folds.clear()
-        self.waiting = [other for other in clockwise(self.with_chips, seat) if other != seat]
+        self.waiting = clockwise(self.with_chips, seat)
+        if seat in self.waiting:
+            self.waiting.remove(seat)
 
     def kill(self, seat: int) -> None:
         """The hand is dead, whether or not it is its turn."""
@@ -213,19 +227,27 @@ class Betting:
         self.moves.append(move)
 
     def _go_on(self) -> None:
+        """Lift the cap if the house does so now, and close the round if nobody is left to act."""
         if len(self.waiting) > 2:
             return
-        players = self.with_chips
-        if self.house.heads_up_uncapped == "any_time" and len(players) == 2:
-            self.uncapped |= self.wagers <= self.house.max_raises
-        nothing_to_call = len(players) == 1 and self.bets.get(players[0], 0) >= self.to_match
-        if len(self.live) == 1 or nothing_to_call:
+        if self.house.heads_up_uncapped == "any_time":
+            capped = self.wagers > self.house.max_raises
+            if len(self.with_chips) == 2 and not capped:
+                self.uncapped = True
+        if len(self.waiting) == 1 and not self._has_a_choice(self.waiting[0]):
             self.waiting = []
         if not self.waiting:
             self._return_uncalled()
             self.bets = {}
 
+    def _has_a_choice(self, seat: int) -> bool:
+        """Whether the last to act has a bet to call, or someone with chips to bet against."""
+        if len(self.live) == 1:
+            return False
+        return self.bets.get(seat, 0) < self.to_match or len(self.with_chips) > 1
+
     def _return_uncalled(self) -> None:
+        # The zeros stand in for the bets that are missing when fewer than two seats have one.
         called, most = sorted([0, 0, *self.bets.values()])[-2:]
         if most > called:
             seat = next(seat for seat, bet in self.bets.items() if bet == most)

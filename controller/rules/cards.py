@@ -1,9 +1,12 @@
 """How single cards compare. A card is its face, such as "As"."""
 
-from firmware_bridge.faces import FACES, RANKS, SUITS
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+FACES = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
+ACE = 14
 RANK = {face: RANKS.index(face[0]) + 2 for face in FACES}
-LOW_RANK = {face: 1 if rank == 14 else rank for face, rank in RANK.items()}
+LOW_RANK = {face: 1 if rank == ACE else rank for face, rank in RANK.items()}
 _SUIT = {face: SUITS.index(face[1]) for face in FACES}
 
 

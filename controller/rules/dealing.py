@@ -42,10 +42,11 @@ def places(
     card, and the third comes down instead.
     """
     if street == 3:
-        passes = {seat: [0, 1] for seat in seats}
-        for seat, slots in passes.items():
-            slots.insert((early_doors or {}).get(seat, DOOR), DOOR)
-        return [place_of(seat, passes[seat][turn]) for turn in range(3) for seat in seats]
+        slots = {}  # for each seat, the slot that each pass fills
+        for seat in seats:
+            slots[seat] = [0, 1]
+            slots[seat].insert((early_doors or {}).get(seat, DOOR), DOOR)
+        return [place_of(seat, slots[seat][turn]) for turn in range(3) for seat in seats]
     burned = [Place(street, "burn", slot=nth) for nth in range(burns)]
     if common:
         return [*burned, Place(street, "common")]

@@ -22,6 +22,8 @@ class Hand:
 
     @property
     def live(self) -> list[int]:
+        if not self.mucked:
+            return self.betting.live.copy()
         return [seat for seat in self.betting.live if seat not in self.mucked]
 
     @property
@@ -83,7 +85,10 @@ class Hand:
         pots = []
         for amount, seats in after_rake(build_pots(self.betting.paid, self.betting.live), rake):
             claimants = [seat for seat in seats if seat not in self.mucked]
-            pots.append(Pot(amount, tuple(claimants or [max(seats, key=self.mucked.index)])))
+            if not claimants:
+                last_to_muck = max(seats, key=self.mucked.index)
+                claimants = [last_to_muck]
+            pots.append(Pot(amount, tuple(claimants)))
         return pots
 
     def settle(

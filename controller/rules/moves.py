@@ -16,8 +16,7 @@ class Move:
     kind: MoveKind  # street: its cards are out; returned: an uncalled bet; recount: a stack mended
     street: int
     seat: int = 0
-    chips: int = (
-        0  # from the stack to the pot, so negative if returned; a recount adds to the stack
-    )
+    # From the stack to the pot, so negative if returned. In a recount, what the stack gains.
+    chips: int = 0
     total: int = 0  # the seat's bet on this street afterwards
     all_in: bool = False

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from operator import add
 
-from controller.rules.cards import high_order
+from controller.rules.cards import RANK, SUITS, high_order
 from controller.rules.house import House
 from controller.rules.ranking import Strength, best_high
-from firmware_bridge.faces import SUITS
 
 
 def claim_to_open(board: Sequence[str], seat: int, house: House) -> tuple[Strength, int]:
@@ -16,7 +15,8 @@ def claim_to_open(board: Sequence[str], seat: int, house: House) -> tuple[Streng
     if len(board) == 1:
         return (), -high_order(board[0])
     tie_break = max(map(high_order, board)) if house.tied_boards == "suit" else -seat
-    return _board_strength("".join(sorted([card[0] for card in board]))), tie_break
+    ranks = "".join(board)[::2]
+    return _board_strength("".join(sorted(ranks))), tie_break
 
 
 @cache
@@ -26,15 +26,19 @@ def _board_strength(ranks: str) -> Strength:
 
 
 def opener(boards: Mapping[int, Sequence[str]], house: House) -> int:
-    return max([(claim_to_open(board, seat, house), seat) for seat, board in boards.items()])[1]
+    claims = [(claim_to_open(board, seat, house), seat) for seat, board in boards.items()]
+    _, seat = max(claims)
+    return seat
 
 
 def open_pairs(boards: Mapping[int, Sequence[str]]) -> frozenset[int]:
     """The seats that show a pair on fourth street."""
-    return frozenset(s for s, up in boards.items() if len(up) == 2 and up[0][0] == up[1][0])
+    return frozenset(
+        [seat for seat, up in boards.items() if len(up) == 2 and RANK[up[0]] == RANK[up[1]]]
+    )
 
 
 def clockwise(seats: Sequence[int], first: int) -> list[int]:
-    """`seats` are in order."""
+    """The seats, given in rising order, from `first` or the next after it round the table."""
     start = bisect_left(seats, first)
     return [*seats[start:], *seats[:start]]

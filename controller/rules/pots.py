@@ -35,8 +35,8 @@ def build_pots(paid: Mapping[int, int], live: Sequence[int]) -> list[Pot]:
     for level in levels:
         # A dead hand may have put in more than any live one; that falls to the last pot.
         ceiling = level if level < levels[-1] else max(paid.values())
-        amount = sum(min(chips, ceiling) - floor for chips in paid.values() if chips > floor)
-        pots.append(Pot(amount, tuple(seat for seat in live if paid[seat] >= level)))
+        amount = sum([min(chips, ceiling) - floor for chips in paid.values() if chips > floor])
+        pots.append(Pot(amount, tuple([seat for seat in live if paid[seat] >= level])))
         floor = level
     return pots
 
@@ -59,15 +59,16 @@ class Split:
     ) -> None:
         self.hands, self.common, self.house, self.chip = hands, common, house, chip
         self.highs = {seat: best_high([*own, *common]) for seat, own in hands.items()}
-        self.lows = {s: low for s, own in hands.items() if (low := best_low([*own, *common]))}
+        self.lows = {seat: low for seat, own in hands.items() if (low := best_low([*own, *common]))}
 
     def awards(self, index: int, amount: int, seats: Sequence[int]) -> list[Award]:
         high, low = _winners(self.highs, seats), _winners(self.lows, seats)
         if not low or low == high:
             return self._share(index, amount, high, "both" if low else "whole")
         low_half = amount // self.chip // 2 * self.chip
+        high_half = amount - low_half
         return [
-            *self._share(index, amount - low_half, high, "high", amount > 2 * low_half),
+            *self._share(index, high_half, high, "high", high_half > low_half),
             *self._share(index, low_half, low, "low"),
         ]
 
@@ -77,7 +78,7 @@ class Split:
         each, spare = divmod(amount // self.chip, len(seats))
         low = half == "low"
         fives = {seat: (self.lows if low else self.highs)[seat].cards for seat in seats}
-        deciding: dict[int, str] = {}
+        deciding: dict[int, str] = {}  # each hand's card that bids for a spare chip
         if spare:
             by_five = self.house.odd_chip == "five_cards"
             order = low_order if low and not by_five else high_order
@@ -88,20 +89,17 @@ class Split:
                     own = [card for card in fives[seat] if card in own]
                 deciding[seat] = max(own, key=order)
             seats = sorted(seats, key=lambda seat: order(deciding[seat]), reverse=True)
-        return [
-            Award(
-                index,
-                seat,
-                half,
-                (each + (place < spare)) * self.chip,
-                fives[seat] + (self.lows[seat].cards if half == "both" else ()),
-                odd_half,
-                deciding[seat] if place < spare else None,
-            )
-            for place, seat in enumerate(seats)
-        ]
+        awards = []
+        for place, seat in enumerate(seats):
+            chips, odd_card = (each + 1, deciding[seat]) if place < spare else (each, None)
+            cards = fives[seat]
+            if half == "both":
+                cards += self.lows[seat].cards
+            awards.append(Award(index, seat, half, chips * self.chip, cards, odd_half, odd_card))
+        return awards
 
 
 def _winners(made: Mapping[int, Made], seats: Sequence[int]) -> list[int]:
-    best = max((made[seat].strength for seat in seats if seat in made), default=None)
-    return [seat for seat in seats if seat in made and made[seat].strength == best]
+    strengths = {seat: made[seat].strength for seat in seats if seat in made}
+    best = max(strengths.values(), default=None)
+    return [seat for seat, strength in strengths.items() if strength == best]

@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from controller.rules.cards import LOW_RANK, RANK, high_order
+from controller.rules.cards import ACE, LOW_RANK, RANK, SUITS, high_order
 
 Strength = tuple[int, ...]
 
@@ -22,6 +22,10 @@ class Category(IntEnum):
     STRAIGHT_FLUSH = 8
 
 
+_STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
+_ONE_SET = {4: Category.QUADS, 3: Category.TRIPS, 2: Category.PAIR}  # by its size
+
+
 class Made(NamedTuple):
     strength: Strength  # of a high: its category, then its ranks
     cards: tuple[str, ...]  # those that play, in the order in which a dealer reads them
@@ -33,10 +37,7 @@ def best_high(cards: Iterable[str]) -> Made:
     best = _sets(falling)
     if len(falling) < 5:
         return best
-    suits = [card[1] for card in falling]
-    commonest = max(suits, key=suits.count)
-    suited = [card for card in falling if card[1] == commonest]
-    if len(suited) >= 5:
+    if suited := _flush(falling):
         if run := _run(suited):
             return _made(Category.STRAIGHT_FLUSH, run)
         return max(best, _made(Category.FLUSH, suited[:5]))
@@ -49,50 +50,62 @@ def best_low(cards: Iterable[str]) -> Made | None:
     by_rank = {LOW_RANK[card]: card for card in cards if LOW_RANK[card] <= 8}
     if len(by_rank) < 5:
         return None
-    ranks = sorted(by_rank)[4::-1]
-    return Made(tuple(-rank for rank in ranks), tuple(by_rank[rank] for rank in ranks))
+    ranks = sorted(by_rank, reverse=True)[-5:]
+    return Made(tuple([-rank for rank in ranks]), tuple([by_rank[rank] for rank in ranks]))
 
 
 def favoured_five(own: Sequence[str], common: Sequence[str], low: bool) -> tuple[str, ...]:
     """Of all the ways to make the best hand, the one that holds the player's highest card."""
-    rank = best_low if low else best_high
-    ways = (made for five in combinations([*own, *common], 5) if (made := rank(five)))
-    return max(
-        ways, key=lambda made: (made.strength, max(high_order(c) for c in made.cards if c in own))
-    ).cards
+    best = best_low if low else best_high
+    ways = [made for five in combinations([*own, *common], 5) if (made := best(five))]
+
+    def merit(made: Made) -> tuple[Strength, int]:
+        return made.strength, max(high_order(card) for card in made.cards if card in own)
+
+    return max(ways, key=merit).cards
 
 
 def _made(category: Category, cards: Sequence[str]) -> Made:
     ranks = [RANK[card] for card in cards]
-    # A wheel's ace comes last, and only the top card of a straight counts.
-    straight = category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
-    return Made((category, *(ranks[:1] if straight else ranks)), tuple(cards))
+    if category in _STRAIGHTS:
+        del ranks[1:]  # only the top card counts, so that a wheel's ace does not
+    return Made((category, *ranks), tuple(cards))
 
 
 def _sets(falling: list[str]) -> Made:
+    """The best hand that is neither a straight nor a flush."""
     by_rank: dict[str, list[str]] = {}
     for card in falling:
         by_rank.setdefault(card[0], []).append(card)
+    # The largest sets come first, and among equals the higher rank. There may be fewer than two.
     sets: list[list[str]] = [*sorted(by_rank.values(), key=len, reverse=True), [], []]
     first, second = sets[:2]
-    if len(first) == 4:
-        category, made = Category.QUADS, first
-    elif len(second) >= 2:
+    if len(first) < 4 and len(second) >= 2:
         category = Category.FULL_HOUSE if len(first) == 3 else Category.TWO_PAIR
         made = first + second[:2]
     else:
-        category = {3: Category.TRIPS, 2: Category.PAIR}.get(len(first), Category.HIGH_CARD)
+        category = _ONE_SET.get(len(first), Category.HIGH_CARD)
         made = first
-    return _made(category, (made + [card for card in falling if card not in made])[:5])
+    kickers = [card for card in falling if card not in made]
+    return _made(category, (made + kickers)[:5])
+
+
+def _flush(falling: list[str]) -> list[str] | None:
+    """Every card of the suit that has five or more."""
+    letters = "".join(falling)
+    for suit in SUITS:
+        if letters.count(suit) >= 5:
+            return [card for card in falling if card[1] == suit]
+    return None
 
 
 def _run(falling: list[str]) -> list[str] | None:
+    """The highest five ranks in a row. An ace also counts as one."""
     by_rank = {RANK[card]: card for card in reversed(falling)}
-    if 14 in by_rank:
-        by_rank[1] = by_rank[14]
-    run: list[str] = []
-    for rank in range(14, 0, -1):
-        run = [*run, by_rank[rank]] if rank in by_rank else []
-        if len(run) == 5:
-            return run
+    if ACE in by_rank:
+        by_rank[1] = by_rank[ACE]
+    ranks = sorted(by_rank, reverse=True)
+    for top in range(len(ranks) - 4):
+        if ranks[top] - ranks[top + 4] == 4:
+            return [by_rank[rank] for rank in ranks[top : top + 5]]
     return None

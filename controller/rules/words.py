@@ -53,7 +53,9 @@ class English(Formatter):
         return " ".join(faces)
 
     def listing(self, items: Sequence[str]) -> str:
-        return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+        if len(items) < 2:
+            return "".join(items)
+        return f"{', '.join(items[:-1])} and {items[-1]}"
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Words):

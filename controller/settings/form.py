@@ -9,22 +9,23 @@ from typing import Annotated, Any, Literal
 from babel.numbers import is_currency
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     StrictBool,
     StrictInt,
     create_model,
 )
 
+from controller.settings.validation import AnyCase, Section
 from controller.table.terms import MAX_AMOUNT
+from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
 
 
 def _hundredths(value: object) -> int:
     # A third decimal is refused even if zero: 1.000 is a thousand in much of the world.
-    if not re.fullmatch(r"[0-9]+(\.[0-9]{1,2})?", text := str(value).strip()):
+    text = str(value).strip()
+    if not re.fullmatch(r"[0-9]+(\.[0-9]{1,2})?", text):
         raise ValueError("write a plain number, 0 or more, with at most two decimals: 4 or 0.25")
     if Decimal(text) > MAX_AMOUNT // 100:
         raise ValueError(f"write at most {MAX_AMOUNT // 100}")
@@ -32,7 +33,8 @@ def _hundredths(value: object) -> int:
 
 
 def _currency(code: str) -> str:
-    if not is_currency(code := code.strip().upper()):
+    code = code.strip().upper()
+    if not is_currency(code):
         raise ValueError('write an ISO 4217 code, such as "USD" or "EUR"')
     return code
 
@@ -61,14 +63,9 @@ def _camera(value: object) -> str:
     return f"/dev/video{value}" if str(value).isdecimal() else _path(value)
 
 
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Hundredths = Annotated[int, BeforeValidator(_hundredths)]
 Pin = Annotated[StrictInt, AfterValidator(_pin)]
 Language = Literal["en", "ru", "it"]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class StakesForm(Section):
@@ -114,6 +111,15 @@ class ScreenSettings(Section):
 
 _pins: dict[str, Any] = {name: (Pin, number) for name, number in asdict(Pins()).items()}
 PinsForm = create_model("PinsForm", __base__=Section, **_pins)
+
+
+def distinct_pins(section: Section) -> Pins:
+    users: dict[int, str] = {}
+    for name, pin in section:
+        if pin in users:
+            raise BadInput(f"pins.{users[pin]} and pins.{name} are both {pin}; give each its own")
+        users[pin] = name
+    return Pins(**dict(section))
 
 
 class Form(Section):

@@ -1,15 +1,17 @@
 """The named houses, and a room's own house in a file."""
 
 import os
-from dataclasses import asdict
-from importlib.resources import files
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
+from controller.files.toml import shown
 from controller.rules.house import House
-from controller.settings.tomlfile import read_toml
+from controller.settings.shipped import SHIPPED_FILES
+from controller.settings.tomlfile import faults_in, read_toml
 from firmware_bridge.errors import BadInput
 
-_SHIPPED = Path(str(files("doorcard_config"))) / "houses"
+_SHIPPED = SHIPPED_FILES / "houses"
 
 
 def house_names() -> list[str]:
@@ -24,7 +26,7 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
     path = _SHIPPED / f"{name}.toml" if name in house_names() else folder / name_or_file
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         raise BadInput(
-            f"There is no house {name_or_file!r}; "
+            f"There is no house {name_or_file[:200]!r}; "
             f"name one of {', '.join(house_names())}, or a file of house settings"
         )
     settings = read_toml(path)
@@ -33,9 +35,19 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
             raise BadInput(f"{path}: {min(stray)} stands above [house]; move it below")
         settings = section
     base = settings.pop("name", "default")
-    try:
+    with faults_in(f"{path}: "):
         if not isinstance(base, str) or base.strip().lower() not in house_names():
-            raise BadInput(f"name cannot be {base!r}; write one of {', '.join(house_names())}")
-        return load_house(base).amended(settings)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+            raise BadInput(f"name cannot be {shown(base)}; write one of {', '.join(house_names())}")
+        return amended(load_house(base), settings)
+
+
+def amended(house: House, settings: dict[str, Any]) -> House:
+    """This house with some settings as a person wrote them."""
+    if not settings:
+        return house
+    # Loading pydantic doubles the time that `doorcard check` takes to start.
+    from controller.settings.house_form import HouseForm
+    from controller.settings.validation import validated
+
+    form = validated(HouseForm, settings, "house setting")
+    return replace(house, **form.model_dump(exclude_unset=True))

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
 
 from controller.files.private import replacing
 from controller.rules.words import Refusal, say, say_n
@@ -25,6 +25,7 @@ COST = 2**14  # scrypt's N; with r = 8 and p = 5 a guess takes 16 MB
 FREE_TRIES = 5
 FIRST_WAIT, LONGEST_WAIT = 30, 900  # seconds; the wait doubles with each further wrong PIN
 MAX_NAME, MAX_PEOPLE = 40, 200
+MAX_FILE_CHARACTERS = 2_000_000
 
 
 class Person(NamedTuple):
@@ -42,21 +43,37 @@ class _Account(BaseModel):
     cost: int = Field(ge=2, le=2**17)
     salt: str = Field(repr=False)
     digest: str = Field(repr=False, pattern="^[0-9a-f]{64}$")
-    failures: int = 0
-    failed_at: float = 0
+    failures: int = Field(default=0, ge=0, lt=10**9)
+    failed_at: FiniteFloat = 0
+
+    @field_validator("name")
+    @classmethod
+    def _showable(cls, name: str) -> str:
+        if not _is_name(name):
+            raise ValueError("not a name")
+        return name
+
+    @field_validator("cost")
+    @classmethod
+    def _power_of_two(cls, cost: int) -> int:
+        if cost.bit_count() != 1:
+            raise ValueError("scrypt takes only a power of two")
+        return cost
 
     def wait(self, now: float) -> float:
         if self.failures < FREE_TRIES:
             return 0
-        penalty = min(FIRST_WAIT << min(self.failures - FREE_TRIES, 10), LONGEST_WAIT)
-        # The clock cannot be set, but starts from zero with the machine: then so does the wait.
-        return penalty - (now - self.failed_at if now >= self.failed_at else now)
+        doublings = min(self.failures - FREE_TRIES, 10)
+        penalty = min(FIRST_WAIT * 2**doublings, LONGEST_WAIT)
+        # The clock starts from zero when the machine does. If it has, the wait counts from then.
+        since = self.failed_at if self.failed_at <= now else 0
+        return penalty - (now - since)
 
 
 class _Roster(BaseModel):
     version: Literal[1]
-    accounts: list[_Account] = []
-    changes: list[str] = []  # those that are not yet recorded
+    accounts: list[_Account] = Field(default=[], max_length=MAX_PEOPLE, fail_fast=True)
+    changes: list[str] = Field(default=[], fail_fast=True)  # those that are not yet recorded
 
     def find(self, name: str) -> _Account | None:
         wanted = _tidy(name).casefold()
@@ -91,7 +108,7 @@ class Staff:
 
     def add(self, name: str, role: Role, pin: str) -> Person:
         name = _tidy(name)
-        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        if not _is_name(name):
             raise Refusal(say("A name has 1 to {most} printable characters", most=MAX_NAME))
         if not re.fullmatch("[0-9]{4,12}", pin):
             raise Refusal(say("A PIN has 4 to 12 digits"))
@@ -110,7 +127,8 @@ class Staff:
 
     def remove(self, name: str) -> Person:
         with self._locked() as roster:
-            roster.accounts.remove(account := roster.account(name))
+            account = roster.account(name)
+            roster.accounts.remove(account)
             roster.changes.append(f"{account.name} was removed")
             self._save(roster)
         return Person(account.name, account.role)
@@ -159,7 +177,8 @@ class Staff:
     def _current(self) -> _Roster:
         with suppress(OSError, BadInput):  # the names last seen stay on the screen
             status = self.path.stat()
-            if (stamp := (status.st_ino, status.st_mtime_ns, status.st_size)) != self._stamp:
+            stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+            if stamp != self._stamp:
                 self._seen, self._stamp = self._load(), stamp
         return self._seen
 
@@ -175,14 +194,25 @@ class Staff:
 
     def _load(self) -> _Roster:
         try:
-            return _Roster.model_validate_json(self.path.read_text(encoding="utf-8-sig"))
+            with self.path.open(encoding="utf-8-sig") as file:
+                text = file.read(MAX_FILE_CHARACTERS + 1)
+            if len(text) > MAX_FILE_CHARACTERS:
+                raise self._damaged(f"it has over {MAX_FILE_CHARACTERS:,} characters")
+            return _Roster.model_validate_json(text)
         except FileNotFoundError:
             return _Roster(version=1)
-        except (ValidationError, UnicodeDecodeError):
-            raise BadInput(
-                f"{self.path} is damaged, or from a newer Doorcard. Put back a copy, or move it"
-                " away and add the staff again."
-            ) from None
+        except UnicodeDecodeError:
+            raise self._damaged("it is not UTF-8") from None
+        except ValidationError as invalid:
+            # Only the place is told: the value may be a PIN's digest.
+            place = ".".join(map(str, invalid.errors()[0]["loc"]))
+            raise self._damaged(f"{place or 'its JSON'} is not valid") from None
+
+    def _damaged(self, cause: str) -> BadInput:
+        return BadInput(
+            f"{self.path} is damaged, or from a newer Doorcard: {cause}. Put back a copy, or move"
+            " it away and add the staff again."
+        )
 
     def _save(self, roster: _Roster) -> None:
         with replacing(self.path, sync=self._sync) as draft:
@@ -190,12 +220,17 @@ class Staff:
         self._stamp = None
 
 
+def _is_name(name: str) -> bool:
+    return 0 < len(name) <= MAX_NAME and name.isprintable()
+
+
 def _tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _digest(pin: str, salt: str, cost: int) -> str:
-    secret = f"{pin}.".encode(errors="replace")  # the stop, as HMAC ignores trailing zero bytes
+    # scrypt ignores zero bytes at the end of a secret, so a full stop marks where the PIN ends.
+    secret = f"{pin}.".encode(errors="replace")
     return hashlib.scrypt(
         secret, salt=salt.encode(), n=cost, r=8, p=5, maxmem=2**28, dklen=32
     ).hex()

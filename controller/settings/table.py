@@ -2,45 +2,19 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from difflib import get_close_matches
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from babel.numbers import get_currency_precision
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from controller.rules.house import House, Rake, Stakes
-from controller.settings.form import Form, Language, ScreenSettings, Section, ShoeSettings
-from controller.settings.houses import load_house
-from controller.settings.tomlfile import read_toml
+from controller.settings.form import Form, Language, ScreenSettings, ShoeSettings, distinct_pins
+from controller.settings.houses import amended, load_house
+from controller.settings.tomlfile import faults_in, read_toml
+from controller.settings.validation import validated
 from controller.table.terms import Terms
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
-
-__all__ = [
-    "SHIPPED",
-    "Settings",
-    "ShoeSettings",
-    "load_settings",
-    "shipped_settings",
-    "table_settings",
-]
-
-SHIPPED = Path(str(files("doorcard_config"))) / "table.toml"
-
-_REMEDIES = {
-    "int_type": "write a whole number, without quotes",
-    "bool_type": "write true or false, without quotes",
-    "string_type": "write text, in quotes",
-    "literal_error": "write {expected}",
-    "greater_than_equal": "write {ge} or more",
-    "less_than_equal": "write {le} or less",
-    "value_error": "{error}",
-    "model_type": "it is a section: write it as a line [{key}], with its settings below",
-    "dict_type": "it is a section: write it as a line [{key}], with its settings below",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +24,6 @@ class Settings:
     shoe: ShoeSettings
     screen: ScreenSettings
     language: Language
-
-
-def shipped_settings() -> Settings:
-    return load_settings(SHIPPED)
 
 
 def table_settings(config: Path | None, data: Path) -> Settings:
@@ -66,36 +36,10 @@ def table_settings(config: Path | None, data: Path) -> Settings:
 
 def load_settings(path: Path) -> Settings:
     written = read_toml(path)
-    try:
-        form = Form.model_validate(written)
-        shoe = _shoe(form.shoe, path.parent)
-        return Settings(_terms(form, path.parent), _pins(form), shoe, form.screen, form.language)
-    except ValidationError as invalid:
-        errors = invalid.errors()[:10]
-        raise BadInput("\n".join(f"{path}: {_explain(error)}" for error in errors)) from None
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
-
-
-def _explain(error: ErrorDetails) -> str:
-    *sections, key = map(str, error["loc"])
-    name = ".".join([*sections, key])
-    if error["type"] == "missing":
-        return f"{name} is missing; add " + (
-            f"it under [{sections[0]}]" if sections else f"[{key}]"
-        )
-    if error["type"] == "extra_forbidden":
-        section: Any = Form.model_fields[sections[0]].annotation if sections else Form
-        known = list(section.model_fields)
-        if near := get_close_matches(key, known, n=1):
-            return f"{name} is not a setting; did you mean {near[0]}?"
-        return f"{name} is not a setting; use one of {', '.join(known)}"
-    remedy = _REMEDIES.get(error["type"], "{msg}")
-    value = error["input"]
-    shown = repr(value) if isinstance(value, str) else str(value).lower()
-    return f"{name} cannot be {shown[:40]}; " + remedy.format(
-        key=key, msg=error["msg"], **error.get("ctx", {})
-    )
+    with faults_in(f"{path}: "):
+        form = validated(Form, written)
+        terms, shoe = _terms(form, path.parent), _shoe(form.shoe, path.parent)
+        return Settings(terms, distinct_pins(form.pins), shoe, form.screen, form.language)
 
 
 def _require(holds: object, key: str, cents: int, remedy: str) -> None:
@@ -167,25 +111,12 @@ def _rake(form: Form) -> Rake:
 
 def _house(section: dict[str, Any], folder: Path) -> House:
     changes = dict(section)
-    try:
+    with faults_in("house.name: "):
         named = load_house(str(changes.pop("name", "default")), folder)
-    except BadInput as error:
-        raise BadInput(f"house.name: {error}") from None
-    try:
-        return named.amended(changes)
-    except BadInput as error:
-        raise BadInput(f"house.{error}") from None
-
-
-def _pins(form: Form) -> Pins:
-    section: Section = form.pins
-    users: dict[int, str] = {}
-    for name, pin in section:
-        if users.setdefault(pin, name) != name:
-            raise BadInput(f"pins.{users[pin]} and pins.{name} are both {pin}; give each its own")
-    return Pins(**dict(section))
+    with faults_in("house."):
+        return amended(named, changes)
 
 
 def _shoe(shoe: ShoeSettings, folder: Path) -> ShoeSettings:
-    paths = {"camera": folder / shoe.camera, "design": shoe.design and folder / shoe.design}
-    return shoe.model_copy(update=paths)
+    design = folder / shoe.design if shoe.design else None
+    return shoe.model_copy(update={"camera": folder / shoe.camera, "design": design})

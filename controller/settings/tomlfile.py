@@ -1,10 +1,11 @@
-"""Reading a TOML file that a person wrote."""
+"""Reading a file of settings."""
 
-import tomllib
-from decimal import Decimal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from controller.files.toml import NotToml, parse_toml, shown_key
 from firmware_bridge.errors import BadInput
 
 MAX_CHARACTERS = 100_000
@@ -16,24 +17,35 @@ def read_toml(path: Path) -> dict[str, Any]:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_CHARACTERS + 1).replace("\N{NO-BREAK SPACE}", " ")
         if len(text) > MAX_CHARACTERS:
-            raise ValueError(f"a settings file has at most {MAX_CHARACTERS:,} characters")
-        return _lowered(tomllib.loads(text, parse_float=Decimal))
+            raise BadInput(f"a settings file has at most {MAX_CHARACTERS:,} characters")
+        return lowered(parse_toml(text))
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise BadInput(f"{path}: the text is not UTF-8; save it with that encoding") from None
-    except tomllib.TOMLDecodeError as error:
+    except NotToml as error:
         raise BadInput(
             f'{path}: {error}; write each setting once, as key = 1.5, key = true or key = "text"'
         ) from None
-    except (ValueError, ArithmeticError, RecursionError) as error:
+    except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _lowered(table: dict[str, Any]) -> dict[str, Any]:
-    lowered = {}
-    for key, value in table.items():
-        if key.lower() in lowered:
-            raise ValueError(f"{key.lower()} is written twice; keep one")
-        lowered[key.lower()] = _lowered(value) if isinstance(value, dict) else value
-    return lowered
+@contextmanager
+def faults_in(place: str) -> Iterator[None]:
+    """Put the file or the section before each fault that is found in this block."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput("\n".join(place + line for line in str(error).split("\n"))) from None
+
+
+def lowered(table: dict[str, Any]) -> dict[str, Any]:
+    """The same table, with every key in lower case."""
+    result = {}
+    for written, value in table.items():
+        key = written.lower()
+        if key in result:
+            raise BadInput(f"{shown_key(key)} is written twice; keep one")
+        result[key] = lowered(value) if isinstance(value, dict) else value
+    return result

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from controller.settings.table import ShoeSettings
+from controller.settings.form import ShoeSettings
 
 ROOT = Path("/")
 

@@ -17,35 +17,48 @@ def learn(
     enrolment: Enrolment, keeper: Keeper, clock: Clock, back: Callable[[], bool]
 ) -> Iterator[str]:
     """Fill the enrolment. Yields after each change: a complaint, or "" if there is none."""
-    handled: set[str] | None = None  # in view and dealt with; None until the field has been empty
-    last: list[str] = []
-    since, looks, told = clock.now(), 0, ""
+    # The tags in view that were dealt with. None until the reader has once been seen empty.
+    handled: set[str] | None = None
+    in_view: list[str] = []
+    since, looks = clock.now(), 0  # for how long, and in how many looks, that has been in view
+    told = ""  # the last complaint, which is not repeated
     while enrolment.wanted:
         if back():
             enrolment.back()
-            yield (told := "")
-        seen = keeper.look() if keeper.ready else None
+            told = ""
+            yield told
+        seen = keeper.look() if keeper.ready else None  # None if the reader did not answer
         clock.sleep(REST if keeper.ready else keeper.mend())
-        if seen is None or list(seen) != last:
-            last, since, looks = list(seen or ()), clock.now(), 0
-        looks += seen is not None
+        if seen is None or list(seen) != in_view:
+            in_view, since, looks = list(seen or ()), clock.now(), 0
+        if seen is not None:
+            looks += 1
         complaint = str(keeper.fault or "")
-        if not last:
+        if not in_view:
             if clock.now() - since >= GONE:
-                handled, told = set(), told if complaint else ""
+                handled = set()
+                if not complaint:
+                    told = ""
         elif handled is None:
             complaint = "Take every card away from the reader first."
-        elif len(last) > 1 or CLASH in last:
+        elif len(in_view) > 1 or CLASH in in_view:
             complaint = "There is more than one card at the reader."
-        elif last[0] in handled:
+        elif in_view[0] in handled:
             continue
         elif looks >= AGREE:
-            handled = {last[0]}
-            try:
-                enrolment.take(last[0])
-                yield (told := "")
-            except BadInput as refusal:
-                yield (told := str(refusal))
+            handled = {in_view[0]}
+            told = _take(enrolment, in_view[0])
+            yield told
             continue
         if complaint and complaint != told:
-            yield (told := complaint)
+            told = complaint
+            yield told
+
+
+def _take(enrolment: Enrolment, tag: str) -> str:
+    """Why the tag is refused, or "" if it is learned."""
+    try:
+        enrolment.take(tag)
+    except BadInput as refusal:
+        return str(refusal)
+    return ""

@@ -92,7 +92,8 @@ class Selftest:
             yield Finding(f"{part} answers", str(fault))
 
     def _panel(self, panel: Panel) -> Iterator[Finding]:
-        yield Finding("beam is clear", blocked := self._beam_clear(panel))
+        blocked = self._beam_clear(panel)
+        yield Finding("beam is clear", blocked)
         if self._person and not blocked:
             yield Finding("beam sees a card", self._beam_broken(panel, self._person))
         self._wait(panel, 2 * SETTLE)
@@ -111,8 +112,12 @@ class Selftest:
             yield Finding("buzzer", self._buzzer(panel, self._person))
 
     def _card(self, reader: Reader, person: Person) -> str | None:
+        def one_card() -> bool:
+            seen = reader.look()
+            return len(seen) == 1 and CLASH not in seen
+
         person.tell("Hold one card at the shoe's mouth.")
-        if self._until(lambda: len(seen := reader.look()) == 1 and CLASH not in seen):
+        if self._until(one_card):
             return None
         if reader.look():
             return "It sees several cards. Keep the rest of the deck out of its reach."

@@ -1,31 +1,67 @@
 """A bench file: which devices are real, and how the controller is joined to the rest."""
 
+import os
 import shlex
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
-from controller.settings.tomlfile import read_toml
+from pydantic import AfterValidator, Field, StrictInt
+
+from controller.settings.form import PinsForm, distinct_pins
+from controller.settings.tomlfile import faults_in, read_toml
+from controller.settings.validation import AnyCase, Section, validated
 from firmware_bridge.deck import Deck, load_decks
 from firmware_bridge.errors import BadInput
 from hw_sim.hardware import SERIAL_CHIPS
-from hw_sim.kit.settings import DECKS, checked, make_deck, merged
+from hw_sim.kit.settings import DECKS, make_deck
 
-DEVICES = ("reader", "sensor", "buttons", "lamps")
-# Each setting's choices, the default first; or its type.
-_FORM: dict[str, dict[str, Any]] = {
-    "devices": dict.fromkeys(DEVICES, ("simulated", "real")),
-    "shoe": {
-        "kind": (*SERIAL_CHIPS, "acr122u"),
-        "layout": ("pull", "mouth"),
-        "port": str,
-        "serve": str,
-        "decks": str,
-    },
-    "link": {"port": str, "serve": str},
-    "controller": {"command": str, "screen": int},
-}
+
+def _text(value: str) -> str:
+    if "\0" in value:
+        raise ValueError("write plain text, in quotes")
+    return value.strip()
+
+
+Text = Annotated[str, AfterValidator(_text)]
+Device = Annotated[Literal["simulated", "real"], AnyCase]
+
+
+class _Devices(Section):
+    reader: Device = "simulated"
+    sensor: Device = "simulated"
+    buttons: Device = "simulated"
+    lamps: Device = "simulated"
+
+
+class _Shoe(Section):
+    kind: Annotated[Literal["pn532", "cr95hf", "acr122u"], AnyCase] = "pn532"
+    layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
+    port: Text = ""
+    serve: Text = ""
+    decks: Text = ""
+
+
+class _Link(Section):
+    port: Text = ""
+    serve: Text = ""
+
+
+class _Controller(Section):
+    command: Text = ""
+    screen: StrictInt = Field(default=0, ge=0, le=65535)
+
+
+class _Form(Section):
+    version: Literal[1] = 1
+    devices: _Devices = _Devices()
+    shoe: _Shoe = _Shoe()
+    link: _Link = _Link()
+    controller: _Controller = _Controller()
+    pins: PinsForm = PinsForm()  # type: ignore[valid-type]
+
+
+DEVICES = tuple(_Devices.model_fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,36 +87,28 @@ class BenchFile:
 
 def load_bench(path: Path) -> BenchFile:
     written = read_toml(path)
-    try:
-        return _bench(written, path.parent)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
-
-
-def _bench(written: dict[str, Any], folder: Path) -> BenchFile:
-    _require(written, "the file is empty; say under [devices] which are real")
-    _known(written, ["version", *_FORM, "pins"], "")
-    _require(written.get("version", 1) == 1, "version is not known; write 1, without quotes")
-    devices, shoe, link, controller = (_section(name, written.get(name, {})) for name in _FORM)
-    checked(merged({"pins": written.get("pins", {})}), "[pins]")
-    try:
-        command = shlex.split(" ".join(controller["command"].split()))  # any kind of space
-    except ValueError:
-        raise BadInput("controller.command has a quote that is not closed; close it") from None
-    real = frozenset(name for name, kind in devices.items() if kind == "real")
-    bench = BenchFile(
-        real,
-        shoe["kind"],
-        shoe["layout"],
-        Cable(shoe["port"], shoe["serve"]),
-        Cable(link["port"], link["serve"]),
-        _decks(shoe, "reader" in real, folder),
-        command,
-        controller["screen"],
-        written.get("pins", {}),
-    )
-    _check_joins(bench)
+    with faults_in(f"{path}: "):
+        _require(written, "the file is empty; say under [devices] which are real")
+        bench = _bench(validated(_Form, written, "bench setting"), path.parent)
+        _check_joins(bench)
     return bench
+
+
+def _bench(form: _Form, folder: Path) -> BenchFile:
+    distinct_pins(form.pins)
+    pins: Section = form.pins
+    real = frozenset(name for name, kind in form.devices if kind == "real")
+    return BenchFile(
+        real=real,
+        kind=form.shoe.kind,
+        layout=form.shoe.layout,
+        reader=Cable(form.shoe.port, form.shoe.serve),
+        link=Cable(form.link.port, form.link.serve),
+        decks=_decks(form.shoe, "reader" in real, folder),
+        command=_words(form.controller.command),
+        screen=form.controller.screen,
+        pins=pins.model_dump(exclude_unset=True),
+    )
 
 
 def _require(holds: object, remedy: str) -> None:
@@ -88,40 +116,23 @@ def _require(holds: object, remedy: str) -> None:
         raise BadInput(remedy)
 
 
-def _known(written: dict[str, Any], known: list[str], prefix: str) -> None:
-    for key in written:
-        if key not in known:
-            homes = [f"[{name}]" for name, form in _FORM.items() if key in form]
-            near = get_close_matches(key, known, n=1)
-            remedy = f"did you mean {near[0]}?" if near else f"use one of {', '.join(known)}"
-            remedy = f"move it under {' or '.join(homes)}" if homes else remedy
-            raise BadInput(f"{prefix}{key} is not a bench setting; {remedy}")
+def _words(command: str) -> list[str]:
+    try:
+        return shlex.split(" ".join(command.split()))  # shlex knows only the plain kinds of space
+    except ValueError:
+        raise BadInput("controller.command has a quote that is not closed; close it") from None
 
 
-def _section(name: str, written: Any) -> dict[str, Any]:
-    _require(isinstance(written, dict), f"{name} is a section; write it as a line [{name}]")
-    _known(written, list(_FORM[name]), f"{name}.")
-    values = {}
-    for key, form in _FORM[name].items():
-        value = written.get(key, form[0] if isinstance(form, tuple) else form())
-        if isinstance(form, tuple):
-            value = str(value).strip().lower()
-            fits, remedy = value in form, " or ".join(f'"{choice}"' for choice in form)
-        elif form is int:
-            fits, remedy = type(value) is int and 0 <= value < 65536, "a port number, unquoted"
-        else:
-            fits, remedy = isinstance(value, str) and "\0" not in value, "text, in quotes"
-        _require(fits, f"{name}.{key} cannot be {str(value)[:40]!r}; write {remedy}")
-        values[key] = value.strip() if isinstance(value, str) else value
-    return values
-
-
-def _decks(shoe: dict[str, Any], real: bool, folder: Path) -> dict[str, Deck]:
+def _decks(shoe: _Shoe, real: bool, folder: Path) -> dict[str, Deck]:
     if not real:
-        return {name: make_deck(shoe["kind"], name) for name in DECKS}
+        return {name: make_deck(shoe.kind, name) for name in DECKS}
     remedy = "name a folder of the files that `doorcard deck enrol` made for the test decks"
-    _require(shoe["decks"], f"a real reader needs shoe.decks; {remedy}")
-    decks = load_decks(place := folder / Path(shoe["decks"]).expanduser())
+    _require(shoe.decks, f"a real reader needs shoe.decks; {remedy}")
+    place = folder / os.path.expanduser(shoe.decks)  # noqa: PTH111 (Path's raises on ~stranger)
+    try:
+        decks = load_decks(place)
+    except OSError as error:
+        raise BadInput(f"shoe.decks: {error.strerror}; {remedy}") from None
     _require(decks, f"shoe.decks: there is no deck in {place}; {remedy}")
     return decks
 
@@ -150,8 +161,10 @@ def _check_joins(bench: BenchFile) -> None:
             f"a simulated {bench.kind} has no serial port; use {' or '.join(SERIAL_CHIPS)}",
         )
     for name, cable in cables.items():
+        both_ends = cable.port and cable.serve
+        on_one_computer = not (cable.port or cable.serve or bench.command)
         _require(
-            bool(cable.port) == bool(cable.serve) and (cable.port or not bench.command),
+            both_ends or on_one_computer,
             f"a cable has two ends; write both {name}.port, at the controller, and "
             f"{name}.serve, at this computer",
         )

@@ -10,7 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli import app
-from controller.settings.table import shipped_settings
+from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings
 from firmware_bridge.readers.pipe import PRODUCT, VENDOR
 
 
@@ -79,7 +80,7 @@ def test_the_users_are_made_and_only_the_tables_has_its_devices(root, program):
 
 def test_the_kiosk_and_the_rules_agree_with_the_code(deploy):
     assert (
-        f"PORT={shipped_settings().screen.port}\n"
+        f"PORT={load_settings(SHIPPED_SETTINGS).screen.port}\n"
         in (deploy / "doorcard-kiosk.service").read_text()
     )
     assert json.loads((deploy / "chromium-policy.json").read_text())["URLAllowlist"] == [

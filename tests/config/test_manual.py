@@ -6,7 +6,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from controller.settings.form import Form
-from controller.settings.table import shipped_settings
+from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 # Pins 1 to 40 of the header: the GPIO at each, or a dot for power and ground.
@@ -14,7 +15,7 @@ HEADER = ". . 2 . 3 . 4 14 . 15 17 18 27 . 22 23 . 24 10 . 9 25 11 8 . 7 0 1 5 .
 
 
 def wiring():
-    pins = asdict(shipped_settings().pins) | {"UART TX": 14, "UART RX": 15}
+    pins = asdict(load_settings(SHIPPED_SETTINGS).pins) | {"UART TX": 14, "UART RX": 15}
     return sorted(
         (key, str(pin), str(HEADER.split().index(str(pin)) + 1)) for key, pin in pins.items()
     )

@@ -54,3 +54,9 @@ def test_an_illegal_hand_does_not_stop_the_next(tmp_path):
     first, second = lines(result)
     assert (first["action"], first["error"]) == (4, "Seat 2 is to act, not seat 1")
     assert (second["finishing_stacks"], result.exit_code) == (QUARTERED_STACKS, 1)
+
+
+def test_an_unknown_stack_is_dealt_in_and_finishes_unknown(tmp_path):
+    path = tmp_path / "hand.phh"
+    path.write_text(toml(starting_stacks=[float("inf"), 100, float("inf")]))
+    assert lines(replay(path))[0]["finishing_stacks"] == [None, 98, None]

@@ -7,7 +7,8 @@ import pytest
 
 from controller.cli.deck import _enter
 from controller.journal.store import InUse, Journal
-from controller.settings.table import shipped_settings
+from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings
 from controller.table.events import DecksChanged, Drawn, Pressed
 from controller.table.records import Player, Shift
 from firmware_bridge.deck import load_decks
@@ -137,7 +138,9 @@ def test_not_while_the_table_runs(bench):
 
 def test_not_during_a_hand(bench):
     players = {1: Player("", 5000), 2: Player("", 5000)}
-    shift = Shift(shipped_settings().terms, players=players, dealer="Ada", decks=("red",))
+    shift = Shift(
+        load_settings(SHIPPED_SETTINGS).terms, players=players, dealer="Ada", decks=("red",)
+    )
     with Journal(bench.data) as journal:
         journal.append(shift, Drawn("As", "red"), Pressed("by_hand"))
     assert "Saved" in bench.run("deck", "enrol", "blue").output  # verifying is no hand

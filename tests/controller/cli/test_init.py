@@ -5,7 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli import app
-from controller.settings.table import shipped_settings, table_settings
+from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings, table_settings
 from firmware_bridge.errors import BadInput
 
 
@@ -16,7 +17,7 @@ def init(data):
 def test_a_new_table_is_private_and_has_no_staff(tmp_path):
     data = tmp_path / "room/table 1"
     init(data)
-    assert table_settings(None, data) == shipped_settings()
+    assert table_settings(None, data) == load_settings(SHIPPED_SETTINGS)
     assert data.stat().st_mode & 0o777 == 0o700
     assert [(f.name, f.stat().st_mode & 0o777) for f in data.iterdir()] == [("table.toml", 0o600)]
 

@@ -1,4 +1,8 @@
+import subprocess
+import sys
 import tomllib
+from datetime import time
+from math import inf, nan
 
 import pytest
 from typer.testing import CliRunner
@@ -77,6 +81,37 @@ def test_decimals_stay_exact_and_set_the_chip(check):
     assert check(text + "[_house]\nchip = 0.01")[1]["finishing_stacks"] == [103.15, 98.68, 98.77]
 
 
+def test_an_unknown_stack_never_runs_out_and_finishes_unknown(check):
+    status, verdict = check(toml(starting_stacks=[inf, 100, inf]))
+    assert (status, verdict["finishing_stacks"]) == (0, [None, 98, None])
+    war = [f"p{2 - n % 2} cbr {4 * (n + 1)}" for n in range(999)]
+    actions = [*ACTIONS[:2], *war, "p1 f"]
+    status, verdict = check(toml(antes=[1, 1], starting_stacks=[inf, 5000], actions=actions))
+    assert (status, verdict["finishing_stacks"]) == (0, [None, 5000 + 1 + 4 * 998])
+
+
+@pytest.mark.parametrize(
+    ("recorded", "status"), [([inf, 98, 98], 0), ([inf, inf, 98], 0), ([inf, 99, 97], 1)]
+)
+def test_known_stacks_beside_an_unknown_one_are_still_compared(check, recorded, status):
+    assert check(toml(starting_stacks=[inf, 100, 100], finishing_stacks=recorded))[0] == status
+
+
+@pytest.mark.parametrize("zone", [{}, {"time_zone": "America/Toronto"}])
+def test_a_hand_may_say_when_it_began(check, zone):
+    status, verdict = check(toml(time=time(23, 59, 30), day=1, month=2, year=2026, **zone))
+    assert (status, verdict["finishing_stacks"]) == (0, QUARTERED_STACKS)
+
+
+def test_a_hand_in_the_default_house_is_checked_without_loading_pydantic(tmp_path):
+    (tmp_path / "hand.phh").write_text(toml(_house={"chip": 1}))
+    program = ["-X", "importtime", "-c", "from controller.cli import main; main()"]
+    command = [sys.executable, *program, "check", tmp_path / "hand.phh"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "controller.phh.referee" in loaded
+    assert "pydantic" not in loaded
+
+
 def test_recorded_stacks_are_compared_and_never_copied(check):
     status, verdict = check(toml(finishing_stacks=[100, 100, 100]))
     assert (status, verdict["ok"], verdict["finishing_stacks"]) == (1, False, QUARTERED_STACKS)
@@ -141,7 +176,13 @@ def test_an_illegal_action_is_named(check, actions, position, error):
         (toml(_house={"tied_boards": "age"}), '"seat" or "suit"'),
         (toml().replace("bring_in", "bringin"), "lacks bring_in"),
         ("", "holds no hand"),
-        ("a = " + "[" * 5000, "not valid TOML"),
+        ("a = " + "[" * 5000, "nested over 16 deep"),
+        ("a = [", "not valid TOML"),
+        (toml(starting_stacks=[100, -inf, 100]), "starting_stacks has -Infinity"),
+        (toml(starting_stacks=[100, nan, 100]), "starting_stacks has NaN"),
+        (toml(antes=[1, inf, 1]), "antes has Infinity"),
+        (toml(actions=["p1 cbr 4.005"]), "4.005 is not a whole number of 0.01 chips"),
+        (toml(_house={"chip": 1e-9}), "_house.chip must be above 0"),
         (toml().encode("utf-16"), "save it as UTF-8"),
     ],
     ids=lambda value: value if len(value) < 40 else "",
@@ -163,6 +204,11 @@ def test_one_bad_hand_or_file_does_not_stop_the_rest(tmp_path):
         (3, True),
     ]
     assert "line 2" in lines(result)[1]["error"]
+
+
+def test_a_slip_is_placed_by_its_line_in_the_file(check):
+    text = f"# three hands\n\n[1]\n{toml()}\n[2]\n[3]\nvariant = \n"
+    assert f"line {len(text.splitlines())}," in check(text)[3]["error"]
 
 
 def test_a_named_house_applies_under_the_hands_own(check):

@@ -35,6 +35,11 @@ def test_a_house_in_a_file(tmp_path, text, house):
     ("text", "message"),
     [
         ("raises = 3", "raises is not a house setting"),
+        ("max_raise = 3", "max_raise is not a house setting; did you mean max_raises"),
+        ("max_raises = true", "max_raises cannot be true; write a whole number"),
+        ("max_raises = -1", "max_raises cannot be -1; write 0 or more"),
+        ("open_pair_big_bet = 1", "open_pair_big_bet cannot be 1; write true or false"),
+        ("tied_boards = 'age'", 'tied_boards cannot be \'age\'; write "seat" or "suit"'),
         ('name = "ours.toml"', "name cannot be"),
         ("max_raises = 4\n[house]\nname = 'tda'", "max_raises stands above"),
     ],

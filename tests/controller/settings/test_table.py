@@ -4,12 +4,13 @@ import re
 import pytest
 
 from controller.rules.house import House, Rake, Stakes
-from controller.settings.table import SHIPPED, load_settings, shipped_settings, table_settings
+from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings, table_settings
 from controller.table.terms import Terms
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.panel import Pins
 
-TEXT = SHIPPED.read_text(encoding="utf-8")
+TEXT = SHIPPED_SETTINGS.read_text(encoding="utf-8")
 STAKES = "[stakes]\nchip = 1\nante = 1\nsmall_bet = 4\nbig_bet = 8\n"
 
 
@@ -32,18 +33,20 @@ def edited(**values):
 
 
 def test_the_shipped_table_is_four_eight():
-    settings = shipped_settings()
+    settings = load_settings(SHIPPED_SETTINGS)
     assert settings.terms == Terms(Stakes(100, 200, 400, 800, chip=100))
     assert settings.pins == Pins()
     assert (settings.shoe.kind, settings.language) == ("pn532", "en")
 
 
 def test_only_the_stakes_are_needed(load):
-    assert load(STAKES) == shipped_settings()
+    assert load(STAKES) == load_settings(SHIPPED_SETTINGS)
 
 
 def test_every_commented_setting_works_and_shows_its_default(load):
-    assert load(re.sub(r"(?m)^# (\w+ = )", r"\1", TEXT)).terms == shipped_settings().terms
+    assert (
+        load(re.sub(r"(?m)^# (\w+ = )", r"\1", TEXT)).terms == load_settings(SHIPPED_SETTINGS).terms
+    )
 
 
 def test_amounts_are_exact(load):
@@ -85,7 +88,7 @@ def test_rake_and_time_charge(load):
     ids=["mark", "crlf", "pasted", "keys", "values"],
 )
 def test_a_file_as_people_save_it(load, text):
-    assert load(text) == shipped_settings()
+    assert load(text) == load_settings(SHIPPED_SETTINGS)
 
 
 REFUSED = [
@@ -94,6 +97,7 @@ REFUSED = [
     (STAKES + '[screen]\nhost = "x"', "screen.host is not a setting"),
     (STAKES + "[house]\nstraddle = true", "house.straddle is not a house setting"),
     ('house = "tda"\n' + STAKES, "write it as a line [house]"),
+    (STAKES + "[shoe]\nverify = false", "shoe.verify is not a setting; move it under [decks]"),
     (STAKES + "Ante = 2", "ante is written twice"),
     ("", "stakes is missing"),
     (edited(version=2), "version cannot be 2"),
@@ -112,7 +116,7 @@ REFUSED = [
     (edited(big_bet=10**13), "stakes.big_bet cannot be 10000000000000; write at most"),
     *[
         (edited(ante=amount), "write a plain number")
-        for amount in ("-1", "1.000", '"0,50"', '"$1"', "nan", "inf", "1e9999", "true", "[1]")
+        for amount in ("-1", "1.000", '"0,50"', '"$1"', "nan", "inf", "1e9", "true", "[1]")
     ],
     (edited(ante="0,50"), "line 11"),
     (edited(currency='"$"'), "stakes.currency cannot be '$'; write an ISO 4217 code"),
@@ -125,7 +129,7 @@ REFUSED = [
     (edited(percent=100, cap=4), "rake.percent cannot be 100"),
     (edited(percent=5, cap=4, amount=5), "not both"),
     (edited(minutes=0), "time_charge.minutes cannot be 0; write 1 or more"),
-    (edited(kind='"rc522"'), "shoe.kind cannot be 'rc522'; write 'pn532'"),
+    (edited(kind='"rc522"'), "shoe.kind cannot be 'rc522'; write \"pn532\""),
     (edited(usb_path='"072f:2200"'), "shoe.usb_path cannot be"),
     (edited(verify='"no"'), "decks.verify cannot be 'no'; write true or false"),
     (TEXT.encode("utf-16"), "not UTF-8"),

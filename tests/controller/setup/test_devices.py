@@ -5,7 +5,9 @@ from queue import SimpleQueue
 
 import pytest
 
-from controller.settings.table import ShoeSettings, shipped_settings
+from controller.settings.form import ShoeSettings
+from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings
 from controller.setup import conflicts, devices
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput, DeviceFault
@@ -27,7 +29,7 @@ def pins(monkeypatch, tmp_path):
 
 
 def table(**shoe):
-    return replace(shipped_settings(), shoe=ShoeSettings(**shoe))
+    return replace(load_settings(SHIPPED_SETTINGS), shoe=ShoeSettings(**shoe))
 
 
 def wait_for(signals, wanted):
