@@ -1,5 +1,6 @@
 """What every command shares: its flags, and how it ends."""
 
+import io
 import os
 import signal
 import sys
@@ -39,6 +40,8 @@ def group(summary: str) -> typer.Typer:
 def launch(app: typer.Typer) -> None:
     """Run a command line. Exit status: 0 all well, 1 a check failed, 2 unusable input."""
     os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the terminal may lack a letter of someone's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run(app)
     except BrokenPipeError:

@@ -29,6 +29,8 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
             f"There is no house {name_or_file[:200]!r}; "
             f"name one of {', '.join(house_names())}, or a file of house settings"
         )
+    if path.stat().st_size == 0:  # a copy that failed must not pass for the default house
+        raise BadInput(f'{path}: the file is empty; write its settings, or name = "default"')
     settings = read_toml(path)
     if isinstance(section := settings.get("house"), dict):  # as it stands in table.toml
         if stray := settings.keys() & asdict(House()).keys():

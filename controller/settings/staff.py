@@ -12,12 +12,13 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
 
 from controller.files.private import replacing
 from controller.rules.words import Refusal, say, say_n
+from controller.settings.validation import AnyCase
 from controller.table.view import Role
 from firmware_bridge.errors import BadInput
 
@@ -39,7 +40,7 @@ class WrongPin(Refusal):
 
 class _Account(BaseModel):
     name: str
-    role: Role
+    role: Annotated[Role, AnyCase]
     cost: int = Field(ge=2, le=2**17)
     salt: str = Field(repr=False)
     digest: str = Field(repr=False, pattern="^[0-9a-f]{64}$")
@@ -49,6 +50,7 @@ class _Account(BaseModel):
     @field_validator("name")
     @classmethod
     def _showable(cls, name: str) -> str:
+        name = _tidy(name)
         if not _is_name(name):
             raise ValueError("not a name")
         return name

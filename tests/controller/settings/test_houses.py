@@ -40,6 +40,7 @@ def test_a_house_in_a_file(tmp_path, text, house):
         ("max_raises = -1", "max_raises cannot be -1; write 0 or more"),
         ("open_pair_big_bet = 1", "open_pair_big_bet cannot be 1; write true or false"),
         ("tied_boards = 'age'", 'tied_boards cannot be \'age\'; write "seat" or "suit"'),
+        ("", "the file is empty"),
         ('name = "ours.toml"', "name cannot be"),
         ("max_raises = 4\n[house]\nname = 'tda'", "max_raises stands above"),
     ],

@@ -203,3 +203,19 @@ def test_a_typed_pin_is_not_echoed(tmp_path):
     os.close(terminal)
     assert process.returncode == 0
     assert b"4711" not in seen
+
+
+def test_a_staff_file_that_was_edited_by_hand(tmp_path):
+    staff = Staff(tmp_path, cost=2)
+    staff.add("Ann Lee", "floor", "1234")
+    text = staff.path.read_text().replace("floor", "Floor").replace("Ann ", "Ann\N{NO-BREAK SPACE}")
+    staff.path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert Staff(tmp_path).verify("Ann Lee", "1234", "floor") == ("Ann Lee", "floor")
+
+
+def test_a_terminal_that_lacks_a_letter_still_lists_the_name(tmp_path):
+    Staff(tmp_path, cost=2).add("Zoë", "floor", "1234")
+    program = "from controller.cli import main; main()"
+    command = [sys.executable, "-c", program, "staff", "list", "--data", tmp_path]
+    listed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert listed.split() == [b"floor", rb"Zo\xeb"]
