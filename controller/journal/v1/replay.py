@@ -1,0 +1,114 @@
+"""Follows the entries of a version 1 journal to where its table stood."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+
+from controller.journal.v1.betting import Json
+from controller.journal.v1.draws import drawn
+from controller.journal.v1.keys import press
+from controller.journal.v1.standing import (
+    Books,
+    Hand,
+    Player,
+    PublicCard,
+    PublicFelt,
+    Shift,
+    Standing,
+)
+from controller.journal.v1.table import Deal, Table, known
+
+# Records, notes, and events that changed nothing which a Standing tells.
+PASSED_OVER = (
+    "HandRecord", "Reopened", "Cash", "Incident", "ShiftClosed", "Note", "Strayed", "HiddenOpened",
+)  # fmt: skip
+
+
+class CannotFollow(Exception):
+    """No table of version 1 can have written these entries."""
+
+
+def standing(entries: Iterable[tuple[str, Json]]) -> Standing:
+    """`entries` are each row's kind and body, from the checkpoint that stands, if there is one.
+
+    If they end between a press and the checkpoint that it wrote, that press does not count.
+    """
+    table = Table()
+    for number, (kind, body) in enumerate(entries, 1):
+        try:
+            _follow(table, kind, body)
+        except (LookupError, ValueError, TypeError, AttributeError):
+            # Their own texts could quote a hidden card.
+            raise CannotFollow(f"entry {number} of those given cannot be followed") from None
+    hand = felt = None
+    if deal := table.deal:
+        hand = Hand(**{field.name: getattr(deal, field.name) for field in fields(Hand)})
+        felt = _public_felt(deal)
+    return Standing(table.shift, table.frozen, table.verifying, hand, felt)
+
+
+def _follow(table: Table, kind: str, body: Json) -> None:
+    if kind == "Shift":
+        table.shift, table.deal, table.verifying = _checkpoint(body), None, ()
+        table.frozen = table.ending = False
+    elif kind not in PASSED_OVER:
+        if table.ending:
+            raise ValueError("a checkpoint is missing")
+        _event(table, kind, body)
+        if table.deal:
+            table.deal.lay_held()
+
+
+def _checkpoint(body: Json) -> Shift:
+    shift = Shift(**body)
+    shift.players = {int(seat): Player(**player) for seat, player in body["players"].items()}
+    shift.decks, shift.verified = tuple(body["decks"]), tuple(body["verified"])
+    shift.books = Books(**body["books"])
+    return shift
+
+
+def _event(table: Table, kind: str, body: Json) -> None:
+    shift, deal = table.shift, table.deal
+    match kind, body.get("timer"):
+        case "Pressed", None:
+            press(table, body["key"], body.get("answers", {}), body.get("by"))
+        case "Drawn", None:
+            drawn(table, body)
+        case "Elapsed", "still":  # this timer ran only while a street was out and beyond doubt
+            known(deal).settle_street()
+        case "Elapsed", "clock":
+            if deal:
+                deal.time_up = deal.clock is not None
+        case "Elapsed", "time_charge":
+            shift.time_due = True
+        case "DeviceChanged", None:
+            faults = shift.faults | {body["device"]: body["trouble"]}
+            shift.faults = {device: trouble for device, trouble in faults.items() if trouble}
+        case "DecksChanged", None:
+            shift.verified = tuple(deck for deck in shift.verified if deck != body["deck"])
+            shift.decks, table.verifying = tuple(body["decks"]), ()
+        case "Started", None:
+            _started(shift, body)
+            if deal:
+                deal.counting = deal.betting.street < 7 and len(deal.betting.in_hand) > 1
+        case _:
+            raise ValueError("version 1 had no such entry")
+
+
+def _started(shift: Shift, body: Json) -> None:
+    kept = [deck for deck in shift.decks if deck in body["decks"]]
+    shift.decks = (*kept, *(deck for deck in body["decks"] if deck not in kept))
+    shift.terms = body["terms"]  # a hand in play keeps its own
+    if not shift.dealer:
+        shift.language = body["language"]
+    if not shift.terms["time_charge"]:
+        shift.time_due = False
+
+
+def _public_felt(deal: Deal) -> PublicFelt:
+    felt, public = deal.felt, deal.public()
+    cards = {
+        place: PublicCard(public.get(place), place in public and bool(card.keyed), card.settled)
+        for place, card in felt.cards.items()
+    }
+    unseen: Json = {"cards": cards, "held": len(felt.held), "aside": len(felt.aside)}
+    return PublicFelt(**vars(felt) | unseen)
