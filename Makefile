@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := node_modules/.bin
 
 .PHONY: demo test lint bench
 
@@ -9,11 +10,13 @@ demo: .venv/installed
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NODE_BIN)/biome check --error-on-warnings
+	$(NODE_BIN)/tsc
 
 bench: .venv/installed-dev
 	$(BIN)/doorcard-sim bench $(ARGS)
@@ -33,3 +36,13 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -e '.[dev]'
 	@touch $@ .venv/installed
+
+# Only the checks of the pages' scripts need Node. Debian's npm conflicts with any other Node, so
+# it is installed only where there is none.
+node_modules/.installed: package.json package-lock.json
+	@command -v npm >/dev/null || { \
+		echo "Installing Debian's npm"; \
+		root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$root apt-get update && $$root apt-get install -y --no-install-recommends ca-certificates npm; }
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@

@@ -5,7 +5,8 @@
   const cover = document.querySelector("#lost:not([hidden])");
   const banner = document.querySelector("#refusal:not([hidden])");
   const walker = document.createTreeWalker(cover ?? document.body, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode());) {
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
     const parent = node.parentElement;
     const text = node.data.trim();
     if (!text || !parent.checkVisibility({ visibilityProperty: true })) continue;
@@ -52,4 +53,4 @@
     }
   }
   return [...new Set(flaws)];
-}
+};

@@ -1,61 +1,115 @@
 // The few parts that everything on the page is built from. No string is ever parsed as markup.
 
-export const byId = (id) => document.getElementById(id);
+/**
+ * What an element can be filled with. Null, undefined and false are left out, so that a child can
+ * be written as `condition && child`.
+ * @typedef {Node | string | number | false | null | undefined | Children} Child
+ * @typedef {Child[]} Children
+ * @typedef {Record<string, string | number | boolean | null | undefined>} Attributes
+ */
 
-/** An element: h("p.note", { title }, ...children). A child that is null or false is left out. */
-export function h(name, ...children) {
-  const [tag, ...classes] = name.split(".");
-  const element = document.createElement(tag || "div");
-  element.classList.add(...classes);
-  if (children[0]?.constructor === Object) {
-    for (const [key, value] of Object.entries(children.shift())) {
-      if (key.startsWith("on")) element[key] = value;
-      else if (value != null && value !== false) element.setAttribute(key, value);
-    }
-  }
-  return fill(element, ...children);
-}
-
-export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((c) => c != null && c !== false));
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}`);
   return element;
 }
 
-const drawn = new WeakMap();
+/**
+ * An element: h("p.note", { title }, ...children). With no tag before its classes it is a div.
+ * @param {string} name
+ * @param {Attributes | Child} [first]
+ * @param {Children} rest
+ */
+export function h(name, first, ...rest) {
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes);
+  if (!isAttributes(first)) return fill(element, first, rest);
+  for (const [key, value] of Object.entries(first)) {
+    if (!isNothing(value)) element.setAttribute(key, String(value));
+  }
+  return fill(element, rest);
+}
 
-/** Redraw a part only when its facts change, so that no button is replaced under a finger. */
+/**
+ * @param {Attributes | Child} value
+ * @returns {value is Attributes}
+ */
+const isAttributes = (value) => value?.constructor === Object;
+
+/** @param {unknown} value */
+const isNothing = (value) => value === null || value === undefined || value === false;
+
+/**
+ * @param {Child} child
+ * @returns {(Node | string)[]}
+ */
+function flatten(child) {
+  if (isNothing(child)) return [];
+  if (Array.isArray(child)) return child.flatMap(flatten);
+  return [child instanceof Node ? child : String(child)];
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Children} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...flatten(children));
+  return element;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Redraw a part only when its facts change, so that no button is replaced under a finger.
+ * @param {Element} element
+ * @param {unknown} facts
+ * @param {() => Child} draw
+ * @returns whether it was redrawn
+ */
 export function redraw(element, facts, draw) {
   const now = JSON.stringify(facts);
-  if (drawn.get(element) === now) return false;
-  drawn.set(element, now);
+  if (drawnFrom.get(element) === now) return false;
+  drawnFrom.set(element, now);
   fill(element, draw());
   return true;
 }
 
-const CAPS = { Enter: "↵", "-": "−", "*": "∗", ".": "•" };
+/** @type {Record<string, string | undefined>} */
+const KEY_CAPS = { Enter: "↵", "-": "−", "*": "∗", ".": "•" };
 
-export const hint = (pad) => h("kbd", CAPS[pad] ?? pad);
+/** @param {string | number} pad */
+export const hint = (pad) => h("kbd", KEY_CAPS[pad] ?? pad);
+
+/**
+ * @typedef {object} ButtonOptions
+ * @property {() => void} act
+ * @property {string | number} [pad] its key on the keypad
+ * @property {string} [also] its keys on an ordinary keyboard, with spaces between
+ * @property {string | boolean | null} [refused] makes it look not allowed; it still acts
+ * @property {Record<string, string | number>} [data]
+ */
 
 /**
  * A button and the keypad key that works it. The keypad only ever clicks these buttons, so touch
- * and keypad cannot drift apart. `also` lists keys of an ordinary keyboard.
+ * and keypad cannot drift apart.
+ * @param {string} classes
+ * @param {ButtonOptions} options
+ * @param {Children} children
  */
-export function button(name, { pad, also, refused, act, data = {} }, ...children) {
-  const element = h(
-    `button${name}`,
-    {
-      "data-pad": pad,
-      "data-also": also,
-      "aria-disabled": Boolean(refused) && "true",
-      onclick: act,
-    },
-    pad != null && hint(pad),
-    children,
-  );
+export function button(classes, { act, pad, also, refused, data }, ...children) {
+  const attributes = { "data-pad": pad, "data-also": also, "aria-disabled": Boolean(refused) };
+  const element = h(`button${classes}`, attributes, pad !== undefined && hint(pad), children);
+  element.onclick = () => act();
   Object.assign(element.dataset, data);
   return element;
 }
 
+/** @type {Record<string, [sign: string, outline: string]>} */
 const SUITS = {
   s: [
     "♠",
@@ -72,41 +126,63 @@ const SUITS = {
   ],
 };
 
-export const rankOf = (face) => face[0].replace("T", "10");
+/** @param {string} face */
+const rankOf = (face) => face[0].replace("T", "10");
+
+/** @param {string} face */
 export const printed = (face) => rankOf(face) + SUITS[face[1]][0];
 
-/** Drawn, as a font may lack the signs or turn them into emoji. */
-export function suit(letter) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
+const SVG = "http://www.w3.org/2000/svg";
+
+/**
+ * Drawn, as a font may lack the signs or turn them into emoji.
+ * @param {string} letter
+ */
+function suit(letter) {
+  const [sign, outline] = SUITS[letter];
+  const path = document.createElementNS(SVG, "path");
+  path.setAttribute("d", outline);
+  const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-label", SUITS[letter][0]);
+  svg.setAttribute("aria-label", sign);
   svg.classList.add("suit", letter);
-  path.setAttribute("d", SUITS[letter][1]);
   return fill(svg, path);
 }
 
+/** @param {Partial<import("../wire.js").Card>} card */
 export function card({ face, up = true, keyed = false, plays = false }) {
-  const element = face
-    ? h(`span.card.${face[1]}`, { "data-face": face }, h("b", rankOf(face)), suit(face[1]))
-    : h(`span.card.${up ? "unknown" : "back"}`, up && h("b", "?"));
+  let element;
+  if (face) {
+    element = h(`span.card.${face[1]}`, { "data-face": face }, h("b", rankOf(face)), suit(face[1]));
+  } else if (up) {
+    element = h("span.card.unknown", h("b", "?"));
+  } else {
+    element = h("span.card.back");
+  }
   element.classList.toggle("keyed", keyed);
   element.classList.toggle("plays", plays);
   return element;
 }
 
+/** @param {Element} box */
 export const overflows = (box) =>
   box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth;
 
-/** Shrink the text of each `.fit` box until it fits: fonts, languages and sums all vary. */
+/** The sizes to try a text at, from 1 down to 0.46 of its own. */
+export const FITS = Array.from({ length: 10 }, (_, step) => String(1 - 0.06 * step));
+
+/**
+ * Shrink the text of each `.fit` box until it fits: fonts, languages and sums all vary.
+ * @param {HTMLElement[]} roots
+ */
 export function fit(...roots) {
-  let boxes = roots.flatMap((root) => [
-    ...(root.matches(".fit") ? [root] : []),
-    ...root.querySelectorAll(".fit"),
-  ]);
-  for (let scale = 1; boxes.length && scale > 0.45; scale -= 0.06) {
-    for (const box of boxes) box.style.setProperty("--fit", scale);
+  const inside = roots.flatMap((root) => [...root.querySelectorAll(".fit")]);
+  let boxes = [
+    ...roots.filter((root) => root.matches(".fit")),
+    ...inside.filter((box) => box instanceof HTMLElement),
+  ];
+  for (const size of FITS) {
+    for (const box of boxes) box.style.setProperty("--fit", size);
     boxes = boxes.filter(overflows);
   }
 }

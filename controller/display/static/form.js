@@ -5,6 +5,7 @@
 /** @import { Done } from "./pads.js" */
 
 import { fill, fit, h } from "./dom.js";
+import { keyboard } from "./keyboard.js";
 import * as pads from "./pads.js";
 import { cardPicker } from "./picker.js";
 import { refuse } from "./refusal.js";
@@ -121,7 +122,9 @@ export function collect(offer, view, texts, send, leave) {
    * @param {string | undefined} refusal in English; none if the controller did not answer
    */
   function likelyCause(refusal) {
-    const amount = toPut.findIndex(({ about }) => typeof about !== "string" && about.kind === "amount");
+    const amount = toPut.findIndex(
+      ({ about }) => typeof about !== "string" && about.kind === "amount",
+    );
     if (amount >= 0 && refusal && !refusal.includes("PIN")) return amount;
     const pin = toPut.findIndex(({ about }) => about === "pin");
     return pin >= 0 ? pin : toPut.length - 1;
@@ -143,7 +146,10 @@ function askQuestion(ask, texts) {
     case "card":
       return { ...question, draw: cardPicker };
     case "text":
-      return { ...question, draw: (done) => ({ element: pads.text({ optional: true }, texts, done) }) };
+      return {
+        ...question,
+        draw: (done) => ({ element: keyboard({ optional: true }, texts, done) }),
+      };
   }
 }
 
@@ -203,7 +209,7 @@ function reason(texts, done) {
 
   function type() {
     typing = true;
-    fill(element, pads.text({ optional: false }, texts, done));
+    fill(element, keyboard({ optional: false }, texts, done));
   }
 
   showList();

@@ -23,12 +23,20 @@ let settledAt = -Infinity;
 /** @param {() => number | undefined} prompt gives the prompt that is showing */
 export function watchStrokes(prompt) {
   const first = { capture: true };
-  addEventListener("pointerdown", ({ timeStamp, x, y }) => {
-    stroke = { at: timeStamp, prompt: prompt(), x, y };
-  }, first);
-  addEventListener("keydown", ({ timeStamp, code }) => {
-    stroke = { at: timeStamp, prompt: prompt(), key: code };
-  }, first);
+  addEventListener(
+    "pointerdown",
+    ({ timeStamp, x, y }) => {
+      stroke = { at: timeStamp, prompt: prompt(), x, y };
+    },
+    first,
+  );
+  addEventListener(
+    "keydown",
+    ({ timeStamp, code }) => {
+      stroke = { at: timeStamp, prompt: prompt(), key: code };
+    },
+    first,
+  );
 }
 
 /** The 52 cards have come or gone, so a finger on its way down was aimed at something else. */

@@ -1,6 +1,9 @@
 // Turns a key into a click on the button that shows it.
 
-// By position, so that NumLock and the keyboard's language do not matter.
+/**
+ * By position, so that NumLock and the keyboard's language do not matter.
+ * @type {Record<string, string>}
+ */
 const CODES = {
   NumpadAdd: "+",
   NumpadSubtract: "-",
@@ -10,30 +13,40 @@ const CODES = {
   NumpadComma: ".",
   NumpadEnter: "Enter",
 };
-const KEYS = { ",": ".", "=": "+" };
+/** @type {Record<string, string | undefined>} */
+const STAND_INS = { ",": ".", "=": "+" };
 
+/** @param {KeyboardEvent} event */
 function nameOf({ code, key, shiftKey }) {
   if (code in CODES) return CODES[code];
-  if (key === "*") return key;
-  if (/^Numpad\d$/.test(code)) return code.at(-1);
-  if (/^(Digit\d|Key[A-Z])$/.test(code) && !shiftKey) return code.at(-1).toLowerCase();
-  return KEYS[key] ?? (key.length === 1 ? key.toLowerCase() : key);
+  if (key === "*") return key; // some keyboards have it where others have a letter
+  if (/^Numpad\d$/.test(code)) return code.slice(-1);
+  if (/^(Digit\d|Key[A-Z])$/.test(code) && !shiftKey) return code.slice(-1).toLowerCase();
+  return STAND_INS[key] ?? (key.length === 1 ? key.toLowerCase() : key);
 }
 
-/** `layers` gives the parts of the page that take keys now. */
-export function watchKeys(layers) {
+/**
+ * A keyboard types into a text field, but the keypad, Enter and Escape still work the buttons.
+ * @param {KeyboardEvent} event
+ */
+function isTyping({ target, code }) {
+  const worksButtons = code.startsWith("Numpad") || code === "Enter" || code === "Escape";
+  return target instanceof HTMLInputElement && !worksButtons;
+}
+
+/** @param {() => HTMLElement[]} parts gives the parts of the page that take keys now */
+export function watchKeys(parts) {
   // No button keeps the focus, or Enter and the space bar would press it again.
-  addEventListener("focusin", ({ target }) => target.matches("button") && target.blur());
+  addEventListener("focusin", ({ target }) => {
+    if (target instanceof HTMLButtonElement) target.blur();
+  });
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.altKey || event.metaKey) return;
-    const typing = event.target.matches("input") && !/^Numpad|^Enter$|^Escape$/.test(event.code);
-    if (typing) return;
+    if (event.ctrlKey || event.altKey || event.metaKey || isTyping(event)) return;
     const name = nameOf(event);
-    const button = layers()
-      .flatMap((layer) => [...layer.querySelectorAll("button")])
+    const button = parts()
+      .flatMap((part) => [...part.querySelectorAll("button")])
       .find(({ dataset }) => dataset.pad === name || dataset.also?.split(" ").includes(name));
     if (button || event.code.startsWith("Numpad")) event.preventDefault();
-    if (!button || event.repeat) return;
-    button.click();
+    if (button && !event.repeat) button.click();
   });
 }

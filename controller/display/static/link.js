@@ -1,26 +1,32 @@
 // The page's line to the controller.
 
+/** @import { Answer, Message } from "../wire.js" */
+
 const SILENCE = 1500; // ms; the controller speaks at least every 400
 const RETRY = 500;
 
-/** Hand each message to the handler of its type, call `lost` on silence, and keep calling back. */
-export function listen(handlers) {
+/**
+ * Pass on each message. After a silence, call `lost` and connect again, for as long as it takes.
+ * @param {(message: Message) => void} heard
+ * @param {() => void} lost
+ */
+export function listen(heard, lost) {
   const socket = new WebSocket(`ws://${location.host}/live`);
   let watchdog = setTimeout(hangUp, SILENCE);
 
   function hangUp() {
     clearTimeout(watchdog);
-    socket.onmessage = socket.onclose = null;
+    socket.onmessage = null;
+    socket.onclose = null;
     socket.close();
-    handlers.lost();
-    setTimeout(listen, RETRY, handlers);
+    lost();
+    setTimeout(() => listen(heard, lost), RETRY);
   }
 
   socket.onclose = hangUp;
   socket.onmessage = ({ data }) => {
     try {
-      const message = JSON.parse(data);
-      handlers[message.type]?.(message);
+      heard(JSON.parse(data));
     } catch (error) {
       hangUp(); // a half-drawn view must not pass for the table's
       throw error;
@@ -30,7 +36,12 @@ export function listen(handlers) {
   };
 }
 
-/** The table's answer, or null if none came. */
+/**
+ * The table's answer, or null if none came.
+ * @param {string} path
+ * @param {object} body
+ * @returns {Promise<Answer | null>}
+ */
 export async function post(path, body) {
   try {
     const response = await fetch(path, {

@@ -141,11 +141,8 @@ watchKeys(() => (currentSheet() ? ["sheet"] : ["menus", "stage", "keys"]).map(by
 addEventListener("click", screenClick, { capture: true });
 addEventListener("contextmenu", (event) => event.preventDefault());
 addEventListener("resize", () => view && show(view));
-listen({
-  texts(message) {
-    texts = message;
-  },
-  view: show,
-  refusal: ({ text }) => refuse(text),
-  lost,
-});
+listen((message) => {
+  if (message.type === "texts") texts = message;
+  else if (message.type === "view") show(message);
+  else if (message.type === "refusal") refuse(message.text);
+}, lost);

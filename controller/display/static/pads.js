@@ -1,56 +1,103 @@
-// The ways to answer one question. Each draws itself, and calls `done(value, howItReads)`.
+// The ways to answer one question. Each gives an element, and calls `done` with the answer.
+
+/** @import { Option, Texts, Value } from "../wire.js" */
 
 import { button, fill, fit, h } from "./dom.js";
 import { refuse } from "./refusal.js";
 
-const PAGE = 9;
+/**
+ * @callback Done
+ * @param {Value} value
+ * @param {string | null} label how the answer reads, or null if it must not be shown
+ * @returns {void}
+ */
+
+/** @typedef {Option & { refusal?: string | null, note?: string | null }} Tile */
+
+const TILES_A_PAGE = 9;
 const MAX_DIGITS = 12;
-const MAX_TEXT = 200;
+const AMOUNT = new RegExp(`^\\d{1,${MAX_DIGITS}}(\\.\\d{0,2})?$`);
 
-/** Tiles, nine to a page. Seats and counts keep their own number as their key. */
-export function list(items, texts, done) {
-  if (!items.length) return h("p.nothing", texts.page.no_options);
-  const numbered = items.every(
-    ({ value, label }) =>
-      value >= 0 && value <= 9 && Number.isInteger(value) && label.includes(value),
-  );
-  const size = numbered ? items.length : PAGE;
-  const pages = Math.ceil(items.length / size);
-  const box = h(".list");
-
-  function turn(page) {
-    const tiles = items.slice(page * size, (page + 1) * size).map((item, i) =>
-      button(
-        item.label === String(item.value) && numbered ? ".tile.figure" : ".tile",
-        {
-          pad: numbered ? item.value : i + 1,
-          refused: item.refusal,
-          act: () => (item.refusal ? refuse(item.refusal) : done(item.value, item.label)),
-          data: { value: item.value },
-        },
-        h("span.fit", h("bdi", item.label), item.note && h("small", item.note)),
-      ),
-    );
-    const more = { pad: "+", also: "PageDown", act: () => fit(turn((page + 1) % pages)) };
-    return fill(
-      box,
-      h(".tiles", { "data-count": Math.min(items.length, size) }, tiles),
-      pages > 1 && button(".more", more, `${texts.page.more} ${page + 1}/${pages}`),
-    );
-  }
-  return turn(0);
+/**
+ * Whether a tile is named by one digit, as a seat or a count is.
+ * @param {Tile} tile
+ */
+function isNumbered({ value, label }) {
+  return typeof value === "number" && /^\d$/.test(String(value)) && label.includes(String(value));
 }
 
-/** Laid out as the keypad is. */
-function digitPad({ show, add, point, finish, texts }) {
+/**
+ * Tiles, nine to a page. Seats and counts keep their own number as their key.
+ * @param {Tile[]} tiles
+ * @param {Texts} texts
+ * @param {Done} done
+ */
+export function list(tiles, texts, done) {
+  if (!tiles.length) return h("p.nothing", texts.page.no_options);
+  const numbered = tiles.every(isNumbered);
+  const size = numbered ? tiles.length : TILES_A_PAGE;
+  const pages = Math.ceil(tiles.length / size);
+  const box = h(".list");
+
+  /**
+   * @param {Tile} tile
+   * @param {number} index on its page
+   */
+  function drawTile({ value, label, refusal, note }, index) {
+    const bareNumber = numbered && label === String(value);
+    return button(
+      bareNumber ? ".tile.figure" : ".tile",
+      {
+        pad: numbered ? value : index + 1,
+        refused: refusal,
+        act: () => (refusal ? refuse(refusal) : done(value, label)),
+        data: { value },
+      },
+      h("span.fit", h("bdi", label), note && h("small", note)),
+    );
+  }
+
+  /** @param {number} page */
+  function turnTo(page) {
+    const shown = tiles.slice(page * size, (page + 1) * size);
+    const more = { pad: "+", also: "PageDown", act: () => turnTo((page + 1) % pages) };
+    fill(
+      box,
+      h(".tiles", { "data-count": Math.min(tiles.length, size) }, shown.map(drawTile)),
+      pages > 1 && button(".more", more, `${texts.page.more} ${page + 1}/${pages}`),
+    );
+    fit(box);
+  }
+
+  turnTo(0);
+  return box;
+}
+
+/**
+ * Laid out as the keypad is.
+ * @param {object} pad
+ * @param {(typed: string) => HTMLElement} pad.show draws what has been typed
+ * @param {(typed: string, key: string) => string} pad.add gives what is typed after one more key
+ * @param {(typed: string) => void} pad.finish
+ * @param {string} [pad.point] the decimal sign, if there is a key for it
+ * @param {Texts} pad.texts
+ */
+function digitPad({ show, add, finish, point, texts }) {
   let typed = "";
   const readout = h("output.readout.fit");
-  const set = (text) => fit(fill(readout, show((typed = text))));
-  const key = (pad, label = pad) => {
-    const element = button(".digit", { pad, act: () => set(add(typed, pad)) }, label);
-    element.querySelector("kbd").remove(); // the face is its own hint
-    return element;
-  };
+
+  /** @param {string} text */
+  function set(text) {
+    typed = text;
+    fit(fill(readout, show(typed)));
+  }
+
+  /** @param {string} pad */
+  function key(pad, label = pad) {
+    const element = button(".digit", { pad, act: () => set(add(typed, pad)) });
+    return fill(element, label); // in place of the hint, which would say the same
+  }
+
   set("");
   return h(
     ".digits",
@@ -70,17 +117,24 @@ function digitPad({ show, add, point, finish, texts }) {
   );
 }
 
+/**
+ * @param {number | null} cents what OK gives if nothing is typed
+ * @param {Texts} texts
+ * @param {Done} done
+ */
 export function amount(cents, texts, done) {
   const { before, after, point } = texts.money;
-  const preset = cents == null ? "" : (cents / 100).toFixed(cents % 100 ? 2 : 0);
+  const preset = cents === null ? "" : (cents / 100).toFixed(cents % 100 ? 2 : 0);
+  /** @param {string} text */
   const reads = (text) => before + text.replace(".", point) + after;
   return digitPad({
     texts,
     point,
     show: (typed) => h(typed ? "b" : "b.preset", reads(typed || preset || "0")),
     add(typed, key) {
+      // "." becomes "0.", and "05" becomes "5".
       const next = (typed + key).replace(/^\./, "0.").replace(/^0(?=\d)/, "");
-      if (new RegExp(`^\\d{1,${MAX_DIGITS}}(\\.\\d{0,2})?$`).test(next)) return next;
+      if (AMOUNT.test(next)) return next;
       refuse(texts.page.no_more_digits);
       return typed;
     },
@@ -92,6 +146,10 @@ export function amount(cents, texts, done) {
   });
 }
 
+/**
+ * @param {Texts} texts
+ * @param {Done} done
+ */
 export function pin(texts, done) {
   return digitPad({
     texts,
@@ -99,86 +157,4 @@ export function pin(texts, done) {
     add: (typed, key) => (typed + key).slice(0, MAX_DIGITS),
     finish: (typed) => (typed ? done(typed, null) : refuse(texts.page.empty)),
   });
-}
-
-const ALPHABETS = [
-  ["1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.-", "àèéìòù"],
-  ["1234567890-", "йцукенгшщзх", "фывапролджэ", "ячсмитьбюъё", ",."],
-];
-const ARROWS = [
-  [8, "↑", [-1, 0]],
-  [4, "←", [0, -1]],
-  [6, "→", [0, 1]],
-  [2, "↓", [1, 0]],
-];
-
-/** A keyboard for fingers. On the keypad, 2, 4, 6 and 8 move a cursor over it and 5 types. */
-export function text({ optional }, texts, done) {
-  const input = h("input", {
-    inputmode: "none",
-    maxlength: MAX_TEXT,
-    autocomplete: "off",
-    spellcheck: "false",
-    "aria-labelledby": "question",
-  });
-  const letters = h(".letters");
-  const ok = h("span");
-  let alphabet = document.documentElement.lang === "ru" ? 1 : 0;
-  let capital = true;
-  let cursor = [1, 0];
-
-  const rows = () => ALPHABETS[alphabet].map((row) => [...(capital ? row.toUpperCase() : row)]);
-  const move = ([down, right]) => {
-    const row = (cursor[0] + down + rows().length) % rows().length;
-    const { length } = rows()[row];
-    cursor = [row, (Math.min(cursor[1], length - 1) + right + length) % length];
-  };
-  const write = (value) => {
-    input.value = value.slice(0, MAX_TEXT);
-    input.scrollLeft = input.scrollWidth;
-    capital = value === "";
-  };
-  const type = (letter) => write(input.value + letter);
-  const key = (name, pad, act, ...face) => button(name, { pad, act: () => draw(act()) }, face);
-  const finish = () => {
-    const value = input.value.trim();
-    if (value || optional) done(value, value);
-    else refuse(texts.page.empty);
-  };
-
-  function draw() {
-    move([0, 0]);
-    const lines = rows().map((row, r) =>
-      row.map((letter, c) => {
-        const here = r === cursor[0] && c === cursor[1];
-        return key(".letter", here ? 5 : null, () => type(letter), letter);
-      }),
-    );
-    lines.at(-1).push(
-      key(".letter.wide", "+", () => (capital = !capital), "⇧"),
-      key(".letter.space", 0, () => type(" "), texts.page.space),
-      key(".letter.wide", "*", () => (alphabet = 1 - alphabet), alphabet ? "ABC" : "АБВ"),
-    );
-    fill(
-      letters,
-      lines.map((line) => h("div", line)),
-    );
-    ok.textContent = optional && !input.value ? texts.page.skip : texts.page.ok;
-    input.focus();
-  }
-
-  input.oninput = draw;
-  queueMicrotask(draw); // once it is on the page, and can take the focus
-  const arrows = ARROWS.map(([pad, face, way]) => key(".arrow", pad, () => move(way), face));
-  return h(
-    ".typing",
-    h(
-      ".entry",
-      input,
-      key(".erase", "-", () => write([...input.value].slice(0, -1).join("")), "⌫"),
-      button(".ok", { pad: "Enter", act: finish }, ok),
-    ),
-    letters,
-    h(".arrows", arrows),
-  );
 }

@@ -4,9 +4,11 @@ import { byId, fill, fit, h } from "./dom.js";
 
 const SHOWN = 6000; // ms
 
+/** @type {AudioContext | undefined} */
 let audio;
-let timer;
+let timer = 0;
 
+/** @param {string} text */
 export function refuse(text) {
   const banner = fill(byId("refusal"), h("span.sign", "✕"), h("p", text));
   banner.hidden = false;

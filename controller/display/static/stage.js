@@ -1,6 +1,17 @@
 // The middle of the felt: the one instruction, its details and choices, and the pots or payout.
 
-import { button, byId, card, fill, fit, h, overflows, redraw } from "./dom.js";
+/** @import { Facing, Offer, Share, Texts, View } from "../wire.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Actions } from "./main.js" */
+
+import { button, byId, card, FITS, fill, fit, h, overflows, redraw } from "./dom.js";
+
+/**
+ * Lines that belong together, such as one pot's shares.
+ * @typedef {object} Group
+ * @property {() => HTMLElement} [head] draws its title, once for each page that it is on
+ * @property {HTMLElement[]} rows
+ */
 
 const PICTURE_PAUSE = 250; // ms
 const SCALES = [1, 0.92, 0.84];
@@ -8,112 +19,163 @@ const SCALES = [1, 0.92, 0.84];
 const stage = byId("stage");
 const clock = h("b.clock");
 const progress = h(".progress");
+const heading = h("h1");
+const lines = h(".lines");
+const choices = h(".choices");
 
-export function drawStage(view, texts, hands) {
-  const { step, choices, pots, common, picture, countdown } = view;
-  clock.textContent = countdown;
+/**
+ * @param {View} view
+ * @param {Texts} texts
+ * @param {Actions} actions
+ */
+export function drawStage(view, texts, actions) {
+  const { step, pots, common, picture, countdown } = view;
+  // These two change often, so they are filled in place and are no reason to redraw the rest.
+  fill(clock, countdown);
   if (view.progress) {
     const [value, max] = view.progress;
     fill(progress, h("progress", { value, max }), h("b", `${value} / ${max}`));
   }
 
   const room = [innerWidth, innerHeight, byId("felt").clientHeight];
-  const facts = [step, choices, pots, common, picture, view.rake, view.language, room];
+  const facts = [step, view.choices, pots, common, picture, view.rake, view.language, room];
   const parts = () => [
     h(
       ".lead",
-      countdown != null && clock,
+      countdown !== null && clock,
       common && h(".common", card(common), h("small", texts.page.common)),
       !common && step.kind === "deal" && step.facing && facing(step.facing),
-      h("h1", step.text),
+      fill(heading, step.text),
     ),
     view.progress && progress,
     picture && camera(texts),
-    h(".lines"),
-    h(
-      ".choices",
-      choices.map((offer, i) => choice(offer, i, hands)),
+    lines,
+    fill(
+      choices,
+      view.choices.map((offer, index) => choice(offer, index, actions)),
     ),
     !paying(view) && potLine(view, texts),
   ];
-  if (!redraw(stage, [facts, countdown != null, view.progress != null], parts)) return;
+  if (!redraw(stage, [facts, countdown !== null, view.progress !== null], parts)) return;
   stage.dataset.kind = step.kind;
   stage.toggleAttribute("data-paying", paying(view));
   arrange(view, texts);
 }
 
+/** @param {View} view */
 const paying = (view) => view.pots.some((pot) => pot.shares.length);
 
-/** Take the least room that holds everything: the ring of seats, then two columns, then pages. */
+/**
+ * Take the least room that holds everything: the ring of seats, then two columns, then pages.
+ * @param {View} view
+ * @param {Texts} texts
+ */
 function arrange(view, texts) {
-  const lines = stage.querySelector(".lines");
   const groups = [...detailGroups(view), ...payoutGroups(view, texts)];
+  lines.className = "lines";
   fill(
     lines,
     groups.map(({ head, rows }) => [head?.(), rows]),
   );
-  const layouts = ["ring", "columns", "columns tight"].slice(view.picture ? 1 : 0);
-  const fits = layouts.some((layout) => {
-    byId("felt").className = layout;
-    return SCALES.some((scale) => {
-      stage.style.setProperty("--scale", scale);
-      fitHeading();
-      return !overflows(lines) && !overflows(stage);
-    });
-  });
-  if (!fits && groups.length) {
-    stage.style.setProperty("--scale", SCALES[1]);
-    fitHeading();
-    paginate(lines, groups, texts);
+  const layouts = view.picture
+    ? ["columns", "columns tight"]
+    : ["ring", "columns", "columns tight"];
+  if (!findLayout(layouts) && groups.length) {
+    setScale(SCALES[1]);
+    showPages(groups, texts);
   }
   fit(stage);
 }
 
-/** A long instruction is set smaller, to keep to about two lines. */
-function fitHeading() {
-  const heading = stage.querySelector("h1");
-  const limit = parseFloat(getComputedStyle(heading).getPropertyValue("--tallest"));
+/**
+ * Try each layout at each scale, and stay at the first that holds everything. False if none does.
+ * @param {string[]} layouts
+ */
+function findLayout(layouts) {
+  for (const layout of layouts) {
+    byId("felt").className = layout;
+    for (const scale of SCALES) {
+      setScale(scale);
+      if (!overflows(lines) && !overflows(stage)) return true;
+    }
+  }
+  return false;
+}
+
+/**
+ * Scale the stage. A long instruction is set smaller still, to keep to about two lines.
+ * @param {number} scale
+ */
+function setScale(scale) {
+  stage.style.setProperty("--scale", String(scale));
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  for (let scale = 1; scale > 0.45; scale -= 0.06) {
-    heading.style.setProperty("--fit", scale);
-    if (heading.offsetHeight <= limit * rem && heading.scrollWidth <= heading.clientWidth) break;
+  const tallest = rem * parseFloat(getComputedStyle(heading).getPropertyValue("--tallest"));
+  for (const size of FITS) {
+    heading.style.setProperty("--fit", size);
+    if (heading.offsetHeight <= tallest && heading.scrollWidth <= heading.clientWidth) break;
   }
 }
 
-/** A pot starts a new page sooner than be split, and one that must be split repeats its name. */
-function paginate(lines, groups, texts) {
+/**
+ * @param {Group[]} groups
+ * @param {Texts} texts
+ */
+function showPages(groups, texts) {
+  let shown = 0;
   const tally = h("b");
   const more = button(
     ".choice.more",
-    { pad: "+", also: "PageDown ArrowDown", act: () => turn(shown + 1) },
+    { pad: "+", also: "PageDown ArrowDown", act: () => turnTo(shown + 1) },
     h("span.fit", h("span", texts.page.more, " ", tally)),
   );
-  stage.querySelector(".choices").append(more);
+  choices.append(more); // before the pages are measured, since it takes room from them
   lines.classList.add("paged");
+  const pages = paginate(groups);
+  lines.classList.add("fit");
 
-  const pages = [[]];
-  const takes = (parts) => !overflows(fill(lines, pages.at(-1), parts));
-  for (const { head, rows } of groups) {
-    const whole = !overflows(fill(lines, head?.(), rows));
-    if (pages.at(-1).length && !takes([head?.(), whole ? rows : rows[0]])) pages.push([]);
-    pages.at(-1).push(head?.());
-    for (const [i, row] of rows.entries()) {
-      if (i > 0 && !takes(row)) pages.push([head?.()]);
-      pages.at(-1).push(row);
-    }
-  }
-
-  let shown;
-  function turn(page) {
+  /** @param {number} page */
+  function turnTo(page) {
     shown = page % pages.length;
     tally.textContent = `${shown + 1}/${pages.length}`;
     more.classList.toggle("unread", shown + 1 < pages.length);
-    fill(lines, pages[shown]).classList.add("fit");
-    fit(lines);
+    fit(fill(lines, pages[shown]));
   }
-  turn(0);
+  turnTo(0);
 }
 
+/**
+ * A pot starts a new page sooner than be split, and one that must be split repeats its name.
+ * @param {Group[]} groups
+ */
+function paginate(groups) {
+  /** @param {Child[]} parts */
+  const fitsOnAPage = (...parts) => !overflows(fill(lines, parts));
+  /** @type {Child[][]} */
+  const pages = [];
+  /** @type {Child[]} */
+  let page = [];
+  for (const { head, rows } of groups) {
+    const keptTogether = fitsOnAPage(head?.(), rows) ? rows : rows[0];
+    if (page.length && !fitsOnAPage(page, head?.(), keptTogether)) {
+      pages.push(page);
+      page = [];
+    }
+    page.push(head?.(), rows[0]);
+    for (const row of rows.slice(1)) {
+      if (!fitsOnAPage(page, row)) {
+        pages.push(page);
+        page = [head?.()];
+      }
+      page.push(row);
+    }
+  }
+  return [...pages, page];
+}
+
+/**
+ * @param {View} view
+ * @returns {Group[]}
+ */
 function detailGroups({ step: { details } }) {
   const rows = details.map((text, i) =>
     details.length > 1
@@ -123,8 +185,14 @@ function detailGroups({ step: { details } }) {
   return rows.length ? [{ rows }] : [];
 }
 
+/**
+ * @param {View} view
+ * @param {Texts} texts
+ * @returns {Group[]}
+ */
 function payoutGroups(view, texts) {
   if (!paying(view)) return [];
+  /** @type {(name: string, sum: string) => HTMLElement} */
   const title = (name, sum) => h("h3", h("span", name), h("b", sum));
   const groups = view.pots.map((pot) => ({
     head: () => title(pot.name, pot.amount_text),
@@ -133,6 +201,7 @@ function payoutGroups(view, texts) {
   return view.rake ? [{ rows: [title(texts.page.rake, view.rake_text)] }, ...groups] : groups;
 }
 
+/** @param {Share} share */
 function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip }) {
   const fives = [cards.slice(0, 5), cards.slice(5)].filter((five) => five.length);
   return h(
@@ -154,6 +223,10 @@ function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip 
   );
 }
 
+/**
+ * @param {View} view
+ * @param {Texts} texts
+ */
 function potLine(view, texts) {
   const pots = view.pots.filter((pot) => pot.amount > 0);
   const sums = pots.map((pot) => h("span", `${pot.name} · `, h("b", pot.amount_text)));
@@ -161,31 +234,48 @@ function potLine(view, texts) {
   return sums.length > 0 && h(".pots", sums);
 }
 
-function choice(offer, index, hands) {
+/**
+ * @param {Offer} offer
+ * @param {number} index
+ * @param {Actions} actions
+ */
+function choice(offer, index, actions) {
   return button(
     ".choice",
     {
       pad: index + 1,
       refused: offer.refusal,
-      act: () => hands.take(offer),
+      act: () => actions.take(offer),
       data: { key: offer.key },
     },
     h("span.fit", h("span", offer.label)),
   );
 }
 
+/** @param {Facing} way */
 function facing(way) {
   const up = way === "up" || way === "common";
   return h(
     `span.card.facing.${up ? "blank" : "back"}`,
     { "aria-hidden": true },
-    h("b", { down: "↓", burn: "✕" }[way] ?? "↑"),
+    h("b", { up: "↑", common: "↑", down: "↓", burn: "✕" }[way]),
   );
 }
 
+/**
+ * The set-up picture, which fetches itself again for as long as it is on the page.
+ * @param {Texts} texts
+ */
 function camera(texts) {
-  const image = h("img.camera", { alt: texts.page.picture, src: "/picture" });
-  image.onload = image.onerror = () =>
-    setTimeout(() => image.isConnected && (image.src = `/picture?${Date.now()}`), PICTURE_PAUSE);
+  const image = new Image();
+  image.className = "camera";
+  image.alt = texts.page.picture;
+  const refresh = () => {
+    if (image.isConnected) image.src = `/picture?${Date.now()}`;
+  };
+  for (const ending of ["load", "error"]) {
+    image.addEventListener(ending, () => setTimeout(refresh, PICTURE_PAUSE));
+  }
+  image.src = "/picture";
   return image;
 }

@@ -1,60 +1,78 @@
 // Draws a view: the bar, the notices, the seats and the five keys.
 
+/** @import { Button, Menu, Seat, Step, Texts, View } from "../wire.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Actions } from "./main.js" */
+
 import { button, byId, card, fill, fit, h, redraw } from "./dom.js";
 import { drawStage } from "./stage.js";
 
-const KEYS = {
-  undo: { pad: "-", also: "u" },
-  fold: { pad: "7", also: "f" },
-  call: { pad: "8", also: "c" },
-  bet: { pad: "9", also: "b r" },
-  next: { pad: "Enter", also: "n" },
-};
-const BETTING = ["fold", "call", "bet"];
-const MENUS = { wrong: "*", seats: "/", floor: "0", table: "." };
+/** @type {{ name: Button, pad: string, also: string, action: "take" | "bet" }[]} */
+const KEYS = [
+  { name: "undo", pad: "-", also: "u", action: "take" },
+  { name: "fold", pad: "7", also: "f", action: "bet" },
+  { name: "call", pad: "8", also: "c", action: "bet" },
+  { name: "bet", pad: "9", also: "b r", action: "bet" },
+  { name: "next", pad: "Enter", also: "n", action: "take" },
+];
+/** @type {{ menu: Menu, pad: string }[]} */
+const MENUS = [
+  { menu: "wrong", pad: "*" },
+  { menu: "seats", pad: "/" },
+  { menu: "floor", pad: "0" },
+  { menu: "table", pad: "." },
+];
 const FAULT_SHOWN = 5000; // ms, when several take turns
 
 const seats = Array.from({ length: 8 }, (_, i) => h("article.seat", { id: `seat-${i + 1}` }));
 byId("felt").append(...seats);
 
-/** `hands` holds what the buttons do: `take` an offer, and `browse` a menu. */
-export function drawTable(view, texts, hands) {
+/**
+ * @param {View} view
+ * @param {Texts} texts
+ * @param {Actions} actions
+ */
+export function drawTable(view, texts, actions) {
   document.documentElement.lang = view.language;
-  const size = [innerWidth, innerHeight];
+
+  /** @type {(element: HTMLElement, facts: unknown, draw: () => Child) => void} */
   const part = (element, facts, draw) => {
-    const changed = redraw(element, [facts, view.language, size], draw);
-    if (changed) fit(element);
-    return changed;
+    if (redraw(element, [facts, view.language, innerWidth, innerHeight], draw)) fit(element);
   };
 
-  const offered = Object.keys(MENUS).filter((name) => view.menus[name]?.length);
-  part(byId("menus"), offered, () => menus(offered, texts, hands));
-  part(byId("status"), [status(view, texts).map((line) => line.textContent)], () =>
-    status(view, texts),
-  );
-  part(byId("keys"), view.keys, () => keys(view, texts, hands));
+  const offered = MENUS.map(({ menu }) => menu).filter((menu) => view.menus[menu]?.length);
+  part(byId("menus"), offered, () => menus(offered, texts, actions));
+  const statusLines = status(view, texts);
+  const statusTexts = statusLines.map((line) => line.textContent);
+  part(byId("status"), statusTexts, () => statusLines);
+  part(byId("keys"), view.keys, () => keys(view, texts, actions));
   part(byId("alarms"), view.alarms, () => alarms(view));
   part(byId("faults"), view.faults, () => faults(view));
-  drawStage(view, texts, hands);
+  drawStage(view, texts, actions);
 
   for (const seat of view.seats) {
     const element = seats[seat.number - 1];
     const step = view.step.seat === seat.number ? view.step : null;
     element.dataset.state = seat.state;
     element.toggleAttribute("data-wins", seat.wins > 0);
-    element.ariaCurrent = step && "step";
+    element.ariaCurrent = step ? "step" : null;
     part(element, [seat, step, element.clientHeight], () => drawSeat(seat, step, texts));
   }
 }
 
+/**
+ * @param {View} view
+ * @param {Texts} texts
+ */
 function status(view, { page }) {
+  /** @type {(label: string, value: string | number) => HTMLElement} */
   const fact = (label, value) => h("span", `${label} `, h("b", value));
   return [
     h(
       ".headline.fit",
       h("h2", view.street ?? "Doorcard"),
       view.pot > 0 && fact(page.pot, view.pot_text),
-      view.stub != null && fact(page.stub, view.stub),
+      view.stub !== null && fact(page.stub, view.stub),
       view.held > 0 && h("span.held", fact(page.held, view.held)),
     ),
     h(
@@ -68,62 +86,80 @@ function status(view, { page }) {
   ];
 }
 
-function menus(offered, texts, hands) {
-  return Object.entries(MENUS).map(([menu, pad]) =>
+/**
+ * @param {Menu[]} offered
+ * @param {Texts} texts
+ * @param {Actions} actions
+ */
+function menus(offered, texts, actions) {
+  return MENUS.map(({ menu, pad }) =>
     button(
       `.menu.${menu}`,
-      { pad, refused: !offered.includes(menu), act: () => hands.browse(menu), data: { menu } },
+      { pad, refused: !offered.includes(menu), act: () => actions.browse(menu), data: { menu } },
       h("span.fit", texts.menus[menu]),
     ),
   );
 }
 
-function keys(view, texts, hands) {
-  return Object.entries(KEYS).map(([name, keypad]) => {
+/**
+ * @param {View} view
+ * @param {Texts} texts
+ * @param {Actions} actions
+ */
+function keys(view, texts, actions) {
+  return KEYS.map(({ name, pad, also, action }) => {
     const offer = view.keys[name];
     const refused = !offer || offer.refusal;
-    const take = BETTING.includes(name) ? hands.bet : hands.take;
     return button(
       `.key.${name}`,
-      { ...keypad, refused, act: () => take(offer), data: { button: name } },
+      { pad, also, refused, act: () => actions[action](offer), data: { button: name } },
       h("span.fit", h("span", offer?.label ?? texts.keys[name])),
     );
   });
 }
 
+/** @param {View} view */
 function alarms(view) {
   const lines = view.alarms.map((text) => h("p", h("span.sign", "!"), h("span", text)));
   return lines.length > 0 && h(".fit", lines);
 }
 
-let faultTimer;
+let faultTimer = 0;
 
-/** Faults last for hands on end, so they take turns in one line and leave the felt its room. */
+/**
+ * Faults last for hands on end, so they take turns in one line and leave the felt its room.
+ * @param {View} view
+ */
 function faults(view) {
   clearInterval(faultTimer);
   const count = view.faults.length;
   if (!count) return null;
   const line = h("p.fit");
-  let shown = 0;
+  let shown = -1;
   const turn = () => {
-    const place = (shown++ % count) + 1;
-    const tally = count > 1 && h("b", `${place}/${count}`);
-    fit(fill(line, h("span.sign", "!"), h("span", view.faults[place - 1].text), tally));
+    shown = (shown + 1) % count;
+    const tally = count > 1 && h("b", `${shown + 1}/${count}`);
+    fit(fill(line, h("span.sign", "!"), h("span", view.faults[shown].text), tally));
   };
   turn();
   if (count > 1) faultTimer = setInterval(turn, FAULT_SHOWN);
   return line;
 }
 
+/**
+ * @param {Seat} seat
+ * @param {Step | null} step the step, if it is about this seat
+ * @param {Texts} texts
+ */
 function drawSeat(seat, step, { page, states }) {
-  const cards = seat.cards.map((view) => {
-    const element = card(view);
-    if (view.keyed) element.title = page.keyed;
+  const cards = seat.cards.map((each) => {
+    const element = card(each);
+    if (each.keyed) element.title = page.keyed;
     return element;
   });
-  if (step?.kind === "deal" && ["up", "down"].includes(step.facing)) {
+  if (step?.kind === "deal" && (step.facing === "up" || step.facing === "down")) {
     cards.push(h(`span.card.due.${step.facing}`, h("b", step.facing === "up" ? "↑" : "↓")));
-  } else if (step?.slot != null) {
+  } else if (step && step.slot !== null) {
     cards[step.slot]?.classList.add("asked");
   }
 

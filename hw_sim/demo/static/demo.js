@@ -1,10 +1,13 @@
 // The simulated table beside the dealer's screen.
 
+/** @import { Fixtures, LaidCard, Scene } from "../room.js" */
+
 import { byId, card, fill, h, redraw } from "/static/dom.js";
 import { post } from "/static/link.js";
 
 const POLL = 70; // ms; the lamps change five times a second
 const LAMPS = ["turn", "hand", "chips"];
+/** @type {Record<string, string | undefined>} by the kind of step */
 const ADVICE = {
   load: "The deck is shuffled and in the shoe. Press “Deal this street” to begin.",
   deal: "Draw the cards from the shoe one by one, or press “Deal this street”.",
@@ -17,46 +20,58 @@ const ADVICE = {
   verify_deck: "“Deal this street” runs the whole deck through the shoe.",
 };
 
-const get = async (path) => (await fetch(path)).json();
-const screen = document.querySelector("iframe");
+const screen = byId("screen");
+
+/**
+ * "power_cut" as "Power cut".
+ * @param {string} name
+ */
 const spaced = (name) => name.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+
+/**
+ * @param {string} order
+ * @param {string | HTMLElement} label
+ * @param {string} [title]
+ */
 const chip = (order, label, title) => h("button", { "data-order": order, title }, label);
 
 const places = Array.from({ length: 8 }, (_, i) => {
   const lamps = LAMPS.map((name) => h(`i.lamp.${name}`, { title: `The ${name} lamp` }));
-  const [name, hand] = [h("bdi.name"), h(".cards")];
+  const name = h("bdi.name");
+  const hand = h(".cards");
   const element = h(`.place.at-${i + 1}`, hand, h(".plate", h("b", i + 1), name, lamps));
   return { element, name, hand, lamps };
 });
 byId("table").append(...places.map(({ element }) => element));
 
+/** @param {LaidCard} card */
 function laid({ face, down }) {
   const element = card({ face });
   element.classList.toggle("down", down);
   return element;
 }
 
-const pile = (count, label) =>
-  count > 0 &&
-  h(
-    ".pile",
-    h(
-      ".cards",
-      Array.from({ length: Math.min(count, 6) }, () => card({ up: false })),
-    ),
-    label,
-  );
+/**
+ * @param {number} count
+ * @param {string} label
+ */
+function pile(count, label) {
+  if (!count) return null;
+  const backs = Array.from({ length: Math.min(count, 6) }, () => card({ up: false }));
+  return h(".pile", h(".cards", backs), label);
+}
 
-let beeps;
-let quiet;
+let beepsHeard = Infinity; // so that those from before this page was opened do not sound
+let buzzerTimer = 0;
 
+/** @param {Scene} scene */
 function draw(scene) {
   for (const [i, seat] of scene.seats.entries()) {
     const { element, name, hand, lamps } = places[i];
     element.classList.toggle("empty", !seat.seated);
     name.textContent = seat.name;
     redraw(hand, seat.cards, () => seat.cards.map(laid));
-    seat.lamps.forEach((lit, lamp) => lamps[lamp].classList.toggle("lit", lit));
+    for (const [lamp, lit] of seat.lamps.entries()) lamps[lamp].classList.toggle("lit", lit);
   }
   const { common, burns, loose } = scene;
   redraw(byId("middle"), [common, burns, loose], () => [
@@ -64,28 +79,29 @@ function draw(scene) {
     common.length > 0 && h(".pile", h(".cards", common.map(laid)), "Common"),
     pile(loose, "Not due"),
   ]);
-  byId("shoe").lastChild.textContent = `Shoe · ${scene.shoe}`;
-  byId("autoplay").ariaChecked = scene.autoplay;
+  byId("stub").textContent = `Shoe · ${scene.shoe}`;
+  byId("autoplay").ariaChecked = String(scene.autoplay);
   byId("autoplay").dataset.order = scene.autoplay ? "autoplay off" : "autoplay on";
   const active = [`mistake ${scene.wanted}`, ...scene.faults.map((name) => `fault ${name}`)];
   for (const button of document.querySelectorAll(".chips button")) {
-    button.ariaPressed = active.includes(button.dataset.order);
+    button.ariaPressed = String(active.includes(button.getAttribute("data-order") ?? ""));
   }
   tell(scene.news || (scene.autoplay ? "The simulated dealer is playing." : ADVICE[scene.step]));
 
-  if (scene.beeps > beeps) {
+  if (scene.beeps > beepsHeard) {
     byId("buzzer").classList.add("sounding");
-    clearTimeout(quiet);
-    quiet = setTimeout(() => byId("buzzer").classList.remove("sounding"), 700);
+    clearTimeout(buzzerTimer);
+    buzzerTimer = setTimeout(() => byId("buzzer").classList.remove("sounding"), 700);
   }
-  beeps = scene.beeps;
+  beepsHeard = scene.beeps;
 }
 
 const tell = (text = "") => redraw(byId("news"), text, () => text);
 
 async function follow() {
   try {
-    draw(await get("/sim"));
+    const response = await fetch("/sim");
+    draw(await response.json());
     setTimeout(follow, POLL);
   } catch {
     tell("The demo has stopped.");
@@ -94,12 +110,16 @@ async function follow() {
 }
 
 addEventListener("click", ({ target, detail }) => {
-  const order = target.closest("[data-order]")?.dataset.order;
+  if (!(target instanceof Element)) return;
+  const order = target.closest("[data-order]")?.getAttribute("data-order");
   if (order) post("/sim", { order });
-  if (detail) screen.focus(); // so that the keyboard still works the dealer's keys
+  const byMouse = detail > 0;
+  if (byMouse) screen.focus(); // so that the keyboard still works the dealer's keys
 });
 
-const { shoe, faults, mistakes, staff } = await get("/sim/fixtures");
+const fixtures = await fetch("/sim/fixtures");
+/** @type {Fixtures} */
+const { shoe, faults, mistakes, staff } = await fixtures.json();
 byId("kind").textContent = shoe === "camera" ? shoe : shoe.toUpperCase();
 fill(
   byId("pins"),

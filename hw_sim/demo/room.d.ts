@@ -1,0 +1,29 @@
+// What room.py tells the demo's page, for the type checker.
+
+export interface Fixtures {
+  shoe: string;
+  faults: string[];
+  /** Each mistake's summary, by its name. */
+  mistakes: Record<string, string>;
+  /** Each PIN, by its owner's name. */
+  staff: Record<string, string>;
+}
+
+export interface LaidCard {
+  face: string | null;
+  down: boolean;
+}
+
+export interface Scene {
+  seats: { name: string; seated: boolean; cards: LaidCard[]; lamps: boolean[] }[];
+  common: LaidCard[];
+  burns: number;
+  loose: number;
+  shoe: number;
+  beeps: number;
+  faults: string[];
+  autoplay: boolean;
+  wanted: string | null;
+  step: string;
+  news: string;
+}
