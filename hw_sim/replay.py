@@ -95,11 +95,9 @@ class Replay:
             step = rig.view.step
             if step.kind == "still":
                 rig.wait(0.25)
-            elif step.kind == "check_felt":
-                rig.key("confirm")
             elif step.kind == "key_card":
                 rig.key("key_card", card=self._cards[step.seat or 0][step.slot or 0])
-                self.keyed += 1
+                self.keyed += not step.proof
             else:
                 return
 

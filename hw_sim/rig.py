@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
 from controller.display.live_table import Press
-from controller.journal.entries import Item
 from controller.journal.store import Journal
 from controller.rules.house import Stakes
 from controller.rules.words import English, Words
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
-from controller.runtime.loop import PUSHING_POTS, Controller, Inbox
+from controller.runtime.loop import Controller, Inbox
+from controller.runtime.presses import PUSHING_POTS
 from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
-from controller.table.events import Started
+from controller.table.commands.devices import Start
+from controller.table.facts import Fact
 from controller.table.terms import Terms
 from controller.table.view import Offer, Role, View
 from firmware_bridge.shoe.verdict import Layout
@@ -63,9 +64,9 @@ def offer(view: View, key: str) -> Offer | None:
 class _StallingJournal(Journal):
     before_write: Callable[[], None]
 
-    def append(self, *items: Item) -> None:
+    def append(self, *facts: Fact) -> None:
         self.before_write()
-        super().append(*items)
+        super().append(*facts)
 
 
 class Rig:
@@ -128,7 +129,7 @@ class Rig:
             for name in STAFF.keys() - {person.name for person in staff.people}:
                 staff.add(name, *STAFF[name])
             decks = self._decks(first)
-            recorder = Recorder(self.journal, Started(VERSION, self.terms, decks.names))
+            recorder = Recorder(self.journal, Start(VERSION, self.terms, decks.names))
             self.controller = controller = Controller(
                 recorder,
                 staff,

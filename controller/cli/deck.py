@@ -3,7 +3,6 @@
 import select
 import sys
 from contextlib import ExitStack, suppress
-from functools import reduce
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -38,27 +37,22 @@ def enrol(
     """Learn which tag is in which card. Stop the table first, or use its screen instead."""
     from controller.journal.store import Journal
     from controller.settings.table import table_settings
-    from controller.table.events import DecksChanged
-    from controller.table.fold import apply
-    from controller.table.records import Shift
-    from controller.table.state import Table
+    from controller.table.evolve import restore
+    from controller.table.facts import DeckEnrolled
     from firmware_bridge.deck import load_decks
 
     settings = table_settings(config, data)
     if settings.shoe.kind == "camera":
         raise BadInput("A camera shoe reads faces, not tags: use `doorcard camera enrol`.")
     with Journal(data) as journal:
-        shift, events = journal.resume()
-        if reduce(apply, events, Table(shift or Shift(settings.terms))).deal:
+        if restore(journal.resume(), settings.terms).deal:
             raise BadInput("A hand is unfinished. Start the table, and finish or void it first.")
         decks = load_decks(data / "decks")
         enrolment = _enrolment(name, replace, decks)
         _show_cards(enrolment, settings, data)
         deck = enrolment.deck()
-        others = [other for other in decks if other.casefold() != deck.name.casefold()]
         # The record first: a deck that has changed must never pass for verified.
-        names = sorted([*others, deck.name], key=str.casefold)
-        journal.append(DecksChanged(deck.name, tuple(names)))
+        journal.append(DeckEnrolled(deck.name, replaced_card=replace is not None))
         deck.save(data / "decks")
     typer.echo(f"Saved the deck {deck.name}.")
 

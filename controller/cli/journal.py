@@ -30,7 +30,7 @@ def _reading() -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    from controller.journal.reader import Damaged
+    from controller.journal.errors import Damaged
 
     console = Console(stderr=True)
     try:
@@ -58,7 +58,30 @@ def _conclude(verdict: "Audit", as_json: bool, sound: str) -> None:
     else:
         print(f"{sound}: {verdict.entries:,} entries, up to hand {verdict.hand}.")
         print(f"Head: {verdict.head or 'none yet'}")
+        if verdict.public:
+            print("It is a public copy, with no hidden cards.")
+        if verdict.anchor:
+            print(
+                f"What version 1 recorded, up to {verdict.anchor}, is retold here without them."
+                " A head proves that part only in the table's own journal, or a whole backup."
+            )
     raise typer.Exit(1 if verdict.fault else 0)
+
+
+@app.command()
+def status(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
+    """Show where the table would come back. It changes no file."""
+    from controller.display.wire import language, view_bytes
+    from controller.reports.export import printable
+    from controller.reports.terminal_recall import standing
+    from controller.runtime.status import status
+
+    with _reading():
+        view = status(data)
+    if as_json:
+        print(view_bytes(view).decode())
+    else:
+        print(*map(printable, standing(view, language("en", view.currency))), sep="\n")
 
 
 @app.command()
@@ -83,14 +106,18 @@ def verify(
 @app.command()
 def backup(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the copy.")],
+    public: Annotated[
+        bool,
+        typer.Option("--public", help="Leave out every hidden card."),
+    ] = False,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
-    """Copy the journal up to the last finished hand. The copy holds hidden cards: guard it."""
+    """Copy the journal up to the last finished hand. Guard the copy, unless it is --public."""
     from controller.journal import audit
 
     with _reading() as progress:
-        verdict = audit.backup(data, out, progress)
+        verdict = audit.backup(data, out, progress, public=public)
     _conclude(verdict, as_json, f"Copied to {out}, and verified")
 
 
@@ -181,12 +208,13 @@ def recall(
         raise BadInput("Hidden cards need all of --hidden, --floor NAME and --reason TEXT.")
     with _reading():
         record = terminal_recall.finished(data, hand)
+    cards = None
     if hidden:
         check_owner(data)
         terminal_recall.check_openable(data, hand, reason)
         with refusals():
-            record = terminal_recall.opened(data, hand, floor, read_pin("Floor PIN"), reason)
-    views, language = frames(record, hidden), Language("en", record.terms.currency)
+            cards = terminal_recall.opened(data, hand, floor, read_pin("Floor PIN"), reason)
+    views, language = frames(record, cards), Language("en", record.terms.currency)
     if as_json:
         print(*(json.dumps(terminal_recall.fields(view, language)) for view in views), sep="\n")
     else:

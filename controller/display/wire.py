@@ -124,6 +124,7 @@ class _Writer:
             "seat": step.seat,
             "facing": step.facing,
             "slot": step.slot,
+            "proof": step.proof,
         }
 
     def seat(self, seat: SeatView) -> Json:

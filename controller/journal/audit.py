@@ -6,9 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.journal.entries import FILE, ORIGIN, Row, write_file
+from controller.journal.entries import ANCHOR, CHECKPOINTS, ORIGIN, Row, chained, entries
+from controller.journal.errors import Damaged
+from controller.journal.file import FILE, write_file
 from controller.journal.head import Head
-from controller.journal.reader import Damaged, Reader
+from controller.journal.reader import Reader
 from firmware_bridge.errors import BadInput
 
 Progress = Callable[[int, int], None]  # done, of
@@ -20,19 +22,21 @@ class Audit(NamedTuple):
     head: str | None = None
     fault: str | None = None
     entry: int | None = None  # where the fault is, if the chain can tell
+    public: bool = False  # a copy with no hidden card
+    anchor: str | None = None  # version 1's head, if a public copy has that version's history
 
 
 @contextmanager
-def snapshot(data: Path) -> Iterator[Reader]:
+def snapshot(data: Path, *, untouched: bool = False) -> Iterator[Reader]:
     """The journal as it is now, however the table goes on."""
-    with closing(Reader(data / FILE)) as reader:
+    with closing(Reader(data / FILE, untouched=untouched)) as reader:
         with reader.guard():
             reader.db.execute("BEGIN")
+        reader.check_format()
         yield reader
 
 
 def walk(reader: Reader, progress: Progress | None, last: int | None = None) -> Iterator[Row]:
-    reader.check_format()
     end = last or reader.length()
     for row in reader.rows(1, last):
         if progress and not row.seq % 10_000:
@@ -47,18 +51,22 @@ def moment(at: int) -> datetime:
 
 def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Audit:
     """Anyone who can write the file can hash it anew, so only a head kept elsewhere shows that."""
-    sound, hand = ORIGIN, 0
+    sound, hand, anchor = ORIGIN, 0, None
     saved = {head.seq for head in heads}
     found = set()
     try:
         with snapshot(data) as reader:
             for row in walk(reader, progress):
-                reader.item(row)
-                sound, hand = row, row.hand or hand
+                reader.facts(row)
+                sound = row
+                if row.kind in CHECKPOINTS:
+                    hand = row.hand or 0
+                elif row.kind == ANCHOR:
+                    anchor = Head.of(row)
                 if row.seq in saved:
                     found.add(Head.of(row))
             reader.check_structure()
-            checkpoint = reader.tail()[0]
+            checkpoint, public = reader.checkpoint(), reader.public
     except Damaged as damage:
         fault = str(damage)
         if damage.seq and sound.seq:
@@ -71,6 +79,11 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
         if head.seq > sound.seq:
             fault = f"The journal ends at entry {sound.seq}, but the head is of entry {head.seq}"
             return Audit(matched, fault=f"{fault}: it has been cut short.", entry=sound.seq + 1)
+        if anchor and head.seq < anchor.seq:
+            raise BadInput(
+                f"The head {head} is of an entry that version 1 wrote, and a public copy does not"
+                " hold those. Verify it against the table's own journal, or a whole backup."
+            )
         if head not in found:
             return Audit(
                 matched,
@@ -79,10 +92,13 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
             )
         matched = head.seq
     printed = str(Head.of(checkpoint)) if checkpoint.seq else None
-    return Audit(sound.seq, checkpoint.hand or 0, printed)
+    finished = hand if checkpoint.kind == ANCHOR else checkpoint.hand or 0
+    return Audit(sound.seq, finished, printed, public=public, anchor=anchor and str(anchor))
 
 
-def backup(data: Path, folder: Path, progress: Progress | None = None) -> Audit:
+def backup(
+    data: Path, folder: Path, progress: Progress | None = None, *, public: bool = False
+) -> Audit:
     """Copy the journal up to the last finished hand, and verify the copy.
 
     It is made row by row: a copy of the file's pages would carry the hand in play in its slack.
@@ -92,10 +108,34 @@ def backup(data: Path, folder: Path, progress: Progress | None = None) -> Audit:
     if folder.is_file():
         raise BadInput(f"{folder} is a file. Name a new folder.")
     with snapshot(data) as reader:
-        reader.check_format()
-        checkpoint = reader.tail()[0]
+        checkpoint = reader.checkpoint()
         if not checkpoint.seq:
             raise BadInput("No hand has been finished yet, so there is nothing to back up.")
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        write_file(folder / FILE, walk(reader, progress, checkpoint.seq))
+        rows = walk(reader, progress, checkpoint.seq)
+        if public:
+            rows = _public_rows(reader, rows)
+        write_file(folder / FILE, rows, public=public or reader.public)
     return verify(folder, [Head.of(checkpoint)], progress)
+
+
+def _public_rows(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
+    """Version 1 hashed its hidden cards into its links, so its rows cannot leave.
+
+    What they hold for the record goes as a chain of its own, which ends in an anchor: a row with
+    the number and the link of version 1's last.
+    """
+    old, retold = None, ORIGIN
+    for row in rows:
+        if row.version_1:
+            old = row
+            new = list(chained(retold, row.at, entries(reader.facts(row))))
+            retold = new[-1] if new else retold
+            yield from new
+            continue
+        if old:
+            yield Row(old.seq, 0, ANCHOR, None, retold.link, old.link)
+            old = None
+        yield row._replace(hidden=None)
+    if old:
+        yield Row(old.seq, 0, ANCHOR, None, retold.link, old.link)

@@ -1,55 +1,51 @@
-"""The journal's format: one row an entry, each hashed together with the one before it."""
+"""The chain: one entry for the facts of each decision, hashed together with the one before it.
 
-import errno
-import hashlib
-import sqlite3
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple, get_args
-
-from pydantic import TypeAdapter
-
-from controller.files.private import replacing
-from controller.table.events import Drawn, Event, Pressed
-from controller.table.records import HandRecord, Record, Reopened, Shift
-
-FILE = "journal.db"
-VERSION = 1
-APPLICATION = int.from_bytes(b"Door")
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {VERSION};
-CREATE TABLE entries (
-    seq INTEGER PRIMARY KEY,  -- 1, 2, 3, ...: the only order that counts
-    at INTEGER NOT NULL,      -- the wall clock, in milliseconds since 1970
-    kind TEXT NOT NULL,
-    hand INTEGER,             -- of a HandRecord, a Reopened or a Shift
-    body BLOB NOT NULL,       -- JSON, compressed by zlib if it is long
-    link BLOB NOT NULL        -- the hash of all this and of the previous link
-);
-CREATE INDEX by_hand ON entries (hand) WHERE hand IS NOT NULL;
-CREATE TRIGGER no_edit BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'append-only'); END;
-CREATE TRIGGER no_deletion BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'append-only'); END;
+A card's read is not in its entry. It is in a table of its own with a random salt, and the entry
+holds only the digest of the two. So the entries can be copied and verified with no hidden card.
 """
-INSERT = "INSERT INTO entries VALUES (?, ?, CAST(? AS TEXT), ?, ?, ?)"
-LONG = 256  # bytes; shorter JSON does not repay compression
+
+import hashlib
+import secrets
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from controller.journal import schema
+from controller.table import facts
+from controller.table.facts import Fact
+
+LONG = 512  # bytes; shorter JSON does not repay compression
+
+# The kinds of entry that are looked up, with version 1's beside ours.
+CHECKPOINTS = (b"checkpoint", b"Shift")
+UPGRADED = b"upgraded"
+BEGINNINGS = (b"hand_began", UPGRADED)
+REOPENINGS = (b"hand_reopened", b"Reopened")
+LAST_WORDS = (b"hand_ended", b"award_amended", b"HandRecord", *REOPENINGS)  # on a hand
+ANCHOR = b"anchor"  # in a public copy, it joins version 1's history to the chain
+
+_BOOKKEEPING = (facts.UndoPoint, facts.UndoLimited, facts.AlarmSeen)
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
-    """Something significant that changes nothing on the table, such as a stop or a wrong PIN."""
+class Hidden(NamedTuple):
+    salt: bytes
+    face: bytes
 
-    what: str
-    by: str | None = None
-    detail: str = ""
+    def __repr__(self) -> str:
+        return "Hidden()"
+
+    @property
+    def seal(self) -> str:
+        return hashlib.sha256(self.salt + self.face).digest()[:16].hex()
 
 
-Item = Event | Record | Note
-KINDS: dict[bytes, type] = {kind.__name__.encode(): kind for kind in get_args(Item)}
+class Entry(NamedTuple):
+    kind: bytes
+    hand: int | None
+    body: bytes
+    hidden: Hidden | None = None
 
 
 class Row(NamedTuple):
@@ -59,13 +55,18 @@ class Row(NamedTuple):
     hand: int | None
     body: bytes
     link: bytes
+    hidden: Hidden | None = None
 
     def __repr__(self) -> str:
-        return f"Row({self.seq})"  # the body may be a hole card
+        return f"Row({self.seq})"  # in version 1 the body may be a hole card
 
-    def item(self) -> Item:
-        text = self.body if self.body.startswith(b"{") else zlib.decompress(self.body)
-        return _adapter(KINDS[self.kind]).validate_json(text)
+    @property
+    def version_1(self) -> bool:
+        return self.kind[:1].isupper()
+
+    def json(self) -> Any:
+        plain = self.body.startswith((b"[", b"{"))
+        return from_json(self.body if plain else zlib.decompress(self.body))
 
     def follows(self, link: bytes) -> bool:
         """Is this the row that was written after `link`? Its columns may hold anything by now."""
@@ -78,43 +79,54 @@ class Row(NamedTuple):
 ORIGIN = Row(0, 0, b"", None, b"", b"")
 
 
-def chained(last: Row, at: int, items: Iterable[Item]) -> Iterator[Row]:
-    for item in items:
-        kind: type = type(item)
-        # Settings are spelt out in full, so that a later default cannot change an old hand.
-        body = _adapter(kind).dump_json(item, exclude_defaults=kind in (Drawn, Pressed))
-        if len(body) > LONG:
-            body = zlib.compress(body)
-        columns = last.seq + 1, at, kind.__name__.encode(), _hand(item), body
-        yield (last := Row(*columns, _link(last.link, *columns)))
+def entries(decided: Sequence[Fact]) -> Iterator[Entry]:
+    """A checkpoint has an entry of its own, for a head to name. So has each card of a deck."""
+    together: list[Fact] = []
+    for fact in decided:
+        if isinstance(fact, facts.Checkpoint | facts.DeckCardPassed):
+            if together:
+                yield entry(together)
+            yield entry([fact])
+            together = []
+        else:
+            together.append(fact)
+    if together:
+        yield entry(together)
 
 
-def write_file(path: Path, rows: Iterable[Row], *, sync: bool = True) -> None:
-    """Make a journal that holds these rows. It appears whole, or not at all."""
-    with replacing(path, sync=sync) as draft, closing(sqlite3.connect(draft)) as db:
-        try:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA)
-            db.executemany(INSERT, rows)
-            db.commit()
-        except sqlite3.OperationalError as error:
-            raise OSError(errno.EIO, str(error), path) from None
+def entry(decided: Sequence[Fact]) -> Entry:
+    objects, hidden = [schema.encode(fact) for fact in decided], None
+    for values in objects:
+        if read := values.pop("read", None):
+            assert hidden is None, "an entry has one draw at most"
+            hidden = Hidden(secrets.token_bytes(16), read.encode())
+            values["seal"] = hidden.seal
+    body = to_json(objects)
+    chief, hand = _chief(decided)
+    kind = schema.NAMES[type(chief)].encode()
+    return Entry(kind, hand, zlib.compress(body) if len(body) > LONG else body, hidden)
 
 
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
+def _chief(decided: Sequence[Fact]) -> tuple[Fact, int | None]:
+    """The fact that an entry is named after, and the hand under which it can be looked up."""
+    for fact in decided:
+        match fact:
+            case facts.Checkpoint(shift) | facts.Upgraded(shift):
+                return fact, shift.hands if shift else 0
+            case facts.HandBegan(hand) | facts.HandReopened(hand):
+                return fact, hand
+            case facts.HandEnded(record) | facts.AwardAmended(record):
+                return fact, record.number
+            case facts.CardDrawn():
+                return fact, None
+    return next((fact for fact in decided if not isinstance(fact, _BOOKKEEPING)), decided[0]), None
 
 
-def _hand(item: Item) -> int | None:
-    if isinstance(item, HandRecord | Reopened):
-        return item.number
-    return item.hands if isinstance(item, Shift) else None
+def chained(last: Row, at: int, new: Iterable[Entry]) -> Iterator[Row]:
+    for kind, hand, body, hidden in new:
+        columns = last.seq + 1, at, kind, hand, body
+        yield (last := Row(*columns, _link(last.link, *columns), hidden))
 
 
 def _link(link: bytes, seq: int, at: int, kind: bytes, hand: int | None, body: bytes) -> bytes:
     return hashlib.sha256(b"%b%r %r %b %r\n%b" % (link, seq, at, kind, hand, body)).digest()[:16]
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Item]:
-    adapter: TypeAdapter[Any] = TypeAdapter(kind)
-    return adapter

@@ -5,65 +5,52 @@ Every row is checked against the chain before it is believed.
 
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from controller.journal.entries import APPLICATION, ORIGIN, VERSION, Item, Row, beside
-from controller.table.events import Event
-from controller.table.records import HandRecord, Reopened, Shift
+from controller.journal import schema
+from controller.journal.entries import (
+    ANCHOR,
+    BEGINNINGS,
+    CHECKPOINTS,
+    LAST_WORDS,
+    ORIGIN,
+    REOPENINGS,
+    UPGRADED,
+    Hidden,
+    Row,
+)
+from controller.journal.errors import Damaged, trouble
+from controller.journal.file import PUBLIC, WHOLE, beside, laid_out_rightly
+from controller.journal.v1 import history
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.records import HandRecord
 from firmware_bridge.errors import BadInput, DoorcardError
 
 T = TypeVar("T")
+HiddenCards = dict[int, tuple[str | None, ...]]  # by seat
 
-CORRUPT = {
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
-    sqlite3.SQLITE_ERROR,  # our statements are fixed, so a table or a column has gone
-    sqlite3.SQLITE_CONSTRAINT,  # someone else has written the entry that was ours to write
-}
-
-
-class DiskTrouble(DoorcardError):
-    """The disk is full or failing. Nothing is lost, and the same call can be tried again."""
-
-
-class Damaged(DoorcardError):
-    """The journal is not as it was written.
-
-    From `resume`, `shift` and `events` are the last state that could still be read.
-    """
-
-    def __init__(self, path: Path, seq: int | None, fault: str) -> None:
-        super().__init__(f"{path} is damaged{f' at entry {seq}' if seq else ''}: {fault}.")
-        self.seq = seq
-        self.fault = fault
-        self.shift: Shift | None = None
-        self.events: list[Event] = []
-
-
-def trouble(path: Path, error: Exception, seq: int | None = None) -> Damaged | DiskTrouble:
-    if isinstance(error, OSError):
-        return DiskTrouble(f"Cannot use {path}: {error.strerror}.")
-    # SQLite's own text can quote what it found in the file, so it is not passed on.
-    if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in CORRUPT:
-        return Damaged(path, seq, "the file is corrupt" + (" there" if seq else ""))
-    return DiskTrouble(f"Cannot use {path}: {error}.")
+_RESTARTS = (*CHECKPOINTS, UPGRADED)
+_COLUMNS = "entries.seq, at, kind, hand, body, link"
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
 
 
 class Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, untouched: bool = False) -> None:
+        """With `untouched`, SQLite makes and changes none of its own files either."""
         self.path = path
         self.promised = _promised(path)
+        self.version, self.public = schema.VERSION, False  # until the format is checked
         with self.guard():
             size = path.stat().st_size if path.exists() else None
             if size is None and not self.promised:
                 raise BadInput(f"There is no journal at {path}. Name the table's folder: --data.")
             if not size:  # SQLite would take it for a new file, and delete its log
                 raise Damaged(path, 1, "the file is empty or gone")
-            uri = f"{path.absolute().as_uri()}?mode=ro"
-            self.db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+            self.db = _connect(path, untouched)
         self.db.text_factory = bytes
 
     def close(self) -> None:
@@ -76,111 +63,85 @@ class Reader:
         except (sqlite3.DatabaseError, OSError, UnicodeDecodeError) as error:
             raise trouble(self.path, error) from None
 
+    # The file
+
     def check_format(self) -> None:
         with self.guard():
             (application,) = self.db.execute("PRAGMA application_id").fetchone()
             (version,) = self.db.execute("PRAGMA user_version").fetchone()
-        if application != APPLICATION or version < 1:
+        if application not in (WHOLE, PUBLIC) or version < 1:
             raise Damaged(self.path, None, "its header is not that of a journal")
-        if version > VERSION:
+        if version > schema.VERSION:
             raise BadInput(
-                f"{self.path} has format {version}, and this Doorcard reads up to {VERSION}."
-                " Install a newer release."
+                f"{self.path} has format {version}, and this Doorcard reads up to"
+                f" {schema.VERSION}. Install a newer release."
             )
+        self.version, self.public = version, application == PUBLIC
+
+    def check_layout(self) -> None:
+        with self.guard():
+            if not laid_out_rightly(self.db, self._has_hidden):
+                raise Damaged(self.path, None, "its tables are not laid out as a journal's are")
 
     def check_structure(self) -> None:
         """What the chain cannot see: an index that disagrees with the rows, or a broken page."""
+        self.check_layout()
         with self.guard():
             if self.db.execute("PRAGMA integrity_check(1)").fetchall() != [(b"ok",)]:
                 raise Damaged(
                     self.path, None, "its entries hold, but the file around them does not"
                 )
 
+    @property
+    def _has_hidden(self) -> bool:
+        return self.version > 1 and not self.public
+
+    # The chain
+
     def length(self) -> int:
         """For a progress bar: a damaged end is left for the walk to find and name."""
         with suppress(Damaged), self.guard():
-            return int(self.db.execute("SELECT max(seq) FROM entries").fetchone()[0] or 0)
+            (last,) = self.db.execute("SELECT max(seq) FROM entries").fetchone()
+            return last if isinstance(last, int) else 0
         return 0
 
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
         """The chain from `first` to `last` or to its end, as far as it holds."""
-        due = first
+        due, anchored = first, False
         try:
             link = self._link_before(first)
-            # From the start, take in any row that was slipped in ahead of the first.
-            query = "SELECT * FROM entries WHERE seq >= ? ORDER BY seq"
-            for columns in self.db.execute(query, (first if first > 1 else float("-inf"),)):
-                row = Row(*columns)
-                if row.seq != due:
+            for row in self._select(first):
+                if self.public and row.kind == ANCHOR and row.seq >= due:
+                    sound = (row.at, row.hand, row.body) == (0, None, link)
+                elif row.seq != due:
                     raise Damaged(self.path, due, "it is missing or has been moved")
-                if not row.follows(link):
+                else:
+                    sound = row.follows(link)
+                # An anchor could otherwise cut the chain anywhere.
+                if not sound or (anchored and row.kind != UPGRADED):
                     raise Damaged(self.path, due, "it has been changed or moved")
                 yield row
-                if due == last:
+                if row.seq == last:
                     return
-                due, link = due + 1, row.link
+                due, link, anchored = row.seq + 1, row.link, row.kind == ANCHOR
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise trouble(self.path, error, due) from None
         if due <= (end := last or self.promised):
             raise Damaged(self.path, due, f"the journal ends before it, but once reached {end}")
 
-    def item(self, row: Row) -> Item:
-        with suppress(ValueError, KeyError, zlib.error):  # their texts would quote the entry
-            return row.item()
-        raise Damaged(self.path, row.seq, "it cannot be understood")
+    def retold(self) -> int:
+        """In a public copy, rows up to this number retell version 1's, under links of their own."""
+        return next(self._find([ANCHOR], "ASC"), 0) if self.public else 0
 
-    def tail(self) -> list[Row]:
-        """The checkpoint that stands, or ORIGIN if there is none, and every row since."""
-        for first in self._checkpoints("DESC"):
-            if _stands(run := list(self.rows(first))):
-                return run
-        return [ORIGIN, *self.rows()]
-
-    def state(self, run: Sequence[Row]) -> tuple[Shift | None, list[Event]]:
-        first, *rest = (self.item(row) if row.seq else None for row in run)
-        events = [item for item in rest if isinstance(item, Event)]
-        return first if isinstance(first, Shift) else None, events
-
-    def salvage(self) -> tuple[Shift | None, list[Event]]:
-        """The latest state of a damaged journal. No gap is jumped: that would shift the cards."""
-        with suppress(DoorcardError), self.guard():
-            self.db.execute("PRAGMA writable_schema = ON")  # lets a file that is cut short be read
-        # A bad page ends a scan, so come at it from the other side if need be.
-        starts = _until_damage(self._checkpoints("DESC"))
-        for first in starts or _until_damage(self._checkpoints("ASC"))[::-1]:
-            if (run := _until_damage(self.rows(first))) and _stands(run):
-                with suppress(Damaged):
-                    return self.state(run)
-        with suppress(Damaged):
-            return self.state([ORIGIN, *_until_damage(self.rows())])
-        return None, []
-
-    def hand(self, number: int) -> HandRecord | None:
-        """The latest record of a finished hand. A reopened hand is in play, and has none."""
-        row = next(self.since_hand(number), None)
-        item = row and self.item(row)
-        return item if isinstance(item, HandRecord) else None
-
-    def last_words(self) -> set[int]:
-        """For each hand, the entry that holds: its latest record, or its reopening."""
-        query = "SELECT max(seq) FROM entries WHERE hand > 0 AND kind != 'Shift' GROUP BY hand"
-        with self.guard():
-            return {seq for (seq,) in self.db.execute(query)}
-
-    def since_hand(self, number: int) -> Iterator[Row]:
-        """The rows from the last word on a hand: its latest record, or its reopening."""
-        query = "SELECT max(seq) FROM entries WHERE hand = ? AND kind != 'Shift'"
-        if 0 < number < 2**63:
-            with self.guard():
-                (seq,) = self.db.execute(query, (number,)).fetchone()
-            if seq:
-                yield from self.rows(seq)
-
-    def _checkpoints(self, order: str) -> Iterator[int]:
-        query = f"SELECT seq FROM entries WHERE kind = 'Shift' ORDER BY seq {order}"
-        with self.guard():
-            for (seq,) in self.db.execute(query):
-                yield seq
+    def _select(self, first: int) -> Iterator[Row]:
+        # From the start, take in any row that was slipped in ahead of the first.
+        start = first if first > 1 else float("-inf")
+        source = "salt, face FROM entries LEFT JOIN hidden USING (seq)"
+        if not self._has_hidden:
+            source = "NULL, NULL FROM entries"
+        query = f"SELECT {_COLUMNS}, {source} WHERE entries.seq >= ? ORDER BY entries.seq"
+        for *columns, salt, face in self.db.execute(query, (start,)):
+            yield Row._make((*columns, None if salt is None else Hidden(salt, face)))
 
     def _link_before(self, seq: int) -> bytes:
         if seq == 1:
@@ -191,11 +152,163 @@ class Reader:
         link: bytes = found[0][0]
         return link
 
+    # Its facts
+
+    def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]:
+        """A row of version 1 gives those that it has for the record, and no hidden card."""
+        if row.kind in (ORIGIN.kind, ANCHOR):
+            return []
+        with suppress(*_UNREADABLE):  # their texts would quote the entry
+            if row.version_1:
+                objects = history.facts(row.kind.decode(), row.json, lambda: self._v1_began(row))
+            else:
+                objects = row.json()
+            if only is not None:
+                objects = [values for values in objects if schema.FACTS[values["fact"]] in only]
+            return [schema.decode(self._unsealed(values, row)) for values in objects]
+        raise Damaged(self.path, row.seq, "it cannot be understood")
+
+    def _unsealed(self, values: schema.Json, row: Row) -> schema.Json:
+        if "seal" not in values or self.public:
+            return values
+        if row.hidden is None or row.hidden.seal != values["seal"]:
+            raise Damaged(self.path, row.seq, "its hidden card has been changed or removed")
+        return {**values, "read": row.hidden.face.decode()}
+
+    def _v1_began(self, row: Row) -> int:
+        query = """SELECT at FROM entries WHERE seq <= ?1 AND kind = 'Pressed'
+            AND substr(body, 1, length(?2)) = ?2 ORDER BY seq DESC LIMIT 1"""
+        with self.guard():
+            found = self.db.execute(query, (row.seq, history.DEAL_PRESSED)).fetchone()
+        return int(found[0]) if found else row.at
+
+    # Where the table stands
+
+    def checkpoint(self) -> Row:
+        """The one of the last finished hand that still stands, or ORIGIN. Its link is the head."""
+        first, *rest = self.tail(CHECKPOINTS)
+        return rest[0] if rest and rest[-1].kind == ANCHOR else first
+
+    def tail(self, starts: Sequence[bytes] = _RESTARTS) -> list[Row]:
+        """The row that a restart begins at, or ORIGIN if there is none, and every row since."""
+        for first in self._find(starts, "DESC"):
+            if _stands(run := list(self.rows(first))):
+                return run
+        return [ORIGIN, *self.rows()]
+
+    def standing(self, run: Sequence[Row]) -> list[Fact]:
+        """The facts that lead to where the table stood after these rows."""
+        if not run[-1].version_1:
+            return [fact for row in run for fact in self.facts(row)]
+        # Imported here, since a table needs them once in its life.
+        from controller.journal.v1.replay import CannotFollow
+        from controller.journal.v1.upgrade import upgrade
+
+        with suppress(CannotFollow, *_UNREADABLE):
+            entries = [(row.kind.decode(), row.json()) for row in run if row.seq]
+            stood = upgrade(entries, self._v1_began(run[0]), self._v1_began(run[-1]))
+            return [schema.decode(values) for values in stood]
+        raise Damaged(self.path, None, "what version 1 last wrote cannot be followed")
+
+    def salvage(self) -> list[Fact]:
+        """The latest state of a damaged journal. No gap is jumped: that would shift the cards."""
+        with suppress(DoorcardError), self.guard():
+            self.db.execute("PRAGMA writable_schema = ON")  # lets a file that is cut short be read
+        # A bad page ends a scan, so come at it from the other side if need be.
+        starts = _until_damage(self._find(_RESTARTS, "DESC"))
+        for first in starts or _until_damage(self._find(_RESTARTS, "ASC"))[::-1]:
+            if (run := _until_damage(self._sound_rows(first))) and _stands(run):
+                with suppress(Damaged):
+                    return self.standing(run)
+        with suppress(Damaged):
+            return self.standing([ORIGIN, *_until_damage(self._sound_rows(1))])
+        return []
+
+    def _sound_rows(self, first: int) -> Iterator[Row]:
+        for row in self.rows(first):
+            self.facts(row)
+            yield row
+
+    def _find(self, kinds: Sequence[bytes], order: str) -> Iterator[int]:
+        query = f"SELECT seq FROM entries WHERE {_among(kinds)} ORDER BY seq {order}"
+        with self.guard():
+            for (seq,) in self.db.execute(query):
+                if isinstance(seq, int):
+                    yield seq
+
+    # Finished hands
+
+    def hand(self, number: int) -> HandRecord | None:
+        """The latest record of a finished hand. A reopened hand is in play, and has none."""
+        row = next(self.since_hand(number), None)
+        return row and self.record(row)
+
+    def record(self, row: Row) -> HandRecord | None:
+        """The record of a hand, as this row leaves it."""
+        found: list[Any] = self.facts(row, (facts.HandEnded, facts.AwardAmended))
+        return found[-1].record if found else None
+
+    def hidden_cards(self, number: int) -> HiddenCards:
+        """Each seat's cards in a finished hand, as far as the shoe's reads were proved."""
+        end = next(self.since_hand(number))
+        if end.version_1:
+            return {int(seat): tuple(cards) for seat, cards in end.json()["hidden"].items()}
+        record, reads = self.record(end), {}
+        assert record
+        if first := self._latest(number, BEGINNINGS):
+            for row in self.rows(first, end.seq):
+                for fact in self.facts(row):
+                    if isinstance(fact, facts.CardDrawn):
+                        reads[fact.card] = fact.read
+        return {s.seat: tuple(reads.get(card or 0) for card in s.draws) for s in record.seats}
+
+    def last_words(self) -> set[int]:
+        """For each hand, the entry that holds: its latest record, or its reopening."""
+        query = (
+            f"SELECT max(seq) FROM entries WHERE hand > 0 AND {_among(LAST_WORDS)} GROUP BY hand"
+        )
+        with self.guard():
+            return {seq for (seq,) in self.db.execute(query)}
+
+    def since_hand(self, number: int) -> Iterator[Row]:
+        """The rows from the last word on a hand: its latest record, or its reopening."""
+        if seq := self._latest(number, LAST_WORDS):
+            yield from self.rows(seq)
+
+    def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
+        if not 0 < hand < 2**63:
+            return None
+        query = f"SELECT max(seq) FROM entries WHERE hand = ? AND {_among(kinds)}"
+        with self.guard():
+            seq: int | None = self.db.execute(query, (hand,)).fetchone()[0]
+        return seq
+
+
+def _connect(path: Path, untouched: bool) -> sqlite3.Connection:
+    """A reader of a database with a log makes an index of that log, as a file if it may."""
+    logged, indexed = beside(path, "-wal").exists(), beside(path, "-shm").exists()
+    if not untouched:
+        how = "mode=ro"
+    elif not logged:
+        how = "immutable=1"
+    else:
+        how = "mode=ro&readonly_shm=1" if indexed else "mode=ro&vfs=unix-none"
+    uri = f"{path.absolute().as_uri()}?{how}"
+    db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+    if untouched and logged and not indexed:
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")  # then the index is kept in memory
+    return db
+
+
+def _among(kinds: Sequence[bytes]) -> str:
+    return "kind IN ({})".format(", ".join(f"'{kind.decode()}'" for kind in kinds))
+
 
 def _stands(run: Sequence[Row]) -> bool:
     """A checkpoint is cancelled when a hand that it counts as finished is reopened."""
-    reopened = Reopened.__name__.encode()
-    return not any(row.kind == reopened and (row.hand or 0) <= (run[0].hand or 0) for row in run)
+    finished = run[0].hand or 0
+    reopened = any(row.kind in REOPENINGS and (row.hand or 0) <= finished for row in run)
+    return run[0].kind == UPGRADED or not reopened
 
 
 def _until_damage(found: Iterator[T]) -> list[T]:

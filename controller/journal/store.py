@@ -6,36 +6,23 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from controller.files.private import sync_folder
-from controller.journal.entries import (
-    FILE,
-    INSERT,
-    ORIGIN,
-    Item,
-    Note,
-    Row,
-    beside,
-    chained,
-    write_file,
-)
+from controller.journal.entries import ORIGIN, Row, chained, entries
+from controller.journal.errors import Damaged, InUse, trouble
+from controller.journal.file import FILE, HIDDEN, beside, insert, write_file
 from controller.journal.head import Head
-from controller.journal.reader import Damaged, DiskTrouble, Reader, trouble
-from controller.table.events import Event
-from controller.table.records import HandRecord, Shift
+from controller.journal.reader import HiddenCards, Reader
+from controller.journal.schema import VERSION
+from controller.table.facts import Fact, Noted
+from controller.table.records import HandRecord
 from firmware_bridge.errors import BadInput
 
-__all__ = ["Damaged", "DiskTrouble", "InUse", "Journal", "Note"]
-
 PARTS = ("", "-wal", "-shm", "-tip")
-
-
-class InUse(BadInput):
-    """Another controller holds this data folder."""
 
 
 class Journal:
@@ -48,13 +35,13 @@ class Journal:
         self, data: Path, *, sync: bool = True, now: Callable[[], float] = time.time
     ) -> None:
         self.path = data / FILE
-        self._sync, self._now = sync, now
+        self.now, self._sync = now, sync
         self._turn = threading.RLock()
         self._reader: Reader | None = None
         self._writer: sqlite3.Connection | None = None
         self._tip: int | None = None
         self._last = ORIGIN
-        self._unsure: tuple[tuple[Item, ...], Row] | None = None  # a commit that reported failure
+        self._unsure: tuple[tuple[Fact, ...], Row] | None = None  # a commit that reported failure
         self._damage: Damaged | None = None
         data.mkdir(0o700, parents=True, exist_ok=True)
         # The lock is on the folder itself: it needs no space, and dies with its process.
@@ -81,11 +68,11 @@ class Journal:
                 os.close(self._folder)
                 self._folder = None
 
-    def append(self, *items: Item) -> None:
+    def append(self, *facts: Fact) -> None:
         """Write all of these or none, durably. After DiskTrouble, call again with the same."""
         with self._turn:
             try:
-                self._append(items)
+                self._append(facts)
             except Damaged as damage:
                 self._damage = damage
                 raise
@@ -95,21 +82,22 @@ class Journal:
                     self._damage = failure
                 raise failure from None
 
-    def resume(self) -> tuple[Shift | None, list[Event]]:
-        """The checkpoint that stands, and the events since."""
+    def resume(self) -> list[Fact]:
+        """The checkpoint that stands, and the facts since."""
         with self._turn:
             try:
                 with self._reading() as reader:
-                    return reader.state(reader.tail())
+                    reader.check_layout()
+                    return reader.standing(reader.tail())
             except Damaged as damage:
                 if self._reader:
-                    damage.shift, damage.events = self._reader.salvage()
+                    damage.salvaged = self._reader.salvage()
                 raise
 
     def head(self) -> str | None:
         """The chain's head at the last finished hand; None before the first checkpoint."""
         with self._reading() as reader:
-            checkpoint = reader.tail()[0]
+            checkpoint = reader.checkpoint()
         return str(Head.of(checkpoint)) if checkpoint.seq else None
 
     def hand(self, number: int) -> HandRecord | None:
@@ -117,12 +105,16 @@ class Journal:
         with self._reading() as reader:
             return reader.hand(number)
 
+    def hidden_cards(self, number: int) -> HiddenCards:
+        with self._reading() as reader:
+            return reader.hidden_cards(number)
+
     def set_aside(self, by: str | None = None, reason: str = "") -> Path:
         """Move the journal, untouched, to a folder of its own, and begin one that says so."""
         with self._turn:
             self._disconnect()
             data = self.path.parent
-            day = time.strftime("%Y-%m-%d", time.localtime(self._now()))
+            day = time.strftime("%Y-%m-%d", time.localtime(self.now()))
             try:
                 folder = Path(tempfile.mkdtemp(prefix=f"damaged-{day}-", dir=data))
                 for part in self._parts():
@@ -133,47 +125,44 @@ class Journal:
                 raise trouble(self.path, error) from None
             detail = f"The old journal is in {folder.name}. {self._damage or ''} {reason}"
             self._damage = self._unsure = None
-            self.append(Note("new_journal", by, " ".join(detail.split())))
+            self.append(Noted("new_journal", by, " ".join(detail.split())))
             return folder
 
-    def _append(self, items: tuple[Item, ...]) -> None:
+    def _append(self, facts: tuple[Fact, ...]) -> None:
         if self._damage:
             raise self._damage.with_traceback(None)
         writer = self._writer or self._open_writer()
         if not self.path.exists():  # SQLite would write on, to a file that has no name
             raise Damaged(self.path, self._last.seq + 1, "the file has been taken away")
         if self._unsure:
-            items = self._not_yet_written(writer, items, *self._unsure)
-        if rows := list(chained(self._last, int(self._now() * 1000), items)):
-            self._unsure = items, rows[-1]
-            self._commit(writer, rows)
+            facts = self._not_yet_written(writer, facts, *self._unsure)
+        if rows := self._rows(facts):
+            self._unsure = facts, rows[-1]
+            with writer:
+                writer.execute("BEGIN")
+                insert(writer, rows)
             self._last = rows[-1]
         self._unsure = None
         if self._tip is not None:
             with suppress(OSError):
                 os.pwrite(self._tip, b"%19d\n" % self._last.seq, 0)
 
-    def _commit(self, writer: sqlite3.Connection, rows: list[Row]) -> None:
-        if len(rows) == 1:
-            writer.execute(INSERT, rows[0])
-            return
-        with writer:
-            writer.execute("BEGIN")
-            writer.executemany(INSERT, rows)
+    def _rows(self, facts: Sequence[Fact]) -> list[Row]:
+        return list(chained(self._last, int(self.now() * 1000), entries(facts)))
 
     def _not_yet_written(
-        self, writer: sqlite3.Connection, items: tuple[Item, ...], tried: tuple[Item, ...], end: Row
-    ) -> tuple[Item, ...]:
+        self, writer: sqlite3.Connection, facts: tuple[Fact, ...], tried: tuple[Fact, ...], end: Row
+    ) -> tuple[Fact, ...]:
         """A commit can fail and still have happened. If it did, make sure of it and go on."""
         writer.rollback()
         query = "SELECT link FROM entries WHERE seq = ?"
         if writer.execute(query, (end.seq,)).fetchall() != [(end.link,)]:
-            return items
+            return facts
         if self._sync:
             with beside(self.path, "-wal").open("rb") as log:
                 os.fsync(log.fileno())
         self._last = end
-        return items[len(tried) :] if items[: len(tried)] == tried else items
+        return facts[len(tried) :] if facts[: len(tried)] == tried else facts
 
     @contextmanager
     def _reading(self) -> Iterator[Reader]:
@@ -181,6 +170,11 @@ class Journal:
             try:
                 reader = self._reader or self._open_reader()
                 reader.check_format()
+                if reader.public:
+                    raise BadInput(
+                        f"{self.path} is a public copy, with no hidden cards. It can be read,"
+                        " but not played on: restore a whole backup."
+                    )
                 yield reader
             except Damaged as damage:
                 self._damage = damage
@@ -205,7 +199,9 @@ class Journal:
     def _open_writer(self) -> sqlite3.Connection:
         """Only once the end of the chain is seen to hold: opening to write may itself write."""
         with self._reading() as reader:
-            self._last = reader.tail()[-1]
+            reader.check_layout()
+            tail = reader.tail()
+            self._last = tail[-1]
             if self._tip is None:
                 self._tip = os.open(beside(self.path, "-tip"), os.O_WRONLY | os.O_CREAT, 0o600)
             writer = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
@@ -214,12 +210,28 @@ class Journal:
                 writer.execute("PRAGMA journal_mode = WAL").fetchall()
                 writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
                 writer.execute("PRAGMA cache_size = -256")  # it only ever touches the last pages
+                if reader.version < VERSION or self._last.version_1:
+                    self._upgrade(writer, reader, tail)
                 reader.check_format()  # joins the log, which `_disconnect` relies on
             except BaseException:
                 writer.close()
                 raise
         self._writer = writer
         return writer
+
+    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, tail: list[Row]) -> None:
+        """Add one entry that says where the table stood. No old row changes, so old heads hold.
+
+        It is one transaction, so a power cut leaves the old format or the new.
+        """
+        rows = self._rows(reader.standing(tail)) if self._last.version_1 else []
+        with writer:
+            writer.execute("BEGIN")
+            if reader.version == 1:
+                writer.execute(HIDDEN)
+            writer.execute(f"PRAGMA user_version = {VERSION}")
+            insert(writer, rows)
+        self._last = rows[-1] if rows else self._last
 
     def _disconnect(self) -> None:
         # The last connection to close folds the log into the file, unless it is read-only. So the

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import tomli_w
 
 from controller.files.private import replacing
-from controller.journal.audit import Progress, moment, snapshot, walk
+from controller.journal.audit import Progress, snapshot, walk
 from controller.phh.history import VARIANT, Malformed, read_history
 from controller.phh.referee import Illegal, Referee
 from controller.rules.dealing import DOOR
@@ -39,12 +40,10 @@ def export(
     ):
         holding = reader.last_words()
         for row in walk(reader, progress):
-            if row.seq in holding and isinstance(record := reader.item(row), HandRecord):
+            if row.seq in holding and (record := reader.record(row)):
                 fields = history(record)
                 why = _unplayable(record, fields)
-                when = moment(row.at)
-                fields |= {"year": when.year, "month": when.month, "day": when.day}
-                text = _toml(fields | {"time": when.time()})
+                text = _toml(fields | _when(record))
                 if why:
                     others.append((record.number, why))
                     lines = [f"Hand {record.number} is not for replay: {why}.", *text.split("\n")]
@@ -53,6 +52,15 @@ def export(
                     played += 1
                     file.write(f"[{played}]\n{text}\n")
     return played, others
+
+
+def _when(record: HandRecord) -> dict[str, Any]:
+    """PHH gives the time at which a hand began. A clock that had gone wild gives none."""
+    if not 0 <= record.began < 10**14:
+        return {}
+    began = datetime.fromtimestamp(record.began // 1000, UTC)
+    date = {"year": began.year, "month": began.month, "day": began.day}
+    return date | {"time": began.time(), "time_zone": "UTC"}
 
 
 def printable(text: str) -> str:
@@ -65,7 +73,7 @@ def units(cents: int) -> int | Decimal:
 
 
 def history(record: HandRecord) -> dict[str, Any]:
-    """A hand's PHH fields. It is made without `record.hidden`, and so cannot give it away."""
+    """A hand's PHH fields. A record holds no hidden card, so none can be given away."""
     terms, seats = record.terms, record.seats
     stakes, default = terms.stakes, asdict(House())
     house = {key: value for key, value in asdict(terms.house).items() if value != default[key]}

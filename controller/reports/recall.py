@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from controller.journal.reader import HiddenCards
 from controller.rules.dealing import DOOR, LAST, STREETS
 from controller.rules.house import MAX_SEATS
 from controller.rules.moves import Move
@@ -47,7 +48,7 @@ class _Seat:
             self.state = "live" if self.stack else "all_in"
 
 
-def frames(record: HandRecord, hidden: bool) -> list[View]:
+def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
     """One view a move, with the antes as one, and then the result.
 
     Without `hidden`, a view has only the faces that the table could see at that moment.
@@ -57,7 +58,7 @@ def frames(record: HandRecord, hidden: bool) -> list[View]:
 
     def cards(seat: _Seat, over: bool) -> tuple[CardView, ...]:
         known = seat.record.cards
-        read = dict(enumerate(record.hidden.get(seat.record.seat, ()) if hidden else ()))
+        read = dict(enumerate(hidden.get(seat.record.seat, ()) if hidden else ()))
         found = []
         for slot, face in enumerate(known if over else known[:street]):
             up = DOOR <= slot < LAST or seat.tabled or (over and face is not None)

@@ -7,15 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.journal.audit import Progress, moment, snapshot, walk
-from controller.journal.entries import Item, Note, Row
+from controller.journal.entries import Row
 from controller.journal.head import Head
-from controller.table.events import DecksChanged, DeviceChanged, HiddenOpened, Pressed, Started
-from controller.table.records import Cash, HandRecord, Incident, Reopened, Shift, ShiftClosed
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.records import Closing, HandRecord
 
 HOUR = 3_600_000
 BREAK = 600_000  # milliseconds; a longer silence is a break or a clock's jump, and is not play
 INCIDENTS = {"mistake": "Mistakes", "shoe": "Shoe trouble", "undo": "Undos", "floor": "Rulings"}
-UNREPORTED = {b"Drawn", b"Strayed", b"Elapsed"}  # never even decoded: one may be a card in play
+REPORTED = {
+    facts.TableStarted, facts.DealerChanged, facts.Noted, facts.Incident, facts.Cash, facts.Undone,
+    facts.HiddenOpened, facts.HandReopened, facts.DeviceChanged, facts.DeckEnrolled,
+    facts.ShiftClosed,
+}  # fmt: skip
 
 
 class Money(NamedTuple):
@@ -58,35 +63,39 @@ class Tally:
         self.rulings: list[tuple[Cell, ...]] = []
         self.shifts: list[tuple[Cell, ...]] = []
         self.events: list[tuple[Cell, ...]] = []
-        self.closing = False  # the next checkpoint is the head that a closed shift printed
+        self.closing = False  # the next entry is the checkpoint, whose head a closed shift printed
 
-    def count(self, row: Row, item: Item) -> None:
-        match item:
-            case HandRecord():
-                self._hand(row, item)
-            case Incident(name="close" | "hidden_cards"):
-                pass  # the floor's acts, but no rulings: each has an entry of its own
-            case Incident(kind, _, label, hand, dealer, by, reason):
+    def count(self, row: Row, fact: Fact) -> None:
+        match fact:
+            case facts.Incident(kind, what, hand, dealer, by, reason):
                 kind = "floor" if by else kind  # an undo that needs the floor is a ruling
                 self.downs[dealer, self.currency].incidents[kind] += 1
-                self.incidents[dealer, kind, label] += 1
+                self.incidents[dealer, kind, what] += 1
                 if by:
-                    self.rulings.append((_when(row), hand, dealer, by, label, reason))
-            case Cash(kind="time_charge"):
-                self.downs[item.dealer, self.currency].time_charges += item.amount
-            case ShiftClosed(books, on_table, by):
+                    self.rulings.append((_when(row), hand, dealer, by, what, reason))
+            case facts.Cash():
+                self._time_charge(fact, fact.amount)
+            case facts.Undone(cash=entries):
+                for cash in entries:
+                    self._time_charge(cash, -cash.amount)
+            case facts.ShiftClosed(Closing(books, on_table, by)):
                 taken = books.cash_outs, books.rake, books.time_charges, on_table
                 amounts = books.opening, books.buy_ins, books.corrections, *taken
                 money = (Money(n, self.currency) for n in (*amounts, on_table - books.expected()))
                 self.shifts.append((_when(row), by, books.hands, *money, None))
                 self.closing = True
-            case Shift() if self.closing:
-                self.shifts[-1] = (*self.shifts[-1][:-1], str(Head.of(row)))
-                self.closing = False
-            case _ if event := _significant(item):
+            case _ if event := _significant(fact):
                 self.events.append((_when(row), *event))
 
-    def _hand(self, row: Row, hand: HandRecord) -> None:
+    def _time_charge(self, cash: facts.Cash, amount: int) -> None:
+        if cash.kind == "time_charge":
+            self.downs[cash.dealer, self.currency].time_charges += amount
+
+    def head_printed(self, head: str | None) -> None:
+        self.shifts[-1] = (*self.shifts[-1][:-1], head)
+        self.closing = False
+
+    def hand(self, row: Row, hand: HandRecord) -> None:
         down = self.downs[hand.dealer, hand.terms.currency]
         down.hands += 1
         down.rake += hand.rake
@@ -161,20 +170,25 @@ def report(
     first, last = _midnight(since), _midnight(until, days=1)
     with snapshot(data) as reader:
         holding = reader.last_words()
+        retold = reader.retold()
         for row in walk(reader, progress):
             gap, previous = row.at - previous, row.at
-            wanted = first <= row.at < last
-            if wanted and 0 < gap <= BREAK and row.kind != b"Started":
-                tally.playing += gap
-            if row.kind in UNREPORTED or (row.kind == b"Shift" and not tally.closing):
+            if tally.closing:
+                tally.head_printed(None if row.seq <= retold else str(Head.of(row)))
+            found = reader.facts(row, REPORTED)
+            record = reader.record(row) if row.seq in holding else None
+            started = next((fact for fact in found if isinstance(fact, facts.TableStarted)), None)
+            if settings := started or record:
+                tally.currency = settings.terms.currency
+            if not first <= row.at < last:
                 continue
-            item = reader.item(row)
-            if isinstance(item, Started | HandRecord):
-                tally.currency = item.terms.currency
-            superseded = isinstance(item, HandRecord) and row.seq not in holding
-            if wanted and not superseded:
-                tally.count(row, item)
-        checkpoint = reader.tail()[0]
+            if 0 < gap <= BREAK and not started:
+                tally.playing += gap
+            for fact in found:
+                tally.count(row, fact)
+            if record:
+                tally.hand(row, record)
+        checkpoint = reader.checkpoint()
     return tally.sections(str(Head.of(checkpoint)) if checkpoint.seq else None)
 
 
@@ -210,20 +224,21 @@ def _pace(hours: Counter[datetime]) -> list[tuple[Cell, ...]]:
     return [*sorted(periods.items())]
 
 
-def _significant(item: Item) -> tuple[str, str | None, str] | None:
-    match item:
-        case Note(what, by, detail):
+def _significant(fact: Fact) -> tuple[str, str | None, str] | None:
+    match fact:
+        case facts.Noted(what, by, detail):
             return what, by, detail
-        case Started():
-            return "started", None, f"Doorcard {item.version}"
-        case Pressed(key="sign_in" | "close"):
-            return item.key, item.by, item.reason
-        case HiddenOpened(number, by, reason):
+        case facts.TableStarted(version):
+            return "started", None, f"Doorcard {version}"
+        case facts.DealerChanged(dealer) if dealer:
+            return "sign_in", dealer, ""
+        case facts.HiddenOpened(number, by, reason):
             return "hidden_cards", by, f"Hand {number}: {reason}"
-        case Reopened(number):
+        case facts.HandReopened(number):
             return "reopened", None, f"Hand {number}"
-        case DeviceChanged(device, trouble):
+        case facts.DeviceChanged(device, trouble):
             return "device", None, f"{device}: {trouble or 'working'}"
-        case DecksChanged(deck):
-            return "deck", None, deck
+        case facts.DeckEnrolled(deck, by, reason, replaced_card):
+            detail = f"{deck}: {reason}" if reason else deck
+            return "replace_card" if replaced_card else "enrol", by, detail
     return None

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from controller.journal.audit import snapshot
-from controller.journal.entries import Item
-from controller.journal.reader import Reader
-from controller.journal.store import InUse, Journal, Note
+from controller.journal.errors import InUse
+from controller.journal.reader import HiddenCards, Reader
+from controller.journal.store import Journal
 from controller.rules.words import English
 from controller.settings.staff import Staff, WrongPin
-from controller.table.events import HiddenOpened, Started
-from controller.table.records import HandRecord, ShiftClosed
+from controller.table import facts
+from controller.table.facts import Fact, Noted
+from controller.table.records import HandRecord
 from controller.table.view import CardView, View
 from firmware_bridge.errors import BadInput
 
@@ -28,23 +29,25 @@ def check_openable(data: Path, number: int, reason: str) -> None:
         raise BadInput(f"Hidden cards need a reason of 1 to {MAX_REASON} characters: --reason.")
     with snapshot(data) as reader:
         _finished(reader, number)
+        if reader.public:
+            raise BadInput(f"{reader.path} is a public copy, and holds no hidden cards.")
         # The lock proves nothing here: this may be a backup of a table that is still running.
-        later = map(reader.item, reader.since_hand(number))
-        if not any(_ends_reopening(item, number) for item in later):
+        later = (fact for row in reader.since_hand(number) for fact in reader.facts(row))
+        if not any(_ends_reopening(fact, number) for fact in later):
             raise BadInput(
                 f"The floor could still reopen hand {number}, so its hidden cards stay shut here."
                 " Recall it on the dealer's screen."
             )
 
 
-def _ends_reopening(item: Item, number: int) -> bool:
-    if isinstance(item, HandRecord):
-        return item.number > number
-    return isinstance(item, Started | ShiftClosed) or item == Note("stopped")
+def _ends_reopening(fact: Fact, number: int) -> bool:
+    if isinstance(fact, facts.HandEnded):
+        return fact.record.number > number
+    return isinstance(fact, facts.TableStarted | facts.ShiftClosed) or fact == Noted("stopped")
 
 
-def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HandRecord:
-    """The record, once the journal says who is to see its hidden cards and why."""
+def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HiddenCards:
+    """A hand's hidden cards, once the journal says who is to see them and why."""
     try:
         journal = Journal(data)
     except InUse:
@@ -55,18 +58,19 @@ def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HandRe
     with journal:
         check_openable(data, number, reason)
         staff = Staff(data)
-        staff.record_changes(lambda texts: journal.append(*(Note("staff", None, t) for t in texts)))
+        staff.record_changes(
+            lambda texts: journal.append(*(Noted("staff", None, t) for t in texts))
+        )
         try:
             person = staff.verify(floor, pin, "floor")
         except WrongPin:
-            journal.append(Note("wrong_pin", floor))
+            journal.append(Noted("wrong_pin", floor))
             raise
-        journal.append(HiddenOpened(number, person.name, reason.strip()))
-        return finished(data, number)
+        journal.append(facts.HiddenOpened(number, person.name, reason.strip()))
+        return journal.hidden_cards(number)
 
 
 def _finished(reader: Reader, number: int) -> HandRecord:
-    reader.check_format()
     if record := reader.hand(number):
         return record
     raise BadInput(f"There is no finished hand {number} in {reader.path}.")
@@ -88,6 +92,23 @@ def told(record: HandRecord, views: list[View], language: English) -> Iterator[s
                     yield f"    Seat {held.number}: {_spelt(held.cards)}"
             if view.common:
                 yield f"    Common card: {view.common.face}"
+
+
+def standing(view: View, language: English) -> Iterator[str]:
+    """A table as its screen would show it."""
+    if view.street:
+        pot = language.money(sum(pot.amount for pot in view.pots))
+        yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot} in the pot."
+    else:
+        yield f"No hand is in play. {view.hand:,} have been begun."
+    yield f"Dealer: {view.dealer or 'nobody'}"
+    for seat in view.seats:
+        if seat.state != "empty":
+            bet = f"bet {language.money(seat.bet)}" if seat.bet else ""
+            cells = seat.name, seat.state.replace("_", "-"), bet, _spelt(seat.cards)
+            told = "  ".join(filter(None, cells))
+            yield f"  Seat {seat.number}: {language.money(seat.stack):>9}  {told}"
+    yield f"Next: {_words(view, language)}"
 
 
 def fields(view: View, language: English) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from controller.table.events import Drawn
+from controller.table.commands import devices
 from firmware_bridge.deck import Deck, load_decks
 from firmware_bridge.signals import Draw
 
@@ -20,13 +20,13 @@ class TaggedDecks:
     def names(self) -> tuple[str, ...]:
         return tuple(self.decks)
 
-    def identify(self, draw: Draw) -> Drawn:
+    def identify(self, draw: Draw) -> devices.Draw:
         if draw.identity is None:
-            return Drawn(None, doubt=draw.doubt)
+            return devices.Draw(None, doubt=draw.doubt)
         for name, deck in self.decks.items():
             if face := deck.faces.get(draw.identity):
-                return Drawn(face, name)
-        return Drawn(None, doubt="foreign")
+                return devices.Draw(face, name)
+        return devices.Draw(None, doubt="foreign")
 
     def save(self, deck: Deck) -> None:
         deck.save(self.folder)
@@ -44,8 +44,8 @@ class PlainDecks:
     def names(self) -> tuple[str, ...]:
         return ("A", "B") if self.camera.design else ()
 
-    def identify(self, draw: Draw) -> Drawn:
-        return Drawn(draw.identity, doubt=draw.doubt)
+    def identify(self, draw: Draw) -> devices.Draw:
+        return devices.Draw(draw.identity, doubt=draw.doubt)
 
 
 Decks = TaggedDecks | PlainDecks

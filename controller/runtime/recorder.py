@@ -2,68 +2,78 @@
 
 from dataclasses import replace
 
-from controller.journal.entries import Item
-from controller.journal.store import Damaged, DiskTrouble, Journal
-from controller.rules.words import Refusal
-from controller.table.events import Event, Started
-from controller.table.fold import apply
-from controller.table.records import Shift
-from controller.table.showdown import void
+from controller.journal.errors import Damaged, DiskTrouble
+from controller.journal.store import Journal
+from controller.rules.words import Refusal, say
+from controller.table import facts
+from controller.table.commands.base import Command
+from controller.table.commands.devices import Start
+from controller.table.commands.shift import Record
+from controller.table.commands.showdown import Void
+from controller.table.decide import Decision, decide
+from controller.table.evolve import restore
+from controller.table.facts import Fact
+from controller.table.phase import OutOfPhase
 from controller.table.state import Table
 from firmware_bridge.errors import BadInput
 
+DISK_TROUBLE = say("The disk is full or failing")
+
 
 class Recorder:
-    def __init__(self, journal: Journal, started: Started) -> None:
+    def __init__(self, journal: Journal, start: Start) -> None:
         self.journal = journal
-        self.started = started
-        self.table = Table(Shift(started.terms))
         self.damage: Damaged | None = None
-        self._unwritten: tuple[tuple[Item, ...], Table] | None = None
+        self._start = start
+        self._unwritten: Decision | None = None
         try:
-            self._fold(*journal.resume())
+            stored = journal.resume()
         except Damaged as damage:
-            self._fold(damage.shift, damage.events)
-            self.damage = damage
+            stored, self.damage = damage.salvaged, damage
+        try:
+            self.table = restore(stored, start.terms)
+        except (OutOfPhase, LookupError, ValueError, AssertionError):
+            # The chain holds, so someone has edited it and hashed it anew.
+            self.table = restore(stored[:1] if _is_checkpoint(stored[0]) else [], start.terms)
+            self.damage = Damaged(journal.path, None, "its last entries cannot have happened")
         if not self.damage:
             self._check_money()
 
     def start(self) -> None:
         if not self.damage:
-            self.record(self.started)
+            self.record(self._start)
 
     @property
     def halted(self) -> bool:
         return bool(self.damage or self._unwritten)
 
-    def _fold(self, shift: Shift | None, events: list[Event]) -> None:
-        self.table = Table(shift) if shift else self.table
-        try:
-            for event in events:
-                self.table = apply(self.table, event)
-        except Refusal:
-            why = "the hand in play cannot be followed by this version"
-            self.damage = Damaged(self.journal.path, None, why)
-
     def _check_money(self) -> None:
-        shift, terms = self.table.shift, self.started.terms
+        shift, new = self.table.shift, self._start.terms
         old = shift.terms
-        changed = old.currency != terms.currency or old.stakes.chip % terms.stakes.chip
-        odd = any(player.stack % terms.stakes.chip for player in shift.players.values())
-        if shift.players and changed and (odd or self.table.deal or old.currency != terms.currency):
+        if not shift.players:
+            return
+        coarser = old.stakes.chip % new.stakes.chip != 0
+        odd_stacks = any(player.stack % new.stakes.chip for player in shift.players.values())
+        if old.currency != new.currency or (coarser and (odd_stacks or self.table.deal)):
             raise BadInput(
                 "The chips on the table do not fit the new stakes.currency or stakes.chip. "
                 "Put the old setting back, cash the players out, and then change it."
             )
 
-    def record(self, event: Event) -> None:
+    def record(self, command: Command) -> tuple[Fact, ...]:
         """Raises Refusal. If the write fails, the table stays as it was and is halted."""
-        after = apply(self.table, event)
-        self._write((event, *after.records), after)
+        if self.halted:  # what waits to be written must never be overtaken, or replaced
+            raise Refusal(DISK_TROUBLE)
+        decision = decide(self.table, command)
+        if decision.facts:
+            self._write(decision)
+        return decision.facts
 
-    def note(self, *items: Item) -> None:
-        if not self.halted:
-            self._write(items, self.table)
+    def record_first(self, *done: Fact) -> None:
+        """For what must be on disk before it is done. Raises Refusal if it is not."""
+        self.record(Record(done))
+        if self.halted:
+            raise Refusal(DISK_TROUBLE)
 
     def head(self) -> str | None:
         try:
@@ -76,25 +86,31 @@ class Recorder:
 
     def retry(self) -> None:
         if self._unwritten and not self.damage:
-            self._write(*self._unwritten)
+            self._write(self._unwritten)
 
-    def _write(self, items: tuple[Item, ...], after: Table) -> None:
+    def _write(self, decision: Decision) -> None:
         try:
-            self.journal.append(*items)
+            self.journal.append(*decision.facts)
         except DiskTrouble:
-            self._unwritten = items, after
+            self._unwritten = decision
         except Damaged as damage:
             self.damage = damage
         else:
-            self.table, self._unwritten = after, None
+            self.table, self._unwritten = decision.table, None
 
     def begin_anew(self, by: str | None, reason: str) -> None:
         """Set a damaged journal aside. The floor settles the hand in play on the felt."""
         self.journal.set_aside(by, reason)
         self.damage = self._unwritten = None
-        table = self.table.copy()
+        table = self.table
+        voided: list[Fact] = []
         if table.deal:
-            void(table, "damaged_journal")
+            decided, table = decide(table, Void("damaged_journal"))
+            voided = [fact for fact in decided if isinstance(fact, facts.HandEnded)]
         shift = replace(table.shift, last=None)
-        after = apply(Table(shift), self.started)
-        self._write((*table.records[:1], shift, self.started), after)
+        started = decide(Table(shift), self._start)
+        self._write(started._replace(facts=(*voided, facts.Checkpoint(shift), *started.facts)))
+
+
+def _is_checkpoint(fact: Fact) -> bool:
+    return isinstance(fact, facts.Checkpoint | facts.Upgraded)

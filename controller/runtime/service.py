@@ -5,7 +5,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -19,7 +18,7 @@ from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
 from controller.settings.table import Settings
 from controller.setup import devices
-from controller.table.events import Started
+from controller.table.commands.devices import Start
 from firmware_bridge.errors import BadInput, DoorcardError
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.reader import Reader
@@ -45,9 +44,9 @@ def run_table(
             if settings.shoe.kind == "camera"
             else TaggedDecks(data / "decks")
         )
-        started = Started(version("doorcard"), settings.terms, decks.names, settings.language)
         in_force = f"{settings.shoe} {settings.pins}"
-        recorder = Recorder(journal, replace(started, devices=in_force))
+        start = Start(version("doorcard"), settings.terms, decks.names, settings.language, in_force)
+        recorder = Recorder(journal, start)
         inbox = Inbox()
         # With players seated the game goes on without its reader, and cards are keyed.
         need_reader = not recorder.table.shift.players

@@ -1,10 +1,9 @@
-"""When the table's timers fall due. The table has no clock, and learns of them as events."""
+"""When the table's timers fall due. The table has no clock, and learns of them as commands."""
 
 from math import ceil
 
-from controller.table.events import Timer
+from controller.table.commands.devices import Timer
 from controller.table.state import Table
-from controller.table.view import StepKind
 
 STILL = 1.0  # seconds without a draw before a street's upcards are shown
 CLOCK = 30.0
@@ -14,10 +13,11 @@ class Timers:
     def __init__(self) -> None:
         self._due: dict[Timer, float] = {}
 
-    def follow(self, table: Table, step: StepKind, now: float) -> None:
+    def follow(self, table: Table, now: float) -> None:
         deal, shift = table.deal, table.shift
-        called = bool(deal and deal.clock and not deal.time_up and step == "act")
-        self._keep("clock", called, now + CLOCK)
+        called = bool(deal and deal.clock and not deal.time_up)
+        stopped = shift.frozen or bool(deal and deal.felt.counting)  # then it starts afresh
+        self._keep("clock", called and not stopped, now + CLOCK)
         charging = bool(shift.terms.time_charge and shift.dealer)
         self._keep("time_charge", charging, now + 60 * shift.terms.time_minutes)
 

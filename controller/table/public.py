@@ -1,53 +1,35 @@
 """Makes the public view. Every face in it has come through `Deal.public`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from controller.rules.dealing import STREETS, Place
 from controller.rules.house import MAX_SEATS
 from controller.rules.pots import Award, build_pots
-from controller.rules.words import Words, say
-from controller.table import shoe_trouble
-from controller.table.acting import describe
-from controller.table.between import verify_alarms
-from controller.table.deal import ACTIONS, Deal
+from controller.rules.words import Words, say, say_n
+from controller.table import facts
+from controller.table.commands import count, shoe
+from controller.table.commands.betting import describe
+from controller.table.commands.shift import verify_alarm
 from controller.table.payout import name_hand, name_pot, pot_views
-from controller.table.procedure import keys, next_step
+from controller.table.procedure import next_step
 from controller.table.records import Player, Shift
-from controller.table.showdown import awards_of, rake_of
-from controller.table.state import Table
-from controller.table.view import CardView, Menu, Offer, PotView, SeatState, SeatView, Share, View
-from firmware_bridge.signals import Button
+from controller.table.state import ACTIONS, Deal, Table
+from controller.table.view import CardView, PotView, SeatState, SeatView, Share, View
 
-MAX_CHOICES = 5  # beside the step, and on the keypad; reports of mistakes come last
 _DOWN = CardView(None, up=False)
 
 
 def public_view(table: Table) -> View:
-    step, shift, deal = next_step(table), table.shift, table.deal
-    buttons: dict[Button, Offer] = {}
-    menus: dict[Menu, tuple[Offer, ...]] = {}
-    choices = []
-    for key in keys(table, step):
-        offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)
-        match key.where:
-            case "choice":
-                choices.append(offer)
-                if key.mistake:  # a dealer looks for it there as well
-                    menus["wrong"] = (*menus.get("wrong", ()), offer)
-            case "wrong" | "seats" | "floor" | "table":
-                menus[key.where] = (*menus.get(key.where, ()), offer)
-            case button:
-                buttons[button] = offer
+    """All but the keys."""
+    shift, deal = table.shift, table.deal
     terms = deal.terms if deal else shift.terms
     view = View(
-        step,
+        next_step(table),
         tuple(_waiting(seat, shift.players.get(seat)) for seat in range(1, MAX_SEATS + 1)),
-        buttons,
-        tuple(choices[:MAX_CHOICES]),
-        menus,
+        keys={},
         faults=tuple(shift.faults.items()),
         hand=shift.hands,
-        deck=deal.deck if deal else next(iter(shift.decks), None),
+        deck=deal.evidence.deck if deal else next(iter(shift.decks), None),
         dealer=shift.dealer,
         limits=(terms.stakes.small_bet, terms.stakes.big_bet),
         currency=terms.currency,
@@ -56,8 +38,8 @@ def public_view(table: Table) -> View:
     if deal:
         return _in_play(view, deal)
     if table.verifying:
-        progress = len(set(table.verifying) - {None}), 52
-        return view._replace(alarms=tuple(verify_alarms(table)), progress=progress)
+        alarm, passed = verify_alarm(table), len(set(table.verifying) - {None})
+        return view._replace(alarms=(alarm,) if alarm else (), progress=(passed, 52))
     return _just_paid(view, shift)
 
 
@@ -86,14 +68,16 @@ def _just_paid(view: View, shift: Shift) -> View:
 
 def _in_play(view: View, deal: Deal) -> View:
     betting, public = deal.betting, deal.public()
-    awards = awards_of(deal, public) if view.step.kind == "payout" else []
+    awarded = deal.awarded if view.step.kind == "payout" else None
+    awards = awarded.awards if awarded else ()
     playing = {card for award in awards for card in award.cards}
     cards: dict[int, list[CardView]] = {seat: [] for seat in (0, *deal.opening)}
-    for place in sorted(deal.felt.cards, key=lambda place: place.slot):
-        if deal.face_up(place):
-            face = public.get(place)
-            keyed = face is not None and deal.felt.cards[place].keyed is not None
+    for place in sorted(deal.felt.lies, key=lambda place: place.slot):
+        if face := public.get(place):
+            keyed = deal.felt.faces[place].keyed
             cards[place.seat].append(CardView(face, True, keyed, face in playing))
+        elif deal.face_up(place):
+            cards[place.seat].append(CardView(None, up=True))
         elif place.seat:
             cards[place.seat].append(_DOWN)
     notes = _notes(deal, public)
@@ -114,14 +98,38 @@ def _in_play(view: View, deal: Deal) -> View:
         )
     return view._replace(
         seats=tuple(seats),
-        alarms=tuple(shoe_trouble.alarms(deal)),
+        alarms=tuple(_alarms(deal)),
         pots=pot_views(awards) if awards else _pots(deal),
-        rake=rake_of(deal) if awards else 0,
+        rake=awarded.rake if awarded else 0,
         common=next(iter(cards[0]), None),
-        street=STREETS[deal.hand.street_due or max(3, betting.street)],
+        street=STREETS[deal.street],
         stub=deal.felt.stub,
         held=len(deal.felt.held),
     )
+
+
+def _alarms(deal: Deal) -> Iterator[Words]:
+    doubts = shoe.unanswered_doubts(deal)
+    if "blind" in doubts:
+        doubts.discard("unread")  # the two read alike
+    yield from (words for doubt, words in shoe.DOUBTS.items() if doubt in doubts)
+    for alarm in dict.fromkeys(a for a in deal.evidence.alarms if isinstance(a, facts.SignSeen)):
+        if alarm.sign == "stray":
+            yield shoe.STRAYED
+        else:
+            yield say("A bet was keyed, and the shoe has not counted the whole street")
+    for counted in deal.evidence.alarms:
+        if isinstance(counted, facts.CardsCounted):
+            yield count.query(counted)
+    if held := len(deal.felt.held):
+        yield say_n("{n} card is held: none was due", "{n} cards are held: none was due", held)
+        if seats := tuple(deal.betting.waiting):
+            yield say_n(
+                "Seat {seats:list} is still to act",
+                "Seats {seats:list} are still to act",
+                len(seats),
+                seats=seats,
+            )
 
 
 def _state(deal: Deal, seat: int) -> SeatState:

@@ -1,10 +1,6 @@
-"""What the table writes down beside its events: results that no later rule or setting changes.
-
-They are a stored format: a change to a field needs a journal migration.
-"""
+"""What outlasts a hand: its record, the players, and the shift's books."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from controller.rules.moves import Move
 from controller.rules.pots import Award
@@ -15,10 +11,12 @@ from firmware_bridge.errors import Device, Trouble
 @dataclass(frozen=True, slots=True)
 class SeatRecord:
     seat: int
+    player: int
     name: str
     opening: int
     closing: int
     cards: tuple[str | None, ...]  # down, down, door, ..., seventh; None if never shown
+    draws: tuple[int | None, ...] = ()  # the number of each of those cards, if its read was proved
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +24,8 @@ class HandRecord:
     """A finished hand. If the floor reopens or amends it, the later record of that number holds."""
 
     number: int
+    began: int  # milliseconds since 1970
+    table: str
     dealer: str
     deck: str | None
     terms: Terms
@@ -37,35 +37,7 @@ class HandRecord:
     void: str | None  # the cause, if every chip went back
     by_the_book: bool  # no ruling changed the betting or the award, so the rules alone replay it
     misread: tuple[str, ...]  # shown cards that the shoe failed to read, or read wrong
-    hidden: dict[int, tuple[str | None, ...]] = field(repr=False)  # every seat's cards as read
     transfers: tuple[tuple[int, int, int], ...] = ()  # the floor's amendments: from, to, amount
-
-
-@dataclass(frozen=True, slots=True)
-class Reopened:
-    """The floor took back this hand's payout, so it is in play again."""
-
-    number: int
-
-
-@dataclass(frozen=True, slots=True)
-class Cash:
-    kind: Literal["buy_in", "cash_out", "correction", "time_charge"]
-    seat: int
-    name: str
-    amount: int  # a correction may be negative
-    dealer: str
-
-
-@dataclass(frozen=True, slots=True)
-class Incident:
-    kind: Literal["mistake", "shoe", "floor", "undo"]
-    name: str  # such as "burn_missed"
-    label: str  # the same in English, as a template without values: "Burn missed"
-    hand: int
-    dealer: str
-    by: str | None = None
-    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +59,7 @@ class Books:
 
 
 @dataclass(frozen=True, slots=True)
-class ShiftClosed:
+class Closing:
     books: Books
     on_table: int
     by: str
@@ -95,27 +67,31 @@ class ShiftClosed:
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    number: int  # given on sitting down, kept through a change of seat, and never given again
     name: str
-    stack: int
+    stack: int = 0
     sitting_out: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Shift:
-    """All that outlasts a hand. It is written after each one, so a restart folds only the last."""
+    """All that outlasts a hand. It is written after each one, so a restart reads only the last."""
 
     terms: Terms
+    table: str = ""  # the table's name
     hands: int = 0  # the number of the last hand begun
-    players: dict[int, Player] = field(default_factory=dict)
+    players: dict[int, Player] = field(default_factory=dict)  # by seat
+    last_player: int = 0  # the number of the last to sit down
     dealer: str | None = None
     language: str = "en"
     decks: tuple[str, ...] = ()  # the next to be dealt comes first
     verified: tuple[str, ...] = ()
     books: Books = field(default_factory=Books)
     time_due: bool = False
+    frozen: bool = False
     faults: dict[Device, Trouble] = field(default_factory=dict)
     last: HandRecord | None = None
-    closed: ShiftClosed | None = None
+    closed: Closing | None = None
 
-
-Record = HandRecord | Reopened | Cash | Incident | ShiftClosed | Shift
+    def seat_of(self, player: int) -> int | None:
+        return next((seat for seat, p in self.players.items() if p.number == player), None)

@@ -1,121 +1,113 @@
-"""The whole state of a table, and the shape of a key.
+"""The whole state of a table. Only `evolve` writes it, and always to a copy."""
 
-An event is applied to a copy, so a Table that has been handed out never changes again.
-"""
+from copy import copy
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from controller.rules.betting import Betting
+from controller.rules.dealing import Place
+from controller.rules.hand import Hand
+from controller.rules.moves import Move
+from controller.table import facts
+from controller.table.felt import Card, Evidence, Felt
+from controller.table.phase import Phase
+from controller.table.records import Shift
+from controller.table.terms import Terms
 
-from controller.rules.words import Words, say
-from controller.table.deal import Deal
-from controller.table.events import Pressed
-from controller.table.records import Cash, Incident, Player, Record, Shift
-from controller.table.view import Ask, Menu, Option, Role
-from firmware_bridge.signals import Button
-
-Where = Button | Menu | Literal["choice"]
-_LEDGER = {
-    "buy_in": "buy_ins",
-    "cash_out": "cash_outs",
-    "correction": "corrections",
-    "time_charge": "time_charges",
-}
+WAGERS = ("bet", "complete", "raise")
+ACTIONS = ("bring_in", "check", "call", "fold", *WAGERS)
 
 
-class Undo(NamedTuple):
-    """How things stood before a press."""
+@dataclass
+class Deal:
+    """The hand in play."""
 
-    label: Words
+    number: int
+    began: int
+    terms: Terms
+    opening: dict[int, int]  # the stacks before the antes
+    hand: Hand
+    evidence: Evidence
+    felt: Felt = field(default_factory=Felt)
+    phase: Phase = Phase.DEALING
+    street: int = 3  # the one being dealt or bet
+    to_show: tuple[int, ...] = ()
+    awarded: facts.PotsAwarded | None = None  # it holds only at the payout
+    withdrawn: dict[int, int] = field(default_factory=dict)  # chips of those treated as all-in
+    bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
+    absent: frozenset[int] = frozenset()
+    clock: int | None = None  # the seat on which it has been called
+    time_up: bool = False
+    by_the_book: bool = True
+
+    # Questions, each of which interrupts the phase until it is answered.
+    short_antes: tuple[int, ...] = ()
+    short_bet: facts.StackRanOut | None = None
+    exposed_seventh: tuple[int, ...] = ()  # seats that may yet choose to be treated as all-in
+    ruling: facts.RulingGiven | None = None
+    floor_call: facts.FloorCalled | None = None
+
+    def copy(self) -> "Deal":
+        twin = copy(self)
+        twin.hand, twin.felt, twin.evidence = self.hand.copy(), copy(self.felt), copy(self.evidence)
+        return twin
+
+    @property
+    def betting(self) -> Betting:
+        return self.hand.betting
+
+    @property
+    def dealing(self) -> bool:
+        """The street's betting has not opened."""
+        return self.phase in (Phase.DEALING, Phase.PROVING)
+
+    def street_moves(self) -> list[Move]:
+        """What has been done since the last street opened."""
+        moves = self.betting.moves
+        start = len(moves)
+        while start and moves[start - 1].kind != "street":
+            start -= 1
+        return moves[start:]
+
+    def count(self, kinds: tuple[str, ...]) -> int:
+        return sum(move.kind in kinds for move in self.street_moves())
+
+    @property
+    def acted(self) -> bool:
+        return self.count((*ACTIONS, "show", "muck")) > 0
+
+    def card(self, number: int) -> Card:
+        return self.evidence.cards[number]
+
+    def face_up(self, place: Place) -> bool:
+        return place.facing in ("up", "common") or place.seat in self.hand.tabled
+
+    def public(self) -> dict[Place, str]:
+        """The faces that everyone can see now."""
+        faces = self.felt.faces
+        return {p: faces[p].face for p in self.felt.lies if p in faces and self.face_up(p)}
+
+
+class Snapshot(NamedTuple):
+    """How things stood at an undo point."""
+
+    point: facts.UndoPoint
     shift: Shift
     deal: Deal | None
-    cash: tuple[Cash, ...]
-    draws: int | None  # if the press moved cards: it can be undone only until the next draw
-    floor: bool
+    cash: tuple[facts.Cash, ...] = ()  # entered since
 
 
-@dataclass(slots=True)
+@dataclass
 class Table:
     shift: Shift
     deal: Deal | None = None
-    frozen: bool = False
-    undo: tuple[Undo, ...] = ()
-    last_key: Where | None = None
+    undo: tuple[Snapshot, ...] = ()
     verifying: tuple[str | None, ...] = ()  # cards passed so far; None is one of another deck
-    records: tuple[Record, ...] = ()  # to be journalled with the event that led here
 
     def copy(self) -> "Table":
-        return replace(self, deal=self.deal and self.deal.copy(), records=())
+        return Table(self.shift, self.deal and self.deal.copy(), self.undo, self.verifying)
 
     @property
     def playing(self) -> Deal:
         assert self.deal
         return self.deal
-
-    def change(self, **changes: Any) -> None:
-        self.shift = replace(self.shift, **changes)
-
-    def seat(self, number: int, player: Player | None) -> None:
-        players = {**self.shift.players, number: player}
-        self.change(players={seat: p for seat, p in sorted(players.items()) if p})
-
-    def book(self, cash: Cash) -> None:
-        books, line = self.shift.books, _LEDGER[cash.kind]
-        self.change(books=replace(books, **{line: getattr(books, line) + cash.amount}))
-        self.records += (cash,)
-
-    def cash(
-        self,
-        kind: Literal["buy_in", "cash_out", "correction", "time_charge"],
-        seat: int,
-        amount: int,
-    ) -> None:
-        if amount:
-            name = self.shift.players[seat].name
-            self.book(Cash(kind, seat, name, amount, self.shift.dealer or ""))
-
-    def incident(
-        self,
-        kind: Literal["mistake", "shoe", "floor", "undo"],
-        name: str,
-        label: str,
-        by: str | None = None,
-        reason: str = "",
-    ) -> None:
-        shift = self.shift
-        self.records += (Incident(kind, name, label, shift.hands, shift.dealer or "", by, reason),)
-
-
-Do = Callable[[Table, Pressed], None]
-
-
-class Key(NamedTuple):
-    """Something that can be pressed now. The view shows it, and only such a press is accepted."""
-
-    name: str
-    where: Where
-    label: Words
-    do: Do
-    asks: tuple[Ask, ...] = ()
-    needs: Role | None = None
-    refusal: Words | None = None
-    mistake: bool = False  # it reports one, which goes on the dealer's record
-    # chips: undo leaves the cards as they lie; cards: it moves them back; final: nothing before
-    # this press can be undone; none: undo passes over it
-    undo: Literal["chips", "cards", "floor", "final", "none"] = "chips"
-
-
-def number(press: Pressed, name: str) -> int:
-    return int(press.answers[name])
-
-
-def ask_seat(seats: Iterable[int], name: str = "seat", label: Words | None = None) -> Ask:
-    options = tuple(_SEATS[seat] for seat in seats)
-    return Ask(name, "choice", label or say("Which seat?"), options)
-
-
-def ask_whether(name: str, label: Words) -> Ask:
-    return Ask(name, "choice", label, (Option(0, say("No")), Option(1, say("Yes"))))
-
-
-_SEATS = {seat: Option(seat, say("Seat {seat}", seat=seat)) for seat in range(1, 9)}

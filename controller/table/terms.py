@@ -1,6 +1,7 @@
 """The settings that decide how a hand is played and paid. Every hand records its own."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from controller.rules.house import House, Rake, Stakes
 
@@ -16,3 +17,4 @@ class Terms:
     time_charge: int = 0  # from each seated player, every `time_minutes`
     time_minutes: int = 30
     verify_decks: bool = True
+    game: Literal["stud_hi_lo"] = "stud_hi_lo"

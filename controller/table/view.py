@@ -12,13 +12,14 @@ from firmware_bridge.signals import Button
 
 Role = Literal["dealer", "floor"]
 Menu = Literal["wrong", "seats", "floor", "table"]
+Where = Button | Menu | Literal["choice"]  # a key's place on the screen; a choice is by the step
 Facing = Literal["down", "up", "burn", "common"]
 SeatState = Literal["empty", "out", "waiting", "live", "all_in", "folded", "mucked"]
 StepKind = Literal[
     # between hands
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
     # cards
-    "deal", "reshuffle", "still", "check_felt", "key_card", "held", "relay", "count",
+    "deal", "reshuffle", "still", "key_card", "held", "relay", "count",
     # chips
     "act", "all_in_or_more", "exposed_seventh", "show", "payout",
     # interruptions
@@ -64,6 +65,7 @@ class Step(NamedTuple):
     seat: int | None = None
     facing: Facing | None = None  # of the card to deal or to key
     slot: int | None = None  # its place in the hand: 0 and 1 down, 2 the door, 6 the last
+    proof: bool = False  # the card to key was dealt last, and a match will show the street
 
 
 class CardView(NamedTuple):

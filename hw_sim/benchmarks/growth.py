@@ -6,16 +6,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 from controller.display.server import Screen
-from controller.journal.entries import FILE, Item
-from controller.journal.reader import Reader
-from controller.journal.store import Journal
-from controller.table.records import HandRecord, Shift
+from controller.journal.audit import snapshot
+from controller.journal.entries import ORIGIN, Entry, chained, entry
+from controller.journal.file import FILE, write_file
+from controller.table import facts
+from controller.table.facts import Fact
 from hw_sim.benchmarks.measure import Measure
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak
@@ -74,17 +75,32 @@ def _play(rig: Rig, seed: int, hands: int) -> None:
 def _fill(data: Path, hands: int) -> None:
     with Rig(data=data) as rig:
         Soak(rig, 0, "none").run(SAMPLE)
-    with closing(Reader(data / FILE)) as reader:
-        items = [row.item() for row in reader.rows()]
-    with Journal(data, sync=False) as journal:
-        for done in range(SAMPLE, hands, SAMPLE):
-            journal.append(*(_renumbered(item, done) for item in items))
+    with snapshot(data) as reader:
+        # Only the entries that are looked up by their hand's number need a new one.
+        sample = [(row, reader.facts(row) if row.hand else []) for row in reader.rows()]
+
+    def repeated() -> Iterator[Entry]:
+        for done in range(0, max(hands, SAMPLE), SAMPLE):
+            for row, numbered in sample:
+                if numbered:
+                    yield entry([_renumbered(fact, done) for fact in numbered])
+                else:
+                    yield Entry(row.kind, row.hand, row.body, row.hidden)
+
+    for part in data.glob(f"{FILE}*"):
+        part.unlink()
+    write_file(data / FILE, chained(ORIGIN, sample[-1][0].at, repeated()), sync=False)
 
 
-def _renumbered(item: Item, by: int) -> Item:
-    if isinstance(item, HandRecord):
-        return replace(item, number=item.number + by)
-    return replace(item, hands=item.hands + by) if isinstance(item, Shift) else item
+def _renumbered(fact: Fact, by: int) -> Fact:
+    match fact:
+        case facts.HandBegan(hand):
+            return replace(fact, hand=hand + by)
+        case facts.HandEnded(record):
+            return facts.HandEnded(replace(record, number=record.number + by))
+        case facts.Checkpoint(shift):
+            return facts.Checkpoint(replace(shift, hands=shift.hands + by))
+    return fact
 
 
 @contextmanager

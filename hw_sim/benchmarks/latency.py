@@ -16,7 +16,7 @@ from statistics import median
 import aiohttp
 
 from controller.display.server import Screen
-from controller.runtime.loop import PUSHING_POTS
+from controller.runtime.presses import PUSHING_POTS
 from firmware_bridge.clock import RealClock
 from firmware_bridge.readers.kinds import make_reader
 from hw_sim.benchmarks.measure import Measure, p99

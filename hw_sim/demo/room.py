@@ -25,7 +25,7 @@ PLAYERS = {
     6: ("Wren", 45),
     8: ("Ibis", 180),
 }
-READING = {"payout": 4.0, "ruling": 3.5, "floor": 3.0, "check_felt": 1.0, "load": 1.0, "show": 0.8}
+READING = {"payout": 4.0, "ruling": 3.5, "floor": 3.0, "key_card": 1.0, "load": 1.0, "show": 0.8}
 NOTICING = 3.0  # seconds before the simulated dealer reports a mistake
 _NOT_THE_DEALER_S = ("frozen", "halted", "errand")
 

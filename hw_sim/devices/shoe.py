@@ -128,9 +128,10 @@ class SimShoe:
         """Two cards at once, both read."""
         return self._pull(2)
 
-    def pull_stuck(self) -> Cards:
+    def pull_stuck(self, heard: int | None = None) -> Cards:
         """Two cards stuck together: one draw, and one read. A waiting card is the one read."""
-        which = self._random.randrange(2) if self.layout == "pull" else 0
+        which = self._random.randrange(2) if heard is None else heard
+        which = which if self.layout == "pull" else 0
         return self._pull(2, heard=self.cards[which : which + 1])
 
     def pull_missed(self) -> SimCard:

@@ -33,6 +33,7 @@ class Screen:
         self.says: str = step["text"]
         self.details: list[str] = step["details"]
         self.seat: int | None = step["seat"]
+        self.proof: bool = step["proof"]
         self.alarms: list[str] = view["alarms"]
         self.faults: dict[str, str] = {f["device"]: f["trouble"] for f in view["faults"]}
         self.street: str | None = view["street"]

@@ -8,7 +8,7 @@ from random import Random
 from typing import get_args
 
 from controller.display.live_table import Press
-from controller.runtime.loop import DOUBLE_TAP, PUSHING_POTS
+from controller.runtime.presses import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Button
@@ -133,7 +133,10 @@ class Table:
         if late and refusal is None:
             raise CannotRun("it doubles a press, and the two could not be sent in time")
         assert refusal is not None, f"The table accepted {key}."
-        assert timeless(self.screen.view) == timeless(before.view), "The refusal changed the view."
+        # A bet that is keyed while a card is due is refused, but the table takes it as a sign.
+        noted = before.kind == "deal" and key in ("fold", "call", "bet")
+        unchanged = timeless(self.screen.view) == timeless(before.view)
+        assert noted or unchanged, "The refusal changed the view."
         return refusal
 
     def _press(self, key: str, screen: Screen, given: Mapping[str, Answer]) -> str | None:
@@ -232,16 +235,31 @@ class Table:
         return self.drawn[len(self._out) - count :]
 
     def deal(self, *, confirm: bool = True) -> None:
-        """Draw the rest of the street as the screen asks, and vouch for it if it asks that."""
+        """Draw the rest of the street as the screen asks, and key its proof if it asks for one.
+
+        A street in doubt is keyed too, if all its upcards were drawn here and nothing is amiss.
+        """
         __tracebackhide__ = True
-        assert self.screen.kind in ("deal", "still", "check_felt"), f"No deal: {self.screen.says}"
-        while self.screen.kind == "deal":
-            before = self.screen.view
-            self.draw()
-            assert self.screen.view != before, "The table did not notice the draw."
+        screen = self.screen
+        assert screen.kind in ("deal", "still") or screen.proof, f"No deal: {screen.says}"
+        dealt: dict[tuple[int | None, int], str] = {}
+        while (screen := self.screen).kind == "deal":
+            [card] = self.draw()
+            assert self.screen.view != screen.view, "The table did not notice the draw."
+            if screen.view["step"]["facing"] in ("up", "common"):
+                dealt[screen.seat, screen.view["step"]["slot"]] = card
         self.until(lambda screen: screen.kind != "still")
-        if confirm and self.screen.kind == "check_felt":
-            self.press("confirm")
+        if confirm and self.screen.proof:
+            self.press("key_card", card=self.drawn[-1])
+        elif confirm and not self.screen.alarms:
+            self._key_upcards(dealt)
+
+    def _key_upcards(self, dealt: Mapping[tuple[int | None, int], str]) -> None:
+        unknown = " ".join([*self.screen.cards.values(), self.screen.common or ""]).count("??")
+        for _ in dealt if unknown == len(dealt) else ():
+            asked = self.screen.seat, self.screen.view["step"]["slot"]
+            if self.screen.kind == "key_card" and asked in dealt:
+                self.press("key_card", card=dealt[asked])
 
     # Trouble
 

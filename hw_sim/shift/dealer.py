@@ -123,14 +123,12 @@ class Dealer:
                 self.start_hand()
             case "deal" | "held" | "relay":
                 self._deal_as_asked()
-            case "key_card" | "check_felt" | "still" if self.felt.due:
+            case "key_card" | "still" if self.felt.due:
                 self._deal_as_asked()
             case "reshuffle":
                 self.reshuffle()
             case "still":
                 self.rig.wait(0.5)
-            case "check_felt":
-                self.key("confirm")
             case "key_card":
                 self.key_card()
             case "count":
@@ -199,7 +197,8 @@ class Dealer:
         if self.clean:
             actions = ("fold", "call", "bet", "bet_big", "all_in", "all_in_for", "ante_all_in")
             earned = (*actions, "show", "show_seat", "muck", "reshuffled")
-            self.judge.clean_hand(self.presses.total() - sum(self.presses[key] for key in earned))
+            extra = self.presses.total() - sum(self.presses[key] for key in earned)
+            self.judge.clean_hand(extra - self.felt.run_out_proofs)
 
     def _floor_rules(self) -> None:
         self.key("uphold", **self.floor_answers)
@@ -266,10 +265,11 @@ class Dealer:
         return self.felt.cards[place].face or ""
 
     def key_card(self) -> None:
-        self.clean = False
+        proof = self.view.step.proof
+        self.clean &= proof
         try:
             self.key("key_card", card=(face := self.asked_card()))
-            self.keyed += 1
+            self.keyed += not proof
             self.felt.keyed.add(face)
         except Refused:
             if not self.late_reports:

@@ -36,6 +36,7 @@ class Felt:
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
         self.keyed: set[str] = set()  # faces that the dealer has keyed rightly
+        self.run_out_proofs = 0  # streets with an upcard that were dealt with the betting over
         self.void_due: str | None = None  # why the rules now require the hand to be void
 
     # Chips
@@ -106,6 +107,8 @@ class Felt:
             self.plan = rules.first_deal(self.dealt_to)
         else:
             self.plan = rules.later_street(self.street, self.dealt_to, stub, len(self.burns))
+            upcards = self.plan[-1].facing != "down"
+            self.run_out_proofs += upcards and len(self.with_chips) < 2
 
     @property
     def due(self) -> list[Place]:

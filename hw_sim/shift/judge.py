@@ -9,7 +9,7 @@ from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.reckoning import payout
 
-EXTRA_PRESSES = 3  # Deal, Doors are up, Pay
+EXTRA_PRESSES = 3  # Deal, third street's proof, Pay
 
 
 class Judge:
@@ -90,9 +90,6 @@ class Judge:
             self.violation(f"the burns were wrongly shuffled in or left out, with {in_shoe} cards")
 
     def showing(self, view: View) -> None:
-        # The table still names a new best board once the best is mucked, though the order is fixed.
-        if self.felt.first_to_show in self.felt.mucked and not self.felt.round.last_to_bet:
-            return
         if view.step.seat != self.felt.to_show:
             self.violation(f"seat {view.step.seat} was wrongly asked to show")
 
@@ -141,7 +138,7 @@ class Judge:
                 self.felt.miscounted.add(seat)
 
     def clean_hand(self, extra_presses: int) -> None:
-        """Presses beyond one for each action, each show or muck, and each reshuffle."""
+        """Presses beyond one for each action, show, muck, reshuffle and proof of a run-out."""
         self.clean_hands += 1
         self.most_extra_presses = max(self.most_extra_presses, extra_presses)
         if extra_presses > EXTRA_PRESSES:

@@ -30,7 +30,7 @@ def follow(table, felt=HANDS):
     for _ in range(40):
         screen = table.screen
         match screen.kind:
-            case "deal" | "still" | "check_felt":
+            case "deal" | "still":
                 table.deal()
             case "ruling":
                 table.press("next")

@@ -19,13 +19,14 @@ from multiprocessing import Pipe
 from random import Random
 from types import SimpleNamespace
 
+from controller.table.events import Drawn, Pressed, Started
+
 from controller.journal.audit import snapshot, verify
 from controller.journal.store import Damaged, Journal
 from controller.runtime.decks import TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
-from controller.table.events import Drawn, Pressed, Started
 from firmware_bridge.signals import Draw
 from hw_sim.rig import VERSION, Refused, Rig
 from hw_sim.shift.soak import Soak, drawn_terms

@@ -10,9 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from controller.table.events import DecksChanged
+
 from controller.journal.audit import snapshot
 from controller.settings.staff import Staff
-from controller.table.events import DecksChanged
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak, drawn_terms
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from controller.table.events import Drawn
 
 from controller.journal.audit import snapshot, verify
 from controller.journal.entries import ORIGIN, chained, write_file
 from controller.journal.head import Head
 from controller.journal.store import Damaged, Journal
-from controller.table.events import Drawn
 from firmware_bridge.errors import BadInput
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import tamper

@@ -3,8 +3,9 @@
 import sys
 from dataclasses import replace
 
-from controller.journal.audit import snapshot, verify
 from controller.table.events import Drawn, Pressed
+
+from controller.journal.audit import snapshot, verify
 from hw_sim.rig import TERMS, Refused, Rig, press_for
 from hw_sim.shift.soak import Soak
 from tests.trust.disk import on_test_disk

@@ -11,7 +11,6 @@ const LAMPS = ["turn", "hand", "chips"];
 const ADVICE = {
   load: "The deck is shuffled and in the shoe. Press “Deal this street” to begin.",
   deal: "Draw the cards from the shoe one by one, or press “Deal this street”.",
-  check_felt: "Compare the screen with the felt, and confirm with the gold key.",
   act: "Key each player's action on the screen, or with F, C and B on your keyboard.",
   show: "Key each hand as shown or mucked.",
   payout: "Compare the winning cards with the felt, and pay.",

@@ -4,12 +4,12 @@ import select
 from dataclasses import replace
 
 import pytest
+from controller.table.events import DecksChanged, Drawn, Pressed
 
 from controller.cli.deck import _enter
 from controller.journal.store import InUse, Journal
 from controller.settings.shipped import SHIPPED_SETTINGS
 from controller.settings.table import load_settings
-from controller.table.events import DecksChanged, Drawn, Pressed
 from controller.table.records import Player, Shift
 from firmware_bridge.deck import load_decks
 from firmware_bridge.errors import BadInput, DeviceFault

@@ -4,11 +4,12 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
+from controller.table.events import Drawn, Pressed
+
 from controller.journal.entries import FILE
 from controller.rules.house import Stakes
 from controller.rules.moves import Move
 from controller.rules.pots import Award
-from controller.table.events import Drawn, Pressed
 from controller.table.records import HandRecord, SeatRecord, Shift
 from controller.table.terms import Terms
 

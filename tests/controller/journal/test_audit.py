@@ -3,10 +3,10 @@ import shutil
 import threading
 
 import pytest
+from controller.table.events import Drawn
 
 from controller.journal.audit import backup, snapshot, verify
 from controller.journal.store import Journal
-from controller.table.events import Drawn
 from controller.table.records import Reopened
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import play, tamper

@@ -5,11 +5,6 @@ from contextlib import closing
 from typing import get_args
 
 import pytest
-
-from controller.journal.audit import snapshot, verify
-from controller.journal.entries import Item
-from controller.journal.head import Head
-from controller.journal.store import Damaged, DiskTrouble, InUse, Journal, Note
 from controller.table.events import (
     DecksChanged,
     DeviceChanged,
@@ -20,6 +15,11 @@ from controller.table.events import (
     Started,
     Strayed,
 )
+
+from controller.journal.audit import snapshot, verify
+from controller.journal.entries import Item
+from controller.journal.head import Head
+from controller.journal.store import Damaged, DiskTrouble, InUse, Journal, Note
 from controller.table.records import Books, Cash, Incident, Reopened, Shift, ShiftClosed
 from firmware_bridge.errors import BadInput
 from tests.controller.journal.samples import STEAL, TERMS, pay, play, tamper

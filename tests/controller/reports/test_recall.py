@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from controller.table.events import HiddenOpened
 
 from controller.journal.audit import backup, snapshot
 from controller.journal.store import DiskTrouble, Journal, Note
@@ -9,7 +10,6 @@ from controller.reports.recall import frames
 from controller.rules.moves import Move
 from controller.rules.words import English
 from controller.settings.staff import Staff
-from controller.table.events import HiddenOpened
 from controller.table.records import Reopened
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import HOLE_CARDS, STEAL, play

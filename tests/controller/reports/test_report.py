@@ -3,9 +3,9 @@ import json
 from datetime import datetime
 
 import pytest
+from controller.table.events import Drawn, Pressed, Started
 
 from controller.journal.store import Journal, Note
-from controller.table.events import Drawn, Pressed, Started
 from controller.table.records import Books, Cash, Incident, Reopened, Shift, ShiftClosed
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import HOLE_CARDS, TERMS, pay, play

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from random import Random
 
-from controller.rules.house import Rake
-from controller.rules.words import Refusal
 from controller.table.events import DeviceChanged, Drawn, Elapsed, Pressed, Started, Strayed
 from controller.table.fold import apply
+
+from controller.rules.house import Rake
+from controller.rules.words import Refusal
 from controller.table.public import public_view
 from controller.table.records import Shift
 from controller.table.state import Table

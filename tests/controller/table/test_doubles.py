@@ -1,9 +1,9 @@
 """The same face twice."""
 
 import pytest
-
 from controller.table.events import Drawn, Elapsed, Pressed, Started
 from controller.table.fold import apply
+
 from controller.table.public import public_view
 from controller.table.records import Shift
 from controller.table.state import Table

@@ -3,10 +3,10 @@
 from typing import get_args
 
 import pytest
-
-from controller.display.wire import view_bytes
 from controller.table.events import Event
 from controller.table.fold import apply
+
+from controller.display.wire import view_bytes
 from controller.table.procedure import keys
 from controller.table.public import public_view
 from controller.table.records import Cash, Reopened, Shift

@@ -1,0 +1,145 @@
+"""Format 2: each fact as a JSON object, under a name that never changes.
+
+A fact of plain values is stored field for field, less those at their defaults. Terms, hands and
+shifts go through the models in `stored.py`. A test pins the whole shape, and `v1/` turns the older
+format into this one.
+"""
+
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from controller.journal import stored
+from controller.table import facts
+from controller.table.facts import Fact
+
+VERSION = 2
+
+Json = dict[str, Any]
+
+FACTS: dict[str, type[Fact]] = {
+    "table_started": facts.TableStarted,
+    "checkpoint": facts.Checkpoint,
+    "upgraded": facts.Upgraded,
+    "noted": facts.Noted,
+    "incident": facts.Incident,
+    "dealer_changed": facts.DealerChanged,
+    "language_chosen": facts.LanguageChosen,
+    "device_changed": facts.DeviceChanged,
+    "frozen": facts.Frozen,
+    "hidden_opened": facts.HiddenOpened,
+    "shift_closed": facts.ShiftClosed,
+    "deck_enrolled": facts.DeckEnrolled,
+    "decks_ordered": facts.DecksOrdered,
+    "decks_verified": facts.DecksVerified,
+    "deck_card_passed": facts.DeckCardPassed,
+    "player_sat": facts.PlayerSat,
+    "player_moved": facts.PlayerMoved,
+    "player_left": facts.PlayerLeft,
+    "sat_out": facts.SatOut,
+    "cash": facts.Cash,
+    "time_charge_due": facts.TimeChargeDue,
+    "hand_began": facts.HandBegan,
+    "street_began": facts.StreetBegan,
+    "street_out": facts.StreetOut,
+    "street_resumed": facts.StreetResumed,
+    "betting_opened": facts.BettingOpened,
+    "showdown_began": facts.ShowdownBegan,
+    "pots_awarded": facts.PotsAwarded,
+    "hand_ended": facts.HandEnded,
+    "hand_reopened": facts.HandReopened,
+    "award_amended": facts.AwardAmended,
+    "chips_moved": facts.ChipsMoved,
+    "acted": facts.Acted,
+    "bet_returned": facts.BetReturned,
+    "turn_passed": facts.TurnPassed,
+    "stack_ran_out": facts.StackRanOut,
+    "stack_recounted": facts.StackRecounted,
+    "ante_settled": facts.AnteSettled,
+    "tabled": facts.Tabled,
+    "mucked": facts.Mucked,
+    "killed": facts.Killed,
+    "acted_out_of_turn": facts.ActedOutOfTurn,
+    "absent": facts.Absent,
+    "clock_called": facts.ClockCalled,
+    "time_ran_out": facts.TimeRanOut,
+    "seventh_exposed": facts.SeventhExposed,
+    "seventh_chosen": facts.SeventhChosen,
+    "card_drawn": facts.CardDrawn,
+    "card_added": facts.CardAdded,
+    "card_laid": facts.CardLaid,
+    "card_removed": facts.CardRemoved,
+    "cards_taken_up": facts.CardsTakenUp,
+    "cards_moved": facts.CardsMoved,
+    "street_planned": facts.StreetPlanned,
+    "dealt_ahead": facts.DealtAhead,
+    "hole_card_exposed": facts.HoleCardExposed,
+    "first_deal_flawed": facts.FirstDealFlawed,
+    "reshuffled": facts.Reshuffled,
+    "deck_recognised": facts.DeckRecognised,
+    "count_called": facts.CountCalled,
+    "cards_counted": facts.CardsCounted,
+    "stub_counted": facts.StubCounted,
+    "sign_seen": facts.SignSeen,
+    "alarm_seen": facts.AlarmSeen,
+    "miscounted": facts.Miscounted,
+    "street_proved": facts.StreetProved,
+    "street_doubted": facts.StreetDoubted,
+    "street_closed": facts.StreetClosed,
+    "hands_doubted": facts.HandsDoubted,
+    "card_shown": facts.CardShown,
+    "card_keyed": facts.CardKeyed,
+    "face_withdrawn": facts.FaceWithdrawn,
+    "ruling_given": facts.RulingGiven,
+    "ruling_followed": facts.RulingFollowed,
+    "floor_called": facts.FloorCalled,
+    "floor_ruled": facts.FloorRuled,
+    "left_the_book": facts.LeftTheBook,
+    "undo_point": facts.UndoPoint,
+    "undo_limited": facts.UndoLimited,
+    "undone": facts.Undone,
+}
+NAMES = {kind: name for name, kind in FACTS.items()}
+
+# The fields that hold more than a plain value, and the model of each.
+MODELS: dict[str, Any] = {
+    "terms": stored.Terms,
+    "shift": stored.Shift | None,
+    "record": stored.Hand,
+    "closing": stored.Closing,
+    "awards": list[stored.Award],
+}
+
+
+def encode(fact: Fact) -> Json:
+    kind: type = type(fact)
+    # Settings are spelt out in full, so that a later default cannot change an old hand.
+    modelled = _modelled(kind)
+    values = _adapter(kind).dump_python(fact, exclude_defaults=not modelled)
+    for name in modelled:
+        model = _adapter(MODELS[name])
+        values[name] = model.dump_python(model.validate_python(values[name]), exclude_defaults=True)
+    return {"fact": NAMES[kind], **values}
+
+
+def decode(values: Json) -> Fact:
+    """Raises ValueError or KeyError, whose texts may quote a card."""
+    kind: type = FACTS[values["fact"]]
+    values = dict(values)
+    for name in _modelled(kind):
+        model = _adapter(MODELS[name])
+        values[name] = model.dump_python(model.validate_python(values[name]))
+    fact: Fact = _adapter(kind).validate_python(values)
+    return fact
+
+
+@cache
+def _modelled(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if field.name in MODELS]
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

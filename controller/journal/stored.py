@@ -1,0 +1,136 @@
+"""How terms, hands and shifts are stored in format 2.
+
+The table's own classes for these may change. When one does, these models stay as they are and
+`schema.py` maps between the two, or else the format gets a new version.
+"""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Model(BaseModel):
+    # A live field that has no place here is an error, and is never dropped in silence.
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Stakes(Model):
+    ante: int
+    bring_in: int
+    small_bet: int
+    big_bet: int
+    chip: int
+
+
+class House(Model):
+    max_raises: int
+    heads_up_uncapped: str
+    tied_boards: str
+    odd_chip: str
+    open_pair_big_bet: bool
+    deal_to_open_folds: bool
+    exposed_hole_card: str
+    exposed_seventh: str
+
+
+class Rake(Model):
+    basis_points: int
+    step: int
+    cap: int
+
+
+class Terms(Model):
+    game: str
+    stakes: Stakes
+    currency: str
+    house: House
+    rake: Rake
+    time_charge: int
+    time_minutes: int
+    verify_decks: bool
+
+
+class Move(Model):
+    kind: str
+    street: int
+    seat: int = 0
+    chips: int = 0
+    total: int = 0
+    all_in: bool = False
+
+
+class Award(Model):
+    pot: int
+    seat: int
+    half: str
+    amount: int
+    cards: list[str] = []
+    odd_half: bool = False
+    odd_card: str | None = None
+
+
+class Seat(Model):
+    seat: int
+    player: int
+    name: str
+    opening: int
+    closing: int
+    cards: list[str | None]
+    draws: list[int | None]
+
+
+class Hand(Model):
+    number: int
+    began: int
+    table: str
+    dealer: str
+    deck: str | None
+    terms: Terms
+    seats: list[Seat]
+    common: str | None
+    moves: list[Move]
+    awards: list[Award]
+    rake: int
+    void: str | None
+    by_the_book: bool
+    misread: list[str]
+    transfers: list[tuple[int, int, int]]
+
+
+class Books(Model):
+    opening: int
+    buy_ins: int
+    corrections: int
+    cash_outs: int
+    rake: int
+    time_charges: int
+    hands: int
+
+
+class Closing(Model):
+    books: Books
+    on_table: int
+    by: str
+
+
+class Player(Model):
+    number: int
+    name: str
+    stack: int
+    sitting_out: bool
+
+
+class Shift(Model):
+    terms: Terms
+    table: str
+    hands: int
+    players: dict[int, Player]
+    last_player: int
+    dealer: str | None
+    language: str
+    decks: list[str]
+    verified: list[str]
+    books: Books
+    time_due: bool
+    frozen: bool
+    faults: dict[str, str]
+    last: Hand | None
+    closed: Closing | None

@@ -1,0 +1,41 @@
+"""What the screen shows: the table's view, and what the table cannot know of disks and tools."""
+
+from collections.abc import Callable
+
+from controller.journal.errors import Damaged
+from controller.rules.words import say
+from controller.runtime.keys import Showing, Task, with_keys
+from controller.runtime.recorder import Recorder
+from controller.runtime.tools.toolbox import Toolbox
+from controller.table.commands.base import Stamp
+from controller.table.procedure import keys
+from controller.table.public import public_view
+from controller.table.view import Step, View
+
+
+def compose(recorder: Recorder, toolbox: Toolbox, begin_anew: Callable[[Stamp], None]) -> Showing:
+    table = recorder.table
+    view = public_view(table)
+    if view.step.kind == "closed" and not recorder.halted and (head := recorder.head()):
+        details = (*view.step.details, say("Journal head: {head}", head=head))
+        view = view._replace(step=view.step._replace(details=details))
+    if recorder.damage:
+        anew = Task("new_journal", "choice", say("Open a new journal"), begin_anew, needs="floor")
+        return with_keys(_damaged(view, recorder.damage), [anew])
+    if recorder.halted:
+        # The last state that reached the disk stays up, with nothing to press on it.
+        remedy = say("Free some space or mend the card. Play goes on by itself, with no card lost")
+        step = Step("halted", say("Stop: the disk is full or failing"), (remedy,))
+        return with_keys(view._replace(step=step), [])
+    if tool := toolbox.tool:
+        return with_keys(tool.view(view), tool.tasks())
+    return with_keys(view, [*keys(table, view.step), *toolbox.tasks(view.step)])
+
+
+def _damaged(view: View, damage: Damaged) -> View:
+    steps = (
+        say("The damage is at entry {entry}", entry=damage.seq or "?"),
+        say("The floor settles the pot by hand, and opens a new journal"),
+        say("Then count and correct the stacks"),
+    )
+    return view._replace(step=Step("halted", say("Stop: the journal is damaged"), steps))

@@ -1,0 +1,51 @@
+"""The keys that are on the screen: the table's own, and those that the runtime adds."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from controller.rules.words import Words
+from controller.table.commands.base import Key
+from controller.table.view import Ask, Menu, Offer, Role, View, Where
+from firmware_bridge.signals import Button
+
+MAX_CHOICES = 5  # beside the step, and on the keypad; reports of mistakes come last
+
+
+class Task(NamedTuple):
+    """A key for work outside the game, such as turning a page of a recall."""
+
+    name: str
+    where: Where
+    label: Words
+    run: Callable[..., None]  # called with the answers, each by its ask's name
+    asks: tuple[Ask, ...] = ()
+    needs: Role | None = None  # then it is given the `stamp` too
+    refusal: Words | None = None
+
+
+class Showing(NamedTuple):
+    """A view, and what each of its keys does."""
+
+    view: View
+    keys: dict[str, Key | Task]
+
+
+def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
+    by_name: dict[str, Key | Task] = {}
+    buttons: dict[Button, Offer] = {}
+    menus: dict[Menu, tuple[Offer, ...]] = {}
+    choices = []
+    for key in keys:
+        by_name.setdefault(key.name, key)
+        offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)
+        match key.where:
+            case "choice":
+                choices.append(offer)
+                if isinstance(key, Key) and key.incident == "mistake":  # it is looked for there too
+                    menus["wrong"] = (*menus.get("wrong", ()), offer)
+            case "wrong" | "seats" | "floor" | "table" as menu:
+                menus[menu] = (*menus.get(menu, ()), offer)
+            case button:
+                buttons[button] = offer
+    keyed = view._replace(keys=buttons, choices=tuple(choices[:MAX_CHOICES]), menus=menus)
+    return Showing(keyed, by_name)

@@ -1,0 +1,93 @@
+"""Whether a press counts: it names the prompt that is showing, has its PIN, and was meant."""
+
+from collections.abc import Mapping
+from concurrent.futures import Future
+from math import inf
+from typing import NamedTuple
+
+from controller.display.live_table import Press
+from controller.rules.words import Refusal, Words, say
+from controller.runtime.keys import Showing, Task
+from controller.settings.staff import Staff
+from controller.table.answers import read_answers, read_text
+from controller.table.commands.base import Key
+from controller.table.commands.shift import BeginHand
+from controller.table.commands.showdown import Pay
+
+DOUBLE_TAP = 0.15  # seconds
+PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
+STALL = 0.25  # a press made while one turn of the loop takes longer was made blind
+
+STALLED = say("The table was busy: look, and press again")
+
+
+class Request(NamedTuple):
+    press: Press
+    at: float
+    by: str | None  # whose PIN it came with
+    answer: "Future[Words | None]"
+
+
+def find_key(showing: Showing, press: Press) -> Key | Task:
+    view = showing.view
+    if press.prompt != view.prompt:
+        raise Refusal(say("The screen has moved on: look, and press again"))
+    if press.key not in showing.keys:
+        raise Refusal(say("Not now. {step}", step=view.step.words))
+    return showing.keys[press.key]
+
+
+def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:
+    """Whose it is, if the key needs one. The hash is too slow for the table's thread."""
+    if key.needs and not key.refusal:
+        return staff.verify(press.who, press.pin, key.needs).name
+    return None
+
+
+def read_press(key: Key | Task, press: Press, chip: int) -> tuple[Mapping[str, int | str], str]:
+    """Its answers, and the floor's reason."""
+    reason = read_text(press.reason) if key.needs == "floor" else ""
+    if key.needs == "floor" and not reason:
+        raise Refusal(say("The floor must give a reason"))
+    return read_answers(key.asks, press.answers, chip), reason
+
+
+class Pace:
+    """Refuses a press that came too soon after another, or while the screen was standing still."""
+
+    def __init__(self) -> None:
+        self._busy_since: float | None = None
+        self._pressed_at = self._paid_at = self._stalled_until = -inf
+
+    @property
+    def busy(self) -> bool:
+        return self._busy_since is not None
+
+    def begin_work(self, now: float) -> None:
+        self._busy_since = now
+
+    def end_work(self, now: float) -> None:
+        began, self._busy_since = self._busy_since, None
+        if began is not None and now - began > STALL:
+            self._stalled_until = now
+
+    def check_not_stalled(self, now: float) -> None:
+        """From any thread."""
+        began = self._busy_since
+        if began is not None and now - began > STALL:
+            raise Refusal(STALLED)
+
+    def check(self, at: float) -> None:
+        if at < self._stalled_until:
+            raise Refusal(STALLED)
+        if at - self._pressed_at < DOUBLE_TAP:
+            raise Refusal(say("Two presses came together: only the first counts"))
+
+    def check_key(self, key: Key, at: float) -> None:
+        if key.command is BeginHand and at - self._paid_at < PUSHING_POTS:
+            raise Refusal(say("Push the pots and shuffle first"))
+
+    def accepted(self, key: Key | Task, at: float) -> None:
+        self._pressed_at = at
+        if isinstance(key, Key) and key.command is Pay:
+            self._paid_at = at

@@ -1,0 +1,63 @@
+"""Turns what the devices report into the table's commands."""
+
+import logging
+from collections import deque
+from math import inf
+
+from controller.runtime.decks import Decks, PlainDecks
+from controller.runtime.recorder import Recorder
+from controller.runtime.tools.toolbox import Toolbox
+from controller.table.commands import devices
+from controller.table.commands.shift import Record
+from controller.table.facts import Noted
+from firmware_bridge.signals import Draw, Health, Stray
+
+log = logging.getLogger("doorcard")
+
+Report = Draw | Stray | Health | Noted
+
+_FAILING = ("mute", "garbled")  # a failing reader goes back and forth between these
+
+
+class Signals:
+    """They wait here, in order, while the journal is halted."""
+
+    def __init__(self, recorder: Recorder, decks: Decks, toolbox: Toolbox) -> None:
+        self._recorder, self._decks, self._toolbox = recorder, decks, toolbox
+        # A fault of the other kind of shoe would never be cleared by its device.
+        absent = Health("reader" if isinstance(decks, PlainDecks) else "camera", None)
+        self.waiting: deque[Report] = deque([absent])
+        self.loaded_at = -inf  # until then the shoe was open, and nothing drawn counts
+
+    def drop_draws(self) -> None:
+        self.waiting = deque(report for report in self.waiting if isinstance(report, Health))
+
+    def take(self) -> None:
+        """Put the first that is waiting to the table."""
+        recorder = self._recorder
+        match report := self.waiting.popleft():
+            case Noted():
+                recorder.record(Record((report,)))
+            case Health():
+                self._health(report)
+            case Draw() if recorder.table.shift.faults.get("sensor") == "blind":
+                recorder.record(devices.ChangeDevice("sensor", None))
+                self.waiting.appendleft(report)
+            case _ if report.at < self.loaded_at:
+                pass
+            case Draw() if tool := self._toolbox.tool:
+                tool.draw(report)
+            case Draw():
+                recorder.record(self._decks.identify(report))
+            case Stray():
+                recorder.record(devices.Stray())
+
+    def _health(self, health: Health) -> None:
+        device, trouble = health.device, health.trouble
+        was = self._recorder.table.shift.faults.get(device)
+        if trouble == was or (trouble in _FAILING and was in _FAILING):
+            return
+        if device == "sensor" and was == "blind" and trouble is None:
+            return  # only a draw proves that it sees again
+        log.info("%s: %s", device, trouble or "working again")
+        self._recorder.record(devices.ChangeDevice(device, trouble))

@@ -1,0 +1,33 @@
+"""Where a table would come back, worked out with no file changed."""
+
+from pathlib import Path
+
+from controller.journal.audit import snapshot
+from controller.runtime.keys import with_keys
+from controller.settings.staff import Staff
+from controller.table import facts
+from controller.table.commands.devices import Start
+from controller.table.decide import decide
+from controller.table.evolve import restore
+from controller.table.procedure import keys
+from controller.table.public import public_view
+from controller.table.view import View
+from firmware_bridge.errors import BadInput
+
+
+def status(data: Path) -> View:
+    """Under the settings that it last ran with."""
+    with snapshot(data, untouched=True) as reader:
+        reader.check_layout()
+        stored = reader.standing(reader.tail())
+    terms = [fact.terms for fact in stored if isinstance(fact, facts.TableStarted)]
+    for fact in stored:
+        if isinstance(fact, facts.Checkpoint | facts.Upgraded) and fact.shift:
+            terms.append(fact.shift.terms)
+    if not terms:
+        raise BadInput(f"The table in {data} has never been started.")
+    table = restore(stored, terms[0])
+    shift = table.shift
+    table = decide(table, Start("", shift.terms, shift.decks, shift.language)).table
+    view = public_view(table)
+    return with_keys(view, keys(table, view.step)).view._replace(staff=Staff(data).people)

@@ -1,0 +1,38 @@
+"""What every tool has."""
+
+from collections.abc import Iterator
+
+from controller.rules.words import Words
+from controller.runtime.keys import Task
+from controller.table.view import Step, View
+from firmware_bridge.signals import Draw
+
+
+class Tool:
+    closed = False
+
+    def view(self, table: View) -> View:
+        raise NotImplementedError
+
+    def tasks(self) -> Iterator[Task]:
+        raise NotImplementedError
+
+    def draw(self, draw: Draw) -> None:
+        pass
+
+    def picture(self) -> bytes | None:
+        return None
+
+    def close(self) -> None:
+        self.closed = True
+
+
+def taken_over(table: View, words: Words, *details: Words, alarm: Words | None = None) -> View:
+    """The table's seats round a tool's own step, with the last payout cleared away."""
+    return table._replace(
+        step=Step("errand", words, details),
+        alarms=(alarm,) if alarm else (),
+        seats=tuple(seat._replace(high=False, low=False, wins=0) for seat in table.seats),
+        pots=(),
+        rake=0,
+    )

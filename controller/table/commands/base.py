@@ -1,0 +1,92 @@
+"""The shape of a command, and of the key that offers one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, dataclass_transform
+
+from controller.rules.house import MAX_SEATS
+from controller.rules.words import Words, say
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.state import Table
+from controller.table.view import Ask, Option, Role, Where
+
+
+@dataclass_transform()
+class Command:
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False, repr=False)(cls)  # with no repr, since a field may be a hole card
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        """Yield what happens, or raise Refusal. `table` follows each fact as it is yielded."""
+        raise NotImplementedError
+
+
+class Stamp(NamedTuple):
+    """When a key was pressed and, if it needs a PIN, by whom and why."""
+
+    at: int = 0  # milliseconds since 1970
+    by: str | None = None
+    reason: str = ""
+
+
+class Key(NamedTuple):
+    """Something that can be pressed now. The view shows it, and only such a press is accepted."""
+
+    name: str
+    where: Where
+    label: Words
+    command: Callable[..., Command]  # called with the answers, each by its ask's name
+    asks: tuple[Ask, ...] = ()
+    needs: Role | None = None
+    refusal: Words | None = None
+    if_refused: Command | None = None  # the table takes note of the press all the same
+    signed: bool = False  # the command takes the `stamp` too
+    incident: Literal["mistake", "floor"] | None = None  # how the report counts it
+    undo: facts.UndoScope | None = "chips"  # with None, undo passes over it
+    floor_undoes: bool = False
+
+
+def mistake_key(
+    name: str,
+    label: Words,
+    command: Callable[..., Command],
+    *asks: Ask,
+    urgent: bool = False,
+    undo: facts.UndoScope = "cards",
+) -> Key:
+    """It is under "Something went wrong" and, if urgent, beside the step as well."""
+    where: Where = "choice" if urgent else "wrong"
+    return Key(name, where, label, command, asks, incident="mistake", undo=undo)
+
+
+def incident(
+    table: Table,
+    kind: Literal["mistake", "shoe", "floor", "undo"],
+    what: Words,
+    stamp: Stamp | None = None,
+) -> facts.Incident:
+    shift, (_, by, reason) = table.shift, stamp or Stamp()
+    return facts.Incident(kind, what.template, shift.hands, shift.dealer or "", by, reason)
+
+
+def cash(table: Table, kind: facts.CashKind, seat: int, amount: int) -> Iterator[Fact]:
+    if amount:
+        player = table.shift.players[seat]
+        yield facts.Cash(kind, seat, player.number, player.name, amount, table.shift.dealer or "")
+
+
+_SEATS = {seat: Option(seat, say("Seat {seat}", seat=seat)) for seat in range(1, MAX_SEATS + 1)}
+_WHICH_SEAT = say("Which seat?")
+
+
+def ask_seat(seats: Iterable[int], name: str = "seat", label: Words = _WHICH_SEAT) -> Ask:
+    return Ask(name, "choice", label, tuple([_SEATS[seat] for seat in seats]))
+
+
+def ask_whether(name: str, label: Words) -> Ask:
+    return Ask(name, "choice", label, (Option(0, say("No")), Option(1, say("Yes"))))
+
+
+def ask_number(name: str, label: Words, numbers: Iterable[int]) -> Ask:
+    return Ask(name, "choice", label, tuple(Option(n, say("{n}", n=n)) for n in numbers))

@@ -1,0 +1,268 @@
+"""The betting keys. A recorded stack is an estimate, so only the dealer's word makes it all-in."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from controller.rules.betting import Act, Betting
+from controller.rules.moves import Move
+from controller.rules.words import Refusal, Words, say
+from controller.table import facts, rounds
+from controller.table.commands.base import Command, Key, ask_seat, cash
+from controller.table.facts import Fact
+from controller.table.state import WAGERS, Deal, Table
+from controller.table.terms import MAX_AMOUNT
+from controller.table.view import Ask, Step, Where
+
+_PUT_IN = Ask("amount", "amount", say("Chips put in now"))
+_BEHIND = Ask("amount", "amount", say("Chips left behind after this"))
+
+
+def _deep(betting: Betting) -> Betting:
+    """The betting as it is if the player to act has plenty behind."""
+    seat = betting.waiting[0]
+    if betting.stacks[seat] > betting.wager_totals()[-1]:
+        return betting
+    deep = betting.copy()
+    deep.stacks[seat] += MAX_AMOUNT
+    return deep
+
+
+def _passive(betting: Betting) -> Act:
+    return "bring_in" if betting.bring_in_due else "call"
+
+
+def _to_stay_in(betting: Betting) -> int:
+    """The street's total for a player who neither folds nor raises."""
+    return betting.stakes.bring_in if betting.bring_in_due else betting.to_match
+
+
+def _forced(deal: Deal) -> tuple[Act, Words] | None:
+    """The only act left to a player who is absent, out of time, or bound by an act out of turn."""
+    betting = deal.betting
+    seat = betting.waiting[0]
+    if seat in deal.absent or deal.time_up:
+        if betting.bring_in_due and seat == betting.opener:
+            return "bring_in", say("Post the bring-in for seat {seat}", seat=seat)
+        if seat in deal.absent:
+            return "fold", say("Seat {seat} is absent: the hand is dead", seat=seat)
+        if _to_stay_in(betting) > betting.bets.get(seat, 0):
+            return "fold", say("Time is up: seat {seat} folds", seat=seat)
+        return "call", say("Time is up: seat {seat} checks", seat=seat)
+    bound = deal.bound.get(seat)
+    if bound and (bound.act == "fold" or bound.wagers == deal.count(WAGERS)):
+        try:
+            move = _deep(betting).judge(seat, bound.act)
+        except Refusal:
+            return None
+        return bound.act, say("Seat {seat} is bound: {act}", seat=seat, act=describe(move))
+    return None
+
+
+def describe(move: Move) -> Words:
+    match move.kind:
+        case "fold":
+            return say("Fold")
+        case "check":
+            return say("Check")
+        case "call":
+            return say("Call {amount:money}", amount=move.chips)
+        case "bring_in":
+            return say("Bring in {amount:money}", amount=move.chips)
+        case "complete":
+            return say("Complete to {amount:money}", amount=move.total)
+        case "raise":
+            return say("Raise to {amount:money}", amount=move.total)
+    return say("Bet {amount:money}", amount=move.total)
+
+
+def act_step(deal: Deal) -> Step:
+    betting = deal.betting
+    seat = betting.waiting[0]
+    stack, owed = betting.stacks[seat], betting.to_match - betting.bets.get(seat, 0)
+    if deal.short_bet:
+        return all_in_step(seat, stack)
+    if forced := _forced(deal):
+        words = forced[1]
+    elif betting.bring_in_due:
+        amount = betting.stakes.bring_in
+        words = (
+            say("Seat {seat} brings in {amount:money}", seat=seat, amount=amount)
+            if seat == betting.opener
+            else say("Seat {seat}: fold, or bring in {amount:money}", seat=seat, amount=amount)
+        )
+    elif owed:
+        words = say("Seat {seat}: {amount:money} to call", seat=seat, amount=owed)
+    else:
+        words = say("Seat {seat}: check or bet", seat=seat)
+    return Step("act", words, seat=seat)
+
+
+def all_in_step(seat: int, stack: int) -> Step:
+    words = say("Seat {seat}: all-in, or more behind?", seat=seat)
+    detail = say("The record has {amount:money} for this seat", amount=stack)
+    return Step("all_in_or_more", words, (detail,), seat)
+
+
+def seventh_step(seat: int) -> Step:
+    words = say("Seat {seat}: play on, or be treated as all-in?", seat=seat)
+    return Step("exposed_seventh", words, seat=seat)
+
+
+def act_keys(deal: Deal) -> Iterator[Key]:
+    betting, forced = deal.betting, _forced(deal)
+    seat, deep = betting.waiting[0], _deep(betting)
+
+    def key(name: str, where: Where, act: Act, idle: Words, total: int | None = None) -> Key:
+        """`idle` is its label while it is not allowed."""
+        command = partial(TakeTurn, act, total)
+        if forced and forced[0] != act:
+            return Key(name, where, idle, command, refusal=forced[1])
+        try:
+            return Key(name, where, describe(deep.judge(seat, act, total)), command)
+        except Refusal as refusal:
+            return Key(name, where, idle, command, refusal=refusal.words)
+
+    yield key("fold", "fold", "fold", say("Fold"))
+    yield key("call", "call", _passive(betting), say("Call") if betting.to_match else say("Check"))
+    bet = key("bet", "bet", "bet", say("Raise") if betting.to_match else say("Bet"))
+    yield bet
+    if not bet.refusal and len(totals := betting.wager_totals()) > 1:
+        yield key("bet_big", "choice", "bet", say("Bet"), totals[1])
+    highest = _to_stay_in(betting) if bet.refusal else betting.wager_totals()[-1]
+    most = highest - betting.bets.get(seat, 0)
+    if most and not (forced and forced[0] == "fold"):
+        yield from _all_in_keys(betting.stacks[seat], runs_out=betting.stacks[seat] <= most)
+
+
+def _all_in_keys(stack: int, runs_out: bool) -> Iterator[Key]:
+    if runs_out:
+        label = say("All-in {amount:money}", amount=stack)
+        yield Key("all_in", "next", label, partial(GoAllIn, stack))
+    yield Key("all_in_for", "choice", say("All-in for…"), GoAllIn, (_PUT_IN,))
+
+
+def short_bet_keys(deal: Deal) -> Iterator[Key]:
+    yield Key("more_behind", "choice", say("More behind"), MoreBehind, (_BEHIND,))
+    yield from _all_in_keys(deal.betting.stacks[deal.betting.waiting[0]], runs_out=True)
+
+
+def short_ante_keys(deal: Deal) -> Iterator[Key]:
+    seat = deal.short_antes[0]
+    chips = deal.betting.paid[seat]
+    label = say("All-in {amount:money}", amount=chips)
+    yield Key("all_in", "next", label, partial(AnteAllIn, seat, chips))
+    yield Key(
+        "more_behind", "choice", say("More behind"), partial(AnteMoreBehind, seat), (_BEHIND,)
+    )
+    yield ante_all_in_key([seat])._replace(where="choice", label=say("All-in for…"))
+
+
+def ante_all_in_key(seats: list[int]) -> Key:
+    asks = ask_seat(seats), _PUT_IN
+    return Key("ante_all_in", "seats", say("All-in at the ante"), AnteAllIn, asks)
+
+
+def recount(table: Table, seat: int, change: int) -> Iterator[Fact]:
+    """Mend a stack that is in the hand."""
+    if change:
+        yield from rounds.recount(table.playing, seat, change)
+        yield from cash(table, "correction", seat, change)
+
+
+def _check_behind(amount: int) -> None:
+    if not amount:
+        raise Refusal(say("With nothing behind, the player is all-in"))
+
+
+class TakeTurn(Command):
+    act: Act
+    total: int | None = None
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        seat = deal.betting.waiting[0]
+        move = _deep(deal.betting).judge(seat, self.act, self.total)
+        if move.chips >= deal.betting.stacks[seat]:
+            yield facts.StackRanOut(self.act, self.total)
+        else:
+            yield from rounds.make(deal, move)
+
+
+class GoAllIn(Command):
+    amount: int  # put in now
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        betting, forced = deal.betting, _forced(deal)
+        seat = betting.waiting[0]
+        total = betting.bets.get(seat, 0) + self.amount
+        yield from recount(table, seat, self.amount - betting.stacks[seat])
+        if not self.amount:
+            return
+        if total <= _to_stay_in(betting):
+            yield from rounds.make(deal, betting.judge(seat, _passive(betting)))
+        elif forced and forced[0] != "bet":
+            raise Refusal(forced[1])
+        else:
+            yield from rounds.make(deal, betting.judge(seat, "bet", total))
+
+
+class MoreBehind(Command):
+    amount: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        _check_behind(self.amount)
+        deal = table.playing
+        betting, asked = deal.betting, deal.short_bet
+        assert asked
+        seat = betting.waiting[0]
+        cost = _deep(betting).judge(seat, asked.act, asked.total).chips
+        yield from recount(table, seat, cost + self.amount - betting.stacks[seat])
+        yield from rounds.make(deal, betting.judge(seat, asked.act, asked.total))
+
+
+def _ante_from(table: Table, seat: int, chips: int) -> Iterator[Fact]:
+    """The player began the hand with these chips."""
+    betting = table.playing.betting
+    yield from recount(table, seat, chips - betting.paid[seat] - betting.stacks[seat])
+    yield facts.AnteSettled(seat)
+
+
+class AnteAllIn(Command):
+    seat: int
+    amount: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        ante = table.playing.terms.stakes.ante
+        if not 0 < self.amount <= ante:
+            words = say("An ante is more than nothing, and {amount:money} at most", amount=ante)
+            raise Refusal(words)
+        yield from _ante_from(table, self.seat, self.amount)
+
+
+class AnteMoreBehind(Command):
+    seat: int
+    amount: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        _check_behind(self.amount)
+        yield from _ante_from(table, self.seat, table.playing.terms.stakes.ante + self.amount)
+
+
+class ChooseOnSeventh(Command):
+    as_all_in: bool
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        seat = deal.exposed_seventh[0]
+        if self.as_all_in:
+            yield facts.SeventhChosen(seat, withdrawn=deal.betting.stacks[seat])
+            yield facts.LeftTheBook()
+        else:
+            yield facts.SeventhChosen(seat)
+
+
+SEVENTH_KEYS = (
+    Key("play_on", "next", say("Plays on"), partial(ChooseOnSeventh, False)),
+    Key("as_all_in", "choice", say("Treated as all-in"), partial(ChooseOnSeventh, True)),
+)

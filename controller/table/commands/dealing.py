@@ -1,0 +1,189 @@
+"""While a card is due: which one, reshuffling, and a street that the shoe could not count."""
+
+from collections.abc import Iterator
+
+from controller.rules.dealing import STREETS, Place
+from controller.rules.words import Words, say, say_n
+from controller.table import facts, proof
+from controller.table.commands.base import Command, Key, ask_number, mistake_key
+from controller.table.commands.shoe import add_cards, take_up
+from controller.table.dealing import (
+    due,
+    loose_street,
+    places_of,
+    plan_for,
+    seats_changed,
+    shoe_open,
+    short_stub,
+)
+from controller.table.facts import Fact
+from controller.table.phase import Phase
+from controller.table.state import Deal, Table
+from controller.table.view import Step, Where
+
+_STUB_ERROR = 4  # cards either way, so that the answers fit on one page
+_BETS: dict[Where, Words] = {
+    "fold": say("Fold"),
+    "call": say("Check/Call"),
+    "bet": say("Bet/Raise"),
+}
+
+
+def name_place(place: Place) -> Words:
+    match place.facing:
+        case "burn":
+            return say("Burn")
+        case "common":
+            return say("Common card, face up")
+        case "up":
+            return say("Seat {seat}: up card", seat=place.seat)
+    return say("Seat {seat}: down card", seat=place.seat)
+
+
+def _count_lost(table: Table) -> bool:
+    """The beam is out, or has been on this street, so the table cannot say which card is next."""
+    deal = table.playing
+    return "sensor" in table.shift.faults or "sensor" in deal.evidence.signs_of(deal.street)
+
+
+def dealing_step(table: Table) -> Step:
+    deal = table.playing
+    if seats_changed(deal):
+        detail = say("It was dealt before the live hands changed")
+        return Step("relay", say("How does this street lie?"), (detail,))
+    places = due(deal)
+    if shoe_open(deal, places):
+        return _reshuffle_step(deal, places)
+    if _count_lost(table):
+        return _whole_street_step(deal, places)
+    place = places[0]
+    return Step("deal", name_place(place), (), place.seat or None, place.facing, place.slot)
+
+
+def _whole_street_step(deal: Deal, places: list[Place]) -> Step:
+    street = deal.street
+    seats, _, common = plan_for(deal, street)
+    # A burn that was laid before the street began is the only one that the table is sure of.
+    burned = places[0].facing != "burn" and street not in deal.felt.begun
+    details = [] if street == 3 or burned else [say("Burn")]
+    if common:
+        details.append(say("Common card, face up"))
+    elif street == 3:
+        details.append(say("Two down and one up to seats {seats:list}", seats=seats))
+    elif street == 7:
+        details.append(say("One down to seats {seats:list}", seats=seats))
+    else:
+        details.append(say("One up to seats {seats:list}", seats=seats))
+    details.append(say("Then press “Street is out”"))
+    return Step("deal", say("{street}: deal it all", street=STREETS[street]), tuple(details))
+
+
+def _reshuffle_step(deal: Deal, places: list[Place]) -> Step:
+    felt = deal.felt
+    steps = []
+    if back := felt.to_shuffle + len(felt.held) + len(felt.to_replace):
+        steps.append(
+            say_n("Take the {n} card dealt in error", "Take the {n} cards dealt in error", n=back)
+        )
+    if short_stub(deal, places):
+        burns = len(felt.burns)
+        steps.append(say_n("Take the {n} burn card", "Take the {n} burn cards", n=burns))
+    steps += [say("Shuffle them with the stub"), say("Load the shoe, then press “Loaded”")]
+    return Step("reshuffle", say("Reshuffle the stub"), tuple(steps))
+
+
+def dealing_keys(table: Table, step: Step) -> Iterator[Key]:
+    deal = table.playing
+    if step.kind == "relay":
+        yield Key("in_order", "choice", say("In order, to the live hands"), InOrder, undo="cards")
+        yield Key("as_shown", "choice", say("As the screen has them"), AsShown, undo="cards")
+    elif step.kind == "reshuffle":
+        yield Key("reshuffled", "next", say("Loaded"), Reshuffle, undo="lapses")
+    elif _count_lost(table):
+        yield Key("street_is_out", "next", say("Street is out"), StreetIsOut, undo="lapses")
+    elif deal.street in deal.felt.begun:
+        refusal = say("Not now. {step}", step=step.words)
+        for button, label in _BETS.items():
+            yield Key(button, button, label, BetKeyed, refusal=refusal, if_refused=BetKeyed())
+
+
+def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
+    """`street` is the loose one."""
+    deal = table.playing
+    felt, signs = deal.felt, deal.evidence.signs_of(deal.street)
+    dealing = deal.phase is Phase.DEALING
+    if street and not shoe_open(deal, due(deal)) and not seats_changed(deal):
+        short = dealing and ("bet_keyed" in signs or "stray" in signs) and not _count_lost(table)
+        label = say("The street is out") if short else say("The street is out, and miscounted")
+        yield mistake_key("street_is_out", label, StreetIsOut, urgent=short, undo="lapses")
+    if dealing and deal.street not in felt.begun and "doubt" in felt.standing.values():
+        counts = range(max(1, felt.stub - _STUB_ERROR), felt.stub + _STUB_ERROR + 1)
+        ask = ask_number("cards", say("How many cards are in the shoe?"), counts)
+        yield mistake_key("count_stub", say("The stub's count is wrong"), CountStub, ask)
+
+
+class BetKeyed(Command):
+    """The players are betting, so the street is out on the felt and the shoe has counted short."""
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield from proof.sign(table.playing, "bet_keyed")
+
+
+class StreetIsOut(Command):
+    """Whatever the shoe counted, each place of the street has its card."""
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        street = deal.street if deal.dealing else loose_street(deal)
+        assert street
+        if "sensor" in table.shift.faults:
+            yield from proof.sign(deal, "sensor")
+        yield from take_up(deal, street)
+        wanted = [place for place in places_of(deal, street) if place not in deal.felt.lies]
+        missing = len(wanted) - len(deal.felt.held)
+        for card in deal.felt.held[len(wanted) :]:
+            yield facts.CardRemoved(card, "miscounted")
+        yield from add_cards(deal, missing)
+        yield from proof.miscounted(deal, street, missing)
+
+
+class CountStub(Command):
+    cards: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.StubCounted(self.cards)
+
+
+def reshuffle(deal: Deal, street: int, burns_too: bool) -> Iterator[Fact]:
+    felt = deal.felt
+    laid = felt.street(street)
+    if burns_too and laid and all(place.facing == "burn" for place in laid):
+        yield facts.CardsTakenUp(street)  # the street has not begun, so it gets a new burn
+    yield facts.Reshuffled(tuple(felt.burns) if burns_too else (), felt.to_replace)
+
+
+class Reshuffle(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        yield from reshuffle(deal, deal.street, short_stub(deal, due(deal)))
+
+
+class InOrder(Command):
+    """The street's cards went to the hands that are live, whatever the screen had."""
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        street = deal.street
+        yield facts.CardsTakenUp(street)
+        yield facts.CardsMoved(street)
+        yield from proof.doubt(deal, street)
+        yield facts.StreetPlanned(street, tuple(deal.hand.dealt_to), deal.felt.plans[street].burns)
+
+
+class AsShown(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        street = deal.street
+        yield from proof.doubt(deal, street)
+        yield facts.StreetPlanned(street, tuple(deal.hand.dealt_to), deal.felt.plans[street].burns)
+        yield facts.LeftTheBook()

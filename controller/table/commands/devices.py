@@ -1,0 +1,137 @@
+"""What the devices, the timers and the controller's own start tell the table. None is refused."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from controller.rules.words import say
+from controller.table import facts, proof
+from controller.table.commands.base import Command, incident
+from controller.table.commands.shift import verifying
+from controller.table.commands.shoe import DOUBTS, STRAYED
+from controller.table.dealing import due, shoe_open
+from controller.table.facts import Doubt, Fact, Sign
+from controller.table.state import Table
+from controller.table.terms import Terms
+from firmware_bridge.errors import Device, Trouble
+
+Timer = Literal["still", "clock", "time_charge"]
+
+_OUTAGES: dict[Device, Sign] = {"reader": "reader", "camera": "reader", "sensor": "sensor"}
+
+
+class Start(Command):
+    version: str
+    terms: Terms
+    decks: tuple[str, ...]
+    language: str = "en"
+    devices: str = ""
+    table: str = ""
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        shift, deal = table.shift, table.deal
+        yield facts.TableStarted(self.version, self.table, self.terms, self.devices)
+        kept = [deck for deck in shift.decks if deck in self.decks]
+        decks = (*kept, *(deck for deck in self.decks if deck not in kept))
+        if decks != shift.decks:
+            yield facts.DecksOrdered(decks)
+        if not shift.dealer and shift.language != self.language:
+            yield facts.LanguageChosen(self.language)
+        if shift.time_due and not self.terms.time_charge:
+            yield facts.TimeChargeDue(False)
+        if deal is None:
+            yield facts.UndoLimited()  # the next start will read only what follows the last hand
+            return
+        yield from proof.restarted(deal)
+        if deal.betting.street < 7 and len(deal.hand.live) > 1:
+            yield facts.CountCalled()
+
+
+class Draw(Command):
+    """Something passed the beam. Without a face it is an unknown card, and `doubt` says why."""
+
+    face: str | None
+    deck: str | None = None  # a camera cannot tell
+    doubt: Doubt | None = None
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.deal
+        if deal is None:
+            yield from self._verify(table)
+            return
+        felt, places = deal.felt, due(deal)
+        if shoe_open(deal, places) and not felt.counting:
+            return
+        if self._is_the_deck_in_the_shoe(table) and self.deck:
+            yield facts.DeckRecognised(self.deck)
+        doubt = self._doubt(table)
+        if doubt and doubt != "blind":  # a dead reader is on record once, and not for each card
+            yield incident(table, "shoe", DOUBTS[doubt])
+        if not places and not felt.held:
+            yield incident(table, "shoe", say("A card was drawn when none was due"))
+        yield from proof.drawn(deal, doubt)
+        for device in table.shift.faults:
+            if device in _OUTAGES:
+                yield from proof.sign(deal, _OUTAGES[device])
+        if deal.ruling:
+            yield facts.RulingFollowed()
+        yield facts.CardDrawn(len(deal.evidence.cards) + 1, None if doubt else self.face, doubt)
+
+    def _verify(self, table: Table) -> Iterator[Fact]:
+        """Between hands only a deck that is being verified counts: otherwise it is being loaded."""
+        if deck := verifying(table.shift):
+            if self.doubt == "foreign" or self.deck not in (None, deck):
+                yield facts.DeckCardPassed()
+            elif self.face:
+                yield facts.DeckCardPassed(self.face)
+
+    def _is_the_deck_in_the_shoe(self, table: Table) -> bool:
+        deal = table.playing
+        if self.deck == deal.evidence.deck or proof.any_read(deal):
+            return False
+        return self.deck in table.shift.verified or not deal.terms.verify_decks
+
+    def _doubt(self, table: Table) -> Doubt | None:
+        deal, faults = table.playing, table.shift.faults
+        if self.face is None:
+            down = "reader" in faults or "camera" in faults
+            return "blind" if down and self.doubt == "unread" else self.doubt or "unread"
+        if self.deck not in (None, deal.evidence.deck):
+            return "foreign"
+        return proof.doubt_of(deal, self.face, tagged=self.deck is not None)
+
+
+class Stray(Command):
+    """A card was read with no draw."""
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.deal
+        if deal is None or shoe_open(deal, due(deal)):
+            return
+        if "sensor" in table.shift.faults:  # then every card is a stray, and needs no alarm
+            yield from proof.sign(deal, "sensor")
+        else:
+            yield incident(table, "shoe", STRAYED)
+            yield facts.SignSeen(proof.street_at_stake(deal), "stray")
+
+
+class ChangeDevice(Command):
+    device: Device
+    trouble: Trouble | None
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.DeviceChanged(self.device, self.trouble)
+        if table.deal and self.device in _OUTAGES:
+            yield from proof.outage(table.deal, _OUTAGES[self.device])
+
+
+class Elapse(Command):
+    timer: Timer
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.deal
+        if self.timer == "time_charge":
+            yield facts.TimeChargeDue(True)
+        elif deal and self.timer == "clock" and deal.clock:
+            yield facts.TimeRanOut()
+        elif deal and self.timer == "still" and proof.awaits_stillness(deal):
+            yield from proof.close_on_stillness(deal)

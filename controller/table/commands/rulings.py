@@ -1,0 +1,331 @@
+"""Mistakes that only the dealer can see, each offered while it can apply, and their rulings.
+
+Any report may be false, so one that moves cards puts their street in doubt.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from controller.rules.betting import Act
+from controller.rules.dealing import LAST, STREETS, Place, place_of
+from controller.rules.words import Refusal, Words, say
+from controller.table import facts, proof
+from controller.table import ruling_words as words
+from controller.table.advance import advance, open_betting
+from controller.table.commands.base import Command, Key, ask_seat, ask_whether, mistake_key
+from controller.table.commands.dealing import name_place
+from controller.table.commands.keying import upcard_changed
+from controller.table.commands.shoe import flaw, put_away, take_up
+from controller.table.dealing import loose_cards, loose_street, misdeal_in_time, plan_for
+from controller.table.facts import Cause, Fact
+from controller.table.phase import Phase
+from controller.table.state import ACTIONS, WAGERS, Deal, Table
+from controller.table.view import Ask, Option, Step
+
+MISDEALS: dict[Cause, Words] = {
+    "wrong_first_seat": say("Wrong first seat"),
+    "out_of_sequence": say("Dealt out of sequence"),
+    "left_out": say("A player was left out"),
+    "empty_seat": say("An empty seat was dealt in"),
+    "flawed_cards": say("Two cards exposed, boxed or extra"),
+}
+CAUSES: dict[Cause, Words] = {
+    **MISDEALS,
+    "exposed_hole_card": words.EXPOSED,
+    "fouled_deck": say("A card twice, or of another deck"),
+    "down_card": say("Down card to the wrong seat"),
+    "wrong_count": say("Wrong number of cards"),
+}
+_CAUSE = Ask("cause", "choice", say("What happened?"), tuple(map(Option._make, MISDEALS.items())))
+_ACTED = ask_whether("acted", say("Has anyone acted since?"))
+_NTH = Ask(
+    "nth",
+    "choice",
+    say("Which card?"),
+    (Option(0, say("The first card")), Option(1, say("The second card"))),
+)
+_ACT = Ask(
+    "act",
+    "choice",
+    say("What did the player do?"),
+    (
+        Option("fold", say("Fold")),
+        Option("call", say("Check/Call")),
+        Option("bet", say("Bet/Raise")),
+    ),
+)
+
+
+class Done(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.RulingFollowed()
+
+
+DONE_KEY = Key("done", "next", say("Done"), Done, undo=None)
+
+
+# Cards
+
+
+def card_keys(deal: Deal, street: int | None, step: Step) -> Iterator[Key]:
+    """`street` is the loose one."""
+    felt, live = deal.felt, deal.hand.live
+    laid = felt.street(street)
+    if street == 3 and laid:
+        # An exposed card changes which is the door and not the count, so only the dealer knows.
+        proving = step.kind == "key_card" and street not in felt.closed
+        asks = ask_seat(sorted({place.seat for place in laid})), _NTH
+        yield mistake_key("exposed_hole", words.EXPOSED, ExposeHoleCard, *asks, urgent=proving)
+    elif street and laid:
+        yield mistake_key("burn_missed", words.NO_BURN, partial(MissBurn, street), _ACTED)
+    if street == 7 and (seats := [place.seat for place in laid if place.seat in live]):
+        yield mistake_key("seventh_up", words.SEVENTH, ExposeSeventh, ask_seat(seats))
+    yield from _surplus_keys(deal, street)
+    if misdeal_in_time(deal) and (felt.lies or felt.held):
+        yield mistake_key("report_misdeal", say("Misdeal"), CallFloor, _CAUSE, undo="chips")
+    if streets := sorted({p.street for p in felt.lies if p.facing == "up"}, reverse=True):
+        options = tuple(Option(each, STREETS[each]) for each in streets)
+        questions = [Ask("street", "choice", say("Which street?"), options), *two_seats(deal)]
+        if street in streets:
+            questions.append(_ACTED)
+        yield mistake_key("upcard_astray", words.UPCARD, UpcardAstray, *questions)
+    if felt.lies:
+        yield _floor_call_key("down_card_astray", "down_card")
+        yield _floor_call_key("fouled_deck", "fouled_deck")
+    if deal.betting.street == 7 and deal.betting.over and len(live) > 1:
+        yield _floor_call_key("wrong_count", "wrong_count", ask_seat(live))
+
+
+def _floor_call_key(name: str, cause: Cause, *asks: Ask) -> Key:
+    return mistake_key(name, CAUSES[cause], partial(CallFloor, cause), *asks, undo="chips")
+
+
+def _surplus_keys(deal: Deal, street: int | None) -> Iterator[Key]:
+    """Mistakes after which a street takes one draw more than the table expects."""
+    felt = deal.felt
+    laid = felt.street(street)
+    if street and laid == [Place(street, "burn")] and deal.dealing and not deal.acted:
+        # An all-in has no betting between streets, so this burn may be the last street's card.
+        street -= 1
+        laid = felt.street(street) + laid
+    if street and street > 3 and len(laid) > 1:
+        yield mistake_key("burn_doubled", words.TWO_BURNS, partial(DoubleBurn, street), _ACTED)
+    if turns := [*map(name_place, laid), *(say("A held card") for _ in felt.held)]:
+        options = tuple(map(Option._make, enumerate(turns)))[::-1]
+        draw = Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
+        cards = (*(felt.lies[place] for place in laid), *felt.held)
+        yield mistake_key("boxed", words.BOXED, partial(SetBoxedAside, cards, False), draw)
+        yield mistake_key("joker", words.JOKER, partial(SetBoxedAside, cards, True), draw)
+
+
+def two_seats(deal: Deal) -> tuple[Ask, Ask]:
+    return (
+        ask_seat(deal.opening, "seat", say("Which seat should have had it?")),
+        ask_seat(deal.opening, "other", say("Which seat got it?")),
+    )
+
+
+def _move_cards(deal: Deal, street: int) -> Iterator[Fact]:
+    """Take up a street whose cards lie otherwise than the table had them, and any burn since."""
+    if street < deal.street:
+        yield facts.CardsTakenUp(deal.street)
+    yield from take_up(deal, street)
+    yield facts.CardsMoved(street)
+    yield from proof.doubt(deal, street)
+
+
+class CallFloor(Command):
+    cause: Cause
+    seat: int = 0
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.FloorCalled(self.cause, self.seat)
+
+
+class ExposeHoleCard(Command):
+    seat: int
+    nth: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        if sum(place.seat == self.seat for place in deal.felt.lies) <= self.nth:
+            raise Refusal(say("Seat {seat} has not had that card yet", seat=self.seat))
+        # No card changes hands, so the other seats can still be proved.
+        yield from take_up(deal, 3)
+        yield facts.CardsMoved(3)
+        yield facts.HoleCardExposed(self.seat, self.nth)
+        yield facts.RulingGiven("hole_card_is_door", self.seat)
+        yield from flaw(deal)
+        if deal.terms.house.exposed_hole_card == "misdeal":
+            yield facts.FloorCalled("exposed_hole_card", self.seat)
+
+
+class SetBoxedAside(Command):
+    cards: tuple[int, ...]  # those that it may be
+    joker: bool
+    draw: int  # which of them
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal, card = table.playing, self.cards[self.draw]
+        place = next((place for place, laid in deal.felt.lies.items() if laid == card), None)
+        street = place.street if place else proof.street_at_stake(deal)
+        yield from _move_cards(deal, street) if place else proof.doubt(deal, street)
+        yield facts.CardRemoved(card, "joker" if self.joker else "set_aside")
+        yield facts.RulingGiven("joker_set_aside" if self.joker else "boxed_card_set_aside")
+        if street == 3 and not self.joker:
+            yield from flaw(deal)
+
+
+def _burned(deal: Deal, street: int, burns: int) -> Iterator[Fact]:
+    seats, _, common = plan_for(deal, street)
+    yield facts.StreetPlanned(street, seats, burns, common)
+    if len(seats) >= 7:
+        yield facts.LeftTheBook()  # the stub now runs out otherwise than the rules have it
+
+
+class MissBurn(Command):
+    street: int
+    acted: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        yield from _move_cards(deal, self.street)
+        if self.acted:
+            yield from _burned(deal, self.street, 0)
+        yield facts.RulingGiven("missed_burn_stands" if self.acted else "missed_burn_put_right")
+
+
+class DoubleBurn(Command):
+    street: int
+    acted: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal, street = table.playing, self.street
+        places = len(deal.felt.street(street))
+        yield from _move_cards(deal, street)
+        extra = loose_cards(deal, street)[places:]
+        if self.acted:
+            yield from _burned(deal, street, 2)
+            yield facts.RulingGiven("second_burn_stands")
+        elif len(extra) == 1:
+            yield from put_away(deal, extra[0], street)
+            if extra[0] in deal.felt.aside:
+                yield facts.RulingGiven("second_burn_put_right_extra_set_aside")
+            else:
+                yield facts.RulingGiven("second_burn_put_right_extra_burned")
+        else:
+            yield facts.RulingGiven("second_burn_put_right")
+
+
+class UpcardAstray(Command):
+    """Whether the cards are moved or stand, the street's upcards are keyed as they then lie."""
+
+    street: int
+    seat: int
+    other: int
+    acted: int = 1
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        if self.seat == self.other:
+            raise Refusal(say("Name two different seats"))
+        put_right = self.street == loose_street(deal) and not self.acted
+        yield facts.CardsMoved(self.street)
+        yield from proof.doubt(deal, self.street)
+        yield from upcard_changed(deal, self.street)
+        ruling: facts.Ruling = "upcard_put_right" if put_right else "upcard_stands"
+        yield facts.RulingGiven(ruling, self.seat, self.other)
+
+
+class ExposeSeventh(Command):
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal, seat = table.playing, self.seat
+        players, place = deal.betting.with_chips, place_of(seat, LAST)
+        if len(players) < 2:
+            yield facts.RulingGiven("seventh_plays", seat)
+            return
+        if not deal.dealing:
+            yield facts.StreetResumed(7)
+        if deal.terms.house.exposed_seventh == "replace":
+            yield from proof.doubt(deal, 7)
+            if place not in deal.felt.to_replace:
+                yield facts.SeventhExposed(place, replaced=True)
+            yield facts.RulingGiven("seventh_replaced", seat)
+            return
+        if seat in players and seat not in deal.exposed_seventh:
+            yield facts.SeventhExposed(place)
+        yield facts.RulingGiven("seventh_plays", seat)
+
+
+# Players
+
+
+def betting_keys(deal: Deal) -> Iterator[Key]:
+    betting = deal.betting
+    if len(betting.waiting) > 1:
+        asks = ask_seat(betting.waiting[1:]), _ACT
+        yield mistake_key("out_of_turn", words.OUT_OF_TURN, ActOutOfTurn, *asks, undo="chips")
+    if deal.phase is Phase.BETTING and deal.street == 3 and not proof.to_key(deal):
+        yield from _wrong_bring_in_keys(deal)
+    if betting.waiting and deal.clock is None:
+        yield mistake_key("clock", say("Clock called"), CallClock, undo="chips")
+    if not betting.over and (present := [s for s in betting.with_chips if s not in deal.absent]):
+        leaves = partial(SetAbsent, True)
+        yield mistake_key("absent", say("Player absent"), leaves, ask_seat(present), undo="chips")
+    if away := [seat for seat in betting.live if seat in deal.absent]:
+        returns = partial(SetAbsent, False)
+        yield Key("present", "wrong", say("Player is back"), returns, (ask_seat(away),))
+
+
+def _wrong_bring_in_keys(deal: Deal) -> Iterator[Key]:
+    betting = deal.betting
+    acted = {move.seat for move in deal.street_moves() if move.kind in ACTIONS}
+    killed = {move.seat for move in betting.moves if move.kind == "killed"}
+    if seats := sorted({*betting.with_chips, *acted} - killed - {betting.opener}):
+        asks = [ask_seat(seats)]
+        if deal.count(ACTIONS) < 2:
+            asks.append(_ACTED)
+        yield mistake_key("wrong_bring_in", words.BRING_IN, WrongBringIn, *asks, undo="chips")
+
+
+class ActOutOfTurn(Command):
+    seat: int
+    act: Act
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        yield facts.ActedOutOfTurn(self.seat, self.act, deal.count(WAGERS))
+        ruling: facts.Ruling = "early_fold_binds" if self.act == "fold" else "early_act_binds"
+        yield facts.RulingGiven(ruling, self.seat, deal.betting.waiting[0])
+
+
+class WrongBringIn(Command):
+    seat: int
+    acted: int = 1
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        yield facts.StreetResumed(3)
+        if self.acted:
+            yield facts.StreetOut(3)
+            yield from open_betting(deal, self.seat)
+            yield facts.LeftTheBook()
+            yield facts.RulingGiven("bring_in_stands", self.seat)
+        else:
+            yield from advance(table)
+            yield facts.RulingGiven("bring_in_put_right", self.seat, deal.betting.turn or 0)
+
+
+class CallClock(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.ClockCalled(table.playing.betting.waiting[0])
+
+
+class SetAbsent(Command):
+    absent: bool
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.Absent(self.seat, self.absent)

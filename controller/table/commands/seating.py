@@ -1,0 +1,105 @@
+"""Players coming and going, and their chips."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from controller.rules.house import MAX_SEATS
+from controller.rules.words import Refusal, Words, say
+from controller.table import facts
+from controller.table.commands.base import Command, Key, ask_seat, cash
+from controller.table.commands.betting import ante_all_in_key, recount
+from controller.table.facts import Fact
+from controller.table.state import Table
+from controller.table.view import Ask
+
+_COUNTED = Ask("amount", "amount", say("Chips counted"))
+_BOUGHT = Ask("amount", "amount", say("Chips bought"))
+_NAME = Ask("name", "text", say("Name, if any"))
+
+
+def _key(name: str, label: Words, command: Callable[..., Command], *asks: Ask) -> Key:
+    return Key(name, "seats", label, command, asks)
+
+
+def seat_keys(table: Table) -> Iterator[Key]:
+    players, deal = table.shift.players, table.deal
+    empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in players]
+    # A hand that is voided gives its chips back, so its players stay until it ends.
+    free = [seat for seat in players if not deal or seat not in deal.opening]
+    if empty:
+        yield _key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, _NAME)
+    if free:
+        seat = ask_seat(free)
+        yield _key("top_up", say("Top up"), TopUp, seat, _BOUGHT)
+        yield _key("cash_out", say("Cash out and leave"), CashOut, seat, _COUNTED)
+        if empty:
+            to = ask_seat(empty, "other", say("To which seat?"))
+            yield _key("move", say("Move a player"), MovePlayer, seat, to)
+    if playing := [seat for seat, player in players.items() if not player.sitting_out]:
+        yield _key("sit_out", say("Sit out"), partial(SitOut, True), ask_seat(playing))
+    if out := [seat for seat, player in players.items() if player.sitting_out]:
+        yield _key("deal_in", say("Deal back in"), partial(SitOut, False), ask_seat(out))
+    if counted := [s for s in players if s in free or (deal and deal.betting.stacks[s])]:
+        yield _key("recount", say("Correct a stack"), CorrectStack, ask_seat(counted), _COUNTED)
+    if deal and deal.betting.street < 3 and deal.terms.stakes.ante and not deal.short_antes:
+        yield ante_all_in_key(deal.hand.live)
+
+
+class TopUp(Command):
+    seat: int
+    amount: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        if not self.amount:
+            raise Refusal(say("A buy-in must be more than nothing"))
+        yield from cash(table, "buy_in", self.seat, self.amount)
+
+
+class Sit(Command):
+    seat: int
+    amount: int
+    name: str
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.PlayerSat(self.seat, table.shift.last_player + 1, self.name)
+        yield from TopUp(self.seat, self.amount).decide(table)
+
+
+class CorrectStack(Command):
+    seat: int
+    amount: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal, seat = table.deal, self.seat
+        if deal and seat in deal.opening:
+            yield from recount(table, seat, self.amount - deal.betting.stacks[seat])
+        else:
+            yield from cash(
+                table, "correction", seat, self.amount - table.shift.players[seat].stack
+            )
+
+
+class CashOut(Command):
+    seat: int
+    amount: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield from CorrectStack(self.seat, self.amount).decide(table)
+        yield from cash(table, "cash_out", self.seat, self.amount)
+        yield facts.PlayerLeft(self.seat)
+
+
+class MovePlayer(Command):
+    seat: int
+    other: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.PlayerMoved(self.seat, self.other)
+
+
+class SitOut(Command):
+    out: bool
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.SatOut(self.seat, self.out)

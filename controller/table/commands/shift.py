@@ -1,0 +1,223 @@
+"""Between hands: signing in, verifying a deck, the time charge, and starting the next hand."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from controller.rules.betting import Betting
+from controller.rules.words import Words, say, say_n
+from controller.table import facts
+from controller.table.commands.base import Command, Key, Stamp, cash, incident
+from controller.table.facts import Fact
+from controller.table.records import Closing, HandRecord, Shift
+from controller.table.state import Table
+from controller.table.view import Ask, Option, Step
+from firmware_bridge.faces import FACES
+
+# Each language names itself, so that it can be found from any other.
+_NAMES = {"en": "English", "ru": "Русский", "it": "Italiano"}
+_LANGUAGE = Ask(
+    "language",
+    "choice",
+    say("Language"),
+    tuple(Option(code, say("{name}", name=name)) for code, name in _NAMES.items()),
+)
+_FEW = 8  # missing cards that fit on a line
+
+
+def _ready_seats(shift: Shift) -> dict[int, int]:
+    return {seat: p.stack for seat, p in shift.players.items() if p.stack and not p.sitting_out}
+
+
+def verifying(shift: Shift) -> str | None:
+    """The deck that must be verified before the next hand."""
+    if shift.dealer and shift.decks and shift.terms.verify_decks:
+        return None if shift.decks[0] in shift.verified else shift.decks[0]
+    return None
+
+
+def between_step(table: Table) -> Step:
+    shift = table.shift
+    if shift.closed:
+        return Step("closed", say("The shift is closed"), _reconciliation(shift.closed))
+    if shift.dealer is None:
+        return Step("sign_in", say("Dealer: sign in"))
+    if not shift.decks:
+        return Step("verify_deck", say("Enrol a deck"))
+    after = _after(shift.last)
+    if deck := verifying(shift):
+        words = say("Verify deck “{deck}”", deck=deck)
+        return Step("verify_deck", words, (*after, *_verifying(table.verifying)))
+    if shift.time_due and shift.players:
+        amount = shift.terms.time_charge
+        return Step("time_charge", say("Time: {amount:money} from each seat", amount=amount), after)
+    if len(_ready_seats(shift)) < 2:
+        return Step("seat_players", say("Seat two players or more"), after)
+    ante = shift.terms.stakes.ante
+    antes = (say("Collect antes of {amount:money}", amount=ante),) if ante else ()
+    words = say("Shuffle and load deck “{deck}”", deck=shift.decks[0])
+    return Step("load", words, (*after, *antes))
+
+
+def _after(last: HandRecord | None) -> tuple[Words, ...]:
+    if not last:
+        return ()
+    if last.void:
+        return (say("The hand is void: give every chip back"),)
+    return say("Push the pots as shown"), *(
+        say("Move {amount:money} from seat {seat} to seat {other}", amount=amount, seat=a, other=b)
+        for a, b, amount in last.transfers
+    )
+
+
+def _reconciliation(closed: Closing) -> tuple[Words, ...]:
+    books = closed.books
+    return (
+        say(
+            "At the start {opening:money}, bought {bought:money}, corrections {corrections:money}",
+            opening=books.opening,
+            bought=books.buy_ins,
+            corrections=books.corrections,
+        ),
+        say(
+            "Cashed out {cashed:money}, rake {rake:money}, time {time:money}",
+            cashed=books.cash_outs,
+            rake=books.rake,
+            time=books.time_charges,
+        ),
+        say(
+            "On the table {amount:money}, unexplained {difference:money}",
+            amount=closed.on_table,
+            difference=closed.on_table - books.expected(),
+        ),
+    )
+
+
+def _missing(passed: tuple[str | None, ...]) -> Words | None:
+    missing = [face for face in FACES if face not in passed]
+    if len(missing) > _FEW:
+        return say_n("{n} card to go", "{n} cards to go", len(missing))
+    return say("Missing: {cards:cards}", cards=missing) if missing else None
+
+
+def _verifying(passed: tuple[str | None, ...]) -> Iterator[Words]:
+    yield say("Draw every card through the shoe, before it is shuffled")
+    yield _missing(passed) or say("All 52 are here")
+    if twice := [face for face, times in Counter(passed).items() if face and times > 1]:
+        yield say("Passed twice: {cards:cards}", cards=twice[:_FEW])
+
+
+def verify_alarm(table: Table) -> Words | None:
+    if None in table.verifying:
+        return say("A card is not of this deck: take it out, and start again")
+    return None
+
+
+def between_keys(table: Table, step: Step) -> Iterator[Key]:
+    shift = table.shift
+    sign_in = Key(
+        "sign_in", "next", say("Sign in"), SignIn, (_LANGUAGE,), "dealer", signed=True, undo=None
+    )
+    match step.kind:
+        case "sign_in" | "closed":
+            yield sign_in
+            return
+        case "verify_deck" if shift.decks:
+            flaw = verify_alarm(table) or _missing(table.verifying)
+            yield Key("verified", "next", say("Verified"), PassDeck, refusal=flaw, undo=None)
+            if table.verifying:
+                again = partial(VerifyAgain, shift.verified)
+                yield Key("verify_again", "choice", say("Start again"), again, undo=None)
+            by_hand = partial(PassDeck, by_hand=True)
+            yield Key("by_hand", "choice", say("Checked by hand"), by_hand, undo=None)
+        case "time_charge":
+            yield Key("time_taken", "next", say("Collected"), TakeTime)
+        case "load":
+            yield Key("start", "next", say("Deal"), BeginHand, signed=True, undo="cards")
+    yield sign_in._replace(where="table", label=say("Change dealer"))
+    yield Key("sign_out", "table", say("Sign out"), SignOut, undo=None)
+    if len(shift.decks) > 1:
+        yield Key("other_deck", "table", say("Use the other deck"), UseOtherDeck, undo=None)
+    if shift.verified and step.kind != "verify_deck":
+        yield Key("verify", "table", say("Verify the decks"), VerifyAgain, undo=None)
+
+
+class ChooseLanguage(Command):
+    language: str
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.LanguageChosen(self.language)
+
+
+LANGUAGE_KEY = Key("language", "table", say("Language"), ChooseLanguage, (_LANGUAGE,), undo=None)
+
+
+class SignIn(Command):
+    language: str
+    stamp: Stamp
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.DealerChanged(self.stamp.by)
+        yield facts.LanguageChosen(self.language)
+
+
+class SignOut(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.DealerChanged(None)
+
+
+class PassDeck(Command):
+    by_hand: bool = False
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        if self.by_hand:
+            yield incident(table, "shoe", say("A deck was checked by hand"))
+        yield facts.DecksVerified((*table.shift.verified, table.shift.decks[0]))
+
+
+class VerifyAgain(Command):
+    but: tuple[str, ...] = ()  # the decks that stay verified
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.DecksVerified(self.but)
+
+
+class UseOtherDeck(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        first, *rest = table.shift.decks
+        yield facts.DecksOrdered((*rest, first))
+
+
+class TakeTime(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        shift = table.shift
+        for seat, player in shift.players.items():
+            yield from cash(table, "time_charge", seat, min(player.stack, shift.terms.time_charge))
+        yield facts.TimeChargeDue(False)
+
+
+class BeginHand(Command):
+    stamp: Stamp
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        shift = table.shift
+        terms, stacks = shift.terms, _ready_seats(shift)
+        yield facts.UndoLimited(keep=1)  # only this press
+        yield facts.HandBegan(
+            hand=shift.hands + 1,
+            at=self.stamp.at,
+            terms=terms,
+            deck=shift.decks[0],
+            stacks=stacks,
+            antes=Betting(terms.stakes, terms.house, stacks).paid,
+            short_antes=tuple(seat for seat, stack in stacks.items() if stack <= terms.stakes.ante),
+        )
+
+
+class Record(Command):
+    """What the runtime has done by itself, and only puts on record."""
+
+    done: tuple[Fact, ...]
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield from self.done

@@ -1,0 +1,136 @@
+"""Showing, mucking and paying, and the record of a finished hand."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from controller.rules.dealing import Place
+from controller.rules.pots import Award
+from controller.rules.words import say
+from controller.table import facts, proof
+from controller.table.commands.base import Command, Key, ask_seat
+from controller.table.facts import Fact
+from controller.table.records import HandRecord, SeatRecord
+from controller.table.state import Deal, Table
+from controller.table.view import Step, Where
+
+
+def show_step(deal: Deal) -> Step:
+    hand = deal.hand
+    seat = next(seat for seat in deal.to_show if seat in hand.live and seat not in hand.tabled)
+    return Step("show", say("Seat {seat}: show or muck", seat=seat), seat=seat)
+
+
+def show_keys(deal: Deal, seat: int) -> Iterator[Key]:
+    # No bet ends a round, and Show moves with each hand tabled: so no doubled press tables one.
+    where: Where = "call" if len(deal.hand.tabled) % 2 else "bet"
+    yield Key("show", where, say("Show"), partial(Show, seat), floor_undoes=True)
+    yield Key("muck", "fold", say("Muck"), partial(Muck, seat))
+
+
+def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
+    """Once the betting is over any hand may be tabled: early, out of turn, or by a lone winner."""
+    hand = deal.hand
+    if not hand.betting.over or hand.betting.street < 3:
+        return
+    if seats := [seat for seat in hand.live if seat not in hand.tabled and seat != asked]:
+        asks = (ask_seat(seats),)
+        label = say("Another seat shows") if asked else say("A seat shows")
+        yield Key("show_seat", "choice", label, Show, asks, floor_undoes=True)
+        mid_street = deal.dealing and deal.street in deal.felt.begun
+        if len(hand.live) > 1 and not mid_street:
+            yield Key("muck_seat", "seats", say("A seat mucks"), Muck, asks)
+
+
+def payout_step(deal: Deal) -> Step:
+    live = deal.hand.live
+    if len(live) == 1 and not deal.hand.mucked:
+        return Step("payout", say("Seat {seat} wins", seat=live[0]))
+    if len(live) == 1:
+        return Step("payout", say("Pay as shown"))
+    return Step("payout", say("Check the winning cards"))
+
+
+def pay_key(deal: Deal) -> Key:
+    label = say("Cards match: pay") if len(deal.hand.live) > 1 else say("Pay")
+    return Key("pay", "next", label, Pay, floor_undoes=True)
+
+
+class Show(Command):
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.Tabled(self.seat)
+
+
+class Muck(Command):
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.Mucked(self.seat)
+
+
+class Pay(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        # The floor may reopen the showdown, but never the betting: the cards are known by then.
+        over = [bool(then.deal and then.deal.betting.over) for then in reversed(table.undo)]
+        yield facts.UndoLimited(keep=[*over, False].index(False))
+        yield from pay(table)
+        yield facts.Checkpoint(table.shift)
+
+
+class Void(Command):
+    cause: str
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        betting = table.playing.betting
+        stacks = {seat: stack + betting.paid[seat] for seat, stack in betting.stacks.items()}
+        yield facts.UndoLimited()
+        yield from _end(table, stacks, (), 0, self.cause)
+        yield facts.Checkpoint(table.shift)
+
+
+def pay(table: Table) -> Iterator[Fact]:
+    deal = table.playing
+    assert deal.awarded
+    awards, rake = deal.awarded.awards, deal.awarded.rake
+    yield from _end(table, deal.hand.closing_stacks(awards), awards, rake, None)
+
+
+def _end(
+    table: Table, stacks: dict[int, int], awards: Sequence[Award], rake: int, void: str | None
+) -> Iterator[Fact]:
+    deal, shift = table.playing, table.shift
+    betting, public, deck = deal.betting, deal.public(), deal.evidence.deck
+    seats = []
+    for seat, stack in stacks.items():
+        player = shift.players[seat]
+        places = sorted((p for p in deal.felt.lies if p.seat == seat), key=lambda p: p.slot)
+        seats.append(
+            SeatRecord(
+                seat=seat,
+                player=player.number,
+                name=player.name,
+                opening=deal.opening[seat],
+                closing=stack + deal.withdrawn.get(seat, 0),
+                cards=tuple(map(public.get, places)),
+                draws=tuple(proof.proved_card(deal, place) for place in places),
+            )
+        )
+    record = HandRecord(
+        number=deal.number,
+        began=deal.began,
+        table=shift.table,
+        dealer=shift.dealer or "",
+        deck=deck,
+        terms=deal.terms,
+        seats=tuple(seats),
+        common=public.get(Place(7, "common")),
+        moves=(*betting.moves, *(betting.ante_moves() if betting.street < 3 else ())),
+        awards=tuple(awards),
+        rake=rake,
+        void=void,
+        by_the_book=deal.by_the_book and not deal.felt.aside and not void,
+        misread=proof.misread(deal),
+    )
+    yield facts.HandEnded(record)
+    yield facts.DecksOrdered(tuple(sorted(shift.decks, key=lambda other: other == deck)))

@@ -1,0 +1,48 @@
+"""Undo takes back key presses, and never a draw."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from controller.rules.words import Words, say
+from controller.table import facts
+from controller.table.commands.base import Command, Key, Stamp, incident
+from controller.table.facts import Fact
+from controller.table.state import Snapshot, Table
+
+_UNDO = say("Undo")
+
+
+def _drawn_since(table: Table, then: Snapshot) -> bool:
+    draws = then.deal.evidence.draws if then.deal else 0
+    return table.deal is not None and table.deal.evidence.draws != draws
+
+
+def name_point(point: facts.UndoPoint) -> Words:
+    return Words(point.what, {"amount": point.amount})
+
+
+def undo_key(table: Table) -> Key:
+    for points, then in enumerate(reversed(table.undo), 1):
+        point, drawn = then.point, _drawn_since(table, then)
+        if point.scope == "lapses" and drawn:
+            continue
+        label = say("Undo: {what}", what=name_point(point))
+        key = Key("undo", "undo", label, partial(Undo, points), signed=True, undo=None)
+        if point.scope == "cards" and drawn:
+            return key._replace(refusal=say("A card has been drawn since, and no draw is undone"))
+        return key._replace(needs="floor") if point.floor else key
+    return Key("undo", "undo", _UNDO, Undo, refusal=say("There is nothing to undo"))
+
+
+class Undo(Command):
+    points: int
+    stamp: Stamp
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        then, paid = table.undo[-self.points], table.deal is None
+        yield incident(table, "undo", _UNDO, self.stamp)
+        yield facts.Undone(self.points, then.cash)
+        if any(cash.kind == "time_charge" for cash in then.cash):
+            yield facts.TimeChargeDue(True)
+        if paid and table.deal:
+            yield facts.HandReopened(table.deal.number)

@@ -1,0 +1,82 @@
+"""What the rules of dealing make of the felt: the cards that are due, and those still loose."""
+
+from controller.rules.dealing import Place, needs_common_card, needs_reshuffle, places
+from controller.table.felt import Plan
+from controller.table.state import ACTIONS, Deal
+
+
+def plan_for(deal: Deal, street: int) -> Plan:
+    """It follows the live hands until the street's first card reaches one."""
+    felt = deal.felt
+    if street in felt.begun:
+        return felt.plans[street]
+    seats = tuple(deal.hand.dealt_to)
+    burns = felt.plans[street].burns if street in felt.plans else 1
+    if street < 7:
+        return Plan(seats, burns)
+    stub = felt.stub + len(felt.held) + felt.to_shuffle
+    stub += sum(place.facing != "burn" for place in felt.street(street))
+    return Plan(seats, burns, needs_common_card(len(seats), stub, len(felt.burns)))
+
+
+def places_of(deal: Deal, street: int) -> list[Place]:
+    seats, burns, common = plan_for(deal, street)
+    return places(street, seats, burns=burns, common=common, early_doors=deal.felt.early_doors)
+
+
+def due(deal: Deal) -> list[Place]:
+    """The cards still to come on this street."""
+    if not deal.dealing:
+        return []
+    felt, places = deal.felt, places_of(deal, deal.street)
+    missing = [place for place in places if place not in felt.lies]
+    return missing or [place for place in places if place in felt.to_replace]
+
+
+def seats_changed(deal: Deal) -> bool:
+    """This street was begun for other hands than are live now, as after an undo."""
+    if not deal.dealing or deal.street not in deal.felt.begun:
+        return False
+    plan = deal.felt.plans[deal.street]
+    return not plan.common and list(plan.seats) != deal.hand.dealt_to
+
+
+def short_stub(deal: Deal, due: list[Place]) -> bool:
+    felt = deal.felt
+    stub = felt.stub + len(felt.held) + felt.to_shuffle + len(felt.to_replace)
+    return bool(due and needs_reshuffle(len(due), stub) and felt.burns)
+
+
+def shoe_open(deal: Deal, due: list[Place]) -> bool:
+    """Cards are being shuffled into the stub, and no draw counts."""
+    felt = deal.felt
+    return bool(due and (felt.to_shuffle or due[0] in felt.lies)) or short_stub(deal, due)
+
+
+def loose_street(deal: Deal) -> int | None:
+    """The street whose cards a ruling may still move, since nobody has acted on them."""
+    if not deal.dealing:
+        return None if deal.acted or deal.betting.street < deal.street else deal.street
+    if deal.street == 3 or deal.felt.street(deal.street) or deal.acted:
+        return deal.street
+    return deal.street - 1  # an all-in has no betting between its streets
+
+
+def loose_cards(deal: Deal, street: int | None) -> list[int]:
+    """A street's cards and then the held ones, in the order of drawing."""
+    felt = deal.felt
+    return [*(felt.lies[place] for place in felt.street(street)), *felt.held]
+
+
+def misdeal_in_time(deal: Deal) -> bool:
+    """Until two players have acted after the bring-in."""
+    return deal.betting.street <= 3 and deal.count(ACTIONS) < 3
+
+
+def boards(deal: Deal) -> dict[int, list[str]]:
+    """Each live hand's upcards, as far as this street."""
+    found: dict[int, list[str]] = {seat: [] for seat in deal.hand.live}
+    for place, face in deal.public().items():
+        if place.facing == "up" and place.seat in found and place.street <= deal.street:
+            found[place.seat].append(face)
+    return found

@@ -1,0 +1,57 @@
+"""From a command to the facts that it leads to. Nothing here changes the table that it is given."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
+
+from controller.rules.words import Refusal, say
+from controller.table import facts
+from controller.table.advance import advance
+from controller.table.commands.base import Command, Key, Stamp, incident
+from controller.table.evolve import evolve
+from controller.table.facts import Fact
+from controller.table.state import Table
+
+
+class Decision(NamedTuple):
+    facts: tuple[Fact, ...]
+    table: Table  # as it is once they have happened
+
+
+def decide(table: Table, command: Command) -> Decision:
+    """Raises Refusal.
+
+    Each fact is entered on a draft as it is yielded, so the rules see what they have just decided.
+    """
+    draft, decided = table.copy(), []
+    for fact in chain(command.decide(draft), advance(draft)):
+        evolve(draft, fact)
+        decided.append(fact)
+    return Decision(tuple(decided), draft)
+
+
+class Press(Command):
+    """A key's own command, with what goes on record for any press."""
+
+    key: Key
+    answers: Mapping[str, int | str]
+    stamp: Stamp
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        key, stamp, deal = self.key, self.stamp, table.deal
+        if key.refusal:
+            raise Refusal(key.refusal)
+        if key.needs and not stamp.by:
+            raise Refusal(say("That needs a PIN"))
+        if deal and deal.evidence.alarms:
+            yield facts.AlarmSeen()
+        if key.undo:
+            floor = key.floor_undoes or key.needs == "floor"
+            amount = key.label.values.get("amount")
+            yield facts.UndoPoint(key.label.template, amount, key.undo, floor)
+        if key.incident:
+            yield incident(table, key.incident, key.label, stamp)
+        if deal and deal.ruling and key.incident == "mistake":
+            yield facts.RulingFollowed()
+        signed = {"stamp": stamp} if key.signed else {}
+        yield from key.command(**self.answers, **signed).decide(table)

@@ -1,0 +1,27 @@
+"""The only writer of a table's state. It keeps the books of each fact, and knows no rule."""
+
+from collections.abc import Iterable
+
+from controller.table import phase
+from controller.table.evolve import cards, chips, shift
+from controller.table.facts import Fact
+from controller.table.records import Shift
+from controller.table.state import Table
+from controller.table.terms import Terms
+
+
+def evolve(table: Table, fact: Fact) -> None:
+    if not shift.enter(table, fact):
+        deal = table.playing
+        if not (chips.enter(deal, fact) or cards.enter(deal, fact)):
+            raise TypeError(f"{type(fact).__name__} has no entry")
+    if table.deal:
+        table.deal.phase = phase.after(table.deal.phase, fact)
+
+
+def restore(facts: Iterable[Fact], terms: Terms) -> Table:
+    """The table that these facts leave. `terms` stand only if they name none."""
+    table = Table(Shift(terms))
+    for fact in facts:
+        evolve(table, fact)
+    return table

@@ -1,0 +1,129 @@
+"""Facts about a hand's cards: where they lie, and what is proved of them."""
+
+from collections.abc import Callable, Iterable
+
+from controller.rules.dealing import Place
+from controller.table import facts
+from controller.table.felt import Card, Face, Felt, Plan
+from controller.table.state import Deal
+
+
+def enter(deal: Deal, fact: facts.Fact) -> bool:
+    """False if the fact is of another sort."""
+    felt, evidence = deal.felt, deal.evidence
+    match fact:
+        case facts.CardDrawn(card, read, doubt):
+            evidence.cards = {**evidence.cards, card: Card(read, doubt)}
+            evidence.draws += 1
+            evidence.alarms = tuple(a for a in evidence.alarms if isinstance(a, facts.SignSeen))
+            felt.held += (card,)
+        case facts.CardLaid(card, place):
+            _let_go(felt, card)
+            felt.lies = {**felt.lies, place: card}
+            if place.facing != "burn" and place.street in felt.plans:
+                felt.begun |= {place.street}
+        case facts.CardShown(place, face):
+            felt.faces = {**felt.faces, place: Face(face, keyed=False)}
+        case facts.CardKeyed(place, face):
+            felt.faces = {**felt.faces, place: Face(face, keyed=True)}
+        case facts.StreetPlanned(street, seats, burns, common):
+            felt.plans = {**felt.plans, street: Plan(seats, burns, common)}
+            felt.begun -= {street}
+        case facts.StreetProved(street, by, places):
+            felt.standing = {**felt.standing, street: by}
+            felt.proved += places
+            _close(deal, street)
+        case facts.StreetClosed(street):
+            _close(deal, street)
+        case facts.StreetDoubted(street):
+            felt.standing = {**felt.standing, street: "doubt"}
+            _distrust(felt, lambda place: place.street == street)
+        case facts.HandsDoubted(seats):
+            evidence.keyed_hands |= set(seats)
+            _forget(felt, lambda place: place.seat in seats and place.facing == "down")
+        case facts.FaceWithdrawn(withdrawn):
+            _forget(felt, lambda place: place == withdrawn)
+        case facts.CardsMoved(street):
+            _forget(felt, lambda place: place.street == street)
+        case facts.SignSeen(_, sign):
+            evidence.signs += (fact,)
+            if sign in ("stray", "bet_keyed"):
+                evidence.alarms += (fact,)
+        case facts.AlarmSeen():
+            evidence.alarms = ()
+        case facts.Miscounted(street, cards):
+            felt.miscounts = {**felt.miscounts, street: felt.miscounts.get(street, 0) + cards}
+        case facts.CardAdded(card, position):
+            evidence.cards = {**evidence.cards, card: Card()}
+            felt.held = (*felt.held[:position], card, *felt.held[position:])
+        case facts.CardRemoved(card, fate):
+            _let_go(felt, card)
+            if fate == "set_aside":
+                felt.aside += (card,)
+            elif fate == "to_shuffle":
+                felt.to_shuffle += 1
+        case facts.CardsTakenUp(street):
+            _take_up(felt, street)
+        case facts.DealtAhead():
+            felt.ahead = True
+        case facts.HoleCardExposed(seat, nth):
+            felt.early_doors = {seat: nth, **felt.early_doors}  # a seat's first report holds
+        case facts.FirstDealFlawed(cards):
+            felt.flaws += cards
+        case facts.Reshuffled(burns, replaced):
+            _lift(felt, replaced)
+            _forget(felt, lambda place: place in replaced)
+            felt.shuffled_in |= set(burns)
+            felt.held, felt.to_shuffle, felt.to_replace = (), 0, ()
+        case facts.DeckRecognised(deck):
+            evidence.deck = deck
+        case facts.CountCalled():
+            felt.counting = True
+        case facts.CardsCounted():
+            felt.counting = False
+            evidence.counted_at = evidence.draws
+            if not fact.agrees:
+                evidence.alarms += (fact,)
+        case facts.StubCounted(cards):
+            felt.stub_error += cards - felt.stub
+        case _:
+            return False
+    return True
+
+
+def _let_go(felt: Felt, card: int) -> None:
+    felt.held = tuple(other for other in felt.held if other != card)
+
+
+def _lift(felt: Felt, places: Iterable[Place]) -> None:
+    lifted = set(places)
+    felt.lies = {place: card for place, card in felt.lies.items() if place not in lifted}
+
+
+def _close(deal: Deal, street: int) -> None:
+    deal.felt.closed |= {street}
+    deal.felt.ahead = False
+    evidence = deal.evidence
+    evidence.alarms = tuple(a for a in evidence.alarms if isinstance(a, facts.CardsCounted))
+
+
+def _distrust(felt: Felt, concerned: Callable[[Place], bool]) -> None:
+    """These places' reads count for nothing. What was keyed there stays."""
+    felt.proved = tuple(place for place in felt.proved if not concerned(place))
+    felt.faces = {p: face for p, face in felt.faces.items() if face.keyed or not concerned(p)}
+
+
+def _forget(felt: Felt, concerned: Callable[[Place], bool]) -> None:
+    """Nothing is known of these places any more."""
+    _distrust(felt, concerned)
+    felt.faces = {place: face for place, face in felt.faces.items() if not concerned(place)}
+
+
+def _take_up(felt: Felt, street: int) -> None:
+    places = felt.street(street)
+    felt.held = (*(felt.lies[place] for place in places), *felt.held)
+    _lift(felt, places)
+    _distrust(felt, lambda place: place.street == street)
+    felt.closed -= {street}
+    if felt.standing.get(street) != "doubt":
+        felt.standing = {other: how for other, how in felt.standing.items() if other != street}

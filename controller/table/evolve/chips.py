@@ -1,0 +1,156 @@
+"""Facts about a hand's chips and its players: the betting, the showdown and the rulings."""
+
+from controller.rules.moves import Move
+from controller.table import facts
+from controller.table.state import ACTIONS, Deal
+
+
+def enter(deal: Deal, fact: facts.Fact) -> bool:
+    """False if the fact is of another sort."""
+    hand, betting = deal.hand, deal.betting
+    match fact:
+        case facts.Acted(seat, action, chips, total, all_in):
+            _put_in(deal, Move(action, betting.street, seat, chips, total, all_in))
+            if action == "fold":
+                betting.live.remove(seat)
+                _give_up(deal, seat)
+            deal.bound = {other: act for other, act in deal.bound.items() if other != seat}
+            _end_turn(deal)
+        case facts.TurnPassed():
+            _pass_turn(deal, fact)
+        case facts.BetReturned(seat, chips, total):
+            _put_in(deal, Move("returned", betting.street, seat, -chips, total))
+        case facts.StreetBegan(street):
+            deal.street = street
+        case facts.StreetOut():
+            pass
+        case facts.StreetResumed(street):
+            deal.street = street
+            if betting.street == street:
+                _take_back_betting(deal)
+        case facts.BettingOpened(street, opener, pairs):
+            betting.street, betting.opener, betting.pairs = street, opener, frozenset(pairs)
+            if street == 3:
+                betting.moves += betting.ante_moves()
+            betting.moves.append(Move("street", street))
+            deal.bound = {}
+        case facts.StackRanOut():
+            deal.short_bet = fact
+        case facts.StackRecounted(seat, change, to_ante):
+            betting.stacks[seat] += change - to_ante
+            betting.paid[seat] += to_ante
+            all_in = not betting.stacks[seat]
+            betting.moves.append(Move("recount", max(3, betting.street), seat, change, 0, all_in))
+            if seat == betting.turn:
+                _end_turn(deal)
+        case facts.AnteSettled(seat):
+            deal.short_antes = _without(deal.short_antes, seat)
+        case facts.ShowdownBegan(order):
+            deal.to_show = order
+        case facts.Tabled(seat):
+            hand.tabled += (seat,)
+            betting.moves.append(Move("show", betting.street, seat))
+        case facts.Mucked(seat):
+            hand.mucked += (seat,)
+            betting.moves.append(Move("muck", betting.street, seat))
+            _give_up(deal, seat)
+        case facts.Killed():
+            _kill(deal, fact)
+        case facts.PotsAwarded():
+            deal.awarded = fact
+        case facts.ActedOutOfTurn(seat):
+            deal.bound = {**deal.bound, seat: fact}
+        case facts.Absent(seat, absent):
+            deal.absent = deal.absent | {seat} if absent else deal.absent - {seat}
+        case facts.ClockCalled(seat):
+            deal.clock = seat
+        case facts.TimeRanOut():
+            deal.time_up = True
+        case facts.SeventhExposed(place, replaced=True):
+            deal.felt.to_replace += (place,)
+        case facts.SeventhExposed(place):
+            deal.exposed_seventh += (place.seat,)
+        case facts.SeventhChosen(seat, withdrawn):
+            deal.exposed_seventh = _without(deal.exposed_seventh, seat)
+            deal.withdrawn = {**deal.withdrawn, seat: deal.withdrawn.get(seat, 0) + withdrawn}
+            betting.stacks[seat] -= withdrawn
+        case facts.RulingGiven():
+            deal.ruling = fact
+        case facts.RulingFollowed():
+            deal.ruling = None
+        case facts.FloorCalled():
+            deal.floor_call = fact
+        case facts.FloorRuled():
+            deal.floor_call = None
+        case facts.LeftTheBook():
+            deal.by_the_book = False
+        case _:
+            return False
+    return True
+
+
+def _without(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    return tuple(other for other in seats if other != seat)
+
+
+def _put_in(deal: Deal, move: Move) -> None:
+    betting = deal.betting
+    betting.stacks[move.seat] -= move.chips
+    betting.paid[move.seat] += move.chips
+    betting.bets[move.seat] = move.total
+    betting.moves.append(move)
+
+
+def _give_up(deal: Deal, seat: int) -> None:
+    """It may be in the muck, so however it comes back, the shoe no longer speaks for it."""
+    deal.evidence.keyed_hands |= {seat}
+
+
+def _end_turn(deal: Deal) -> None:
+    deal.short_bet = deal.clock = None
+    deal.time_up = False
+
+
+def _pass_turn(deal: Deal, turn: facts.TurnPassed) -> None:
+    betting = deal.betting
+    if betting.waiting[:1] != list(turn.to_act[:1]):
+        _end_turn(deal)
+    betting.waiting, betting.acted = list(turn.to_act), set(turn.acted)
+    betting.to_match, betting.level, betting.wagers = turn.to_match, turn.level, turn.wagers
+    betting.big, betting.uncapped, betting.aggressor = turn.big, turn.uncapped, turn.aggressor
+    betting.open_folds = list(turn.open_folds)
+    if not turn.to_act:
+        betting.bets = {}
+
+
+def _kill(deal: Deal, killed: facts.Killed) -> None:
+    betting, seat = deal.betting, killed.seat
+    if killed.pots_closed:
+        deal.hand.mucked += (seat,)
+    else:
+        betting.live.remove(seat)
+    betting.moves.append(Move("killed", max(3, betting.street), seat))
+    deal.short_antes = _without(deal.short_antes, seat)
+    deal.exposed_seventh = _without(deal.exposed_seventh, seat)
+    _give_up(deal, seat)
+
+
+def _take_back_betting(deal: Deal) -> None:
+    """Go back to before the street opened. Mended stacks and dead hands stay so."""
+    betting, since = deal.betting, deal.street_moves()
+    earlier = betting.moves[: -len(since) - 1]
+    kept = []
+    for move in since:
+        if move.kind in (*ACTIONS, "returned"):
+            betting.stacks[move.seat] += move.chips
+            betting.paid[move.seat] -= move.chips
+        else:
+            kept.append(move)
+        if move.kind == "fold":
+            betting.live = sorted([*betting.live, move.seat])
+    if betting.street == 3:
+        earlier = [move for move in earlier if move.kind != "ante"]  # they are entered at opening
+    betting.moves = earlier + kept
+    betting.street -= 1
+    betting.waiting, betting.bets = [], {}
+    _end_turn(deal)

@@ -1,0 +1,151 @@
+"""Facts about the shift: its staff, decks, players and books, and each hand's beginning and end."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from controller.rules.betting import Betting
+from controller.rules.hand import Hand
+from controller.table import facts
+from controller.table.felt import Evidence
+from controller.table.records import Books, HandRecord, Player
+from controller.table.state import Deal, Snapshot, Table
+
+# Each kind of cash: its line in the books, and whether it adds to the stack or takes from it.
+_CASH = {
+    "buy_in": ("buy_ins", 1),
+    "correction": ("corrections", 1),
+    "cash_out": ("cash_outs", -1),
+    "time_charge": ("time_charges", -1),
+}
+
+
+def enter(table: Table, fact: facts.Fact) -> bool:
+    """False if the fact is of another sort."""
+    shift = table.shift
+    match fact:
+        case facts.UndoPoint():
+            table.undo += (Snapshot(fact, shift, table.deal and table.deal.copy()),)
+        case facts.UndoLimited(keep):
+            table.undo = table.undo[-keep:] if keep else ()
+        case facts.Undone(points):
+            _undo(table, points)
+        case facts.Noted() | facts.Incident() | facts.HiddenOpened() | facts.HandReopened():
+            pass
+        case facts.Checkpoint() | facts.Upgraded():
+            table.shift = fact.shift or shift
+        case facts.TableStarted():
+            _change(table, table=fact.table, terms=fact.terms)  # a hand in play keeps its own
+        case facts.DealerChanged(dealer):
+            _change(table, dealer=dealer, closed=None)
+        case facts.LanguageChosen(language):
+            _change(table, language=language)
+        case facts.DeviceChanged(device, trouble):
+            faults = {**shift.faults, device: trouble}
+            _change(table, faults={name: fault for name, fault in faults.items() if fault})
+        case facts.Frozen(frozen):
+            _change(table, frozen=frozen)
+        case facts.ShiftClosed(closing):
+            books = Books(opening=closing.on_table)
+            _change(table, closed=closing, books=books, dealer=None, last=None)
+        case facts.DeckEnrolled(deck):
+            _change(table, verified=tuple(other for other in shift.verified if other != deck))
+            table.verifying = ()
+        case facts.DecksOrdered(decks):
+            _change(table, decks=decks)
+            table.verifying = ()
+        case facts.DecksVerified(decks):
+            _change(table, verified=decks)
+            table.verifying = ()
+        case facts.DeckCardPassed(face):
+            table.verifying += (face,)
+        case facts.PlayerSat(seat, player, name):
+            _seat(table, seat, Player(player, name))
+            _change(table, last_player=player)
+        case facts.PlayerMoved(seat, to):
+            _seat(table, to, shift.players[seat])
+            _seat(table, seat, None)
+        case facts.PlayerLeft(seat):
+            _seat(table, seat, None)
+        case facts.SatOut(seat, out):
+            _seat(table, seat, replace(shift.players[seat], sitting_out=out))
+        case facts.Cash():
+            _book(table, fact)
+        case facts.TimeChargeDue(due):
+            _change(table, time_due=due)
+        case facts.HandBegan():
+            _begin(table, fact)
+        case facts.HandEnded(record):
+            _end(table, record)
+        case facts.AwardAmended(record):
+            _change(table, last=record)
+        case facts.ChipsMoved(seat, to, amount):
+            _add_chips(table, seat, -amount)
+            _add_chips(table, to, amount)
+        case _:
+            return False
+    return True
+
+
+def _change(table: Table, /, **changes: Any) -> None:
+    table.shift = replace(table.shift, **changes)
+
+
+def _seat(table: Table, seat: int, player: Player | None) -> None:
+    players = {**table.shift.players, seat: player}
+    _change(table, players={number: p for number, p in sorted(players.items()) if p})
+
+
+def _add_chips(table: Table, seat: int, chips: int) -> None:
+    player = table.shift.players[seat]
+    _seat(table, seat, replace(player, stack=player.stack + chips))
+
+
+def _book(table: Table, cash: facts.Cash) -> None:
+    books, (line, sign) = table.shift.books, _CASH[cash.kind]
+    _change(table, books=replace(books, **{line: getattr(books, line) + cash.amount}))
+    _add_chips(table, cash.seat, sign * cash.amount)
+    if table.undo:
+        last = table.undo[-1]
+        table.undo = (*table.undo[:-1], last._replace(cash=(*last.cash, cash)))
+
+
+def _begin(table: Table, began: facts.HandBegan) -> None:
+    terms = began.terms
+    betting = Betting(terms.stakes, terms.house, began.stacks)
+    betting.paid = dict(began.antes)
+    betting.stacks = {seat: stack - began.antes[seat] for seat, stack in began.stacks.items()}
+    table.deal = Deal(
+        number=began.hand,
+        began=began.at,
+        terms=terms,
+        opening=began.stacks,
+        hand=Hand(betting),
+        evidence=Evidence(began.deck),
+        short_antes=began.short_antes,
+    )
+    _change(table, hands=began.hand)
+
+
+def _end(table: Table, record: HandRecord) -> None:
+    shift = table.shift
+    players = dict(shift.players)
+    for seat in record.seats:
+        players[seat.seat] = replace(players[seat.seat], stack=seat.closing)
+    books = replace(shift.books, rake=shift.books.rake + record.rake, hands=shift.books.hands + 1)
+    _change(table, players=players, books=books, last=record)
+    table.deal = None
+
+
+def _undo(table: Table, points: int) -> None:
+    then, now = table.undo[-points], table.deal
+    table.undo = table.undo[:-points]
+    was = then.shift
+    _change(table, players=was.players, books=was.books, hands=was.hands, last=was.last)
+    deal = table.deal = then.deal and then.deal.copy()
+    if deal and now:
+        deal.evidence = copy(now.evidence)
+        if then.point.scope == "chips":
+            deal.felt = copy(now.felt)
+    elif deal:
+        table.verifying = ()

@@ -1,0 +1,560 @@
+"""Everything that can happen at a table, in the game's words and with its values.
+
+The journal keeps these, and the table's state is made of nothing else. A fact holds the outcome of
+every rule that led to it, so reading it back consults none. `journal/schema.py` says how each is
+stored. Amounts are cents, and a card is named by its number: 1 for the first out in its hand.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, dataclass_transform
+
+from controller.rules.betting import Act
+from controller.rules.dealing import Place
+from controller.rules.pots import Award
+from controller.table.records import Closing, HandRecord, Shift
+from controller.table.terms import Terms
+from firmware_bridge.errors import Device, Trouble
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Fact:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+# The table and its staff
+
+
+class TableStarted(Fact):
+    version: str
+    table: str
+    terms: Terms
+    devices: str  # the device settings in force
+
+
+class Checkpoint(Fact):
+    """How the shift stands after a hand. A restart begins here."""
+
+    shift: Shift
+
+
+class Upgraded(Fact):
+    """How the shift stood in an older format. Any hand that was in play follows."""
+
+    shift: Shift | None  # None if the table had never been started
+
+
+class Noted(Fact):
+    """Something significant that changes nothing on the table, such as a stop or a wrong PIN."""
+
+    what: str
+    by: str | None = None
+    detail: str = ""
+
+
+class Incident(Fact):
+    """A line for the report. The facts that follow it say what it changed."""
+
+    kind: Literal["mistake", "shoe", "floor", "undo"]
+    what: str  # in English: "Burn missed"
+    hand: int
+    dealer: str
+    by: str | None = None
+    reason: str = ""
+
+
+class DealerChanged(Fact):
+    dealer: str | None
+
+
+class LanguageChosen(Fact):
+    language: str
+
+
+class DeviceChanged(Fact):
+    device: Device
+    trouble: Trouble | None
+
+
+class Frozen(Fact):
+    frozen: bool
+
+
+class HiddenOpened(Fact):
+    """The floor is shown a finished hand's hidden cards."""
+
+    hand: int
+    by: str
+    reason: str
+
+
+class ShiftClosed(Fact):
+    closing: Closing
+
+
+# Decks
+
+
+class DeckEnrolled(Fact):
+    """On record before the deck's file changes."""
+
+    deck: str
+    by: str | None = None  # nobody signs in at a terminal
+    reason: str = ""
+    replaced_card: bool = False
+
+
+class DecksOrdered(Fact):
+    decks: tuple[str, ...]  # the next to be dealt comes first
+
+
+class DecksVerified(Fact):
+    """Which decks now count as verified. Any verification under way begins again."""
+
+    decks: tuple[str, ...]
+
+
+class DeckCardPassed(Fact):
+    """A card of a deck that is being verified. One of another deck has no read."""
+
+    read: str | None = field(default=None, repr=False)
+
+
+# Players and their chips
+
+
+class PlayerSat(Fact):
+    seat: int
+    player: int
+    name: str
+
+
+class PlayerMoved(Fact):
+    seat: int
+    to: int
+
+
+class PlayerLeft(Fact):
+    seat: int
+
+
+class SatOut(Fact):
+    seat: int
+    out: bool
+
+
+CashKind = Literal["buy_in", "cash_out", "correction", "time_charge"]
+
+
+class Cash(Fact):
+    kind: CashKind
+    seat: int
+    player: int
+    name: str
+    amount: int  # a correction may be negative
+    dealer: str
+
+
+class TimeChargeDue(Fact):
+    due: bool
+
+
+# A hand, from phase to phase
+
+
+class HandBegan(Fact):
+    hand: int
+    at: int  # milliseconds since 1970
+    terms: Terms
+    deck: str | None
+    stacks: dict[int, int]  # by seat, before the antes
+    antes: dict[int, int]
+    short_antes: tuple[int, ...] = ()  # seats whose recorded stack ran out at the ante
+
+
+class StreetBegan(Fact):
+    street: int
+
+
+class StreetOut(Fact):
+    """By the table's count, every card of the street has been dealt."""
+
+    street: int
+
+
+class StreetResumed(Fact):
+    """A street is being dealt again. Any betting on it is taken back."""
+
+    street: int
+
+
+class BettingOpened(Fact):
+    street: int
+    opener: int
+    pairs: tuple[int, ...] = ()  # seats that show a pair on fourth street
+
+
+class ShowdownBegan(Fact):
+    order: tuple[int, ...] = ()  # in which the seats are asked to show
+
+
+class PotsAwarded(Fact):
+    awards: tuple[Award, ...]
+    rake: int
+
+
+class HandEnded(Fact):
+    record: HandRecord
+
+
+class HandReopened(Fact):
+    """The floor took back this hand's payout, so it is in play again."""
+
+    hand: int
+
+
+class AwardAmended(Fact):
+    record: HandRecord  # as it now stands
+
+
+class ChipsMoved(Fact):
+    seat: int
+    to: int
+    amount: int
+
+
+# Betting
+
+
+class Acted(Fact):
+    seat: int
+    action: Literal["bring_in", "check", "call", "bet", "complete", "raise", "fold"]
+    chips: int = 0
+    total: int = 0  # the seat's bet on this street afterwards
+    all_in: bool = False
+
+
+class BetReturned(Fact):
+    """The part of a bet that nobody called."""
+
+    seat: int
+    chips: int
+    total: int = 0
+
+
+class TurnPassed(Fact):
+    """How the round of betting now stands. With nobody to act, it is over."""
+
+    to_act: tuple[int, ...] = ()
+    to_match: int = 0
+    level: int = 0  # the total of the last full wager
+    wagers: int = 0
+    acted: tuple[int, ...] = ()  # since the last full wager
+    big: bool = False
+    uncapped: bool = False
+    aggressor: int | None = None
+    open_folds: tuple[int, ...] = ()  # folded, and still dealt to
+
+
+class StackRanOut(Fact):
+    """The recorded stack does not cover this act, so the dealer is asked if it is all-in."""
+
+    act: Act
+    total: int | None = None
+
+
+class StackRecounted(Fact):
+    seat: int
+    change: int
+    to_ante: int = 0  # how much of it goes to fill the ante, or comes out of it
+
+
+class AnteSettled(Fact):
+    """The dealer has said whether this seat is all-in at the ante."""
+
+    seat: int
+
+
+class Tabled(Fact):
+    seat: int
+
+
+class Mucked(Fact):
+    seat: int
+
+
+class Killed(Fact):
+    seat: int
+    pots_closed: bool = False  # the betting had ended, so the pots stay as they are
+
+
+class ActedOutOfTurn(Fact):
+    seat: int
+    act: Act
+    wagers: int  # that the street had seen
+
+
+class Absent(Fact):
+    seat: int
+    absent: bool
+
+
+class ClockCalled(Fact):
+    seat: int
+
+
+class TimeRanOut(Fact):
+    pass
+
+
+class SeventhExposed(Fact):
+    """A seventh card landed face up. It is replaced, or else its owner has a choice."""
+
+    place: Place
+    replaced: bool = False
+
+
+class SeventhChosen(Fact):
+    seat: int
+    withdrawn: int = 0  # the chips out of play, if the player is treated as all-in
+
+
+# Where the cards lie
+
+Doubt = Literal[
+    "unread",  # a dead tag, or only a finger
+    "blind",  # unread, since the reader was down
+    "several",
+    "returned",
+    "repeat",  # the same read as the draw before
+    "twice",  # the same read as an earlier draw
+    "foreign",
+]
+
+
+class CardDrawn(Fact):
+    """It is held until it is laid. The read is a hidden card, and is stored apart."""
+
+    card: int
+    read: str | None = field(default=None, repr=False)
+    doubt: Doubt | None = None
+
+
+class CardAdded(Fact):
+    """A card is out that the shoe did not count."""
+
+    card: int
+    position: int  # among the held cards
+
+
+class CardLaid(Fact):
+    card: int
+    place: Place
+
+
+Fate = Literal["no_card", "back_in_shoe", "joker", "set_aside", "to_shuffle", "miscounted"]
+
+
+class CardRemoved(Fact):
+    """A held card is given no place."""
+
+    card: int
+    fate: Fate
+
+
+class CardsTakenUp(Fact):
+    """A street's draws are held again, in order, to be laid anew."""
+
+    street: int
+
+
+class CardsMoved(Fact):
+    """A street's cards were moved on the felt, so what was keyed no longer says where they lie."""
+
+    street: int
+
+
+class StreetPlanned(Fact):
+    street: int
+    seats: tuple[int, ...]
+    burns: int = 1
+    common: bool = False
+
+
+class DealtAhead(Fact):
+    """The dealer says that the held cards belong to a later street."""
+
+
+class HoleCardExposed(Fact):
+    seat: int
+    nth: int  # 0 for the seat's first card
+
+
+class FirstDealFlawed(Fact):
+    cards: int  # exposed, boxed or extra
+
+
+class Reshuffled(Fact):
+    """The held cards, any taken back, and these are in the stub again."""
+
+    burns: tuple[Place, ...] = ()
+    replaced: tuple[Place, ...] = ()
+
+
+class DeckRecognised(Fact):
+    """Whichever deck was asked for, this is the one in the shoe."""
+
+    deck: str
+
+
+class CountCalled(Fact):
+    pass
+
+
+class CardsCounted(Fact):
+    counted: dict[int, int]  # by seat
+    recorded: dict[int, int]
+    agrees: bool
+
+
+class StubCounted(Fact):
+    cards: int
+
+
+# Proving where they lie
+
+Sign = Literal[
+    Doubt,
+    "stray",
+    "reader",  # it was out, or came back
+    "sensor",
+    "restart",
+    "too_many",  # a card was drawn when none was due, before anyone had acted
+    "bet_keyed",  # while the table waited for a card
+    "unwatched",  # a draw, an outage or a restart before the street was begun
+    "compared",  # the street's one comparison has been made
+    "mismatch",
+]
+
+
+class SignSeen(Fact):
+    """Something that bears on a street's reads. No undo takes it back."""
+
+    street: int
+    sign: Sign
+
+
+class AlarmSeen(Fact):
+    pass
+
+
+class Miscounted(Fact):
+    street: int
+    cards: int  # more on the felt than the shoe counted; negative for fewer
+
+
+class StreetProved(Fact):
+    street: int
+    by: Literal["match", "count"]
+    places: tuple[Place, ...]  # whose reads may be shown once they are face up
+
+
+class StreetDoubted(Fact):
+    street: int
+
+
+class StreetClosed(Fact):
+    """A street in doubt is out, and any later draw belongs to the next."""
+
+    street: int
+
+
+class HandsDoubted(Fact):
+    """These seats' down cards are keyed if they are tabled."""
+
+    seats: tuple[int, ...]
+
+
+class CardShown(Fact):
+    place: Place
+    face: str
+
+
+class CardKeyed(Fact):
+    place: Place
+    face: str
+
+
+class FaceWithdrawn(Fact):
+    """This card is to be keyed, whatever was read or keyed before."""
+
+    place: Place
+
+
+# Rulings, and undo
+
+Ruling = Literal[
+    "extra_card_burned", "extra_card_set_aside", "dealt_too_soon", "hole_card_is_door",
+    "boxed_card_set_aside", "joker_set_aside", "missed_burn_put_right", "missed_burn_stands",
+    "second_burn_put_right", "second_burn_put_right_extra_burned",
+    "second_burn_put_right_extra_set_aside", "second_burn_stands", "upcard_put_right",
+    "upcard_stands", "seventh_replaced", "seventh_plays", "early_fold_binds", "early_act_binds",
+    "bring_in_put_right", "bring_in_stands",
+]  # fmt: skip
+
+
+class RulingGiven(Fact):
+    """The dealer is told what to do about a mistake."""
+
+    ruling: Ruling
+    seat: int = 0
+    other: int = 0
+    cards: int = 0
+
+
+class RulingFollowed(Fact):
+    pass
+
+
+Cause = Literal[
+    "wrong_first_seat", "out_of_sequence", "left_out", "empty_seat", "flawed_cards",
+    "exposed_hole_card", "fouled_deck", "down_card", "wrong_count",
+]  # fmt: skip
+
+
+class FloorCalled(Fact):
+    cause: Cause
+    seat: int = 0
+
+
+class FloorRuled(Fact):
+    pass
+
+
+class LeftTheBook(Fact):
+    """A ruling changed the betting or the award, so the rules alone no longer replay the hand."""
+
+
+UndoScope = Literal[
+    "chips",  # the cards stay as they lie
+    "cards",  # they go back as they lay, so it cannot be undone once another is drawn
+    "lapses",  # the same, but then undo passes over it
+]
+
+
+class UndoPoint(Fact):
+    """What follows can be taken back, to here."""
+
+    what: str  # in English, with "{amount:money}" where it names the amount
+    amount: int | None = None
+    scope: UndoScope = "chips"
+    floor: bool = False
+
+
+class UndoLimited(Fact):
+    keep: int = 0  # the latest so many points
+
+
+class Undone(Fact):
+    points: int = 1
+    cash: tuple[Cash, ...] = ()  # the entries that no longer stand
