@@ -1,10 +1,11 @@
 import json
-from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
-from controller.table import deal, showdown
+from controller.table.commands import showdown
+from controller.table.records import SeatRecord
+from controller.table.state import Deal
 from firmware_bridge.errors import BadInput
 from hw_sim.cli import app
 from hw_sim.rig import Rig
@@ -74,13 +75,14 @@ def test_a_soak_and_a_live_table_never_share_a_folder(tmp_path):
 
 
 def hole_cards_shown(patch):
-    patch.setattr(deal.Deal, "face_up", lambda self, place: place.facing != "burn")
+    patch.setattr(Deal, "face_up", lambda self, place: place.facing != "burn")
 
 
 def stacks_not_carried(patch):
-    patch.setattr(
-        showdown, "replace", lambda thing, **new: thing if "stack" in new else replace(thing, **new)
-    )
+    def unchanged(**seat):
+        return SeatRecord(**seat | {"closing": seat["opening"]})
+
+    patch.setattr(showdown, "SeatRecord", unchanged)
 
 
 @pytest.mark.parametrize(

@@ -63,9 +63,7 @@ def play_out(room):
         press(
             room,
             next(
-                k
-                for k in ("all_in", "call", "show", "confirm", "reshuffled", "done")
-                if offer(room.view, k)
+                k for k in ("all_in", "call", "show", "reshuffled", "done") if offer(room.view, k)
             ),
         )
     assert_screen_is_felt(room)
