@@ -10,7 +10,8 @@ _BY_SPELLING = {face.lower(): face for face in FACES}
 
 def respell(text: str) -> str:
     """Faces as people type them (`10H`, `A♠`), in lower case at two letters each."""
-    return text.lower().replace("10", "t").translate(_SIGNS)
+    text = text.lower().replace("10", "t")
+    return text if text.isascii() else text.translate(_SIGNS)
 
 
 def parse_face(text: str) -> str | None:

@@ -15,6 +15,8 @@ from controller.settings.tomlfile import lowered
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES, respell
 
+Amount = int | Decimal  # as written
+
 VARIANT = "F7S/8"
 MAX_FILE_BYTES = 64 * 2**20
 MAX_HAND_CHARACTERS = 1_000_000
@@ -22,7 +24,7 @@ MAX_ACTIONS = 10_000
 MAX_AMOUNT = 10**15
 _UNKNOWN = Decimal("inf")  # a stack that the record does not know
 _FINEST_CHIP = Decimal("1e-8")
-_CHIPS = (Decimal(1), Decimal("0.1"), Decimal("0.01"))
+_CHIPS: tuple[Amount, ...] = (1, Decimal("0.1"), Decimal("0.01"))
 _BETS = ("bring_in", "small_bet", "big_bet")
 _NEEDED = ("variant", "antes", *_BETS, "starting_stacks", "actions")
 _CARDS = {face.lower(): face for face in FACES} | {"??": None}
@@ -35,7 +37,6 @@ _ACTION = re.compile(
     r"|p(?P<seat>\d{1,3}) (?:(?P<verb>pb|cc|f|sm)|cbr (?P<total>\d+\.?\d*|\.\d+)|sm (?P<shown>.+))"
 )
 
-Amount = int | Decimal  # as written
 Cards = tuple[str | None, ...]
 Verb = Literal["deal", "common", "bring_in", "call", "fold", "bet", "show", "muck"]
 _VERBS: dict[str, Verb] = {"pb": "bring_in", "cc": "call", "f": "fold", "sm": "muck"}
@@ -188,7 +189,7 @@ def _in_chips(
     for size in [chip] if chip else _CHIPS:
         uneven = [amount for amount in every if amount % size]
         if not uneven:
-            return size, {amount: int(amount / size) for amount in every}
+            return Decimal(size), {amount: int(amount // size) for amount in every}
     for amount in amounts:
         if amount in uneven:
             raise Malformed(f"{amount} is not a whole number of {size} chips; set _house.chip")
@@ -253,13 +254,14 @@ def _action(line: str) -> tuple[Verb, int, Cards, Amount | None] | None:
     if total:
         if len(total) > MAX_DIGITS:
             raise Malformed(f"the bet has over {MAX_DIGITS} digits; write a shorter one")
-        return "bet", int(seat), (), _amount(Decimal(total), "the bet")
+        amount = int(total) if total.isdecimal() else Decimal(total)
+        return "bet", int(seat), (), _amount(amount, "the bet")
     return "show", int(seat), () if shown_cards == "-" else _cards(shown_cards), None
 
 
 def _cards(text: str) -> Cards:
     letters = respell(text).replace(" ", "").replace(",", "")
     try:
-        return tuple([_CARDS[card] for card in _PAIRS_OF_LETTERS.findall(letters)])
+        return tuple(map(_CARDS.__getitem__, _PAIRS_OF_LETTERS.findall(letters)))
     except KeyError as wrong:
         raise Malformed(f"{wrong} is not a card; write Ah, Td or ??") from None

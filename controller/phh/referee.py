@@ -123,7 +123,9 @@ class Referee:
         boards: dict[int, list[Any]] = {s: self.cards[s][DOOR:LAST] for s in self.hand.live}
         all_known = all(map(all, boards.values()))
         if all_known:
-            betting.open(opener(boards, self.history.house), open_pairs(boards))
+            fourth_street = betting.street == 3
+            pairs = open_pairs(boards) if fourth_street else frozenset()
+            betting.open(opener(boards, self.history.house), pairs)
         else:
             self._open_on_unknown_cards(boards, recorded)
 

@@ -59,7 +59,7 @@ class Betting:
 
     @property
     def with_chips(self) -> list[int]:
-        return [seat for seat in self.live if self.stacks[seat]]
+        return list(filter(self.stacks.get, self.live))
 
     @property
     def bring_in_due(self) -> bool:
@@ -137,7 +137,9 @@ class Betting:
         most = self.bets.get(seat, 0) + self.stacks[seat]
         if most <= (self.stakes.bring_in if self.bring_in_due else self.to_match):
             raise Refusal(say("Seat {seat} has too few chips to raise", seat=seat))
-        totals = [min(size, most) for size in self.wager_totals()]
+        totals = self.wager_totals()
+        if most < totals[-1]:
+            totals = [min(size, most) for size in totals]
         if total is not None and total not in totals:
             raise Refusal(
                 say(
