@@ -36,8 +36,8 @@ def enrol(
 ) -> None:
     """Learn which tag is in which card. Stop the table first, or use its screen instead."""
     from controller.journal.store import Journal
+    from controller.runtime.recorder import restored
     from controller.settings.table import table_settings
-    from controller.table.evolve import restore
     from controller.table.facts import DeckEnrolled
     from firmware_bridge.deck import load_decks
 
@@ -45,7 +45,7 @@ def enrol(
     if settings.shoe.kind == "camera":
         raise BadInput("A camera shoe reads faces, not tags: use `doorcard camera enrol`.")
     with Journal(data) as journal:
-        if restore(journal.resume(), settings.terms).deal:
+        if restored(journal.path, journal.resume(), settings.terms).deal:
             raise BadInput("A hand is unfinished. Start the table, and finish or void it first.")
         decks = load_decks(data / "decks")
         enrolment = _enrolment(name, replace, decks)

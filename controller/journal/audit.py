@@ -6,7 +6,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.journal.entries import ANCHOR, CHECKPOINTS, ORIGIN, Row, chained, entries
+from controller.journal.entries import (
+    ANCHOR,
+    CHECKPOINTS,
+    ORIGIN,
+    SALT,
+    Row,
+    anchor,
+    chained,
+    entries,
+)
 from controller.journal.errors import Damaged
 from controller.journal.file import FILE, write_file
 from controller.journal.head import Head
@@ -23,7 +32,7 @@ class Audit(NamedTuple):
     fault: str | None = None
     entry: int | None = None  # where the fault is, if the chain can tell
     public: bool = False  # a copy with no hidden card
-    anchor: str | None = None  # version 1's head, if a public copy has that version's history
+    anchor: str | None = None  # where version 1's history ends, in a public copy that has any
 
 
 @contextmanager
@@ -51,7 +60,7 @@ def moment(at: int) -> datetime:
 
 def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Audit:
     """Anyone who can write the file can hash it anew, so only a head kept elsewhere shows that."""
-    sound, hand, anchor = ORIGIN, 0, None
+    sound, hand, anchored = ORIGIN, 0, None
     saved = {head.seq for head in heads}
     found = set()
     try:
@@ -62,7 +71,7 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
                 if row.kind in CHECKPOINTS:
                     hand = row.hand or 0
                 elif row.kind == ANCHOR:
-                    anchor = Head.of(row)
+                    anchored = Head.of(row)
                 if row.seq in saved:
                     found.add(Head.of(row))
             reader.check_structure()
@@ -79,7 +88,7 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
         if head.seq > sound.seq:
             fault = f"The journal ends at entry {sound.seq}, but the head is of entry {head.seq}"
             return Audit(matched, fault=f"{fault}: it has been cut short.", entry=sound.seq + 1)
-        if anchor and head.seq < anchor.seq:
+        if anchored and head.seq < anchored.seq:
             raise BadInput(
                 f"The head {head} is of an entry that version 1 wrote, and a public copy does not"
                 " hold those. Verify it against the table's own journal, or a whole backup."
@@ -92,8 +101,8 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
             )
         matched = head.seq
     printed = str(Head.of(checkpoint)) if checkpoint.seq else None
-    finished = hand if checkpoint.kind == ANCHOR else checkpoint.hand or 0
-    return Audit(sound.seq, finished, printed, public=public, anchor=anchor and str(anchor))
+    retold = str(anchored) if anchored else None
+    return Audit(sound.seq, checkpoint.hand or 0, printed, public=public, anchor=retold)
 
 
 def backup(
@@ -114,28 +123,25 @@ def backup(
         folder.mkdir(0o700, parents=True, exist_ok=True)
         rows = walk(reader, progress, checkpoint.seq)
         if public:
-            rows = _public_rows(reader, rows)
+            rows = _public_rows(reader, checkpoint.seq, progress)
         write_file(folder / FILE, rows, public=public or reader.public)
     return verify(folder, [Head.of(checkpoint)], progress)
 
 
-def _public_rows(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
+def _public_rows(reader: Reader, last: int, progress: Progress | None) -> Iterator[Row]:
     """Version 1 hashed its hidden cards into its links, so its rows cannot leave.
 
-    What they hold for the record goes as a chain of its own, which ends in an anchor: a row with
-    the number and the link of version 1's last.
+    What they hold for the record goes as a chain of its own. That ends in an anchor, in the place
+    of the upgrade's salt or, if the copy stops short of that, of version 1's last checkpoint.
     """
-    old, retold = None, ORIGIN
-    for row in rows:
-        if row.version_1:
-            old = row
-            new = list(chained(retold, row.at, entries(reader.facts(row))))
+    retold = ORIGIN
+    for row in walk(reader, progress, last):
+        found = reader.facts(row)  # checks its hidden card, which the copy's own check cannot
+        if row.kind == SALT or (row.version_1 and row.seq == last):
+            yield anchor(retold.link, row)
+        elif row.version_1:
+            new = list(chained(retold, row.at, entries(found)))
             retold = new[-1] if new else retold
             yield from new
-            continue
-        if old:
-            yield Row(old.seq, 0, ANCHOR, None, retold.link, old.link)
-            old = None
-        yield row._replace(hidden=None)
-    if old:
-        yield Row(old.seq, 0, ANCHOR, None, retold.link, old.link)
+        else:
+            yield row._replace(hidden=None)

@@ -17,13 +17,18 @@ from controller.table import facts
 from controller.table.facts import Fact
 
 LONG = 512  # bytes; shorter JSON does not repay compression
+SALT_BYTES = 16
 
 # The kinds of entry that are looked up, with version 1's beside ours.
 CHECKPOINTS = (b"checkpoint", b"Shift")
 UPGRADED = b"upgraded"
 BEGINNINGS = (b"hand_began", UPGRADED)
 REOPENINGS = (b"hand_reopened", b"Reopened")
-LAST_WORDS = (b"hand_ended", b"award_amended", b"HandRecord", *REOPENINGS)  # on a hand
+ENDINGS = (b"hand_ended", b"HandRecord")
+LAST_WORDS = (*ENDINGS, b"award_amended", *REOPENINGS)  # on a hand
+
+# Two kinds hold no fact.
+SALT = b"salt"  # follows version 1's last row, so that no later link tells of its hidden cards
 ANCHOR = b"anchor"  # in a public copy, it joins version 1's history to the chain
 
 _BOOKKEEPING = (facts.UndoPoint, facts.UndoLimited, facts.AlarmSeen)
@@ -39,6 +44,9 @@ class Hidden(NamedTuple):
     @property
     def seal(self) -> str:
         return hashlib.sha256(self.salt + self.face).digest()[:16].hex()
+
+    def fits(self, seal: str) -> bool:
+        return len(self.salt) == SALT_BYTES and self.seal == seal
 
 
 class Entry(NamedTuple):
@@ -71,6 +79,8 @@ class Row(NamedTuple):
     def follows(self, link: bytes) -> bool:
         """Is this the row that was written after `link`? Its columns may hold anything by now."""
         try:
+            if self.kind == ANCHOR:
+                return self == anchor(link, self)
             return self.link == _link(link, *self[:5])
         except TypeError:
             return False
@@ -99,7 +109,7 @@ def entry(decided: Sequence[Fact]) -> Entry:
     for values in objects:
         if read := values.pop("read", None):
             assert hidden is None, "an entry has one draw at most"
-            hidden = Hidden(secrets.token_bytes(16), read.encode())
+            hidden = Hidden(secrets.token_bytes(SALT_BYTES), read.encode())
             values["seal"] = hidden.seal
     body = to_json(objects)
     chief, hand = _chief(decided)
@@ -120,6 +130,16 @@ def _chief(decided: Sequence[Fact]) -> tuple[Fact, int | None]:
             case facts.CardDrawn():
                 return fact, None
     return next((fact for fact in decided if not isinstance(fact, _BOOKKEEPING)), decided[0]), None
+
+
+def salt() -> Entry:
+    return Entry(SALT, None, secrets.token_bytes(SALT_BYTES).hex().encode())
+
+
+def anchor(link: bytes, row: Row) -> Row:
+    """Stands in for a row that cannot leave. It keeps that link, and its own hash is its body."""
+    body = _link(link, row.seq, row.at, ANCHOR, row.hand, row.link)
+    return Row(row.seq, row.at, ANCHOR, row.hand, body, row.link)
 
 
 def chained(last: Row, at: int, new: Iterable[Entry]) -> Iterator[Row]:

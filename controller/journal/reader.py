@@ -15,9 +15,11 @@ from controller.journal.entries import (
     ANCHOR,
     BEGINNINGS,
     CHECKPOINTS,
+    ENDINGS,
     LAST_WORDS,
     ORIGIN,
     REOPENINGS,
+    SALT,
     UPGRADED,
     Hidden,
     Row,
@@ -78,6 +80,13 @@ class Reader:
             )
         self.version, self.public = version, application == PUBLIC
 
+    def check_playable(self) -> None:
+        if self.public:
+            raise BadInput(
+                f"{self.path} is a public copy, with no hidden cards. It can be read,"
+                " but not played on: restore a whole backup."
+            )
+
     def check_layout(self) -> None:
         with self.guard():
             if not laid_out_rightly(self.db, self._has_hidden):
@@ -91,6 +100,9 @@ class Reader:
                 raise Damaged(
                     self.path, None, "its entries hold, but the file around them does not"
                 )
+            query = "SELECT 1 FROM hidden WHERE seq NOT IN (SELECT seq FROM entries)"
+            if self._has_hidden and self.db.execute(query).fetchone():
+                raise Damaged(self.path, None, "it has a hidden card that belongs to no entry")
 
     @property
     def _has_hidden(self) -> bool:
@@ -111,14 +123,12 @@ class Reader:
         try:
             link = self._link_before(first)
             for row in self._select(first):
-                if self.public and row.kind == ANCHOR and row.seq >= due:
-                    sound = (row.at, row.hand, row.body) == (0, None, link)
-                elif row.seq != due:
+                if row.seq != due and not (row.kind == ANCHOR and row.seq > due):
                     raise Damaged(self.path, due, "it is missing or has been moved")
-                else:
-                    sound = row.follows(link)
                 # An anchor could otherwise cut the chain anywhere.
-                if not sound or (anchored and row.kind != UPGRADED):
+                cut = anchored and row.kind != UPGRADED
+                out_of_place = row.version_1 if self.public else row.kind == ANCHOR
+                if cut or out_of_place or not row.follows(link):
                     raise Damaged(self.path, due, "it has been changed or moved")
                 yield row
                 if row.seq == last:
@@ -130,7 +140,7 @@ class Reader:
             raise Damaged(self.path, due, f"the journal ends before it, but once reached {end}")
 
     def retold(self) -> int:
-        """In a public copy, rows up to this number retell version 1's, under links of their own."""
+        """In a public copy, rows before this one retell version 1's, under links of their own."""
         return next(self._find([ANCHOR], "ASC"), 0) if self.public else 0
 
     def _select(self, first: int) -> Iterator[Row]:
@@ -156,13 +166,15 @@ class Reader:
 
     def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]:
         """A row of version 1 gives those that it has for the record, and no hidden card."""
-        if row.kind in (ORIGIN.kind, ANCHOR):
+        if row.kind in (ORIGIN.kind, SALT, ANCHOR):
             return []
         with suppress(*_UNREADABLE):  # their texts would quote the entry
             if row.version_1:
                 objects = history.facts(row.kind.decode(), row.json, lambda: self._v1_began(row))
             else:
                 objects = row.json()
+            if row.hidden and not any("seal" in values for values in objects):
+                raise Damaged(self.path, row.seq, "a hidden card has been added to it")
             if only is not None:
                 objects = [values for values in objects if schema.FACTS[values["fact"]] in only]
             return [schema.decode(self._unsealed(values, row)) for values in objects]
@@ -171,7 +183,7 @@ class Reader:
     def _unsealed(self, values: schema.Json, row: Row) -> schema.Json:
         if "seal" not in values or self.public:
             return values
-        if row.hidden is None or row.hidden.seal != values["seal"]:
+        if row.hidden is None or not row.hidden.fits(values["seal"]):
             raise Damaged(self.path, row.seq, "its hidden card has been changed or removed")
         return {**values, "read": row.hidden.face.decode()}
 
@@ -187,7 +199,9 @@ class Reader:
     def checkpoint(self) -> Row:
         """The one of the last finished hand that still stands, or ORIGIN. Its link is the head."""
         first, *rest = self.tail(CHECKPOINTS)
-        return rest[0] if rest and rest[-1].kind == ANCHOR else first
+        if rest and rest[-1].kind == ANCHOR:
+            return rest[-1]  # in the place of version 1's last
+        return first
 
     def tail(self, starts: Sequence[bytes] = _RESTARTS) -> list[Row]:
         """The row that a restart begins at, or ORIGIN if there is none, and every row since."""
@@ -198,6 +212,7 @@ class Reader:
 
     def standing(self, run: Sequence[Row]) -> list[Fact]:
         """The facts that lead to where the table stood after these rows."""
+        run = [row for row in run if row.kind != SALT]
         if not run[-1].version_1:
             return [fact for row in run for fact in self.facts(row)]
         # Imported here, since a table needs them once in its life.
@@ -240,8 +255,8 @@ class Reader:
 
     def hand(self, number: int) -> HandRecord | None:
         """The latest record of a finished hand. A reopened hand is in play, and has none."""
-        row = next(self.since_hand(number), None)
-        return row and self.record(row)
+        seq = self._latest(number, LAST_WORDS)
+        return self.record(next(self.rows(seq))) if seq else None
 
     def record(self, row: Row) -> HandRecord | None:
         """The record of a hand, as this row leaves it."""
@@ -271,8 +286,8 @@ class Reader:
             return {seq for (seq,) in self.db.execute(query)}
 
     def since_hand(self, number: int) -> Iterator[Row]:
-        """The rows from the last word on a hand: its latest record, or its reopening."""
-        if seq := self._latest(number, LAST_WORDS):
+        """The rows from the one in which a hand last ended. An amendment comes later."""
+        if seq := self._latest(number, ENDINGS):
             yield from self.rows(seq)
 
     def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:

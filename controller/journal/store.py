@@ -6,13 +6,13 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from controller.files.private import sync_folder
-from controller.journal.entries import ORIGIN, Row, chained, entries
+from controller.journal.entries import ORIGIN, Entry, Row, chained, entries, salt
 from controller.journal.errors import Damaged, InUse, trouble
 from controller.journal.file import FILE, HIDDEN, beside, insert, write_file
 from controller.journal.head import Head
@@ -20,7 +20,6 @@ from controller.journal.reader import HiddenCards, Reader
 from controller.journal.schema import VERSION
 from controller.table.facts import Fact, Noted
 from controller.table.records import HandRecord
-from firmware_bridge.errors import BadInput
 
 PARTS = ("", "-wal", "-shm", "-tip")
 
@@ -136,7 +135,7 @@ class Journal:
             raise Damaged(self.path, self._last.seq + 1, "the file has been taken away")
         if self._unsure:
             facts = self._not_yet_written(writer, facts, *self._unsure)
-        if rows := self._rows(facts):
+        if rows := self._rows(entries(facts)):
             self._unsure = facts, rows[-1]
             with writer:
                 writer.execute("BEGIN")
@@ -147,8 +146,8 @@ class Journal:
             with suppress(OSError):
                 os.pwrite(self._tip, b"%19d\n" % self._last.seq, 0)
 
-    def _rows(self, facts: Sequence[Fact]) -> list[Row]:
-        return list(chained(self._last, int(self.now() * 1000), entries(facts)))
+    def _rows(self, new: Iterable[Entry]) -> list[Row]:
+        return list(chained(self._last, int(self.now() * 1000), new))
 
     def _not_yet_written(
         self, writer: sqlite3.Connection, facts: tuple[Fact, ...], tried: tuple[Fact, ...], end: Row
@@ -170,11 +169,7 @@ class Journal:
             try:
                 reader = self._reader or self._open_reader()
                 reader.check_format()
-                if reader.public:
-                    raise BadInput(
-                        f"{self.path} is a public copy, with no hidden cards. It can be read,"
-                        " but not played on: restore a whole backup."
-                    )
+                reader.check_playable()
                 yield reader
             except Damaged as damage:
                 self._damage = damage
@@ -201,6 +196,7 @@ class Journal:
         with self._reading() as reader:
             reader.check_layout()
             tail = reader.tail()
+            standing = reader.standing(tail)  # which also checks its hidden cards
             self._last = tail[-1]
             if self._tip is None:
                 self._tip = os.open(beside(self.path, "-tip"), os.O_WRONLY | os.O_CREAT, 0o600)
@@ -211,7 +207,7 @@ class Journal:
                 writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
                 writer.execute("PRAGMA cache_size = -256")  # it only ever touches the last pages
                 if reader.version < VERSION or self._last.version_1:
-                    self._upgrade(writer, reader, tail)
+                    self._upgrade(writer, reader, standing)
                 reader.check_format()  # joins the log, which `_disconnect` relies on
             except BaseException:
                 writer.close()
@@ -219,12 +215,13 @@ class Journal:
         self._writer = writer
         return writer
 
-    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, tail: list[Row]) -> None:
-        """Add one entry that says where the table stood. No old row changes, so old heads hold.
+    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, standing: list[Fact]) -> None:
+        """Add an entry that says where the table stood. No old row changes, so old heads hold.
 
         It is one transaction, so a power cut leaves the old format or the new.
         """
-        rows = self._rows(reader.standing(tail)) if self._last.version_1 else []
+        new = [salt(), *entries(standing)] if self._last.version_1 else []
+        rows = self._rows(new)
         with writer:
             writer.execute("BEGIN")
             if reader.version == 1:

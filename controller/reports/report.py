@@ -174,7 +174,7 @@ def report(
         for row in walk(reader, progress):
             gap, previous = row.at - previous, row.at
             if tally.closing:
-                tally.head_printed(None if row.seq <= retold else str(Head.of(row)))
+                tally.head_printed(None if row.seq < retold else str(Head.of(row)))
             found = reader.facts(row, REPORTED)
             record = reader.record(row) if row.seq in holding else None
             started = next((fact for fact in found if isinstance(fact, facts.TableStarted)), None)

@@ -1,6 +1,7 @@
 """The table and its journal, kept in step: no state is held that is not on disk."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from controller.journal.errors import Damaged, DiskTrouble
 from controller.journal.store import Journal
@@ -15,6 +16,7 @@ from controller.table.evolve import restore
 from controller.table.facts import Fact
 from controller.table.phase import OutOfPhase
 from controller.table.state import Table
+from controller.table.terms import Terms
 from firmware_bridge.errors import BadInput
 
 DISK_TROUBLE = say("The disk is full or failing")
@@ -31,11 +33,10 @@ class Recorder:
         except Damaged as damage:
             stored, self.damage = damage.salvaged, damage
         try:
-            self.table = restore(stored, start.terms)
-        except (OutOfPhase, LookupError, ValueError, AssertionError):
-            # The chain holds, so someone has edited it and hashed it anew.
+            self.table = restored(journal.path, stored, start.terms)
+        except Damaged as damage:
             self.table = restore(stored[:1] if _is_checkpoint(stored[0]) else [], start.terms)
-            self.damage = Damaged(journal.path, None, "its last entries cannot have happened")
+            self.damage = damage
         if not self.damage:
             self._check_money()
 
@@ -110,6 +111,14 @@ class Recorder:
         shift = replace(table.shift, last=None)
         started = decide(Table(shift), self._start)
         self._write(started._replace(facts=(*voided, facts.Checkpoint(shift), *started.facts)))
+
+
+def restored(path: Path, stored: list[Fact], terms: Terms) -> Table:
+    try:
+        return restore(stored, terms)
+    except (OutOfPhase, LookupError, ValueError, AssertionError):
+        # The chain holds, so someone has edited it and hashed it anew.
+        raise Damaged(path, None, "its last entries cannot have happened") from None
 
 
 def _is_checkpoint(fact: Fact) -> bool:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from controller.journal.audit import snapshot
 from controller.runtime.keys import with_keys
+from controller.runtime.recorder import restored
 from controller.settings.staff import Staff
 from controller.table import facts
 from controller.table.commands.devices import Start
 from controller.table.decide import decide
-from controller.table.evolve import restore
 from controller.table.procedure import keys
 from controller.table.public import public_view
 from controller.table.view import View
@@ -18,6 +18,7 @@ from firmware_bridge.errors import BadInput
 def status(data: Path) -> View:
     """Under the settings that it last ran with."""
     with snapshot(data, untouched=True) as reader:
+        reader.check_playable()
         reader.check_layout()
         stored = reader.standing(reader.tail())
     terms = [fact.terms for fact in stored if isinstance(fact, facts.TableStarted)]
@@ -26,7 +27,7 @@ def status(data: Path) -> View:
             terms.append(fact.shift.terms)
     if not terms:
         raise BadInput(f"The table in {data} has never been started.")
-    table = restore(stored, terms[0])
+    table = restored(reader.path, stored, terms[0])
     shift = table.shift
     table = decide(table, Start("", shift.terms, shift.decks, shift.language)).table
     view = public_view(table)
