@@ -19,18 +19,27 @@ from multiprocessing import Pipe
 from random import Random
 from types import SimpleNamespace
 
-from controller.table.events import Drawn, Pressed, Started
-
 from controller.journal.audit import snapshot, verify
-from controller.journal.store import Damaged, Journal
+from controller.journal.errors import Damaged
+from controller.journal.store import Journal
 from controller.runtime.decks import TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
+from controller.table import facts
+from controller.table.commands.devices import Start
 from firmware_bridge.signals import Draw
-from hw_sim.rig import VERSION, Refused, Rig
+from hw_sim.rig import VERSION, Refused, Rig, offer
 from hw_sim.shift.soak import Soak, drawn_terms
 from tests.trust.disk import on_test_disk
+
+# A press is known in the journal by its label, which Undo would show. These keys have no such fact.
+NEVER_UNDONE = {
+    "sign_in": facts.DealerChanged,
+    "sign_out": facts.DealerChanged,
+    "count": facts.CardsCounted,
+    "close": facts.ShiftClosed,
+}
 
 
 class Lost(Exception):
@@ -51,7 +60,7 @@ def serve(pipe, data, terms, now, sync, last_message):
     panel = SimpleNamespace(show=lambda _: None, sound=lambda _: None)
     hardware = SimpleNamespace(panel=panel, still_since=None, reload=lambda: send("reload"))
     decks, inbox = TaggedDecks(data / "decks"), Inbox()
-    recorder = Recorder(Journal(data, sync=sync), Started(VERSION, terms, decks.names))
+    recorder = Recorder(Journal(data, sync=sync), Start(VERSION, terms, decks.names))
     staff = Staff(data, clock=clock.now, sync=sync)
     prompt = int(now * 1000)
     controller = Controller(recorder, staff, decks, hardware, inbox, clock, first_prompt=prompt)
@@ -158,9 +167,9 @@ class Mortal(Rig):
 
     def turn(self, press=None):
         signals = [self._inbox.get() for _ in range(self._inbox.qsize())]
-        sent = [self.identify(each) for each in signals if isinstance(each, Draw)]
-        sent += [press.key] if press else []
+        sent = [self.identify(each).face for each in signals if isinstance(each, Draw)]
         before = self.view
+        sent += [trace_of_press(before, press.key)] if press else []
         try:
             self.pipe.send((self.clock.now(), self.sim.hardware.still_since, signals, press))
             refusal = self._listen()
@@ -194,8 +203,7 @@ class Mortal(Rig):
         with snapshot(self.data) as reader:
             for row in reader.rows(self.read_to + 1):
                 self.read_to = row.seq
-                if isinstance(item := reader.item(row), Drawn | Pressed):
-                    self.journalled.append(item.key if isinstance(item, Pressed) else item)
+                self.journalled += traces(reader.facts(row))
         taken = len(self.journalled) - len(self.acknowledged)
         if taken < at_least or self.journalled != self.acknowledged + unanswered[:taken]:
             raise Lost("the journal is not what was acknowledged")
@@ -208,6 +216,19 @@ class Mortal(Rig):
         self._compare([], 0)
         if fault := verify(self.data).fault:
             raise Lost(fault)
+
+
+def trace_of_press(view, key):
+    found = offer(view, key)
+    return NEVER_UNDONE.get(key) or (found and found.label.template)
+
+
+def traces(entry):
+    """The press or the draw that led to an entry, if one did."""
+    never_undone = [type(fact) for fact in entry if type(fact) in NEVER_UNDONE.values()]
+    labels = [fact.what for fact in entry if isinstance(fact, facts.UndoPoint)]
+    reads = [fact.read for fact in entry if isinstance(fact, facts.CardDrawn)]
+    return never_undone or labels or reads
 
 
 def chips(view):

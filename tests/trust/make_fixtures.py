@@ -10,10 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from controller.table.events import DecksChanged
-
 from controller.journal.audit import snapshot
 from controller.settings.staff import Staff
+from controller.table.facts import DeckEnrolled
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak, drawn_terms
 
@@ -33,10 +32,10 @@ def make(folder):
     with Rig(terms=replace(drawn_terms(Random(1)), time_charge=0), seed=1) as rig:
         Staff(rig.data).add(*PERSON)
         soak = Soak(rig, 1, "all")
-        rig.journal.append(DecksChanged("blue", ("blue", "red")))
+        rig.journal.append(DeckEnrolled("green"))
         while rig.view.step.kind != "payout":
             soak.dealer.step()
-        for key in "pay", "undo":  # so that the journal holds every kind of entry
+        for key in "pay", "undo":  # so that the journal holds a reopened hand
             rig.key(key)
         soak.dealer.step()
         soak.run(HANDS - 1)

@@ -45,7 +45,7 @@ def test_pokerkit_loads_them(exported):
 
 def test_recall_follows_every_chip_to_the_stacks_that_were_paid(records):
     for record in filter(lambda record: record.by_the_book, records.values()):
-        *_, before, paid = frames(record, hidden=False)
+        *_, before, paid = frames(record)
         assert before.pots[0].amount == sum(pot.amount for pot in paid.pots) + paid.rake
         for was, now in zip(before.seats, paid.seats, strict=True):
             assert was.stack + now.wins == now.stack

@@ -2,16 +2,17 @@
 
 import shutil
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 
 import pytest
-from controller.table.events import Drawn
 
 from controller.journal.audit import snapshot, verify
-from controller.journal.entries import ORIGIN, chained, write_file
+from controller.journal.entries import ORIGIN, Entry, chained, entry
+from controller.journal.errors import Damaged
+from controller.journal.file import write_file
 from controller.journal.head import Head
-from controller.journal.store import Damaged, Journal
+from controller.journal.store import Journal
+from controller.table.facts import CardDrawn
 from firmware_bridge.errors import BadInput
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import tamper
@@ -22,7 +23,7 @@ def rows(soaked):
     """The first few hands, to keep each of many checks short."""
     with snapshot(soaked) as reader:
         rows = list(reader.rows())
-    end = next(row.seq for row in rows if (row.kind, row.hand) == (b"Shift", 4))
+    end = next(row.seq for row in rows if (row.kind, row.hand) == (b"checkpoint", 4))
     return rows[:end]
 
 
@@ -64,7 +65,7 @@ def tampering(rows, chance):
                 [
                     ("at", row.at + chance.choice([-1, 1, 0.5])),
                     ("at", "noon"),
-                    ("kind", "Strayed" if row.kind != b"Strayed" else "Drawn"),
+                    ("kind", "noted" if row.kind != b"noted" else "acted"),
                     ("hand", (row.hand or 0) + 1),
                     ("body", flipped(row.body, chance)),
                     ("body", 7),
@@ -98,12 +99,12 @@ def test_what_is_hashed_anew_is_found_only_by_a_saved_head(rows, tmp_path):
     early, last = Head.of(rows[len(rows) // 2]), Head.of(rows[-1])
     for seed in range(40):
         chance = Random(seed)
-        entries = [(row.at, row.item()) for row in rows]
-        place = chance.choice([n for n, (_, item) in enumerate(entries) if type(item) is Drawn])
-        at, item = entries[place]
+        entries = [(row.at, Entry(row.kind, row.hand, row.body, row.hidden)) for row in rows]
+        place = chance.choice([n for n, row in enumerate(rows) if row.kind == b"card_drawn"])
+        at = rows[place].at
         entries[place : place + 2] = chance.choice(
             [
-                [(at, replace(item, face="2c" if item.face == "As" else "As")), entries[place + 1]],
+                [(at, entry([CardDrawn(1, "As")])), entries[place + 1]],
                 [entries[place + 1], entries[place]],
                 [entries[place + 1]],
             ]

@@ -3,19 +3,18 @@
 import sys
 from dataclasses import replace
 
-from controller.table.events import Drawn, Pressed
-
-from controller.journal.audit import snapshot, verify
+from controller.journal.audit import verify
+from controller.table.facts import CardDrawn, CardKeyed
 from hw_sim.rig import TERMS, Refused, Rig, press_for
 from hw_sim.shift.soak import Soak
+from tests.controller.journal.samples import stored
 from tests.trust.disk import on_test_disk
 
 UNVERIFIED = replace(TERMS, verify_decks=False)
 
 
 def journalled(data, kind):
-    with snapshot(data) as reader:
-        return [item for item in map(reader.item, reader.rows()) if isinstance(item, kind)]
+    return [fact for fact in stored(data) if isinstance(fact, kind)]
 
 
 def begin(rig):
@@ -39,19 +38,19 @@ def stops_and_resumes(disk, state):
             assert (rig.view.step.kind, rig.view.keys, rig.view.seats) == ("halted", {}, seats)
             assert True in rig.sim.pins.buzzer_history
         rig.wait(1)
-        assert rig.view.step.kind == "check_felt"
+        assert rig.view.step.kind == "key_card"
         faces = [card.face for card in dealer.felt.cards.values()]
-        assert [draw.face for draw in journalled(disk.data, Drawn)] == faces
+        assert [draw.read for draw in journalled(disk.data, CardDrawn)] == faces
 
         with disk.being(state):
             try:
-                rig.key("confirm")
+                rig.key("key_card", card=faces[-1])
             except Refused:
                 assert rig.view.step.kind == "halted"
             else:
                 raise AssertionError("a press was acknowledged that is not on the disk")
         rig.wait(1)
-        assert [press.key for press in journalled(disk.data, Pressed)].count("confirm") == 1
+        assert [keyed.face for keyed in journalled(disk.data, CardKeyed)] == faces[-1:]
         while not soak.judge.settled:
             soak.step()
     assert soak.judge.violations == []
@@ -83,7 +82,7 @@ def stalled(disk):
             assert rig.view == before
             assert "busy" in rig.press(press_for(before, "undo", {})).template
         rig.settle()
-    read = [draw.face for draw in journalled(disk.data, Drawn)]
+    read = [draw.read for draw in journalled(disk.data, CardDrawn)]
     assert all(face in (None, card.face) for face, card in zip(read, cards, strict=True))
     assert read.count(None) <= 2  # a busy machine can starve the reader; the card is still counted
 

@@ -4,12 +4,13 @@ import select
 from dataclasses import replace
 
 import pytest
-from controller.table.events import DecksChanged, Drawn, Pressed
 
 from controller.cli.deck import _enter
-from controller.journal.store import InUse, Journal
+from controller.journal.errors import InUse
+from controller.journal.store import Journal
 from controller.settings.shipped import SHIPPED_SETTINGS
 from controller.settings.table import load_settings
+from controller.table.facts import Checkpoint, DeckCardPassed, DeckEnrolled, HandBegan
 from controller.table.records import Player, Shift
 from firmware_bridge.deck import load_decks
 from firmware_bridge.errors import BadInput, DeviceFault
@@ -48,14 +49,14 @@ def enrolled(bench):
 
 def events(bench):
     with Journal(bench.data) as journal:
-        return journal.resume()[1]
+        return journal.resume()
 
 
 @pytest.mark.parametrize("bench", ["pn532", "cr95hf", "acr122u"], indirect=True)
 def test_a_whole_deck(bench):
     output = bench.run("deck", "enrol", "blue").output
     assert enrolled(bench) == {"blue": bench.sim.decks["blue"]}
-    assert events(bench) == [DecksChanged("blue", ("blue",))]
+    assert events(bench) == [DeckEnrolled("blue")]
     assert "[52/52] Show the ace of spades." in output
     assert "already" not in output
     assert not any(card.tag in output for card in bench.cards.values())
@@ -96,7 +97,7 @@ def test_replacing_one_card(bench, card):
     bench.cards["Th"] = replace(bench.cards["Th"], tag="04aabbccddeeff")
     bench.run("deck", "enrol", "--replace", card)
     assert enrolled(bench)["blue"].faces == {card.tag: face for face, card in bench.cards.items()}
-    assert events(bench) == [DecksChanged("blue", ("blue",))]
+    assert events(bench) == [DeckEnrolled("blue", replaced_card=True)]
 
 
 def test_stopping_half_way_keeps_the_old_deck(bench):
@@ -137,15 +138,15 @@ def test_not_while_the_table_runs(bench):
 
 
 def test_not_during_a_hand(bench):
-    players = {1: Player("", 5000), 2: Player("", 5000)}
+    players = {1: Player(1, "", 5000), 2: Player(2, "", 5000)}
     shift = Shift(
         load_settings(SHIPPED_SETTINGS).terms, players=players, dealer="Ada", decks=("red",)
     )
     with Journal(bench.data) as journal:
-        journal.append(shift, Drawn("As", "red"), Pressed("by_hand"))
+        journal.append(Checkpoint(shift), DeckCardPassed("As"))
     assert "Saved" in bench.run("deck", "enrol", "blue").output  # verifying is no hand
     with Journal(bench.data) as journal:
-        journal.append(replace(shift, verified=("red",)), Pressed("start"))
+        journal.append(HandBegan(1, 0, shift.terms, "red", {1: 5000, 2: 5000}, {1: 0, 2: 0}))
     with pytest.raises(BadInput, match="A hand is unfinished"):
         bench.run("deck", "enrol")
 

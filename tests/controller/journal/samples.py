@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from controller.table.events import Drawn, Pressed
-
-from controller.journal.entries import FILE
+from controller.journal.audit import snapshot
+from controller.journal.file import FILE
 from controller.rules.house import Stakes
 from controller.rules.moves import Move
 from controller.rules.pots import Award
+from controller.table import facts
 from controller.table.records import HandRecord, SeatRecord, Shift
 from controller.table.terms import Terms
 
@@ -19,12 +19,14 @@ HOLE_CARDS = ("Ah", "Ad", "Kh", "Kd")
 # Seat 2 brings in, seat 5 completes, and seat 2 folds.
 STEAL = HandRecord(
     number=1,
+    began=0,
+    table="",
     dealer="Ann",
     deck="red",
     terms=TERMS,
     seats=(
-        SeatRecord(2, "Bo", 10_000, 9_850, (None, None, "2c")),
-        SeatRecord(5, "Cy", 10_000, 10_100, (None, None, "Qs")),
+        SeatRecord(2, 1, "Bo", 10_000, 9_850, (None, None, "2c"), (1, 3, 5)),
+        SeatRecord(5, 2, "Cy", 10_000, 10_100, (None, None, "Qs"), (2, 4, 6)),
     ),
     common=None,
     moves=(
@@ -41,20 +43,36 @@ STEAL = HandRecord(
     void=None,
     by_the_book=True,
     misread=(),
-    hidden={2: ("Ah", "Ad", "2c"), 5: ("Kh", "Kd", "Qs")},
 )
+HIDDEN = {2: ("Ah", "Ad", "2c"), 5: ("Kh", "Kd", "Qs")}
+
+
+def checkpoint(hands, **shift):
+    return facts.Checkpoint(Shift(TERMS, hands=hands, **shift))
+
+
+def deal(journal, number, faces=("Ah", "Kh", "Ad", "Kd", "2c", "Qs")):
+    began, stacks = int(journal.now() * 1000), {2: 10_000, 5: 10_000}
+    journal.append(facts.HandBegan(number, began, TERMS, "red", stacks, {2: 50, 5: 50}))
+    for card, face in enumerate(faces, 1):
+        journal.append(facts.CardDrawn(card, face))
 
 
 def pay(journal, number, **changes):
     record = replace(STEAL, number=number, **changes)
-    journal.append(Pressed("paid"), record, Shift(TERMS, number, last=record))
+    journal.append(facts.HandEnded(record), checkpoint(number, last=record))
     return record
 
 
 def play(journal, number, **changes):
-    for face in ("Ah", "Kh", "Ad", "Kd", "2c", "Qs"):
-        journal.append(Drawn(face, "red"))
-    return pay(journal, number, **changes)
+    """Nine entries."""
+    deal(journal, number)
+    return pay(journal, number, **{"began": int(journal.now() * 1000), **changes})
+
+
+def stored(data):
+    with snapshot(data) as reader:
+        return [fact for row in reader.rows() for fact in reader.facts(row)]
 
 
 def tamper(data, *statements):

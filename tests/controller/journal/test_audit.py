@@ -3,15 +3,14 @@ import shutil
 import threading
 
 import pytest
-from controller.table.events import Drawn
 
 from controller.journal.audit import backup, snapshot, verify
 from controller.journal.store import Journal
-from controller.table.records import Reopened
+from controller.table.facts import CardDrawn, HandReopened
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import play, tamper
 
-SECRET = Drawn("9s", "in-play")
+SECRET = CardDrawn(1, "in-play")
 
 
 @pytest.fixture
@@ -22,12 +21,12 @@ def heads(journal):
     return heads
 
 
-def test_verify_says_nothing_that_depends_on_the_hand_in_play(tmp_path):
+def test_verify_says_nothing_that_depends_on_the_hand_in_play(journal, data, tmp_path):
+    play(journal, 1)
     said = set()
     for face in ("9s", "2d"):
-        with Journal(tmp_path / face, sync=False, now=lambda: 0) as journal:
-            play(journal, 1)
-            journal.append(Drawn(face))
+        with Journal(shutil.copytree(data, tmp_path / face), sync=False) as journal:
+            journal.append(CardDrawn(1, face))
             said.add(doorcard("journal", "verify", "--data", tmp_path / face))
             head = journal.head()
     assert said == {(0, f"The chain holds: 10 entries, up to hand 1.\nHead: {head}\n", "")}
@@ -47,7 +46,7 @@ def test_a_row_slipped_in_before_the_first_is_found(heads, data):
 
 
 def test_a_cut_shows_against_a_head_even_if_the_note_of_the_end_is_gone(heads, data):
-    tamper(data, "DELETE FROM entries WHERE seq > 18")
+    tamper(data, "DELETE FROM entries WHERE seq > 18", "DELETE FROM hidden WHERE seq > 18")
     assert verify(data).entry == 19
     (data / "journal.db-tip").unlink()
     check = ("journal", "verify", "--data", data, "--json", "--head")
@@ -84,13 +83,13 @@ def test_a_backup_has_no_trace_of_the_hand_in_play(heads, data, tmp_path):
     assert b"in-play" in (data / "journal.db-wal").read_bytes()
     assert b"in-play" not in copy.read_bytes()
     with Journal(tmp_path / "copy") as restored:
-        assert restored.resume()[1] == []
+        assert [fact.shift.hands for fact in restored.resume()] == [3]
         play(restored, 4)
     assert verify(tmp_path / "copy").hand == 4
 
 
 def test_a_backup_stops_short_of_a_reopened_hand(journal, heads, data, tmp_path):
-    journal.append(Reopened(3))
+    journal.append(HandReopened(3))
     assert backup(data, tmp_path / "copy")[:3] == (18, 2, heads[1])
     with snapshot(tmp_path / "copy") as reader:
         assert reader.hand(3) is None

@@ -2,89 +2,53 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
-from typing import get_args
 
 import pytest
-from controller.table.events import (
-    DecksChanged,
-    DeviceChanged,
-    Drawn,
-    Elapsed,
-    HiddenOpened,
-    Pressed,
-    Started,
-    Strayed,
-)
 
-from controller.journal.audit import snapshot, verify
-from controller.journal.entries import Item
+from controller.journal import store
+from controller.journal.audit import verify
+from controller.journal.errors import Damaged, DiskTrouble, InUse
+from controller.journal.file import insert
 from controller.journal.head import Head
-from controller.journal.store import Damaged, DiskTrouble, InUse, Journal, Note
-from controller.table.records import Books, Cash, Incident, Reopened, Shift, ShiftClosed
+from controller.journal.schema import VERSION
+from controller.journal.store import Journal
+from controller.table.facts import Acted, CardDrawn, HandEnded, HandReopened, Noted, Undone
 from firmware_bridge.errors import BadInput
-from tests.controller.journal.samples import STEAL, TERMS, pay, play, tamper
+from tests.controller.journal.samples import STEAL, checkpoint, pay, play, stored, tamper
 
-CALL, FOLD = Pressed("call"), Pressed("fold")
-
-
-def items(data):
-    with snapshot(data) as reader:
-        return [reader.item(row) for row in reader.rows()]
+CALL, FOLD = Acted(1, "call"), Acted(2, "fold")
 
 
 def contents(folder):
     return {name: (folder / name).read_bytes() for name in ("journal.db", "journal.db-wal")}
 
 
-def test_every_kind_comes_back_as_it_went_in(journal, data):
-    written = [
-        Started("1.0", TERMS, ("red", "blue"), "ru"),
-        Drawn("As", "red"),
-        Drawn(None, doubt="foreign"),
-        Strayed(),
-        Pressed("sit", {"seat": 3, "name": "3", "note": "Ёж\n'\"\0"}, "Ann", "why"),
-        Elapsed("still"),
-        DeviceChanged("reader", None),
-        DecksChanged("red", ("red",)),
-        HiddenOpened(1, "Flo", "a dispute"),
-        STEAL,
-        Reopened(1),
-        Cash("correction", 2, "Bo", -(10**14), "Ann"),
-        Incident("floor", "void", "Void", 1, "Ann", "Flo", "two aces"),
-        ShiftClosed(Books(1, 2, 3, 4, 5, 6, 7), 8, "Flo"),
-        Shift(TERMS, 1, last=STEAL),
-        Note("stopped"),
-    ]
-    assert {type(item) for item in written} == set(get_args(Item))
-    journal.append(*written)
-    assert items(data) == written
-
-
-def test_resume_gives_the_last_checkpoint_and_only_the_events_since(journal, data):
-    assert journal.resume() == (None, [])
+def test_resume_gives_the_last_checkpoint_and_only_the_facts_since(journal, data):
+    assert journal.resume() == []
     assert journal.head() is None
     play(journal, 1)
     record = play(journal, 2)
-    journal.append(CALL, Note("wrong_pin"), Cash("buy_in", 1, "Di", 5, "Ann"), FOLD)
+    since = [CALL, Noted("wrong_pin", "Ёж\n'\"\0"), FOLD]
+    journal.append(*since)
     journal.close()
     with Journal(data) as again:
-        assert again.resume() == (Shift(TERMS, 2, last=record), [CALL, FOLD])
+        assert again.resume() == [checkpoint(2, last=record), *since]
 
 
 def test_a_hand_may_be_paid_and_reopened_again_and_again(journal):
-    play(journal, 1)
+    first = pay(journal, 1)
     before = journal.head()
-    events = []
+    since = []
     for rake in (0, 50, 100):
         record = pay(journal, 2, rake=rake)
-        journal.append(Shift(TERMS, 2, dealer="Di"))
+        journal.append(checkpoint(2, dealer="Di"))
         assert journal.hand(2) == record
-        assert journal.resume() == (Shift(TERMS, 2, dealer="Di"), [])
+        assert journal.resume() == [checkpoint(2, dealer="Di")]
         assert journal.head() != before
-        journal.append(Pressed("undo"), Reopened(2))
-        events += [Pressed("paid"), Pressed("undo")]
-        shift, since = journal.resume()
-        assert (shift.hands, since) == (1, events)
+        journal.append(Undone(), HandReopened(2))
+        since += [HandEnded(record), checkpoint(2, last=record), checkpoint(2, dealer="Di")]
+        since += [Undone(), HandReopened(2)]
+        assert journal.resume() == [checkpoint(1, last=first), *since]
         assert journal.hand(2) is None
         assert journal.head() == before
     assert journal.hand(1) == STEAL
@@ -93,8 +57,8 @@ def test_a_hand_may_be_paid_and_reopened_again_and_again(journal):
 
 def test_reopening_the_very_first_hand(journal):
     pay(journal, 1)
-    journal.append(Reopened(1))
-    assert journal.resume() == (None, [Pressed("paid")])
+    journal.append(HandReopened(1))
+    assert journal.resume() == [HandEnded(STEAL), checkpoint(1, last=STEAL), HandReopened(1)]
     assert journal.head() is None
 
 
@@ -102,8 +66,8 @@ def test_a_start_does_no_more_work_on_a_long_journal(tmp_path):
     def steps(hands):
         with Journal(tmp_path / str(hands), sync=False) as journal:
             for number in range(1, hands + 1):
-                journal.append(CALL, FOLD, Shift(TERMS, number))
-            journal.append(Reopened(hands))
+                journal.append(CALL, FOLD, checkpoint(number))
+            journal.append(HandReopened(hands))
             counted = []
             journal._reader.db.set_progress_handler(lambda: counted.append(1), 1)
             journal.resume(), journal.head(), journal.hand(1)
@@ -115,10 +79,10 @@ def test_a_start_does_no_more_work_on_a_long_journal(tmp_path):
 def test_a_clock_that_jumps_changes_no_order(data):
     times = iter([2e9, 0, -5, 4e12, 1e9])
     with Journal(data, sync=False, now=lambda: next(times)) as journal:
-        pressed = [Pressed(str(n)) for n in range(5)]
+        pressed = [Noted(str(n)) for n in range(5)]
         for press in pressed:
             journal.append(press)
-        assert journal.resume() == (None, pressed)
+        assert journal.resume() == pressed
     assert not verify(data).fault
 
 
@@ -126,7 +90,7 @@ def test_a_second_controller_is_refused_until_the_first_has_gone(journal, data):
     journal.append(CALL)
     with pytest.raises(InUse, match="Another controller is running"):
         Journal(data)
-    assert items(data) == [CALL]
+    assert stored(data) == [CALL]
     journal.close()
     Journal(data).close()
 
@@ -154,32 +118,32 @@ def test_it_is_append_only(journal, statement):
 def test_a_full_disk_writes_none_of_a_batch_and_a_retry_all(journal, data):
     journal.append(CALL)
     journal._writer.execute("PRAGMA max_page_count = 1")
-    batch = [Pressed(str(n)) for n in range(500)]
+    batch = [CardDrawn(n) for n in range(500)] + [checkpoint(n) for n in range(99)]
     for _ in range(3):
         with pytest.raises(DiskTrouble, match="full"):
             journal.append(*batch)
-    assert items(data) == [CALL]
+    assert stored(data) == [CALL]
     journal._writer.execute("PRAGMA max_page_count = 1000")
     journal.append(*batch)
-    assert items(data) == [CALL, *batch]
+    assert stored(data) == [CALL, *batch]
 
 
-@pytest.mark.parametrize("extra", [(), (Note("disk"),)])
+@pytest.mark.parametrize("extra", [(), (Noted("disk"),)])
 def test_a_failed_commit_that_reached_the_disk_is_not_written_again(data, monkeypatch, extra):
+    def lying(db, rows):
+        insert(db, rows)
+        db.commit()
+        raise OSError(5, "Input/output error")
+
     with Journal(data) as journal:
-        commit = journal._commit
-
-        def lying(*arguments):
-            commit(*arguments)
-            raise OSError(5, "Input/output error")
-
+        journal.append()
         with monkeypatch.context() as patch:
-            patch.setattr(journal, "_commit", lying)
+            patch.setattr(store, "insert", lying)
             with pytest.raises(DiskTrouble):
                 journal.append(CALL, FOLD)
         journal.append(CALL, FOLD, *extra)
         journal.append(CALL, FOLD)
-        assert items(data) == [CALL, FOLD, *extra, CALL, FOLD]
+        assert stored(data) == [CALL, FOLD, *extra, CALL, FOLD]
 
 
 @pytest.fixture
@@ -187,7 +151,7 @@ def crashed(journal, data, tmp_path):
     """A folder as a power cut leaves it, in the second hand, with the log not yet folded in."""
     play(journal, 1)
     for n in range(20):
-        journal.append(Pressed(f"key {n:02}"))
+        journal.append(Noted(f"key {n:02}"))
     return shutil.copytree(data, tmp_path / "crashed")
 
 
@@ -200,23 +164,26 @@ def test_a_damaged_log_is_noticed_and_left_as_it_is(crashed):
             journal.resume()
         with pytest.raises(Damaged):
             journal.append(CALL)
-    assert caught.value.shift.hands == 1
-    assert caught.value.events == [Pressed(f"key {n:02}") for n in range(12)]
+    first, *since = caught.value.salvaged
+    assert first.shift.hands == 1
+    assert since == [Noted(f"key {n:02}") for n in range(12)]
     assert contents(crashed) == before
 
 
 def test_a_changed_entry_ends_what_is_believed_and_is_not_quoted(journal, data):
     play(journal, 1)
-    journal.append(CALL, Drawn("7h"), FOLD)
+    for fact in CALL, CardDrawn(1, "7h"), FOLD:
+        journal.append(fact)
     journal.close()
-    tamper(data, "UPDATE entries SET body = replace(body, '7h', '8h') WHERE seq = 11")
+    tamper(data, "UPDATE hidden SET face = CAST('8h' AS BLOB) WHERE seq = 11")
     before = (data / "journal.db").read_bytes()
     with Journal(data) as again:
         with pytest.raises(Damaged, match="at entry 11"):
             again.append(CALL)
         with pytest.raises(Damaged) as caught:
             again.resume()
-    assert (caught.value.shift.hands, caught.value.events) == (1, [CALL])
+    first, *since = caught.value.salvaged
+    assert (first.shift.hands, since) == (1, [CALL])
     assert "8h" not in repr(caught.value)
     assert (data / "journal.db").read_bytes() == before
 
@@ -228,7 +195,8 @@ def test_a_damaged_checkpoint_falls_back_on_the_one_before(journal, data):
     tamper(data, "UPDATE entries SET body = x'00' WHERE seq = 18")
     with Journal(data) as again, pytest.raises(Damaged, match="entry 18") as caught:
         again.resume()
-    assert (caught.value.shift.hands, len(caught.value.events)) == (1, 7)
+    first, *since = caught.value.salvaged
+    assert (first.shift.hands, len(since)) == (1, 8)
 
 
 @pytest.mark.parametrize(
@@ -249,12 +217,12 @@ def test_a_corrupt_file_is_set_aside_untouched(journal, data, harm, readable):
     with Journal(data) as again:
         with pytest.raises(Damaged) as caught:
             again.resume()
-        assert bool(caught.value.shift and caught.value.shift.hands > 20) == readable
+        assert any(first.shift.hands > 20 for first in caught.value.salvaged[:1]) == readable
         folder = again.set_aside("Flo", "settled by hand")
         again.append(CALL)
-        assert again.resume() == (None, [CALL])
+        assert again.resume()[1:] == [CALL]
     assert (folder / "journal.db").read_bytes() == broken
-    note = items(data)[0]
+    note = stored(data)[0]
     assert note.by == "Flo"
     assert folder.name in note.detail
 
@@ -272,7 +240,7 @@ def test_a_journal_that_is_taken_away_is_never_quietly_begun_anew(journal, data)
 def test_damage_found_while_running_stops_all_writing(crashed):
     with Journal(crashed) as journal:
         journal.append(CALL)
-        tamper(crashed, "UPDATE entries SET at = 0 WHERE kind = 'HandRecord'")
+        tamper(crashed, "UPDATE entries SET at = 0 WHERE kind = 'hand_ended'")
         before = contents(crashed)
         with pytest.raises(Damaged):
             journal.hand(1)
@@ -284,7 +252,7 @@ def test_damage_found_while_running_stops_all_writing(crashed):
 def test_a_newer_format_is_refused_and_not_called_damaged(journal, data):
     journal.append(CALL)
     journal.close()
-    tamper(data, "PRAGMA user_version = 2")
+    tamper(data, f"PRAGMA user_version = {VERSION + 1}")
     with Journal(data) as again, pytest.raises(BadInput, match="newer release"):
         again.resume()
 

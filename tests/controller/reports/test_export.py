@@ -1,10 +1,11 @@
 import tomllib
 from dataclasses import replace
+from datetime import datetime, time
 
 from controller.reports.export import export
 from controller.rules.moves import Move
 from controller.rules.pots import Award
-from controller.table.records import Reopened, SeatRecord
+from controller.table.facts import HandReopened
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import HOLE_CARDS, STEAL, pay, play
 
@@ -21,6 +22,15 @@ def test_a_hand_as_phh(journal, data, tmp_path):
     assert doorcard("check", out).status == 0
 
 
+def test_a_hands_time_is_its_start_with_its_zone(journal, data, tmp_path):
+    began = datetime.fromisoformat("2030-05-02T01:59:58+02:00")
+    play(journal, 1, began=int(began.timestamp() * 1000))
+    export(data, tmp_path / "a.phhs")
+    hand = tomllib.loads((tmp_path / "a.phhs").read_text())["1"]
+    when = [hand[name] for name in ("year", "month", "day", "time", "time_zone")]
+    assert when == [2030, 5, 1, time(23, 59, 58), "UTC"]
+
+
 def test_a_recount_becomes_the_true_starting_stack(journal, data, tmp_path):
     # Seat 5 was thought to have $100, and turns out to be all-in for $3.
     moves = (
@@ -30,7 +40,7 @@ def test_a_recount_becomes_the_true_starting_stack(journal, data, tmp_path):
         Move("fold", 3, 2, 0, 100),
         Move("returned", 3, 5, -200, 100),
     )
-    seats = STEAL.seats[0], SeatRecord(5, "Cy", 10_000, 450, (None, None, "Qs"))
+    seats = STEAL.seats[0], replace(STEAL.seats[1], closing=450)
     play(journal, 1, moves=moves, seats=seats)
     assert export(data, tmp_path / "a.phhs") == (1, [])
     assert "starting_stacks = [100, 3.50]" in (tmp_path / "a.phhs").read_text()
@@ -55,8 +65,8 @@ def test_what_the_rules_cannot_replay_is_kept_as_a_comment(journal, data, tmp_pa
 
 def test_only_the_latest_word_on_a_hand_counts(journal, data, tmp_path):
     play(journal, 1, by_the_book=False)
-    journal.append(Reopened(1))
+    journal.append(HandReopened(1))
     pay(journal, 1)
     play(journal, 2)
-    journal.append(Reopened(2))
+    journal.append(HandReopened(2))
     assert export(data, tmp_path / "a.phhs") == (1, [])

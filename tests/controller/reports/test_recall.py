@@ -2,17 +2,17 @@ import json
 from dataclasses import replace
 
 import pytest
-from controller.table.events import HiddenOpened
 
-from controller.journal.audit import backup, snapshot
-from controller.journal.store import DiskTrouble, Journal, Note
+from controller.journal.audit import backup
+from controller.journal.errors import DiskTrouble
+from controller.journal.store import Journal
 from controller.reports.recall import frames
 from controller.rules.moves import Move
 from controller.rules.words import English
 from controller.settings.staff import Staff
-from controller.table.records import Reopened
+from controller.table.facts import AwardAmended, HandReopened, HiddenOpened, Noted
 from tests.controller.journal.commands import doorcard
-from tests.controller.journal.samples import HOLE_CARDS, STEAL, play
+from tests.controller.journal.samples import HIDDEN, HOLE_CARDS, STEAL, deal, play, stored
 
 PIN = "2468"
 
@@ -22,7 +22,7 @@ def faces(view):
 
 
 def test_a_hand_step_by_step():
-    views = frames(STEAL, hidden=False)
+    views = frames(STEAL)
     told = [
         (English().spell(v.step.words), v.seats[1].stack, v.seats[4].stack, v.pots[0].amount)
         for v in views
@@ -45,13 +45,13 @@ def test_a_hand_step_by_step():
         50,
     )
     assert set().union(*map(faces, views)) == {"2c", "Qs"}
-    assert faces(frames(STEAL, hidden=True)[1]) == {"2c", "Qs", *HOLE_CARDS}
+    assert faces(frames(STEAL, HIDDEN)[1]) == {"2c", "Qs", *HOLE_CARDS}
 
 
 def test_a_tabled_hand_turns_up_when_it_was_shown():
     seats = STEAL.seats[0], replace(STEAL.seats[1], cards=("Kh", "Kd", "Qs"))
     shown = replace(STEAL, seats=seats, moves=(*STEAL.moves, Move("show", 3, 5)))
-    assert ["Kh" in faces(view) for view in frames(shown, False)] == [False] * 6 + [True] * 2
+    assert ["Kh" in faces(view) for view in frames(shown)] == [False] * 6 + [True] * 2
 
 
 @pytest.fixture
@@ -71,11 +71,6 @@ def recall(journal, data):
     return run
 
 
-def last_entry(data):
-    with snapshot(data) as reader:
-        return reader.item(reader.tail()[-1])
-
-
 def test_recall_is_public_unless_asked(recall, data):
     told = doorcard("journal", "recall", 2, "--data", data).out
     assert "Seat 5: [??] [??] Qs" in told
@@ -91,9 +86,9 @@ def test_hidden_cards_need_the_floor_and_a_reason_and_are_recorded(recall, journ
     assert "Only the floor" in recall(1, floor="Ann").err
     assert "reason" in recall(1, reason=" ").err
     assert recall(1, pin="0000").err == "Wrong PIN.\n"
-    assert last_entry(data) == Note("wrong_pin", "Flo")
+    assert stored(data)[-1] == Noted("wrong_pin", "Flo")
     assert "Seat 5: [Kh] [Kd] Qs" in recall(1).out
-    assert last_entry(data) == HiddenOpened(1, "Flo", "A dispute")
+    assert stored(data)[-1] == HiddenOpened(1, "Flo", "A dispute")
 
 
 def test_nothing_is_shown_that_could_not_be_recorded(recall, journal, monkeypatch):
@@ -111,13 +106,20 @@ def test_a_hand_that_could_be_reopened_stays_shut_even_in_a_backup(recall, journ
     Staff(tmp_path / "copy", cost=2, sync=False).add("Flo", "floor", PIN)
     assert recall(1, folder=tmp_path / "copy").status == 0
     assert "could still reopen" in recall(2, folder=tmp_path / "copy").err
-    journal.append(Note("stopped"))
+    journal.append(Noted("stopped"))
     journal.close()
     assert recall(2).status == 0
 
 
+def test_a_hand_amended_during_the_next_shows_its_own_cards_and_not_those(recall, journal):
+    deal(journal, 3, faces=("7c", "7d", "7h", "7s"))
+    journal.append(AwardAmended(replace(STEAL, number=2, transfers=((5, 2, 100),))))
+    assert journal.hand(2).transfers == ((5, 2, 100),)
+    assert journal.hidden_cards(2) == HIDDEN
+
+
 def test_a_reopened_hand_is_in_play(recall, journal, data):
-    journal.append(Reopened(2), Note("stopped"))
+    journal.append(HandReopened(2), Noted("stopped"))
     journal.close()
     assert "no finished hand 2" in recall(2).err
     assert doorcard("journal", "recall", 2, "--data", data).status == 2

@@ -3,12 +3,12 @@ import json
 from datetime import datetime
 
 import pytest
-from controller.table.events import Drawn, Pressed, Started
 
-from controller.journal.store import Journal, Note
-from controller.table.records import Books, Cash, Incident, Reopened, Shift, ShiftClosed
+from controller.journal.store import Journal
+from controller.table import facts
+from controller.table.records import Books, Closing
 from tests.controller.journal.commands import doorcard
-from tests.controller.journal.samples import HOLE_CARDS, TERMS, pay, play
+from tests.controller.journal.samples import HOLE_CARDS, TERMS, checkpoint, pay, play
 
 NASTY = '=1+1,"<img src=x>[/b]\x1b[2J\nЁж'
 
@@ -23,23 +23,23 @@ def head(data):
             clock[0] += seconds
             play(journal, number, **changes)
 
-        journal.append(Started("1.0", TERMS, ("red",)), Pressed("sign_in", by="Ann"))
+        journal.append(facts.TableStarted("1.0", "", TERMS, ""), facts.DealerChanged("Ann"))
         deal(1, 120, misread=("Qs",))
-        journal.append(Incident("mistake", "burn_missed", "Burn missed", 2, "Ann"))
+        journal.append(facts.Incident("mistake", "Burn missed", 2, "Ann"))
         deal(2, 120, void="misdeal", rake=0)
         deal(3, 120, rake=9_900)
         journal.append(
-            Reopened(3), Incident("floor", "undo", "Payout undone", 3, "Ann", "Flo", NASTY)
+            facts.HandReopened(3), facts.Incident("floor", "Payout undone", 3, "Ann", "Flo", NASTY)
         )
         pay(journal, 3, misread=("Qs", "2c"))
-        journal.append(Cash("time_charge", 2, "Bo", 650, "Ann"))
+        journal.append(facts.Cash("time_charge", 2, 1, "Bo", 650, "Ann"))
         books = Books(0, 20_000, -100, 5_000, 100, 650, 3)
-        journal.append(ShiftClosed(books, 14_100, "Flo"), Shift(TERMS, 3))
+        journal.append(facts.ShiftClosed(Closing(books, 14_100, "Flo")), checkpoint(3))
         closed = journal.head()
         clock[0] += 86_400
-        journal.append(Note("wrong_pin", "Flo"))
+        journal.append(facts.Noted("wrong_pin", "Flo"))
         deal(4, 180, dealer=NASTY)
-        journal.append(Drawn("Ah"), Pressed("correct", {"card": "Ah"}, "Flo"))
+        journal.append(facts.CardDrawn(1, "Ah"))
         yield closed
 
 

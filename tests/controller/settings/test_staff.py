@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import controller.settings.staff
-from controller.journal.store import DiskTrouble
+from controller.journal.errors import DiskTrouble
 from controller.rules.words import English, Refusal
 from controller.settings.staff import FREE_TRIES, Person, Staff, WrongPin
 from firmware_bridge.errors import BadInput

@@ -105,4 +105,4 @@ def test_nothing_that_may_change_is_imported():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
     outside = {name for name in imported if not name.startswith(v1.__name__)}
-    assert outside == {"collections.abc", "copy", "dataclasses", "typing"}
+    assert outside == {"collections.abc", "copy", "dataclasses", "itertools", "typing"}
