@@ -58,11 +58,15 @@ class Deck:
         return path
 
 
+def deck_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.json"))
+
+
 def load_decks(folder: Path) -> dict[str, Deck]:
     """Every deck in the data folder's `decks`, by name. No tag is in two of them."""
     decks: dict[str, Deck] = {}
-    for path in sorted(folder.glob("[!.]*.json")):
-        deck = _load(path)
+    for path in deck_files(folder):
+        deck = load_deck(path)
         for other in decks.values():
             if other.name.casefold() == deck.name.casefold() or other.faces.keys() & deck.faces:
                 raise BadInput(
@@ -73,7 +77,7 @@ def load_decks(folder: Path) -> dict[str, Deck]:
     return decks
 
 
-def _load(path: Path) -> Deck:
+def load_deck(path: Path) -> Deck:
     remedy = "Restore the file, or remove it and enrol the deck again."
     with path.open("rb") as file:
         content = file.read(_LARGEST_FILE + 1)

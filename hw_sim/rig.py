@@ -16,7 +16,7 @@ from controller.rules.house import Stakes
 from controller.rules.words import English, Words
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import Controller, Inbox
-from controller.runtime.presses import PUSHING_POTS
+from controller.runtime.presses import BEFORE_MUCK, PUSHING_POTS
 from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
@@ -49,6 +49,11 @@ class Refused(Exception):
     def __init__(self, key: str, words: Words) -> None:
         super().__init__(f"{key}: {English().spell(words)}")
         self.words = words
+
+
+def pace_before(key: str) -> float:
+    """Some keys are refused so soon after another that they could be its double."""
+    return PACE + {"start": PUSHING_POTS, "muck": BEFORE_MUCK}.get(key, 0)
 
 
 def offers(view: View) -> Iterator[Offer]:
@@ -216,7 +221,7 @@ class Rig:
 
     def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
         """Press a key on the screen, at a person's pace. Amounts are cents. Raises Refused."""
-        pause = PACE + PUSHING_POTS * (key == "start")
+        pause = pace_before(key)
         self.wait(self._pressed_at + pause - self.clock.now())
         if refusal := self.press(press_for(self.view, key, answers, who)):
             raise Refused(key, refusal)

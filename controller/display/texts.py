@@ -26,6 +26,7 @@ STATES: dict[SeatState, Words] = {
     "all_in": say("All-in"),
     "folded": say("Folded"),
     "mucked": say("Mucked"),
+    "dead": say("Dead hand"),
 }
 REASONS = (
     say("Dealer's error"),

@@ -31,7 +31,8 @@ def view_bytes(view: View) -> bytes:
 
 def refusal(words: Words, view: View) -> Json:
     """A refusal in the dealer's language. Its template is the same in every language."""
-    return {"text": language(view.language, view.currency).spell(words), "template": words.template}
+    text = language(view.language, view.currency).spell(words)
+    return {"text": text, "template": words.template, "about": words.about}
 
 
 @cache
@@ -109,6 +110,7 @@ class _Writer:
             "currency": view.currency,
             "language": view.language,
             "staff": [{"name": name, "role": role} for name, role in view.staff],
+            "banner": self.text(view.banner),
             "countdown": view.countdown,
             "progress": view.progress,
             "picture": view.picture,
@@ -147,6 +149,9 @@ class _Writer:
             "asks": [self.ask(ask) for ask in offer.asks],
             "needs": offer.needs,
             "refusal": self.text(offer.refusal),
+            "seat": offer.seat,
+            "folds": offer.folds,
+            "detail": self.text(offer.detail),
         }
 
     def ask(self, ask: Ask) -> Json:

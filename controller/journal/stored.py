@@ -116,6 +116,7 @@ class Player(Model):
     name: str
     stack: int
     sitting_out: bool
+    bought: int = 0
 
 
 class Shift(Model):
@@ -134,3 +135,5 @@ class Shift(Model):
     faults: dict[str, str]
     last: Hand | None
     closed: Closing | None
+    owed: list[tuple[int, int, int]] = []
+    moved: list[tuple[int, int, int, int]] = []

@@ -26,7 +26,7 @@ _TOLD = {
     "killed": say("Seat {seat}'s hand is dead"),
     "recount": say("Seat {seat} is recounted, and has {amount:money} behind"),
 }
-_ENDED: dict[str, SeatState] = {"fold": "folded", "killed": "folded", "muck": "mucked"}
+_ENDED: dict[str, SeatState] = {"fold": "folded", "killed": "dead", "muck": "mucked"}
 
 
 @dataclass

@@ -14,6 +14,7 @@ class Words(NamedTuple):
     template: str
     values: Mapping[str, Any]
     plural: str | None = None  # the template for when `n` is not one
+    about: str | None = None  # of a refusal, the answer that is at fault
 
 
 def say(template: str, /, **values: Any) -> Words:
@@ -27,9 +28,9 @@ def say_n(template: str, plural: str, /, n: int, **values: Any) -> Words:
 class Refusal(Exception):
     """The rules or the table do not allow this. Nothing has changed."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, about: str | None = None) -> None:
         super().__init__(words.template)
-        self.words = words
+        self.words = words._replace(about=about) if about else words
 
 
 class English(Formatter):

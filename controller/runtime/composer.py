@@ -8,6 +8,7 @@ from controller.runtime.keys import Showing, Task, with_keys
 from controller.runtime.recorder import Recorder
 from controller.runtime.tools.toolbox import Toolbox
 from controller.table.commands.base import Stamp
+from controller.table.commands.floor import freeze_key
 from controller.table.procedure import keys
 from controller.table.public import public_view
 from controller.table.view import Step, View
@@ -28,7 +29,8 @@ def compose(recorder: Recorder, toolbox: Toolbox, begin_anew: Callable[[Stamp], 
         step = Step("halted", say("Stop: the disk is full or failing"), (remedy,))
         return with_keys(view._replace(step=step), [])
     if tool := toolbox.tool:
-        return with_keys(tool.view(view), tool.tasks())
+        floor = [freeze_key(table)._replace(where="floor")] if tool.gives_way else []
+        return with_keys(tool.view(view), [*tool.tasks(), *floor])
     return with_keys(view, [*keys(table, view.step), *toolbox.tasks(view.step)])
 
 

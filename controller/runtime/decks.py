@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from controller.files.private import sync_folder
 from controller.table.commands import devices
-from firmware_bridge.deck import Deck, load_decks
+from firmware_bridge.deck import Deck, deck_files, load_deck, load_decks
 from firmware_bridge.signals import Draw
 
 if TYPE_CHECKING:
@@ -30,6 +31,17 @@ class TaggedDecks:
 
     def save(self, deck: Deck) -> None:
         deck.save(self.folder)
+        self.decks = load_decks(self.folder)
+
+    def retire(self, name: str) -> None:
+        """Its file is kept in the folder `retired`, and its cards are foreign from now on."""
+        retired = self.folder / "retired"
+        retired.mkdir(0o700, exist_ok=True)
+        self.decks[name].save(retired)
+        for path in deck_files(self.folder):
+            if load_deck(path).name == name:
+                path.unlink()
+        sync_folder(self.folder)
         self.decks = load_decks(self.folder)
 
 

@@ -38,12 +38,14 @@ def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
     for key in keys:
         by_name.setdefault(key.name, key)
         offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)
+        if isinstance(key, Key) and key.detail:
+            offer = offer._replace(seat=key.seat, folds=key.folds, detail=key.detail)
         match key.where:
             case "choice":
                 choices.append(offer)
                 if isinstance(key, Key) and key.incident == "mistake":  # it is looked for there too
                     menus["wrong"] = (*menus.get("wrong", ()), offer)
-            case "wrong" | "seats" | "floor" | "table" as menu:
+            case "wrong" | "seats" | "floor" | "table" | "ahead" as menu:
                 menus[menu] = (*menus.get(menu, ()), offer)
             case button:
                 buttons[button] = offer

@@ -7,7 +7,7 @@ colour alone.
 from controller.table.view import SeatView, View
 from firmware_bridge.gpio.panel import Lamp, Sound
 
-_ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card")
+_ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query")
 _ALARMS = ("floor", "frozen", "halted")
 
 

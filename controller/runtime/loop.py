@@ -26,7 +26,7 @@ from controller.settings.staff import Staff, WrongPin
 from controller.table import decide, facts
 from controller.table.commands.base import Key, Stamp
 from controller.table.commands.devices import Elapse
-from controller.table.commands.shift import Record
+from controller.table.commands.shift import Record, SignOut
 from controller.table.view import View
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
@@ -151,12 +151,20 @@ class Controller:
         recorder.retry()
         if not recorder.halted:
             self._staff.record_changes(self._note_staff)
+        people, dealer = self._staff.people, table.shift.dealer
+        if dealer and not recorder.halted and all(person.name != dealer for person in people):
+            recorder.record(SignOut())
         self._timers.still(self._hardware.still_since if view.step.kind == "still" else None)
         quiet = self._inbox.empty() and not self._signals.waiting and not recorder.halted
-        if quiet and (timer := self._timers.take(self._clock.now())):
+        timer = self._timers.take(self._clock.now()) if quiet else None
+        if timer == "tool":
+            self._toolbox.time_out()
+        elif timer:
             recorder.record(Elapse(timer))
-        changed = recorder.table is not table or recorder.halted != (view.step.kind == "halted")
-        if changed or view.picture or view.countdown or view.staff != self._staff.people:
+        changed = (
+            timer or recorder.table is not table or recorder.halted != (view.step.kind == "halted")
+        )
+        if changed or view.picture or view.countdown or view.staff != people:
             self._show()
 
     def _note_staff(self, changes: list[str]) -> None:
@@ -198,6 +206,7 @@ class Controller:
             decided = recorder.record(decide.Press(key, answers, stamp))
             if any(isinstance(fact, _SHOE_LOADED) for fact in decided):
                 self._reload(at)
+            self._toolbox.close()  # only the floor's Freeze and Resume reach the table past a tool
             return
         try:
             key.run(**answers, **({"stamp": stamp} if key.needs else {}))
@@ -205,7 +214,8 @@ class Controller:
             recorder.damage = damage
         except (DiskTrouble, OSError):
             raise Refusal(DISK_TROUBLE) from None
-        self._reload(at)  # a tool asks for cards that may have been through the shoe just now
+        if not table.deal:
+            self._reload(at)  # a tool asks for cards that may have been through the shoe just now
 
     def _reload(self, at: float) -> None:
         self._signals.loaded_at = at
@@ -216,12 +226,14 @@ class Controller:
         self._signals.drop_draws()
 
     def _show(self, answered: bool = False) -> None:
-        self._presenter.show(self._compose(), answered)
+        self._presenter.show(self._compose(answered), answered)
 
-    def _compose(self) -> Showing:
+    def _compose(self, answered: bool = False) -> Showing:
         view, keys = compose(self._recorder, self._toolbox, self._begin_anew)
         now = self._clock.now()
         self._timers.follow(self._recorder.table, now)
+        tool = self._toolbox.tool
+        self._timers.tool(tool.closes_in if tool else None, now, answered)
         countdown, staff = self._timers.countdown(now), self._staff.people
         view = view._replace(staff=staff, countdown=countdown, simulated=self._simulated)
         return Showing(view, keys)

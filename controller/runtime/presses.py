@@ -16,6 +16,7 @@ from controller.table.commands.showdown import Pay
 
 DOUBLE_TAP = 0.15  # seconds
 PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
+BEFORE_MUCK = 0.7  # Fold and Muck share a key too, and no player is asked and mucks so fast
 STALL = 0.25  # a press made while one turn of the loop takes longer was made blind
 
 STALLED = say("The table was busy: look, and press again")
@@ -40,16 +41,23 @@ def find_key(showing: Showing, press: Press) -> Key | Task:
 def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:
     """Whose it is, if the key needs one. The hash is too slow for the table's thread."""
     if key.needs and not key.refusal:
-        return staff.verify(press.who, press.pin, key.needs).name
+        try:
+            return staff.verify(press.who, press.pin, key.needs).name
+        except Refusal as refusal:
+            refusal.words = refusal.words._replace(about="pin")
+            raise
     return None
 
 
 def read_press(key: Key | Task, press: Press, chip: int) -> tuple[Mapping[str, int | str], str]:
     """Its answers, and the floor's reason."""
-    reason = read_text(press.reason) if key.needs == "floor" else ""
-    if key.needs == "floor" and not reason:
-        raise Refusal(say("The floor must give a reason"))
-    return read_answers(key.asks, press.answers, chip), reason
+    answers = read_answers(key.asks, press.answers, chip)
+    if key.needs != "floor":
+        return answers, ""
+    reason = read_text(press.reason, about="reason")
+    if not reason:
+        raise Refusal(say("The floor must give a reason"), about="reason")
+    return answers, reason
 
 
 class Pace:
@@ -57,7 +65,7 @@ class Pace:
 
     def __init__(self) -> None:
         self._busy_since: float | None = None
-        self._pressed_at = self._paid_at = self._stalled_until = -inf
+        self._pressed_at = self._paid_at = self._folded_at = self._stalled_until = -inf
 
     @property
     def busy(self) -> bool:
@@ -86,8 +94,12 @@ class Pace:
     def check_key(self, key: Key, at: float) -> None:
         if key.command is BeginHand and at - self._paid_at < PUSHING_POTS:
             raise Refusal(say("Push the pots and shuffle first"))
+        if key.mucks and at - self._folded_at < BEFORE_MUCK:
+            raise Refusal(say("Two presses came together: only the first counts"))
 
     def accepted(self, key: Key | Task, at: float) -> None:
         self._pressed_at = at
+        if key.where == "fold":
+            self._folded_at = at
         if isinstance(key, Key) and key.command is Pay:
             self._paid_at = at

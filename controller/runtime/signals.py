@@ -45,7 +45,7 @@ class Signals:
                 self.waiting.appendleft(report)
             case _ if report.at < self.loaded_at:
                 pass
-            case Draw() if tool := self._toolbox.tool:
+            case Draw() if (tool := self._toolbox.tool) and not recorder.table.deal:
                 tool.draw(report)
             case Draw():
                 recorder.record(self._decks.identify(report))

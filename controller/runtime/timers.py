@@ -1,6 +1,7 @@
 """When the table's timers fall due. The table has no clock, and learns of them as commands."""
 
 from math import ceil
+from typing import Literal
 
 from controller.table.commands.devices import Timer
 from controller.table.state import Table
@@ -8,10 +9,12 @@ from controller.table.state import Table
 STILL = 1.0  # seconds without a draw before a street's upcards are shown
 CLOCK = 30.0
 
+Due = Timer | Literal["tool"]
+
 
 class Timers:
     def __init__(self) -> None:
-        self._due: dict[Timer, float] = {}
+        self._due: dict[Due, float] = {}
 
     def follow(self, table: Table, now: float) -> None:
         deal, shift = table.deal, table.shift
@@ -21,7 +24,13 @@ class Timers:
         charging = bool(shift.terms.time_charge and shift.dealer)
         self._keep("time_charge", charging, now + 60 * shift.terms.time_minutes)
 
-    def _keep(self, timer: Timer, running: bool, due: float) -> None:
+    def tool(self, closes_in: float | None, now: float, pressed: bool) -> None:
+        """Each press gives an open tool its time anew."""
+        if pressed:
+            self._due.pop("tool", None)
+        self._keep("tool", closes_in is not None, now + (closes_in or 0))
+
+    def _keep(self, timer: Due, running: bool, due: float) -> None:
         if running:
             self._due.setdefault(timer, due)
         else:
@@ -36,7 +45,7 @@ class Timers:
     def next_due(self) -> float:
         return min(self._due.values(), default=float("inf"))
 
-    def take(self, now: float) -> Timer | None:
+    def take(self, now: float) -> Due | None:
         for timer, due in self._due.items():
             if due <= now:
                 del self._due[timer]
@@ -44,4 +53,5 @@ class Timers:
         return None
 
     def countdown(self, now: float) -> int | None:
-        return max(0, ceil(self._due["clock"] - now)) if "clock" in self._due else None
+        due = self._due.get("tool", self._due.get("clock"))
+        return None if due is None else max(0, ceil(due - now))

@@ -3,23 +3,25 @@
 from collections.abc import Callable, Iterator
 
 from controller.rules.opening import open_pairs, opener
-from controller.table import facts, proof
+from controller.rules.words import Refusal
+from controller.table import facts, proof, turns
 from controller.table.dealing import boards, due, plan_for, seats_changed, shoe_open
 from controller.table.facts import Fact
 from controller.table.phase import Phase
-from controller.table.rounds import turn_passed
 from controller.table.state import Deal, Table
 
 
 def advance(table: Table) -> Iterator[Fact]:
     """Go from phase to phase, until the hand waits for a card or a person."""
     deal = table.deal
-    if deal is None or deal.felt.counting:
+    if deal is None:
         return
     phase = None
-    while phase is not deal.phase:
+    while phase is not deal.phase and not deal.felt.counting:
         phase = deal.phase
         yield from _PHASES[phase](deal)
+    if deal.keyed_early and (not proof.awaits_stillness(deal) or proof.suspect(deal, deal.street)):
+        yield facts.EarlyActsEnded(dropped=True)
 
 
 def _dealing(deal: Deal) -> Iterator[Fact]:
@@ -56,6 +58,8 @@ def _proving(deal: Deal) -> Iterator[Fact]:
     questions = deal.short_antes or deal.exposed_seventh
     if deal.street in felt.closed and not questions and not proof.to_key(deal):
         yield from open_betting(deal)
+        if deal.keyed_early:
+            yield from _apply_early_acts(deal)
 
 
 def open_betting(deal: Deal, first: int | None = None) -> Iterator[Fact]:
@@ -63,7 +67,19 @@ def open_betting(deal: Deal, first: int | None = None) -> Iterator[Fact]:
     first, pairs = first or opener(showing, deal.terms.house), open_pairs(showing)
     after.open(first, pairs)
     yield facts.BettingOpened(deal.street, first, tuple(sorted(pairs)))
-    yield turn_passed(after)
+    yield turns.turn_passed(after)
+
+
+def _apply_early_acts(deal: Deal) -> Iterator[Fact]:
+    for act in deal.keyed_early:
+        if not deal.betting.waiting or deal.short_bet:
+            break
+        try:
+            yield from turns.take(deal, act)
+        except Refusal:
+            break
+    else:
+        yield facts.EarlyActsEnded()
 
 
 def _betting(deal: Deal) -> Iterator[Fact]:

@@ -15,7 +15,13 @@ MAX_TEXT = 200
 def read_answers(
     asks: Sequence[Ask], given: Mapping[str, int | str], chip: int
 ) -> dict[str, int | str]:
-    return {ask.name: _answer(ask, str(given.get(ask.name, "")).strip(), chip) for ask in asks}
+    answers = {}
+    for ask in asks:
+        try:
+            answers[ask.name] = _answer(ask, str(given.get(ask.name, "")).strip(), chip)
+        except Refusal as refusal:
+            raise Refusal(refusal.words, about=ask.name) from None
+    return answers
 
 
 def _answer(ask: Ask, text: str, chip: int) -> int | str:
@@ -23,7 +29,11 @@ def _answer(ask: Ask, text: str, chip: int) -> int | str:
         case "amount":
             return _amount(text, chip)
         case "text":
-            return read_text(text)
+            return read_text(text, ask.name)
+        case "number" if re.fullmatch("[0-9]{1,18}", text):
+            return int(text)
+        case "time" if time := re.fullmatch("([01]?[0-9]|2[0-3])[:.]?([0-5][0-9])", text):
+            return f"{time[1]:0>2}:{time[2]}"
         case "card" if face := parse_face(text):
             return face
     for option in ask.options:
@@ -32,9 +42,9 @@ def _answer(ask: Ask, text: str, chip: int) -> int | str:
     raise Refusal(say("That is no answer to “{question}”", question=ask.label))
 
 
-def read_text(text: str) -> str:
+def read_text(text: str, about: str) -> str:
     if len(text) > MAX_TEXT:
-        raise Refusal(say("That is too long: {most} letters at most", most=MAX_TEXT))
+        raise Refusal(say("That is too long: {most} letters at most", most=MAX_TEXT), about)
     # Half of a surrogate pair is no text, and could not be stored.
     return " ".join(text.encode(errors="replace").decode().split())
 

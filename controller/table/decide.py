@@ -43,8 +43,14 @@ class Press(Command):
             raise Refusal(key.refusal)
         if key.needs and not stamp.by:
             raise Refusal(say("That needs a PIN"))
+        signed = {"stamp": stamp} if key.signed else {}
+        command = key.command(**self.answers, **signed)
         if deal and deal.evidence.alarms:
             yield facts.AlarmSeen()
+        if key.query and (query := key.query(table, **self.answers)):
+            decide(table, command)  # what would be refused is not worth asking about
+            yield query
+            return
         if key.undo:
             floor = key.floor_undoes or key.needs == "floor"
             amount = key.label.values.get("amount")
@@ -53,5 +59,4 @@ class Press(Command):
             yield incident(table, key.incident, key.label, stamp)
         if deal and deal.ruling and key.incident == "mistake":
             yield facts.RulingFollowed()
-        signed = {"stamp": stamp} if key.signed else {}
-        yield from key.command(**self.answers, **signed).decide(table)
+        yield from command.decide(table)

@@ -104,8 +104,16 @@ class DeckEnrolled(Fact):
     replaced_card: bool = False
 
 
+class DeckRetired(Fact):
+    """On record before the deck's file is put away."""
+
+    deck: str
+    by: str | None = None
+    reason: str = ""
+
+
 class DecksOrdered(Fact):
-    decks: tuple[str, ...]  # the next to be dealt comes first
+    decks: tuple[str, ...]  # the next to be dealt, the other one in play, and then any spares
 
 
 class DecksVerified(Fact):
@@ -153,6 +161,19 @@ class Cash(Fact):
     name: str
     amount: int  # a correction may be negative
     dealer: str
+
+
+class AmountQueried(Fact):
+    """It is far from the recorded stack, and counts only once the dealer has looked again."""
+
+    what: Literal["cash_out", "stack", "all_in", "all_in_at_the_ante"]
+    seat: int
+    amount: int
+    recorded: int
+
+
+class QueryAnswered(Fact):
+    pass
 
 
 class TimeChargeDue(Fact):
@@ -217,10 +238,21 @@ class AwardAmended(Fact):
     record: HandRecord  # as it now stands
 
 
+class ChipsOwed(Fact):
+    """An amendment's chips. They move at once between hands, and else when the hand ends."""
+
+    player: int
+    to_player: int
+    amount: int
+
+
 class ChipsMoved(Fact):
+    """The first of those owed."""
+
     seat: int
     to: int
     amount: int
+    short: int = 0  # what the giver no longer had
 
 
 # Betting
@@ -254,6 +286,16 @@ class TurnPassed(Fact):
     uncapped: bool = False
     aggressor: int | None = None
     open_folds: tuple[int, ...] = ()  # folded, and still dealt to
+
+
+class KeyedEarly(Fact):
+    """An act keyed while a street is held, which waits for that street to show."""
+
+    act: Act
+
+
+class EarlyActsEnded(Fact):
+    dropped: bool = False  # some could not be applied
 
 
 class StackRanOut(Fact):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from controller.rules.dealing import DECK, Place
-from controller.table.facts import CardsCounted, Doubt, Sign, SignSeen
+from controller.table.facts import Doubt, Fact, Sign, SignSeen
 
 
 class Face(NamedTuple):
@@ -45,7 +45,7 @@ class Evidence:
     draws: int = 0
     signs: tuple[SignSeen, ...] = ()
     keyed_hands: frozenset[int] = frozenset()  # once given up, or otherwise in doubt
-    alarms: tuple[SignSeen | CardsCounted, ...] = ()  # that the dealer has yet to see
+    alarms: tuple[Fact, ...] = ()  # that the dealer has yet to see
     counted_at: int | None = None  # how many draws there had been at the last count
 
     def signs_of(self, street: int) -> list[Sign]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from controller.rules.cards import LOW_RANK
+from controller.rules.cards import LOW_RANK, RANK
+from controller.rules.moves import Move
 from controller.rules.pots import Award
 from controller.rules.ranking import Category, best_high, best_low
 from controller.rules.words import Words, say
+from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import PotView, Share
 
 _HIGHS = {
@@ -29,7 +31,10 @@ _HALVES = {
 
 
 def name_high(cards: Sequence[str]) -> Words:
-    return _HIGHS[Category(best_high(cards).strength[0])]
+    category, top, *_ = best_high(cards).strength
+    if category == Category.STRAIGHT_FLUSH and top == RANK["As"]:
+        return say("Royal flush")
+    return _HIGHS[Category(category)]
 
 
 def name_low(five: Sequence[str]) -> Words:
@@ -46,6 +51,18 @@ def name_pot(index: int, pots: int) -> Words:
     if index:
         return say("Side pot {n}", n=index) if pots > 2 else say("Side pot")
     return say("Main pot") if pots > 1 else say("Pot")
+
+
+def give_back(moves: Sequence[Move]) -> list[Words]:
+    """An uncalled bet, from when it is returned in the record until play goes on."""
+    last = next((move for move in reversed(moves) if move.kind != "recount"), None)
+    if last is None or last.kind != "returned":
+        return []
+    return [say("Give {amount:money} back to seat {seat}", amount=-last.chips, seat=last.seat)]
+
+
+def paid_seats(record: HandRecord) -> list[SeatRecord]:
+    return [seat for seat in record.seats if any(a.seat == seat.seat for a in record.awards)]
 
 
 def pot_views(awards: Sequence[Award]) -> tuple[PotView, ...]:

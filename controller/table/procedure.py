@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from controller.rules.words import say
 from controller.table import proof
 from controller.table.commands import (
+    ahead,
     betting,
     count,
     dealing,
     floor,
     keying,
+    query,
     rulings,
     seating,
     shift,
@@ -19,6 +21,7 @@ from controller.table.commands import (
 )
 from controller.table.commands.base import Key
 from controller.table.dealing import loose_street
+from controller.table.payout import give_back
 from controller.table.phase import Phase
 from controller.table.ruling_words import ruling_step
 from controller.table.state import Deal, Table
@@ -28,9 +31,18 @@ from controller.table.view import Step
 def next_step(table: Table) -> Step:
     if table.shift.frozen:
         return Step("frozen", say("The floor has frozen the table"))
+    if table.query:
+        return query.query_step(table, table.query)
     if table.deal is None:
         return shift.between_step(table)
-    return _interruption(table.deal) or _phase_step(table)
+    if table.shift.dealer is None:  # taken off the staff in mid-hand
+        return shift.SIGN_IN_STEP
+    if step := _interruption(table.deal):
+        return step
+    step = _phase_step(table)
+    if uncalled := give_back(table.deal.betting.moves):
+        return step._replace(details=(*uncalled, *step.details))
+    return step
 
 
 def _interruption(deal: Deal) -> Step | None:
@@ -56,7 +68,8 @@ def _phase_step(table: Table) -> Step:
             return shoe.held_step(deal)
         if place := proof.last_upcard(deal):
             return keying.last_upcard_step(deal, place)
-        return Step("still", say("The street is out"))
+        waiting = (say("What you keyed counts when it shows"),) if deal.keyed_early else ()
+        return Step("still", say("The street is out"), waiting)
     if place := proof.to_key(deal):
         return keying.key_step(deal, place)
     match deal.phase:
@@ -70,6 +83,10 @@ def _phase_step(table: Table) -> Step:
 
 
 def keys(table: Table, step: Step) -> Iterator[Key]:
+    if table.query:
+        yield from query.query_keys(table.query)
+        yield floor.freeze_key(table)
+        return
     if not table.shift.frozen:
         if table.deal:
             yield from _step_keys(table, step)
@@ -87,6 +104,10 @@ def _step_keys(table: Table, step: Step) -> Iterator[Key]:
     """Those that answer the step itself."""
     deal = table.playing
     match step.kind:
+        case "sign_in":
+            yield shift.sign_in_key()
+        case "still":
+            yield from betting.early_keys(deal)
         case "count":
             yield count.count_key(deal)
         case "floor" if deal.floor_call:
@@ -105,6 +126,7 @@ def _step_keys(table: Table, step: Step) -> Iterator[Key]:
             yield from betting.SEVENTH_KEYS
         case "act":
             yield from betting.act_keys(deal)
+            yield from ahead.ahead_keys(deal)
         case "show" if step.seat:
             yield from showdown.show_keys(deal, step.seat)
         case "payout":

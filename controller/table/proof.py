@@ -145,7 +145,7 @@ def in_doubt(deal: Deal, street: int) -> bool:
     return any(deal.card(felt.lies[place]).read is None for place in felt.street(street))
 
 
-def _suspect(deal: Deal, street: int) -> bool:
+def suspect(deal: Deal, street: int) -> bool:
     """Whether the count alone will not do, because of trouble here or on the street before."""
     after_doubt = deal.felt.standing.get(street - 1) == "doubt"
     return after_doubt or bool(deal.evidence.signs_of(street)) or in_doubt(deal, street)
@@ -162,7 +162,7 @@ def last_upcard(deal: Deal) -> Place | None:
     street = deal.street
     upcards = [place for place in places_of(deal, street) if place.facing in ("up", "common")]
     # With the betting over, no keyed bet marks where one street ends and the next begins.
-    if upcards and (street == 3 or deal.betting.over or _suspect(deal, street)):
+    if upcards and (street == 3 or deal.betting.over or suspect(deal, street)):
         return upcards[-1]
     return None
 
@@ -193,7 +193,7 @@ def awaits_stillness(deal: Deal) -> bool:
 def close_on_stillness(deal: Deal) -> Iterator[Fact]:
     """The shoe is still after a street that needs no proof, or has no upcard to give one."""
     street = deal.street
-    if _suspect(deal, street):
+    if suspect(deal, street):
         yield from doubt(deal, street)
         yield facts.StreetClosed(street)
     else:

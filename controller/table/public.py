@@ -1,6 +1,7 @@
 """Makes the public view. Every face in it has come through `Deal.public`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from controller.rules.dealing import STREETS, Place
 from controller.rules.house import MAX_SEATS
@@ -8,12 +9,12 @@ from controller.rules.pots import Award, build_pots
 from controller.rules.words import Words, say, say_n
 from controller.table import facts
 from controller.table.commands import count, shoe
-from controller.table.commands.betting import describe
 from controller.table.commands.shift import verify_alarm
 from controller.table.payout import name_hand, name_pot, pot_views
 from controller.table.procedure import next_step
 from controller.table.records import Player, Shift
 from controller.table.state import ACTIONS, Deal, Table
+from controller.table.turns import describe
 from controller.table.view import CardView, PotView, SeatState, SeatView, Share, View
 
 _DOWN = CardView(None, up=False)
@@ -36,7 +37,7 @@ def public_view(table: Table) -> View:
         language=shift.language,
     )
     if deal:
-        return _in_play(view, deal)
+        return _in_play(view, deal, shift)
     if table.verifying:
         alarm, passed = verify_alarm(table), len(set(table.verifying) - {None})
         return view._replace(alarms=(alarm,) if alarm else (), progress=(passed, 52))
@@ -55,18 +56,23 @@ def _just_paid(view: View, shift: Shift) -> View:
     last = shift.last
     if last is None:
         return view
+    now = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}  # players may have moved
     if not last.void:
-        seats = tuple(_crowned(seat, last.awards) for seat in view.seats)
-        return view._replace(seats=seats, pots=pot_views(last.awards), rake=last.rake)
+        awards = [replace(a, seat=seat) for a in last.awards if (seat := now[a.seat])]
+        view = view._replace(seats=tuple(_crowned(seat, awards) for seat in view.seats))
+        if len(awards) < len(last.awards):
+            return view  # a winner has left, so the pots have long been pushed
+        return view._replace(pots=pot_views(awards), rake=last.rake)
     chips = [move for move in last.moves if move.kind != "recount"]
     shares = tuple(
-        Share(seat.seat, say("Back"), sum(move.chips for move in chips if move.seat == seat.seat))
-        for seat in last.seats
+        Share(seat, say("Back"), sum(move.chips for move in chips if move.seat == then))
+        for then, seat in now.items()
+        if seat
     )
     return view._replace(pots=(PotView(say("Pot"), sum(s.amount for s in shares), shares),))
 
 
-def _in_play(view: View, deal: Deal) -> View:
+def _in_play(view: View, deal: Deal, shift: Shift) -> View:
     betting, public = deal.betting, deal.public()
     awarded = deal.awarded if view.step.kind == "payout" else None
     awards = awarded.awards if awarded else ()
@@ -80,7 +86,9 @@ def _in_play(view: View, deal: Deal) -> View:
             cards[place.seat].append(CardView(None, up=True))
         elif place.seat:
             cards[place.seat].append(_DOWN)
-    notes = _notes(deal, public)
+    bought = {seat: player.bought for seat, player in shift.players.items() if player.bought}
+    notes = {seat: say("+{amount:money} next hand", amount=n) for seat, n in bought.items()}
+    notes |= _notes(deal, public)
     seats = list(view.seats)
     dealt_to = deal.hand.dealt_to
     for seat in deal.opening:
@@ -113,14 +121,20 @@ def _alarms(deal: Deal) -> Iterator[Words]:
     if "blind" in doubts:
         doubts.discard("unread")  # the two read alike
     yield from (words for doubt, words in shoe.DOUBTS.items() if doubt in doubts)
-    for alarm in dict.fromkeys(a for a in deal.evidence.alarms if isinstance(a, facts.SignSeen)):
-        if alarm.sign == "stray":
-            yield shoe.STRAYED
-        else:
-            yield say("A bet was keyed, and the shoe has not counted the whole street")
-    for counted in deal.evidence.alarms:
-        if isinstance(counted, facts.CardsCounted):
-            yield count.query(counted)
+    told = []
+    for alarm in deal.evidence.alarms:
+        match alarm:
+            case facts.SignSeen(sign="stray"):
+                words = shoe.STRAYED
+            case facts.SignSeen():
+                words = say("A bet was keyed, and the shoe has not counted the whole street")
+            case facts.CardsCounted():
+                words = count.query(alarm)
+            case _:
+                words = say("What was keyed before the street showed did not count: key it again")
+        if words not in told:
+            told.append(words)
+    yield from told
     if held := len(deal.felt.held):
         yield say_n("{n} card is held: none was due", "{n} cards are held: none was due", held)
         if seats := tuple(deal.betting.waiting):
@@ -133,10 +147,10 @@ def _alarms(deal: Deal) -> Iterator[Words]:
 
 
 def _state(deal: Deal, seat: int) -> SeatState:
-    if seat not in deal.betting.live:
-        return "folded"
-    if seat in deal.hand.mucked:
-        return "mucked"
+    if seat not in deal.betting.live or seat in deal.hand.mucked:
+        if any(move.kind == "killed" and move.seat == seat for move in deal.betting.moves):
+            return "dead"
+        return "mucked" if seat in deal.hand.mucked else "folded"
     return "live" if deal.betting.stacks[seat] or seat in deal.short_antes else "all_in"
 
 

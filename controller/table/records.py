@@ -1,6 +1,7 @@
 """What outlasts a hand: its record, the players, and the shift's books."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from controller.rules.moves import Move
 from controller.rules.pots import Award
@@ -71,6 +72,20 @@ class Player:
     name: str
     stack: int = 0
     sitting_out: bool = False
+    bought: int = 0  # during a hand, to play from the next
+
+
+class Owed(NamedTuple):
+    player: int
+    to_player: int
+    amount: int
+
+
+class Moved(NamedTuple):
+    seat: int
+    to: int
+    amount: int
+    short: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +99,7 @@ class Shift:
     last_player: int = 0  # the number of the last to sit down
     dealer: str | None = None
     language: str = "en"
-    decks: tuple[str, ...] = ()  # the next to be dealt comes first
+    decks: tuple[str, ...] = ()  # the next to be dealt, the other one in play, and any spares
     verified: tuple[str, ...] = ()
     books: Books = field(default_factory=Books)
     time_due: bool = False
@@ -92,6 +107,8 @@ class Shift:
     faults: dict[Device, Trouble] = field(default_factory=dict)
     last: HandRecord | None = None
     closed: Closing | None = None
+    owed: tuple[Owed, ...] = ()  # when the hand in play ends
+    moved: tuple[Moved, ...] = ()  # since the last hand
 
     def seat_of(self, player: int) -> int | None:
         return next((seat for seat, p in self.players.items() if p.number == player), None)

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from controller.rules.betting import Betting
+from controller.rules.betting import Act, Betting
 from controller.rules.dealing import Place
 from controller.rules.hand import Hand
 from controller.rules.moves import Move
@@ -38,6 +38,7 @@ class Deal:
     absent: frozenset[int] = frozenset()
     clock: int | None = None  # the seat on which it has been called
     time_up: bool = False
+    keyed_early: tuple[Act, ...] = ()
     by_the_book: bool = True
 
     # Questions, each of which interrupts the phase until it is answered.
@@ -103,9 +104,16 @@ class Table:
     deal: Deal | None = None
     undo: tuple[Snapshot, ...] = ()
     verifying: tuple[str | None, ...] = ()  # cards passed so far; None is one of another deck
+    query: facts.AmountQueried | None = None
 
     def copy(self) -> "Table":
-        return Table(self.shift, self.deal and self.deal.copy(), self.undo, self.verifying)
+        deal = self.deal and self.deal.copy()
+        return Table(self.shift, deal, self.undo, self.verifying, self.query)
+
+    @property
+    def finished(self) -> int:
+        """The number of the last hand that is over."""
+        return self.shift.hands - 1 if self.deal else self.shift.hands
 
     @property
     def playing(self) -> Deal:

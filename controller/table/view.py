@@ -11,10 +11,10 @@ from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.signals import Button
 
 Role = Literal["dealer", "floor"]
-Menu = Literal["wrong", "seats", "floor", "table"]
+Menu = Literal["wrong", "seats", "floor", "table", "ahead"]
 Where = Button | Menu | Literal["choice"]  # a key's place on the screen; a choice is by the step
 Facing = Literal["down", "up", "burn", "common"]
-SeatState = Literal["empty", "out", "waiting", "live", "all_in", "folded", "mucked"]
+SeatState = Literal["empty", "out", "waiting", "live", "all_in", "folded", "mucked", "dead"]
 StepKind = Literal[
     # between hands
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
@@ -23,7 +23,7 @@ StepKind = Literal[
     # chips
     "act", "all_in_or_more", "exposed_seventh", "show", "payout",
     # interruptions
-    "ruling", "floor", "frozen", "halted", "errand",
+    "query", "ruling", "floor", "frozen", "halted", "errand",
 ]  # fmt: skip
 
 
@@ -36,11 +36,12 @@ class Ask(NamedTuple):
     """One thing to enter before a press is sent.
 
     The answer to a choice is its option's value; to an amount, decimal text in currency units with
-    a point ("12.5"); to a card, a face. A text may be left empty.
+    a point ("12.5"); to a card, a face; to a number, its digits; to a time, "HH:MM". A text may
+    be left empty.
     """
 
     name: str
-    kind: Literal["choice", "amount", "card", "text"]
+    kind: Literal["choice", "amount", "card", "number", "time", "text"]
     label: Words
     options: tuple[Option, ...] = ()
     default: int | None = None  # cents
@@ -54,6 +55,9 @@ class Offer(NamedTuple):
     asks: tuple[Ask, ...] = ()
     needs: Role | None = None  # a name and a PIN; from the floor, a reason too
     refusal: Words | None = None
+    seat: int | None = None  # the later seat that it skips ahead to
+    folds: tuple[int, ...] = ()  # the seats that it folds on the way
+    detail: Words | None = None  # all that it does on the way
 
 
 class Step(NamedTuple):
@@ -128,7 +132,8 @@ class View(NamedTuple):
     # The runtime fills in the rest.
     prompt: int = 0  # a press names the prompt that it answers
     staff: tuple[tuple[str, Role], ...] = ()
-    countdown: int | None = None  # seconds left on a called clock
+    banner: Words | None = None  # that hidden cards are open
+    countdown: int | None = None  # seconds left on a called clock, or until those cards close
     progress: tuple[int, int] | None = None  # done, of
     picture: bool = False  # the camera's set-up picture is being served
     simulated: bool = False

@@ -8,7 +8,7 @@ from random import Random
 from typing import get_args
 
 from controller.display.live_table import Press
-from controller.runtime.presses import DOUBLE_TAP, PUSHING_POTS
+from controller.runtime.presses import BEFORE_MUCK, DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Button
@@ -113,12 +113,14 @@ class Table:
 
     # Keys
 
-    def press(self, key: str, /, *, after: float = PACE, **answers: Answer) -> None:
+    def press(self, key: str, /, *, after: float | None = None, **answers: Answer) -> None:
         """Press a key `after` so many seconds since the last. A refusal fails the test.
 
         Besides the key's own answers, `who`, `pin`, `reason` and `prompt` may be given.
         """
         __tracebackhide__ = True
+        if after is None:
+            after = PACE + BEFORE_MUCK if key == "muck" else PACE
         self._pace(after)
         refusal = self._press(key, self.screen, answers)
         assert refusal is None, f"The table refused {key}: {refusal}"

@@ -65,6 +65,8 @@ class Dealer:
             if self.view.prompt != prompt:
                 return
         self.rig.key(key, None, **answers)
+        if self.view.step.kind == "query":  # every amount is as it was counted on the felt
+            self.rig.key("amount_is_right")
 
     def pause(self, seconds: float) -> None:
         """Time in which nobody touches the table. A live demo has no need of it."""

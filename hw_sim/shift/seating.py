@@ -55,6 +55,11 @@ class Seating:
     def leave(self, seat: int) -> None:
         self.felt.miscounted.discard(seat)
         self.rig.key("cash_out", seat=seat, amount=self.felt.stacks.pop(seat))
+        self._confirm()
+
+    def _confirm(self) -> None:
+        if self.rig.view.step.kind == "query":
+            self.rig.key("amount_is_right")
 
     def tidy(self) -> None:
         """Deal with the broke, and fill the table to the number wanted."""
@@ -62,6 +67,7 @@ class Seating:
         for seat in list(stacks):
             if stacks[seat] and not rig.view.seats[seat - 1].stack:
                 rig.key("recount", seat=seat, amount=stacks[seat])
+                self._confirm()
             elif not stacks[seat] and (seat in self.felt.miscounted or self.chance.random() < 0.5):
                 self.leave(seat)
             elif not stacks[seat]:

@@ -42,6 +42,12 @@ def follow(table, felt=HANDS):
     raise AssertionError("The screen goes round in circles")
 
 
+def all_in_for(table, amount):
+    """For a player whose recorded stack is far larger, so that the table asks again."""
+    table.press("all_in_for", amount=amount)
+    table.press("amount_is_right")
+
+
 def call_round(table):
     while table.screen.kind == "act":
         table.press("call")

@@ -1,6 +1,6 @@
 """The seat lamps, read at the pins."""
 
-from tests.scenarios.dealing import HANDS, STACKS, betting_on, to_payout, up_to
+from tests.scenarios.dealing import HANDS, STACKS, all_in_for, betting_on, to_payout, up_to
 
 
 def test_the_lamps_lead_the_deal_and_the_betting(table):
@@ -12,7 +12,7 @@ def test_the_lamps_lead_the_deal_and_the_betting(table):
     table.deal()
     table.play("2 brings in, 3 folds")
     assert table.lamps() == {1: {"live", "to act"}, 2: {"live"}}
-    table.press("all_in_for", amount=2)
+    all_in_for(table, 2)
     assert table.screen.says == "Burn"
     assert table.lamps() == {1: {"live", "all-in"}, 2: {"live"}}
 

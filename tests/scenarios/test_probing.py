@@ -17,7 +17,7 @@ from tests.scenarios.dealing import (
 def look_without_keying(table):
     """Say yes to whatever needs no card and no PIN."""
     for _ in range(4):
-        if table.screen.kind in ("ruling", "check_felt"):
+        if table.screen.kind == "ruling":
             table.press("next")
         table.wait(1.2)
 
@@ -29,10 +29,8 @@ def test_a_keyed_card_is_never_compared_with_a_hidden_one(table, guess):
     table.mishap("unread")
     table.beeps()
     table.press("key_card", card=guess)
-    table.wait(1.5)
-    for street in range(4, 8):
-        if street > 4:
-            table.deal(confirm=False)
+    for _ in range(4, 8):
+        follow(table, HANDS | {3: f"Qh Qd 8s {guess} Th 6s 9h"})
         assert (table.screen.kind, table.screen.alarms) == ("act", [])
         call_round(table)
     assert table.screen.cards[3] == f"-- -- 8s {guess} Th 6s --"

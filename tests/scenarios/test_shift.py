@@ -62,10 +62,24 @@ def test_a_player_who_sits_out_pays_no_ante_and_gets_no_cards(table):
     assert dealt_in(table) == [1, 2, 3]
 
 
-def test_chips_cannot_be_bought_or_taken_away_in_mid_hand(table):
+def test_chips_bought_in_mid_hand_play_from_the_next_and_none_can_be_taken_away(table):
     betting_on(table, 4)
-    for key in "top_up", "cash_out":
-        table.refused(key, seat=1, amount=50)
+    table.refused("cash_out", seat=1, amount=50)
+    table.press("top_up", seat=3, amount=50)
+    assert (table.screen.stacks[3], table.screen.view["seats"][2]["note"]) == (97, "+$50 next hand")
+    table.cut_power()
+    table.restore_power()
+    table.press("count", seat1=4, seat2=4, seat3=4, burned=False)
+    assert finish(table) == {1: 102, 2: 101, 3: 147}
+    table.press("close")
+    assert "unexplained $0" in table.screen.text
+
+
+def test_chips_bought_in_a_void_hand_are_kept(table):
+    betting_on(table, 4)
+    table.press("top_up", seat=3, amount=50)
+    table.press("void")
+    assert table.screen.stacks == {1: 100, 2: 100, 3: 150}
 
 
 def test_one_player_is_no_game(table):
@@ -156,3 +170,14 @@ class TestVerifying:
         table.slip_in("As")
         table.draw(43)
         assert "Passed twice: A♠" in table.screen.details
+        assert "passed twice" in table.refused("next")
+
+    def test_checking_by_hand_over_an_alarm_needs_the_floor(self, table):
+        table.seat(STACKS)
+        assert table.screen.offer("by_hand")["needs"] is None
+        table.stack()
+        table.slip_in("As", deck="red")
+        table.draw()
+        assert "Only the floor" in table.refused("by_hand", who="Dealer 1")
+        table.press("by_hand")
+        assert table.screen.kind == "load"

@@ -35,8 +35,9 @@ def test_an_unread_upcard_is_keyed(table):
     table.draw(2)
     table.mishap("unread")
     assert table.screen.alarms == ["A draw was not read"]
+    assert table.screen.details == ["If a card came out, deal on"]
     table.draw()
-    assert table.screen.says == "Key seat 2's upcard"
+    assert table.screen.says == "Key seat 3's upcard"
     plays_out_cleanly(table, 4)
 
 
@@ -45,9 +46,10 @@ def test_an_unread_hole_card_blocks_nothing_until_it_is_tabled(table):
     up_to(table, 3)
     table.draw()
     table.mishap("unread")
-    to_showdown(table, felt={})
-    table.play("1 shows, 2 shows")
-    assert table.screen.says == "Key a down card of seat 2"
+    to_showdown(table)
+    assert not table.seen & HOLE
+    table.play("1 shows")
+    assert table.screen.says == "Key seat 1's first down card"
     assert finish(table) == CHECKED_DOWN
 
 
@@ -185,9 +187,9 @@ def test_with_the_sensor_dead_the_dealer_says_when_a_street_is_out(table, fault)
         table.draw(9 if street == 3 else 4)
         table.until(lambda screen: "sensor" in screen.faults)
         table.press("next")
+        table.wait(1.2)
         while table.screen.kind == "key_card":
             table.press("key_card", card=HANDS[table.screen.seat].split()[street - 1])
-        table.press("confirm")
         assert table.screen.cards == shown(street)
         call_round(table)
     assert finish(table) == CHECKED_DOWN
@@ -204,9 +206,9 @@ def test_with_the_sensor_dead_an_all_in_is_still_dealt_out(table):
     for street in 5, 6, 7:
         table.draw(4)
         table.press("street_is_out")
+        table.wait(1.2)
         while table.screen.kind == "key_card":
             table.press("key_card", card=HANDS[table.screen.seat].split()[street - 1])
-        table.press("confirm")
         assert table.screen.cards == shown(street)
     assert finish(table) == {1: 102, 2: 6, 3: 0}
 

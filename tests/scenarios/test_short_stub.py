@@ -77,7 +77,7 @@ def test_with_three_in_the_stub_the_common_card_needs_no_reshuffle_and_plays_for
     assert table.screen.common == "Ts"
     to_payout(table, felt={})
     high = table.screen.view["pots"][0]["shares"][0]
-    assert (high["seat"], high["hand"]) == (1, "Straight flush")
+    assert (high["seat"], high["hand"]) == (1, "Royal flush")
 
 
 def test_a_card_set_aside_can_leave_sixth_street_short(table):

@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.scenarios.dealing import betting_on, call_round, finish, follow, to_payout, up_to
+from tests.scenarios.dealing import (
+    all_in_for,
+    betting_on,
+    call_round,
+    finish,
+    follow,
+    to_payout,
+    up_to,
+)
 
 
 def test_a_call_beyond_the_recorded_stack_is_asked_about_and_not_refused(table):
@@ -42,7 +50,7 @@ def test_an_all_in_for_less_makes_a_side_pot_that_is_paid_first(table):
 def test_the_dealer_declares_an_all_in_though_the_record_shows_plenty(table):
     betting_on(table, 4)
     table.play("1 bets")
-    table.press("all_in_for", amount=1)
+    all_in_for(table, 1)
     assert finish(table) == {1: 105, 2: 6, 3: 93}
     table.press("close")
     assert "corrections -$96" in table.screen.text
@@ -52,7 +60,7 @@ def test_the_dealer_declares_an_all_in_though_the_record_shows_plenty(table):
 def test_a_player_with_nothing_left_is_all_in_for_nothing(table):
     betting_on(table, 4)
     table.play("1 bets")
-    table.press("all_in_for", amount=0)
+    all_in_for(table, 0)
     assert finish(table) == {1: 106, 2: 4, 3: 93}
 
 
@@ -60,7 +68,7 @@ def test_a_player_with_nothing_left_is_all_in_for_nothing(table):
 def test_a_declared_all_in_of_half_a_bet_reopens_the_betting(table, chips, reopened):
     betting_on(table, 4)
     table.play("1 bets")
-    table.press("all_in_for", amount=chips)
+    all_in_for(table, chips)
     table.play("3 calls")
     assert ("bet" in table.screen.keys) == reopened
 
@@ -86,6 +94,7 @@ class TestAtTheAnte:
         up_to(table, 3)
         table.refused("ante_all_in", seat=2, amount=3)
         table.press("ante_all_in", seat=2, amount=1)
+        table.press("amount_is_right")
         assert finish(table) == {1: 104, 2: 1, 3: 96}
 
     def test_cards_dealt_before_the_question_is_answered_keep_their_places(self, table):

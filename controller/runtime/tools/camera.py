@@ -6,7 +6,7 @@ from controller.rules.words import Words, say
 from controller.runtime.decks import PlainDecks
 from controller.runtime.keys import Task
 from controller.runtime.recorder import Recorder
-from controller.runtime.tools.tags import NOT_READ, ask_for
+from controller.runtime.tools.tags import NOT_READ, ask_for, record_decks
 from controller.runtime.tools.tool import Tool, taken_over
 from controller.table import facts
 from controller.table.commands.base import Stamp
@@ -73,7 +73,7 @@ class DesignEnrolment(Tool):
             self._alarm = say("Some cards were unclear or out of order: draw them again")
             return
         self.close()
-        self._recorder.record_first(facts.DecksOrdered(self._decks.names))
+        record_decks(self._recorder, self._decks)
 
     def close(self) -> None:
         self._decks.camera.end_errands()

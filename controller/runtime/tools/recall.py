@@ -14,12 +14,14 @@ from controller.table.view import Ask, View
 
 
 class Recall(Tool):
+    gives_way = True
+
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._open(recorder.table.shift.hands)
+        self._open(recorder.table.finished)
 
     def _open(self, number: int, hidden: bool = False) -> None:
-        journal, last = self._recorder.journal, self._recorder.table.shift.hands
+        journal, last = self._recorder.journal, self._recorder.table.finished
         record = journal.hand(number) if 0 < number <= last else None
         if record is None:
             raise Refusal(say("That hand is not on record"))
@@ -35,7 +37,7 @@ class Recall(Tool):
         yield Task("leave", "undo", say("Close"), self.close)
         if number > 1:
             yield Task("earlier", "fold", say("Earlier hand"), partial(self._open, number - 1))
-        if number < self._recorder.table.shift.hands:
+        if number < self._recorder.table.finished:
             yield Task("later", "bet", say("Later hand"), partial(self._open, number + 1))
         if at:
             yield Task("back", "call", say("Step back"), partial(self._turn_to, at - 1))
@@ -54,6 +56,8 @@ class Recall(Tool):
 
     def _open_hidden(self, stamp: Stamp) -> None:
         opened = facts.HiddenOpened(self._number, stamp.by or "", stamp.reason)
-        self._recorder.record_first(opened, facts.UndoLimited())  # no payout is undone after this
+        # No payout is undone after this. Once another hand has begun, none can be.
+        limit = [] if self._recorder.table.deal else [facts.UndoLimited()]
+        self._recorder.record_first(opened, *limit)
         self._open(self._number, hidden=True)
         self._at = len(self._frames) - 1

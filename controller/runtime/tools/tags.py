@@ -1,14 +1,16 @@
-"""Enrolling a deck of RFID cards, or one card of it."""
+"""Enrolling a deck of RFID cards or one card of it, and retiring a deck."""
 
 from collections.abc import Iterator
+from itertools import count
 
 from controller.rules.words import Refusal, Words, say
-from controller.runtime.decks import TaggedDecks
+from controller.runtime.decks import Decks, TaggedDecks
 from controller.runtime.keys import Task
 from controller.runtime.recorder import Recorder
 from controller.runtime.tools.tool import Tool, taken_over
 from controller.table import facts
 from controller.table.commands.base import Stamp
+from controller.table.commands.shift import in_order
 from controller.table.view import View
 from firmware_bridge.deck import Enrolment, KnownTag
 from firmware_bridge.errors import BadInput
@@ -35,15 +37,22 @@ class TagEnrolment(Tool):
             bool(card),
         )
         self._alarm: Words | None = None
-        name = deck or str(len(decks.names) + 1)  # a keypad types no letters
+        known = {name.casefold() for name in decks.names}
+        numbers = map(str, count(len(known) + 1))  # a keypad types no letters
+        name = deck or next(number for number in numbers if number not in known)
+        self._replaces = not card and name.casefold() in known
         try:
             self._enrolment = Enrolment(name, decks.decks.values(), card or None)
         except BadInput:
-            raise Refusal(say("A deck's name is up to 32 letters and digits")) from None
+            raise Refusal(
+                say("A deck's name is up to 32 letters and digits"), about="deck"
+            ) from None
 
     def view(self, table: View) -> View:
         enrolment = self._enrolment
-        view = taken_over(table, ask_for(enrolment.wanted), alarm=self._alarm)
+        warning = say("This replaces deck “{deck}”, whose cards will not play", deck=enrolment.name)
+        details = [warning] if self._replaces else []
+        view = taken_over(table, ask_for(enrolment.wanted), *details, alarm=self._alarm)
         return view._replace(progress=enrolment.progress, deck=enrolment.name)
 
     def tasks(self) -> Iterator[Task]:
@@ -51,7 +60,9 @@ class TagEnrolment(Tool):
         if self._enrolment.progress[0]:
             yield Task("back", "undo", say("Back one card"), self._back)
         if not self._enrolment.wanted:
-            yield Task("save", "next", say("Save"), self._save)
+            yield Task(
+                "save", "next", say("Replace it") if self._replaces else say("Save"), self._save
+            )
 
     def draw(self, draw: Draw) -> None:
         self._alarm = None if draw.identity else NOT_READ
@@ -70,4 +81,14 @@ class TagEnrolment(Tool):
         self._recorder.record_first(facts.DeckEnrolled(deck.name, by, reason, self._one_card))
         self._decks.save(deck)
         self.close()
-        self._recorder.record_first(facts.DecksOrdered(self._decks.names))
+        record_decks(self._recorder, self._decks)
+
+
+def retire_deck(recorder: Recorder, decks: TaggedDecks, deck: str, stamp: Stamp) -> None:
+    recorder.record_first(facts.DeckRetired(deck, stamp.by, stamp.reason))
+    decks.retire(deck)
+    record_decks(recorder, decks)
+
+
+def record_decks(recorder: Recorder, decks: Decks) -> None:
+    recorder.record_first(facts.DecksOrdered(in_order(recorder.table.shift, decks.names)))

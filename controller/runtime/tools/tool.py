@@ -10,6 +10,8 @@ from firmware_bridge.signals import Draw
 
 class Tool:
     closed = False
+    closes_in: float | None = None  # so many seconds after the last press, `time_out` is called
+    gives_way = False  # to the floor's Freeze and Resume
 
     def view(self, table: View) -> View:
         raise NotImplementedError
@@ -22,6 +24,9 @@ class Tool:
 
     def picture(self) -> bytes | None:
         return None
+
+    def time_out(self) -> None:
+        self.close()
 
     def close(self) -> None:
         self.closed = True

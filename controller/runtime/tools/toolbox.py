@@ -9,8 +9,9 @@ from controller.runtime.keys import Task
 from controller.runtime.recorder import Recorder
 from controller.runtime.tools.camera import Aiming, DesignEnrolment
 from controller.runtime.tools.recall import Recall
-from controller.runtime.tools.tags import TagEnrolment
+from controller.runtime.tools.tags import TagEnrolment, retire_deck
 from controller.runtime.tools.tool import Tool
+from controller.table.commands.shift import ask_deck
 from controller.table.view import Ask, Option, Step
 
 _VIEW = Ask(
@@ -31,12 +32,20 @@ class Toolbox:
         tool = self._tool
         return None if tool is None or tool.closed else tool
 
+    def close(self) -> None:
+        if self.tool:
+            self.tool.close()
+
+    def time_out(self) -> None:
+        if self.tool:
+            self.tool.time_out()
+
     def tasks(self, step: Step) -> Iterator[Task]:
         table, decks = self._recorder.table, self._decks
-        if table.deal or table.shift.frozen:
-            return
-        if table.shift.hands:
+        if table.finished and (table.shift.frozen or not table.deal):
             yield Task("recall", "table", say("Recall a hand"), partial(self._open, Recall))
+        if table.deal or table.shift.frozen or table.query:
+            return
         # Whoever enrols decides what the shoe believes, and the camera's picture shows cards.
         if isinstance(decks, PlainDecks):
             enrol, *others = self._camera_tasks(decks)
@@ -57,12 +66,10 @@ class Toolbox:
         name = Ask("deck", "text", say("The deck's name"))
         yield Task("enrol", "table", say("Enrol a deck"), enrol, (name,), "floor")
         if decks.names:
-            options = tuple(Option(name, say("{name}", name=name)) for name in decks.names)
-            asks = (
-                Ask("deck", "choice", say("Which deck?"), options),
-                Ask("card", "card", say("Which card?")),
-            )
+            asks = ask_deck(decks.names), Ask("card", "card", say("Which card?"))
             yield Task("replace_card", "table", say("Replace a damaged card"), enrol, asks, "floor")
+            retire = partial(retire_deck, self._recorder, decks)
+            yield Task("retire_deck", "table", say("Retire a deck"), retire, asks[:1], "floor")
 
     def _open(self, tool: Callable[..., Tool], **answers: object) -> None:
         self._tool = tool(self._recorder, **answers)

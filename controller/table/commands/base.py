@@ -45,6 +45,11 @@ class Key(NamedTuple):
     incident: Literal["mistake", "floor"] | None = None  # how the report counts it
     undo: facts.UndoScope | None = "chips"  # with None, undo passes over it
     floor_undoes: bool = False
+    mucks: bool = False
+    query: Callable[..., facts.AmountQueried | None] | None = None  # given the table and answers
+    seat: int | None = None  # the later seat that it skips ahead to
+    folds: tuple[int, ...] = ()  # the seats that it folds on the way
+    detail: Words | None = None
 
 
 def mistake_key(
@@ -74,6 +79,13 @@ def cash(table: Table, kind: facts.CashKind, seat: int, amount: int) -> Iterator
     if amount:
         player = table.shift.players[seat]
         yield facts.Cash(kind, seat, player.number, player.name, amount, table.shift.dealer or "")
+
+
+def query_if_far(table: Table, query: facts.AmountQueried) -> facts.AmountQueried | None:
+    """Tips and miscounts make a stack drift, but seldom to under half of itself or over double."""
+    less, more = sorted([query.amount, query.recorded])
+    big_bet = (table.deal or table.shift).terms.stakes.big_bet
+    return query if more > 2 * less and more - less > 2 * big_bet else None
 
 
 _SEATS = {seat: Option(seat, say("Seat {seat}", seat=seat)) for seat in range(1, MAX_SEATS + 1)}

@@ -1,78 +1,18 @@
-"""The betting keys. A recorded stack is an estimate, so only the dealer's word makes it all-in."""
+"""The betting keys."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from controller.rules.betting import Act, Betting
-from controller.rules.moves import Move
+from controller.rules.betting import Act
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts, rounds
-from controller.table.commands.base import Command, Key, ask_seat, cash
+from controller.table import facts, proof, turns
+from controller.table.commands.base import Command, Key, ask_seat, cash, query_if_far
 from controller.table.facts import Fact
-from controller.table.state import WAGERS, Deal, Table
-from controller.table.terms import MAX_AMOUNT
+from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step, Where
 
 _PUT_IN = Ask("amount", "amount", say("Chips put in now"))
 _BEHIND = Ask("amount", "amount", say("Chips left behind after this"))
-
-
-def _deep(betting: Betting) -> Betting:
-    """The betting as it is if the player to act has plenty behind."""
-    seat = betting.waiting[0]
-    if betting.stacks[seat] > betting.wager_totals()[-1]:
-        return betting
-    deep = betting.copy()
-    deep.stacks[seat] += MAX_AMOUNT
-    return deep
-
-
-def _passive(betting: Betting) -> Act:
-    return "bring_in" if betting.bring_in_due else "call"
-
-
-def _to_stay_in(betting: Betting) -> int:
-    """The street's total for a player who neither folds nor raises."""
-    return betting.stakes.bring_in if betting.bring_in_due else betting.to_match
-
-
-def _forced(deal: Deal) -> tuple[Act, Words] | None:
-    """The only act left to a player who is absent, out of time, or bound by an act out of turn."""
-    betting = deal.betting
-    seat = betting.waiting[0]
-    if seat in deal.absent or deal.time_up:
-        if betting.bring_in_due and seat == betting.opener:
-            return "bring_in", say("Post the bring-in for seat {seat}", seat=seat)
-        if seat in deal.absent:
-            return "fold", say("Seat {seat} is absent: the hand is dead", seat=seat)
-        if _to_stay_in(betting) > betting.bets.get(seat, 0):
-            return "fold", say("Time is up: seat {seat} folds", seat=seat)
-        return "call", say("Time is up: seat {seat} checks", seat=seat)
-    bound = deal.bound.get(seat)
-    if bound and (bound.act == "fold" or bound.wagers == deal.count(WAGERS)):
-        try:
-            move = _deep(betting).judge(seat, bound.act)
-        except Refusal:
-            return None
-        return bound.act, say("Seat {seat} is bound: {act}", seat=seat, act=describe(move))
-    return None
-
-
-def describe(move: Move) -> Words:
-    match move.kind:
-        case "fold":
-            return say("Fold")
-        case "check":
-            return say("Check")
-        case "call":
-            return say("Call {amount:money}", amount=move.chips)
-        case "bring_in":
-            return say("Bring in {amount:money}", amount=move.chips)
-        case "complete":
-            return say("Complete to {amount:money}", amount=move.total)
-        case "raise":
-            return say("Raise to {amount:money}", amount=move.total)
-    return say("Bet {amount:money}", amount=move.total)
 
 
 def act_step(deal: Deal) -> Step:
@@ -81,7 +21,7 @@ def act_step(deal: Deal) -> Step:
     stack, owed = betting.stacks[seat], betting.to_match - betting.bets.get(seat, 0)
     if deal.short_bet:
         return all_in_step(seat, stack)
-    if forced := _forced(deal):
+    if forced := turns.forced_act(deal, deal.betting):
         words = forced[1]
     elif betting.bring_in_due:
         amount = betting.stakes.bring_in
@@ -109,8 +49,8 @@ def seventh_step(seat: int) -> Step:
 
 
 def act_keys(deal: Deal) -> Iterator[Key]:
-    betting, forced = deal.betting, _forced(deal)
-    seat, deep = betting.waiting[0], _deep(betting)
+    betting, forced = deal.betting, turns.forced_act(deal, deal.betting)
+    seat, deep = betting.waiting[0], turns.deep(betting)
 
     def key(name: str, where: Where, act: Act, idle: Words, total: int | None = None) -> Key:
         """`idle` is its label while it is not allowed."""
@@ -118,17 +58,19 @@ def act_keys(deal: Deal) -> Iterator[Key]:
         if forced and forced[0] != act:
             return Key(name, where, idle, command, refusal=forced[1])
         try:
-            return Key(name, where, describe(deep.judge(seat, act, total)), command)
+            return Key(name, where, turns.describe(deep.judge(seat, act, total)), command)
         except Refusal as refusal:
             return Key(name, where, idle, command, refusal=refusal.words)
 
     yield key("fold", "fold", "fold", say("Fold"))
-    yield key("call", "call", _passive(betting), say("Call") if betting.to_match else say("Check"))
+    yield key(
+        "call", "call", turns.passive(betting), say("Call") if betting.to_match else say("Check")
+    )
     bet = key("bet", "bet", "bet", say("Raise") if betting.to_match else say("Bet"))
     yield bet
     if not bet.refusal and len(totals := betting.wager_totals()) > 1:
         yield key("bet_big", "choice", "bet", say("Bet"), totals[1])
-    highest = _to_stay_in(betting) if bet.refusal else betting.wager_totals()[-1]
+    highest = turns.to_stay_in(betting) if bet.refusal else betting.wager_totals()[-1]
     most = highest - betting.bets.get(seat, 0)
     if most and not (forced and forced[0] == "fold"):
         yield from _all_in_keys(betting.stacks[seat], runs_out=betting.stacks[seat] <= most)
@@ -138,7 +80,7 @@ def _all_in_keys(stack: int, runs_out: bool) -> Iterator[Key]:
     if runs_out:
         label = say("All-in {amount:money}", amount=stack)
         yield Key("all_in", "next", label, partial(GoAllIn, stack))
-    yield Key("all_in_for", "choice", say("All-in for…"), GoAllIn, (_PUT_IN,))
+    yield Key("all_in_for", "choice", say("All-in for…"), GoAllIn, (_PUT_IN,), query=_query_all_in)
 
 
 def short_bet_keys(deal: Deal) -> Iterator[Key]:
@@ -159,19 +101,43 @@ def short_ante_keys(deal: Deal) -> Iterator[Key]:
 
 def ante_all_in_key(seats: list[int]) -> Key:
     asks = ask_seat(seats), _PUT_IN
-    return Key("ante_all_in", "seats", say("All-in at the ante"), AnteAllIn, asks)
+    return Key(
+        "ante_all_in", "seats", say("All-in at the ante"), AnteAllIn, asks, query=_query_ante
+    )
+
+
+def _query_all_in(table: Table, amount: int) -> facts.AmountQueried | None:
+    betting = table.playing.betting
+    seat = betting.waiting[0]
+    return query_if_far(table, facts.AmountQueried("all_in", seat, amount, betting.stacks[seat]))
+
+
+def _query_ante(table: Table, seat: int, amount: int) -> facts.AmountQueried | None:
+    betting = table.playing.betting
+    recorded = betting.paid[seat] + betting.stacks[seat]
+    return query_if_far(table, facts.AmountQueried("all_in_at_the_ante", seat, amount, recorded))
+
+
+def early_keys(deal: Deal) -> Iterator[Key]:
+    """While a street is held. Who opens is not known yet, so nobody can be folded before a bet."""
+    if deal.betting.over or proof.suspect(deal, deal.street):
+        return
+    if deal.keyed_early:
+        yield Key("fold", "fold", say("Fold"), partial(KeyEarly, "fold"))
+    yield Key("call", "call", say("Check/Call"), partial(KeyEarly, "call"))
+    yield Key("bet", "bet", say("Bet/Raise"), partial(KeyEarly, "bet"))
 
 
 def recount(table: Table, seat: int, change: int) -> Iterator[Fact]:
     """Mend a stack that is in the hand."""
     if change:
-        yield from rounds.recount(table.playing, seat, change)
+        yield from turns.recount(table.playing, seat, change)
         yield from cash(table, "correction", seat, change)
 
 
 def _check_behind(amount: int) -> None:
     if not amount:
-        raise Refusal(say("With nothing behind, the player is all-in"))
+        raise Refusal(say("With nothing behind, the player is all-in"), about="amount")
 
 
 class TakeTurn(Command):
@@ -179,13 +145,14 @@ class TakeTurn(Command):
     total: int | None = None
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        deal = table.playing
-        seat = deal.betting.waiting[0]
-        move = _deep(deal.betting).judge(seat, self.act, self.total)
-        if move.chips >= deal.betting.stacks[seat]:
-            yield facts.StackRanOut(self.act, self.total)
-        else:
-            yield from rounds.make(deal, move)
+        yield from turns.take(table.playing, self.act, self.total)
+
+
+class KeyEarly(Command):
+    act: Act
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.KeyedEarly(self.act)
 
 
 class GoAllIn(Command):
@@ -193,18 +160,18 @@ class GoAllIn(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        betting, forced = deal.betting, _forced(deal)
+        betting, forced = deal.betting, turns.forced_act(deal, deal.betting)
         seat = betting.waiting[0]
         total = betting.bets.get(seat, 0) + self.amount
         yield from recount(table, seat, self.amount - betting.stacks[seat])
         if not self.amount:
             return
-        if total <= _to_stay_in(betting):
-            yield from rounds.make(deal, betting.judge(seat, _passive(betting)))
+        if total <= turns.to_stay_in(betting):
+            yield from turns.make(deal, betting.judge(seat, turns.passive(betting)))
         elif forced and forced[0] != "bet":
             raise Refusal(forced[1])
         else:
-            yield from rounds.make(deal, betting.judge(seat, "bet", total))
+            yield from turns.make(deal, betting.judge(seat, "bet", total))
 
 
 class MoreBehind(Command):
@@ -216,9 +183,9 @@ class MoreBehind(Command):
         betting, asked = deal.betting, deal.short_bet
         assert asked
         seat = betting.waiting[0]
-        cost = _deep(betting).judge(seat, asked.act, asked.total).chips
+        cost = turns.deep(betting).judge(seat, asked.act, asked.total).chips
         yield from recount(table, seat, cost + self.amount - betting.stacks[seat])
-        yield from rounds.make(deal, betting.judge(seat, asked.act, asked.total))
+        yield from turns.make(deal, betting.judge(seat, asked.act, asked.total))
 
 
 def _ante_from(table: Table, seat: int, chips: int) -> Iterator[Fact]:
@@ -236,7 +203,7 @@ class AnteAllIn(Command):
         ante = table.playing.terms.stakes.ante
         if not 0 < self.amount <= ante:
             words = say("An ante is more than nothing, and {amount:money} at most", amount=ante)
-            raise Refusal(words)
+            raise Refusal(words, about="amount")
         yield from _ante_from(table, self.seat, self.amount)
 
 

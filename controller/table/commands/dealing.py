@@ -6,7 +6,7 @@ from controller.rules.dealing import STREETS, Place
 from controller.rules.words import Words, say, say_n
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_number, mistake_key
-from controller.table.commands.shoe import add_cards, take_up
+from controller.table.commands.shoe import add_cards, take_up, unanswered_doubts
 from controller.table.dealing import (
     due,
     loose_street,
@@ -57,7 +57,9 @@ def dealing_step(table: Table) -> Step:
     if _count_lost(table):
         return _whole_street_step(deal, places)
     place = places[0]
-    return Step("deal", name_place(place), (), place.seat or None, place.facing, place.slot)
+    unread = not unanswered_doubts(deal).isdisjoint(("unread", "blind"))
+    details = (say("If a card came out, deal on"),) if unread else ()
+    return Step("deal", name_place(place), details, place.seat or None, place.facing, place.slot)
 
 
 def _whole_street_step(deal: Deal, places: list[Place]) -> Step:

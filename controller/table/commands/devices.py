@@ -6,7 +6,7 @@ from typing import Literal
 from controller.rules.words import say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, incident
-from controller.table.commands.shift import verifying
+from controller.table.commands.shift import in_order, verifying
 from controller.table.commands.shoe import DOUBTS, STRAYED
 from controller.table.dealing import due, shoe_open
 from controller.table.facts import Doubt, Fact, Sign
@@ -30,9 +30,7 @@ class Start(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         shift, deal = table.shift, table.deal
         yield facts.TableStarted(self.version, self.table, self.terms, self.devices)
-        kept = [deck for deck in shift.decks if deck in self.decks]
-        decks = (*kept, *(deck for deck in self.decks if deck not in kept))
-        if decks != shift.decks:
+        if (decks := in_order(shift, self.decks)) != shift.decks:
             yield facts.DecksOrdered(decks)
         if not shift.dealer and shift.language != self.language:
             yield facts.LanguageChosen(self.language)

@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts, proof, rounds
+from controller.table import facts, proof, turns
 from controller.table.commands.base import Command, Key, Stamp, ask_seat
 from controller.table.commands.keying import CorrectCard
 from controller.table.commands.rulings import CAUSES, two_seats
-from controller.table.commands.showdown import Void, pay
+from controller.table.commands.showdown import Void, move_owed_chips, pay
 from controller.table.dealing import misdeal_in_time
 from controller.table.facts import Fact
 from controller.table.records import Closing
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step
 
+_AMEND = say("Amend an award")
 _TWO_CARDS = (
     Ask("wrong", "card", say("The card on the screen")),
     Ask("card", "card", say("The card on the felt")),
@@ -32,20 +33,24 @@ def _key(
     return Key(name, "floor", label, command, asks, needs="floor", incident="floor", undo=undo)
 
 
-def floor_keys(table: Table, step: Step) -> Iterator[Key]:
-    deal, last = table.deal, table.shift.last
+def freeze_key(table: Table) -> Key:
     if table.shift.frozen:
-        yield _key("unfreeze", say("Resume play"), partial(Freeze, False))._replace(where="choice")
-    else:
-        yield _key("freeze", say("Freeze the table"), partial(Freeze, True))
+        return _key("unfreeze", say("Resume play"), partial(Freeze, False))._replace(where="choice")
+    return _key("freeze", say("Freeze the table"), partial(Freeze, True))
+
+
+def floor_keys(table: Table, step: Step) -> Iterator[Key]:
+    shift, deal = table.shift, table.deal
+    yield freeze_key(table)
     if deal:
         yield from _hand_keys(deal, step)
-        return
-    if last and not last.void:
-        seats = [s.seat for s in last.seats if table.shift.seat_of(s.player) == s.seat]
+    if shift.last and not shift.last.void:
+        seats = sorted(filter(None, (shift.seat_of(seat.player) for seat in shift.last.seats)))
+        label = say("Amend the last hand's award") if deal else _AMEND
         if len(seats) > 1:
-            yield _amend_key(seats)
-    if not table.shift.closed:
+            name = "amend_last" if step.kind == "payout" else "amend"
+            yield _amend_key(name, label, Amend, seats)
+    if not deal and not shift.closed:
         yield _key("close", say("Close the shift"), CloseShift)._replace(signed=True, incident=None)
 
 
@@ -64,7 +69,7 @@ def _hand_keys(deal: Deal, step: Step) -> Iterator[Key]:
         if step.kind == "payout" and len(live) > 1:
             yield correct._replace(where="choice", label=say("Cards differ"))
     if step.kind == "payout":
-        yield _amend_key(list(deal.opening))
+        yield _amend_key("amend", _AMEND, PayAndAmend, list(deal.opening))
 
 
 def call_step(call: facts.FloorCalled) -> Step:
@@ -95,11 +100,11 @@ def call_keys(deal: Deal, call: facts.FloorCalled) -> Iterator[Key]:
     yield _key("overrule", say("Play on"), PlayOn, undo="chips")._replace(where="choice")
 
 
-def _amend_key(seats: list[int]) -> Key:
+def _amend_key(name: str, label: Words, command: type[Command], seats: list[int]) -> Key:
     return _key(
-        "amend",
-        say("Amend an award"),
-        Amend,
+        name,
+        label,
+        command,
         ask_seat(seats, "seat", say("From which seat?")),
         ask_seat(seats, "other", say("To which seat?")),
         Ask("amount", "amount", say("How much?")),
@@ -131,7 +136,7 @@ class Kill(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        yield from rounds.kill(deal, self.seat)
+        yield from turns.kill(deal, self.seat)
         yield facts.LeftTheBook()
         if deal.floor_call:
             yield from PlayOn().decide(table)
@@ -149,34 +154,48 @@ class LetDownCardsStand(Command):
 
 
 class Amend(Command):
+    """The seats are where the last hand's players sit now."""
+
     seat: int
     other: int
     amount: int
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        giver, taker, amount = self.seat, self.other, self.amount
-        yield facts.UndoLimited()
-        if table.deal:
-            yield from pay(table)
-        last, stack = table.shift.last, table.shift.players[giver].stack
+        shift, amount = table.shift, self.amount
+        last, giver, taker = shift.last, shift.players[self.seat], shift.players[self.other]
         assert last
-        if giver == taker:
-            raise Refusal(say("Name two different seats"))
-        if not 0 < amount <= stack:
-            raise Refusal(
-                say("Seat {seat} can give up to {amount:money}", seat=giver, amount=stack)
-            )
-        change = {giver: -amount, taker: amount}
+        if giver is taker:
+            raise Refusal(say("Name two different seats"), about="other")
+        then = {seat.player: seat.seat for seat in last.seats}
+        gave, took = then[giver.number], then[taker.number]
+        # In all, nobody gives up more than the pot, or than they have.
+        given = sum(n for a, _, n in last.transfers if a == gave)
+        given -= sum(n for _, b, n in last.transfers if b == gave)
+        owing = sum(owed.amount for owed in shift.owed if owed.player == giver.number)
+        most = min(sum(award.amount for award in last.awards) - given, giver.stack - owing)
+        if not 0 < amount <= most:
+            words = say("Seat {seat} can give up to {amount:money}", seat=self.seat, amount=most)
+            raise Refusal(words, about="amount")
+        change = {gave: -amount, took: amount}
         amended = replace(
             last,
             seats=tuple(replace(s, closing=s.closing + change.get(s.seat, 0)) for s in last.seats),
-            transfers=(*last.transfers, (giver, taker, amount)),
+            transfers=(*last.transfers, (gave, took, amount)),
             by_the_book=False,
         )
         yield facts.AwardAmended(amended)
-        yield facts.ChipsMoved(giver, taker, amount)
-        yield facts.DecksVerified(table.shift.verified)  # a checkpoint holds no half-verified deck
-        yield facts.Checkpoint(table.shift)
+        yield facts.ChipsOwed(giver.number, taker.number, amount)
+        if not table.deal:
+            yield facts.UndoLimited()
+            yield from move_owed_chips(table)
+            yield facts.DecksVerified(shift.verified)  # a checkpoint holds no half-verified deck
+            yield facts.Checkpoint(table.shift)
+
+
+class PayAndAmend(Amend):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield from pay(table)
+        yield from super().decide(table)
 
 
 class CloseShift(Command):

@@ -101,7 +101,7 @@ class CorrectCard(Command):
         deal = table.playing
         place = next((p for p, face in deal.public().items() if face == self.wrong), None)
         if place is None:
-            raise Refusal(say("{card:cards} is not on the screen", card=self.wrong))
+            raise Refusal(say("{card:cards} is not on the screen", card=self.wrong), about="wrong")
         yield from proof.key(deal, place, self.card)
         if place.facing == "up":
             yield from upcard_changed(deal, place.street)

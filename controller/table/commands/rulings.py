@@ -110,12 +110,20 @@ def _surplus_keys(deal: Deal, street: int | None) -> Iterator[Key]:
         laid = felt.street(street) + laid
     if street and street > 3 and len(laid) > 1:
         yield mistake_key("burn_doubled", words.TWO_BURNS, partial(DoubleBurn, street), _ACTED)
-    if turns := [*map(name_place, laid), *(say("A held card") for _ in felt.held)]:
+    if turns := [*map(_name_exactly, laid), *(say("A held card") for _ in felt.held)]:
         options = tuple(map(Option._make, enumerate(turns)))[::-1]
         draw = Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
         cards = (*(felt.lies[place] for place in laid), *felt.held)
         yield mistake_key("boxed", words.BOXED, partial(SetBoxedAside, cards, False), draw)
         yield mistake_key("joker", words.JOKER, partial(SetBoxedAside, cards, True), draw)
+
+
+def _name_exactly(place: Place) -> Words:
+    if place.facing != "down" or place.street > 3:
+        return name_place(place)
+    if place.slot == 0:
+        return say("Seat {seat}: first down card", seat=place.seat)
+    return say("Seat {seat}: second down card", seat=place.seat)
 
 
 def two_seats(deal: Deal) -> tuple[Ask, Ask]:
@@ -149,7 +157,7 @@ class ExposeHoleCard(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         if sum(place.seat == self.seat for place in deal.felt.lies) <= self.nth:
-            raise Refusal(say("Seat {seat} has not had that card yet", seat=self.seat))
+            raise Refusal(say("Seat {seat} has not had that card yet", seat=self.seat), about="nth")
         # No card changes hands, so the other seats can still be proved.
         yield from take_up(deal, 3)
         yield facts.CardsMoved(3)
@@ -228,7 +236,7 @@ class UpcardAstray(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         if self.seat == self.other:
-            raise Refusal(say("Name two different seats"))
+            raise Refusal(say("Name two different seats"), about="other")
         put_right = self.street == loose_street(deal) and not self.acted
         yield facts.CardsMoved(self.street)
         yield from proof.doubt(deal, self.street)

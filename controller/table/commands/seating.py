@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Literal
 
 from controller.rules.house import MAX_SEATS
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts
-from controller.table.commands.base import Command, Key, ask_seat, cash
+from controller.table.commands.base import Command, Key, ask_seat, cash, query_if_far
 from controller.table.commands.betting import ante_all_in_key, recount
 from controller.table.facts import Fact
 from controller.table.state import Table
@@ -25,33 +26,47 @@ def seat_keys(table: Table) -> Iterator[Key]:
     players, deal = table.shift.players, table.deal
     empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in players]
     # A hand that is voided gives its chips back, so its players stay until it ends.
+    owing = {player for owed in table.shift.owed for player in owed[:2]}
     free = [seat for seat in players if not deal or seat not in deal.opening]
     if empty:
         yield _key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, _NAME)
-    if free:
-        seat = ask_seat(free)
-        yield _key("top_up", say("Top up"), TopUp, seat, _BOUGHT)
-        yield _key("cash_out", say("Cash out and leave"), CashOut, seat, _COUNTED)
-        if empty:
-            to = ask_seat(empty, "other", say("To which seat?"))
-            yield _key("move", say("Move a player"), MovePlayer, seat, to)
+    if players:
+        yield _key("top_up", say("Top up"), TopUp, ask_seat(players), _BOUGHT)
+    if leaving := [seat for seat in free if players[seat].number not in owing]:
+        cash_out = _key("cash_out", say("Cash out and leave"), CashOut, ask_seat(leaving), _COUNTED)
+        yield cash_out._replace(query=partial(_query, "cash_out"))
+    if free and empty:
+        to = ask_seat(empty, "other", say("To which seat?"))
+        yield _key("move", say("Move a player"), MovePlayer, ask_seat(free), to)
     if playing := [seat for seat, player in players.items() if not player.sitting_out]:
         yield _key("sit_out", say("Sit out"), partial(SitOut, True), ask_seat(playing))
     if out := [seat for seat, player in players.items() if player.sitting_out]:
         yield _key("deal_in", say("Deal back in"), partial(SitOut, False), ask_seat(out))
     if counted := [s for s in players if s in free or (deal and deal.betting.stacks[s])]:
-        yield _key("recount", say("Correct a stack"), CorrectStack, ask_seat(counted), _COUNTED)
+        correct = _key("recount", say("Correct a stack"), CorrectStack, ask_seat(counted), _COUNTED)
+        yield correct._replace(query=partial(_query, "stack"))
     if deal and deal.betting.street < 3 and deal.terms.stakes.ante and not deal.short_antes:
         yield ante_all_in_key(deal.hand.live)
 
 
+def _query(
+    what: Literal["cash_out", "stack"], table: Table, seat: int, amount: int
+) -> facts.AmountQueried | None:
+    deal = table.deal
+    in_hand = deal and deal.betting.stacks.get(seat)
+    recorded = in_hand or table.shift.players[seat].stack
+    return query_if_far(table, facts.AmountQueried(what, seat, amount, recorded))
+
+
 class TopUp(Command):
+    """Chips that are bought during a hand play from the next."""
+
     seat: int
     amount: int
 
     def decide(self, table: Table) -> Iterator[Fact]:
         if not self.amount:
-            raise Refusal(say("A buy-in must be more than nothing"))
+            raise Refusal(say("A buy-in must be more than nothing"), about="amount")
         yield from cash(table, "buy_in", self.seat, self.amount)
 
 

@@ -1,7 +1,7 @@
 """Between hands: signing in, verifying a deck, the time charge, and starting the next hand."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from controller.rules.betting import Betting
@@ -9,7 +9,8 @@ from controller.rules.words import Words, say, say_n
 from controller.table import facts
 from controller.table.commands.base import Command, Key, Stamp, cash, incident
 from controller.table.facts import Fact
-from controller.table.records import Closing, HandRecord, Shift
+from controller.table.payout import give_back, paid_seats
+from controller.table.records import Closing, Shift
 from controller.table.state import Table
 from controller.table.view import Ask, Option, Step
 from firmware_bridge.faces import FACES
@@ -23,6 +24,17 @@ _LANGUAGE = Ask(
     tuple(Option(code, say("{name}", name=name)) for code, name in _NAMES.items()),
 )
 _FEW = 8  # missing cards that fit on a line
+
+
+def ask_deck(decks: Iterable[str]) -> Ask:
+    options = tuple(Option(name, say("{name}", name=name)) for name in decks)
+    return Ask("deck", "choice", say("Which deck?"), options)
+
+
+def in_order(shift: Shift, enrolled: Sequence[str]) -> tuple[str, ...]:
+    """The decks that there are now. Those that the table had keep their order."""
+    kept = [deck for deck in shift.decks if deck in enrolled]
+    return *kept, *(deck for deck in enrolled if deck not in kept)
 
 
 def _ready_seats(shift: Shift) -> dict[int, int]:
@@ -41,10 +53,10 @@ def between_step(table: Table) -> Step:
     if shift.closed:
         return Step("closed", say("The shift is closed"), _reconciliation(shift.closed))
     if shift.dealer is None:
-        return Step("sign_in", say("Dealer: sign in"))
+        return SIGN_IN_STEP
     if not shift.decks:
         return Step("verify_deck", say("Enrol a deck"))
-    after = _after(shift.last)
+    after = _after(shift)
     if deck := verifying(shift):
         words = say("Verify deck “{deck}”", deck=deck)
         return Step("verify_deck", words, (*after, *_verifying(table.verifying)))
@@ -59,15 +71,23 @@ def between_step(table: Table) -> Step:
     return Step("load", words, (*after, *antes))
 
 
-def _after(last: HandRecord | None) -> tuple[Words, ...]:
-    if not last:
-        return ()
-    if last.void:
-        return (say("The hand is void: give every chip back"),)
-    return say("Push the pots as shown"), *(
-        say("Move {amount:money} from seat {seat} to seat {other}", amount=amount, seat=a, other=b)
-        for a, b, amount in last.transfers
-    )
+def _after(shift: Shift) -> tuple[Words, ...]:
+    """Every chip that must move before the next hand."""
+    last, steps = shift.last, []
+    if last and last.void:
+        steps.append(say("The hand is void: give every chip back"))
+    elif last and all(shift.seat_of(seat.player) for seat in paid_seats(last)):
+        steps += [*give_back(last.moves), say("Push the pots as shown")]
+    for seat, to, amount, short in shift.moved:
+        if amount:
+            values = {"amount": amount, "seat": seat, "other": to}
+            steps.append(say("Move {amount:money} from seat {seat} to seat {other}", **values))
+        if short:
+            values = {"amount": short, "seat": seat, "other": to}
+            steps.append(
+                say("Call the floor: seat {seat} still owes seat {other} {amount:money}", **values)
+            )
+    return tuple(steps)
 
 
 def _reconciliation(closed: Closing) -> tuple[Words, ...]:
@@ -103,21 +123,34 @@ def _missing(passed: tuple[str | None, ...]) -> Words | None:
 def _verifying(passed: tuple[str | None, ...]) -> Iterator[Words]:
     yield say("Draw every card through the shoe, before it is shuffled")
     yield _missing(passed) or say("All 52 are here")
-    if twice := [face for face, times in Counter(passed).items() if face and times > 1]:
+    if twice := _twice(passed):
         yield say("Passed twice: {cards:cards}", cards=twice[:_FEW])
+
+
+def _twice(passed: tuple[str | None, ...]) -> list[str]:
+    return [face for face, times in Counter(passed).items() if face and times > 1]
 
 
 def verify_alarm(table: Table) -> Words | None:
     if None in table.verifying:
         return say("A card is not of this deck: take it out, and start again")
+    if _twice(table.verifying):
+        return say("A card passed twice: look for a double, and start again")
     return None
+
+
+SIGN_IN_STEP = Step("sign_in", say("Dealer: sign in"))
+
+
+def sign_in_key() -> Key:
+    return Key(
+        "sign_in", "next", say("Sign in"), SignIn, (_LANGUAGE,), "dealer", signed=True, undo=None
+    )
 
 
 def between_keys(table: Table, step: Step) -> Iterator[Key]:
     shift = table.shift
-    sign_in = Key(
-        "sign_in", "next", say("Sign in"), SignIn, (_LANGUAGE,), "dealer", signed=True, undo=None
-    )
+    sign_in = sign_in_key()
     match step.kind:
         case "sign_in" | "closed":
             yield sign_in
@@ -129,7 +162,8 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
                 again = partial(VerifyAgain, shift.verified)
                 yield Key("verify_again", "choice", say("Start again"), again, undo=None)
             by_hand = partial(PassDeck, by_hand=True)
-            yield Key("by_hand", "choice", say("Checked by hand"), by_hand, undo=None)
+            key = Key("by_hand", "choice", say("Checked by hand"), by_hand, undo=None)
+            yield key._replace(needs="floor", incident="floor") if verify_alarm(table) else key
         case "time_charge":
             yield Key("time_taken", "next", say("Collected"), TakeTime)
         case "load":
@@ -138,6 +172,12 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
     yield Key("sign_out", "table", say("Sign out"), SignOut, undo=None)
     if len(shift.decks) > 1:
         yield Key("other_deck", "table", say("Use the other deck"), UseOtherDeck, undo=None)
+    if spares := shift.decks[2:]:
+        asks = (ask_deck(spares),)
+        label = say("Put a spare deck in play")
+        yield Key(
+            "spare_deck", "table", label, UseSpare, asks, "floor", incident="floor", undo=None
+        )
     if shift.verified and step.kind != "verify_deck":
         yield Key("verify", "table", say("Verify the decks"), VerifyAgain, undo=None)
 
@@ -184,8 +224,19 @@ class VerifyAgain(Command):
 
 class UseOtherDeck(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
-        first, *rest = table.shift.decks
-        yield facts.DecksOrdered((*rest, first))
+        first, second, *spares = table.shift.decks
+        yield facts.DecksOrdered((second, first, *spares))
+
+
+class UseSpare(Command):
+    """It takes the place of the deck that was to be dealt next."""
+
+    deck: str
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        first, second, *spares = table.shift.decks
+        spares.remove(self.deck)
+        yield facts.DecksOrdered((self.deck, second, *spares, first))
 
 
 class TakeTime(Command):

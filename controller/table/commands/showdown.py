@@ -24,7 +24,7 @@ def show_keys(deal: Deal, seat: int) -> Iterator[Key]:
     # No bet ends a round, and Show moves with each hand tabled: so no doubled press tables one.
     where: Where = "call" if len(deal.hand.tabled) % 2 else "bet"
     yield Key("show", where, say("Show"), partial(Show, seat), floor_undoes=True)
-    yield Key("muck", "fold", say("Muck"), partial(Muck, seat))
+    yield Key("muck", "fold", say("Muck"), partial(Muck, seat), mucks=True)
 
 
 def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
@@ -133,4 +133,19 @@ def _end(
         misread=proof.misread(deal),
     )
     yield facts.HandEnded(record)
-    yield facts.DecksOrdered(tuple(sorted(shift.decks, key=lambda other: other == deck)))
+    yield from move_owed_chips(table)
+    if deck in shift.decks:
+        # The other deck is next. A spare that was dealt takes the place of the one asked for.
+        others = [other for other in shift.decks if other != deck]
+        if deck not in shift.decks[:2]:
+            others = [others[1], others[0], *others[2:]]
+        yield facts.DecksOrdered((*others[:1], deck, *others[1:]))
+
+
+def move_owed_chips(table: Table) -> Iterator[Fact]:
+    """A player may have lost them since the amendment was made. Then the floor is told."""
+    for player, to_player, amount in table.shift.owed:
+        seat, to = table.shift.seat_of(player), table.shift.seat_of(to_player)
+        assert seat and to  # nobody leaves while chips are owed
+        moved = min(amount, table.shift.players[seat].stack)
+        yield facts.ChipsMoved(seat, to, moved, short=amount - moved)

@@ -6,6 +6,7 @@ from functools import partial
 from controller.rules.words import Words, say
 from controller.table import facts
 from controller.table.commands.base import Command, Key, Stamp, incident
+from controller.table.commands.showdown import move_owed_chips
 from controller.table.facts import Fact
 from controller.table.state import Snapshot, Table
 
@@ -30,7 +31,8 @@ def undo_key(table: Table) -> Key:
         key = Key("undo", "undo", label, partial(Undo, points), signed=True, undo=None)
         if point.scope == "cards" and drawn:
             return key._replace(refusal=say("A card has been drawn since, and no draw is undone"))
-        return key._replace(needs="floor") if point.floor else key
+        colleagues = any(cash.dealer != table.shift.dealer for cash in then.cash)
+        return key._replace(needs="floor") if point.floor or colleagues else key
     return Key("undo", "undo", _UNDO, Undo, refusal=say("There is nothing to undo"))
 
 
@@ -46,3 +48,6 @@ class Undo(Command):
             yield facts.TimeChargeDue(True)
         if paid and table.deal:
             yield facts.HandReopened(table.deal.number)
+        elif table.deal is None and table.shift.owed:  # the hand that they waited for is off
+            yield from move_owed_chips(table)
+            yield facts.UndoLimited()

@@ -15,7 +15,7 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
         case facts.CardDrawn(card, read, doubt):
             evidence.cards = {**evidence.cards, card: Card(read, doubt)}
             evidence.draws += 1
-            evidence.alarms = tuple(a for a in evidence.alarms if isinstance(a, facts.SignSeen))
+            evidence.alarms = _all_but(evidence.alarms, facts.CardsCounted)  # too late to undo
             felt.held += (card,)
         case facts.CardLaid(card, place):
             _let_go(felt, card)
@@ -91,6 +91,10 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
     return True
 
 
+def _all_but(alarms: tuple[facts.Fact, ...], kind: type[facts.Fact]) -> tuple[facts.Fact, ...]:
+    return tuple([alarm for alarm in alarms if not isinstance(alarm, kind)])
+
+
 def _let_go(felt: Felt, card: int) -> None:
     felt.held = tuple(other for other in felt.held if other != card)
 
@@ -103,8 +107,7 @@ def _lift(felt: Felt, places: Iterable[Place]) -> None:
 def _close(deal: Deal, street: int) -> None:
     deal.felt.closed |= {street}
     deal.felt.ahead = False
-    evidence = deal.evidence
-    evidence.alarms = tuple(a for a in evidence.alarms if isinstance(a, facts.CardsCounted))
+    deal.evidence.alarms = _all_but(deal.evidence.alarms, facts.SignSeen)
 
 
 def _distrust(felt: Felt, concerned: Callable[[Place], bool]) -> None:

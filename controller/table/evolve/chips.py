@@ -34,6 +34,12 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
                 betting.moves += betting.ante_moves()
             betting.moves.append(Move("street", street))
             deal.bound = {}
+        case facts.KeyedEarly(act):
+            deal.keyed_early += (act,)
+        case facts.EarlyActsEnded(dropped):
+            deal.keyed_early = ()
+            if dropped:
+                deal.evidence.alarms += (fact,)
         case facts.StackRanOut():
             deal.short_bet = fact
         case facts.StackRecounted(seat, change, to_ante):

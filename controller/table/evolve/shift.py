@@ -8,7 +8,7 @@ from controller.rules.betting import Betting
 from controller.rules.hand import Hand
 from controller.table import facts
 from controller.table.felt import Evidence
-from controller.table.records import Books, HandRecord, Player
+from controller.table.records import Books, HandRecord, Moved, Owed, Player
 from controller.table.state import Deal, Snapshot, Table
 
 # Each kind of cash: its line in the books, and whether it adds to the stack or takes from it.
@@ -37,7 +37,7 @@ def enter(table: Table, fact: facts.Fact) -> bool:
         case facts.TableStarted():
             _change(table, table=fact.table, terms=fact.terms)  # a hand in play keeps its own
         case facts.DealerChanged(dealer):
-            _change(table, dealer=dealer, closed=None)
+            _change(table, dealer=dealer, closed=None if dealer else shift.closed)
         case facts.LanguageChosen(language):
             _change(table, language=language)
         case facts.DeviceChanged(device, trouble):
@@ -45,10 +45,11 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _change(table, faults={name: fault for name, fault in faults.items() if fault})
         case facts.Frozen(frozen):
             _change(table, frozen=frozen)
+            table.query = None  # the floor may change what it was about
         case facts.ShiftClosed(closing):
             books = Books(opening=closing.on_table)
-            _change(table, closed=closing, books=books, dealer=None, last=None)
-        case facts.DeckEnrolled(deck):
+            _change(table, closed=closing, books=books, dealer=None, last=None, moved=())
+        case facts.DeckEnrolled(deck) | facts.DeckRetired(deck):
             _change(table, verified=tuple(other for other in shift.verified if other != deck))
             table.verifying = ()
         case facts.DecksOrdered(decks):
@@ -71,6 +72,10 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _seat(table, seat, replace(shift.players[seat], sitting_out=out))
         case facts.Cash():
             _book(table, fact)
+        case facts.AmountQueried():
+            table.query = fact
+        case facts.QueryAnswered():
+            table.query = None
         case facts.TimeChargeDue(due):
             _change(table, time_due=due)
         case facts.HandBegan():
@@ -79,7 +84,11 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _end(table, record)
         case facts.AwardAmended(record):
             _change(table, last=record)
-        case facts.ChipsMoved(seat, to, amount):
+        case facts.ChipsOwed(player, to_player, amount):
+            _change(table, owed=(*shift.owed, Owed(player, to_player, amount)))
+        case facts.ChipsMoved(seat, to, amount, short):
+            moved = *shift.moved, Moved(seat, to, amount, short)
+            _change(table, owed=shift.owed[1:], moved=moved)
             _add_chips(table, seat, -amount)
             _add_chips(table, to, amount)
         case _:
@@ -104,7 +113,11 @@ def _add_chips(table: Table, seat: int, chips: int) -> None:
 def _book(table: Table, cash: facts.Cash) -> None:
     books, (line, sign) = table.shift.books, _CASH[cash.kind]
     _change(table, books=replace(books, **{line: getattr(books, line) + cash.amount}))
-    _add_chips(table, cash.seat, sign * cash.amount)
+    if not table.deal or cash.seat not in table.deal.opening:
+        _add_chips(table, cash.seat, sign * cash.amount)
+    elif cash.kind == "buy_in":  # a correction reaches a hand's stack as a recount
+        player = table.shift.players[cash.seat]
+        _seat(table, cash.seat, replace(player, bought=player.bought + cash.amount))
     if table.undo:
         last = table.undo[-1]
         table.undo = (*table.undo[:-1], last._replace(cash=(*last.cash, cash)))
@@ -124,14 +137,15 @@ def _begin(table: Table, began: facts.HandBegan) -> None:
         evidence=Evidence(began.deck),
         short_antes=began.short_antes,
     )
-    _change(table, hands=began.hand)
+    _change(table, hands=began.hand, moved=())
 
 
 def _end(table: Table, record: HandRecord) -> None:
     shift = table.shift
     players = dict(shift.players)
     for seat in record.seats:
-        players[seat.seat] = replace(players[seat.seat], stack=seat.closing)
+        player = players[seat.seat]
+        players[seat.seat] = replace(player, stack=seat.closing + player.bought, bought=0)
     books = replace(shift.books, rake=shift.books.rake + record.rake, hands=shift.books.hands + 1)
     _change(table, players=players, books=books, last=record)
     table.deal = None
@@ -141,11 +155,12 @@ def _undo(table: Table, points: int) -> None:
     then, now = table.undo[-points], table.deal
     table.undo = table.undo[:-points]
     was = then.shift
-    _change(table, players=was.players, books=was.books, hands=was.hands, last=was.last)
+    _change(table, players=was.players, books=was.books, hands=was.hands)
     deal = table.deal = then.deal and then.deal.copy()
     if deal and now:
         deal.evidence = copy(now.evidence)
         if then.point.scope == "chips":
             deal.felt = copy(now.felt)
-    elif deal:
+    elif deal:  # its payout is taken back
+        _change(table, last=was.last, owed=was.owed, moved=was.moved)
         table.verifying = ()

@@ -1,0 +1,139 @@
+"""A player's turn: what it allows, and the facts that it leads to.
+
+The rules work on a copy of the betting. The table's own changes only through these facts. A
+recorded stack is an estimate, so only the dealer's word makes it all-in.
+"""
+
+from collections.abc import Iterator
+
+from controller.rules.betting import Act, Betting
+from controller.rules.moves import Move
+from controller.rules.words import Refusal, Words, say
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.state import WAGERS, Deal
+from controller.table.terms import MAX_AMOUNT
+
+
+def deep(betting: Betting) -> Betting:
+    """The betting as it is if the player to act has plenty behind."""
+    seat = betting.waiting[0]
+    if betting.stacks[seat] > betting.wager_totals()[-1]:
+        return betting
+    plenty = betting.copy()
+    plenty.stacks[seat] += MAX_AMOUNT
+    return plenty
+
+
+def passive(betting: Betting) -> Act:
+    return "bring_in" if betting.bring_in_due else "call"
+
+
+def to_stay_in(betting: Betting) -> int:
+    """The street's total for a player who neither folds nor raises."""
+    return betting.stakes.bring_in if betting.bring_in_due else betting.to_match
+
+
+def forced_act(deal: Deal, betting: Betting) -> tuple[Act, Words] | None:
+    """The only act left to a player who is absent, out of time, or bound by an act out of turn.
+
+    `betting` is the deal's own, or as it will be when some players have checked or folded.
+    """
+    seat = betting.waiting[0]
+    if seat in deal.absent or (deal.time_up and seat == deal.clock):
+        if betting.bring_in_due and seat == betting.opener:
+            return "bring_in", say("Post the bring-in for seat {seat}", seat=seat)
+        if seat in deal.absent:
+            return "fold", say("Seat {seat} is absent: the hand is dead", seat=seat)
+        if to_stay_in(betting) > betting.bets.get(seat, 0):
+            return "fold", say("Time is up: seat {seat} folds", seat=seat)
+        return "call", say("Time is up: seat {seat} checks", seat=seat)
+    bound = deal.bound.get(seat)
+    if bound and (bound.act == "fold" or bound.wagers == deal.count(WAGERS)):
+        try:
+            move = deep(betting).judge(seat, bound.act)
+        except Refusal:
+            return None
+        return bound.act, say("Seat {seat} is bound: {act}", seat=seat, act=describe(move))
+    return None
+
+
+def describe(move: Move) -> Words:
+    match move.kind:
+        case "fold":
+            return say("Fold")
+        case "check":
+            return say("Check")
+        case "call":
+            return say("Call {amount:money}", amount=move.chips)
+        case "bring_in":
+            return say("Bring in {amount:money}", amount=move.chips)
+        case "complete":
+            return say("Complete to {amount:money}", amount=move.total)
+        case "raise":
+            return say("Raise to {amount:money}", amount=move.total)
+    return say("Bet {amount:money}", amount=move.total)
+
+
+def take(deal: Deal, act: Act, total: int | None = None) -> Iterator[Fact]:
+    """Raises Refusal before it yields anything."""
+    betting, forced = deal.betting, forced_act(deal, deal.betting)
+    if forced and forced[0] != act:
+        raise Refusal(forced[1])
+    seat = betting.waiting[0]
+    move = deep(betting).judge(seat, act, total)
+    if move.chips >= betting.stacks[seat]:
+        yield facts.StackRanOut(act, total)
+    else:
+        yield from make(deal, move)
+
+
+def turn_passed(betting: Betting) -> facts.TurnPassed:
+    return facts.TurnPassed(
+        to_act=tuple(betting.waiting),
+        to_match=betting.to_match,
+        level=betting.level,
+        wagers=betting.wagers,
+        acted=tuple(sorted(betting.acted)),
+        big=betting.big,
+        uncapped=betting.uncapped,
+        aggressor=betting.aggressor,
+        open_folds=tuple(betting.open_folds),
+    )
+
+
+def make(deal: Deal, move: Move) -> Iterator[Fact]:
+    after = deal.betting.copy()
+    after.make(move)
+    yield acted(move)
+    yield from _aftermath(deal, after)
+
+
+def acted(move: Move) -> facts.Acted:
+    match move.kind:
+        case "bring_in" | "check" | "call" | "bet" | "complete" | "raise" | "fold" as action:
+            return facts.Acted(move.seat, action, move.chips, move.total, move.all_in)
+    raise ValueError(f"{move.kind} is no player's act")
+
+
+def recount(deal: Deal, seat: int, change: int) -> Iterator[Fact]:
+    after = deal.betting.copy()
+    after.recount(seat, change)
+    to_ante = after.paid[seat] - deal.betting.paid[seat] if after.street < 3 else 0
+    yield facts.StackRecounted(seat, change, to_ante)
+    yield from _aftermath(deal, after)
+
+
+def kill(deal: Deal, seat: int) -> Iterator[Fact]:
+    after = deal.hand.copy()
+    after.kill(seat)
+    yield facts.Killed(seat, pots_closed=seat in after.mucked)
+    yield from _aftermath(deal, after.betting)
+
+
+def _aftermath(deal: Deal, after: Betting) -> Iterator[Fact]:
+    last = after.moves[-1]
+    if last.kind == "returned":
+        yield facts.BetReturned(last.seat, -last.chips, last.total)
+    if deal.betting.waiting:
+        yield turn_passed(after)
