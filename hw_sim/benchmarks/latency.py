@@ -25,7 +25,7 @@ from hw_sim.rig import PACE, TERMS, Refused, Rig, offer
 FRAME = 1000 / 60
 SAMPLES = 480
 PATIENCE = 2.0  # seconds for a view to reach the page
-MOST_TABLES = 5
+MOST_TABLES = 20
 _SIMULATOR = "from hw_sim.cli import main; main()"
 
 
@@ -57,9 +57,13 @@ def time_the_page(count: int) -> tuple[list[float], list[float], float]:
                 rig.key("sit", seat=seat, amount=1_000_000)
             with Screen(rig, 0) as screen:
                 asyncio.run(_deal(rig, screen.url, count, draws, presses))
-            if len(draws) >= count:
+            if _enough(draws, presses, count):
                 return draws, presses, _disk_sync(rig.data)
     raise RuntimeError(f"{MOST_TABLES} tables stopped dealing; is the machine busy?")
+
+
+def _enough(draws: list[float], presses: list[float], count: int) -> bool:
+    return len(draws) >= count and len(presses) >= count // 2
 
 
 def _milliseconds(work: Callable[[], object], times: int) -> float:
@@ -140,18 +144,18 @@ async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: lis
             async with web.post("/press", json={"prompt": prompt, "key": key}):
                 presses.append(1000 * (await shown - began))
 
-        while len(draws) < count and offer(rig.view, "start"):
+        while not _enough(draws, presses, count) and offer(rig.view, "start"):
             rig.load(rig.cards())
             await press("start")
             if rig.view.step.kind != "deal":
                 return
             while rig.view.step.kind == "deal" and rig.shoe.cards:
                 prompt = rig.view.prompt
-                rig.shoe.pull()
+                card = rig.shoe.pull()
                 draws.append(1000 * (await shown_after(prompt) - rig.shoe.busy_until))
-            for key in ["confirm", "call", *["bet", "undo"] * 6, *["fold"] * 7, "pay"]:
+            if offer(rig.view, "key_card"):  # the last door card, which proves the deal
+                with suppress(Refused):
+                    await asyncio.to_thread(rig.key, "key_card", card=str(card.face))
+            for key in ["call", *["bet", "undo"] * 6, *["fold"] * 7, "pay"]:
                 if offer(rig.view, key):
                     await press(key)
-            if offer(rig.view, "void"):  # a busy machine missed a read
-                with suppress(Refused):
-                    await asyncio.to_thread(rig.key, "void")
