@@ -37,6 +37,7 @@ export interface Step {
   seat: number | null;
   facing: Facing | null;
   slot: number | null;
+  proof: boolean;
 }
 
 export interface Card {

@@ -54,6 +54,11 @@ class Seated:
             with self.pressing() as hand:
                 hand.key(button)
 
+    def cards(self, faces):
+        for face in faces.split():
+            with self.pressing() as hand:
+                hand.card(face)
+
     def report(self, key, *tiles):
         with self.pressing() as hand:
             hand.menu("wrong", key)
@@ -79,7 +84,7 @@ class Seated:
     def open_third_street(self):
         self.start()
         self.draw(12)
-        self.keys("next")
+        self.cards("As")
 
     def play_to_the_payout(self):
         self.open_third_street()

@@ -69,9 +69,7 @@ def test_an_exposed_hole_card_is_the_door(dealer):
     dealer.draw(7)
     dealer.reads("Seat 2: down card")
     dealer.draw(3)
-    with dealer.pressing() as hand:  # the shoe is never asked what a hole card was
-        hand.card("4h")
-    dealer.keys("next")
+    dealer.cards("As 4h")  # the shoe is never asked what a hole card was
     assert dealer.faces(2) == "-- -- 4h"
 
 
@@ -97,7 +95,7 @@ def test_a_boxed_card_is_replaced_by_the_next(dealer):
     dealer.report("boxed", 1)
     dealer.keys("next")
     dealer.draw(3)
-    dealer.keys("next")
+    dealer.cards("5h 7d 2d")  # the last that was dealt comes first
     assert [dealer.faces(seat)[-2:] for seat in (2, 3, 5)] == ["7d", "2d", "5h"]
 
 
@@ -131,16 +129,39 @@ def test_a_called_clock_runs_down_to_a_fold(dealer, rig):
     dealer.reads("Time is up: seat 5 folds")
 
 
-def test_an_unread_door_is_keyed_on_the_keypad(dealer, rig):
+@pytest.mark.parametrize("hand", [Finger, Keypad])
+def test_the_last_door_card_proves_third_street(dealer, hand):
+    dealer.start()
+    dealer.draw(12)
+    page = dealer.page
+    expect(page.locator("#question")).to_have_text("Key seat 5's upcard")
+    expect(page.locator(".keying [data-key=exposed_hole]")).to_contain_text("Hole card exposed")
+    assert [dealer.faces(seat) for seat in STACKS] == ["-- -- --"] * 4
+    with dealer.pressing():
+        hand(page).card("As")
+    assert [dealer.faces(seat)[-2:] for seat in STACKS] == ["9h", "Th", "2h", "As"]
+
+
+def test_a_bet_keyed_while_a_card_is_due_offers_that_the_street_is_out(dealer, rig):
+    dealer.open_third_street()
+    dealer.keys("call call fold call")
+    dealer.draw(3)
+    rig.shoe.pull_missed()
+    dealer.hand.key("bet")
+    dealer.hand.refused("Seat 5: up card")
+    expect(dealer.page.locator("[data-key=street_is_out]")).to_contain_text("The street is out")
+    assert not any(seat.bet for seat in rig.view.seats)
+
+
+def test_after_an_unread_door_every_door_is_keyed_on_the_keypad(dealer, rig):
     dealer.start()
     dealer.draw(11)
     rig.shoe.pull_unread()
     rig.settle()
     dealer.look()
     expect(dealer.page.locator("#question")).to_have_text("Key seat 5's upcard")
-    with dealer.pressing():
-        Keypad(dealer.page).card("As")
-    dealer.keys("next")
+    Seated(rig, Keypad(dealer.page)).cards("As 9h Th 2h")
+    dealer.reads("Seat 3 brings in $2")
     assert dealer.faces(5) == "-- -- As"
 
 
