@@ -3,6 +3,8 @@
 Every row is checked against the chain before it is believed.
 """
 
+import fcntl
+import os
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator, Sequence
@@ -301,18 +303,33 @@ class Reader:
 
 def _connect(path: Path, untouched: bool) -> sqlite3.Connection:
     """A reader of a database with a log makes an index of that log, as a file if it may."""
-    logged, indexed = beside(path, "-wal").exists(), beside(path, "-shm").exists()
+
+    def connect(how: str) -> sqlite3.Connection:
+        uri = f"{path.absolute().as_uri()}?{how}"
+        return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
     if not untouched:
-        how = "mode=ro"
-    elif not logged:
-        how = "immutable=1"
-    else:
-        how = "mode=ro&readonly_shm=1" if indexed else "mode=ro&vfs=unix-none"
-    uri = f"{path.absolute().as_uri()}?{how}"
-    db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
-    if untouched and logged and not indexed:
-        db.execute("PRAGMA locking_mode = EXCLUSIVE")  # then the index is kept in memory
+        return connect("mode=ro")
+    if not beside(path, "-wal").exists():
+        return connect("immutable=1")
+    if _running(path.parent):
+        return connect("mode=ro&readonly_shm=1")
+    # After a crash. SQLite's read-only index would spin on a log whose first write was torn.
+    db = connect("mode=ro&vfs=unix-none")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # then the index is kept in memory
     return db
+
+
+def _running(data: Path) -> bool:
+    """Whether a controller holds the folder's lock."""
+    folder = os.open(data, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(folder)
+    return False
 
 
 def _among(kinds: Sequence[bytes]) -> str:

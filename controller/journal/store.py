@@ -203,7 +203,7 @@ class Journal:
             writer = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
             try:
                 writer.execute(f"PRAGMA synchronous = {'FULL' if self._sync else 'OFF'}")
-                writer.execute("PRAGMA journal_mode = WAL").fetchall()
+                _keep_a_log(writer)
                 writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
                 writer.execute("PRAGMA cache_size = -256")  # it only ever touches the last pages
                 if reader.version < VERSION or self._last.version_1:
@@ -243,3 +243,13 @@ class Journal:
 
     def _parts(self) -> list[Path]:
         return [part for suffix in PARTS if (part := beside(self.path, suffix)).exists()]
+
+
+def _keep_a_log(writer: sqlite3.Connection) -> None:
+    """A new file has none, nor has a restored one. The change to a log rewrites one sector.
+
+    SQLite would guard that with a rollback file, which after a power cut no reader gets past.
+    """
+    if writer.execute("PRAGMA journal_mode").fetchall() != [("wal",)]:
+        writer.execute("PRAGMA journal_mode = OFF").fetchall()
+        writer.execute("PRAGMA journal_mode = WAL").fetchall()
