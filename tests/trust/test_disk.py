@@ -46,6 +46,11 @@ def test_play_stops_and_goes_on_with_no_card_lost(script, trouble):
     assert ran.returncode == 0, ran.stderr
 
 
+def test_no_deck_changes_without_a_record_of_who_did_it(script):
+    ran = script("troubles", "enrolling")
+    assert ran.returncode == 0, ran.stderr
+
+
 def test_a_damaged_journal_leaves_the_last_state_up_until_the_floor_opens_another(tmp_path):
     with Rig(terms=replace(TERMS, verify_decks=False), data=tmp_path) as rig:
         soak = Soak(rig, 3, "none")
@@ -68,3 +73,11 @@ def test_a_damaged_journal_leaves_the_last_state_up_until_the_floor_opens_anothe
     assert kept.read_bytes() == damaged
     assert verify(kept.parent).entry == last
     assert verify(tmp_path).fault is None
+
+
+def test_a_power_cut_at_any_write_of_the_upgrade_loses_nothing(script):
+    ran = script("upgrade_cuts")
+    assert ran.returncode == 0, ran.stderr
+    for line in ran.stdout.splitlines():
+        (left,) = json.loads(line).values()
+        assert min(left.values()) > 3  # before the new format is safe, and after

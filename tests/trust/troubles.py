@@ -1,10 +1,13 @@
 """A table on a disk that fills, fails or stalls: `python -m tests.trust.troubles NAME`."""
 
+import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 from controller.journal.audit import verify
-from controller.table.facts import CardDrawn, CardKeyed
+from controller.table.facts import CardDrawn, CardKeyed, DeckEnrolled
+from firmware_bridge.deck import load_decks
 from hw_sim.rig import TERMS, Refused, Rig, press_for
 from hw_sim.shift.soak import Soak
 from tests.controller.journal.samples import stored
@@ -87,9 +90,32 @@ def stalled(disk):
     assert read.count(None) <= 2  # a busy machine can starve the reader; the card is still counted
 
 
+def enrolling(disk):
+    """The disk fails at the Save, for the journal and the deck alike or for the journal alone."""
+    with Rig(terms=UNVERIFIED, data=disk.data, sync=True) as rig:
+        rig.key("sign_in", language="en")
+        spare = {card.face: card for card in rig.cards("blue")}
+        for face, state, files in ("As", "full", ""), ("Ks", "failing", ""), ("Qs", "full", "j"):
+            before = load_decks(disk.data / "decks")
+            rig.key("replace_card", deck="blue", card=face)
+            rig.load([replace(spare[face], tag=f"04aabbccdd{face.encode().hex()}"), spare["2c"]])
+            rig.pull()
+            os.environ["DISK_DATA"] = str(disk.data / files)  # those whose names begin so
+            with disk.being(state), suppress(Refused):
+                rig.key("save")
+            assert load_decks(disk.data / "decks") == before
+            rig.wait(1)
+            rig.key("save")
+            assert load_decks(disk.data / "decks") != before
+        enrolled = journalled(disk.data, DeckEnrolled)
+    assert len(enrolled) >= 3
+    assert set(enrolled) == {DeckEnrolled("blue", "Floor", "Simulated", replaced_card=True)}
+
+
 def main(disk):
     disk.plug_in()
-    {"full": full, "failing": failing, "stalled": stalled}[sys.argv[1]](disk)
+    troubles = {trouble.__name__: trouble for trouble in (full, failing, stalled, enrolling)}
+    troubles[sys.argv[1]](disk)
 
 
 if __name__ == "__main__":

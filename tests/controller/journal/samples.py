@@ -1,8 +1,10 @@
 """A small shift, written by hand so that every figure in a report can be checked."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from controller.journal.audit import snapshot
 from controller.journal.file import FILE
@@ -73,6 +75,11 @@ def play(journal, number, **changes):
 def stored(data):
     with snapshot(data) as reader:
         return [fact for row in reader.rows() for fact in reader.facts(row)]
+
+
+def fixture(version, folder):
+    """A copy of the data folder that a format left behind, stopped in its thirteenth hand."""
+    return shutil.copytree(Path(__file__).parents[2] / "fixtures" / f"v{version}", folder)
 
 
 def tamper(data, *statements):
