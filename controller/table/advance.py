@@ -54,6 +54,8 @@ def _proving(deal: Deal) -> Iterator[Fact]:
         place = proof.last_upcard(deal)
         if place and place in felt.faces:
             yield from proof.close_on_key(deal, place)
+        elif not place and "sensor" in deal.evidence.signs_of(deal.street):
+            yield from proof.close_on_stillness(deal)  # a blocked beam is never still
     yield from proof.reveal(deal)
     questions = deal.short_antes or deal.exposed_seventh
     if deal.street in felt.closed and not questions and not proof.to_key(deal):

@@ -1,5 +1,7 @@
 """What the rules of dealing make of the felt: the cards that are due, and those still loose."""
 
+from functools import lru_cache
+
 from controller.rules.dealing import Place, needs_common_card, needs_reshuffle, places
 from controller.table.felt import Plan
 from controller.table.state import ACTIONS, Deal
@@ -19,9 +21,14 @@ def plan_for(deal: Deal, street: int) -> Plan:
     return Plan(seats, burns, needs_common_card(len(seats), stub, len(felt.burns)))
 
 
-def places_of(deal: Deal, street: int) -> list[Place]:
-    seats, burns, common = plan_for(deal, street)
-    return places(street, seats, burns=burns, common=common, early_doors=deal.felt.early_doors)
+def places_of(deal: Deal, street: int) -> tuple[Place, ...]:
+    return _places(street, plan_for(deal, street), tuple(deal.felt.early_doors.items()))
+
+
+@lru_cache(maxsize=64)  # every draw and every view asks for the same ones
+def _places(street: int, plan: Plan, early_doors: tuple[tuple[int, int], ...]) -> tuple[Place, ...]:
+    seats, burns, common = plan
+    return tuple(places(street, seats, burns=burns, common=common, early_doors=dict(early_doors)))
 
 
 def due(deal: Deal) -> list[Place]:
