@@ -31,6 +31,7 @@ LAST_WORDS = (*ENDINGS, b"award_amended", *REOPENINGS)  # on a hand
 SALT = b"salt"  # follows version 1's last row, so that no later link tells of its hidden cards
 ANCHOR = b"anchor"  # in a public copy, it joins version 1's history to the chain
 
+_ALONE = (facts.Checkpoint, facts.DeckCardPassed)
 _BOOKKEEPING = (facts.UndoPoint, facts.UndoLimited, facts.AlarmSeen)
 
 
@@ -93,7 +94,7 @@ def entries(decided: Sequence[Fact]) -> Iterator[Entry]:
     """A checkpoint has an entry of its own, for a head to name. So has each card of a deck."""
     together: list[Fact] = []
     for fact in decided:
-        if isinstance(fact, facts.Checkpoint | facts.DeckCardPassed):
+        if isinstance(fact, _ALONE):
             if together:
                 yield entry(together)
             yield entry([fact])

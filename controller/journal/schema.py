@@ -123,7 +123,7 @@ def encode(fact: Fact) -> Json:
     kind: type = type(fact)
     # Settings are spelt out in full, so that a later default cannot change an old hand.
     modelled = _modelled(kind)
-    values = _adapter(kind).dump_python(fact, exclude_defaults=not modelled)
+    values = _adapter(kind).serializer.to_python(fact, exclude_defaults=not modelled)
     for name in modelled:
         model = _adapter(MODELS[name])
         values[name] = model.dump_python(model.validate_python(values[name]), exclude_defaults=True)

@@ -138,7 +138,8 @@ class Journal:
         if rows := self._rows(entries(facts)):
             self._unsure = facts, rows[-1]
             with writer:
-                writer.execute("BEGIN")
+                if len(rows) > 1 or rows[0].hidden:  # a lone statement commits by itself
+                    writer.execute("BEGIN")
                 insert(writer, rows)
             self._last = rows[-1]
         self._unsure = None

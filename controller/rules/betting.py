@@ -5,7 +5,6 @@ raises. A stack of zero is all-in, so whoever holds only estimates must `recount
 """
 
 from collections.abc import Mapping
-from copy import copy
 from typing import Literal
 
 from controller.rules.house import House, Stakes
@@ -48,9 +47,11 @@ class Betting:
         self.aggressor: int | None = None
 
     def copy(self) -> "Betting":
-        twin = copy(self)
-        for name in ("paid", "stacks", "live", "open_folds", "moves", "bets", "waiting", "acted"):
-            setattr(twin, name, getattr(self, name).copy())
+        twin = object.__new__(Betting)
+        vars(twin).update(vars(self))
+        twin.paid, twin.stacks, twin.bets = dict(self.paid), dict(self.stacks), dict(self.bets)
+        twin.live, twin.waiting, twin.acted = list(self.live), list(self.waiting), set(self.acted)
+        twin.open_folds, twin.moves = list(self.open_folds), list(self.moves)
         return twin
 
     @property

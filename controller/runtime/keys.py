@@ -1,5 +1,6 @@
 """The keys that are on the screen: the table's own, and those that the runtime adds."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -33,21 +34,26 @@ class Showing(NamedTuple):
 def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
     by_name: dict[str, Key | Task] = {}
     buttons: dict[Button, Offer] = {}
-    menus: dict[Menu, tuple[Offer, ...]] = {}
+    menus: defaultdict[Menu, list[Offer]] = defaultdict(list)
     choices = []
     for key in keys:
         by_name.setdefault(key.name, key)
-        offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)
         if isinstance(key, Key) and key.detail:
-            offer = offer._replace(seat=key.seat, folds=key.folds, detail=key.detail)
+            offer = Offer(key.name, key.label, seat=key.seat, folds=key.folds, detail=key.detail)
+        else:
+            offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)
         match key.where:
+            case "wrong" | "seats" | "floor" | "table" | "ahead" as menu:
+                menus[menu].append(offer)
             case "choice":
                 choices.append(offer)
-                if isinstance(key, Key) and key.incident == "mistake":  # it is looked for there too
-                    menus["wrong"] = (*menus.get("wrong", ()), offer)
-            case "wrong" | "seats" | "floor" | "table" | "ahead" as menu:
-                menus[menu] = (*menus.get(menu, ()), offer)
+                if isinstance(key, Key) and key.incident == "mistake":
+                    menus["wrong"].append(offer)  # a dealer looks for it there as well
             case button:
                 buttons[button] = offer
-    keyed = view._replace(keys=buttons, choices=tuple(choices[:MAX_CHOICES]), menus=menus)
+    keyed = view._replace(
+        keys=buttons,
+        choices=tuple(choices[:MAX_CHOICES]),
+        menus={name: tuple(offers) for name, offers in menus.items()},
+    )
     return Showing(keyed, by_name)

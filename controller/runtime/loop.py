@@ -60,7 +60,7 @@ class Controller:
         self._inbox, self._clock, self._simulated = inbox, clock, simulated
         self._toolbox = Toolbox(recorder, decks)
         self._signals = Signals(recorder, decks, self._toolbox)
-        self._pace, self._timers = Pace(), Timers()
+        self._pace, self._timers, self._people = Pace(), Timers(), staff.people
         self._ended: Future[Words | None] = Future()
         recorder.start()
         self._presenter = Presenter(self._compose(), first_prompt, hardware.panel, clock)
@@ -149,11 +149,7 @@ class Controller:
         recorder, view = self._recorder, self.view
         table = recorder.table
         recorder.retry()
-        if not recorder.halted:
-            self._staff.record_changes(self._note_staff)
-        people, dealer = self._staff.people, table.shift.dealer
-        if dealer and not recorder.halted and all(person.name != dealer for person in people):
-            recorder.record(SignOut())
+        self._follow_staff()
         self._timers.still(self._hardware.still_since if view.step.kind == "still" else None)
         quiet = self._inbox.empty() and not self._signals.waiting and not recorder.halted
         timer = self._timers.take(self._clock.now()) if quiet else None
@@ -164,8 +160,16 @@ class Controller:
         changed = (
             timer or recorder.table is not table or recorder.halted != (view.step.kind == "halted")
         )
-        if changed or view.picture or view.countdown or view.staff != people:
+        if changed or view.picture or view.countdown or view.staff != self._people:
             self._show()
+
+    def _follow_staff(self) -> None:
+        recorder, self._people = self._recorder, self._staff.people
+        if not recorder.halted:
+            self._staff.record_changes(self._note_staff)
+        dealer = recorder.table.shift.dealer
+        if dealer and not recorder.halted and all(name != dealer for name, _ in self._people):
+            recorder.record(SignOut())
 
     def _note_staff(self, changes: list[str]) -> None:
         self._recorder.record(Record(tuple(facts.Noted("staff", None, text) for text in changes)))
@@ -234,6 +238,6 @@ class Controller:
         self._timers.follow(self._recorder.table, now)
         tool = self._toolbox.tool
         self._timers.tool(tool.closes_in if tool else None, now, answered)
-        countdown, staff = self._timers.countdown(now), self._staff.people
+        countdown, staff = self._timers.countdown(now), self._people
         view = view._replace(staff=staff, countdown=countdown, simulated=self._simulated)
         return Showing(view, keys)

@@ -11,6 +11,7 @@ import time
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -77,6 +78,10 @@ class _Roster(BaseModel):
     accounts: list[_Account] = Field(default=[], max_length=MAX_PEOPLE, fail_fast=True)
     changes: list[str] = Field(default=[], fail_fast=True)  # those that are not yet recorded
 
+    @cached_property
+    def people(self) -> tuple[Person, ...]:
+        return tuple(Person(account.name, account.role) for account in self.accounts)
+
     def find(self, name: str) -> _Account | None:
         wanted = _tidy(name).casefold()
         return next((each for each in self.accounts if each.name.casefold() == wanted), None)
@@ -105,8 +110,8 @@ class Staff:
 
     @property
     def people(self) -> tuple[Person, ...]:
-        """Cheap enough to ask for every view."""
-        return tuple(Person(account.name, account.role) for account in self._current().accounts)
+        """Cheap enough to ask several times a second."""
+        return self._current().people
 
     def add(self, name: str, role: Role, pin: str) -> Person:
         name = _tidy(name)
@@ -144,11 +149,11 @@ class Staff:
             raise Refusal(say("No PIN can be checked until the disk is mended")) from None
 
     def record_changes(self, record: Callable[[list[str]], None]) -> None:
-        """Hand out the text of each change not yet recorded. Cheap if there is none.
+        """Hand out the text of each change that was unrecorded when `people` was last read.
 
         If `record` raises, the changes are kept for the next call.
         """
-        if self._current().changes:
+        if self._seen.changes:
             with suppress(OSError, BadInput), self._locked() as roster:
                 changes, roster.changes = roster.changes, []
                 record(changes)
@@ -219,7 +224,7 @@ class Staff:
     def _save(self, roster: _Roster) -> None:
         with replacing(self.path, sync=self._sync) as draft:
             draft.write_text(roster.model_dump_json(indent=2), encoding="utf-8")
-        self._stamp = None
+        self._stamp, self._seen = None, roster
 
 
 def _is_name(name: str) -> bool:

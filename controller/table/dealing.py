@@ -72,7 +72,7 @@ def loose_street(deal: Deal) -> int | None:
 def loose_cards(deal: Deal, street: int | None) -> list[int]:
     """A street's cards and then the held ones, in the order of drawing."""
     felt = deal.felt
-    return [*(felt.lies[place] for place in felt.street(street)), *felt.held]
+    return [felt.lies[place] for place in felt.street(street)] + list(felt.held)
 
 
 def misdeal_in_time(deal: Deal) -> bool:

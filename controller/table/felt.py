@@ -85,4 +85,5 @@ class Felt:
         return DECK - out + len(self.shuffled_in) + self.stub_error
 
     def street(self, street: int | None) -> list[Place]:
-        return [p for p in self.lies if p.street == street and p not in self.shuffled_in]
+        places = [place for place in self.lies if place.street == street]
+        return [p for p in places if p not in self.shuffled_in] if self.shuffled_in else places

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from operator import attrgetter
 
 from controller.rules.dealing import STREETS, Place
 from controller.rules.house import MAX_SEATS
@@ -17,7 +19,7 @@ from controller.table.state import ACTIONS, Deal, Table
 from controller.table.turns import describe
 from controller.table.view import CardView, PotView, SeatState, SeatView, Share, View
 
-_DOWN = CardView(None, up=False)
+_DOWN, _UNKNOWN = CardView(None, up=False), CardView(None, up=True)
 
 
 def public_view(table: Table) -> View:
@@ -44,6 +46,7 @@ def public_view(table: Table) -> View:
     return _just_paid(view, shift)
 
 
+@lru_cache(maxsize=64)
 def _waiting(seat: int, player: Player | None) -> SeatView:
     if player is None:
         return SeatView(seat, "empty")
@@ -78,32 +81,31 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
     awards = awarded.awards if awarded else ()
     playing = {card for award in awards for card in award.cards}
     cards: dict[int, list[CardView]] = {seat: [] for seat in (0, *deal.opening)}
-    for place in sorted(deal.felt.lies, key=lambda place: place.slot):
+    faces, tabled = deal.felt.faces, deal.hand.tabled
+    for place in sorted(deal.felt.lies, key=attrgetter("slot")):
         if face := public.get(place):
-            keyed = deal.felt.faces[place].keyed
-            cards[place.seat].append(CardView(face, True, keyed, face in playing))
-        elif deal.face_up(place):
-            cards[place.seat].append(CardView(None, up=True))
-        elif place.seat:
+            cards[place.seat].append(CardView(face, True, faces[place].keyed, face in playing))
+        elif place.facing == "down" and place.seat not in tabled:
             cards[place.seat].append(_DOWN)
+        elif place.facing != "burn":
+            cards[place.seat].append(_UNKNOWN)
     bought = {seat: player.bought for seat, player in shift.players.items() if player.bought}
     notes = {seat: say("+{amount:money} next hand", amount=n) for seat, n in bought.items()}
     notes |= _notes(deal, public)
     seats = list(view.seats)
     dealt_to = deal.hand.dealt_to
     for seat in deal.opening:
-        seats[seat - 1] = _crowned(
-            SeatView(
-                seat,
-                _state(deal, seat),
-                seats[seat - 1].name,
-                betting.stacks[seat] + deal.withdrawn.get(seat, 0),
-                betting.bets.get(seat, 0),
-                tuple(cards[seat]) if seat in dealt_to else (),
-                notes.get(seat),
-            ),
-            awards,
+        seats[seat - 1] = SeatView(
+            seat,
+            _state(deal, seat),
+            seats[seat - 1].name,
+            betting.stacks[seat] + deal.withdrawn.get(seat, 0),
+            betting.bets.get(seat, 0),
+            tuple(cards[seat]) if seat in dealt_to else (),
+            notes.get(seat),
         )
+    if awards:
+        seats = [_crowned(seat, awards) for seat in seats]
     return view._replace(
         seats=tuple(seats),
         alarms=tuple(_alarms(deal)),
@@ -117,6 +119,8 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
 
 
 def _alarms(deal: Deal) -> Iterator[Words]:
+    if not (deal.evidence.signs or deal.evidence.alarms or deal.felt.held):
+        return
     doubts = shoe.unanswered_doubts(deal)
     if "blind" in doubts:
         doubts.discard("unread")  # the two read alike
@@ -148,7 +152,7 @@ def _alarms(deal: Deal) -> Iterator[Words]:
 
 def _state(deal: Deal, seat: int) -> SeatState:
     if seat not in deal.betting.live or seat in deal.hand.mucked:
-        if any(move.kind == "killed" and move.seat == seat for move in deal.betting.moves):
+        if seat in deal.killed:
             return "dead"
         return "mucked" if seat in deal.hand.mucked else "folded"
     return "live" if deal.betting.stacks[seat] or seat in deal.short_antes else "all_in"

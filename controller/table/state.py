@@ -1,8 +1,7 @@
 """The whole state of a table. Only `evolve` writes it, and always to a copy."""
 
-from copy import copy
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from controller.rules.betting import Act, Betting
 from controller.rules.dealing import Place
@@ -14,8 +13,17 @@ from controller.table.phase import Phase
 from controller.table.records import Shift
 from controller.table.terms import Terms
 
+T = TypeVar("T")
+
 WAGERS = ("bet", "complete", "raise")
 ACTIONS = ("bring_in", "check", "call", "fold", *WAGERS)
+
+
+def clone(thing: T) -> T:
+    """A shallow copy. `copy.copy` takes five times as long, and every command needs several."""
+    twin = object.__new__(type(thing))
+    vars(twin).update(vars(thing))
+    return twin
 
 
 @dataclass
@@ -36,6 +44,7 @@ class Deal:
     withdrawn: dict[int, int] = field(default_factory=dict)  # chips of those treated as all-in
     bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
     absent: frozenset[int] = frozenset()
+    killed: frozenset[int] = frozenset()
     clock: int | None = None  # the seat on which it has been called
     time_up: bool = False
     keyed_early: tuple[Act, ...] = ()
@@ -49,8 +58,12 @@ class Deal:
     floor_call: facts.FloorCalled | None = None
 
     def copy(self) -> "Deal":
-        twin = copy(self)
-        twin.hand, twin.felt, twin.evidence = self.hand.copy(), copy(self.felt), copy(self.evidence)
+        twin = clone(self)
+        twin.hand, twin.felt, twin.evidence = (
+            self.hand.copy(),
+            clone(self.felt),
+            clone(self.evidence),
+        )
         return twin
 
     @property
@@ -71,11 +84,15 @@ class Deal:
         return moves[start:]
 
     def count(self, kinds: tuple[str, ...]) -> int:
-        return sum(move.kind in kinds for move in self.street_moves())
+        return len([move for move in self.street_moves() if move.kind in kinds])
 
     @property
     def acted(self) -> bool:
-        return self.count((*ACTIONS, "show", "muck")) > 0
+        """Whether anyone has, since the last street opened."""
+        for move in reversed(self.betting.moves):
+            if move.kind not in ("recount", "killed", "returned"):
+                return move.kind != "street"
+        return False
 
     def card(self, number: int) -> Card:
         return self.evidence.cards[number]
@@ -85,8 +102,12 @@ class Deal:
 
     def public(self) -> dict[Place, str]:
         """The faces that everyone can see now."""
-        faces = self.felt.faces
-        return {p: faces[p].face for p in self.felt.lies if p in faces and self.face_up(p)}
+        lies, tabled = self.felt.lies, self.hand.tabled
+        return {
+            place: shown.face
+            for place, shown in self.felt.faces.items()
+            if place in lies and (place.facing != "down" or place.seat in tabled)
+        }
 
 
 class Snapshot(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, dataclass_transform
 
-from controller.rules.house import MAX_SEATS
 from controller.rules.words import Words, say
 from controller.table import facts
 from controller.table.facts import Fact
@@ -88,17 +88,26 @@ def query_if_far(table: Table, query: facts.AmountQueried) -> facts.AmountQuerie
     return query if more > 2 * less and more - less > 2 * big_bet else None
 
 
-_SEATS = {seat: Option(seat, say("Seat {seat}", seat=seat)) for seat in range(1, MAX_SEATS + 1)}
 _WHICH_SEAT = say("Which seat?")
 
 
 def ask_seat(seats: Iterable[int], name: str = "seat", label: Words = _WHICH_SEAT) -> Ask:
-    return Ask(name, "choice", label, tuple([_SEATS[seat] for seat in seats]))
+    return Ask(name, "choice", label, _seat_options(tuple(seats)))
+
+
+@lru_cache(maxsize=1024)
+def _seat_options(seats: tuple[int, ...]) -> tuple[Option, ...]:
+    return tuple(Option(seat, say("Seat {seat}", seat=seat)) for seat in seats)
 
 
 def ask_whether(name: str, label: Words) -> Ask:
     return Ask(name, "choice", label, (Option(0, say("No")), Option(1, say("Yes"))))
 
 
-def ask_number(name: str, label: Words, numbers: Iterable[int]) -> Ask:
-    return Ask(name, "choice", label, tuple(Option(n, say("{n}", n=n)) for n in numbers))
+def ask_number(name: str, label: Words, numbers: range) -> Ask:
+    return Ask(name, "choice", label, _number_options(numbers))
+
+
+@lru_cache(maxsize=64)
+def _number_options(numbers: range) -> tuple[Option, ...]:
+    return tuple(Option(n, say("{n}", n=n)) for n in numbers)

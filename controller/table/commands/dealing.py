@@ -6,9 +6,10 @@ from controller.rules.dealing import STREETS, Place
 from controller.rules.words import Words, say, say_n
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_number, mistake_key
-from controller.table.commands.shoe import add_cards, take_up, unanswered_doubts
+from controller.table.commands.shoe import add_cards, take_up
 from controller.table.dealing import (
     due,
+    loose_cards,
     loose_street,
     places_of,
     plan_for,
@@ -57,7 +58,7 @@ def dealing_step(table: Table) -> Step:
     if _count_lost(table):
         return _whole_street_step(deal, places)
     place = places[0]
-    unread = not unanswered_doubts(deal).isdisjoint(("unread", "blind"))
+    unread = any(deal.card(card).blank for card in loose_cards(deal, deal.street))
     details = (say("If a card came out, deal on"),) if unread else ()
     return Step("deal", name_place(place), details, place.seat or None, place.facing, place.slot)
 
@@ -105,8 +106,9 @@ def dealing_keys(table: Table, step: Step) -> Iterator[Key]:
         yield Key("street_is_out", "next", say("Street is out"), StreetIsOut, undo="lapses")
     elif deal.street in deal.felt.begun:
         refusal = say("Not now. {step}", step=step.words)
+        noted = BetKeyed()
         for button, label in _BETS.items():
-            yield Key(button, button, label, BetKeyed, refusal=refusal, if_refused=BetKeyed())
+            yield Key(button, button, label, BetKeyed, refusal=refusal, if_refused=noted)
 
 
 def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
@@ -116,8 +118,10 @@ def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
     dealing = deal.phase is Phase.DEALING
     if street and not shoe_open(deal, due(deal)) and not seats_changed(deal):
         short = dealing and ("bet_keyed" in signs or "stray" in signs) and not _count_lost(table)
-        label = say("The street is out") if short else say("The street is out, and miscounted")
-        yield mistake_key("street_is_out", label, StreetIsOut, urgent=short, undo="lapses")
+        if short:
+            yield _MISCOUNTED._replace(where="choice", label=say("The street is out"))
+        else:
+            yield _MISCOUNTED
     if dealing and deal.street not in felt.begun and "doubt" in felt.standing.values():
         counts = range(max(1, felt.stub - _STUB_ERROR), felt.stub + _STUB_ERROR + 1)
         ask = ask_number("cards", say("How many cards are in the shoe?"), counts)
@@ -147,6 +151,11 @@ class StreetIsOut(Command):
             yield facts.CardRemoved(card, "miscounted")
         yield from add_cards(deal, missing)
         yield from proof.miscounted(deal, street, missing)
+
+
+_MISCOUNTED = mistake_key(
+    "street_is_out", say("The street is out, and miscounted"), StreetIsOut, undo="lapses"
+)
 
 
 class CountStub(Command):

@@ -1,8 +1,8 @@
 """What only the floor may do, each with a PIN and a reason."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof, turns
@@ -17,6 +17,9 @@ from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step
 
 _AMEND = say("Amend an award")
+_AMEND_LAST = say("Amend the last hand's award")
+_FROM, _TO = say("From which seat?"), say("To which seat?")
+_HOW_MUCH = Ask("amount", "amount", say("How much?"))
 _TWO_CARDS = (
     Ask("wrong", "card", say("The card on the screen")),
     Ask("card", "card", say("The card on the felt")),
@@ -34,42 +37,48 @@ def _key(
 
 
 def freeze_key(table: Table) -> Key:
-    if table.shift.frozen:
+    return _freeze_key(table.shift.frozen)
+
+
+@cache
+def _freeze_key(frozen: bool) -> Key:
+    if frozen:
         return _key("unfreeze", say("Resume play"), partial(Freeze, False))._replace(where="choice")
     return _key("freeze", say("Freeze the table"), partial(Freeze, True))
 
 
 def floor_keys(table: Table, step: Step) -> Iterator[Key]:
-    shift, deal = table.shift, table.deal
+    shift, deal, paying = table.shift, table.deal, step.kind == "payout"
     yield freeze_key(table)
     if deal:
-        yield from _hand_keys(deal, step)
+        yield from _hand_keys(tuple(deal.hand.live), misdeal_in_time(deal), bool(deal.felt.faces))
+    if deal and paying:
+        if len(deal.hand.live) > 1:
+            yield _correct_key()._replace(where="choice", label=say("Cards differ"))
+        yield _amend_key("amend", _AMEND, PayAndAmend, deal.opening)
     if shift.last and not shift.last.void:
-        seats = sorted(filter(None, (shift.seat_of(seat.player) for seat in shift.last.seats)))
-        label = say("Amend the last hand's award") if deal else _AMEND
+        played = [seat.player for seat in shift.last.seats]
+        seats = [seat for seat, player in shift.players.items() if player.number in played]
         if len(seats) > 1:
-            name = "amend_last" if step.kind == "payout" else "amend"
-            yield _amend_key(name, label, Amend, seats)
+            label = _AMEND_LAST if deal else _AMEND
+            yield _amend_key("amend_last" if paying else "amend", label, Amend, seats)
     if not deal and not shift.closed:
         yield _key("close", say("Close the shift"), CloseShift)._replace(signed=True, incident=None)
 
 
-def _hand_keys(deal: Deal, step: Step) -> Iterator[Key]:
-    live = deal.hand.live
-    if misdeal_in_time(deal):
-        yield _key("misdeal", say("Misdeal"), partial(Void, "misdeal"))
-    yield _key("void", say("Void the hand"), partial(Void, "floor"))
+@lru_cache(maxsize=16)  # they are the same for most views of a hand
+def _hand_keys(live: tuple[int, ...], misdeal: bool, cards_showing: bool) -> tuple[Key, ...]:
+    keys = [_key("misdeal", say("Misdeal"), partial(Void, "misdeal"))] if misdeal else []
+    keys.append(_key("void", say("Void the hand"), partial(Void, "floor")))
     if len(live) > 1:
-        yield _key("kill", say("Kill a hand"), Kill, ask_seat(live), undo="chips")
-    if deal.felt.faces:
-        correct = _key(
-            "correct_card", say("Correct a card"), CorrectCard, *_TWO_CARDS, undo="cards"
-        )
-        yield correct
-        if step.kind == "payout" and len(live) > 1:
-            yield correct._replace(where="choice", label=say("Cards differ"))
-    if step.kind == "payout":
-        yield _amend_key("amend", _AMEND, PayAndAmend, list(deal.opening))
+        keys.append(_key("kill", say("Kill a hand"), Kill, ask_seat(live), undo="chips"))
+    if cards_showing:
+        keys.append(_correct_key())
+    return tuple(keys)
+
+
+def _correct_key() -> Key:
+    return _key("correct_card", say("Correct a card"), CorrectCard, *_TWO_CARDS, undo="cards")
 
 
 def call_step(call: facts.FloorCalled) -> Step:
@@ -91,7 +100,9 @@ def call_keys(deal: Deal, call: facts.FloorCalled) -> Iterator[Key]:
             uphold = _key("uphold", say("Void the hand"), partial(Void, "fouled_deck"))
         case "down_card":
             label = say("The cards stand")
-            uphold = _key("uphold", label, LetDownCardsStand, *two_seats(deal), undo="cards")
+            uphold = _key(
+                "uphold", label, LetDownCardsStand, *two_seats(deal.opening), undo="cards"
+            )
         case "wrong_count":
             uphold = _key("uphold", say("The hand is dead"), partial(Kill, call.seat), undo="chips")
         case _:
@@ -100,15 +111,9 @@ def call_keys(deal: Deal, call: facts.FloorCalled) -> Iterator[Key]:
     yield _key("overrule", say("Play on"), PlayOn, undo="chips")._replace(where="choice")
 
 
-def _amend_key(name: str, label: Words, command: type[Command], seats: list[int]) -> Key:
-    return _key(
-        name,
-        label,
-        command,
-        ask_seat(seats, "seat", say("From which seat?")),
-        ask_seat(seats, "other", say("To which seat?")),
-        Ask("amount", "amount", say("How much?")),
-    )
+def _amend_key(name: str, label: Words, command: type[Command], seats: Iterable[int]) -> Key:
+    asks = ask_seat(seats, "seat", _FROM), ask_seat(seats, "other", _TO), _HOW_MUCH
+    return _key(name, label, command, *asks)
 
 
 class Freeze(Command):

@@ -3,8 +3,8 @@
 Any report may be false, so one that moves cards puts their street in doubt.
 """
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
 from controller.rules.betting import Act
 from controller.rules.dealing import LAST, STREETS, Place, place_of
@@ -83,17 +83,21 @@ def card_keys(deal: Deal, street: int | None, step: Step) -> Iterator[Key]:
     yield from _surplus_keys(deal, street)
     if misdeal_in_time(deal) and (felt.lies or felt.held):
         yield mistake_key("report_misdeal", say("Misdeal"), CallFloor, _CAUSE, undo="chips")
-    if streets := sorted({p.street for p in felt.lies if p.facing == "up"}, reverse=True):
-        options = tuple(Option(each, STREETS[each]) for each in streets)
-        questions = [Ask("street", "choice", say("Which street?"), options), *two_seats(deal)]
-        if street in streets:
-            questions.append(_ACTED)
-        yield mistake_key("upcard_astray", words.UPCARD, UpcardAstray, *questions)
+    if upcards := frozenset([place.street for place in felt.lies if place.facing == "up"]):
+        yield _upcard_key(upcards, tuple(deal.opening), street in upcards)
     if felt.lies:
-        yield _floor_call_key("down_card_astray", "down_card")
-        yield _floor_call_key("fouled_deck", "fouled_deck")
+        yield from _FLOOR_CALLS
     if deal.betting.street == 7 and deal.betting.over and len(live) > 1:
         yield _floor_call_key("wrong_count", "wrong_count", ask_seat(live))
+
+
+@lru_cache(maxsize=16)  # it is the same for most views of a street
+def _upcard_key(streets: frozenset[int], seats: tuple[int, ...], loose: bool) -> Key:
+    options = tuple(Option(street, STREETS[street]) for street in sorted(streets, reverse=True))
+    asks = [Ask("street", "choice", say("Which street?"), options), *two_seats(seats)]
+    if loose:
+        asks.append(_ACTED)
+    return mistake_key("upcard_astray", words.UPCARD, UpcardAstray, *asks)
 
 
 def _floor_call_key(name: str, cause: Cause, *asks: Ask) -> Key:
@@ -110,12 +114,18 @@ def _surplus_keys(deal: Deal, street: int | None) -> Iterator[Key]:
         laid = felt.street(street) + laid
     if street and street > 3 and len(laid) > 1:
         yield mistake_key("burn_doubled", words.TWO_BURNS, partial(DoubleBurn, street), _ACTED)
-    if turns := [*map(_name_exactly, laid), *(say("A held card") for _ in felt.held)]:
-        options = tuple(map(Option._make, enumerate(turns)))[::-1]
-        draw = Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
+    if laid or felt.held:
+        draw = _ask_draw(tuple(laid), len(felt.held))
         cards = (*(felt.lies[place] for place in laid), *felt.held)
         yield mistake_key("boxed", words.BOXED, partial(SetBoxedAside, cards, False), draw)
         yield mistake_key("joker", words.JOKER, partial(SetBoxedAside, cards, True), draw)
+
+
+@lru_cache(maxsize=256)
+def _ask_draw(laid: tuple[Place, ...], held: int) -> Ask:
+    turns = [*map(_name_exactly, laid), *[say("A held card")] * held]
+    options = tuple(map(Option._make, enumerate(turns)))[::-1]
+    return Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
 
 
 def _name_exactly(place: Place) -> Words:
@@ -126,10 +136,10 @@ def _name_exactly(place: Place) -> Words:
     return say("Seat {seat}: second down card", seat=place.seat)
 
 
-def two_seats(deal: Deal) -> tuple[Ask, Ask]:
+def two_seats(seats: Iterable[int]) -> tuple[Ask, Ask]:
     return (
-        ask_seat(deal.opening, "seat", say("Which seat should have had it?")),
-        ask_seat(deal.opening, "other", say("Which seat got it?")),
+        ask_seat(seats, "seat", say("Which seat should have had it?")),
+        ask_seat(seats, "other", say("Which seat got it?")),
     )
 
 
@@ -148,6 +158,12 @@ class CallFloor(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield facts.FloorCalled(self.cause, self.seat)
+
+
+_FLOOR_CALLS = (
+    _floor_call_key("down_card_astray", "down_card"),
+    _floor_call_key("fouled_deck", "fouled_deck"),
+)
 
 
 class ExposeHoleCard(Command):
@@ -290,8 +306,7 @@ def betting_keys(deal: Deal) -> Iterator[Key]:
 def _wrong_bring_in_keys(deal: Deal) -> Iterator[Key]:
     betting = deal.betting
     acted = {move.seat for move in deal.street_moves() if move.kind in ACTIONS}
-    killed = {move.seat for move in betting.moves if move.kind == "killed"}
-    if seats := sorted({*betting.with_chips, *acted} - killed - {betting.opener}):
+    if seats := sorted({*betting.with_chips, *acted} - deal.killed - {betting.opener}):
         asks = [ask_seat(seats)]
         if deal.count(ACTIONS) < 2:
             asks.append(_ACTED)

@@ -1,7 +1,7 @@
 """Players coming and going, and their chips."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from controller.rules.house import MAX_SEATS
@@ -12,6 +12,8 @@ from controller.table.commands.betting import ante_all_in_key, recount
 from controller.table.facts import Fact
 from controller.table.state import Table
 from controller.table.view import Ask
+
+Seats = tuple[int, ...]
 
 _COUNTED = Ask("amount", "amount", say("Chips counted"))
 _BOUGHT = Ask("amount", "amount", say("Chips bought"))
@@ -24,29 +26,45 @@ def _key(name: str, label: Words, command: Callable[..., Command], *asks: Ask) -
 
 def seat_keys(table: Table) -> Iterator[Key]:
     players, deal = table.shift.players, table.deal
-    empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in players]
-    # A hand that is voided gives its chips back, so its players stay until it ends.
     owing = {player for owed in table.shift.owed for player in owed[:2]}
-    free = [seat for seat in players if not deal or seat not in deal.opening]
-    if empty:
-        yield _key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, _NAME)
-    if players:
-        yield _key("top_up", say("Top up"), TopUp, ask_seat(players), _BOUGHT)
-    if leaving := [seat for seat in free if players[seat].number not in owing]:
-        cash_out = _key("cash_out", say("Cash out and leave"), CashOut, ask_seat(leaving), _COUNTED)
-        yield cash_out._replace(query=partial(_query, "cash_out"))
-    if free and empty:
-        to = ask_seat(empty, "other", say("To which seat?"))
-        yield _key("move", say("Move a player"), MovePlayer, ask_seat(free), to)
-    if playing := [seat for seat, player in players.items() if not player.sitting_out]:
-        yield _key("sit_out", say("Sit out"), partial(SitOut, True), ask_seat(playing))
-    if out := [seat for seat, player in players.items() if player.sitting_out]:
-        yield _key("deal_in", say("Deal back in"), partial(SitOut, False), ask_seat(out))
-    if counted := [s for s in players if s in free or (deal and deal.betting.stacks[s])]:
-        correct = _key("recount", say("Correct a stack"), CorrectStack, ask_seat(counted), _COUNTED)
-        yield correct._replace(query=partial(_query, "stack"))
+    yield from _seat_keys(
+        seated=tuple(players),
+        sitting_out=tuple([seat for seat, player in players.items() if player.sitting_out]),
+        owing=tuple([seat for seat in players if players[seat].number in owing] if owing else ()),
+        in_hand=tuple(deal.opening) if deal else (),
+        all_in=tuple([s for s, chips in deal.betting.stacks.items() if not chips] if deal else ()),
+    )
     if deal and deal.betting.street < 3 and deal.terms.stakes.ante and not deal.short_antes:
         yield ante_all_in_key(deal.hand.live)
+
+
+@lru_cache(maxsize=16)  # they are the same for most views of a hand
+def _seat_keys(
+    seated: Seats, sitting_out: Seats, owing: Seats, in_hand: Seats, all_in: Seats
+) -> tuple[Key, ...]:
+    keys = []
+    empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in seated]
+    # A hand that is voided gives its chips back, so its players stay until it ends.
+    free = [seat for seat in seated if seat not in in_hand]
+    if empty:
+        keys.append(_key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, _NAME))
+    if seated:
+        keys.append(_key("top_up", say("Top up"), TopUp, ask_seat(seated), _BOUGHT))
+    if leaving := [seat for seat in free if seat not in owing]:
+        cash_out = _key("cash_out", say("Cash out and leave"), CashOut, ask_seat(leaving), _COUNTED)
+        keys.append(cash_out._replace(query=partial(_query, "cash_out")))
+    if free and empty:
+        to = ask_seat(empty, "other", say("To which seat?"))
+        keys.append(_key("move", say("Move a player"), MovePlayer, ask_seat(free), to))
+    if playing := [seat for seat in seated if seat not in sitting_out]:
+        keys.append(_key("sit_out", say("Sit out"), partial(SitOut, True), ask_seat(playing)))
+    if sitting_out:
+        back = partial(SitOut, False)
+        keys.append(_key("deal_in", say("Deal back in"), back, ask_seat(sitting_out)))
+    if counted := [seat for seat in seated if seat not in all_in]:
+        correct = _key("recount", say("Correct a stack"), CorrectStack, ask_seat(counted), _COUNTED)
+        keys.append(correct._replace(query=partial(_query, "stack")))
+    return tuple(keys)
 
 
 def _query(

@@ -26,6 +26,7 @@ DOUBTS: dict[Doubt, Words] = {
     "foreign": say("A card is not of this deck"),
 }
 STRAYED = say("A card was read with no draw")
+_HOW_MANY = say("How many cards came out, with the burn?")
 
 
 def held_step(deal: Deal) -> Step:
@@ -48,28 +49,27 @@ def trouble_keys(table: Table, street: int | None) -> Iterator[Key]:
     """The likeliest answer comes first. `street` is the loose one."""
     deal = table.playing
     doubts = [deal.card(card).doubt for card in loose_cards(deal, street)]
-    unanswered = unanswered_doubts(deal)
+    unanswered = unanswered_doubts(deal) if any(doubts) else set()
     alarmed = bool(unanswered or deal.felt.held)
-    no_card = mistake_key("no_card", say("A draw gave no card"), NoCard, urgent=alarmed)
     blank = "unread" in doubts or "blind" in doubts
 
-    if len(doubts) > 1 and any(doubts[1:]):
-        label = say("The last card is back in the shoe")
-        urgent = "returned" in unanswered or "repeat" in unanswered
-        yield mistake_key("pushed_back", label, PushedBack, urgent=urgent)
+    if any(doubts[1:]):
+        yield _urgent_if("returned" in unanswered or "repeat" in unanswered, _PUSHED_BACK)
     if "several" in doubts:
-        label = say("Two cards came out at once")
-        yield mistake_key("two_at_once", label, TwoAtOnce, urgent=alarmed)
+        yield _urgent_if(alarmed, _TWO_AT_ONCE)
     if blank:
-        yield no_card
+        yield _urgent_if(alarmed, _NO_CARD)
     yield from _extra_card_keys(table, street)
     if doubts and not blank:
-        yield no_card
+        yield _urgent_if(alarmed, _NO_CARD)
     if doubts:
-        yield mistake_key("stuck_together", say("The last draw was two cards"), StuckTogether)
+        yield _STUCK_TOGETHER
     if deal.felt.held and _open_street(deal) in range(3, 7) and not deal.felt.ahead:
-        label = say("They are for the next street")
-        yield mistake_key("catch_up", label, CatchUp, urgent=True)
+        yield mistake_key("catch_up", say("They are for the next street"), CatchUp, urgent=True)
+
+
+def _urgent_if(urgent: bool, key: Key) -> Key:
+    return key._replace(where="choice") if urgent else key
 
 
 def _extra_card_keys(table: Table, street: int | None) -> Iterator[Key]:
@@ -77,10 +77,10 @@ def _extra_card_keys(table: Table, street: int | None) -> Iterator[Key]:
     held, out = deal.felt.held, deal.phase is not Phase.DEALING
     if deal.phase is Phase.BETTING and deal.street < 7:
         yield _premature_key(table)
-    if not held and (out or street != deal.street):  # the beam may have missed it
-        yield mistake_key("one_too_many", ruling_words.EXTRA, OneTooMany)
+    if not held and (out or street != deal.street):
+        yield _ONE_TOO_MANY  # the beam may have missed it
     elif len(held) == 1 and out:
-        yield mistake_key("one_too_many", ruling_words.EXTRA, OneTooMany, urgent=True)
+        yield _urgent_if(True, _ONE_TOO_MANY)
     elif held and deal.phase is Phase.PROVING and deal.street == 3:
         yield mistake_key("set_aside", say("Extra cards: a misdeal"), SetAside, urgent=True)
     elif held and (deal.street == 7 or deal.hand.decided):
@@ -91,11 +91,10 @@ def _premature_key(table: Table) -> Key:
     deal = table.playing
     laid = [place for place in deal.felt.street(deal.street + 1) if place.facing != "burn"]
     counted = bool(deal.felt.held or laid)
-    key = mistake_key("premature", ruling_words.TOO_SOON, Premature, urgent=counted)
-    if counted and "sensor" not in table.shift.faults:
-        return key
-    label = say("How many cards came out, with the burn?")
-    return key._replace(asks=(ask_number("cards", label, range(1, len(deal.hand.dealt_to) + 2)),))
+    asks = []
+    if not counted or "sensor" in table.shift.faults:
+        asks.append(ask_number("cards", _HOW_MANY, range(1, len(deal.hand.dealt_to) + 2)))
+    return mistake_key("premature", ruling_words.TOO_SOON, Premature, *asks, urgent=counted)
 
 
 # The moves that these answers and the rulings are made of.
@@ -249,3 +248,10 @@ class Premature(Command):
         for card in dealt:
             yield facts.CardRemoved(card, "to_shuffle")
         yield facts.RulingGiven("dealt_too_soon", cards=len(dealt))
+
+
+_NO_CARD = mistake_key("no_card", say("A draw gave no card"), NoCard)
+_PUSHED_BACK = mistake_key("pushed_back", say("The last card is back in the shoe"), PushedBack)
+_TWO_AT_ONCE = mistake_key("two_at_once", say("Two cards came out at once"), TwoAtOnce)
+_STUCK_TOGETHER = mistake_key("stuck_together", say("The last draw was two cards"), StuckTogether)
+_ONE_TOO_MANY = mistake_key("one_too_many", ruling_words.EXTRA, OneTooMany)

@@ -136,6 +136,7 @@ def _kill(deal: Deal, killed: facts.Killed) -> None:
     else:
         betting.live.remove(seat)
     betting.moves.append(Move("killed", max(3, betting.street), seat))
+    deal.killed |= {seat}
     deal.short_antes = _without(deal.short_antes, seat)
     deal.exposed_seventh = _without(deal.exposed_seventh, seat)
     _give_up(deal, seat)

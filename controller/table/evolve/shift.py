@@ -1,6 +1,5 @@
 """Facts about the shift: its staff, decks, players and books, and each hand's beginning and end."""
 
-from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from controller.rules.hand import Hand
 from controller.table import facts
 from controller.table.felt import Evidence
 from controller.table.records import Books, HandRecord, Moved, Owed, Player
-from controller.table.state import Deal, Snapshot, Table
+from controller.table.state import Deal, Snapshot, Table, clone
 
 # Each kind of cash: its line in the books, and whether it adds to the stack or takes from it.
 _CASH = {
@@ -158,9 +157,9 @@ def _undo(table: Table, points: int) -> None:
     _change(table, players=was.players, books=was.books, hands=was.hands)
     deal = table.deal = then.deal and then.deal.copy()
     if deal and now:
-        deal.evidence = copy(now.evidence)
+        deal.evidence = clone(now.evidence)
         if then.point.scope == "chips":
-            deal.felt = copy(now.felt)
+            deal.felt = clone(now.felt)
     elif deal:  # its payout is taken back
         _change(table, last=was.last, owed=was.owed, moved=was.moved)
         table.verifying = ()
