@@ -4,7 +4,7 @@ A seat's three lamps are its turn, its hand and its chips. Place and rhythm tell
 colour alone.
 """
 
-from controller.table.view import SeatView, View
+from controller.table.view import SeatView, Step, View
 from firmware_bridge.gpio.panel import Lamp, Sound
 
 _ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query")
@@ -12,7 +12,8 @@ _ALARMS = ("floor", "frozen", "halted")
 
 
 def lamps(view: View) -> list[Lamp]:
-    return [lamp for seat in view.seats for lamp in _seat(seat, view)]
+    alarm = alarmed(view)
+    return [lamp for seat in view.seats for lamp in _seat(seat, view.step, alarm)]
 
 
 def sound(old: View, new: View) -> Sound | None:
@@ -26,14 +27,14 @@ def alarmed(view: View) -> bool:
     return bool(view.alarms) or view.step.kind in _ALARMS
 
 
-def _seat(seat: SeatView, view: View) -> tuple[Lamp, Lamp, Lamp]:
+def _seat(seat: SeatView, step: Step, alarm: bool) -> tuple[Lamp, Lamp, Lamp]:
     turn = hand = chips = Lamp.OFF
-    if view.step.seat == seat.number:
-        turn = Lamp.SLOW if view.step.kind in _ASKED else Lamp.ON  # to act, or next card here
+    if step.seat == seat.number:
+        turn = Lamp.SLOW if step.kind in _ASKED else Lamp.ON  # to act, or next card here
     if seat.high or seat.low:
         hand = Lamp.SLOW if seat.high else Lamp.OFF
         chips = Lamp.SLOW if seat.low else Lamp.OFF
     elif seat.state in ("live", "all_in"):
         hand = Lamp.ON
         chips = Lamp.ON if seat.state == "all_in" else Lamp.OFF
-    return turn, hand, Lamp.FAST if alarmed(view) else chips
+    return turn, hand, Lamp.FAST if alarm else chips

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import combinations
 
 from hw_sim.shift.felt import Felt
@@ -16,12 +17,16 @@ def _ace_low(card: str) -> tuple[int, int]:
 
 
 def high(five: Sequence[str]) -> Score:
-    counts = Counter(ace_high(card)[0] for card in five)
+    return _high("".join(sorted([card[0] for card in five])), len({card[1] for card in five}) == 1)
+
+
+@cache
+def _high(letters: str, flush: bool) -> Score:
+    counts = Counter(ace_high(letter + "c")[0] for letter in letters)
     ranks = sorted(counts, key=lambda rank: (counts[rank], rank), reverse=True)
     if ranks == [14, 5, 4, 3, 2]:
         ranks = [5, 4, 3, 2, 1]
     straight = len(ranks) == 5 and ranks[0] - ranks[4] == 4
-    flush = len({card[1] for card in five}) == 1
     shape = _SHAPES.get(tuple(sorted(counts.values(), reverse=True)), 0)
     return 8 if straight and flush else max(shape, 5 * flush, 4 * straight), *ranks
 

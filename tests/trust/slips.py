@@ -3,7 +3,8 @@
 The dealer deals rightly whatever the screen says, and keys truthfully. So what the shoe reports
 depends only on the slips, and is recorded once from the real drivers. The table then plays those
 reports many times: once as the dealer does by habit, and once for each thing that could be done
-otherwise at any moment, which includes every choice beside the step.
+otherwise from the first slip's street on. That includes every choice beside the step, with every
+answer. After a single slip the dealer may depart from habit twice.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import json
 import sys
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import combinations_with_replacement, product
 from random import Random
 from types import SimpleNamespace
@@ -23,7 +25,7 @@ from controller.runtime.signals import Signals
 from controller.table.commands.base import Stamp
 from controller.table.commands.devices import Elapse, Start
 from controller.table.decide import Press, decide
-from controller.table.procedure import keys
+from controller.table.procedure import keys, next_step
 from controller.table.public import public_view
 from controller.table.records import Shift
 from controller.table.state import Table
@@ -44,6 +46,7 @@ SLIPS = {
     "one too many": lambda shoe: [shoe.pull()],
     "push-back": None,  # the last card out goes back, and is dealt again
 }
+KEYED_TRUTHFULLY = ("key_card", "show_seat", "all_in_for", "rest_fold", "checked_round")
 BURN = 0, 0
 MOST_STEPS = 300
 
@@ -141,7 +144,7 @@ class Hand:
         self.case, self.moves = case, moves
         self.decks = object.__new__(TaggedDecks)
         self.decks.decks = {deck.name: deck}
-        self.found, self.played, self.choices = [], 0, set()
+        self.found, self.played, self.offered = [], 0, set()
 
     def explore(self, departures):
         terms = replace(TERMS, verify_decks=False)
@@ -155,13 +158,14 @@ class Hand:
     def play(self, moment, departures):
         self.played += 1
         for _ in range(MOST_STEPS):
-            showing = self.look(moment)
-            if showing is None:
+            step = next_step(moment.table)
+            if self.judged(moment, step):
                 return
-            habit, *others = self.options(moment, showing) or [None]
-            if habit is None:
+            free = departures and moment.table.deal.street >= self.case.slips[0][0]
+            options = self.options(moment, step)
+            if (habit := next(options, None)) is None:
                 break
-            for other in others if departures else ():
+            for other in options if free else ():
                 if after := other():
                     self.play(after, departures - 1)
             if (moment := habit()) is None:
@@ -171,23 +175,26 @@ class Hand:
     def felt(self, moment):
         return dict(self.moves[moment.made - 1].felt) if moment.made else {}
 
-    def look(self, moment):
-        """The screen, or None once the hand is judged."""
-        view, felt = public_view(moment.table), self.felt(moment)
-        shown = {card.face for seat in view.seats for card in seat.cards}
-        for (seat, slot), face in felt.items():
-            if face in shown and seat and slot in (0, 1, 6) and seat not in moment.tabled:
-                self.found.append(("hole card shown", moment.story))
-                return None
-        if view.step.kind == "payout" and moment.made == len(self.moves):
-            for seat in view.seats[: self.case.players]:
-                real = {face for (owner, _), face in felt.items() if owner == seat.number}
-                if {card.face for card in seat.cards} != real:
-                    verdict = "unseen wrong card" if self.unseen() else "wrong card paid"
-                    self.found.append((verdict, moment.story))
-                    break
-            return None
-        return with_keys(view, keys(moment.table, view.step))
+    def judged(self, moment, step):
+        """Whether the hand is over, or has gone wrong."""
+        felt, shown = self.felt(moment), moment.table.deal.public()
+        holes = {
+            face
+            for (seat, slot), face in felt.items()
+            if seat and slot in (0, 1, 6) and seat not in moment.tabled
+        }
+        if not holes.isdisjoint(shown.values()):
+            self.found.append(("hole card shown", moment.story))
+            return True
+        if step.kind != "payout" or moment.made < len(self.moves):
+            return False
+        for seat in public_view(moment.table).seats[: self.case.players]:
+            real = {face for (owner, _), face in felt.items() if owner == seat.number}
+            if {card.face for card in seat.cards} != real:
+                verdict = "unseen wrong card" if self.unseen() else "wrong card paid"
+                self.found.append((verdict, moment.story))
+                break
+        return True
 
     def unseen(self):
         """Seventh street's last card was stuck to another, and the shoe saw a clean street."""
@@ -196,53 +203,68 @@ class Hand:
         stuck = any(street == 7 and "stuck" in name for street, _, name in self.case.slips)
         return stuck and clean and len(signals) == self.case.players + 1
 
-    def options(self, moment, showing):
+    def options(self, moment, step):
         """What the dealer can do now, with the habit first."""
-        view, step, felt = showing.view, showing.view.step, self.felt(moment)
+        felt, all_in = self.felt(moment), self.case.all_in
         last = self.moves[moment.made - 1] if moment.made else None
         street_out = bool(last and last.ends_street)
-        street = last.street if last else 3
-        on_screen = 3 + ["Th", "Fo", "Fi", "Si", "Se"].index(view.street.template[:2])
+        behind = street_out and moment.table.deal.street <= last.street
 
         def press(name, **answers):
-            return lambda: self.press(moment, name, showing, **answers)
+            return lambda: self.press(moment, name, **answers)
 
         # Bets are keyed before the next street is dealt, but an all-in's cards just keep coming.
-        may_deal = not street_out or self.case.all_in or on_screen > street
-        deal = [lambda: self.move(moment)] if may_deal and moment.made < len(self.moves) else []
-        chosen = [o for o in view.choices if o.key not in ("key_card", "show_seat", "all_in_for")]
-        self.choices.update(offer.key for offer in chosen)
-        choices = [
-            press(offer.key, **dict(zip([a.name for a in offer.asks], values, strict=True)))
-            for offer in chosen
-            for values in product(*([o.value for o in ask.options] for ask in offer.asks))
-        ]
+        may_deal = (all_in or not behind) and moment.made < len(self.moves)
+        deal = [lambda: self.move(moment)] if may_deal else []
         match step.kind:
             case "all_in_or_more":
-                return [press("all_in")]
+                yield press("all_in")
+                return
             case "ruling" | "reshuffle":
-                return [press(view.keys["next"].key)]
+                yield press("done" if step.kind == "ruling" else "reshuffled")
+                return
             case "floor":
-                return [press("overrule")]  # the floor looks at the felt, where all is well
+                yield press("overrule")  # the floor looks at the felt, where all is well
+                return
             case "still":
-                return [lambda: self.do(moment, Elapse("still"), "still"), *deal, *choices]
+                yield lambda: self.do(moment, Elapse("still"), "still")
             case "key_card" if (step.seat, step.slot) in felt:
-                return [press("key_card", card=felt[step.seat, step.slot]), *deal, *choices]
+                yield press("key_card", card=felt[step.seat, step.slot])
             case "held" if street_out:
-                return [*choices, *deal]
+                yield from self.choices(moment, step)
+                yield from deal
+                return
             case "act" if street_out:
-                return [press("call"), *choices]
+                yield press("call")
             case "show" if not deal:
-                return [lambda: self.table_hand(moment, step.seat, "show"), *choices]
-            case "deal" if self.case.all_in and street_out and 2 not in moment.tabled:
-                if "show_seat" in showing.keys:
-                    return [lambda: self.table_hand(moment, 2, "show_seat", seat=2)]
-        if step.kind == "deal" and street_out and on_screen <= street:
-            betting = not self.case.all_in and "call" in showing.keys and not moment.bet_tried
-            if betting:
-                return [lambda: self.bet_too_soon(moment, showing), *choices]
-            return [*deal, press("street_is_out"), *choices]
-        return [*deal, *choices]
+                yield lambda: self.table_hand(moment, step.seat, "show")
+            case "deal" if all_in and street_out and not moment.tabled and not behind:
+                yield lambda: self.table_hand(moment, 2, "show_seat", seat=2)
+                return
+            case "deal" if behind:
+                bet = self.key(moment, "call")
+                if bet and not all_in and not moment.bet_tried:
+                    yield lambda: self.do(moment._replace(bet_tried=True), bet.if_refused, "bet")
+                else:
+                    yield from deal
+                    deal = []
+                    yield press("street_is_out")
+        yield from deal
+        yield from self.choices(moment, step)
+
+    def choices(self, moment, step):
+        """All but those that key a card, a bet or a Show, which are keyed truthfully."""
+        view = with_keys(public_view(moment.table), keys(moment.table, step)).view
+        for offer in view.choices:
+            if offer.key not in KEYED_TRUTHFULLY:
+                self.offered.add(offer.key)
+                for values in product(*([o.value for o in ask.options] for ask in offer.asks)):
+                    answers = dict(zip([ask.name for ask in offer.asks], values, strict=True))
+                    yield partial(self.press, moment, offer.key, **answers)
+
+    def key(self, moment, name):
+        table = moment.table
+        return next((key for key in keys(table, next_step(table)) if key.name == name), None)
 
     def do(self, moment, command, told):
         try:
@@ -253,18 +275,12 @@ class Hand:
             return None
         return moment._replace(table=table, story=(*moment.story, told))
 
-    def press(self, moment, name, showing=None, /, **answers):
-        if showing is None:
-            view = public_view(moment.table)
-            showing = with_keys(view, keys(moment.table, view.step))
+    def press(self, moment, name, /, **answers):
         told = " ".join([name, *map(str, answers.values())])
-        return self.do(moment, Press(showing.keys[name], answers, Stamp(0, "Staff", "Why")), told)
+        return self.do(moment, Press(self.key(moment, name), answers, Stamp(0, "Staff", "?")), told)
 
     def table_hand(self, moment, whose, name, **answers):
         return self.press(moment._replace(tabled=moment.tabled | {whose}), name, **answers)
-
-    def bet_too_soon(self, moment, showing):
-        return self.do(moment._replace(bet_tried=True), showing.keys["call"].if_refused, "bet")
 
     def move(self, moment):
         recorder = SimpleNamespace(table=moment.table)
@@ -292,7 +308,7 @@ def run(chosen, kind="pn532"):
             hand.explore(departures=3 - len(case.slips))
             done[same] = dict(reversed(hand.found))
             counts["hands played"] += hand.played
-            choices |= hand.choices
+            choices |= hand.offered
         for verdict, story in done[same].items():
             counts[verdict] += 1
             if verdict != "unseen wrong card":
