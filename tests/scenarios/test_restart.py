@@ -86,3 +86,64 @@ def test_a_freeze_outlasts_a_restart(table):
     table.press("freeze")
     restart(table)
     assert table.screen.kind == "frozen"
+
+
+@pytest.mark.parametrize(
+    ("street", "dealt", "cards", "burned"),
+    [
+        (3, 9, (7, 3, 3), False),
+        (3, 9, (7, 7, 7), False),
+        (3, 2, (1, 2, 1), False),
+        (3, 2, (3, 1, 1), False),
+        (3, 2, (1, 1, 0), True),
+        (3, 0, (0, 0, 0), True),
+        (4, 0, (3, 4, 3), False),
+        (4, 0, (4, 3, 3), True),
+        (4, 0, (5, 4, 3), False),
+        (7, 0, (7, 7, 7), True),
+    ],
+)
+def test_a_count_that_cannot_be_is_refused(table, street, dealt, cards, burned):
+    up_to(table, street)
+    table.draw(dealt)
+    if table.screen.proof:
+        table.deal()
+    restart(table)
+    table.refused("count", burned=burned, **{f"seat{n}": c for n, c in enumerate(cards, 1)})
+
+
+def test_seven_cards_and_a_common_card_are_refused(table):
+    table.seat(dict.fromkeys(range(1, 9), 100))
+    table.start()
+    for _ in range(4):
+        table.deal()
+        call_round(table)
+    restart(table)
+    sixes = {f"seat{n}": 6 for n in range(1, 9)}
+    assert "six" in table.refused("count", **sixes | {"seat1": 7}, common=True, burned=False)
+    table.press("count", **sixes, common=True, burned=False)
+    assert table.screen.says == "Key the common card"
+
+
+def test_a_count_that_differs_from_the_record_is_queried_and_can_be_undone(table):
+    up_to(table, 4)
+    restart(table)
+    count(table, 4, 4, 3)
+    assert "differs from the record at seat 1 and 2" in table.screen.text
+    table.press("undo")
+    count(table, 3, 3, 3)
+    assert (table.screen.says, table.screen.alarms) == ("Burn", [])
+    assert finish(table) == CHECKED_DOWN
+
+
+def test_a_count_that_agreed_can_be_made_again_until_the_next_draw(table):
+    up_to(table, 4)
+    table.cut_power()
+    table.draw(2)
+    table.restore_power()
+    count(table, 3, 3, 3)
+    table.press("count_again")
+    count(table, 4, 3, 3)
+    table.draw()
+    assert "count_again" not in table.screen.keys
+    assert finish(table) == CHECKED_DOWN

@@ -5,6 +5,7 @@ import pytest
 from controller.display.live_table import Press
 from controller.rules.house import Stakes
 from controller.rules.words import English
+from controller.settings.staff import Staff
 from controller.table.terms import MAX_AMOUNT
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
@@ -23,9 +24,8 @@ def rig(request):
 def to_bring_in(rig):
     rig.load(rig.cards())
     rig.key("start")
-    for _ in range(9):
-        rig.pull()
-    rig.key("confirm")
+    door = [rig.pull() for _ in range(9)][-1]
+    rig.key("key_card", card=door.face)
     rig.wait(1)
 
 
@@ -171,8 +171,8 @@ def test_a_stalled_disk_loses_no_card_and_refuses_a_press_made_blind(rig):
     rig.watch(lambda view: None, refusals.append)
     rig.wait(0.5)
     assert rig.clock.now() - began > 7
-    assert (rig.view.step.kind, len(refusals)) == ("check_felt", 1)
-    rig.key("confirm")
+    assert (rig.view.step.kind, len(refusals)) == ("key_card", 1)
+    rig.key("key_card", card=rig.cards()[8].face)
     doors = [seat.cards[2].face for seat in rig.view.seats[:3]]
     assert doors == [card.face for card in rig.cards()[6:9]]
 
@@ -184,3 +184,16 @@ def test_a_bouncing_button_acts_for_one_player(rig):
     rig.push("call")
     rig.wait(1)
     assert rig.view.step.seat == first % 3 + 1
+
+
+@pytest.mark.parametrize("in_a_hand", [False, True])
+def test_a_dealer_who_is_taken_off_the_staff_is_signed_out(rig, in_a_hand):
+    if in_a_hand:
+        to_bring_in(rig)
+    before = rig.view
+    Staff(rig.data).remove("Dealer 1")
+    rig.wait(1)
+    assert (rig.view.step.kind, rig.view.dealer) == ("sign_in", None)
+    assert "seats" not in rig.view.menus
+    rig.key("sign_in", "Dealer 2", language="en")
+    assert (rig.view.step, rig.view.seats) == (before.step, before.seats)

@@ -3,17 +3,16 @@
 from dataclasses import replace
 from random import Random
 
-from controller.table.events import DeviceChanged, Drawn, Elapsed, Pressed, Started, Strayed
-from controller.table.fold import apply
-
 from controller.rules.house import Rake
 from controller.rules.words import Refusal
-from controller.table.public import public_view
+from controller.table.commands.devices import ChangeDevice, Draw, Elapse, Start, Stray
+from controller.table.decide import decide
 from controller.table.records import Shift
 from controller.table.state import Table
 from firmware_bridge.faces import FACES
 from hw_sim.rig import offers
 from hw_sim.shift.soak import drawn_terms
+from tests.controller.table.pressing import press, showing
 
 DOUBTS = ["unread", "several", "returned", "foreign"]
 
@@ -23,25 +22,22 @@ class Monkey:
         self.chance = chance = Random(seed)
         self.madness = madness
         terms = replace(drawn_terms(chance), verify_decks=False, rake=Rake(500, 100, 300))
-        self.started = Started("test", terms, ("blue", "red"))
+        self.start = Start("test", terms, ("blue", "red"))
         self.table = Table(Shift(terms))
-        self.view = public_view(self.table)
         self.journal = []
-        self.shoe = []
-        self.do(self.started)
-        self.do(Pressed("sign_in", {"language": "en"}, "Dealer"))
+        self.do(self.start)
+        self.do(press(self.table, "sign_in", language="en"))
         for seat in chance.sample(range(1, 9), chance.choice([2, 3, 5, 7, 8, 8])):
             stack = 100 * chance.choice([1, 3, 9, 30, 500, 500])
-            self.do(Pressed("sit", {"seat": seat, "amount": stack, "name": ""}))
+            self.do(press(self.table, "sit", seat=seat, amount=stack, name=""))
 
-    def do(self, event):
+    def do(self, command):
         try:
-            self.table = apply(self.table, event)
+            self.decided, self.table = decide(self.table, command)
         except Refusal:
-            return False
-        self.journal += [event, *self.table.records]
-        self.view = public_view(self.table)
-        return True
+            self.decided = ()
+        self.journal += self.decided
+        self.view = showing(self.table).view
 
     def answer(self, ask):
         chance = self.chance
@@ -54,25 +50,35 @@ class Monkey:
 
     def press(self, offer):
         answers = {ask.name: self.answer(ask) for ask in offer.asks}
-        return Pressed(offer.key, answers, offer.needs and "Floor", "why")
+        if self.view.step.proof and offer.key == "key_card" and self.chance.random() < 0.8:
+            answers["card"] = self.reads()[-1]
+        if offer.key == "count" and self.chance.random() < 0.7:  # most counts cannot be
+            held = {f"seat{seat.number}": len(seat.cards) for seat in self.view.seats}
+            answers = {ask.name: held.get(ask.name, 0) for ask in offer.asks}
+        return press(self.table, offer.key, by="Floor", **answers)
+
+    def reads(self):
+        deal = self.table.deal
+        return [card.read for card in deal.evidence.cards.values() if card.read] if deal else []
 
     def draw(self):
-        deal = self.table.deal
-        out = set(deal.felt.reads()) if deal else set()
+        out = set(self.reads())
         left = [face for face in FACES if face not in out]
-        return Drawn(self.chance.choice(left or FACES), self.view.deck)
+        return Draw(self.chance.choice(left or FACES), self.view.deck)
 
     def sensible(self):
         """Something that the step asks for, or None if it offers nothing."""
         view = self.view
-        if view.step.kind == "deal":
+        if view.step.kind == "deal" and "next" not in view.keys:
             return self.draw()
         if view.step.kind == "still":
-            return Elapsed("still")
+            return Elapse("still")
         keys = [view.keys.get(key) for key in ("call", "call", "call", "fold", "bet", "next")]
         usable = [key for key in keys if key and not key.refusal] or list(view.choices)
         if view.step.kind == "seat_players":
             usable = list(view.menus["seats"])
+        if view.step.kind == "key_card":
+            usable = usable[:1]
         return self.press(self.chance.choice(usable)) if usable else None
 
     def mad(self):
@@ -85,21 +91,21 @@ class Monkey:
                 self.press(chance.choice(allowed)),
                 *(self.press(offer) for offer in allowed if offer.key == "undo"),
                 self.draw(),
-                Drawn(None, doubt=chance.choice(DOUBTS)),
-                Drawn(chance.choice(FACES), chance.choice([self.view.deck, None])),
+                Draw(None, doubt=chance.choice(DOUBTS)),
+                Draw(chance.choice(FACES), chance.choice([self.view.deck, None])),
                 chance.choice(
                     [
-                        Strayed(),
-                        self.started,
-                        Elapsed("clock"),
-                        Elapsed("time_charge"),
-                        DeviceChanged("sensor", chance.choice(["blind", None, None])),
+                        Stray(),
+                        self.start,
+                        Elapse("clock"),
+                        Elapse("time_charge"),
+                        ChangeDevice("sensor", chance.choice(["blind", None, None])),
                     ]
                 ),
             ]
         )
 
     def step(self):
-        event = self.mad() if self.chance.random() < self.madness else self.sensible()
-        assert event, f"no way on from {self.view.step}"
-        self.do(event)
+        command = self.mad() if self.chance.random() < self.madness else self.sensible()
+        assert command, f"no way on from {self.view.step}"
+        self.do(command)

@@ -1,18 +1,18 @@
 """Whatever is pressed or drawn, in whatever order."""
 
-from typing import get_args
+import ast
+from pathlib import Path
 
 import pytest
-from controller.table.events import Event
-from controller.table.fold import apply
 
+import controller
 from controller.display.wire import view_bytes
-from controller.table.procedure import keys
-from controller.table.public import public_view
-from controller.table.records import Cash, Reopened, Shift
-from controller.table.state import Table
+from controller.table import facts
+from controller.table.evolve import restore
+from controller.table.phase import OutOfPhase
 from hw_sim.rig import offers
 from tests.controller.table.monkey import Monkey
+from tests.controller.table.pressing import showing
 
 RUNS = [(seed, madness) for seed in range(8) for madness in (0.05, 0.3)]
 
@@ -21,22 +21,45 @@ def chips_on_table(table):
     stacks = {seat: player.stack for seat, player in table.shift.players.items()}
     if deal := table.deal:
         for seat, stack in deal.betting.stacks.items():
-            assert stack >= 0
             stacks[seat] = stack + deal.betting.paid[seat] + deal.withdrawn.get(seat, 0)
-    return sum(stacks.values())
+            assert stack >= 0
+    assert all(stack >= 0 for stack in stacks.values())
+    return sum(stacks.values()) + sum(player.bought for player in table.shift.players.values())
+
+
+def check_no_read_has_moved_into_view(monkey):
+    """From the facts alone: without a match, a read is shown only where it was first laid."""
+    shown = [fact for fact in monkey.decided if isinstance(fact, facts.CardShown)]
+    if not shown or not monkey.table.deal:
+        return
+    began = max(n for n, fact in enumerate(monkey.journal) if isinstance(fact, facts.HandBegan))
+    hand = monkey.journal[began:]
+    for fact in shown:
+        card = monkey.table.deal.felt.lies[fact.place]
+        given_up = (facts.Mucked, facts.Killed)
+        for other in hand if fact.place.facing == "down" else ():
+            folded = isinstance(other, facts.Acted) and other.action == "fold"
+            assert not ((folded or isinstance(other, given_up)) and other.seat == fact.place.seat)
+        first = next(f.place for f in hand if isinstance(f, facts.CardLaid) and f.card == card)
+        matched = any(
+            isinstance(f, facts.StreetProved) and (f.street, f.by) == (fact.place.street, "match")
+            for f in hand
+        )
+        assert first == fact.place or matched, "a read was moved into view"
 
 
 def check(monkey):
     table, view = monkey.table, monkey.view
     assert chips_on_table(table) == table.shift.books.expected()
-    offered = {offer.key for offer in offers(view)}
-    assert offered == {key.name for key in keys(table, view.step)}, "a key is out of reach"
+    assert {offer.key for offer in offers(view)} == set(showing(table).keys), (
+        "a key is out of reach"
+    )
+    check_no_read_has_moved_into_view(monkey)
     if deal := table.deal:
         shown = list(deal.public().values())
         assert len(shown) == len(set(shown)), "a card is in two places"
-        for place, card in deal.felt.cards.items():
-            if card.secret and place.seat not in deal.hand.tabled and not card.keyed:
-                assert place not in deal.public(), "a card that was once face down is shown"
+        compared = [s.street for s in deal.evidence.signs if s.sign == "compared"]
+        assert len(compared) == len(set(compared)), "a street was compared twice"
     if view.step.kind == "payout":
         paid = sum(share.amount for pot in view.pots for share in pot.shares)
         assert paid + view.rake == sum(deal.betting.paid.values())
@@ -68,47 +91,62 @@ def test_from_any_state_the_steps_alone_finish_the_hand(seed, madness):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_last_checkpoint_and_the_events_since_give_the_same_view(seed):
+def test_the_last_checkpoint_and_the_facts_since_give_the_same_view(seed):
     monkey = Monkey(seed, 0.15)
     for _ in range(8):
         for _ in range(50):
             monkey.step()
-        monkey.do(monkey.started)
-        journal = monkey.journal
-        standing = []
-        for index, item in enumerate(journal):
-            if isinstance(item, Shift):
+        monkey.do(monkey.start)
+        journal, standing = monkey.journal, [0]
+        for index, fact in enumerate(journal):
+            if isinstance(fact, facts.Checkpoint):
                 standing.append(index)
-            elif isinstance(item, Reopened):
-                standing = [i for i in standing if journal[i].hands < item.number]
-        start = standing[-1] if standing else 0
-        table = Table(journal[start] if standing else Shift(monkey.started.terms))
-        for item in journal[start:]:
-            if isinstance(item, get_args(Event)):
-                table = apply(table, item)
-        assert public_view(table) == monkey.view
+            elif isinstance(fact, facts.HandReopened):
+                standing[1:] = [n for n in standing[1:] if journal[n].shift.hands < fact.hand]
+        table = restore(journal[standing[-1] :], monkey.start.terms)
+        assert showing(table).view == monkey.view
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_an_event_never_changes_the_state_before_it(seed):
+def test_a_command_never_changes_the_state_before_it(seed):
     monkey = Monkey(seed, 0.3)
     for _ in range(300):
         before, view = monkey.table, monkey.view
         monkey.step()
-        assert public_view(before) == view
+        assert showing(before).view == view
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_cash_records_add_up_to_the_books(seed):
+def test_the_cash_entries_that_stand_add_up_to_the_books(seed):
     monkey = Monkey(seed, 0.3)
     for _ in range(400):
         monkey.step()
-    shifts = [
-        item.closed.books for item in monkey.journal if isinstance(item, Shift) and item.closed
-    ]
-    books = [*shifts, monkey.table.shift.books]
+    journal = monkey.journal
+    closed = [fact.closing.books for fact in journal if isinstance(fact, facts.ShiftClosed)]
+    entered = [fact for fact in journal if isinstance(fact, facts.Cash)]
+    undone = [cash for fact in journal if isinstance(fact, facts.Undone) for cash in fact.cash]
     for kind in "buy_in", "cash_out", "correction", "time_charge":
-        cash = sum(
-            item.amount for item in monkey.journal if isinstance(item, Cash) and item.kind == kind
-        )
-        assert cash == sum(getattr(each, kind + "s") for each in books)
+        total = sum(cash.amount for cash in entered if cash.kind == kind)
+        total -= sum(cash.amount for cash in undone if cash.kind == kind)
+        books = [*closed, monkey.table.shift.books]
+        assert total == sum(getattr(each, kind + "s") for each in books)
+
+
+def test_a_fact_that_skips_a_phase_is_refused():
+    monkey = Monkey(0, 0)
+    while not monkey.table.deal:
+        monkey.step()
+    with pytest.raises(OutOfPhase):
+        restore([*monkey.journal, facts.BettingOpened(3, 1)], monkey.start.terms)
+
+
+def test_only_the_proof_looks_at_a_read():
+    folder = Path(controller.__file__).parent
+    looking = {
+        path.relative_to(folder).as_posix()
+        for room in ("table", "runtime", "display")
+        for path in (folder / room).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Attribute) and node.attr == "read" and "card" in ast.unparse(node)
+    }
+    assert looking == {"table/proof.py"}
