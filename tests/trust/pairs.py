@@ -2,6 +2,10 @@
 
 Clocks are simulated and start alike, so the two must agree to the byte. When each thing left the
 controller is compared too, and reported apart.
+
+A camera finds some faces harder than others, so with `--camera` a pair may also part where the shoe
+reads a card in one hand and not in the other. Such pairs are listed as `read_otherwise`, and are
+compared up to that point. tests/trust/faces.py measures it for each face.
 """
 
 import argparse
@@ -20,10 +24,11 @@ from controller.reports.export import export
 from controller.reports.recall import frames
 from controller.reports.report import report
 from firmware_bridge.faces import FACES
+from firmware_bridge.signals import Draw, Stray
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import MISTAKES, Soak, drawn_terms
 
-SHOES = ("pn532", "cr95hf", "acr122u")
+READERS = ("pn532", "cr95hf", "acr122u")
 
 
 class Tabled(Exception):
@@ -33,13 +38,14 @@ class Tabled(Exception):
 class Hand:
     """One hand at a new table, and all that left the controller during it, in order."""
 
-    def __init__(self, seed, swaps=None, until_tabled=False):
+    def __init__(self, seed, shoes, swaps=None, until_tabled=False):
         self.left = []
+        self.heard = []  # what the shoe made of each card, and how much had left by then
         self.seen = set()  # every face that was ever up on the felt
         self.at_first_show = None
         chance = Random(seed)
         terms = replace(drawn_terms(chance), verify_decks=False)
-        shoe, layout = chance.choice(SHOES), chance.choice(["pull", "mouth"])
+        shoe, layout = chance.choice(shoes), chance.choice(["pull", "mouth"])
         with (
             patch("hw_sim.rig.time", SimpleNamespace(time=lambda: 2e9)),
             self._logging(),
@@ -70,6 +76,8 @@ class Hand:
     def _tap(self, swaps, until_tabled):
         rig, felt = self.rig, self.soak.dealer.felt
         cards, press, table = rig.cards, rig.press, felt.table
+        hardware = rig.sim.hardware
+        emit = hardware._emit
 
         def swapped(deck=None):
             by_face = {card.face: card for card in cards(deck)}
@@ -78,6 +86,12 @@ class Hand:
         def answered(request):
             self._recorder("answer")(refusal := press(request))
             return refusal
+
+        def heard(signal):
+            if isinstance(signal, Draw | Stray):
+                doubt = signal.doubt if isinstance(signal, Draw) else "stray"
+                self.heard.append((doubt, len(self.left)))
+            emit(signal)
 
         def shown(view):
             self.seen |= felt.seen
@@ -90,6 +104,7 @@ class Hand:
             table(seat)
 
         rig.cards, rig.press, felt.table = swapped, answered, tabling
+        hardware._emit = heard
         rig.watch(shown, self._recorder("refusal"))
         rig.sim.pins.lamp_history = SimpleNamespace(append=self._recorder("lamps"))
         rig.sim.pins.buzzer_history = SimpleNamespace(append=self._recorder("buzzer"))
@@ -103,9 +118,9 @@ class Hand:
         self.seen |= soak.dealer.felt.seen
         export(rig.data, rig.data / "out.phhs")
         self._recorder("export")((rig.data / "out.phhs").read_bytes())
-        self._recorder("recall")(frames(rig.journal.hand(1), hidden=False))
+        self._recorder("recall")(frames(rig.journal.hand(1)))
         self._recorder("report")(repr(report(rig.data)).replace(rig.journal.head(), ""))
-        self.hidden = rig.journal.hand(1).hidden
+        self.hidden = rig.journal.hidden_cards(1)
 
 
 def other_hidden_cards(seen, chance):
@@ -125,34 +140,60 @@ def differences(one, other):
     return None if len(one) == len(other) else "length", shift
 
 
-def compare(seeds):
+def parting(one, other):
+    """How much had left when the shoe first made something else of a card, if it ever did."""
+    for (doubt, length), (same, twin) in zip(one.heard, other.heard, strict=False):
+        if doubt != same:
+            return min(length, twin)
+    return None
+
+
+def compare(seeds, shoes=READERS):
     counts, mistakes, leaks, shifts = Counter(), Counter(), [], {}
+    read_otherwise = []
     for seed in seeds:
         chance = Random(seed)
-        hand = Hand(seed)
-        twin = Hand(seed, other_hidden_cards(hand.seen, chance))
-        found = [differences(hand.left, twin.left)]
+        hand = Hand(seed, shoes)
+        twin = Hand(seed, shoes, other_hidden_cards(hand.seen, chance))
+        twins = [(twin, None)]
         counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
         if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
             length, seen = hand.at_first_show
-            early = Hand(seed, other_hidden_cards(seen, chance), until_tabled=True)
-            found.append(differences(hand.left[:length], early.left[:length]))
+            early = Hand(seed, shoes, other_hidden_cards(seen, chance), until_tabled=True)
+            twins.append((early, length))
             counts.update(pairs_until_tabled=1)
+        kind, found = hand.rig.sim.kind, []
+        for other, length in twins:
+            parted = parting(hand, other) if kind == "camera" else None
+            if parted is not None:
+                read_otherwise.append(seed)
+                length = parted
+            found.append(differences(hand.left[:length], other.left[:length]))
         leaks += [f"seed {seed}: {channel}" for channel, _ in found if channel]
         if shift := max(shift for _, shift in found):
-            shifts[f"seed {seed}: {hand.rig.sim.kind}"] = round(shift * 1000, 1)
+            together = ", two cards at once" if hand.soak.faults["two_cards_at_once"] else ""
+            shifts[f"seed {seed}: {kind}{together}"] = round(shift * 1000, 1)
         counts.update(what[0] for what in hand.left)
         mistakes += hand.soak.faults
         if sys.stderr.isatty():
             print(counts["pairs"], "pairs", end="\r", file=sys.stderr)
-    return {**counts, "mistakes": mistakes, "leaks": leaks, "shifts_ms": shifts}
+    return {
+        **counts,
+        "mistakes": mistakes,
+        "leaks": leaks,
+        "read_otherwise": read_otherwise,
+        "shifts_ms": shifts,
+    }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="of the first pair")
+    parser.add_argument("--camera", action="store_true", help="in place of the RFID readers")
     flags = parser.parse_args()
-    result = compare(range(flags.seed, flags.seed + flags.pairs))
+    result = compare(
+        range(flags.seed, flags.seed + flags.pairs), ["camera"] if flags.camera else READERS
+    )
     print(json.dumps(result))
     sys.exit(bool(result["leaks"]))
