@@ -13,6 +13,7 @@ Trouble = Literal[
     "dark",
     "stuck",  # a beam that stays broken, or a button that stays down
     "blind",  # cards pass and it notices none
+    "layout",  # the cards do not pass it as the `layout` setting says
 ]
 
 

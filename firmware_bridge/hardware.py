@@ -141,6 +141,8 @@ class Hardware:
         trouble: Trouble | None = self.keeper.trouble
         if trouble is None and self.shoe.reader_blind:
             trouble = "blind"
+        if trouble is None and self.shoe.wrong_layout:
+            trouble = "layout"
         if self.keeper.tried and (self._told is None or self._told.trouble != trouble):
             self._told = Health(self._device, trouble)
             self._emit(self._told)

@@ -88,6 +88,7 @@ class Rig:
         *,
         data: Path | None = None,
         layout: Layout = "pull",
+        setting: Layout | None = None,
         seed: int = 0,
         realtime: bool = False,
         sync: bool = False,
@@ -102,7 +103,9 @@ class Rig:
         self.pi_faults: set[str] = set()
         with self._cleanup:
             self.data = data or Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
-            self.sim = SimHardware(shoe, self._emit, layout=layout, seed=seed, realtime=realtime)
+            self.sim = SimHardware(
+                shoe, self._emit, layout=layout, setting=setting, seed=seed, realtime=realtime
+            )
             self._cleanup.callback(self.sim.close)
             self.shoe, self.clock = self.sim.shoe, self.sim.clock
             self._epoch = time.time() - self.clock.now()

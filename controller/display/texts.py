@@ -112,6 +112,8 @@ def _remedy(device: Device, trouble: Trouble) -> Words:
             return say("the picture is frozen. Unplug it and plug it in again.")
         case _, "dark":
             return say("the picture is dark. Check the light and the lens.")
+        case _, "layout":
+            return say("the layout setting does not fit this shoe. Have the technician change it.")
         case "buttons", "stuck":
             return say("one is stuck down. Free it.")
         case _, "stuck":

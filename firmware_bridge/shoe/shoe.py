@@ -1,7 +1,8 @@
 """Joins the beam and the reader into draws. No I/O: it is told what happened, and when.
 
 The beam counts cards and the reader names them. Every passage of the beam becomes one Draw, in
-order, whatever the reader does; every card that comes and goes without one becomes a Stray.
+order, whatever the reader does; every card that comes and goes without one becomes a Stray. A beam
+that was stuck has counted nothing, so its clearing is no passage.
 """
 
 from collections import deque
@@ -10,6 +11,7 @@ from math import inf
 
 from firmware_bridge.errors import Trouble
 from firmware_bridge.shoe.beam import GLITCH, STUCK, Beam, Passage
+from firmware_bridge.shoe.layout import LayoutCheck
 from firmware_bridge.shoe.verdict import (
     GONE,
     LEAD,
@@ -39,6 +41,7 @@ class Shoe:
         self._mouth = layout == "mouth"
         self._agree = agree
         self._beam = Beam()
+        self._layout = LayoutCheck(layout)
         self._pending: Passage | None = None
         self._visits: dict[str, Visit] = {}
         self._out: deque[tuple[str, ...]] = deque(maxlen=RECALL)
@@ -48,7 +51,7 @@ class Shoe:
         self._looked = -inf  # when the last good look began
         self._answered = -inf  # and when it ended
         self._watching = inf  # since when the reader has answered with no outage
-        self._distrust = 0  # good-looking draws yet to be disbelieved
+        self._distrust = False  # the next good-looking draw is to be disbelieved
         self._unproven: str | None = None  # drawn last, with no card seen in its place
         self._empty_draws = 0
         self._strays: set[str] = set()
@@ -57,7 +60,7 @@ class Shoe:
 
     @property
     def still_since(self) -> float | None:
-        return None if self.busy else self._still
+        return None if self.busy or self._layout.trying else self._still
 
     @property
     def busy(self) -> bool:
@@ -72,9 +75,13 @@ class Shoe:
         return self._empty_draws >= RUNNING
 
     @property
+    def wrong_layout(self) -> bool:
+        return self._layout.wrong
+
+    @property
     def wants_looks(self) -> bool:
         """Whether another look could decide something, even if it shows the same as the last."""
-        if self._pending is not None or self.suspect:
+        if self._pending is not None or self.suspect or self._layout.trying:
             return True
         if self._beam.broke is not None and not self._beam.stuck:
             return False
@@ -90,15 +97,16 @@ class Shoe:
         self._out.clear()
         self._lost.clear()
         self._unproven = None
-        if self._mouth:
-            self._distrust = 0
+        self._distrust = False
         self._strays.clear()
         self._visits = {key: v for key, v in self._visits.items() if v.left is None}
 
     def sample(self, now: float, broken: bool) -> list[Signal]:
         """One sample of the beam."""
         beam = self._beam
+        was_stuck = beam.stuck
         passage = beam.sample(now, broken)
+        self._layout.give_up(now - DEADLINE)
         if self._pending:
             overtaken = passage or (broken and beam.broke is not None and now > beam.broke + GLITCH)
             if overtaken or now > self._pending.cleared + DEADLINE:
@@ -108,14 +116,18 @@ class Shoe:
         elif passage:
             self._strays.clear()
             self._tell_sensor(None)
-            self._pending = passage
-            self._decide(passage)
+            if was_stuck:
+                self._freed(passage)
+            else:
+                self._pending = passage
+                self._decide(passage)
         return self._flush()
 
     def see(self, began: float, ended: float, identities: Sequence[str]) -> list[Signal]:
         """One good look."""
         self._looked, self._answered = began, ended
         self._watching = min(self._watching, began)
+        self._layout.see(began, identities)
         for identity in identities:
             self._empty_draws = 0
             visit = self._visits.get(identity)
@@ -143,6 +155,7 @@ class Shoe:
         """The reader has shown nothing since its last good look."""
         if now - self._answered > BLINK:
             self._watching = inf
+            self._layout.give_up(inf)
             for visit in self._visits.values():
                 if visit.left is None:
                     visit.left = self._answered
@@ -157,7 +170,14 @@ class Shoe:
             self._take_back([visit])
             self._signals.append(Stray(now))
         elif not self._mouth and now > self._cleared + LINGER:
-            self._distrust = 2
+            self._layout.doubt()
+
+    def _freed(self, blockage: Passage) -> None:
+        """Cards that passed a stuck beam are strays, and any may have gone unread."""
+        self._out.append((UNSEEN,))
+        self._distrust |= self._mouth and self._watching > blockage.broke
+        self._unproven = None
+        self._still = blockage.cleared
 
     def _decide(self, passage: Passage) -> None:
         if self._watching > passage.broke or passage.cleared - passage.broke >= STUCK:
@@ -170,15 +190,14 @@ class Shoe:
             verdict = judge_mouth(seen) if self._mouth else judge_pull(seen)
             if verdict is None:
                 return
+            self._layout.weigh(seen, verdict.identity)
             if verdict.identity and self._distrust:
-                self._distrust -= 1
+                self._distrust = False
                 verdict = Verdict(doubt="unread", out=verdict.out)
             if self._mouth:
                 # A reader that went blind just then would show the same, so restart it and see.
                 self._unproven = None if here else verdict.identity
                 self.suspect |= self._unproven is not None
-            elif here or any(visit.arrived < passage.broke - LEAD for visit in gone):
-                self._distrust = 2  # cards do wait in view, and the next may flicker as if drawn
             if not here and not gone:
                 self._empty_draws += 1
                 self.suspect |= self._empty_draws % 2 == 0
@@ -190,7 +209,7 @@ class Shoe:
         _, gone = self._around(passage)
         went = tuple(v.identity for v in gone if not self._mouth or v.arrived <= passage.broke)
         if self._mouth and not went and self._watching > passage.broke and not self._unproven:
-            self._distrust = 1  # pushed back, a card never seen would pass for the next in line
+            self._distrust = True  # pushed back, a card never seen would pass for the next in line
         self._unproven = None
         self._draw(passage, Verdict(doubt="unread", out=(*went, UNSEEN)), gone)
 
@@ -268,4 +287,4 @@ class Shoe:
 
     def _flush(self) -> list[Signal]:
         signals, self._signals = self._signals, []
-        return signals
+        return self._layout.sift(signals)

@@ -1,7 +1,7 @@
 """Which card, if any for sure, one passage of the beam took out of the shoe.
 
 In both layouts a card is drawn only if it was in view at the right time *and is gone afterwards*,
-so the card that waits at the mouth is never taken for it, whatever the setting says.
+so the card that waits at the mouth is not taken for it. layout.py guards against a wrong setting.
 """
 
 from collections.abc import Sequence
@@ -111,6 +111,8 @@ def judge_mouth(seen: Evidence) -> Verdict | None:
     card = seen.sole()
     if card is None or card.arrived > broke or seen.came_back(seen.gone):
         return seen.unsure()
+    if not seen.here and card.arrived > broke - LEAD:
+        return seen.unsure()  # nothing waited before or after, as in a half-pull from a `pull` shoe
     if card.left is not None and card.left < broke - LEAD:
         return seen.unsure()
     return Verdict(card.identity, out=(card.identity,))

@@ -4,6 +4,7 @@ import random
 import time
 from itertools import count
 
+from firmware_bridge.shoe.layout import ENOUGH
 from hw_sim.hardware import SimHardware
 from tests.firmware_bridge.dealing import Dealing
 from tests.firmware_bridge.readers.rigs import READERS, rig
@@ -22,7 +23,10 @@ def look_ms(kind, tags):
 
 
 def delays(kind, layout, pull):
-    """From beam clear to each draw, at about three cards a second. None if any is not read."""
+    """From beam clear to each draw, at about three cards a second. None if any is not read.
+
+    The first few are left out, since they wait while the layout is proved.
+    """
     waits = []
     for seed in range(DECKS):
         table, chance, ends = Dealing(kind, layout, seed=seed, skip=False), random.Random(seed), []
@@ -32,7 +36,7 @@ def delays(kind, layout, pull):
             ends.append(table.shoe.busy_until)
         if table.told() != list(range(50)):
             return None
-        waits += [at - end for at, end in zip(table.times[-50:], ends, strict=True)]
+        waits += [at - end for at, end in zip(table.times[-50:], ends, strict=True)][ENOUGH:]
     return sorted(waits)
 
 

@@ -143,18 +143,6 @@ def test_a_reader_that_goes_blind_under_a_finger_is_found_out(kind):
     assert table.told() == [0, "stray"]
 
 
-@pytest.mark.parametrize("fault", ["beam-chatter", "flickering-tag"])
-def test_a_wrong_layout_gives_unknown_cards_and_no_wrong_one(kind, layout, fault):
-    setting = "mouth" if layout == "pull" else "pull"
-    table = Dealing(kind, layout, dead={3, 7, 8, 20}, setting=setting)
-    table.sim.inject(fault)
-    table.deal(30)
-    draws = [told for told in table.told() if told != "stray"]
-    assert len(draws) == 30
-    assert all(told in ("unread", "several", "returned", n) for n, told in enumerate(draws))
-    assert sum(isinstance(told, int) for told in draws) < 3
-
-
 def test_chatter_is_one_draw_and_a_glitch_is_none(table):
     table.sim.inject("beam-chatter")
     table.deal(5)
@@ -182,9 +170,28 @@ def test_a_stuck_beam_is_reported_and_so_are_the_cards_that_pass_it(table):
     assert table.sim.hardware.still_since is None
     table.sim.mend()
     table.sim.run(0.5)
+    assert table.sim.hardware.still_since is not None
     table.deal(1)
-    assert table.told()[2:] == ["unread", 2]
+    assert table.told()[2:] == [2]
     assert table.troubles("sensor") == ["stuck", None]
+
+
+@pytest.mark.parametrize("pulled", [False, True])
+def test_clearing_a_stuck_beam_is_no_draw(table, pulled):
+    if pulled:
+        table.shoe.pull(8)  # the card itself blocks the beam, and then comes out
+    else:
+        table.shoe.finger(4)
+    assert table.told() == ["stray"] * pulled
+    assert table.troubles("sensor") == ["stuck", None]
+    table.deal(1)
+    assert table.told()[-1] == int(pulled)
+
+
+def test_a_dead_card_that_passed_a_stuck_beam_gives_nothing_away_when_pushed_back(kind, layout):
+    table = Dealing(kind, layout, dead={0})
+    table.shoe.push_back(table.shoe.pull(8))
+    assert [told for told in table.told() if told != "stray"] == ["unread"]
 
 
 @pytest.mark.parametrize("through_beam", [False, True])
@@ -224,7 +231,7 @@ def test_so_many_looks_must_agree(looks, draw):
     for n, faces in enumerate(looks):
         shoe.see(1.02 + n / 40, 1.03 + n / 40, faces)
     assert shoe.sample(1.1, False) + shoe.sample(1.115, False) == []
-    assert shoe.see(1.11, 1.12, []) == [draw]
+    assert shoe.see(1.11, 1.12, []) + shoe.see(1.4, 1.41, []) == [draw]
 
 
 def test_a_draw_does_not_wait_for_ever_on_a_reader_that_hangs():
