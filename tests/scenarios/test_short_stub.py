@@ -84,10 +84,12 @@ def test_a_card_set_aside_can_leave_sixth_street_short(table):
     burns = play(table, 8, until=5)
     burns += table.draw(2)[:1]
     table.press("boxed", draw=1)
-    follow(table, felt={})
+    table.press("next")
+    table.deal()
     call_round(table)
     assert "Take the 2 burn cards" in table.screen.details
     table.reshuffle(burns)
     table.press("next")
-    table.deal()
+    table.deal(confirm=False)
+    assert table.screen.proof
     assert table.screen.stub == len(table.stub) == 2

@@ -177,6 +177,9 @@ class Reshuffle(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         yield from reshuffle(deal, deal.street, short_stub(deal, due(deal)))
+        if deal.street < 7:
+            # No draw counted meanwhile, so the next to come could be a later street's down cards.
+            yield from proof.sign(deal, "unwatched")
 
 
 class InOrder(Command):
