@@ -264,6 +264,8 @@ class Dealer:
     def asked_card(self) -> str:
         step = self.view.step
         place = place_of(step.seat, step.slot or 0) if step.seat else COMMON
+        if place not in self.felt.cards:
+            raise Stuck("the screen asks for a card that is not on the felt")
         return self.felt.cards[place].face or ""
 
     def key_card(self) -> None:

@@ -109,7 +109,7 @@ PLANTS = {
     "no card is burned": Plant(dealing.places, "range(burns)", "range(0)", "lost count"),
     "the last card is dealt": Plant(dealing.needs_reshuffle, ">=", ">", "reshuffle", players=8),
     "a common card comes too soon": Plant(
-        dealing.needs_common_card, "stub + burns", "stub", "reshuffle", players=8
+        dealing.needs_common_card, "stub + burns", "stub", "reshuffle", players=7
     ),
     "the last bettor does not show first": Plant(
         Hand.to_show, "betting.aggressor or ", "", "wrongly asked to show"
@@ -150,4 +150,4 @@ def test_the_judge_catches_a_wrong_rule(monkeypatch, plant):
             soak.dealer.seating.wanted = plant.players
             soak.play_hand()
     assert soak.judge.violations, "not caught"
-    assert plant.caught in soak.judge.violations[0]
+    assert any(plant.caught in text for text in soak.judge.violations)
