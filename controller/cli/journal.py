@@ -1,15 +1,15 @@
 """`doorcard journal`."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Data, Json, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, group
 from controller.cli.staff import check_owner, read_pin, refusals
 from firmware_bridge.errors import BadInput
 
@@ -18,25 +18,39 @@ if TYPE_CHECKING:
 
 app = group("Work with the table's record. It can be read while the table runs.")
 
-Day = Annotated[
-    datetime | None,
-    typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="That day is included."),
+Since = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="From 2027-03-14, '2027-03-14 06:00', or the last 06:00."),
+]
+Until = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Up to this time, or to the end of this day.")
+]
+At = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="In play at '2027-03-14 21:40', or at the last 21:40."),
 ]
 
 
 @contextmanager
 def _reading() -> Iterator[Callable[[int, int], None]]:
-    """Shows progress on a terminal. A journal that proves damaged is a failed check."""
+    """Shows progress on a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 
+    console = Console(stderr=True)
+    quiet = not console.is_terminal
+    with _checking(), Progress(console=console, transient=True, disable=quiet) as bar:
+        task = bar.add_task("Reading the journal", total=None)
+        yield lambda done, of: bar.update(task, completed=done, total=of)
+
+
+@contextmanager
+def _checking() -> Iterator[None]:
+    """A journal that proves damaged is a failed check."""
     from controller.journal.errors import Damaged
 
-    console = Console(stderr=True)
     try:
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Reading the journal", total=None)
-            yield lambda done, of: bar.update(task, completed=done, total=of)
+        yield
     except Damaged as damage:
         typer.echo(damage, err=True)
         raise typer.Exit(1) from None
@@ -50,9 +64,17 @@ def _check_out(path: Path | None, suffix: str) -> None:
         raise BadInput(f"There is no folder {path.parent}.")
 
 
-def _conclude(verdict: "Audit", as_json: bool, sound: str) -> None:
+def _now(data: Path) -> int:
+    from controller.journal.audit import snapshot
+    from controller.reports.hands import now
+
+    with snapshot(data) as reader:
+        return now(reader, time.time())
+
+
+def _conclude(verdict: "Audit", as_json: bool, sound: str, **more: object) -> None:
     if as_json:
-        print(json.dumps({"ok": not verdict.fault, **verdict._asdict()}))
+        print(json.dumps({"ok": not verdict.fault, **verdict._asdict(), **more}, default=str))
     elif verdict.fault:
         print(verdict.fault)
     else:
@@ -71,17 +93,17 @@ def _conclude(verdict: "Audit", as_json: bool, sound: str) -> None:
 @app.command()
 def status(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
     """Show where the table would come back. It changes no file."""
-    from controller.display.wire import language, view_bytes
+    from controller.display.wire import view_bytes
     from controller.reports.export import printable
     from controller.reports.terminal_recall import standing
     from controller.runtime.status import status
 
-    with _reading():
+    with _checking():
         view = status(data)
     if as_json:
         print(view_bytes(view).decode())
     else:
-        print(*map(printable, standing(view, language("en", view.currency))), sep="\n")
+        print(*map(printable, standing(view)), sep="\n")
 
 
 @app.command()
@@ -105,20 +127,28 @@ def verify(
 
 @app.command()
 def backup(
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the copy.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="A new folder, or that of an earlier backup.")
+    ],
     public: Annotated[
         bool,
-        typer.Option("--public", help="Leave out every hidden card."),
+        typer.Option("--public", help="Copy the journal alone, with no hidden card."),
     ] = False,
+    config: Config = None,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
-    """Copy the journal up to the last finished hand. Guard the copy, unless it is --public."""
-    from controller.journal import audit
+    """Copy the whole table, up to its last finished hand. Guard the copy, unless it is --public."""
+    from controller.journal.backup import backup
 
     with _reading() as progress:
-        verdict = audit.backup(data, out, progress, public=public)
-    _conclude(verdict, as_json, f"Copied to {out}, and verified")
+        verdict, files, earlier = backup(data, out, progress, public=public, config=config)
+    if earlier:
+        typer.echo(f"The old copy is no part of this journal. It is kept in {earlier}.", err=True)
+    sound = f"Copied to {out}, and verified"
+    if files:
+        sound = f"Copied to {out} with {', '.join(map(str, files))}, and verified"
+    _conclude(verdict, as_json, sound, files=files, earlier=earlier)
 
 
 @app.command()
@@ -150,8 +180,8 @@ def report(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Write a page with charts.")
     ] = None,
-    since: Day = None,
-    until: Day = None,
+    since: Since = None,
+    until: Until = None,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
@@ -159,17 +189,15 @@ def report(
     from rich.console import Console
 
     from controller.files.private import replacing
-    from controller.reports import sheets
+    from controller.reports import sheets, times
     from controller.reports.page import page
     from controller.reports.report import report
 
     _check_out(csv, ".csv")
     _check_out(html, ".html")
-    first, last = since.date() if since else date.min, until.date() if until else date.max
-    if first > last:
-        raise BadInput("--since is later than --until.")
     with _reading() as progress:
-        sections = report(data, first, last, progress)
+        span = times.span(since, until, _now(data))
+        sections = report(data, span, progress)
     if csv:
         # Without the byte-order mark, Excel garbles names that are not ASCII.
         with replacing(csv) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
@@ -186,8 +214,35 @@ def report(
 
 
 @app.command()
+def hands(
+    at: At = None,
+    since: Since = None,
+    until: Until = None,
+    data: Data = DEFAULT_DATA,
+    as_json: Json = False,
+) -> None:
+    """List the finished hands, each with its times, pot, winners and rulings."""
+    from controller.journal.audit import snapshot
+    from controller.reports import times
+    from controller.reports.export import printable
+    from controller.reports.hands import fields, hands, line, now
+
+    hand = None
+    with _checking(), snapshot(data) as reader:
+        latest = now(reader, time.time())
+        during = [] if at is None else times.spans_at(at, latest)
+        for hand in hands(reader, times.span(since, until, latest), during):
+            print(json.dumps(fields(hand)) if as_json else printable(line(hand)))
+    if hand is None:
+        typer.echo("No finished hand fits.", err=True)
+
+
+@app.command()
 def recall(
-    hand: Annotated[int, typer.Argument(metavar="HAND", help="The number of a finished hand.")],
+    hand: Annotated[
+        int | None, typer.Argument(metavar="[HAND]", help="The number of a finished hand.")
+    ] = None,
+    at: At = None,
     hidden: Annotated[
         bool, typer.Option("--hidden", help="Show its hidden cards too. This is recorded.")
     ] = False,
@@ -198,24 +253,26 @@ def recall(
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
-    """Tell a finished hand, move by move."""
-    from controller.display.language import Language
+    """Tell a finished hand move by move, and then as it happened, with its times."""
     from controller.reports import terminal_recall
     from controller.reports.export import printable
     from controller.reports.recall import frames
 
     if hidden != bool(floor) or (reason and not hidden):
         raise BadInput("Hidden cards need all of --hidden, --floor NAME and --reason TEXT.")
-    with _reading():
-        record = terminal_recall.finished(data, hand)
-    cards = None
+    if (hand is None) == (at is None):
+        raise BadInput("Give a hand's number, or --at with a time.")
+    with _checking():
+        number = terminal_recall.number_at(data, at or "") if hand is None else hand
+        played, lines = terminal_recall.finished(data, number)
+    record, cards = played.record, None
     if hidden:
         check_owner(data)
-        terminal_recall.check_openable(data, hand, reason)
-        with refusals():
-            cards = terminal_recall.opened(data, hand, floor, read_pin("Floor PIN"), reason)
-    views, language = frames(record, cards), Language("en", record.terms.currency)
+        terminal_recall.check_openable(data, number, reason)
+        with refusals(), _checking():
+            cards = terminal_recall.opened(data, number, floor, read_pin("Floor PIN"), reason)
+    views = frames(record, cards)
     if as_json:
-        print(*(json.dumps(terminal_recall.fields(view, language)) for view in views), sep="\n")
+        print(*map(json.dumps, terminal_recall.objects(played, views, lines)), sep="\n")
     else:
-        print(*map(printable, terminal_recall.told(record, views, language)), sep="\n")
+        print(*map(printable, terminal_recall.told(played, views, lines)), sep="\n")

@@ -16,7 +16,7 @@ from controller.journal.entries import (
     chained,
     entries,
 )
-from controller.journal.errors import Damaged
+from controller.journal.errors import Damaged, DiskTrouble
 from controller.journal.file import FILE, write_file
 from controller.journal.head import Head
 from controller.journal.reader import Reader
@@ -105,37 +105,38 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
     return Audit(sound.seq, checkpoint.hand or 0, printed, public=public, anchor=retold)
 
 
-def backup(
-    data: Path, folder: Path, progress: Progress | None = None, *, public: bool = False
-) -> Audit:
-    """Copy the journal up to the last finished hand, and verify the copy.
+def copy_journal(data: Path, folder: Path, progress: Progress | None, *, public: bool) -> Audit:
+    """Copy it up to the last finished hand, and verify the copy. Raises Damaged.
 
     It is made row by row: a copy of the file's pages would carry the hand in play in its slack.
     """
-    if any(folder.glob(f"{FILE}*")):
-        raise BadInput(f"{folder} already holds a journal. Name a new folder.")
-    if folder.is_file():
-        raise BadInput(f"{folder} is a file. Name a new folder.")
     with snapshot(data) as reader:
-        checkpoint = reader.checkpoint()
-        if not checkpoint.seq:
+        last = reader.checkpoint()
+        if not last.seq:
             raise BadInput("No hand has been finished yet, so there is nothing to back up.")
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        rows = walk(reader, progress, checkpoint.seq)
-        if public:
-            rows = _public_rows(reader, checkpoint.seq, progress)
-        write_file(folder / FILE, rows, public=public or reader.public)
-    return verify(folder, [Head.of(checkpoint)], progress)
+        rows = walk(reader, progress, last.seq)
+        copied = _public_rows(reader, rows, last.seq) if public else _whole_rows(reader, rows)
+        write_file(folder / FILE, copied, public=public)
+    verdict = verify(folder, [Head.of(last)], progress)
+    if verdict.fault:
+        raise DiskTrouble(f"The copy did not read back as it was written. {verdict.fault}")
+    return verdict
 
 
-def _public_rows(reader: Reader, last: int, progress: Progress | None) -> Iterator[Row]:
+def _whole_rows(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
+    for row in rows:
+        reader.facts(row)  # so that a changed hidden card is blamed on the journal, not its copy
+        yield row
+
+
+def _public_rows(reader: Reader, rows: Iterator[Row], last: int) -> Iterator[Row]:
     """Version 1 hashed its hidden cards into its links, so its rows cannot leave.
 
     What they hold for the record goes as a chain of its own. That ends in an anchor, in the place
     of the upgrade's salt or, if the copy stops short of that, of version 1's last checkpoint.
     """
     retold = ORIGIN
-    for row in walk(reader, progress, last):
+    for row in rows:
         found = reader.facts(row)  # checks its hidden card, which the copy's own check cannot
         if row.kind == SALT or (row.version_1 and row.seq == last):
             yield anchor(retold.link, row)

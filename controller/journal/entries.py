@@ -25,7 +25,8 @@ UPGRADED = b"upgraded"
 BEGINNINGS = (b"hand_began", UPGRADED)
 REOPENINGS = (b"hand_reopened", b"Reopened")
 ENDINGS = (b"hand_ended", b"HandRecord")
-LAST_WORDS = (*ENDINGS, b"award_amended", *REOPENINGS)  # on a hand
+AMENDED = b"award_amended"
+LAST_WORDS = (*ENDINGS, AMENDED, *REOPENINGS)  # on a hand
 
 # Two kinds hold no fact.
 SALT = b"salt"  # follows version 1's last row, so that no later link tells of its hidden cards

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from controller.journal import schema
 from controller.journal.entries import (
+    AMENDED,
     ANCHOR,
     BEGINNINGS,
     CHECKPOINTS,
@@ -39,7 +40,7 @@ HiddenCards = dict[int, tuple[str | None, ...]]  # by seat
 
 _RESTARTS = (*CHECKPOINTS, UPGRADED)
 _COLUMNS = "entries.seq, at, kind, hand, body, link"
-_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
 
 
 class Reader:
@@ -158,8 +159,9 @@ class Reader:
     def _link_before(self, seq: int) -> bytes:
         if seq == 1:
             return ORIGIN.link
-        found = self.db.execute("SELECT link FROM entries WHERE seq = ?", (seq - 1,)).fetchall()
-        if not found:
+        query = "SELECT link, seq FROM entries WHERE seq < ? ORDER BY seq DESC LIMIT 1"
+        found = self.db.execute(query, (seq,)).fetchall()
+        if not found or (found[0][1] != seq - 1 and not self.public):  # an anchor follows a gap
             raise Damaged(self.path, seq - 1, "it is missing or has been moved")
         link: bytes = found[0][0]
         return link
@@ -170,7 +172,7 @@ class Reader:
         """A row of version 1 gives those that it has for the record, and no hidden card."""
         if row.kind in (ORIGIN.kind, SALT, ANCHOR):
             return []
-        with suppress(*_UNREADABLE):  # their texts would quote the entry
+        with suppress(*UNREADABLE):  # their texts would quote the entry
             if row.version_1:
                 objects = history.facts(row.kind.decode(), row.json, lambda: self._v1_began(row))
             else:
@@ -221,7 +223,7 @@ class Reader:
         from controller.journal.v1.replay import CannotFollow
         from controller.journal.v1.upgrade import upgrade
 
-        with suppress(CannotFollow, *_UNREADABLE):
+        with suppress(CannotFollow, *UNREADABLE):
             entries = [(row.kind.decode(), row.json()) for row in run if row.seq]
             stood = upgrade(entries, self._v1_began(run[0]), self._v1_began(run[-1]))
             return [schema.decode(values) for values in stood]
@@ -279,13 +281,35 @@ class Reader:
                         reads[fact.card] = fact.read
         return {s.seat: tuple(reads.get(card or 0) for card in s.draws) for s in record.seats}
 
-    def last_words(self) -> set[int]:
+    def last_words(self, kinds: Sequence[bytes] = LAST_WORDS) -> set[int]:
         """For each hand, the entry that holds: its latest record, or its reopening."""
-        query = (
-            f"SELECT max(seq) FROM entries WHERE hand > 0 AND {_among(LAST_WORDS)} GROUP BY hand"
-        )
+        query = f"SELECT max(seq) FROM entries WHERE hand > 0 AND {_among(kinds)} GROUP BY hand"
         with self.guard():
             return {seq for (seq,) in self.db.execute(query)}
+
+    def endings(self) -> Iterator[tuple[int, int]]:
+        """Each hand's number and the time at which it last ended, from the latest hand back."""
+        query = f"""SELECT hand, at, max(seq) FROM entries WHERE hand > 0 AND {_among(ENDINGS)}
+            GROUP BY hand ORDER BY hand DESC"""
+        with self.guard():
+            for hand, at, seq in self.db.execute(query):
+                if not isinstance(hand, int) or not isinstance(at, int):
+                    raise Damaged(self.path, seq, "it has been changed or moved")
+                yield hand, at
+
+    def checkpoint_before(self, number: int) -> int:
+        """The entry from which a hand can be followed."""
+        return self._latest(number - 1, CHECKPOINTS) or 1
+
+    def ending(self, number: int) -> int:
+        """The entry in which a finished hand last ended."""
+        return self._latest(number, ENDINGS) or 0
+
+    def amendments(self, number: int) -> list[Row]:
+        """Those made after that, which may have been in the middle of the next hand."""
+        query = f"SELECT seq FROM entries WHERE hand = ? AND {_among([AMENDED])} ORDER BY seq"
+        with self.guard():
+            return [next(self.rows(seq)) for (seq,) in self.db.execute(query, (number,))]
 
     def since_hand(self, number: int) -> Iterator[Row]:
         """The rows from the one in which a hand last ended. An amendment comes later."""
@@ -293,7 +317,7 @@ class Reader:
             yield from self.rows(seq)
 
     def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
-        if not 0 < hand < 2**63:
+        if not 0 <= hand < 2**63:
             return None
         query = f"SELECT max(seq) FROM entries WHERE hand = ? AND {_among(kinds)}"
         with self.guard():

@@ -85,7 +85,7 @@ class Journal:
         """The checkpoint that stands, and the facts since."""
         with self._turn:
             try:
-                with self._reading() as reader:
+                with self.reading() as reader:
                     reader.check_layout()
                     return reader.standing(reader.tail())
             except Damaged as damage:
@@ -95,17 +95,17 @@ class Journal:
 
     def head(self) -> str | None:
         """The chain's head at the last finished hand; None before the first checkpoint."""
-        with self._reading() as reader:
+        with self.reading() as reader:
             checkpoint = reader.checkpoint()
         return str(Head.of(checkpoint)) if checkpoint.seq else None
 
     def hand(self, number: int) -> HandRecord | None:
         """The latest record of a finished hand, and None while it is reopened."""
-        with self._reading() as reader:
+        with self.reading() as reader:
             return reader.hand(number)
 
     def hidden_cards(self, number: int) -> HiddenCards:
-        with self._reading() as reader:
+        with self.reading() as reader:
             return reader.hidden_cards(number)
 
     def set_aside(self, by: str | None = None, reason: str = "") -> Path:
@@ -165,7 +165,8 @@ class Journal:
         return facts[len(tried) :] if facts[: len(tried)] == tried else facts
 
     @contextmanager
-    def _reading(self) -> Iterator[Reader]:
+    def reading(self) -> Iterator[Reader]:
+        """Nothing is written meanwhile, and nothing after it if damage is found."""
         with self._turn:
             try:
                 reader = self._reader or self._open_reader()
@@ -194,7 +195,7 @@ class Journal:
 
     def _open_writer(self) -> sqlite3.Connection:
         """Only once the end of the chain is seen to hold: opening to write may itself write."""
-        with self._reading() as reader:
+        with self.reading() as reader:
             reader.check_layout()
             tail = reader.tail()
             standing = reader.standing(tail)  # which also checks its hidden cards

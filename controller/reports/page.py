@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from controller.reports.report import Cell, Money, Section
+from controller.reports.report import Cell, Money, Named, Section
 from controller.reports.sheets import numeric, spelt
 
 LATEST = 200  # rows of a log
 BARS = 10
-TABLES = ("dealers", "shifts", "rulings", "incidents", "misreads", "events")
+TABLES = ("dealers", "shifts", "rulings", "corrections", "incidents", "misreads", "events")
 SUITS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
 
 
@@ -36,9 +36,6 @@ def page(sections: Sequence[Section]) -> str:
     by_key = {section.key: section for section in sections}
     pace = by_key["pace"].rows
     speeds = [(dealer, an_hour) for dealer, _, an_hour, *_ in by_key["dealers"].rows]
-    voids = [
-        (str(cause).replace("_", " ").capitalize(), hands) for cause, hands in by_key["voids"].rows
-    ]
     misreads = [
         (f"{str(card).translate(SUITS)} {deck}", times)
         for deck, card, times, _ in by_key["misreads"].rows
@@ -48,7 +45,7 @@ def page(sections: Sequence[Section]) -> str:
         summary=by_key["summary"],
         pace=_bars(pace),
         speeds=_top_bars(sorted(speeds, key=lambda speed: _size(speed[1]), reverse=True)),
-        voids=_top_bars(voids),
+        voids=_top_bars(by_key["voids"].rows),
         mistakes=_top_bars(_commonest_mistakes(by_key["incidents"])),
         misreads=_top_bars(misreads),
         tables=[by_key[key] for key in TABLES],
@@ -60,7 +57,7 @@ def _commonest_mistakes(incidents: Section) -> list[tuple[str, int]]:
     """The dealers' mistakes and the shoe's trouble, over all dealers."""
     mistakes: Counter[str] = Counter()
     for _, kind, what, times in incidents.rows:
-        if kind in ("mistake", "shoe"):
+        if isinstance(kind, Named) and kind.code in ("mistake", "shoe"):
             mistakes[str(what)] += int(_size(times))
     return mistakes.most_common()
 

@@ -103,10 +103,14 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
     return [*views, last._replace(rake=record.rake, seats=_with_winnings(last.seats, record))]
 
 
-def _step(move: Move, stack: int) -> Step:
+def move_words(move: Move, stack: int = 0) -> Words:
     amounts = {"recount": stack, "returned": -move.chips, "call": move.chips}
     values = {"seat": move.seat, "amount": amounts.get(move.kind, move.total)}
-    words = _TOLD[move.kind]._replace(values=values)
+    return _TOLD[move.kind]._replace(values=values)
+
+
+def _step(move: Move, stack: int) -> Step:
+    words = move_words(move, stack)
     if move.kind == "ante":
         return Step("errand", words)
     return Step("errand", words, (say("All-in"),) if move.all_in else (), move.seat)

@@ -2,13 +2,17 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from controller.journal.audit import Progress, moment, snapshot, walk
-from controller.journal.entries import Row
+from controller.journal.entries import ENDINGS, REOPENINGS, Row
 from controller.journal.head import Head
+from controller.journal.reader import Reader
+from controller.reports.english import Plain
+from controller.reports.timeline import effects
+from controller.reports.times import ALWAYS, Span
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import Closing, HandRecord
@@ -19,8 +23,26 @@ INCIDENTS = {"mistake": "Mistakes", "shoe": "Shoe trouble", "undo": "Undos", "fl
 REPORTED = {
     facts.TableStarted, facts.DealerChanged, facts.Noted, facts.Incident, facts.Cash, facts.Undone,
     facts.HiddenOpened, facts.HandReopened, facts.DeviceChanged, facts.DeckEnrolled,
-    facts.ShiftClosed,
+    facts.DeckRetired, facts.ShiftClosed,
 }  # fmt: skip
+KINDS = {"mistake": "Mistake", "shoe": "Shoe trouble", "undo": "Undo", "floor": "Ruling"}
+EVENTS = {
+    "started": "Table started",
+    "stopped": "Table stopped",
+    "sign_in": "Dealer signed in",
+    "close": "Shift closed",
+    "wrong_pin": "Wrong PIN",
+    "staff": "Staff changed",
+    "hidden_cards": "Hidden cards opened",
+    "reopened": "Payout taken back",
+    "device": "Device",
+    "deck": "Deck changed",
+    "enrol": "Deck enrolled",
+    "replace_card": "Card replaced",
+    "retire_deck": "Deck retired",
+    "new_journal": "New journal opened",
+}
+VOIDS = {"floor": "By the floor"}
 
 
 class Money(NamedTuple):
@@ -28,7 +50,14 @@ class Money(NamedTuple):
     currency: str
 
 
-Cell = str | int | float | Money | None
+class Named(NamedTuple):
+    """A program is given the code, and a person the words."""
+
+    code: str
+    words: str
+
+
+Cell = str | int | float | Money | Named | None
 
 
 class Section(NamedTuple):
@@ -51,7 +80,8 @@ class Down:
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
         self.currency = "USD"
         self.playing = 0  # milliseconds of play since the last hand was paid
         self.downs: defaultdict[tuple[str, str], Down] = defaultdict(Down)
@@ -61,6 +91,7 @@ class Tally:
         self.shown: Counter[tuple[str, str]] = Counter()
         self.misread: Counter[tuple[str, str]] = Counter()
         self.rulings: list[tuple[Cell, ...]] = []
+        self.corrections: list[tuple[Cell, ...]] = []
         self.shifts: list[tuple[Cell, ...]] = []
         self.events: list[tuple[Cell, ...]] = []
         self.closing = False  # the next entry is the checkpoint, whose head a closed shift printed
@@ -72,12 +103,14 @@ class Tally:
                 self.downs[dealer, self.currency].incidents[kind] += 1
                 self.incidents[dealer, kind, what] += 1
                 if by:
-                    self.rulings.append((_when(row), hand, dealer, by, what, reason))
+                    told = effects(self._reader, hand, row.seq)
+                    effect = ". ".join(map(Plain(self.currency).spell, told))
+                    self.rulings.append((_when(row), hand, dealer, by, what, reason, effect))
             case facts.Cash():
-                self._time_charge(fact, fact.amount)
+                self._cash(row, fact, fact.amount)
             case facts.Undone(cash=entries):
                 for cash in entries:
-                    self._time_charge(cash, -cash.amount)
+                    self._cash(row, cash, -cash.amount)
             case facts.ShiftClosed(Closing(books, on_table, by)):
                 taken = books.cash_outs, books.rake, books.time_charges, on_table
                 amounts = books.opening, books.buy_ins, books.corrections, *taken
@@ -85,11 +118,15 @@ class Tally:
                 self.shifts.append((_when(row), by, books.hands, *money, None))
                 self.closing = True
             case _ if event := _significant(fact):
-                self.events.append((_when(row), *event))
+                what, who, detail = event
+                self.events.append((_when(row), _named(what, EVENTS), who, detail))
 
-    def _time_charge(self, cash: facts.Cash, amount: int) -> None:
+    def _cash(self, row: Row, cash: facts.Cash, amount: int) -> None:
         if cash.kind == "time_charge":
             self.downs[cash.dealer, self.currency].time_charges += amount
+        elif cash.kind == "correction":
+            money = Money(amount, self.currency)
+            self.corrections.append((_when(row), cash.dealer, cash.seat, cash.name, money))
 
     def head_printed(self, head: str | None) -> None:
         self.shifts[-1] = (*self.shifts[-1][:-1], head)
@@ -115,6 +152,8 @@ class Tally:
         for currency in sorted({currency for _, currency in self.downs} or {self.currency}):
             theirs = [down for (_, unit), down in downs if unit == currency]
             summary.append((*_work(theirs, currency), head))
+        incidents = sorted(self.incidents.most_common(), key=lambda item: item[0][0])
+        voids: list[tuple[Cell, ...]] = [(_named(c, VOIDS), n) for c, n in self.voids.most_common()]
         work = ("Hands", "Hands an hour", "Rake", "Time charges", *INCIDENTS.values())
         books = ("Opening", "Buy-ins", "Corrections", "Cash-outs", "Rake", "Time charges")
         return [
@@ -130,12 +169,9 @@ class Tally:
                 "incidents",
                 "Mistakes and rulings by dealer",
                 ("Dealer", "Kind", "What", "Times"),
-                [
-                    (*key, n)
-                    for key, n in sorted(self.incidents.most_common(), key=lambda i: i[0][0])
-                ],
+                [(dealer, _named(kind, KINDS), what, n) for (dealer, kind, what), n in incidents],
             ),
-            Section("voids", "Void hands", ("Cause", "Hands"), [*self.voids.most_common()]),
+            Section("voids", "Void hands", ("Cause", "Hands"), voids),
             Section(
                 "misreads",
                 "Cards that misread",
@@ -152,24 +188,28 @@ class Tally:
             Section(
                 "rulings",
                 "Floor rulings",
-                ("When", "Hand", "Dealer", "By", "What", "Reason"),
+                ("When", "Hand", "Dealer", "By", "What", "Reason", "Effect"),
                 self.rulings,
                 log=True,
             ),
             Section(
                 "events", "Significant events", ("When", "What", "By", "Detail"), self.events, True
             ),
+            Section(
+                "corrections",
+                "Stack corrections",
+                ("When", "Dealer", "Seat", "Player", "Amount"),
+                self.corrections,
+                log=True,
+            ),
         ]
 
 
-def report(
-    data: Path, since: date = date.min, until: date = date.max, progress: Progress | None = None
-) -> list[Section]:
-    tally = Tally()
+def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) -> list[Section]:
     previous = 0
-    first, last = _midnight(since), _midnight(until, days=1)
     with snapshot(data) as reader:
-        holding = reader.last_words()
+        tally = Tally(reader)
+        holding = reader.last_words((*ENDINGS, *REOPENINGS))  # an amendment changes no figure here
         retold = reader.retold()
         for row in walk(reader, progress):
             gap, previous = row.at - previous, row.at
@@ -180,7 +220,7 @@ def report(
             started = next((fact for fact in found if isinstance(fact, facts.TableStarted)), None)
             if settings := started or record:
                 tally.currency = settings.terms.currency
-            if not first <= row.at < last:
+            if not span.holds(row.at):
                 continue
             if 0 < gap <= BREAK and not started:
                 tally.playing += gap
@@ -196,10 +236,8 @@ def _when(row: Row) -> str:
     return str(moment(row.at))
 
 
-def _midnight(day: date, days: int = 0) -> float:
-    if not 1970 < day.year < 9999:
-        return float("-inf" if day.year <= 1970 else "inf")
-    return (datetime(day.year, day.month, day.day) + timedelta(days)).timestamp() * 1000
+def _named(code: str, names: dict[str, str]) -> Named:
+    return Named(code, names.get(code) or code.replace("_", " ").capitalize())
 
 
 def _work(downs: list[Down], currency: str) -> tuple[Cell, ...]:
@@ -241,4 +279,6 @@ def _significant(fact: Fact) -> tuple[str, str | None, str] | None:
         case facts.DeckEnrolled(deck, by, reason, replaced_card):
             detail = f"{deck}: {reason}" if reason else deck
             return "replace_card" if replaced_card else "enrol", by, detail
+        case facts.DeckRetired(deck, by, reason):
+            return "retire_deck", by, f"{deck}: {reason}"
     return None

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
-from babel.numbers import format_currency
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from controller.reports.english import Plain
 from controller.reports.export import printable, units
-from controller.reports.report import Cell, Money, Section
+from controller.reports.report import Cell, Money, Named, Section
 
 LATEST = 12  # rows of a log that a terminal shows
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -21,8 +21,9 @@ FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 def spelt(cell: Cell) -> str:
     if isinstance(cell, Money):
-        pattern = "¤#,##0.00" if cell.cents % 100 else "¤#,##0"
-        return format_currency(units(cell.cents), cell.currency, pattern, "en", False)
+        return Plain(cell.currency).money(cell.cents)
+    if isinstance(cell, Named):
+        return printable(cell.words)
     if isinstance(cell, int | float):
         return f"{cell:,}"
     return printable(cell or "")
@@ -83,10 +84,19 @@ def _defused(cell: object) -> object:
 
 
 def _plain(section: Section) -> tuple[list[str], list[list[object]]]:
-    """Keys for a program, and money as a number with its currency in a column of its own."""
+    """Keys for a program. Money's currency and a code's words each get a last column."""
     keys = [re.sub("[ -]", "_", name.lower()) for name in section.columns]
     rows: list[list[object]] = []
+    added: list[str] = []
     for row in section.rows:
         currency = [cell.currency for cell in row if isinstance(cell, Money)][:1]
-        rows.append([*(units(c.cents) if isinstance(c, Money) else c for c in row), *currency])
-    return keys + ["currency"] * any(len(row) > len(keys) for row in rows), rows
+        words = [cell.words for cell in row if isinstance(cell, Named)]
+        rows.append([*map(_value, row), *currency, *words])
+        added = ["currency"] * len(currency) + ["words"] * len(words)
+    return keys + added, rows
+
+
+def _value(cell: Cell) -> object:
+    if isinstance(cell, Money):
+        return units(cell.cents)
+    return cell.code if isinstance(cell, Named) else cell

@@ -1,5 +1,6 @@
 """Recall at a terminal: a hand told in words, and the way to its hidden cards."""
 
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -7,6 +8,10 @@ from controller.journal.audit import snapshot
 from controller.journal.errors import InUse
 from controller.journal.reader import HiddenCards, Reader
 from controller.journal.store import Journal
+from controller.reports import times
+from controller.reports.english import Plain
+from controller.reports.hands import Played, hand_at, now, played
+from controller.reports.timeline import Line, timeline
 from controller.rules.words import English
 from controller.settings.staff import Staff, WrongPin
 from controller.table import facts
@@ -18,9 +23,22 @@ from firmware_bridge.errors import BadInput
 MAX_REASON = 200
 
 
-def finished(data: Path, number: int) -> HandRecord:
+def finished(data: Path, number: int) -> tuple[Played, list[Line]]:
     with snapshot(data) as reader:
-        return _finished(reader, number)
+        record = _finished(reader, number)
+        return played(reader, record), timeline(reader, record)
+
+
+def number_at(data: Path, written: str) -> int:
+    with snapshot(data) as reader:
+        spans = times.spans_at(written, now(reader, time.time()))
+        found = {number for span in spans if (number := hand_at(reader, span))}
+    when = " or ".join(times.iso(span.since) for span in spans)
+    if not found:
+        raise BadInput(f"No finished hand was in play at {when}, or in the hour before.")
+    if len(found) > 1:
+        raise BadInput(f"The clocks went back, and showed that time twice. Write {when}.")
+    return found.pop()
 
 
 def check_openable(data: Path, number: int, reason: str) -> None:
@@ -76,9 +94,11 @@ def _finished(reader: Reader, number: int) -> HandRecord:
     raise BadInput(f"There is no finished hand {number} in {reader.path}.")
 
 
-def told(record: HandRecord, views: list[View], language: English) -> Iterator[str]:
+def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
+    record, language = hand.record, Plain(hand.record.terms.currency)
     small, big = map(language.money, views[-1].limits)
     yield f"Hand {record.number}, {small}/{big}, dealt by {record.dealer}"
+    yield f"From {times.iso(record.began).replace('T', ' ')} to {times.clock(hand.ended)}"
     for seat in record.seats:
         yield f"  Seat {seat.seat}: {language.money(seat.opening):>9}  {seat.name}".rstrip()
     for view in views:
@@ -92,10 +112,14 @@ def told(record: HandRecord, views: list[View], language: English) -> Iterator[s
                     yield f"    Seat {held.number}: {_spelt(held.cards)}"
             if view.common:
                 yield f"    Common card: {view.common.face}"
+    yield from ("", "Timeline")
+    for at, event, trouble in lines:
+        yield f"{'!' if trouble else ' '} {times.clock(at)}  {language.spell(event)}"
 
 
-def standing(view: View, language: English) -> Iterator[str]:
+def standing(view: View) -> Iterator[str]:
     """A table as its screen would show it."""
+    language = Plain(view.currency)
     if view.street:
         pot = language.money(sum(pot.amount for pot in view.pots))
         yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot} in the pot."
@@ -111,8 +135,20 @@ def standing(view: View, language: English) -> Iterator[str]:
     yield f"Next: {_words(view, language)}"
 
 
-def fields(view: View, language: English) -> dict[str, object]:
-    """One step for a program. Amounts are in the currency's units."""
+def objects(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
+    """One for each step, for a program. The last, which is the result, has the timeline."""
+    language = Plain(hand.record.terms.currency)
+    when = {"began": times.iso(hand.record.began), "ended": times.iso(hand.ended)}
+    steps = [_fields(view, language) | when for view in views]
+    steps[-1]["timeline"] = [
+        {"at": times.iso(at), "text": language.spell(words), "trouble": trouble}
+        for at, words, trouble in lines
+    ]
+    return steps
+
+
+def _fields(view: View, language: English) -> dict[str, object]:
+    """Amounts are in the currency's units."""
     seats = [
         {
             "seat": seat.number,

@@ -8,7 +8,8 @@ from random import Random
 
 import pytest
 
-from controller.journal.audit import backup, snapshot, verify
+from controller.journal.audit import snapshot, verify
+from controller.journal.backup import backup
 from controller.journal.entries import ORIGIN, Entry, anchor, chained
 from controller.journal.file import write_file
 from controller.journal.head import Head
@@ -54,7 +55,7 @@ def test_it_verifies_against_the_tables_head_and_so_does_a_copy_of_it(whole, pub
     ours = verify(whole)
     theirs = verify(public, [Head.parse(ours.head)])
     assert (theirs.fault, theirs.head, theirs.hand) == (None, ours.head, ours.hand)
-    assert backup(public, tmp_path / "again") == theirs
+    assert backup(public, tmp_path / "again").audit == theirs
 
 
 def test_it_is_read_as_the_whole_journal_is(whole, public, tmp_path):
@@ -63,12 +64,12 @@ def test_it_is_read_as_the_whole_journal_is(whole, public, tmp_path):
     for data in kept, public:
         out = tmp_path / "hands.phhs"
         assert doorcard("journal", "export", "--data", data, "--out", out).status == 0
-        commands = [("report",), *(("recall", n + 1) for n in range(verify(data).hand))]
+        commands = [("report",), ("hands",), *(("recall", n + 1) for n in range(verify(data).hand))]
         ran = [doorcard("journal", *command, "--json", "--data", data) for command in commands]
         assert {each.status for each in ran} == {0}
         lines = [json.loads(line) for each in ran for line in each.out.splitlines()]
         # Version 1's other heads stay behind, and so do the times of its draws and presses.
-        for name in "head", "hands_an_hour", "timeline":
+        for name in "head", "hands_an_hour", "timeline", "effect":
             lines = [line | {name: None} for line in lines]
         told.append((out.read_text(), lines))
     assert told[0] == told[1]
@@ -170,7 +171,7 @@ def test_a_short_history_of_version_1_is_retold_too(tmp_path):
     write_file(tmp_path / "journal.db", chained(ORIGIN, 0, [note]))
     with Journal(tmp_path, sync=False) as journal:
         play(journal, 1)
-    assert backup(tmp_path, tmp_path / "public", public=True).fault is None
+    assert backup(tmp_path, tmp_path / "public", public=True).audit.fault is None
     assert stored(tmp_path / "public")[0] == facts.Noted("staff")
 
 

@@ -11,7 +11,8 @@ from dataclasses import replace
 
 import pytest
 
-from controller.journal.audit import backup, snapshot, verify
+from controller.journal.audit import snapshot, verify
+from controller.journal.backup import backup
 from controller.journal.head import Head
 from controller.journal.store import Journal
 from controller.runtime.status import status
@@ -62,7 +63,7 @@ def test_until_that_hand_ends_a_head_and_a_backup_hold_nothing_of_it(old, tmp_pa
         while rig.view.step.kind != "payout":
             dealer.step()
         assert rig.journal.head() == verify(old).head == head
-        assert backup(old, tmp_path / "copy").head == head
+        assert backup(old, tmp_path / "copy").audit.head == head
     assert rows(tmp_path / "copy") == finished
     with Rig(data=tmp_path / "copy") as rig:
         assert (rig.view.hand, rig.view.street) == (12, None)

@@ -35,7 +35,7 @@ def standing(entries: Iterable[tuple[str, Json]]) -> Standing:
     table = Table()
     for number, (kind, body) in enumerate(entries, 1):
         try:
-            _follow(table, kind, body)
+            follow(table, kind, body)
         except (LookupError, ValueError, TypeError, AttributeError):
             # Their own texts could quote a hidden card.
             raise CannotFollow(f"entry {number} of those given cannot be followed") from None
@@ -46,7 +46,7 @@ def standing(entries: Iterable[tuple[str, Json]]) -> Standing:
     return Standing(table.shift, table.frozen, table.verifying, hand, felt)
 
 
-def _follow(table: Table, kind: str, body: Json) -> None:
+def follow(table: Table, kind: str, body: Json) -> None:
     if kind == "Shift":
         table.shift, table.deal, table.verifying = _checkpoint(body), None, ()
         table.frozen = table.ending = False

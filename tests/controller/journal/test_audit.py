@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from controller.journal.audit import backup, snapshot, verify
+from controller.journal.audit import snapshot, verify
+from controller.journal.backup import backup
 from controller.journal.store import Journal
 from controller.table.facts import CardDrawn, HandReopened
 from tests.controller.journal.commands import doorcard
@@ -90,7 +91,7 @@ def test_a_backup_has_no_trace_of_the_hand_in_play(heads, data, tmp_path):
 
 def test_a_backup_stops_short_of_a_reopened_hand(journal, heads, data, tmp_path):
     journal.append(HandReopened(3))
-    assert backup(data, tmp_path / "copy")[:3] == (18, 2, heads[1])
+    assert backup(data, tmp_path / "copy").audit[:3] == (18, 2, heads[1])
     with snapshot(tmp_path / "copy") as reader:
         assert reader.hand(3) is None
 
@@ -103,7 +104,7 @@ def test_backups_hold_while_the_table_writes(journal, heads, data, tmp_path):
     dealer = threading.Thread(target=deal)
     dealer.start()
     while True:
-        verdict = backup(data, tmp_path / "copy")
+        verdict = backup(data, tmp_path / "copy").audit
         assert (verdict.fault, verdict.entries) == (None, 9 * verdict.hand + 1 * (verdict.hand > 3))
         shutil.rmtree(tmp_path / "copy")
         if not dealer.is_alive():

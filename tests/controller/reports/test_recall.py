@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from controller.journal.audit import backup
+from controller.journal.backup import backup
 from controller.journal.errors import DiskTrouble
 from controller.journal.store import Journal
 from controller.reports.recall import frames
@@ -103,7 +103,6 @@ def test_nothing_is_shown_that_could_not_be_recorded(recall, journal, monkeypatc
 
 def test_a_hand_that_could_be_reopened_stays_shut_even_in_a_backup(recall, journal, data, tmp_path):
     backup(data, tmp_path / "copy")
-    Staff(tmp_path / "copy", cost=2, sync=False).add("Flo", "floor", PIN)
     assert recall(1, folder=tmp_path / "copy").status == 0
     assert "could still reopen" in recall(2, folder=tmp_path / "copy").err
     journal.append(Noted("stopped"))

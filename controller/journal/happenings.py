@@ -1,0 +1,53 @@
+"""What happened in a hand and after it, one draw or press at a time, in either format."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from controller.journal import schema
+from controller.journal.entries import UPGRADED, Row
+from controller.journal.reader import UNREADABLE, Reader
+from controller.journal.v1.story import Story
+from controller.table import facts
+from controller.table.facts import Fact
+
+# Version 1 wrote these after the draw or press that led to them, each in a row of its own.
+_RESULTS = (b"Incident", b"Cash", b"HandRecord", b"Reopened", b"ShiftClosed", b"Shift")
+
+
+class Happening(NamedTuple):
+    seq: int  # of its last entry
+    at: int
+    facts: list[Fact]  # with no hidden card
+
+
+def happenings(reader: Reader, first: int) -> Iterator[Happening]:
+    """From the entry `first` to the journal's end. In version 1 that must be a checkpoint."""
+    story, last = Story(), None
+    for row in reader.rows(first):
+        found = [_without_read(fact) for fact in reader.facts(row)]
+        if row.version_1:
+            found += _told(story, row)
+        elif row.kind == UPGRADED:
+            found = found[:1]  # the rest says again what has happened
+        if last and row.kind in _RESULTS:
+            # As in format 2, an incident comes before what it changed.
+            found = found + last.facts if row.kind == b"Incident" else last.facts + found
+        elif last:
+            yield last
+        last = Happening(row.seq, row.at, found)
+    if last:
+        yield last
+
+
+def _without_read(fact: Fact) -> Fact:
+    if isinstance(fact, facts.CardDrawn | facts.DeckCardPassed):
+        return replace(fact, read=None)
+    return fact
+
+
+def _told(story: Story, row: Row) -> list[Fact]:
+    with suppress(*UNREADABLE):  # the hand's record holds all the same
+        return [schema.decode(told) for told in story.facts(row.kind.decode(), row.json(), row.at)]
+    return []

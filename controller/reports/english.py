@@ -1,0 +1,17 @@
+"""The English of a terminal and of a report, in which a card is spelt as it is typed: Th."""
+
+from decimal import Decimal
+
+from babel.numbers import format_currency
+
+from controller.rules.words import English
+
+
+class Plain(English):
+    def __init__(self, currency: str) -> None:
+        super().__init__()
+        self.currency = currency
+
+    def money(self, amount: int) -> str:
+        pattern = "¤#,##0.00" if amount % 100 else "¤#,##0"
+        return format_currency(Decimal(amount).scaleb(-2), self.currency, pattern, "en", False)

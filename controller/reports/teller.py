@@ -1,0 +1,209 @@
+"""Facts put into words, for a timeline. It names no face but those that the table saw."""
+
+from collections.abc import Iterator, Sequence
+
+from controller.journal.reader import Reader
+from controller.reports.recall import move_words
+from controller.rules.dealing import STREETS, Place
+from controller.rules.moves import Move
+from controller.rules.words import Words, say
+from controller.table import facts
+from controller.table.commands.dealing import name_place
+from controller.table.commands.rulings import CAUSES
+from controller.table.commands.undo import name_point
+from controller.table.facts import Fact
+from controller.table.records import HandRecord
+from controller.table.ruling_words import ruling_step
+from firmware_bridge.errors import Device
+
+BEGAN = say("Hand {hand} begins")
+
+_SIGNS: dict[facts.Sign, Words] = {
+    "mismatch": say("The keyed card is not the one that the shoe read"),
+    "bet_keyed": say("A bet was keyed, and the shoe has not counted the whole street"),
+}
+_DEVICES: dict[Device, Words] = {
+    "reader": say("Card reader"),
+    "sensor": say("Draw sensor"),
+    "camera": say("Camera"),
+    "buttons": say("Table buttons"),
+}
+
+
+def incident_words(incident: facts.Incident) -> Words:
+    what = Words(incident.what.replace("{", "{{").replace("}", "}}"), {})
+    if incident.by:
+        return say("{what}, by {name}: {why}", what=what, name=incident.by, why=incident.reason)
+    if incident.kind == "shoe":
+        return say("Alarm: {what}", what=what)
+    if incident.kind == "mistake":
+        return say("Reported: {what}", what=what)
+    return what
+
+
+class Teller:
+    """It is given the facts of each draw or press in turn, and remembers what they refer to."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._record: HandRecord | None = None  # of the hand being told, as it was last left
+        self._places: dict[int, Place] = {}
+        self._faces: dict[Place, str] = {}
+        self._points: list[tuple[facts.UndoPoint, dict[Place, str]]] = []
+        self._transfers: dict[int, int] = {}  # how many of each ended hand's have been told
+
+    def tell(self, happened: Sequence[Fact]) -> Iterator[Words]:
+        """All but the incidents."""
+        laid = {fact.card for fact in happened if isinstance(fact, facts.CardLaid)}
+        for fact in happened:
+            if isinstance(fact, facts.CardDrawn) and fact.card not in laid:
+                yield say("Card {n} is drawn, and held", n=fact.card)
+            yield from self._cards(fact)
+            yield from self._undo(fact)
+            yield from self._hand(fact)
+            if words := _play(fact) or _trouble(fact):
+                yield words
+
+    def _cards(self, fact: Fact) -> Iterator[Words]:
+        match fact:
+            case facts.CardLaid(card, place) if self._places.get(card) != place:
+                self._places[card] = place
+                yield say("Card {n}. {place}", n=card, place=name_place(place))
+            case facts.CardRemoved(card):
+                self._places.pop(card, None)
+                yield say("Card {n} is given no place", n=card)
+            case facts.CardShown(place, face) if self._faces.get(place) != face:
+                self._faces[place] = face
+                yield say("{place} is {card:cards}", **self._card(place, face))
+            case facts.CardKeyed(place, face):
+                was, self._faces[place] = self._faces.get(place, face), face
+                if was == face:
+                    yield say("{place} is keyed as {card:cards}", **self._card(place, face))
+                else:
+                    yield say(
+                        "{place} is corrected from {was:cards} to {card:cards}",
+                        was=self._card(place, was)["card"],
+                        **self._card(place, face),
+                    )
+
+    def _card(self, place: Place, face: str) -> dict[str, object]:
+        """A hand that was tabled in error, and then given up, is hidden again."""
+        seats = self._record.seats if self._record else ()
+        tabled = any(seat.seat == place.seat and any(seat.cards[:2]) for seat in seats)
+        public = place.facing in ("up", "common") or tabled
+        return {"place": name_place(place), "card": face if public else "??"}
+
+    def _undo(self, fact: Fact) -> Iterator[Words]:
+        match fact:
+            case facts.UndoPoint():
+                self._points.append((fact, dict(self._faces)))
+            case facts.Undone(points, entries) if points <= len(self._points):
+                point, self._faces = self._points[-points]
+                del self._points[-points:]
+                yield say("Taken back: {what}", what=name_point(point))
+                for cash in entries:
+                    values = {"seat": cash.seat, "amount": cash.amount}
+                    yield say("Seat {seat}'s entry of {amount:money} no longer stands", **values)
+
+    def _hand(self, fact: Fact) -> Iterator[Words]:
+        match fact:
+            case facts.HandBegan(hand):
+                self._record, self._places, self._faces = self._reader.hand(hand), {}, {}
+                yield BEGAN._replace(values={"hand": hand})
+            case facts.HandReopened(hand):
+                self._transfers.pop(hand, None)
+                yield say("Hand {hand} is reopened", hand=hand)
+            case facts.HandEnded(record):
+                # Version 1 ended a hand again for each amendment.
+                if record.number not in self._transfers:
+                    yield from _result(record)
+                yield from _amendments(record, self._transfers.get(record.number, 0))
+                self._transfers[record.number] = len(record.transfers)
+            case facts.AwardAmended(record):
+                yield from _amendments(record, len(record.transfers) - 1)
+
+
+def _result(record: HandRecord) -> Iterator[Words]:
+    if record.void:
+        yield say("Hand {hand} was void, and every chip went back", hand=record.number)
+    for seat in record.seats:
+        if won := sum(award.amount for award in record.awards if award.seat == seat.seat):
+            yield say("Seat {seat} is paid {amount:money}", seat=seat.seat, amount=won)
+
+
+def _amendments(record: HandRecord, first: int) -> Iterator[Words]:
+    for giver, taker, amount in record.transfers[first:]:
+        yield say(
+            "In hand {hand}, {amount:money} goes from seat {giver} to seat {taker}",
+            hand=record.number,
+            amount=amount,
+            giver=giver,
+            taker=taker,
+        )
+
+
+def _play(fact: Fact) -> Words | None:
+    match fact:
+        case facts.StreetBegan(street):
+            return STREETS[street]
+        case facts.Acted(seat, action, chips, total, all_in):
+            words = move_words(Move(action, 0, seat, chips, total))
+            return say("{act}, all-in", act=words) if all_in else words
+        case facts.BetReturned(seat, chips):
+            return move_words(Move("returned", 0, seat, -chips))
+        case facts.Tabled(seat):
+            return move_words(Move("show", 0, seat))
+        case facts.Mucked(seat):
+            return move_words(Move("muck", 0, seat))
+        case facts.Killed(seat):
+            return move_words(Move("killed", 0, seat))
+        case facts.StackRecounted(seat, change):
+            return say("Seat {seat}'s stack is corrected by {sum:money}", seat=seat, sum=change)
+        case facts.SeventhChosen(seat, withdrawn) if withdrawn:
+            return say("Seat {seat} is treated as all-in", seat=seat)
+        case facts.Reshuffled():
+            return say("The stub is reshuffled")
+        case facts.DealerChanged(dealer) if dealer:
+            return say("{name} signs in", name=dealer)
+    return None
+
+
+def _trouble(fact: Fact) -> Words | None:
+    match fact:
+        case facts.RulingGiven():
+            step = ruling_step(fact)
+            told, *others = step.details
+            for other in others:
+                told = say("{one}. {other}", one=told, other=other)
+            return say("Ruling: {what}", what=told)
+        case facts.FloorCalled(cause):
+            return say("The floor is called: {what}", what=CAUSES[cause])
+        case facts.FloorRuled():
+            return say("Play goes on")
+        case facts.Frozen(frozen):
+            return say("The floor has frozen the table") if frozen else say("Play goes on")
+        case facts.SignSeen(_, sign) if sign in _SIGNS:
+            return say("Alarm: {what}", what=_SIGNS[sign])
+        case facts.StreetDoubted(street) if street in STREETS:
+            return say("{street} is in doubt, and its cards are keyed", street=STREETS[street])
+        case facts.HandsDoubted(seats):
+            return say("Down cards are keyed at seat {seats:list}", seats=seats)
+        case facts.CardsCounted(agrees=True):
+            return say("The cards are counted, and agree with the record")
+        case facts.CardsCounted():
+            return say("The cards are counted, and differ from the record")
+        case facts.Absent(seat, True):
+            return say("Seat {seat} is absent", seat=seat)
+        case facts.Absent(seat):
+            return say("Seat {seat} is back", seat=seat)
+        case facts.ClockCalled(seat):
+            return say("The clock is called on seat {seat}", seat=seat)
+        case facts.TimeRanOut():
+            return say("The clock runs out")
+        case facts.DeviceChanged(device, None):
+            return say("{device}: working again", device=_DEVICES[device])
+        case facts.DeviceChanged(device):
+            return say("{device}: out of order", device=_DEVICES[device])
+        case facts.TableStarted():
+            return say("The table is started again")
+    return None

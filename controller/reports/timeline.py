@@ -1,0 +1,54 @@
+"""A hand as it happened, with the time of each card, action, alarm, undo and ruling."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from controller.journal.happenings import happenings
+from controller.journal.reader import Reader
+from controller.reports.teller import BEGAN, Teller, incident_words
+from controller.rules.words import Words
+from controller.table import facts
+from controller.table.records import HandRecord
+
+
+class Line(NamedTuple):
+    at: int
+    words: Words
+    trouble: bool = False  # a mistake, an alarm, an undo or a ruling
+
+
+def timeline(reader: Reader, record: HandRecord) -> list[Line]:
+    number, teller = record.number, Teller(reader)
+    lines: list[Line] = []
+    began = False
+    first, last = reader.checkpoint_before(number), reader.ending(number)
+    for seq, at, happened in happenings(reader, first):
+        if any(isinstance(fact, facts.HandBegan) for fact in happened):
+            lines, began = [], True
+        lines += _lines(teller, at, happened)
+        if seq >= last:
+            break
+    if not began:  # a public copy has no presses of version 1
+        start = Line(record.began, BEGAN._replace(values={"hand": number}))
+        lines = [start, *(line for line in lines if line.at >= record.began)]
+    for row in reader.amendments(number):
+        lines += _lines(teller, row.at, reader.facts(row))
+    return lines
+
+
+def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line]:
+    for fact in happened:
+        if isinstance(fact, facts.Incident):
+            yield Line(at, incident_words(fact), trouble=True)
+    for words in teller.tell(happened):
+        yield Line(at, words)
+
+
+def effects(reader: Reader, hand: int, entry: int) -> list[Words]:
+    """What the ruling in this entry did. `hand` is the one that was in play, or else the last."""
+    teller = Teller(reader)
+    for seq, _, happened in happenings(reader, reader.checkpoint_before(hand)):
+        told = list(teller.tell(happened))
+        if seq >= entry:
+            return told
+    return []

@@ -1,0 +1,101 @@
+"""Times as people type and read them. Without an offset they are in this machine's zone."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from controller.journal.audit import moment
+from firmware_bridge.errors import BadInput
+
+_CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?"
+_DAY = timedelta(days=1)
+_FOR_EVER = 10**15
+
+
+class Span(NamedTuple):
+    """In milliseconds since 1970. `until` is the first that is not in it."""
+
+    since: int = -_FOR_EVER
+    until: int = _FOR_EVER
+
+    def holds(self, at: int) -> bool:
+        return self.since <= at < self.until
+
+
+ALWAYS = Span()
+
+
+def iso(at: int) -> str:
+    return moment(at).astimezone().isoformat()
+
+
+def clock(at: int) -> str:
+    return f"{moment(at):%H:%M:%S}"
+
+
+def span(since: str | None, until: str | None, now: int) -> Span:
+    """A day is included whole. A time of day alone is the latest such, or the next after `since`.
+
+    When the clocks go back and show a time twice, it is the first, so that days never overlap.
+    """
+    first, last = ALWAYS
+    if since is not None:
+        first = _instant(_on_its_day(_parse(since), now))
+    if until is not None:
+        given = _parse(until)
+        if isinstance(given, time) and since is not None:
+            end = _next_after(given, first)
+        else:
+            end = _on_its_day(given, now)
+        last = _instant(end, _DAY if type(given) is date else timedelta())
+    if first >= last:
+        raise BadInput("--since must be earlier than --until.")
+    return Span(first, last)
+
+
+def spans_at(written: str, now: int) -> list[Span]:
+    """That day, minute or second: twice over, if the clocks went back and showed it again."""
+    given = _parse(written)
+    start = _on_its_day(given, now)
+    if type(given) is date:
+        return [Span(_instant(start), _instant(start, _DAY))]
+    length = 1000 if re.search(r"\d:\d\d:\d\d", written) else 60_000
+    first, second = _instant(start), _instant(start.replace(fold=1))
+    return [Span(at, at + length) for at in ([first, second] if second > first else [first])]
+
+
+def _parse(written: str) -> datetime | date | time:
+    text = written.strip().upper()
+    if found := re.fullmatch(_CLOCK, text):
+        return time(int(found[1]), int(found[2]), int(found[3] or 0))
+    with suppress(ValueError):
+        return datetime.strptime(text, "%Y-%m-%d").date()
+    with suppress(ValueError):
+        if re.match(r"\d{4}-\d\d-\d\d[ T]", text):
+            return datetime.fromisoformat(re.sub(r"[ T](\d:)", r"T0\1", text))
+    raise BadInput(
+        f"{written[:60]!r} is not a time. Write 21:40, 2027-03-14, or '2027-03-14 21:40',"
+        " with seconds or an offset such as +01:00 if need be."
+    )
+
+
+def _on_its_day(given: datetime | date | time, now: int) -> datetime:
+    if isinstance(given, datetime):
+        return given
+    if isinstance(given, date):
+        return datetime.combine(given, time())
+    today = datetime.combine(moment(now), given).replace(fold=0)
+    return today if _instant(today) <= now else today - _DAY
+
+
+def _next_after(given: time, at: int) -> datetime:
+    same_day = datetime.combine(moment(at), given)
+    return same_day if _instant(same_day) > at else same_day + _DAY
+
+
+def _instant(when: datetime, later: timedelta = timedelta()) -> int:
+    """A day later is by the calendar, so it may be 23 hours or 25."""
+    if not 1970 <= when.year < 9999:
+        return -_FOR_EVER if when.year < 1970 else _FOR_EVER
+    return round((when + later if later else when).timestamp() * 1000)
