@@ -1,20 +1,24 @@
 #!/bin/sh
-# Puts the files of this folder in their places, and makes the two users and the data folder.
-# It starts nothing, and is safe to run again. With DESTDIR set it only copies, into that folder.
+# Puts the files of this folder in their places, makes the two users and their folders, and enables
+# the nightly backup. It starts nothing, and is safe to run again. With DESTDIR set it only copies,
+# into that folder.
 set -eu
 cd "$(dirname "$0")"
 
 put() { install -D -m "$1" "$2" "${DESTDIR:-}$3"; }
-put 644 doorcard.service       /etc/systemd/system/doorcard.service
-put 644 doorcard-kiosk.service /etc/systemd/system/doorcard-kiosk.service
-put 644 sysusers.conf          /etc/sysusers.d/doorcard.conf
-put 644 udev.rules             /etc/udev/rules.d/70-doorcard.rules
-put 644 modprobe.conf          /etc/modprobe.d/doorcard.conf
-put 644 chromium-policy.json   /etc/chromium/policies/managed/doorcard.json
-put 755 doorcard.sh            /usr/local/bin/doorcard
+put 644 doorcard.service        /etc/systemd/system/doorcard.service
+put 644 doorcard-kiosk.service  /etc/systemd/system/doorcard-kiosk.service
+put 644 doorcard-backup.service /etc/systemd/system/doorcard-backup.service
+put 644 doorcard-backup.timer   /etc/systemd/system/doorcard-backup.timer
+put 644 sysusers.conf           /etc/sysusers.d/doorcard.conf
+put 644 udev.rules              /etc/udev/rules.d/70-doorcard.rules
+put 644 modprobe.conf           /etc/modprobe.d/doorcard.conf
+put 644 chromium-policy.json    /etc/chromium/policies/managed/doorcard.json
+put 755 doorcard.sh             /usr/local/bin/doorcard
 [ -z "${DESTDIR:-}" ] || exit 0
 
 systemd-sysusers /etc/sysusers.d/doorcard.conf
-install -d -m 700 -o doorcard -g doorcard /var/lib/doorcard
+install -d -m 700 -o doorcard -g doorcard /var/lib/doorcard /var/backups/doorcard
 systemctl daemon-reload
+systemctl enable doorcard-backup.timer
 echo "Installed. Reboot, then run: doorcard init"

@@ -13,6 +13,8 @@ from controller.cli import app
 from controller.settings.shipped import SHIPPED_SETTINGS
 from controller.settings.table import load_settings
 from firmware_bridge.readers.pipe import PRODUCT, VENDOR
+from tests.controller.journal.commands import doorcard
+from tests.controller.journal.samples import fixture
 
 
 @pytest.fixture(scope="module")
@@ -40,11 +42,15 @@ def test_every_file_is_installed(deploy, root):
     assert os.access(root / "usr/local/bin/doorcard", os.X_OK)
 
 
-@pytest.mark.parametrize("name", ["doorcard.service", "doorcard-kiosk.service"])
+UNITS = "doorcard.service", "doorcard-kiosk.service", "doorcard-backup.service"
+
+
+@pytest.mark.parametrize("name", [*UNITS, "doorcard-backup.timer"])
 def test_systemd_accepts_the_unit(deploy, program, tmp_path, name):
     # It insists that the programs exist, so their paths alone are changed.
-    text = re.sub(r"(?m)^(Exec\w+=-?)/\S+", rf"\1{sys.executable}", (deploy / name).read_text())
-    (tmp_path / name).write_text(text)
+    for unit in *UNITS, name:
+        text = re.sub(r"(?m)^(Exec\w+=-?)/\S+", rf"\1{sys.executable}", (deploy / unit).read_text())
+        (tmp_path / unit).write_text(text)
     verify = [program("systemd-analyze"), "verify", tmp_path / name]
     done = subprocess.run(verify, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -57,6 +63,17 @@ def test_the_controller_is_confined(deploy, program):
         subprocess.run([*security, deploy / "doorcard.service"], capture_output=True).returncode
         == 0
     )
+
+
+def test_the_nightly_backup_is_enabled_and_its_command_can_be_repeated(deploy, tmp_path):
+    unit, script = service(deploy, "doorcard-backup.service"), (deploy / "install.sh").read_text()
+    data, copy = unit["ReadWritePaths"].split()
+    assert "\nsystemctl enable doorcard-backup.timer\n" in script
+    assert f"-o {unit['User']} -g doorcard {data} {copy}\n" in script
+    here = {data: fixture(1, tmp_path / "data"), copy: tmp_path / "copy"}
+    _, *command = (here.get(word, word) for word in unit["ExecStart"].split())
+    assert [doorcard(*command).status for _ in range(2)] == [0, 0]
+    assert (tmp_path / "copy" / "staff.json").exists()
 
 
 def test_the_watchdog_outlasts_a_disk_stall(deploy):
@@ -72,7 +89,7 @@ def test_the_users_are_made_and_only_the_tables_has_its_devices(root, program):
         line.split() for line in (root / "etc/sysusers.d/doorcard.conf").read_text().splitlines()
     ]
     units = root / "etc/systemd/system"
-    assert {service(units, unit.name)["User"] for unit in units.iterdir()} == {
+    assert {service(units, unit.name)["User"] for unit in units.glob("*.service")} == {
         line[1] for line in lines if line[0] == "u"
     }
     assert {line[1] for line in lines if line[0] == "m"} == {"doorcard"}
