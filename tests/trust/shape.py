@@ -1,7 +1,7 @@
 """The stored shape of every fact: `python -m tests.trust.shape > tests/fixtures/shape.txt`.
 
-Once a format is released, a fact may be added to that file, or a field with a default. Any other
-change makes old journals mean something else, and needs a new version.
+Once a format is released, a fact may be added to that file, a value, or a field with a default. Any
+other change makes old journals mean something else, and needs a new version.
 """
 
 import dataclasses

@@ -1,22 +1,21 @@
 """Every release must open the data that each earlier format wrote."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
+from controller.journal.schema import VERSION
 from controller.settings.staff import Staff
 from firmware_bridge.deck import load_decks
 from hw_sim.rig import Rig
 from tests.controller.journal.commands import doorcard
+from tests.controller.journal.samples import fixture
 from tests.trust.make_fixtures import PERSON, seen
 
 
-@pytest.fixture(params=[1])
+@pytest.fixture(params=range(1, VERSION + 1))
 def data(request, tmp_path):
-    kept = Path(__file__).parents[1] / "fixtures" / f"v{request.param}"
-    return shutil.copytree(kept, tmp_path / "data")
+    return fixture(request.param, tmp_path / "data")
 
 
 def test_the_table_comes_back_in_the_middle_of_its_hand(data):
@@ -28,7 +27,13 @@ def test_the_table_comes_back_in_the_middle_of_its_hand(data):
 
 
 def test_every_command_reads_the_journal(data, tmp_path):
-    for command in ("report",), ("recall", 1), ("export", "--out", tmp_path / "old.phhs"):
+    for command in (
+        ("status",),
+        ("hands",),
+        ("report",),
+        ("recall", 1),
+        ("export", "--out", tmp_path / "old.phhs"),
+    ):
         assert doorcard("journal", *command, "--data", data).status == 0
     assert doorcard("check", tmp_path / "old.phhs").status == 0
 

@@ -123,9 +123,7 @@ def test_status_in_words(old):
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_flipped_bit_in_the_schema_is_harmless_or_gives_the_damaged_screen(tmp_path, version):
     """Of every fourth byte, one bit. `python -m tests.trust.flips` tries them all."""
-    whole = fixture(1, tmp_path / "whole")
-    if version == 2:
-        first_screen(whole)
+    whole = fixture(version, tmp_path / "whole")
     outcomes = flips(whole, lambda at: [] if at % 4 else [at // 4 % 8])
     assert min(outcomes["harmless"], outcomes["damaged"]) > 50
 
