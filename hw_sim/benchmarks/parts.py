@@ -21,10 +21,11 @@ class PartFailed(DoorcardError):
 
 
 def measure_part(
-    part: str, scale: float, limit: float, tell: Callable[[str], None]
+    part: str, scale: float, limit: float, tell: Callable[[str], None], hands: Sequence[str] = ()
 ) -> list[Measure]:
     """`limit` is in seconds. `tell` hears now and then that the part is still running."""
-    output = output_within([sys.executable, "-m", __name__, part, str(scale)], limit, tell)
+    command = [sys.executable, "-m", __name__, part, str(scale), *hands]
+    output = output_within(command, limit, tell)
     return [Measure(*json.loads(line)) for line in output.splitlines()]
 
 
@@ -62,7 +63,7 @@ def _wait_for(process: "subprocess.Popen[str]", limit: float, tell: Callable[[st
     raise PartFailed(f"it was stopped after {limit:,.0f} s")
 
 
-def _measures(part: str, scale: float) -> Iterator[Measure]:
+def _measures(part: str, scale: float, hands: Sequence[str]) -> Iterator[Measure]:
     """A part loads only what it needs, since some measure their own memory."""
     match part:
         case "pace":
@@ -77,6 +78,10 @@ def _measures(part: str, scale: float) -> Iterator[Measure]:
             from hw_sim.benchmarks import latency
 
             yield from latency.measures(scale)
+        case "presses":
+            from hw_sim.benchmarks import presses
+
+            yield from presses.measures(scale, hands)
         case "start":
             from hw_sim.benchmarks.growth import start_measures
 
@@ -90,5 +95,8 @@ def _measures(part: str, scale: float) -> Iterator[Measure]:
 
 
 if __name__ == "__main__":
-    for measure in _measures(sys.argv[1], float(sys.argv[2])):
-        print(json.dumps(measure))
+    try:
+        for measure in _measures(sys.argv[1], float(sys.argv[2]), sys.argv[3:]):
+            print(json.dumps(measure))
+    except DoorcardError as error:
+        sys.exit(str(error))

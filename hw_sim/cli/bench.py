@@ -25,6 +25,7 @@ class Part(StrEnum):
     latency = "latency"
     start = "start"
     camera = "camera"
+    presses = "presses"
 
 
 _WORK = {
@@ -33,18 +34,31 @@ _WORK = {
     Part.latency: "timing draws and key presses in real time",
     Part.start: "filling a long journal, and starting a table on it",
     Part.camera: "reading frames",
+    Part.presses: "keying hands with the fewest taps",
 }
-_PEERS = {Part.settling: "pokerkit", Part.latency: "nfc"}
+_PEERS = {Part.settling: "pokerkit", Part.latency: "nfc", Part.presses: "pokerkit"}
+
+Hands = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATH...", help="Count the presses of these PHH files or folders."),
+]
+# An option takes one value, so the paths after the first arrive as arguments.
+MoreHands = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")]
 
 
 def bench(
     only: Annotated[list[Part] | None, typer.Option(help="Run just this part; repeatable.")] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A fiftieth of the work: rough.")] = False,
     as_json: Json = False,
+    hands: Hands = None,
+    more_hands: MoreHands = None,
 ) -> None:
     """Measure speed and memory, each against its peer in the same run. About 15 minutes."""
     from hw_sim.benchmarks.parts import PartFailed, measure_part
 
+    if more_hands and not hands:
+        raise BadInput(f"Write --only before a part, and --hands before a path: {more_hands[0]}")
+    paths = [*(hands or ()), *(more_hands or ())]
     parts = only or list(Part)
     for part in parts:
         if part in _PEERS and not find_spec(_PEERS[part]):
@@ -57,7 +71,7 @@ def bench(
         tell = partial(print, f"[{number}/{len(parts)}] {part}:", file=sys.stderr, flush=True)
         tell(_WORK[part])
         try:
-            found = measure_part(part, scale, limit, tell)
+            found = measure_part(part, scale, limit, tell, paths)
         except PartFailed as failure:
             tell(f"FAILED, as {failure}")
             failed = True

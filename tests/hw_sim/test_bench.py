@@ -21,10 +21,10 @@ def test_every_benchmark_runs_and_gives_a_ratio():
     ]
     result = subprocess.run(command, capture_output=True, text=True, timeout=240)
     rows = [json.loads(line) for line in result.stdout.splitlines()]
-    assert len({row["name"] for row in rows}) == 12, result.stderr
+    assert len({row["name"] for row in rows}) == 13, result.stderr
     assert all(row["ratio"] == row["ours"] / row["peer"] > 0 for row in rows)
     assert result.returncode == (not all(row["met"] for row in rows))
-    assert "[3/5] latency: timing" in result.stderr
+    assert "[3/6] latency: timing" in result.stderr
 
 
 def test_a_part_that_hangs_is_stopped_and_leaves_no_scratch_file(tmp_path):

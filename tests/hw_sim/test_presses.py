@@ -1,0 +1,41 @@
+"""The count of taps, on hands that are small enough to count by hand."""
+
+import pytest
+
+from firmware_bridge.errors import BadInput
+from hw_sim.benchmarks.presses import Skipping, count_taps, measures
+from hw_sim.replay import Replay
+
+HAND = """
+variant = "F7S/8"
+antes = [1, 1, 1, 1, 1]
+bring_in = 2
+small_bet = 4
+big_bet = 8
+starting_stacks = [100, 100, 100, 100, 100]
+actions = [
+  "d dh p1 ????2c", "d dh p2 ????7h", "d dh p3 ????As", "d dh p4 ????9d", "d dh p5 ????Td",
+  "p1 pb", "p2 f", "p3 cbr 4", "p4 cc", "p5 f", "p1 cc",
+  "d dh p1 3d", "d dh p3 Kh", "d dh p4 5s", "p3 cc", "p4 cc", "p1 cc",
+  "d dh p1 Jd", "d dh p3 Qh", "d dh p4 6s", "p3 cc", "p4 cbr 8", "p1 f", "p3 f",
+]
+finishing_stacks = [95, 99, 95, 112, 99]
+"""
+
+
+def test_each_run_of_checks_or_folds_costs_no_tap(tmp_path):
+    (file := tmp_path / "hand.phh").write_text(HAND)
+    taps = "start key_card bet_3 call call_1 checked_round bet_4 rest_fold pay"
+    assert count_taps([file], Skipping) == (1, dict.fromkeys(taps.split(), 1))
+    assert count_taps([file], Replay)[1].total() == 3 + 13
+
+
+def test_a_hand_that_pays_other_stacks_is_not_counted(tmp_path):
+    (tmp_path / "hand.PHH").write_text(HAND.replace("112, 99", "111, 100"))
+    with pytest.raises(BadInput, match="but the record has"):
+        list(measures(1, [str(tmp_path)]))
+
+
+def test_a_folder_without_hands_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="holds no"):
+        list(measures(1, [str(tmp_path)]))
