@@ -48,7 +48,8 @@ def update(code: str) -> int:
         entry.flags -= {"python-brace-format", "python-format"}
     with (LOCALES / f"{code}.po").open("wb") as file:
         write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
-    return sum(not any(entry.string or "") for entry in catalogue)
+    forms = (entry.string if entry.pluralizable else [entry.string] for entry in catalogue)
+    return sum(not all(each or [""]) for each in forms)
 
 
 if __name__ == "__main__":

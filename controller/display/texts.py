@@ -17,6 +17,7 @@ MENUS: dict[Menu, Words] = {
     "seats": say("Seats"),
     "floor": say("Floor"),
     "table": say("Table"),
+    "ahead": say("A later seat"),
 }
 STATES: dict[SeatState, Words] = {
     "empty": say("Empty"),
@@ -62,7 +63,10 @@ PAGE = {
     "simulation": say("Simulation"),
     "picture": say("What the camera sees"),
     "idle_key": say("That key does nothing now"),
+    "which_seat": say("Which seat?"),
     "busy": say("The table is busy. Press again"),
+    "no_answer": say("No answer came. Look whether it was entered"),
+    "dropped": say("Closed, and not entered"),
     "changed": say("The table moved on, so nothing was entered. Start again"),
     "doubled": say("That was a double press, and only the first counts"),
     "empty": say("Nothing has been entered yet"),

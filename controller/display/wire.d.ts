@@ -1,10 +1,11 @@
 // What wire.py writes and the page reads, for the type checker. docs/screen.md explains the fields.
 
 export type Role = "dealer" | "floor";
-export type Menu = "wrong" | "seats" | "floor" | "table";
+export type Menu = "wrong" | "seats" | "floor" | "table" | "ahead";
 export type Button = "undo" | "fold" | "call" | "bet" | "next";
 export type Facing = "down" | "up" | "burn" | "common";
-export type SeatState = "empty" | "out" | "waiting" | "live" | "all_in" | "folded" | "mucked";
+export type SeatState =
+  "empty" | "out" | "waiting" | "live" | "all_in" | "folded" | "mucked" | "dead";
 export type Value = string | number;
 
 export interface Option {
@@ -14,7 +15,7 @@ export interface Option {
 
 export interface Ask {
   name: string;
-  kind: "choice" | "amount" | "card" | "text";
+  kind: "choice" | "amount" | "card" | "number" | "time" | "text";
   label: string;
   options: Option[];
   default: number | null;
@@ -27,6 +28,9 @@ export interface Offer {
   asks: Ask[];
   needs: Role | null;
   refusal: string | null;
+  seat: number | null;
+  folds: number[];
+  detail: string | null;
 }
 
 export interface Step {
@@ -112,6 +116,7 @@ export interface View {
   currency: string;
   language: string;
   staff: { name: string; role: Role }[];
+  banner: string | null;
   countdown: number | null;
   progress: [done: number, of: number] | null;
   picture: boolean;
@@ -145,7 +150,10 @@ type PageWord =
   | "simulation"
   | "picture"
   | "idle_key"
+  | "which_seat"
   | "busy"
+  | "no_answer"
+  | "dropped"
   | "changed"
   | "doubled"
   | "empty"
@@ -167,6 +175,8 @@ export interface Texts {
 export interface Refusal {
   text: string;
   template: string;
+  about: string | null;
+  prompt: number;
 }
 
 export type Message = View | Texts | ({ type: "refusal" } & Refusal) | { type: "beat" };

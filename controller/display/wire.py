@@ -32,7 +32,7 @@ def view_bytes(view: View) -> bytes:
 def refusal(words: Words, view: View) -> Json:
     """A refusal in the dealer's language. Its template is the same in every language."""
     text = language(view.language, view.currency).spell(words)
-    return {"text": text, "template": words.template, "about": words.about}
+    return {"text": text, "template": words.template, "about": words.about, "prompt": view.prompt}
 
 
 @cache

@@ -83,9 +83,9 @@ class Skipping(Replay):
         return super().play(history)
 
     def _act(self, action: Action) -> None:
-        if action.verb not in _BETTING:
-            super()._act(action)
-        elif action.position > self._keyed_to and not self._skip_from(action):
+        if action.verb in _BETTING and action.position <= self._keyed_to:
+            return
+        if action.verb not in _BETTING or not self._skip_from(action):
             super()._act(action)
 
     def _skip_from(self, first: Action) -> bool:

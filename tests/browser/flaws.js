@@ -9,7 +9,8 @@
     const node = walker.currentNode;
     const parent = node.parentElement;
     const text = node.data.trim();
-    if (!text || !parent.checkVisibility({ visibilityProperty: true })) continue;
+    if (!text || !parent.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
+      continue;
     if (banner && parent.closest("#bar, .keying > nav")) continue;
     const size = parseFloat(getComputedStyle(parent).fontSize);
     if (size < 9) flaws.push(`tiny (${size}px): ${text}`);

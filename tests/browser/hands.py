@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import expect
 
@@ -21,6 +22,21 @@ SETTLE = """async () => {
   }
   await new Promise((done) => setTimeout(done, Math.max(0, cards.moved + 550 - performance.now())));
 }"""
+LOOK = 520  # ms before the same place is pressed at a new prompt, or to skip ahead
+
+
+class Stroke(NamedTuple):
+    place: object
+    selector: str
+    prompt: str
+
+    def pause_after(self, last):
+        """So that it is not taken for the double of one in the same place."""
+        if all(each.selector.startswith("[data-button") for each in (self, last)):
+            return 0
+        if self.prompt != last.prompt or "skips" in self.selector:
+            return LOOK
+        return 0 if self.selector == last.selector else BOUNCE
 
 
 class Finger:
@@ -41,9 +57,11 @@ class Finger:
     def push(self, selector):
         place = self.place(self.page.locator(f"{selector}:visible"))
         self.page.evaluate(SETTLE)
-        if self._last and self._last[1] != selector and self.near(place, self._last[0]):
-            self.page.wait_for_timeout(BOUNCE)
-        self._last = place, selector
+        prompt = self.page.locator("body").get_attribute("data-prompt")
+        stroke = Stroke(place, selector, prompt)
+        if self._last and self.near(place, self._last.place):
+            self.page.wait_for_timeout(stroke.pause_after(self._last))
+        self._last = stroke
         self.strike(place)
 
     def key(self, button):
@@ -51,6 +69,9 @@ class Finger:
 
     def choice(self, key):
         self.push(f'.choice[data-key="{key}"]')
+
+    def ahead(self, key):
+        self.push(f'.skips[data-key="{key}"]')
 
     def menu(self, menu, key):
         self.push(f"[data-menu={menu}]")
@@ -73,7 +94,7 @@ class Finger:
 
     def ok(self):
         self.push("#sheet .ok")
-        self._last = self._last[0], None  # the next question's OK is another button
+        self._last = self._last._replace(selector="")  # the next question's OK is another button
 
     def refused(self, text):
         expect(self.page.locator("#refusal:visible")).to_have_text(re.compile(text))
@@ -93,6 +114,11 @@ class Keypad(Finger):
     def near(self, one, other):
         return one == other
 
+    def ahead(self, key):
+        self.push(".later")
+        self.push(f'.skipping [data-seat="{key[-1]}"]')
+        self.push(f'.skipping .skips[data-key="{key}"]')
+
     def card(self, face):
         self.push(f'[data-rank="{face[0]}"]')
         super().card(face)
@@ -108,6 +134,17 @@ def presses(page, table, count):
             break
         page.wait_for_timeout(20)
     return table.presses
+
+
+def stop_time(page):
+    """The page's time stands still but for `clock(ms)`, so a busy machine changes nothing."""
+    page.evaluate(SETTLE)
+    page.evaluate("""() => {
+      window.now = performance.now();
+      performance.now = () => now;
+      Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+    }""")
+    return lambda ms: page.evaluate("ms => { now += ms }", ms)
 
 
 def flaws(page):

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import contextmanager
+from random import Random
 
 from playwright.sync_api import expect
 
@@ -81,6 +82,11 @@ class Seated:
         self.rig.wait(1.5)
         self.look()
 
+    def deal_street(self):
+        while self.rig.view.step.kind == "deal":
+            self.rig.pull()
+        self.draw(0)
+
     def open_third_street(self):
         self.start()
         self.draw(12)
@@ -107,3 +113,22 @@ def open_table(rig, names=("Heron", "Lynx", "Otter", "Fox")):
     rig.key("by_hand")
     for (seat, chips), name in zip(STACKS.items(), names, strict=True):
         rig.key("sit", seat=seat, amount=chips * 100, name=name)
+
+
+def deal_eight(rig):
+    """Third street at a full table. The lowest door is seat 1's."""
+    rig.key("sign_in", language="en")
+    rig.key("by_hand")
+    for seat, name in enumerate(
+        ("Heron", "Lynx", "Otter", "Wren", "Fox", "Hare", "Ibis", "Mink"), 1
+    ):
+        rig.key("sit", seat=seat, amount=100_00, name=name)
+    doors = ["2c", "9h", "Td", "As", "5h", "Kc", "7d", "Qs"]
+    cards = {card.face: card for card in rig.cards()}
+    others = [card for face, card in cards.items() if face not in doors]
+    Random(0).shuffle(others)
+    rig.load([*others[:16], *map(cards.get, doors), *others[16:]])
+    rig.key("start")
+    for _ in range(24):
+        rig.pull()
+    rig.key("key_card", card=doors[-1])

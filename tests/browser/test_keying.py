@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from controller.display.live_table import Press
 from controller.rules.words import say
 from controller.table.view import Ask, Offer, Option, SeatView, Step
-from tests.browser.hands import SETTLE, Finger, Keypad, flaws, presses, showing
+from tests.browser.hands import SETTLE, Finger, Keypad, flaws, presses, showing, stop_time
 from tests.controller.display.views import betting, cards, seats
 
 ASKED = say("Key seat {seat}'s upcard", seat=5)
@@ -125,14 +125,7 @@ def test_the_sheet_follows_the_view_and_no_card_moves(page, table):
 
 @pytest.fixture
 def clock(page):
-    """The page's time stands still but for `clock(ms)`, so a busy machine changes nothing."""
-    page.evaluate(SETTLE)
-    page.evaluate("""() => {
-      window.now = performance.now();
-      performance.now = () => now;
-      Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
-    }""")
-    return lambda ms: page.evaluate("ms => { now += ms }", ms)
+    return stop_time(page)
 
 
 @pytest.mark.parametrize("table_takes", [20, 900])

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from controller.display.texts import MENUS
 from controller.rules.pots import Award
 from controller.table.payout import pot_views
 from hw_sim.rig import Rig
@@ -74,7 +73,7 @@ def test_menus_and_questions(views, table, visit, language, size):
             hand.push(selector)
             found.extend(flaws(page))
 
-    for menu in MENUS:
+    for menu in "wrong", "seats", "floor", "table":
         check(f"[data-menu={menu}]", "#sheet .close")
     check("[data-menu=floor]", "[data-value=correct_card]", "[data-pick=Th]")
     check("[data-pick=As]", '.digit[data-pad="1"]', "#sheet .ok")

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.display.live_table import Press
-from controller.display.wire import texts_bytes, view_bytes
+from controller.display.wire import refusal, texts_bytes, view_bytes
 from controller.rules.words import say
 from controller.table.view import Ask, Offer, Option
-from tests.browser.hands import Finger, Keypad, flaws, presses, showing
+from tests.browser.hands import Finger, Keypad, flaws, presses, showing, stop_time
 from tests.controller.display.views import betting
 
 STAFF = ("Marta", "dealer"), ("Ivan", "floor"), ("Lucia", "floor")
@@ -156,20 +156,129 @@ def test_a_wrong_pin_is_asked_for_again(page, table):
     assert [(p.who, p.pin) for p in presses(page, table, 2)] == [("Ivan", "1"), ("Ivan", "3")]
 
 
-def test_a_refused_amount_is_asked_for_again_but_not_after_a_wrong_pin(page, table):
-    asks = Ask("amount", "amount", say("Amount")), Ask("name", "text", say("Name"))
-    offer = Offer("sit", say("Seat a player"), asks, needs="dealer")
-    table.show(betting(prompt=8, staff=STAFF[:1], choices=(offer,)))
+def test_a_refused_form_returns_to_the_question_at_fault_and_keeps_all_but_the_pin(page, table):
+    asks = Ask("amount", "amount", say("Amount")), SEAT
+    offer = Offer("amend", say("Amend"), asks, needs="floor")
+    table.show(betting(prompt=8, staff=STAFF[:2], choices=(offer,)))
     showing(page, 8)
     hand = Finger(page)
-    hand.choice("sit")
-    for refusal, asked in ("The smallest chip is $1", "amount"), ("Wrong PIN", "pin"):
-        table.answer = say(refusal)
-        hand.digits("12.5")
-        hand.ok()
-        hand.digits("1")
-        hand.refused(refusal[:9])
-        expect(page.locator("#sheet")).to_have_attribute("data-asks", asked)
+
+    def asked_again(name, then_about):
+        hand.refused("No")
+        expect(page.locator("#sheet")).to_have_attribute("data-asks", name)
+        table.answer = say("No")._replace(about=then_about)
+
+    table.answer = say("No")._replace(about="amount")
+    hand.choice("amend")
+    hand.digits("9")
+    hand.tile(2)
+    hand.digits("1")
+    hand.tile("Routine")
+    asked_again("amount", "seat")
+    hand.digits("8")
+    hand.digits("2")
+    asked_again("seat", None)
+    hand.tile(5)
+    hand.digits("3")
+    asked_again("pin", None)
+    assert [(p.answers["amount"], p.answers["seat"], p.pin, p.reason) for p in table.presses] == [
+        ("9", 2, "1", "Routine"),
+        ("8", 2, "2", "Routine"),
+        ("8", 5, "3", "Routine"),
+    ]
+
+
+@pytest.mark.parametrize(("typed", "time"), [("2130", "21:30"), ("905", "09:05"), ("7", "07:00")])
+def test_numbers_and_times_get_the_number_pad(page, table, typed, time):
+    asks = Ask("hand", "number", say("Hand number")), Ask("at", "time", say("Time"))
+    table.show(betting(prompt=8, choices=(Offer("go_to", say("Go"), asks),)))
+    showing(page, 8)
+    hand = Finger(page)
+    hand.choice("go_to")
+    hand.digits("100")
+    hand.digits(typed)
+    assert presses(page, table, 1) == [Press(8, "go_to", {"hand": "100", "at": time})]
+
+
+def test_a_refusal_stays_until_the_table_moves_on(page, table):
+    table.refuse(say("Too soon"))
+    Finger(page).refused("Too soon")
+    table.show(table.view._replace(countdown=29))
+    expect(page.locator(".clock")).to_be_visible()
+    assert page.locator("#refusal").is_visible()
+    table.show(betting(prompt=8))  # as after a button on the table
+    showing(page, 8)
+    assert page.locator("#refusal").is_hidden()
+
+
+def test_a_refusal_outlives_a_view_that_it_overtook(page, table):
+    answer = {"ok": False, "refusal": refusal(say("Too late"), betting(prompt=8))}
+    page.route("**/press", lambda route: route.fulfill(json=answer))
+    Finger(page).key("call")
+    Finger(page).refused("Too late")
+    table.show(betting(prompt=8))
+    showing(page, 8)
+    assert page.locator("#refusal").is_visible()
+
+
+@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("form", [False, True])
+def test_a_press_that_is_doubled_while_the_table_works_never_says_to_press_again(
+    page, table, hand, form
+):
+    table.show(betting(prompt=8, choices=(Offer("clock", say("Clock"), (SEAT,)),)))
+    showing(page, 8)
+    hand = hand(page)
+    table.disk.clear()
+    if form:
+        hand.choice("clock")
+    for _ in range(2):
+        hand.tile(5) if form else hand.key("call")
+    hand.refused("double press")
+    table.show(betting(prompt=9))
+    table.disk.set()
+    showing(page, 9)
+    assert page.locator("#refusal").is_hidden()
+    assert len(table.presses) == 1
+
+
+def test_a_press_whose_answer_is_lost_is_not_said_to_have_failed(page):
+    page.route("**/press", lambda route: route.abort())
+    Finger(page).key("call")
+    Finger(page).refused("Look whether it was entered")
+
+
+def test_a_menu_follows_the_view_and_no_tile_changes_its_key(page, table):
+    def wrong(*keys):
+        return betting(menus={"wrong": tuple(Offer(key, say("Slip")) for key in keys)})
+
+    table.show(wrong("gone", "boxed")._replace(countdown=9))
+    expect(page.locator(".clock")).to_be_visible()
+    Keypad(page).push("[data-menu=wrong]")
+    table.show(wrong("clock", "boxed"))
+    expect(page.locator("[data-value=clock] kbd")).to_have_text("3")
+    expect(page.locator("[data-value=gone]")).to_be_disabled()
+    page.keyboard.press("Numpad2")
+    assert presses(page, table, 1) == [Press(7, "boxed")]
+
+
+def test_a_menu_that_a_button_closes_complains_of_nothing_and_its_key_folds_nobody(page, table):
+    stop_time(page)
+    Keypad(page).push("[data-menu=wrong]")
+    table.show(betting(prompt=8))
+    showing(page, 8)
+    assert page.locator("#sheet").is_hidden() and page.locator("#refusal").is_hidden()
+    page.keyboard.press("Numpad7")
+    Keypad(page).refused("nothing was entered")
+    assert table.presses == []
+
+
+def test_open_hidden_cards_carry_a_banner_with_the_countdown(page, table):
+    table.show(betting(banner=say("Hidden cards are open"), countdown=42))
+    expect(page.locator("#banner > *")).to_have_text(["Hidden cards are open", "42"])
+    assert page.locator("#banner").bounding_box()["width"] == 800
+    assert page.locator(".clock").count() == 0
+    assert flaws(page) == []
 
 
 def test_a_form_outlives_a_tick_but_not_its_prompt(page, table):
@@ -179,7 +288,7 @@ def test_a_form_outlives_a_tick_but_not_its_prompt(page, table):
     expect(page.locator(".clock")).to_have_text("29")
     hand.tile(2)
     table.show(betting(prompt=8))
-    hand.refused("The table moved on")
+    hand.refused("not entered: Ask everything")
     expect(page.locator("#sheet")).to_be_hidden()
     assert table.presses == []
 

@@ -56,22 +56,26 @@ export function collect(offer, view, texts, send, leave) {
   }
   const toPut = questions.filter((question) => !question.only);
   if (!toPut.length) {
-    send(press());
+    send(offer, press());
     return;
   }
 
   const sheet = openSheet();
   const answersStep = offer.key === opensAtOnce(view)?.key;
   let abandonTimer = 0;
+  if (!answersStep) sheet.entering = offer.label;
   put(0);
 
   /** @param {number} index */
   function put(index) {
     const question = toPut[index];
+    given.delete(question);
     const pad = question.draw((value, label) => {
-      if (sheet.sending) return refuse(texts.page.busy);
+      if (sheet.sending) return refuse(texts.page.doubled);
       given.set(question, { value, label });
-      if (index + 1 < toPut.length) put(index + 1);
+      sheet.entering = offer.label;
+      const next = toPut.findIndex((each) => !given.has(each));
+      if (next >= 0) put(next);
       else submit();
     });
     const back = () => {
@@ -87,7 +91,7 @@ export function collect(offer, view, texts, send, leave) {
     const earlier = questions.slice(0, questions.indexOf(question));
     showSheet(
       {
-        asks: typeof about === "string" ? about : about.name,
+        asks: nameOf(question),
         context: answersStep && view.step.text !== label ? view.step.text : offer.label,
         trail: earlier.flatMap((each) => given.get(each)?.label || []),
         title: label,
@@ -112,24 +116,20 @@ export function collect(offer, view, texts, send, leave) {
     return press;
   }
 
+  /** After a refusal, put the question at fault again. The other answers are kept, but no PIN. */
   async function submit() {
-    const answer = await send(press());
-    if (currentSheet() === sheet) put(likelyCause(answer?.refusal?.template));
-  }
-
-  /**
-   * The question to put again after a refusal. Earlier answers are kept, but never a PIN.
-   * @param {string | undefined} refusal in English; none if the controller did not answer
-   */
-  function likelyCause(refusal) {
-    const amount = toPut.findIndex(
-      ({ about }) => typeof about !== "string" && about.kind === "amount",
-    );
-    if (amount >= 0 && refusal && !refusal.includes("PIN")) return amount;
+    const refusal = await send(offer, press());
+    if (currentSheet() !== sheet) return;
     const pin = toPut.findIndex(({ about }) => about === "pin");
-    return pin >= 0 ? pin : toPut.length - 1;
+    if (pin >= 0) given.delete(toPut[pin]);
+    const atFault = toPut.findIndex((question) => nameOf(question) === refusal?.about);
+    if (atFault >= 0) put(atFault);
+    else put(pin >= 0 ? pin : toPut.length - 1);
   }
 }
+
+/** @param {Question} question */
+const nameOf = ({ about }) => (typeof about === "string" ? about : about.name);
 
 /**
  * @param {Ask} ask
@@ -143,6 +143,10 @@ function askQuestion(ask, texts) {
       return { ...question, ...oneOf(ask.options, texts) };
     case "amount":
       return { ...question, draw: (done) => ({ element: pads.amount(ask.default, texts, done) }) };
+    case "number":
+      return { ...question, draw: (done) => ({ element: pads.number(texts, done) }) };
+    case "time":
+      return { ...question, draw: (done) => ({ element: pads.time(texts, done) }) };
     case "card":
       return { ...question, draw: cardPicker };
     case "text":

@@ -30,7 +30,7 @@ export function keyCard(offer, firstView, texts, send, actions) {
   let shifted = false;
 
   const picker = cardPicker((face) => {
-    send({ prompt: view.prompt, key: offer.key, answers: { [offer.asks[0].name]: face } });
+    send(offer, { prompt: view.prompt, key: offer.key, answers: { [offer.asks[0].name]: face } });
   });
   const [menus, header, footer] = [h("nav"), h("header"), h("footer")];
 

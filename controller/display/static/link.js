@@ -37,10 +37,11 @@ export function listen(heard, lost) {
 }
 
 /**
- * The table's answer, or null if none came.
+ * The table's answer. A press that is turned away as busy was not entered, but one that gets
+ * no answer may have been.
  * @param {string} path
  * @param {object} body
- * @returns {Promise<Answer | null>}
+ * @returns {Promise<Answer | "busy" | "no_answer">}
  */
 export async function post(path, body) {
   try {
@@ -49,8 +50,9 @@ export async function post(path, body) {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(body),
     });
-    return response.ok ? await response.json() : null;
+    if (response.ok) return await response.json();
+    return [429, 503].includes(response.status) ? "busy" : "no_answer";
   } catch {
-    return null;
+    return "no_answer";
   }
 }

@@ -1,16 +1,17 @@
 // The dealer's page. It knows no poker: it draws each view, and sends back presses.
 
-/** @import { Answer, Menu, Offer, Press, Texts, View } from "../wire.js" */
+/** @import { Menu, Offer, Press, Refusal, Texts, View } from "../wire.js" */
 
+import { chooseAhead, markFolded, preview, skipped } from "./ahead.js";
 import { byId, fill, h } from "./dom.js";
 import { collect, opensAtOnce } from "./form.js";
-import { objection, watchStrokes } from "./guard.js";
+import { interrupt, movedOn, objection, watchStrokes } from "./guard.js";
 import { keyCard, keysTheCard } from "./keying.js";
 import { watchKeys } from "./keypad.js";
 import { listen, post } from "./link.js";
-import { list } from "./pads.js";
-import { dismiss, refuse } from "./refusal.js";
-import { closeSheet, currentSheet, openSheet, showSheet } from "./sheet.js";
+import { openMenu } from "./menu.js";
+import { dismiss, dismissBefore, refuse } from "./refusal.js";
+import { closeSheet, currentSheet } from "./sheet.js";
 import { drawTable } from "./table.js";
 
 /**
@@ -19,34 +20,50 @@ import { drawTable } from "./table.js";
  * @property {(offer: Offer | undefined, leave?: () => void) => void} take
  * @property {(offer: Offer | undefined) => void} bet takes Fold, Check/Call or Bet/Raise
  * @property {(menu: Menu, leave?: () => void) => void} browse
+ * @property {() => void} skipAhead asks which later seat acts
  * @property {() => void} resume returns to what the step itself shows
  *
- * @typedef {(press: Press) => Promise<Answer | null>} Send
+ * @typedef {(offer: Offer, press: Press) => Promise<Refusal | null>} Send
  */
 
 /** @type {View | null} null while the controller is lost */
 let view = null;
 /** @type {Texts} the controller sends these before its first view */
 let texts;
-let untouched = false; // a sheet has opened by itself, and nobody has pressed anything since
+/** @type {Press | null} the last press, unless it has been refused */
+let standing = null;
 
 /** @type {Send} An open sheet waits for the answer, and closes if the press is accepted. */
-async function send(press) {
+async function send(offer, press) {
   const sheet = currentSheet();
+  // The table would call it stale and say to press again, although the first one worked.
+  if (standing?.prompt === press.prompt && standing.key === press.key) {
+    refuse(texts.page.doubled);
+    return null;
+  }
   if (sheet?.sending) {
     refuse(texts.page.busy);
     return null;
   }
+  standing = press;
   if (sheet) sheet.sending = true;
   const answer = await post("/press", press);
   if (sheet) sheet.sending = false;
 
-  if (answer?.ok) {
+  if (typeof answer !== "string" && answer.ok) {
     if (currentSheet() === sheet) closeSheet();
-  } else if (view) {
-    refuse(answer?.refusal.text ?? texts.page.busy);
+    skipped(offer, press.prompt);
+    if (view) markFolded(view);
+    return null;
   }
-  return answer;
+  if (standing === press) standing = null;
+  if (!view) return null;
+  if (typeof answer === "string") {
+    refuse(texts.page[answer]);
+    return null;
+  }
+  refuse(answer.refusal.text, answer.refusal.prompt);
+  return answer.refusal;
 }
 
 /** @type {Actions} */
@@ -61,31 +78,23 @@ const actions = {
 
   bet(offer) {
     // Even a refused bet is news: it tells a table that waits for a card that the street is out.
-    if (view && offer?.refusal) send({ prompt: view.prompt, key: offer.key, answers: {} });
+    if (view && offer?.refusal) send(offer, { prompt: view.prompt, key: offer.key, answers: {} });
     else actions.take(offer);
   },
 
   browse(menu, leave = closeSheet) {
-    const offers = view?.menus[menu];
-    if (!offers?.length) return refuse(texts.page.idle_key);
-    const tiles = offers.map(({ key, label, refusal, needs }) => ({
-      value: key,
-      label,
-      refusal,
-      note: needs && texts.page[`needs_${needs}`],
-    }));
-    const body = list(tiles, texts, (key) => {
-      const offer = offers.find((each) => each.key === key);
-      actions.take(offer, () => actions.browse(menu, leave));
-    });
-    openSheet();
-    showSheet({ title: texts.menus[menu], body, back: leave }, texts);
+    if (!view?.menus[menu]?.length) return refuse(texts.page.idle_key);
+    const reopen = () => actions.browse(menu, leave);
+    openMenu(menu, view, texts, (offer) => actions.take(offer, reopen), leave);
+  },
+
+  skipAhead() {
+    if (view) chooseAhead(view, texts, actions);
   },
 
   resume() {
     closeSheet();
     const offer = view && opensAtOnce(view);
-    untouched = Boolean(offer);
     if (offer) actions.take(offer);
   },
 };
@@ -103,7 +112,14 @@ function show(next) {
     sheet?.follow?.(view);
     return;
   }
-  if (sheet && !sheet.sending && !untouched) refuse(texts.page.changed);
+  movedOn();
+  preview(null);
+  dismissBefore(view.prompt);
+  if (sheet && !sheet.sending) {
+    interrupt();
+    // It names the form, since what moved the table may be a button's press that worked.
+    if (sheet.entering) refuse(`${texts.page.dropped}: ${sheet.entering}`);
+  }
   actions.resume();
 }
 
@@ -131,7 +147,6 @@ function screenClick(event) {
     event.stopPropagation();
     refuse(texts.page[why]);
   } else {
-    untouched = false;
     dismiss();
   }
 }
@@ -144,5 +159,5 @@ addEventListener("resize", () => view && show(view));
 listen((message) => {
   if (message.type === "texts") texts = message;
   else if (message.type === "view") show(message);
-  else if (message.type === "refusal") refuse(message.text);
+  else if (message.type === "refusal") refuse(message.text, message.prompt);
 }, lost);

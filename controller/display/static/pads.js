@@ -31,8 +31,9 @@ function isNumbered({ value, label }) {
  * @param {Tile[]} tiles
  * @param {Texts} texts
  * @param {Done} done
+ * @param {{ page: number }} place keeps the page, for a list that is drawn again
  */
-export function list(tiles, texts, done) {
+export function list(tiles, texts, done, place = { page: 0 }) {
   if (!tiles.length) return h("p.nothing", texts.page.no_options);
   const numbered = tiles.every(isNumbered);
   const size = numbered ? tiles.length : TILES_A_PAGE;
@@ -59,6 +60,7 @@ export function list(tiles, texts, done) {
 
   /** @param {number} page */
   function turnTo(page) {
+    place.page = page;
     const shown = tiles.slice(page * size, (page + 1) * size);
     const more = { pad: "+", also: "PageDown", act: () => turnTo((page + 1) % pages) };
     fill(
@@ -69,7 +71,7 @@ export function list(tiles, texts, done) {
     fit(box);
   }
 
-  turnTo(0);
+  turnTo(place.page);
   return box;
 }
 
@@ -143,6 +145,39 @@ export function amount(cents, texts, done) {
       if (text) done(text, reads(text));
       else refuse(texts.page.empty);
     },
+  });
+}
+
+/**
+ * @param {Texts} texts
+ * @param {Done} done
+ */
+export function number(texts, done) {
+  return digitPad({
+    texts,
+    show: (typed) => h(typed ? "b" : "b.preset", typed || "–"),
+    add: (typed, key) => (typed + key).slice(0, MAX_DIGITS),
+    finish: (typed) => (typed ? done(typed, typed) : refuse(texts.page.empty)),
+  });
+}
+
+/**
+ * 2130 is 21:30, 930 is 09:30, and 21 is 21:00.
+ * @param {Texts} texts
+ * @param {Done} done
+ */
+export function time(texts, done) {
+  /** @param {string} typed */
+  function reads(typed) {
+    const digits = (typed.length > 2 ? typed : `${typed}00`).padStart(4, "0");
+    return `${digits.slice(0, 2)}:${digits.slice(2)}`;
+  }
+
+  return digitPad({
+    texts,
+    show: (typed) => h(typed ? "b" : "b.preset", typed ? reads(typed) : "––:––"),
+    add: (typed, key) => (typed + key).slice(0, 4),
+    finish: (typed) => (typed ? done(reads(typed), reads(typed)) : refuse(texts.page.empty)),
   });
 }
 

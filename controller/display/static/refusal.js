@@ -7,9 +7,14 @@ const SHOWN = 6000; // ms
 /** @type {AudioContext | undefined} */
 let audio;
 let timer = 0;
+let refusedAt = 0; // a prompt
 
-/** @param {string} text */
-export function refuse(text) {
+/**
+ * @param {string} text
+ * @param {number} [prompt] the table's when it refused, which the page may not be showing yet
+ */
+export function refuse(text, prompt = 0) {
+  refusedAt = prompt;
   const banner = fill(byId("refusal"), h("span.sign", "✕"), h("p", text));
   banner.hidden = false;
   banner.onclick = dismiss;
@@ -21,6 +26,14 @@ export function refuse(text) {
 
 export function dismiss() {
   byId("refusal").hidden = true;
+}
+
+/**
+ * The table has moved on, perhaps by one of its own buttons, so an older refusal is stale.
+ * @param {number} prompt
+ */
+export function dismissBefore(prompt) {
+  if (refusedAt < prompt) dismiss();
 }
 
 /** Two falling notes. */

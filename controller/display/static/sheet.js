@@ -9,6 +9,7 @@ import { unsettle } from "./guard.js";
 /**
  * @typedef {object} Sheet
  * @property {boolean} sending its press is on the way to the controller
+ * @property {string} [entering] the offer whose answers would be lost if it closed
  * @property {(view: View) => void} [follow] is given each new view of the same prompt
  */
 
@@ -23,8 +24,10 @@ export const currentSheet = () => current;
  * @param {Sheet["follow"]} [follow]
  */
 export function openSheet(follow) {
-  current = { sending: false, follow };
-  return current;
+  /** @type {Sheet} */
+  const sheet = { sending: false, follow };
+  current = sheet;
+  return sheet;
 }
 
 export function closeSheet() {

@@ -4,6 +4,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Actions } from "./main.js" */
 
+import { previewing } from "./ahead.js";
 import { button, byId, card, FITS, fill, fit, h, overflows, redraw } from "./dom.js";
 
 /**
@@ -29,7 +30,9 @@ const choices = h(".choices");
  * @param {Actions} actions
  */
 export function drawStage(view, texts, actions) {
-  const { step, pots, common, picture, countdown } = view;
+  const { step, pots, common, picture } = view;
+  const countdown = view.banner ? null : view.countdown; // a banner has its own
+  const skips = Boolean(view.menus.ahead?.length);
   // These two change often, so they are filled in place and are no reason to redraw the rest.
   fill(clock, countdown);
   if (view.progress) {
@@ -38,7 +41,7 @@ export function drawStage(view, texts, actions) {
   }
 
   const room = [innerWidth, innerHeight, byId("felt").clientHeight];
-  const facts = [step, view.choices, pots, common, picture, view.rake, view.language, room];
+  const facts = [step, view.choices, skips, pots, common, picture, view.rake, view.language, room];
   const parts = () => [
     h(
       ".lead",
@@ -52,7 +55,8 @@ export function drawStage(view, texts, actions) {
     lines,
     fill(
       choices,
-      view.choices.map((offer, index) => choice(offer, index, actions)),
+      view.choices.map((offer, index) => choice(offer, index, texts, actions)),
+      skips && laterSeat(texts, actions),
     ),
     !paying(view) && potLine(view, texts),
   ];
@@ -77,14 +81,19 @@ function arrange(view, texts) {
     lines,
     groups.map(({ head, rows }) => [head?.(), rows]),
   );
-  const layouts = view.picture
-    ? ["columns", "columns tight"]
-    : ["ring", "columns", "columns tight"];
-  if (!findLayout(layouts) && groups.length) {
+  if (!findLayout(layoutsFor(view)) && groups.length) {
     setScale(SCALES[1]);
     showPages(groups, texts);
   }
   fit(stage);
+}
+
+/** @param {View} view */
+function layoutsFor({ picture, menus }) {
+  const columns = ["columns", "columns tight"];
+  if (picture) return columns;
+  // Only the ring has room for the seats' own keys, so the line of pots gives way to them.
+  return menus.ahead?.length ? ["ring", "ring tight", ...columns] : ["ring", ...columns];
 }
 
 /**
@@ -237,10 +246,11 @@ function potLine(view, texts) {
 /**
  * @param {Offer} offer
  * @param {number} index
+ * @param {Texts} texts
  * @param {Actions} actions
  */
-function choice(offer, index, actions) {
-  return button(
+function choice(offer, index, texts, actions) {
+  const element = button(
     ".choice",
     {
       pad: index + 1,
@@ -248,8 +258,18 @@ function choice(offer, index, actions) {
       act: () => actions.take(offer),
       data: { key: offer.key },
     },
-    h("span.fit", h("span", offer.label)),
+    h("span.fit", h("span", offer.label), offer.folds.length > 0 && h("small", offer.detail)),
   );
+  return offer.detail ? previewing(element, offer, texts) : element;
+}
+
+/**
+ * @param {Texts} texts
+ * @param {Actions} actions
+ */
+function laterSeat(texts, actions) {
+  const label = h("span.fit", h("span", texts.menus.ahead));
+  return button(".choice.later", { pad: "+", act: actions.skipAhead }, label);
 }
 
 /** @param {Facing} way */

@@ -4,6 +4,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Actions } from "./main.js" */
 
+import { markFolded, offersOf, seatKeys } from "./ahead.js";
 import { button, byId, card, fill, fit, h, redraw } from "./dom.js";
 import { drawStage } from "./stage.js";
 
@@ -46,18 +47,25 @@ export function drawTable(view, texts, actions) {
   const statusTexts = statusLines.map((line) => line.textContent);
   part(byId("status"), statusTexts, () => statusLines);
   part(byId("keys"), view.keys, () => keys(view, texts, actions));
+  part(byId("banner"), view.banner && [view.banner, view.countdown], () => banner(view));
   part(byId("alarms"), view.alarms, () => alarms(view));
   part(byId("faults"), view.faults, () => faults(view));
   drawStage(view, texts, actions);
 
+  // Seats that are drawn into two columns have no room for keys of their own.
+  const roomy = byId("felt").classList.contains("ring");
   for (const seat of view.seats) {
     const element = seats[seat.number - 1];
     const step = view.step.seat === seat.number ? view.step : null;
     element.dataset.state = seat.state;
     element.toggleAttribute("data-wins", seat.wins > 0);
     element.ariaCurrent = step ? "step" : null;
-    part(element, [seat, step, element.clientHeight], () => drawSeat(seat, step, texts));
+    const offers = roomy ? offersOf(view, seat.number) : [];
+    part(element, [seat, step, offers, element.clientHeight], () =>
+      drawSeat(seat, step, offers.length ? seatKeys(offers, texts, actions) : null, texts),
+    );
   }
+  markFolded(view);
 }
 
 /**
@@ -119,6 +127,11 @@ function keys(view, texts, actions) {
 }
 
 /** @param {View} view */
+function banner({ banner, countdown }) {
+  return banner && [h("span", banner), countdown !== null && h("b", countdown)];
+}
+
+/** @param {View} view */
 function alarms(view) {
   const lines = view.alarms.map((text) => h("p", h("span.sign", "!"), h("span", text)));
   return lines.length > 0 && h(".fit", lines);
@@ -149,9 +162,10 @@ function faults(view) {
 /**
  * @param {Seat} seat
  * @param {Step | null} step the step, if it is about this seat
+ * @param {HTMLElement | null} keys its own call and raise, which take the place of its last line
  * @param {Texts} texts
  */
-function drawSeat(seat, step, { page, states }) {
+function drawSeat(seat, step, keys, { page, states }) {
   const cards = seat.cards.map((each) => {
     const element = card(each);
     if (each.keyed) element.title = page.keyed;
@@ -168,19 +182,22 @@ function drawSeat(seat, step, { page, states }) {
   const halves = [seat.high && h("span.half", page.high), seat.low && h("span.half.low", page.low)];
   const stack = h("span.stack", seat.stack_text);
   const sum = seat.wins > 0 ? h("b.wins", `+${seat.wins_text}`) : stack;
+  const bet = seat.bet > 0 && h("b.chips", seat.bet_text);
   return [
     h(
       "header.fit",
       h("b.number", seat.number),
       seat.high || seat.low ? h("span.halves", halves) : h("bdi.name", seat.name),
+      keys && bet,
       seat.state !== "empty" && sum,
     ),
     h(".cards", cards),
-    h(
-      "footer.fit",
-      h("span.note", state && h("b.state", state), state && note && " ", note),
-      seat.bet > 0 && h("b.bet", seat.bet_text),
-      seat.wins > 0 && !cards.length && stack,
-    ),
+    keys ??
+      h(
+        "footer.fit",
+        h("span.note", state && h("b.state", state), state && note && " ", note),
+        bet,
+        seat.wins > 0 && !cards.length && stack,
+      ),
   ];
 }

@@ -67,7 +67,12 @@ def test_a_refusal_comes_spelled_and_as_its_template(screen, table):
     table.answer = say("Capped at {cap:money}", cap=1600)
     assert json.loads(ask(screen, "/press", CALL).body) == {
         "ok": False,
-        "refusal": {"text": "Capped at $16", "template": "Capped at {cap:money}"},
+        "refusal": {
+            "text": "Capped at $16",
+            "template": "Capped at {cap:money}",
+            "about": None,
+            "prompt": 7,
+        },
     }
 
 
