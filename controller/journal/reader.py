@@ -94,6 +94,12 @@ class Reader:
         with self.guard():
             if not laid_out_rightly(self.db, self._has_hidden):
                 raise Damaged(self.path, None, "its tables are not laid out as a journal's are")
+            # If the schema points at the wrong page, a part of the table passes for all of it.
+            (first,) = self.db.execute("SELECT min(seq) FROM entries").fetchone()
+            query = "SELECT seq FROM entries WHERE hand IS NOT NULL ORDER BY hand DESC LIMIT 1"
+            (indexed,) = self.db.execute(query).fetchone() or (0,)
+            if first not in (None, 1) or indexed > self.length():
+                raise Damaged(self.path, None, "some of its entries cannot be reached")
 
     def check_structure(self) -> None:
         """What the chain cannot see: an index that disagrees with the rows, or a broken page."""

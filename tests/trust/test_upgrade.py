@@ -128,6 +128,17 @@ def test_a_flipped_bit_in_the_schema_is_harmless_or_gives_the_damaged_screen(tmp
     assert min(outcomes["harmless"], outcomes["damaged"]) > 50
 
 
+def test_no_other_page_passes_for_the_table_of_entries(tmp_path):
+    """Even with no note of the last entry, as in a backup."""
+    whole = fixture(2, tmp_path / "whole")
+    (whole / "journal.db-tip").unlink()
+    for page in range(3, (whole / "journal.db").stat().st_size // 4096):
+        data = shutil.copytree(whole, tmp_path / str(page))
+        moved = f"UPDATE sqlite_schema SET rootpage = {page} WHERE name = 'entries'"
+        tamper(data, "PRAGMA writable_schema = ON", moved)
+        assert first_screen(data).step.kind == "halted", page
+
+
 @pytest.mark.parametrize("table", ["version 1", "entries", "hidden"])
 def test_an_added_column_gives_the_damaged_screen(old, table):
     seats = status(old).seats
