@@ -49,9 +49,14 @@ def seats_changed(deal: Deal) -> bool:
 
 
 def short_stub(deal: Deal, due: list[Place]) -> bool:
+    """The burns must be shuffled in. If even they would not do, the stub's count is wrong."""
     felt = deal.felt
     stub = felt.stub + len(felt.held) + felt.to_shuffle + len(felt.to_replace)
-    return bool(due and needs_reshuffle(len(due), stub) and felt.burns)
+    if not due or not needs_reshuffle(len(due), stub):
+        return False
+    laid = felt.street(due[0].street)
+    burned_anew = len(laid) if all(place.facing == "burn" for place in laid) else 0
+    return not needs_reshuffle(len(due) + burned_anew, stub + len(felt.burns))
 
 
 def shoe_open(deal: Deal, due: list[Place]) -> bool:

@@ -113,7 +113,7 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
         rake=awarded.rake if awarded else 0,
         common=next(iter(cards[0]), None),
         street=STREETS[deal.street],
-        stub=deal.felt.stub,
+        stub=max(0, deal.felt.stub),
         held=len(deal.felt.held),
     )
 

@@ -6,8 +6,7 @@ from controller.rules.dealing import Place, place_of
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_number, ask_whether
-from controller.table.commands.dealing import reshuffle
-from controller.table.commands.shoe import add_cards
+from controller.table.commands.dealing import lay_unknown, reshuffle
 from controller.table.dealing import due, places_of, plan_for, short_stub
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
@@ -147,12 +146,10 @@ def _make_up(deal: Deal, street: int, wanted: list[Place]) -> Iterator[Fact]:
     if missing and (short or felt.to_shuffle):
         yield from reshuffle(deal, street, short)  # the dealer dealt on, so it has been done
     yield facts.CardsTakenUp(street)
-    yield from _drop_held(deal)
-    yield from proof.doubt(deal, street)
+    if street == 7 and missing and (common := _COMMON in wanted) != plan_for(deal, 7).common:
+        yield facts.StreetPlanned(7, tuple(deal.hand.dealt_to), plan_for(deal, 7).burns, common)
     if surplus:
         yield facts.CardsMoved(street)
+    yield from lay_unknown(deal, street, wanted)
+    if surplus:
         yield from proof.reach_back(deal)
-    for place in wanted:
-        if place not in felt.lies:
-            yield from add_cards(deal, 1)
-            yield facts.CardLaid(felt.held[0], place)

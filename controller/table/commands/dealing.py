@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from controller.rules.dealing import STREETS, Place
+from controller.rules.dealing import LAST, STREETS, Place, place_of
 from controller.rules.words import Words, say, say_n
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_number, mistake_key
@@ -123,9 +123,13 @@ def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
         else:
             yield _MISCOUNTED
     if dealing and deal.street not in felt.begun and "doubt" in felt.standing.values():
-        counts = range(max(1, felt.stub - _STUB_ERROR), felt.stub + _STUB_ERROR + 1)
+        fewest = max(1, felt.stub - _STUB_ERROR)
+        counts = range(fewest, fewest + 2 * _STUB_ERROR + 1)
         ask = ask_number("cards", say("How many cards are in the shoe?"), counts)
         yield mistake_key("count_stub", say("The stub's count is wrong"), CountStub, ask)
+    if street == 7 and felt.aside and plan_for(deal, 7).common:
+        # The stub seemed too short only by the cards that were said to be set aside.
+        yield mistake_key("no_common_card", say("Each hand got a seventh card"), NoCommonCard)
 
 
 class BetKeyed(Command):
@@ -156,6 +160,28 @@ class StreetIsOut(Command):
 _MISCOUNTED = mistake_key(
     "street_is_out", say("The street is out, and miscounted"), StreetIsOut, undo="lapses"
 )
+
+
+class NoCommonCard(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        seats, burns = tuple(deal.hand.dealt_to), deal.felt.plans[7].burns
+        yield from take_up(deal, 7)
+        yield facts.StreetPlanned(7, seats, burns)
+        yield facts.CardsMoved(7)
+        burned = [Place(7, "burn", slot=nth) for nth in range(burns)]
+        yield from lay_unknown(deal, 7, [*burned, *(place_of(seat, LAST) for seat in seats)])
+
+
+def lay_unknown(deal: Deal, street: int, wanted: list[Place]) -> Iterator[Fact]:
+    """In the stead of all that the shoe counted for this street, which has been taken up."""
+    for card in deal.felt.held:
+        yield facts.CardRemoved(card, "miscounted")
+    yield from proof.doubt(deal, street)
+    for place in wanted:
+        if place not in deal.felt.lies:
+            yield from add_cards(deal, 1)
+            yield facts.CardLaid(deal.felt.held[0], place)
 
 
 class CountStub(Command):
