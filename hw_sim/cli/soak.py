@@ -20,12 +20,24 @@ class Faults(StrEnum):
     all = "all"
 
 
+class Dealer(StrEnum):
+    careful = "careful"
+    careless = "careless"
+
+
 def soak(
     hands: Annotated[int, typer.Option(min=1, help="How many hands to play.")] = 100,
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     faults: Annotated[
         Faults, typer.Option(case_sensitive=False, help="What goes wrong.")
     ] = Faults.none,
+    dealer: Annotated[
+        Dealer,
+        typer.Option(
+            case_sensitive=False,
+            help="A careful dealer reports each mistake. A careless one agrees to anything.",
+        ),
+    ] = Dealer.careful,
     shoe: ShoeOption = Shoe.pn532,
     layout: LayoutOption = Layout.pull,
     data: Annotated[
@@ -39,20 +51,20 @@ def soak(
     from rich.console import Console
     from rich.progress import Progress
 
-    from hw_sim.rig import Rig
+    from hw_sim.shift.careless_soak import CarelessSoak, TappedRig
     from hw_sim.shift.soak import Soak, drawn_terms
 
     if data:
         _claim(data)
     console = Console(stderr=True)
     with (
-        Rig(
+        TappedRig(
             shoe.value, drawn_terms(Random(seed)), data=data, layout=layout.value, seed=seed
         ) as rig,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
         task = progress.add_task("Dealing", total=hands)
-        shift = Soak(rig, seed, faults.value)
+        shift = (CarelessSoak if dealer is Dealer.careless else Soak)(rig, seed, faults.value)
         shift.run(hands, lambda: progress.advance(task))
     print(json.dumps(shift.result(), indent=None if as_json else 2))
     raise typer.Exit(1 if shift.judge.violations else 0)

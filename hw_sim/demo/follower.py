@@ -1,59 +1,57 @@
 """The simulated dealer, when a person shares the table and may press any key."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from random import Random
-from typing import Any, get_args
+from collections.abc import Mapping
+from typing import NamedTuple, get_args
 
+from controller.rules.words import Words
+from controller.table.view import View
 from firmware_bridge.deck import Deck
+from hw_sim.demo.hints import next_report
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
+from hw_sim.shift import rulings
 from hw_sim.shift.betting import Act, Turn
-from hw_sim.shift.dealer import Dealer, Stuck
+from hw_sim.shift.dealer import STREETS, Dealer, Stuck
+from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import names_burns
-from hw_sim.shift.rules import Place, place_of
+from hw_sim.shift.mishap import Sighting
 
 REBUY = 100_00
 CIRCLES = 6  # times that the same moment may come round
 
 
-class _Told(Random):
-    """Where a mistake's script leaves it to chance who has acted, the person has said."""
+class _Before(NamedTuple):
+    """How things stood when a mistake was reported, in case that is undone."""
 
-    def __init__(self, acted: int) -> None:
-        super().__init__()
-        self._acted = acted
-
-    def randrange(self, *_: Any, **__: Any) -> int:
-        return self._acted
-
-    def choice(self, options: Sequence[Any]) -> Any:  # type: ignore[override]
-        return options[self._acted % len(options)]
+    label: str
+    felt: Felt
+    shoe: list[SimCard]
+    draws: int
+    sighting: Sighting | None
 
 
 class Follower(Dealer):
-    """Chips move as the person keys them, and the shoe is loaded whenever the screen wants it."""
+    """Chips move as they are keyed, cards as the table rules, and the shoe is loaded when due."""
 
     def __init__(self, rig: Rig, seed: int) -> None:
         super().__init__(rig, seed)
-        self.loose: list[SimCard] = []  # drawn when none was due
+        self.sighting: Sighting | None = None  # its reports are those yet to be made
         self._hand = 0  # whose cards are on the felt
         self._loaded: object = None
-        self._silent = False
+        self._draws = 0
+        self._reported: list[_Before] = []
         self._met = Counter[object]()
 
-    def key(self, key: str, /, **answers: int | str) -> None:
-        if not self._silent:
-            super().key(key, **answers)
+    # Following the screen
 
     def look(self) -> None:
         """Also get the shoe ready, so that the person has only to press Next."""
-        view = self.view
+        view, felt = self.view, self.felt
         if view.stub is not None and view.hand != self._hand:
             self._load_deck(view.hand)
-            self._hand, self.loose, self.late_reports = view.hand, [], []
-            self.felt.clear([s.number for s in view.seats if s.state in ("live", "all_in")])
+            self._hand, self.sighting, self._reported, self.floor_answers = view.hand, None, [], {}
+            felt.clear([s.number for s in view.seats if s.state in ("live", "all_in")])
             self.catch_up()
         super().look()
         if view.step.kind == "load":
@@ -61,12 +59,16 @@ class Follower(Dealer):
         elif view.step.kind == "verify_deck" and view.deck and not view.progress:
             self._load(view.prompt, self.rig.cards())
         elif view.step.kind == "reshuffle" and self._loaded != view.prompt:
-            cards = self.rig.shoe.cards + self.loose + self.felt.for_reshuffle(names_burns(view))
-            self.loose = []
-            self._load(view.prompt, cards)
+            self._load(view.prompt, self.rig.shoe.cards + felt.for_reshuffle(names_burns(view)))
+        elif self.screen_street == felt.street:
+            felt.lay_loose_cards()
 
     def follow_betting(self) -> None:
         """The person may have keyed any of it, so here the screen says whose turn it is."""
+
+    def skips_ahead(self) -> bool:
+        """Never, so that a newcomer can follow the play."""
+        return False
 
     @property
     def turn(self) -> Turn:
@@ -98,7 +100,7 @@ class Follower(Dealer):
             self.rig.load(cards)
 
     def catch_up(self) -> None:
-        """Make the felt's chips and hands what the person has keyed."""
+        """Make the felt's chips and hands what has been keyed."""
         felt, seats = self.felt, self.view.seats
         felt.stacks = {seat.number: seat.stack for seat in seats if seat.state != "empty"}
         felt.miscounted.clear()
@@ -108,61 +110,107 @@ class Follower(Dealer):
         felt.bets = {seat.number: seat.bet for seat in seats if seat.bet}
         felt.live = [s.number for s in seats if s.state in ("live", "all_in", "mucked")]
         felt.mucked = [seat.number for seat in seats if seat.state == "mucked"]
+        felt.open_folds = [seat.number for seat in seats if seat.state == "folded" and seat.cards]
         felt.tabled = {seat.number for seat in seats if seat.cards and seat.cards[0].up}
         felt.paid = dict.fromkeys(felt.live, 0) | felt.paid
-        if felt.plan and all(place.facing == "burn" for place in felt.out):
-            felt.street, felt.plan = felt.street - 1, []  # an undo may have changed who is dealt to
-        if self.loose and self.offered("done") and not self.view.held:
-            felt.put_away(self.loose.pop(0))
 
-    def follow_ruling(self, script: Iterator[None], acted: int) -> None:
-        """The person has reported a mistake: move the cards as its script would, with no keys."""
-        chance, self.chance, self._silent = self.chance, _Told(acted), True
-        try:
-            with suppress(AssertionError, LookupError, Stuck):  # it looks for a key that is gone
-                next(script, None)
-        finally:
-            self.chance, self._silent = chance, False
+    # Following a press
+
+    def report(self, key: str, /, **answers: int | str) -> None:
+        before = self.view
+        self.key(key, **answers)
+        self.pressed(before, key, answers)
+
+    def pressed(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
+        """The table has accepted a press, the person's or this dealer's, at the view `before`."""
+        pressed = offer(before, key)
+        mistakes = (*before.menus.get("wrong", ()), *before.choices)
+        if key == "undo" and pressed and self._undo_report(pressed.label.values.get("what")):
+            self.catch_up()
+            return
+        if pressed and pressed in mistakes and key != "key_card":
+            label, shoe = pressed.label.template, list(self.rig.shoe.cards)
+            felt = self.felt.snapshot()
+            self._reported.append(_Before(label, felt, shoe, self._draws, self.sighting))
+        self._strike_off(before, key)
+        self.catch_up()
+        self.follow_ruling(before, key, answers)
+        self._follow_live_hands(before)
+
+    def _undo_report(self, what: Words | None) -> bool:
+        if not (what and self._reported and self._reported[-1].label == what.template):
+            return False
+        then = self._reported.pop()
+        self.sighting = then.sighting
+        if then.draws == self._draws:  # else it moved no card, or the table would have refused
+            self.felt.restore(then.felt)
+            self.rig.shoe.cards[:] = then.shoe
+        return True
+
+    def _strike_off(self, before: View, key: str) -> None:
+        """A mistake stays named until the play goes on."""
+        seen = self.sighting
+        if seen and seen.reports and seen.reports[0].key == key:
+            self.sighting = seen._replace(reports=seen.reports[1:])
+        elif seen and any(each.key == key for each in before.menus.get("wrong", ())):
+            self.sighting = seen._replace(reports=())  # the person has another answer
+        elif before.step.kind in ("act", "show", "payout", "load"):
+            self.sighting = None
+
+    def _follow_live_hands(self, before: View) -> None:
+        """The street's cards go to the hands that are live when the screen begins to lay them."""
+        felt = self.felt
+        if self.screen_street != felt.street or self.view.step.kind == "relay":
+            return
+        just_begun = before.street and STREETS[before.street.template] < felt.street
+        untouched = all(place.facing == "burn" for place in felt.out)
+        seats = sorted({place.seat for place in felt.plan} - {0})
+        if (just_begun or untouched) and seats != felt.dealt_to:
+            rulings.deal_to_live_hands(felt, len(self.rig.shoe.cards))
+
+    # Playing
 
     def step(self) -> None:
         self.look()
-        view = self.view
-        moment = (
-            view.step.kind,
-            view.step.seat,
-            view.step.slot,
-            view.stub,
-            *self.felt.stacks.values(),
-        )
+        view, felt = self.view, self.felt
+        moment = view.step.kind, view.step.seat, view.step.slot, view.stub, *felt.stacks.values()
         self._met[moment] += view.step.kind != "still"
         if self._met[moment] > CIRCLES:
             raise Stuck("the screen and the felt disagree")
-        match self.view.step.kind:
-            case "load" | "seat_players" if broke := [
-                s for s, n in self.felt.stacks.items() if not n
-            ]:
-                self.key("top_up", seat=broke[0], amount=REBUY)
-                self.catch_up()
+        if report := next_report(view, felt, self.sighting, self.floor_answers):
+            self.report(report.key, **report.answers)
+            return
+        match view.step.kind:
+            case "load" | "seat_players" if broke := [s for s, n in felt.stacks.items() if not n]:
+                self.report("top_up", seat=broke[0], amount=REBUY)
             case "load":
                 self.tightness = self.chance.choice([0.1, 0.3, 0.6])
-                stacks = {seat: self.felt.stacks[seat] for seat in self.felt.miscounted}
-                self.key("start")
-                self.look()
-                ante = self.rig.terms.stakes.ante
-                self.felt.stacks |= {
-                    seat: max(ante, chips - ante) for seat, chips in stacks.items()
-                }
+                self.report("start")
             case "all_in_or_more":
-                self.key("all_in")
-                self.catch_up()
+                self.report("all_in")
+            case "query":
+                self.report("amount_is_right")
             case "reshuffle":
-                self.key("reshuffled")
-            case "payout" | "floor":
-                super().step()
-                if self.view.stub is None:
-                    self.catch_up()
+                self.report("reshuffled")
+            case "payout":
+                self.report("pay")
+            case "floor":
+                self.report("overrule" if view.choices[0].asks else "uphold")
+            case "deal" | "key_card" | "still" | "act" | "show" if self.street_is_due:
+                self.draw()
+            case "act" | "show":
+                self.sighting = None
+                self.answer()
             case _:
-                super().step()
+                self.answer()
+
+    @property
+    def street_is_due(self) -> bool:
+        return bool(self.felt.due) and self.screen_street == self.felt.street
+
+    def deal(self) -> None:
+        self._draws += 1
+        super().deal()
 
     def draw(self) -> None:
         """One card, due or not."""
@@ -173,16 +221,13 @@ class Follower(Dealer):
         if not self.rig.shoe.cards:
             self.rig.load(self.rig.cards())
         card = self.rig.shoe.pull()
-        if self.view.stub is not None:
-            if place := next((p for p in (*self._asked(), *felt.due) if p not in felt.cards), None):
-                felt.lay(place, card)
-            else:
-                self.loose.append(card)
+        self._draws += 1
+        if step.kind == "reshuffle":
+            self.rig.shoe.cards.append(card)  # the shoe is open, so no draw counts
+        elif self.view.stub is not None:
+            felt.loose.append(card)
+            felt.lay_loose_cards()
         self.rig.settle()
-
-    def _asked(self) -> list[Place]:
-        step = self.view.step
-        return [place_of(step.seat, step.slot or 0)] if step.kind == "deal" and step.seat else []
 
     def _new_card(self, face: str) -> SimCard:
         """For enrolment: a card with a tag that no deck has yet."""

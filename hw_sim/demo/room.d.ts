@@ -12,18 +12,18 @@ export interface Fixtures {
 export interface LaidCard {
   face: string | null;
   down: boolean;
+  /** The screen asks for it, or a mistake concerns it. */
+  mark: "asked" | "amiss" | null;
 }
 
 export interface Scene {
-  seats: { name: string; seated: boolean; cards: LaidCard[]; lamps: boolean[] }[];
-  common: LaidCard[];
-  burns: number;
-  loose: number;
+  seats: { name: string; seated: boolean; cards: LaidCard[]; amiss: boolean; lamps: boolean[] }[];
+  piles: { name: string; cards: LaidCard[] }[];
   shoe: number;
   beeps: number;
   faults: string[];
   autoplay: boolean;
   wanted: string | null;
-  step: string;
   news: string;
+  hint: string;
 }

@@ -1,7 +1,7 @@
 """The demo's card room: a rig, and one thread that does all that is done on its felt."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -12,8 +12,10 @@ from controller.rules.words import Words
 from controller.table.view import View
 from firmware_bridge.signals import Button
 from hw_sim.demo.follower import Follower
+from hw_sim.demo.hints import asked_place, hint
+from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import STAFF, Rig
-from hw_sim.shift.mishap import Mishap
+from hw_sim.shift.mishap import Mishap, Sighting
 from hw_sim.shift.soak import MISTAKES
 
 # Two stacks are short, so that side pots come soon.
@@ -39,7 +41,6 @@ class Room:
         self.autoplay = autoplay
         self.news = ""
         self._wanted: Mishap | None = None  # play goes on by itself until this can happen
-        self._unreported: Iterator[None] | None = None
         self._dealing = False
         self._rest_until = 0.0
         self._beeps = 0
@@ -104,9 +105,7 @@ class Room:
             view = self.view
             refusal = self.rig.press(press)
         if refusal is None:
-            reports = [offer.key for offer in (*view.choices, *view.menus.get("wrong", ()))]
-            acted = int(press.answers.get("acted") in (1, "1"))
-            self._jobs.put(partial(self._person_pressed, press.key in reports, acted))
+            self._jobs.put(partial(self._person_pressed, view, press.key, press.answers))
         return refusal
 
     # The dealer's thread
@@ -138,40 +137,33 @@ class Room:
 
     def _lose_track(self, error: Exception, prompt: int) -> None:
         """A person can make the screen and the felt disagree in ways that no script foresees."""
-        self._unreported, self._dealing = None, False
+        self._dealing = False
         if not self._jobs.empty() or self.view.prompt != prompt:
             self.dealer.catch_up()  # perhaps the person was only quicker
             return
+        self.dealer.sighting = None
         self.news = f"The simulated dealer cannot go on: {error}."
         if self.autoplay and self.dealer.offered("void"):
             self.news += " The floor voids the hand."
-            self._jobs.put(partial(self.dealer.key, "void"))
-            self._jobs.put(self.dealer.catch_up)
+            self._jobs.put(partial(self.dealer.report, "void"))
         else:
             self.autoplay, self._wanted = False, None
 
-    def _person_pressed(self, report: bool = False, acted: int = 0) -> None:
-        if self._unreported and report:
-            self.dealer.follow_ruling(self._unreported, acted)
-        self._unreported = None
+    def _person_pressed(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
         self.news = self.news if self._wanted else ""
-        self.dealer.catch_up()
+        self.dealer.pressed(before, key, answers)
 
     def _play_on(self) -> None:
         dealer = self.dealer
         dealer.look()
         if self.view.step.kind in _NOT_THE_DEALER_S:
             return
-        if (mishap := self._wanted) and not self._unreported and mishap.when(dealer):
-            self._wanted, self.news = None, f"{mishap.summary}."
-            self._unreported = mishap.script(dealer)
-            next(self._unreported, None)
-            if not self.autoplay:
-                self.news += " Deal with it on the screen, or let “Next step” show you how."
+        unreported = dealer.sighting and dealer.sighting.reports
+        if (mishap := self._wanted) and not unreported and mishap.when(dealer):
+            self._wanted, self.news = None, ""
+            dealer.sighting = mishap.script(dealer)
             self._rest(NOTICING)
             return
-        if mishap and mishap.name == "typo" and dealer.in_step and self.view.step.facing == "up":
-            next(MISTAKES["unread_card"].script(dealer))  # only an unread card is ever keyed
         self._step()
         if not self._wanted:
             self._rest(READING.get(self.view.step.kind, 0))
@@ -180,29 +172,25 @@ class Room:
         self._rest_until = self.rig.clock.now() + seconds
 
     def _step(self) -> None:
-        script, self._unreported = self._unreported, None
-        prompt = self.view.prompt
-        if script:
-            next(script, None)
-        if self.view.prompt == prompt:
-            self.dealer.step()
-        if self.view.stub is None and not self._wanted:
+        if not self._wanted and (not self.autoplay or self.view.stub is None):
             self.news = ""
+        self.dealer.step()
 
     def _deal_street(self) -> None:
-        """One card a turn, so that other orders are heard meanwhile."""
-        if self.view.step.kind == "load":
-            self.dealer.step()
-        step = self.view.step
-        verifying = step.kind == "verify_deck" and self.view.keys["next"].refusal
-        wanted = step.kind == "deal" or verifying or "card" in step.words.values
-        # With the sensor dead the screen never stops asking, so the felt says when to stop.
-        self.dealer.look()
-        spent = step.kind == "deal" and not self.dealer.felt.due and self.view.faults
-        self._dealing = bool(wanted and not spent and not (verifying and self.view.alarms))
-        if self._dealing:
-            self.dealer.draw()
-            self._dealing = bool(self.rig.shoe.cards) or step.kind == "errand"
+        """One move a turn, so that other orders are heard meanwhile."""
+        dealer = self.dealer
+        dealer.look()
+        view, step = self.view, self.view.step
+        verifying = step.kind == "verify_deck" and view.keys["next"].refusal and not view.alarms
+        enrolling = step.kind == "errand" and "card" in step.words.values
+        due = dealer.street_is_due and step.kind in ("deal", "still", "key_card", "held", "act")
+        self._dealing = True
+        if step.kind in ("load", "seat_players", "time_charge"):
+            dealer.step()
+        elif enrolling or due or (verifying and self.rig.shoe.cards):
+            dealer.draw()
+        else:
+            self._dealing = False
 
     def _set_autoplay(self, on: bool) -> None:
         self.autoplay, self._rest_until = on, 0.0
@@ -213,11 +201,11 @@ class Room:
         self._rest_until = 0.0
 
     def _push(self, button: Button) -> None:
-        prompt = self.view.prompt
+        before = self.view
         self.rig.push(button)
         self.rig.settle()
-        if self.view.prompt != prompt:
-            self._person_pressed()
+        if self.view.prompt != before.prompt and button in before.keys:
+            self._person_pressed(before, before.keys[button].key, {})
 
     def _cut_power(self) -> None:
         with self._power:
@@ -237,36 +225,52 @@ class Room:
 
     def scene(self) -> dict[str, Any]:
         """The felt as it really lies, and the lamps as the pins have lit them."""
-        sim, felt, view = self.rig.sim, self.dealer.felt, self.view
+        sim, felt, view = self.rig.sim, self.dealer.felt.snapshot(), self.view
+        seen = self.dealer.sighting or Sighting("")
         while sim.pins.buzzer_history:
             self._beeps += sim.pins.buzzer_history.popleft()
-        laid = sorted(felt.cards.copy().items(), key=lambda item: item[0].slot)
+        asked = felt.cards.get(place) if (place := asked_place(view)) else None
 
-        def cards(seat: int) -> list[dict[str, Any]]:
+        def show(card: SimCard, down: bool) -> dict[str, Any]:
+            mark = "asked" if card is asked else "amiss" if card in seen.cards else None
+            return {"face": card.face, "down": down, "mark": mark}
+
+        def hand(seat: int) -> list[dict[str, Any]]:
             return [
-                {"face": card.face, "down": place.facing == "down" and seat not in felt.tabled}
-                for place, card in laid
-                if place.seat == seat and place.facing != "burn"
+                show(card, felt.is_down(place))
+                for place, card in sorted(felt.cards.items(), key=lambda item: item[0].slot)
+                if place.seat == seat and place.facing != "burn" and card is not seen.lost
             ]
 
+        piles = {
+            "Burns": [show(card, True) for card in felt.burns],
+            "Common": hand(0),
+            "Not due": [show(card, True) for card in felt.loose],
+            "Face up": [show(card, False) for card in felt.boxed],
+            "Set aside": [show(card, True) for card in felt.aside],
+            "Taken back": [show(card, True) for card in felt.taken_back],
+            "On the floor": [show(seen.lost, True)] if seen.lost else [],
+        }
+        advice = hint(view, felt, seen, self.dealer.floor_answers)
+        if self.autoplay or self._wanted:
+            advice = "" if self.news else "The simulated dealer is playing."
         return {
             "seats": [
                 {
                     "name": seat.name,
                     "seated": seat.state != "empty",
-                    "cards": cards(seat.number) if seat.number in felt.dealt_to else [],
+                    "cards": hand(seat.number) if seat.number in felt.dealt_to else [],
+                    "amiss": seat.number in seen.seats,
                     "lamps": sim.pins.lamps[3 * i : 3 * i + 3],
                 }
                 for i, seat in enumerate(view.seats)
             ],
-            "common": cards(0),
-            "burns": len(felt.burns),
-            "loose": len(self.dealer.loose) + len(felt.taken_back),
+            "piles": [{"name": name, "cards": cards} for name, cards in piles.items() if cards],
             "shoe": len(sim.shoe.cards),
             "beeps": self._beeps,
             "faults": sorted(sim.shoe.faults | sim.device.faults),
             "autoplay": self.autoplay,
             "wanted": self._wanted and self._wanted.name,
-            "step": view.step.kind,
-            "news": self.news,
+            "news": self.news or seen.text,
+            "hint": advice,
         }

@@ -1,12 +1,10 @@
 """What goes wrong while cards are dealt. Some the dealer notices only when the street is out."""
 
-from collections.abc import Iterator
-
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import offer
 from hw_sim.shift.dealer import Dealer, Stuck
-from hw_sim.shift.mishap import Mishaps, When
-from hw_sim.shift.rules import Place, first_deal
+from hw_sim.shift.mishap import Mishaps, Report, Sighting, When, name_face, name_place
+from hw_sim.shift.rules import first_deal, place_of
 
 CARD_MISTAKES = Mishaps()
 add = CARD_MISTAKES.add
@@ -34,23 +32,35 @@ def last_card(dealer: Dealer) -> bool:
     return bool(next_card()(dealer)) and len(dealer.felt.due) == 1
 
 
-def _expose_hole_card(dealer: Dealer, *earlier: Place) -> Place:
+def _deal(dealer: Dealer) -> SimCard:
+    place = dealer.felt.due[0]
+    dealer.deal()
+    return dealer.felt.cards[place]
+
+
+def _names(*cards: SimCard) -> str:
+    return " and ".join(name_face(card.face) for card in cards)
+
+
+def _expose_hole_card(dealer: Dealer) -> Sighting:
     felt = dealer.felt
     hole = felt.due[0]
-    felt.plan = first_deal(felt.dealt_to, (*earlier, hole))
-    dealer.deal()
-    return hole
+    felt.exposed[hole.seat] = hole.slot
+    felt.plan = first_deal(felt.dealt_to, [place_of(*each) for each in felt.exposed.items()])
+    card = _deal(dealer)
+    report = Report("exposed_hole", {"seat": hole.seat, "nth": hole.slot})
+    text = f"The {_names(card)}, {name_place(hole)}, has landed face up."
+    return Sighting(text, (report,), (card,), (hole.seat,))
 
 
 @add(next_card("down", streets=range(3, 4)))
-def exposed_hole_card(dealer: Dealer) -> Iterator[None]:
+def exposed_hole_card(dealer: Dealer) -> Sighting:
     """A hole card lands face up"""
-    hole = _expose_hole_card(dealer)
+    seen = _expose_hole_card(dealer)
     maybe_deal_on(dealer)
     if dealer.felt.terms.house.exposed_hole_card == "misdeal":
         dealer.felt.void_due = "exposed_hole_card"
-    yield
-    dealer.key("exposed_hole", seat=hole.seat, nth=hole.slot)
+    return seen
 
 
 def first_card(dealer: Dealer) -> bool:
@@ -58,210 +68,211 @@ def first_card(dealer: Dealer) -> bool:
 
 
 @add(first_card, 0.3)
-def two_exposed_cards(dealer: Dealer) -> Iterator[None]:
+def two_exposed_cards(dealer: Dealer) -> Sighting:
     """Two hole cards land face up"""
-    first = _expose_hole_card(dealer)
-    holes = first, _expose_hole_card(dealer, first)
+    one, two = _expose_hole_card(dealer), _expose_hole_card(dealer)
     maybe_deal_on(dealer)
     dealer.felt.void_due = "two_exposed_cards"
-    yield
-    for hole in holes:
-        if dealer.offered("exposed_hole"):
-            dealer.key("exposed_hole", seat=hole.seat, nth=hole.slot)
+    one_will_do = dealer.felt.terms.house.exposed_hole_card == "misdeal"
+    reports = one.reports if one_will_do else one.reports + two.reports
+    return Sighting(f"{one.text} {two.text}", reports, one.cards + two.cards, one.seats + two.seats)
 
 
 @add(first_card, 0.3)
-def wrong_first_seat(dealer: Dealer) -> Iterator[None]:
+def wrong_first_seat(dealer: Dealer) -> Sighting:
     """The deal begins at the wrong seat"""
     felt = dealer.felt
-    felt.plan = first_deal(felt.dealt_to[1:] + felt.dealt_to[:1])
-    dealer.deal()
+    right, *others = felt.dealt_to
+    felt.plan = first_deal([*others, right])
+    card = _deal(dealer)
     maybe_deal_on(dealer)
     felt.void_due = "wrong_first_seat"
-    yield
-    dealer.key("report_misdeal", cause="wrong_first_seat")
+    text = f"The first card, the {_names(card)}, went to seat {others[0]} and not to seat {right}."
+    report = Report("report_misdeal", {"cause": "wrong_first_seat"})
+    return Sighting(text, (report,), (card,), (others[0],))
 
 
-def _set_aside(dealer: Dealer, key: str) -> Iterator[None]:
-    dealer.felt.seen.add(dealer.rig.pull().face)
-    due = len(dealer.felt.due)
+def _set_aside(dealer: Dealer, key: str, how: str) -> Sighting:
+    felt = dealer.felt
+    card, due = dealer.rig.pull(), felt.due
+    felt.seen.add(card.face)
+    felt.boxed.append(card)
     dealer.pause(dealer.chance.choice([0, 2]))
     maybe_deal_on(dealer)
-    draws_since = due - len(dealer.felt.due)
-    yield
     found = offer(dealer.view, key)
     if found is None:
         raise Stuck(f"the screen does not offer {key}")
-    dealer.key(key, draw=found.asks[0].options[draws_since].value)
+    report = Report(key, {"draw": found.asks[0].options[len(due) - len(felt.due)].value})
+    text = f"The {_names(card)} came out {how}, when {name_place(due[0])} was due."
+    return Sighting(text, (report,), (card,))
 
 
 @add(next_card())
-def boxed_card(dealer: Dealer) -> Iterator[None]:
+def boxed_card(dealer: Dealer) -> Sighting:
     """A card is face up in the deck"""
-    return _set_aside(dealer, "boxed")
+    return _set_aside(dealer, "boxed", "face up")
 
 
 @add(next_card(at_least=2))
-def joker(dealer: Dealer) -> Iterator[None]:
+def joker(dealer: Dealer) -> Sighting:
     """A joker was left in the deck"""
     shoe = dealer.rig.shoe
     shoe.cards.insert(1, SimCard(None, None))  # behind the one that may be at the mouth already
     dealer.deal()
-    return _set_aside(dealer, "joker")
+    return _set_aside(dealer, "joker", "of the shoe")
 
 
 @add(last_card)
-def one_card_too_many(dealer: Dealer) -> Iterator[None]:
+def one_card_too_many(dealer: Dealer) -> Sighting:
     """One card too many is drawn"""
     dealer.deal()
     if len(dealer.felt.with_chips) > 1:
         dealer.pause(dealer.chance.choice([0, 2]))
-    dealer.felt.put_away(dealer.rig.pull())
-    yield
-    dealer.key("one_too_many")
+    dealer.felt.loose.append(card := dealer.rig.pull())
+    text = f"The street was out, and the {_names(card)} was drawn as well."
+    return Sighting(text, (Report("one_too_many"),), (card,))
+
+
+def _whether_acted(dealer: Dealer, key: str) -> tuple[Report]:
+    return (Report(key, {"acted": dealer.chance.randrange(2)}),)
 
 
 @add(next_card("burn", at_least=3), 0.6)
-def burn_missed(dealer: Dealer) -> Iterator[None]:
+def burn_missed(dealer: Dealer) -> Sighting:
     """No card is burned"""
     felt = dealer.felt
-    right, felt.plan = felt.plan, felt.plan[1:]
+    felt.plan = felt.plan[1:]
+    card, seat = _deal(dealer), felt.plan[0].seat
     dealer.deal_rest()
-    yield
-    acted = dealer.chance.randrange(2)
-    dealer.key("burn_missed", acted=acted)
-    if not acted:
-        felt.rearrange(right)
+    text = f"No card was burned: the {_names(card)} went to seat {seat} instead."
+    return Sighting(text, _whether_acted(dealer, "burn_missed"), (card,), (seat,))
 
 
 @add(next_card("burn", at_least=3), 0.6)
-def burn_doubled(dealer: Dealer) -> Iterator[None]:
+def burn_doubled(dealer: Dealer) -> Sighting:
     """Two cards are burned"""
     felt = dealer.felt
-    right, felt.plan = felt.plan, [felt.plan[0], felt.plan[0]._replace(slot=1), *felt.plan[1:]]
+    burn, *dealt = felt.plan
+    felt.plan = [burn, burn._replace(slot=1), *dealt]
+    cards = _deal(dealer), _deal(dealer)
     dealer.deal_rest()
-    yield
-    acted = dealer.chance.randrange(2)
-    dealer.key("burn_doubled", acted=acted)
-    if not acted:
-        felt.put_away(*felt.rearrange(right))
+    text = f"Two cards were burned: the {_names(cards[1])} was due to seat {dealt[0].seat}."
+    return Sighting(text, _whether_acted(dealer, "burn_doubled"), cards, (dealt[0].seat,))
 
 
-def _swap_next_two(dealer: Dealer) -> tuple[list[Place], dict[str, int]]:
+def _swap_next_two(dealer: Dealer) -> tuple[Sighting, dict[str, int]]:
     felt = dealer.felt
-    right, (one, other) = felt.plan, felt.due[:2]
-    felt.plan = [{one: other, other: one}.get(place, place) for place in right]
+    one, other = felt.due[:2]
+    felt.plan = [{one: other, other: one}.get(place, place) for place in felt.plan]
+    cards = _deal(dealer), _deal(dealer)
     dealer.deal_rest()
-    return right, {"seat": one.seat, "other": other.seat}
+    text = (
+        f"Seat {one.seat}'s {_names(cards[0])} went to seat {other.seat},"
+        f" and seat {other.seat}'s {_names(cards[1])} to seat {one.seat}."
+    )
+    return Sighting(text, (), cards, (one.seat, other.seat)), {
+        "seat": one.seat,
+        "other": other.seat,
+    }
 
 
 @add(next_card("up", at_least=2, streets=range(4, 7)))
-def upcard_to_wrong_seat(dealer: Dealer) -> Iterator[None]:
+def upcard_to_wrong_seat(dealer: Dealer) -> Sighting:
     """Two upcards go to each other's seats"""
-    felt = dealer.felt
-    right, seats = _swap_next_two(dealer)
-    street = felt.street
-    yield
-
-    def report(acted: int) -> None:
-        dealer.key("upcard_astray", street=street, acted=acted, **seats)
-
+    seen, seats = _swap_next_two(dealer)
     noticed = dealer.chance.choice(["at once", "after an action", "at the payout"])
+    answers = {"street": dealer.felt.street, **seats, "acted": int(noticed != "at once")}
+    seen = seen._replace(reports=(Report("upcard_astray", answers),))
     if noticed == "at the payout":
-        dealer.late_reports.append(lambda: report(1))
-    elif noticed == "after an action":
-        report(1)
-    else:
-        report(0)
-        felt.rearrange(right)
+        return seen._replace(later=lambda: dealer.report("upcard_astray", **answers))
+    return seen
 
 
 @add(next_card("down", at_least=2, streets=range(7, 8)), 0.6)
-def down_card_to_wrong_seat(dealer: Dealer) -> Iterator[None]:
+def down_card_to_wrong_seat(dealer: Dealer) -> Sighting:
     """Two seventh cards go to each other's seats"""
-    _, dealer.floor_answers = _swap_next_two(dealer)
-    yield
-    dealer.key("down_card_astray")
+    seen, dealer.floor_answers = _swap_next_two(dealer)
+    return seen._replace(reports=(Report("down_card_astray"),))
 
 
 @add(lambda d: next_card("down", streets=range(7, 8))(d) and d.felt.due[0].seat in d.felt.live, 0.6)
-def seventh_card_face_up(dealer: Dealer) -> Iterator[None]:
+def seventh_card_face_up(dealer: Dealer) -> Sighting:
     """A seventh card is dealt face up"""
     felt = dealer.felt
-    place = felt.due[0]
-    dealer.deal()
-    felt.seen.add(felt.cards[place].face)
+    place, card = felt.due[0], _deal(dealer)
+    felt.seen.add(card.face)
+    felt.face_up.add(place)
     maybe_deal_on(dealer)
-    yield
-    dealer.key("seventh_up", seat=place.seat)
-    if felt.terms.house.exposed_seventh == "replace" and len(felt.with_chips) > 1:
-        felt.to_replace.append(place)
+    text = f"The {_names(card)}, {name_place(place)}, was dealt face up."
+    return Sighting(text, (Report("seventh_up", {"seat": place.seat}),), (card,), (place.seat,))
 
 
 @add(next_card())
-def unread_card(dealer: Dealer) -> Iterator[None]:
+def unread_card(dealer: Dealer) -> Sighting:
     """A card is drawn and not read"""
-    dealer.lay(dealer.rig.shoe.pull_unread())
-    yield
+    place = dealer.felt.due[0]
+    dealer.lay(card := dealer.rig.shoe.pull_unread())
+    text = f"The shoe did not read the {_names(card)}, {name_place(place)}."
+    return Sighting(text, (), (card,), (place.seat,))
 
 
-def _two_cards(dealer: Dealer, cards: tuple[SimCard, ...]) -> Iterator[None]:
+def _two_cards(dealer: Dealer, cards: tuple[SimCard, ...], how: str) -> Sighting:
+    one, two = dealer.felt.due[:2]
     for card in cards:
         dealer.felt.lay(dealer.felt.due[0], card)
     dealer.rig.settle()
-    late = dealer.chance.random() < 0.5
-    if late:
+    key = "stuck_together"
+    if dealer.chance.random() < 0.5:
         dealer.deal_rest()
-    yield
-    if dealer.offered("two_at_once"):
-        dealer.key("two_at_once")
-    else:
-        dealer.key("street_is_out" if late else "stuck_together")
+        key = "street_is_out"
+    report = Report("two_at_once" if dealer.offered("two_at_once") else key)
+    text = f"The {_names(*cards)} came out {how}. They are {name_place(one)} and {name_place(two)}."
+    return Sighting(text, (report,), cards, (one.seat, two.seat))
 
 
 @add(next_card(at_least=2))
-def two_cards_at_once(dealer: Dealer) -> Iterator[None]:
+def two_cards_at_once(dealer: Dealer) -> Sighting:
     """Two cards come out together, and both are read"""
-    return _two_cards(dealer, dealer.rig.shoe.pull_two())
+    return _two_cards(dealer, dealer.rig.shoe.pull_two(), "at once")
 
 
 @add(next_card(at_least=2))
-def two_cards_stuck(dealer: Dealer) -> Iterator[None]:
+def two_cards_stuck(dealer: Dealer) -> Sighting:
     """Two cards are stuck together, and one is read"""
-    return _two_cards(dealer, dealer.rig.shoe.pull_stuck())
+    return _two_cards(dealer, dealer.rig.shoe.pull_stuck(), "stuck together, as one draw")
 
 
-def _empty_draw(dealer: Dealer) -> Iterator[None]:
+def _empty_draw(dealer: Dealer, what: str) -> Sighting:
     dealer.rig.settle()
-    dealer.deal()
+    place, card = dealer.felt.due[0], _deal(dealer)
     maybe_deal_on(dealer)
-    yield
-    if not dealer.in_step and (dealer.felt.due or dealer.view.held):
-        dealer.key("no_card")
+    miscounted = not dealer.in_step and (dealer.felt.due or dealer.view.held)
+    text = f"{what} before {name_place(place)}, the {_names(card)}, was drawn."
+    return Sighting(text, (Report("no_card"),) if miscounted else (), (card,), (place.seat,))
 
 
 @add(next_card())
-def half_pull(dealer: Dealer) -> Iterator[None]:
+def half_pull(dealer: Dealer) -> Sighting:
     """A card is pulled half out, and slides back"""
     dealer.rig.shoe.half_pull()
-    return _empty_draw(dealer)
+    return _empty_draw(dealer, "A card came half out and slid back")
 
 
 @add(next_card())
-def finger_in_the_beam(dealer: Dealer) -> Iterator[None]:
+def finger_in_the_beam(dealer: Dealer) -> Sighting:
     """A finger breaks the beam"""
     dealer.rig.shoe.finger()
-    return _empty_draw(dealer)
+    return _empty_draw(dealer, "A finger broke the beam")
 
 
 @add(next_card())
-def card_pushed_back(dealer: Dealer) -> Iterator[None]:
+def card_pushed_back(dealer: Dealer) -> Sighting:
     """A card is drawn, and pushed back in"""
-    rig = dealer.rig
-    rig.shoe.push_back(rig.pull())
+    rig, place = dealer.rig, dealer.felt.due[0]
+    rig.shoe.push_back(card := rig.pull())
     rig.settle()
-    yield
-    dealer.key("pushed_back")
+    text = f"The {_names(card)} was drawn as {name_place(place)}, and pushed back into the shoe."
+    return Sighting(text, (Report("pushed_back"),), (card,), (place.seat,))
 
 
 def _of_the_other_deck(dealer: Dealer) -> SimCard:
@@ -271,19 +282,19 @@ def _of_the_other_deck(dealer: Dealer) -> SimCard:
 
 
 @add(next_card())
-def stray_read(dealer: Dealer) -> Iterator[None]:
+def stray_read(dealer: Dealer) -> Sighting:
     """A card is waved past the shoe"""
-    dealer.rig.shoe.wave(_of_the_other_deck(dealer))
+    dealer.rig.shoe.wave(card := _of_the_other_deck(dealer))
     dealer.rig.settle()
-    yield
+    return Sighting(f"The other deck's {_names(card)} was waved past the shoe. No card came out.")
 
 
 @add(next_card("up", at_least=2), 0.04)
-def card_of_the_other_deck(dealer: Dealer) -> Iterator[None]:
+def card_of_the_other_deck(dealer: Dealer) -> Sighting:
     """A card of the other deck is dealt"""
     dealer.rig.shoe.cards.insert(1, _of_the_other_deck(dealer))
     dealer.deal()
-    dealer.deal()
+    seat, card = dealer.felt.due[0].seat, _deal(dealer)
     dealer.felt.void_due = "fouled_deck"
-    yield
-    dealer.key("fouled_deck")
+    text = f"Seat {seat}'s {_names(card)} is a card of the other deck."
+    return Sighting(text, (Report("fouled_deck"),), (card,), (seat,))

@@ -1,22 +1,25 @@
 """A dealer who sees only the screen and the felt, and knows the game by the judge's rules."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from random import Random
 
-from controller.table.view import View
+from controller.table.view import Offer, View
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused, Rig, offer
-from hw_sim.shift.betting import Turn
+from hw_sim.shift import rulings
+from hw_sim.shift.betting import Act, Turn
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import Judge
-from hw_sim.shift.players import Choice, choose
-from hw_sim.shift.rules import COMMON, UPCARDS, Boards, place_of
+from hw_sim.shift.players import Choice, choose, stand_by
+from hw_sim.shift.rules import COMMON, UPCARDS, Boards, Place, place_of
 from hw_sim.shift.seating import Seating
 
 THINKING = 2.0  # seconds that a player takes, on average
 LONGEST_THOUGHT = 15.0  # too short to run out a called clock
 SHUFFLING = 20.0
+ROUND_ENDERS = ("rest_fold", "checked_round")
 STREETS = {
     "Third street": 3,
     "Fourth street": 4,
@@ -68,6 +71,26 @@ class Dealer:
         if self.view.step.kind == "query":  # every amount is as it was counted on the felt
             self.rig.key("amount_is_right")
 
+    def report(self, key: str, /, **answers: int | str) -> None:
+        """Tell the table of a mistake, and do as it rules."""
+        before = self.view
+        self.key(key, **answers)
+        self.follow_ruling(before, key, answers)
+        if key == "clock":
+            seconds = self.chance.choice([5, 40])
+            self.pause(seconds)
+            self.felt.round.time_is_up = seconds > 30
+        elif key == "wrong_count":
+            self.felt.mucked.append(int(answers["seat"]))  # as the floor is about to rule
+
+    def follow_ruling(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
+        numbers = {name: int(value) for name, value in answers.items() if str(value).isdecimal()}
+        if "draw" in numbers and (asked := offer(before, key)):
+            numbers["draw"] = [each.value for each in asked.asks[0].options].index(numbers["draw"])
+        if before.street:
+            street = STREETS[before.street.template]
+            rulings.follow(self.felt, self.rig.shoe.cards, street, key, numbers)
+
     def pause(self, seconds: float) -> None:
         """Time in which nobody touches the table. A live demo has no need of it."""
         self.rig.wait(min(seconds, 0.6) if self.rig.realtime else seconds)
@@ -89,7 +112,6 @@ class Dealer:
             felt.gather()
 
     def follow_betting(self) -> None:
-        """Raises Stuck unless the screen waits for the same player as the rules, or for none."""
         view, felt = self.view, self.felt
         if felt.round.street < felt.street:
             if felt.due:
@@ -100,7 +122,11 @@ class Dealer:
                 self.judge.stub(view, len(self.rig.shoe.cards))
                 if not self.misled:
                     self.judge.cards(view)
-        turn = felt.turn
+        self.check_turn()
+
+    def check_turn(self) -> None:
+        """Raises Stuck unless the screen waits for the same player as the rules, or for none."""
+        view, turn = self.view, self.felt.turn
         self.judge.turn(view, turn)
         if (turn and turn.seat) != (view.step.seat if view.step.kind == "act" else None):
             raise Stuck("the screen and the rules differ on whose turn it is")
@@ -118,6 +144,9 @@ class Dealer:
     def step(self) -> None:
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
         self.look()
+        self.answer()
+
+    def answer(self) -> None:
         match self.view.step.kind:
             case "sign_in" | "closed" | "verify_deck" | "time_charge" | "seat_players":
                 self.seating.step()
@@ -138,7 +167,8 @@ class Dealer:
             case "act" | "show" if self.view.held:
                 self.key("no_card")
             case "act":
-                self.act(self.choice())
+                if not self.skips_ahead():
+                    self.act(self.choice())
             case "all_in_or_more":
                 self._declare_ante(self.view.step.seat or 0)
             case "exposed_seventh":
@@ -198,7 +228,8 @@ class Dealer:
                 self.felt.stacks[share.seat] += share.amount
         if self.clean:
             actions = ("fold", "call", "bet", "bet_big", "all_in", "all_in_for", "ante_all_in")
-            earned = (*actions, "show", "show_seat", "muck", "reshuffled")
+            ahead = [key for key in self.presses if key[-1].isdigit() or key in ROUND_ENDERS]
+            earned = (*actions, *ahead, "show", "show_seat", "muck", "reshuffled")
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
             self.judge.clean_hand(extra - self.felt.run_out_proofs)
 
@@ -238,7 +269,10 @@ class Dealer:
         return (step.facing, step.seat or 0, step.slot) == (due[0].facing, due[0].seat, due[0].slot)
 
     def _deal_as_asked(self) -> None:
-        if self.in_step:
+        if self.in_step and self.offered("count_stub") and self.chance.random() < 0.2:
+            self.judge.stub(self.view, len(self.rig.shoe.cards))
+            self.key("count_stub", cards=len(self.rig.shoe.cards))
+        elif self.in_step:
             self.judge.reshuffle(self.view, len(self.rig.shoe.cards))
             self.deal()
             self.clean &= not self.view.alarms
@@ -250,23 +284,41 @@ class Dealer:
             if self.clean:
                 self.judge.violation("the screen lost count with nothing wrong")
             self.deal_rest()
-            self.key("street_is_out")
+            self.street_is_out()
+
+    def street_is_out(self) -> None:
+        """The dealer may key the first bet, and only then see that the screen is behind."""
+        bet = self.view.keys.get("call")
+        if bet and bet.refusal and len(self.felt.with_chips) > 1 and self.chance.random() < 0.5:
+            with suppress(Refused):
+                self.rig.key(bet.key)
+            if self.view.step.kind != "deal":
+                return  # the shoe has caught up meanwhile
+            if not any(choice.key == "street_is_out" for choice in self.view.choices):
+                self.judge.violation("a bet was refused, and no way on was offered beside the step")
+        self.key("street_is_out")
 
     def reshuffle(self) -> None:
         self.judge.reshuffle(self.view, len(self.rig.shoe.cards))
+        self.reload()
+        self.key("reshuffled")
+
+    def reload(self) -> None:
         burns = self.felt.needs_burns(len(self.rig.shoe.cards))
         cards = self.rig.shoe.cards + self.felt.for_reshuffle(burns)
         self.shuffle(cards)
         self.pause(SHUFFLING / 4)
         self.rig.load(cards)
-        self.key("reshuffled")
+
+    def asked_place(self) -> Place:
+        step = self.view.step
+        return place_of(step.seat, step.slot or 0) if step.seat else COMMON
 
     def asked_card(self) -> str:
-        step = self.view.step
-        place = place_of(step.seat, step.slot or 0) if step.seat else COMMON
-        if place not in self.felt.cards:
+        card = self.felt.cards.get(self.asked_place())
+        if card is None:
             raise Stuck("the screen asks for a card that is not on the felt")
-        return self.felt.cards[place].face or ""
+        return card.face or ""
 
     def key_card(self) -> None:
         proof = self.view.step.proof
@@ -308,8 +360,38 @@ class Dealer:
         felt = self.felt
         return len(felt.round.waiting(felt.behind)) == 1 and len(felt.with_chips) > 1
 
-    def choice(self) -> Choice:
+    @property
+    def keys_ahead(self) -> list[Offer]:
+        """Those that key several players at once."""
+        ending = [each for each in self.view.choices if each.key in ROUND_ENDERS]
+        return [*self.view.menus.get("ahead", ()), *ending]
+
+    def skips_ahead(self) -> bool:
+        """Now and then some players check or fold in a row, and one press keys them all."""
+        felt = self.felt
+        keys = [
+            each
+            for each in self.keys_ahead
+            if not each.seat or felt.stacks[each.seat] > each.label.values["amount"]
+        ]
+        if not keys or felt.miscounted or self.chance.random() > 0.1 * self.tightness:
+            return False
+        chosen, skipped = self.chance.choice(keys), []
+        while (turn := felt.turn) and turn.seat != chosen.seat:
+            skipped.append(idle := stand_by(turn))
+            self.move_chips(idle)
+        self.judge.skipping(chosen, skipped, turn)
+        if turn:
+            act: Act = "call" if chosen.key.startswith("call") else "bet"
+            felt.play(turn.seat, act, turn.costs.get(act, 0))
+        self.key(chosen.key)
+        return True
+
+    def think(self) -> None:
         self.pause(min(self.chance.expovariate(1 / THINKING), LONGEST_THOUGHT))
+
+    def choice(self) -> Choice:
+        self.think()
         if self.view.step.kind != "act":
             raise Stuck("the screen changed by itself during the betting")
         turn = self.turn

@@ -1,6 +1,7 @@
 """Where the cards and chips really lie. The controller's belief never gets in here."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from controller.table.terms import Terms
 from hw_sim.devices.shoe import SimCard
@@ -32,12 +33,25 @@ class Felt:
         self.plan: list[Place] = []
         self.cards: dict[Place, SimCard] = {}
         self.burns: list[SimCard] = []  # those not shuffled back in
+        self.loose: list[SimCard] = []  # drawn when none was due, and not yet ruled on
+        self.boxed: list[SimCard] = []  # or a joker; likewise
+        self.aside: list[SimCard] = []
+        self.exposed: dict[int, int] = {}  # by seat, which hole card landed face up
+        self.face_up: set[Place] = set()  # seventh cards
         self.taken_back: list[SimCard] = []
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
         self.keyed: set[str] = set()  # faces that the dealer has keyed rightly
         self.run_out_proofs = 0  # streets with an upcard that were dealt with the betting over
         self.void_due: str | None = None  # why the rules now require the hand to be void
+
+    def snapshot(self) -> "Felt":
+        twin = copy(self)
+        twin.restore(self)
+        return twin
+
+    def restore(self, then: "Felt") -> None:
+        vars(self).update({name: copy(value) for name, value in vars(then).items()})
 
     # Chips
 
@@ -132,18 +146,22 @@ class Felt:
             self.burns.remove(card)
         return card
 
-    def rearrange(self, plan: list[Place]) -> list[SimCard]:
-        """Move this street's cards, in their order, onto another plan. Returns any left over."""
-        cards = [self.lift(place) for place in self.out]
-        self.plan = plan
-        for place, card in zip(plan, cards, strict=False):
-            self.lay(place, card)
-        return cards[len(plan) :]
+    def lay_loose_cards(self) -> None:
+        while self.loose and self.due:
+            self.lay(self.due[0], self.loose.pop(0))
 
     def put_away(self, card: SimCard) -> None:
-        """A card too many is the next burn. After seventh street it is set aside."""
-        if self.street < 7:
-            self.lay(Place(self.street + 1, "burn"), card)
+        """A card too many is the next burn. If none is to come, it is set aside."""
+        burn = Place(self.street if self.due else self.street + 1, "burn")
+        if 3 < burn.street < 8 and burn not in self.cards:
+            self.lay(burn, card)
+        else:
+            self.aside.append(card)
+
+    def is_down(self, place: Place) -> bool:
+        return (
+            place.facing == "down" and place.seat not in self.tabled and place not in self.face_up
+        )
 
     def hand(self, seat: int) -> list[str | None]:
         slots = (place_of(seat, slot) for slot in SLOTS)
@@ -188,12 +206,13 @@ class Felt:
         return bool(self.taken_back or replacing) or self.needs_burns(in_shoe)
 
     def for_reshuffle(self, burns: bool) -> list[SimCard]:
-        cards = self.taken_back + [self.lift(place) for place in self.to_replace]
+        cards = self.loose + self.taken_back + [self.lift(place) for place in self.to_replace]
         self.seen -= {card.face for card in cards}  # once shuffled in, they are hidden again
         if burns:
             cards += self.burns
             self.burns = []
             if all(place.facing == "burn" for place in self.out):
                 self.cards.pop(Place(self.street, "burn"), None)
-        self.taken_back, self.to_replace = [], []
+        self.face_up -= set(self.to_replace)
+        self.loose, self.taken_back, self.to_replace = [], [], []
         return cards

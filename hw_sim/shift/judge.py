@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 
 from controller.rules.words import Words
-from controller.table.view import PotView, View
+from controller.table.view import Offer, PotView, View
+from hw_sim.devices.shoe import SimCard
 from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
+from hw_sim.shift.players import Choice
 from hw_sim.shift.reckoning import payout
+from hw_sim.shift.rules import COMMON, Place, place_of
+from hw_sim.shift.witness import Witness
 
 EXTRA_PRESSES = 3  # Deal, third street's proof, Pay
 
@@ -20,6 +25,8 @@ class Judge:
         self.voids = Counter[str]()
         self.clean_hands = self.most_extra_presses = 0
         self.hand = 0
+        self.witness: Witness | None = None  # only a dealer who reports no slip needs one
+        self.unseen = Counter[str]()  # what came of slips that nothing at the shoe could show
 
     def violation(self, text: str) -> None:
         entry = f"hand {self.hand}: {text}"
@@ -32,8 +39,35 @@ class Judge:
         if view.stub is None:
             return  # no hand is in play
         hidden = set(_faces(view)) - self.felt.seen
-        if hidden - {card.face for seat in view.seats for card in seat.cards if card.keyed}:
+        hidden -= {card.face for seat in view.seats for card in seat.cards if card.keyed}
+        if hidden:
+            self._hidden_shown(view, hidden)
+
+    def _hidden_shown(self, view: View, hidden: set[str]) -> None:
+        felt, witness = self.felt, self.witness
+        quiet = {face for p, face in _placed(view) if witness and witness.looked_right(p.street)}
+        in_hands = {card.face for place, card in felt.cards.items() if place.facing == "down"}
+        if not hidden <= quiet:
             self.violation("a hidden card was shown")
+        elif hidden & in_hands:
+            self.violation("a hole card was shown, from a street in which the shoe saw no slip")
+        else:
+            self.unseen["burns_shown"] += len(hidden)
+        felt.seen.update(hidden)
+
+    def as_shown(self, view: View) -> Felt:
+        """The felt, but with the screen's card wherever the shoe could not tell it was wrong."""
+        felt, witness = self.felt, self.witness
+        wrong = {
+            place: SimCard(face, None)
+            for place, face in _placed(view)
+            if place in felt.cards and felt.cards[place].face != face
+            if witness and witness.could_not_tell(place.street)
+        }
+        if wrong:
+            felt = copy(felt)
+            felt.cards = felt.cards | wrong
+        return felt
 
     def turn(self, view: View, turn: Turn | None) -> None:
         """The screen asks for an act, or has moved on from the betting."""
@@ -69,6 +103,24 @@ class Judge:
         elif view.step.words.values.get("amount") not in (None, costs.get("call")):
             self.violation(f"seat {seat} was told a wrong amount to call")
 
+    def skipping(self, offer: Offer, skipped: list[Choice], turn: Turn | None) -> None:
+        """One press is about to key these players, and then whoever's turn that makes it."""
+        folds = tuple(choice.seat for choice in skipped if choice.key == "fold")
+        bring_in = self.felt.street == 3 and skipped[0].seat == self.felt.round.opener
+        if offer.folds != folds:
+            self.violation(f"{offer.key} says that it folds {offer.folds}, and folds {folds}")
+        if any(choice.chips for choice in skipped[bring_in:]):
+            self.violation(f"{offer.key} skips a player who is bound to put in chips")
+        if offer.seat != (turn and turn.seat):
+            self.violation(f"{offer.key} was offered, and the round would end before that seat")
+        elif turn:
+            lawful = turn.costs.get("call")
+            if offer.key.startswith("bet"):
+                mine = self.felt.bets.get(turn.seat, 0)
+                lawful = turn.costs["bet"] + mine if "bet" in turn.costs else None
+            if offer.label.values["amount"] != lawful:
+                self.violation(f"{offer.key} names a wrong amount, or is not lawful")
+
     def _chips(self, view: View) -> None:
         felt = self.felt
         for seat in felt.paid:
@@ -98,8 +150,11 @@ class Judge:
             self.violation(f"the stub has {cards} cards, and the screen says {view.stub}")
 
     def cards(self, view: View) -> None:
-        for seat in self.felt.in_hand:
-            real, shown = self.felt.hand(seat), view.seats[seat - 1].cards
+        felt = self.as_shown(view)
+        if view.common and view.common.face and [view.common.face] != felt.common:
+            self.violation("a wrong common card was shown")
+        for seat in felt.in_hand:
+            real, shown = felt.hand(seat), view.seats[seat - 1].cards
             if len(real) != len(shown):
                 self.violation(f"seat {seat} has {len(real)} cards, and the screen {len(shown)}")
             elif any(card.face not in (None, face) for card, face in zip(shown, real, strict=True)):
@@ -112,9 +167,12 @@ class Judge:
         paid = [_shares(pot) for pot in reversed(view.pots)]
         if sum(pot.total() for pot in paid) + view.rake != sum(self.felt.paid.values()):
             self.violation("chips were made or lost")
-        due, rake = payout(self.felt)
+        felt = self.as_shown(view)
+        due, rake = payout(felt)
         if (_pushed(paid), view.rake) != (_pushed(due), rake):
             self.violation(f"wrong payout: {_pushed(paid)} for {_pushed(due)}")
+        elif felt is not self.felt and payout(self.felt)[0] != due:
+            self.unseen["wrong_payouts"] += 1
         if self.felt.void_due:
             self.violation("a hand was paid that the rules make void")
         self.settled += 1
@@ -159,6 +217,16 @@ def _shares(pot: PotView) -> Counter[int]:
 def _pushed(pots: list[Counter[int]]) -> list[dict[int, int]]:
     """Without the shares, or the whole pots, that the rake has left empty."""
     return [dict(+pot) for pot in pots if pot.total()]
+
+
+def _placed(view: View) -> Iterator[tuple[Place, str]]:
+    """Each face that the table took from the shoe, and where the screen has it."""
+    for seat in view.seats:
+        for slot, card in enumerate(seat.cards):
+            if card.face and not card.keyed:
+                yield place_of(seat.number, slot), card.face
+    if view.common and view.common.face and not view.common.keyed:
+        yield COMMON, view.common.face
 
 
 def _faces(view: View) -> Iterator[str]:

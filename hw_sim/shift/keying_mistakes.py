@@ -1,14 +1,13 @@
 """What goes wrong in the betting, and at the keys."""
 
-from collections.abc import Iterator
-
 from firmware_bridge.faces import FACES
+from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import offer, press_for
 from hw_sim.shift.betting import Act
 from hw_sim.shift.dealer import Dealer
-from hw_sim.shift.mishap import Mishaps, When
+from hw_sim.shift.mishap import Mishaps, Report, Sighting, When, name_face, name_place
 from hw_sim.shift.players import Choice
-from hw_sim.shift.rules import Place
+from hw_sim.shift.rules import DOOR, Place, place_of
 
 KEYING_MISTAKES = Mishaps()
 add = KEYING_MISTAKES.add
@@ -22,6 +21,12 @@ def at(kind: str, key: str = "") -> When:
     return when
 
 
+def _did(choice: Choice) -> str:
+    if choice.key == "call":
+        return "called" if choice.chips else "checked"
+    return "folded" if choice.key == "fold" else "bet"
+
+
 def _seat_from(dealer: Dealer, key: str) -> int:
     found = offer(dealer.view, key)
     assert found
@@ -33,11 +38,13 @@ def _cards_to_spare(dealer: Dealer) -> bool:
     felt = dealer.felt
     fresh = felt.street < 7 and Place(felt.street + 1, "burn") not in felt.cards
     enough = len(dealer.rig.shoe.cards) > len(felt.dealt_to) + 4
-    return fresh and enough and bool(at("act")(dealer)) and not dealer.view.faults
+    return fresh and enough and bool(at("act")(dealer))
 
 
 def _last_to_call(dealer: Dealer) -> bool:
-    if not (_cards_to_spare(dealer) and dealer.closes_round and "call" in dealer.turn.costs):
+    if dealer.view.faults or not _cards_to_spare(dealer):
+        return False
+    if not dealer.closes_round or "call" not in dealer.turn.costs:
         return False
     seat, _, owed, _ = _call(dealer)
     return min(dealer.felt.stacks[seat], dealer.view.seats[seat - 1].stack) > owed
@@ -48,16 +55,22 @@ def _call(dealer: Dealer) -> Choice:
     return Choice(seat, "call", costs["call"], False)
 
 
+def _street_s_cards(dealer: Dealer) -> tuple[SimCard, ...]:
+    return tuple(dealer.felt.cards[place] for place in dealer.felt.out)
+
+
 @add(_last_to_call, 0.6)
-def late_keying(dealer: Dealer) -> Iterator[None]:
+def late_keying(dealer: Dealer) -> Sighting:
     """The next cards are drawn before the last call is keyed"""
     felt, call = dealer.felt, _call(dealer)
     dealer.move_chips(call)
     felt.begin_street(len(dealer.rig.shoe.cards))
     for _ in range(dealer.chance.randint(1, len(felt.due))):
         dealer.deal()
-    yield
-    dealer.key("call")
+    text = (
+        f"Seat {call.seat} has {_did(call)}, and the next street was begun before that was keyed."
+    )
+    return Sighting(text, (Report("call"),), _street_s_cards(dealer), (call.seat,))
 
 
 def _fold_or_call(dealer: Dealer) -> bool:
@@ -70,7 +83,7 @@ def _fold_or_call(dealer: Dealer) -> bool:
 
 
 @add(_fold_or_call, 0.6)
-def wrong_key_then_dealt_on(dealer: Dealer) -> Iterator[None]:
+def wrong_key_then_dealt_on(dealer: Dealer) -> Sighting:
     """A fold is keyed as a call, or a call as a fold, and the next street is dealt"""
     choices = [_call(dealer), _call(dealer)._replace(key="fold", chips=0)]
     dealer.chance.shuffle(choices)
@@ -79,31 +92,36 @@ def wrong_key_then_dealt_on(dealer: Dealer) -> Iterator[None]:
     dealer.key(keyed.key)
     dealer.felt.begin_street(len(dealer.rig.shoe.cards))
     dealer.deal_rest()
-    yield
-    dealer.key("undo")
-    dealer.key(done.key)
-    dealer.key("in_order")
+    text = f"Seat {done.seat} {_did(done)}, but was keyed as {_did(keyed)}. The next street is out."
+    reports = Report("undo"), Report(done.key), Report("in_order")
+    return Sighting(text, reports, _street_s_cards(dealer), (done.seat,))
 
 
 @add(_cards_to_spare, 0.1)
-def premature_cards(dealer: Dealer) -> Iterator[None]:
+def premature_cards(dealer: Dealer) -> Sighting:
     """Cards are dealt before the betting has ended"""
-    felt, rig = dealer.felt, dealer.rig
-    felt.put_away(rig.pull())
-    felt.taken_back += [rig.pull() for _ in range(dealer.chance.randint(0, len(felt.dealt_to)))]
-    yield
-    dealer.key("premature")
+    felt, seat = dealer.felt, dealer.turn.seat
+    cards = tuple(
+        dealer.rig.pull() for _ in range(dealer.chance.randint(1, 1 + len(felt.dealt_to)))
+    )
+    felt.loose += cards
+    faces = " ".join(name_face(card.face) for card in cards)
+    report = Report("premature", {"cards": len(cards)})  # which is asked only with the beam out
+    return Sighting(
+        f"The dealer drew {faces} with seat {seat} still to act.", (report,), cards, (seat,)
+    )
 
 
 @add(at("act", "out_of_turn"), 0.1)
-def action_out_of_turn(dealer: Dealer) -> Iterator[None]:
+def action_out_of_turn(dealer: Dealer) -> Sighting:
     """A player acts out of turn"""
-    yield
-    seat = _seat_from(dealer, "out_of_turn")
+    seat, turn = _seat_from(dealer, "out_of_turn"), dealer.turn.seat
     can_raise = dealer.felt.stacks[seat] > 5 * dealer.rig.terms.stakes.big_bet
     acts: list[Act] = ["fold", "call", "bet"] if can_raise else ["fold", "call"]
     dealer.felt.round.bound[seat] = act = dealer.chance.choice(acts)
-    dealer.key("out_of_turn", seat=seat, act=act)
+    did = {"fold": "folded", "call": "checked or called", "bet": "bet or raised"}[act]
+    report = Report("out_of_turn", {"seat": seat, "act": act})
+    return Sighting(f"Seat {seat} has {did}, but it is seat {turn}'s turn.", (report,), (), (seat,))
 
 
 @add(
@@ -114,51 +132,64 @@ def action_out_of_turn(dealer: Dealer) -> Iterator[None]:
     ),
     1,
 )
-def wrong_bring_in(dealer: Dealer) -> Iterator[None]:
+def wrong_bring_in(dealer: Dealer) -> Sighting:
     """The wrong player brings in"""
-    dealer.choice()
-    yield
+    right = dealer.choice().seat
     seat = _seat_from(dealer, "wrong_bring_in")
     acted = dealer.chance.randrange(2)
-    dealer.key("wrong_bring_in", seat=seat, acted=acted)
     if acted:
         dealer.felt.round.opener = seat
+    door = dealer.felt.cards[place_of(right, DOOR)]
+    text = (
+        f"Seat {seat} has brought in, but it was for seat {right}, with the {name_face(door.face)}."
+    )
+    report = Report("wrong_bring_in", {"seat": seat, "acted": acted})
+    return Sighting(text, (report,), (door,), (seat,))
 
 
 @add(at("act", "absent"), 0.1)
-def player_absent(dealer: Dealer) -> Iterator[None]:
+def player_absent(dealer: Dealer) -> Sighting:
     """A player has left the table"""
-    yield
     seat = _seat_from(dealer, "absent")
     dealer.felt.absent.add(seat)
-    dealer.key("absent", seat=seat)
+    return Sighting(
+        f"Seat {seat} has left the table.", (Report("absent", {"seat": seat}),), (), (seat,)
+    )
 
 
 @add(at("act", "clock"), 0.1)
-def clock_called(dealer: Dealer) -> Iterator[None]:
+def clock_called(dealer: Dealer) -> Sighting:
     """A player is so slow that the clock is called"""
-    yield
-    dealer.key("clock")
-    seconds = dealer.chance.choice([5, 40])
-    dealer.pause(seconds)
-    dealer.felt.round.time_is_up = seconds > 30
+    seat = dealer.turn.seat
+    return Sighting(
+        f"Seat {seat} is slow, and a player calls the clock.", (Report("clock"),), (), (seat,)
+    )
 
 
 @add(at("act"), 0.1)
-def wrong_key(dealer: Dealer) -> Iterator[None]:
+def wrong_key(dealer: Dealer) -> Sighting:
     """The wrong key is pressed, perhaps for several players running"""
-    presses = 0
-    while presses < dealer.chance.randint(1, 3) and dealer.view.step.kind == "act":
+    seats = list[int]()
+    while len(seats) < dealer.chance.randint(1, 3) and dealer.view.step.kind == "act":
         keys = [key for key in ("fold", "call", "bet") if dealer.offered(key)]
+        seats.append(dealer.view.step.seat or 0)
         dealer.key(dealer.chance.choice(keys))
-        presses += 1
-    yield
-    for _ in range(presses):
-        dealer.key("undo")
+    named = " and ".join(f"seat {seat}" for seat in seats)
+    text = f"A key was pressed for {named}, who had not acted."
+    return Sighting(text, (Report("undo"),) * len(seats), (), tuple(seats))
+
+
+@add(lambda dealer: at("act")(dealer) and dealer.keys_ahead, 0.1)
+def skipped_in_error(dealer: Dealer) -> Sighting:
+    """One press skips players who have yet to act"""
+    seat = dealer.turn.seat
+    dealer.key(dealer.chance.choice(dealer.keys_ahead).key)
+    text = f"One press skipped ahead from seat {seat}, who had not acted."
+    return Sighting(text, (Report("undo"),), (), (seat,))
 
 
 @add(at("act"), 0.1)
-def double_tap(dealer: Dealer) -> Iterator[None]:
+def double_tap(dealer: Dealer) -> Sighting:
     """A key is pressed twice"""
     choice, rig = dealer.choice(), dealer.rig
     again = press_for(dealer.view, choice.key, {})
@@ -166,17 +197,23 @@ def double_tap(dealer: Dealer) -> Iterator[None]:
     rig.wait(dealer.chance.choice([0, 0.5]))
     if rig.press(again) is None:
         dealer.judge.violation("a repeated press was applied to the next player")
-    yield
+    text = f"Seat {choice.seat}'s key was pressed twice. The table took only the first press."
+    return Sighting(text, seats=(choice.seat,))
 
 
 @add(at("load"), 1)
-def miscounted_stack(dealer: Dealer) -> Iterator[None]:
+def miscounted_stack(dealer: Dealer) -> Sighting:
     """A player tips, or adds chips from a pocket"""
     felt, chip = dealer.felt, dealer.rig.terms.stakes.chip
     seat = min(felt.stacks, key=felt.stacks.__getitem__)  # where it will matter soonest
-    felt.stacks[seat] = max(chip, felt.stacks[seat] + chip * dealer.chance.randint(-6, 6))
+    change = chip * dealer.chance.randint(1, 6)
+    tips = change < felt.stacks[seat] and dealer.chance.random() < 0.5
+    felt.stacks[seat] += -change if tips else change
     felt.miscounted.add(seat)
-    yield
+    did = "tipped" if tips else "added chips from a pocket"
+    text = f"Seat {seat} has {did}, so the screen has the stack wrong."
+    report = Report("recount", {"seat": seat, "amount": felt.stacks[seat]})
+    return Sighting(text, (report,), (), (seat,), later=lambda: None)  # nobody need ever notice
 
 
 @add(
@@ -185,12 +222,11 @@ def miscounted_stack(dealer: Dealer) -> Iterator[None]:
     ),
     1,
 )
-def typo(dealer: Dealer) -> Iterator[None]:
+def typo(dealer: Dealer) -> Sighting:
     """A card is keyed wrong, and noticed only at the payout"""
-    felt, right = dealer.felt, dealer.asked_card()
+    felt, place, right = dealer.felt, dealer.asked_place(), dealer.asked_card()
     wrong = dealer.chance.choice([face for face in FACES if face not in felt.seen])
     dealer.key("key_card", card=wrong)
-    yield
 
     def report() -> None:
         rekey = offer(dealer.view, "rekey")
@@ -199,29 +235,31 @@ def typo(dealer: Dealer) -> Iterator[None]:
             key = "correct_card" if dealer.offered("correct_card") else "rekey"
             dealer.key(key, wrong=wrong, card=right)
 
-    dealer.late_reports.append(report)
+    text = f"The {name_face(right)}, {name_place(place)}, was keyed as the {name_face(wrong)}."
+    at_once = Report("rekey", {"wrong": wrong, "card": right})
+    return Sighting(text, (at_once,), (felt.cards[place],), (place.seat,), later=report)
 
 
 @add(at("show", "wrong_count"), 0.6)
-def wrong_number_of_cards(dealer: Dealer) -> Iterator[None]:
+def wrong_number_of_cards(dealer: Dealer) -> Sighting:
     """A hand has lost a card by the showdown"""
     seat = dealer.view.step.seat or 0
-    yield
-    dealer.key("wrong_count", seat=seat)
-    dealer.felt.mucked.append(seat)
+    card = dealer.felt.cards[place_of(seat, 0)]
+    text = f"Seat {seat} is a card short: the {name_face(card.face)} is on the floor."
+    return Sighting(text, (Report("wrong_count", {"seat": seat}),), (card,), (seat,), lost=card)
 
 
 @add(at("show"), 0.6)
-def muck_keyed_in_error(dealer: Dealer) -> Iterator[None]:
+def muck_keyed_in_error(dealer: Dealer) -> Sighting:
     """Muck is pressed for a hand that is being shown"""
+    seat = dealer.view.step.seat or 0
     dealer.key("muck")
-    yield
-    dealer.key("undo")
+    text = f"Muck was pressed for seat {seat}, who is showing."
+    return Sighting(text, (Report("undo"),), (), (seat,))
 
 
 @add(lambda dealer: at("payout")(dealer) and not dealer.late_reports, 1)
-def paid_too_soon(dealer: Dealer) -> Iterator[None]:
+def paid_too_soon(dealer: Dealer) -> Sighting:
     """Pay is pressed too soon, and the floor takes it back"""
     dealer.key("pay")
-    yield
-    dealer.key("undo")
+    return Sighting("Pay was pressed before the cards were checked.", (Report("undo"),))

@@ -1,12 +1,39 @@
-"""The shape of a named mistake or fault."""
+"""The shape of a named mistake."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from hw_sim.devices.shoe import SimCard
 from hw_sim.shift.dealer import Dealer
+from hw_sim.shift.rules import Place
 
-# It does the damage on the felt, yields, and then tells the table as a dealer would.
-Script = Callable[[Dealer], Iterator[None]]
+
+class Report(NamedTuple):
+    """A press that tells the table of a mistake, or puts one right."""
+
+    key: str
+    answers: Mapping[str, int | str] = {}
+
+
+class Sighting(NamedTuple):
+    """A mistake that has just been made, as someone at the table would see it."""
+
+    text: str
+    reports: tuple[Report, ...] = ()
+    cards: tuple[SimCard, ...] = ()  # that it concerns
+    seats: tuple[int, ...] = ()
+    lost: SimCard | None = None  # a hand's card that is off the table
+    later: Callable[[], None] | None = None  # done at the payout, by a dealer who misses it now
+
+    def own_up(self, dealer: Dealer) -> None:
+        if self.later:
+            dealer.late_reports.append(self.later)
+            return
+        for key, answers in self.reports:
+            dealer.report(key, **answers)
+
+
+Script = Callable[[Dealer], Sighting]  # it does the damage, and tells the table nothing
 When = Callable[[Dealer], object]
 
 
@@ -27,3 +54,17 @@ class Mishaps(dict[str, Mishap]):
             return script
 
         return register
+
+
+def name_face(face: str | None) -> str:
+    if face is None:
+        return "joker"
+    return face[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(face[1])]
+
+
+def name_place(place: Place) -> str:
+    if not place.seat:
+        return "the burn" if place.facing == "burn" else "the common card"
+    names = {0: "first down card", 1: "second down card", 2: "door card", 6: "seventh card"}
+    street = {4: "fourth", 5: "fifth", 6: "sixth"}.get(place.street)
+    return f"seat {place.seat}'s {names.get(place.slot, f'{street}-street card')}"

@@ -26,3 +26,12 @@ def choose(turn: Turn, stack: int, chance: Random, tightness: float) -> Choice:
     key = chance.choices(list(costs), [weights[key] + 1e-9 for key in costs])[0]
     chips = min(costs[key], stack)
     return Choice(seat, key, chips, chips == stack)
+
+
+def stand_by(turn: Turn) -> Choice:
+    """Put in nothing that need not be: check if that is free, and else fold if that is lawful."""
+    seat, costs = turn
+    if "fold" in costs and costs.get("call") != 0:
+        return Choice(seat, "fold", 0, False)
+    act: Act = "call" if "call" in costs else "bet"
+    return Choice(seat, act, costs[act], False)

@@ -35,9 +35,9 @@ def drawn_terms(chance: Random) -> Terms:
 
 
 class Soak:
-    def __init__(self, rig: Rig, seed: int, faults: Faults) -> None:
+    def __init__(self, rig: Rig, seed: int, faults: Faults, dealer: Dealer | None = None) -> None:
         self.rig = rig
-        self.dealer = Dealer(rig, seed)
+        self.dealer = dealer or Dealer(rig, seed)
         self.judge = self.dealer.judge
         self.faults = Counter[str]()
         self.hands = 0
@@ -79,9 +79,7 @@ class Soak:
     def play_hand(self) -> None:
         dealer, judge = self.dealer, self.judge
         finished = judge.settled + judge.voids.total()
-        self._upset_street = 0
-        if "dealer" in self._kinds:
-            self._due = self._chance.sample(list(MISTAKES.values()), self._chance.randint(0, 4))
+        self._plan_hand()
         try:
             if self.rig.view.dealer:
                 dealer.seating.come_and_go()
@@ -97,6 +95,11 @@ class Soak:
         self._mend()
         self.hands += 1
 
+    def _plan_hand(self) -> None:
+        self._upset_street = 0
+        if "dealer" in self._kinds:
+            self._due = self._chance.sample(list(MISTAKES.values()), self._chance.randint(0, 4))
+
     def step(self) -> None:
         dealer = self.dealer
         dealer.look()
@@ -108,8 +111,7 @@ class Soak:
         elif mishap := self._mishap():
             self.faults[mishap.name] += 1
             dealer.clean = False
-            for _ in mishap.script(dealer):
-                pass
+            mishap.script(dealer).own_up(dealer)
         else:
             dealer.step()
 
@@ -118,7 +120,8 @@ class Soak:
         street = dealer.felt.street
         upset = self._mend_in or self._upset_street >= street > 2
         for mishap in self._due:
-            if upset and mishap.name != "typo":
+            beam_out = "sensor" in dict(self.rig.view.faults) and mishap.name == "premature_cards"
+            if upset and mishap.name != "typo" and not beam_out:
                 continue
             if mishap.when(dealer) and self._chance.random() < mishap.odds:
                 self._due.remove(mishap)

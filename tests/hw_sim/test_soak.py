@@ -76,6 +76,7 @@ def test_a_soak_and_a_live_table_never_share_a_folder(tmp_path):
 
 def hole_cards_shown(patch):
     patch.setattr(Deal, "face_up", lambda self, place: place.facing != "burn")
+    patch.setattr(Deal, "public", lambda self: {p: f.face for p, f in self.felt.faces.items()})
 
 
 def stacks_not_carried(patch):

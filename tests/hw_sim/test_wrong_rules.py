@@ -146,7 +146,7 @@ def test_the_judge_catches_a_wrong_rule(monkeypatch, plant):
     terms = replace(TERMS, house=plant.house, rake=plant.rake, verify_decks=False)
     with Rig(terms=terms) as rig:
         soak = Soak(rig, 0, "none")
-        while soak.hands < MOST_HANDS and not soak.judge.violations:
+        while soak.hands < MOST_HANDS and plant.caught not in " ".join(soak.judge.violations):
             soak.dealer.seating.wanted = plant.players
             soak.play_hand()
     assert soak.judge.violations, "not caught"

@@ -20,7 +20,7 @@ def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
 
 
 def test_so_do_hands_that_are_dealt_past_a_camera():
-    result = compare([6, 7], ["camera"])  # in both layouts
+    result = compare([5, 8], ["camera"])  # in both layouts
     assert (result["leaks"], result["read_otherwise"]) == ([], [])
     assert result["hole_cards_differed"] == 2
 

@@ -7,17 +7,6 @@ import { post } from "/static/link.js";
 
 const POLL = 70; // ms; the lamps change five times a second
 const LAMPS = ["turn", "hand", "chips"];
-/** @type {Record<string, string | undefined>} by the kind of step */
-const ADVICE = {
-  load: "The deck is shuffled and in the shoe. Press “Deal this street” to begin.",
-  deal: "Draw the cards from the shoe one by one, or press “Deal this street”.",
-  act: "Key each player's action on the screen, or with F, C and B on your keyboard.",
-  show: "Key each hand as shown or mucked.",
-  payout: "Compare the winning cards with the felt, and pay.",
-  reshuffle: "The stub is shuffled and back in the shoe. Confirm it on the screen.",
-  key_card: "Read the card off the felt, and key it.",
-  verify_deck: "“Deal this street” runs the whole deck through the shoe.",
-};
 
 const screen = byId("screen");
 
@@ -44,20 +33,11 @@ const places = Array.from({ length: 8 }, (_, i) => {
 byId("table").append(...places.map(({ element }) => element));
 
 /** @param {LaidCard} card */
-function laid({ face, down }) {
-  const element = card({ face });
+function laid({ face, down, mark }) {
+  const element = face ? card({ face }) : h("span.card.joker", { title: "Joker" }, h("b", "★"));
   element.classList.toggle("down", down);
+  if (mark) element.classList.add(mark);
   return element;
-}
-
-/**
- * @param {number} count
- * @param {string} label
- */
-function pile(count, label) {
-  if (!count) return null;
-  const backs = Array.from({ length: Math.min(count, 6) }, () => card({ up: false }));
-  return h(".pile", h(".cards", backs), label);
 }
 
 let beepsHeard = Infinity; // so that those from before this page was opened do not sound
@@ -68,16 +48,14 @@ function draw(scene) {
   for (const [i, seat] of scene.seats.entries()) {
     const { element, name, hand, lamps } = places[i];
     element.classList.toggle("empty", !seat.seated);
+    element.classList.toggle("amiss", seat.amiss);
     name.textContent = seat.name;
     redraw(hand, seat.cards, () => seat.cards.map(laid));
     for (const [lamp, lit] of seat.lamps.entries()) lamps[lamp].classList.toggle("lit", lit);
   }
-  const { common, burns, loose } = scene;
-  redraw(byId("middle"), [common, burns, loose], () => [
-    pile(burns, "Burns"),
-    common.length > 0 && h(".pile", h(".cards", common.map(laid)), "Common"),
-    pile(loose, "Not due"),
-  ]);
+  redraw(byId("middle"), scene.piles, () =>
+    scene.piles.map(({ name, cards }) => h(".pile", h(".cards", cards.map(laid)), name)),
+  );
   byId("stub").textContent = `Shoe · ${scene.shoe}`;
   byId("autoplay").ariaChecked = String(scene.autoplay);
   byId("autoplay").dataset.order = scene.autoplay ? "autoplay off" : "autoplay on";
@@ -85,7 +63,7 @@ function draw(scene) {
   for (const button of document.querySelectorAll(".chips button")) {
     button.ariaPressed = String(active.includes(button.getAttribute("data-order") ?? ""));
   }
-  tell(scene.news || (scene.autoplay ? "The simulated dealer is playing." : ADVICE[scene.step]));
+  tell(scene.news, scene.hint);
 
   if (scene.beeps > beepsHeard) {
     byId("buzzer").classList.add("sounding");
@@ -95,7 +73,10 @@ function draw(scene) {
   beepsHeard = scene.beeps;
 }
 
-const tell = (text = "") => redraw(byId("news"), text, () => text);
+/** @param {string} news */
+function tell(news, hint = "") {
+  redraw(byId("news"), [news, hint], () => [h("strong", news), " ", h("span", hint)]);
+}
 
 async function follow() {
   try {

@@ -6,8 +6,10 @@ from random import Random
 import pytest
 
 from firmware_bridge.faces import FACES
+from hw_sim.demo.hints import next_report
 from hw_sim.demo.room import Room
 from hw_sim.rig import Rig, offer, offers, press_for
+from hw_sim.shift.mishap import name_face
 from hw_sim.shift.soak import MISTAKES
 
 
@@ -42,32 +44,50 @@ def press(room, key, **answers):
 
 
 def assert_screen_is_felt(room):
-    for shown, real in zip(room.view.seats, room.scene()["seats"], strict=True):
+    scene = room.scene()
+    for shown, real in zip(room.view.seats, scene["seats"], strict=True):
         assert len(shown.cards) == len(real["cards"])
-        for card, on_felt in zip(shown.cards, real["cards"], strict=True):
-            assert card.face == (None if on_felt["down"] else on_felt["face"])
+        for slot, (card, on_felt) in enumerate(zip(shown.cards, real["cards"], strict=True)):
+            if slot < 6 or card.face:  # a seventh card that came face up is not put on the screen
+                assert card.face == (None if on_felt["down"] else on_felt["face"])
+    assert room.view.stub == scene["shoe"]
+
+
+def cards_of(scene):
+    return [card for group in (*scene["seats"], *scene["piles"]) for card in group["cards"]]
+
+
+def hinted(room):
+    dealer = room.dealer
+    return next_report(room.view, dealer.felt, dealer.sighting, dealer.floor_answers)
 
 
 def play_out(room):
-    """As a person would: the demo draws the cards, and every key is pressed on the screen."""
-    while (kind := room.view.step.kind) != "payout":
-        if kind in ("load", "deal", "still"):
+    """As a newcomer would: by the demo's hints and its felt, with every key on the screen."""
+    for _ in range(300):
+        scene, kind = room.scene(), room.view.step.kind
+        if report := hinted(room):
+            press(room, report.key, **report.answers)
+        elif room.view.stub is None:
+            return
+        elif "Deal this street" in scene["hint"] or kind == "still":
             run(room, "street")
             room.rig.wait(1.5)
-            continue
-        if kind == "key_card":
-            press(room, kind, card=room.dealer.asked_card())
-            continue
-        if kind == "act":
-            assert_screen_is_felt(room)
-        press(
-            room,
-            next(
-                k for k in ("all_in", "call", "show", "reshuffled", "done") if offer(room.view, k)
-            ),
-        )
-    assert_screen_is_felt(room)
-    press(room, "pay")
+            run(room, turns=1)
+        elif kind == "key_card":
+            [face] = [card["face"] for card in cards_of(scene) if card["mark"] == "asked"]
+            press(room, kind, card=face)
+        else:
+            if kind in ("act", "payout"):
+                assert_screen_is_felt(room)
+            keys = "all_in", "call", "fold", "bet", "show", "reshuffled", "done", "uphold", "pay"
+            press(room, next(key for key in (*keys, "play_on") if offer(room.view, key)))
+    raise AssertionError(f"still at {room.view.step.kind}")
+
+
+def make(room, mistake):
+    run(room, f"mistake {mistake}", 1)
+    until(room, lambda: not room.scene()["wanted"])
 
 
 def test_it_opens_ready_and_a_person_deals_hand_after_hand():
@@ -89,23 +109,86 @@ def test_the_lamps_and_buzzer_come_from_the_pins():
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_each_mistake_happens_and_autoplay_finishes_its_hand(name):
+def test_each_mistake_is_named_and_a_newcomer_can_follow_the_hints(name):
     with opened(1) as room:
-        run(room, f"mistake {name}", 1)
-        until(room, lambda: not room.scene()["wanted"])
-        assert room.news.startswith(MISTAKES[name].summary)
+        make(room, name)
+        scene = room.scene()
+        marked = [card["face"] for card in cards_of(scene) if card["mark"] == "amiss"]
+        seats = [seat for seat, each in enumerate(scene["seats"], 1) if each["amiss"]]
+        assert marked or seats or name in ("stray_read", "paid_too_soon")
+        assert all(f"seat {seat}" in scene["news"].lower() for seat in seats)
+        assert seats or all(name_face(face) in scene["news"] for face in marked)
+        assert scene["hint"]
+        play_out(room)
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_autoplay_finishes_the_hand_after_each_mistake(name):
+    with opened(2) as room:
+        make(room, name)
         hand = room.view.hand
         room.order("autoplay on")
         until(room, lambda: room.view.hand > hand)
 
 
+def layout(room):
+    scene = room.scene()
+    return [seat["cards"] for seat in scene["seats"]], scene["piles"], scene["shoe"]
+
+
 @pytest.mark.parametrize("acted", [0, 1])
-def test_the_felt_follows_a_ruling_that_the_person_asks_for(acted):
+@pytest.mark.parametrize("name", ["burn_missed", "burn_doubled", "upcard_to_wrong_seat"])
+def test_the_felt_follows_either_answer_and_its_undo(name, acted):
     with opened() as room:
-        run(room, "mistake burn_missed", 1)
-        until(room, lambda: not room.scene()["wanted"])
-        press(room, "burn_missed", acted=acted)
+        make(room, name)
+        report, before = hinted(room), layout(room)
+        press(room, report.key, **report.answers | {"acted": 1 - acted})
+        assert (layout(room) == before) == (not acted)  # cards stand only once someone has acted
+        press(room, "undo")
+        assert (layout(room), hinted(room)) == (before, report)
+        press(room, report.key, **report.answers | {"acted": acted})
         play_out(room)
+
+
+@pytest.mark.parametrize(
+    ("street", "key", "answers"),
+    [
+        (3, "exposed_hole", {"seat": 4, "nth": 1}),
+        (3, "boxed", {"draw": 4}),
+        (4, "boxed", {"draw": 2}),
+        (4, "burn_missed", {"acted": 0}),
+        (4, "burn_missed", {"acted": 1}),
+        (4, "burn_doubled", {"acted": 0}),
+        (4, "burn_doubled", {"acted": 1}),
+        (4, "one_too_many", {}),
+        (4, "premature", {"cards": 3}),
+        (4, "upcard_astray", {"street": 4, "seat": 1, "other": 5, "acted": 0}),
+        (4, "no_card", {}),
+        (4, "stuck_together", {}),
+        (4, "kill", {"seat": 2}),
+        (7, "seventh_up", {"seat": 4}),
+    ],
+)
+def test_the_felt_follows_the_ruling_on_a_mistake_that_was_never_made(street, key, answers):
+    with opened() as room:
+        press(room, "start")
+        while room.dealer.felt.street < street or room.view.step.kind != "act":
+            if room.view.step.kind == "act":
+                press(room, "all_in" if offer(room.view, "all_in") else "call")
+            else:
+                run(room, "step", 2)
+        press(room, key, **answers)
+        play_out(room)
+
+
+def test_deal_this_street_deals_after_a_player_has_gone_broke():
+    with opened() as room:
+        press(room, "recount", seat=2, amount=0)
+        if room.view.step.kind == "query":
+            press(room, "amount_is_right")
+        run(room, "street")
+        assert room.view.step.proof
+        assert len(cards_of(room.scene())) == 18
 
 
 def test_a_deck_can_be_enrolled_and_verified():
@@ -113,17 +196,18 @@ def test_a_deck_can_be_enrolled_and_verified():
         press(room, "enrol", deck="green")
         run(room, "street", 60)
         press(room, "save")
-        while room.view.deck != "green":
-            press(room, "other_deck")
+        press(room, "spare_deck", deck="green")
+        assert room.view.deck == "green"
         run(room, "street", 60)
         press(room, "verified")
+        press(room, "start")
         play_out(room)
 
 
 def any_answer(ask, chance):
     if ask.kind == "choice":
         return chance.choice(ask.options).value if ask.options else ""
-    return {"amount": 2000, "card": chance.choice(FACES), "text": "2"}[ask.kind]
+    return {"amount": 2000, "card": chance.choice(FACES), "time": "12:00"}.get(ask.kind, "2")
 
 
 @pytest.mark.parametrize("seed", range(6))

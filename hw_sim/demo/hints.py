@@ -1,0 +1,100 @@
+"""What a newcomer should do next, in the screen's own labels."""
+
+from collections.abc import Mapping
+
+from controller.display.texts import MENUS
+from controller.display.wire import language
+from controller.table.view import Ask, View
+from hw_sim.rig import STAFF, offer
+from hw_sim.shift.dealer import STREETS
+from hw_sim.shift.felt import Felt
+from hw_sim.shift.mishap import Report, Sighting, name_face, name_place
+from hw_sim.shift.rules import COMMON, Place, place_of
+
+_DEAL = "Press “Deal this street”, or draw the cards one by one."
+_BY_STEP = {
+    "load": "The deck is shuffled and in the shoe. Press “Deal this street” to begin.",
+    "seat_players": "Seat a player, or press “Deal this street” and the broke buy in again.",
+    "deal": _DEAL,
+    "act": "Key each player's action on the screen, or with F, C and B on your keyboard.",
+    "show": "Key each hand as shown or mucked.",
+    "payout": "Compare the winning cards with the felt, and pay.",
+    "reshuffle": "The stub is shuffled and back in the shoe. Say so on the screen.",
+    "ruling": "The cards on the felt lie as the ruling says. Say on the screen that it is done.",
+    "floor": f"Now you are the floor, whose PIN is {STAFF['Floor'][1]}.",
+    "count": "Count each seat's cards on the felt, and key the numbers.",
+    "verify_deck": "“Deal this street” runs the whole deck through the shoe.",
+}
+
+
+def asked_place(view: View) -> Place | None:
+    step = view.step
+    if step.kind != "key_card":
+        return None
+    return place_of(step.seat, step.slot or 0) if step.seat else COMMON
+
+
+def next_report(
+    view: View, felt: Felt, seen: Sighting | None, floor_answers: Mapping[str, int]
+) -> Report | None:
+    """The press that the felt calls for, if the step alone does not say."""
+    kind = view.step.kind
+    wanted = list(seen.reports[:1]) if seen else []
+    if kind == "floor" and floor_answers:
+        wanted.append(Report("uphold", floor_answers))
+    if kind == "relay":
+        wanted.append(Report("in_order"))
+    if view.held > len(felt.loose) and not _ahead(view, felt):
+        wanted.append(Report("no_card"))
+    if view.held and not _ahead(view, felt):
+        keys = "one_too_many", "premature", "set_aside", "catch_up"
+        wanted += [Report(key, {"cards": view.held}) for key in keys]
+    if kind == "deal" and not felt.due:
+        wanted.append(Report("street_is_out"))
+    return next((report for report in wanted if offer(view, report.key)), None)
+
+
+def _ahead(view: View, felt: Felt) -> bool:
+    return bool(view.street and felt.street > STREETS[view.street.template] and felt.out)
+
+
+def hint(view: View, felt: Felt, seen: Sighting | None, floor_answers: Mapping[str, int]) -> str:
+    if report := next_report(view, felt, seen, floor_answers):
+        return _how_to(report, view)
+    place = asked_place(view)
+    short = felt.due and not _ahead(view, felt) and place not in felt.cards
+    if short and view.step.kind in ("key_card", "act", "still"):
+        return f"The felt is still short of a card. {_DEAL}"
+    if place:
+        tap = (
+            f"Read {name_place(place)} off the felt, where it is ringed, and tap it on the screen."
+        )
+        return f"{tap} If the shoe read the same, the street shows." if view.step.proof else tap
+    return _BY_STEP.get(view.step.kind, "")
+
+
+def _how_to(report: Report, view: View) -> str:
+    spell, key = language(view.language, view.currency).spell, offer(view, report.key)
+    assert key
+    path = [spell(MENUS[menu]) for menu, offers in view.menus.items() if key in offers]
+    if key in view.choices:
+        path = []
+    path.append(spell(key.label))
+    asked = [ask for ask in key.asks if len(ask.options) != 1]  # the page skips the others
+    asks = [ask for ask in asked if ask.name in report.answers and ask.name != "acted"]
+    path += [_answer(ask, report.answers[ask.name], view) for ask in asks]
+    text = f"On the screen: {' › '.join(f'“{label}”' for label in path)}."
+    if any(ask.name == "acted" for ask in key.asks):
+        text += " Say yes or no to the last question, and watch the felt."
+    if key.needs == "floor":
+        text += f" The floor's PIN is {STAFF['Floor'][1]}."
+    return text
+
+
+def _answer(ask: Ask, value: int | str, view: View) -> str:
+    words = language(view.language, view.currency)
+    if ask.kind == "amount":
+        return words.money(int(value))
+    if ask.kind == "card":
+        return name_face(str(value))
+    return next((words.spell(each.label) for each in ask.options if each.value == value), "…")

@@ -1,0 +1,206 @@
+"""A dealer who deals by the felt and keys truthfully, but agrees to anything else."""
+
+from contextlib import suppress
+
+from controller.table.view import Offer
+from hw_sim.devices.shoe import SimCard
+from hw_sim.rig import Refused, Rig, pace_before
+from hw_sim.shift.dealer import ROUND_ENDERS, Dealer, Stuck
+from hw_sim.shift.players import Choice
+from hw_sim.shift.rules import Boards
+from hw_sim.shift.witness import Witness
+
+# These key a bet, a card, a count or a Show, so they are never pressed at random.
+TRUTHFUL = ("bet_big", "all_in_for", "more_behind", "key_card", "count", "show_seat")
+LONG_LOOK = 2.0  # seconds: enough for a street to show
+
+
+class CarelessDealer(Dealer):
+    def __init__(self, rig: Rig, seed: int = 0) -> None:
+        super().__init__(rig, seed)
+        self.witness = self.judge.witness = Witness()
+        self.haste = 0.0  # the odds of dealing on with no look at the screen
+        self.meddling = 0.0  # and of pressing a choice that could have been left alone
+        self.stub_known = True  # no answer may have been false, and no card too many is out
+        self._unkeyed: Choice | None = None  # a round's last act
+
+    def start_hand(self) -> None:
+        super().start_hand()
+        self.witness.clear()
+        self.haste = self.chance.choice([0, 0, 0.3, 0.9])
+        self.meddling = self.chance.choice([0, 0.1, 0.5])
+        self.stub_known, self._unkeyed = True, None
+
+    # The felt
+
+    @property
+    def _round_is_over(self) -> bool:
+        felt = self.felt
+        return felt.round.street == felt.street and not felt.turn
+
+    @property
+    def can_deal(self) -> bool:
+        felt = self.felt
+        return bool(felt.due) or (self._round_is_over and felt.street < 7 and len(felt.in_hand) > 1)
+
+    @property
+    def just_dealt(self) -> bool:
+        return self.felt.round.street < self.felt.street
+
+    def get_ready(self) -> None:
+        """Begin the next street if none is being dealt, and reshuffle if the stub is short."""
+        felt, shoe = self.felt, self.rig.shoe
+        if not felt.due:
+            self.witness.end(felt.street)
+            felt.begin_street(len(shoe.cards))
+            self.witness.expect(felt.street, len(felt.plan))
+        if felt.needs_reshuffle(len(shoe.cards)):
+            if self.clean and self.rig.on:
+                self.judge.reshuffle(self.view, len(shoe.cards))
+            self.reload()
+            if self.rig.on and self.offered("reshuffled"):
+                self.key("reshuffled")
+
+    def put_down(self, *cards: SimCard) -> None:
+        """Each goes where it is due. One too many is the next burn, and nobody is told."""
+        felt = self.felt
+        for card in cards:
+            if felt.due:
+                felt.lay(felt.due[0], card)
+            else:
+                felt.put_away(card)
+                self.stub_known = False
+        if not felt.due and self.just_dealt and len(felt.with_chips) < 2:
+            felt.open_betting(self._boards())  # and it is over at once
+        self.rig.settle()
+
+    def deal(self) -> None:
+        self.get_ready()
+        self.put_down(self.rig.shoe.pull())
+
+    def _boards(self) -> Boards:
+        """The players go by the screen where it is wrong, and nothing could have told it so."""
+        shown = self.judge.as_shown(self.view)
+        return {seat: shown.board(seat) for seat in self.felt.live}
+
+    # The screen
+
+    def look(self) -> None:
+        view, felt = self.view, self.felt
+        if view.stub is None or felt.due or self._unkeyed:
+            return
+        moved_on = view.step.kind in ("act", "show", "payout")
+        if moved_on or (self.screen_street or 0) > felt.street:
+            self.witness.end(felt.street)
+        if self._round_is_over:
+            felt.gather()
+
+    def step(self) -> None:
+        self.look()
+        if self.view.stub is None:
+            super().step()
+            return
+        if self.can_deal and self.chance.random() < self.haste:
+            self.clean &= self.view.step.kind in ("deal", "reshuffle")
+            self.deal()
+            return
+        # The screen may move on while the dealer waits, so all the waiting comes before the look.
+        self.rig.wait(pace_before("muck" if self.view.step.kind == "show" else "any"))
+        if self.view.step.kind == "act":
+            super().think()
+        self.look()
+        if self._choices and self.chance.random() < self.meddling:
+            self._choose_any()
+        else:
+            self._do_as_asked()
+
+    def think(self) -> None:
+        """`step` has done it."""
+
+    def _do_as_asked(self) -> None:
+        felt, step = self.felt, self.view.step
+        behind = (self.screen_street or 0) < felt.street + (not felt.due)
+        match step.kind:
+            case "count" | "ruling" | "all_in_or_more":
+                self.answer()
+            case "floor":
+                self.key("overrule")  # the floor looks at the felt, where all is well
+            case "reshuffle":
+                self._say_loaded()
+            case "key_card" if self.asked_place() in felt.cards:
+                self.key_card()
+            case "still":
+                self.pause(LONG_LOOK)
+            case "key_card" if step.facing == "common" and not self.can_deal:
+                self.key("no_common_card")
+            case "held" | "relay":
+                self._choose_any()
+            case "deal" if behind:
+                self._say_street_is_out()
+            case "act" if self._unkeyed:
+                choice, self._unkeyed = self._unkeyed, None
+                self.key_choice(choice)
+            case _ if self.can_deal:
+                self.deal()
+            case "act":
+                self._bet()
+            case "show":
+                self._check_round_is_over()
+                self.misled = self.judge.as_shown(self.view) is not felt
+                self.show_or_muck()
+            case "payout":
+                self._check_round_is_over()
+                self.pay()
+            case _:
+                self._check_round_is_over()
+                raise Stuck(f"the felt has no answer to “{step.words.template}”")
+
+    @property
+    def _choices(self) -> list[Offer]:
+        others = [each for each in self.view.choices if each.key not in (*TRUTHFUL, *ROUND_ENDERS)]
+        return [each for each in others if not each.needs and not each.refusal]
+
+    def _choose_any(self) -> None:
+        if not self._choices:
+            raise Stuck("the screen asks a question, and offers no answer")
+        chosen = self.chance.choice(self._choices)
+        answers = {ask.name: self.chance.choice(ask.options).value for ask in chosen.asks}
+        self.clean = self.stub_known = False
+        with suppress(Refused):  # the table may refuse what cannot be
+            self.key(chosen.key, **answers)
+
+    def _say_loaded(self) -> None:
+        """Yes, whether or not the stub on the felt is short."""
+        if self.can_deal:
+            self.get_ready()
+        if self.offered("reshuffled"):
+            if self.clean:
+                self.judge.reshuffle(self.view, len(self.rig.shoe.cards))
+            self.key("reshuffled")
+
+    def _say_street_is_out(self) -> None:
+        if self.clean:
+            self.judge.violation("the screen lost count with nothing wrong")
+        self.street_is_out()
+
+    def _bet(self) -> None:
+        felt, judge = self.felt, self.judge
+        if self.just_dealt or not felt.round.last_to_act:
+            felt.open_betting(self._boards())
+            if self.stub_known and not self.view.held:
+                judge.stub(self.view, len(self.rig.shoe.cards))
+        judge.cards(self.view)
+        self.check_turn()
+        if self.skips_ahead():
+            return
+        choice = self.choice()
+        if choice.key == "call" and self.closes_round and self.chance.random() < self.haste / 3:
+            self.move_chips(choice)
+            self._unkeyed = choice
+        else:
+            self.act(choice)
+
+    def _check_round_is_over(self) -> None:
+        if self.just_dealt:
+            self.felt.open_betting(self._boards())
+        self.check_turn()

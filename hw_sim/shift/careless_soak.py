@@ -1,0 +1,125 @@
+"""A shift with the careless dealer, in which anything may go wrong at any draw."""
+
+from collections.abc import Callable
+
+from firmware_bridge.signals import Signal
+from hw_sim.rig import Rig
+from hw_sim.shift import slips
+from hw_sim.shift.careless import LONG_LOOK, CarelessDealer
+from hw_sim.shift.soak import Faults, Soak
+
+# The odds at each step of a hand. A lone slip is the hardest to see, so most hands have few.
+SLIP_ODDS = (0, 0.02, 0.02, 0.05, 0.1, 0.3)
+# Of each slip that only a street's end allows, since a street has few such moments.
+END_ODDS = (0, 0, 0.3)
+FAULT_ODDS = (0, 0, 0, 0.01, 0.03)
+CUT_ODDS = (0, 0, 0, 0.005, 0.02)
+
+
+class TappedRig(Rig):
+    """One whose drivers can be overheard."""
+
+    tap: Callable[[Signal], None] | None = None
+
+    def _emit(self, signal: Signal) -> None:
+        if self.tap:
+            self.tap(signal)
+        super()._emit(signal)
+
+
+class CarelessSoak(Soak):
+    dealer: CarelessDealer
+
+    def __init__(self, rig: TappedRig, seed: int, faults: Faults) -> None:
+        super().__init__(rig, seed, faults, CarelessDealer(rig, seed))
+        rig.tap = self.dealer.witness.hear
+        self._slip_odds = self._fault_odds = self._cut_odds = 0.0
+        self._sticky_odds = self._extra_odds = 0.0
+        self._habits: list[slips.Slip] = []
+
+    def _plan_hand(self) -> None:
+        self._slip_odds = self._chance.choice(SLIP_ODDS) * ("dealer" in self._kinds)
+        self._sticky_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
+        self._extra_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
+        # With few kinds of slip in a hand, two that cancel meet with no third to give them away.
+        self._habits = self._chance.sample(
+            slips.ALL, self._chance.choice([1, 2, 3, len(slips.ALL)])
+        )
+        self._fault_odds = self._chance.choice(FAULT_ODDS) * ("device" in self._kinds)
+        self._cut_odds = self._chance.choice(CUT_ODDS) * ("power" in self._kinds)
+
+    def step(self) -> None:
+        dealer, chance = self.dealer, self._chance
+        dealer.look()
+        if self.rig.view.stub is None:
+            dealer.step()
+            return
+        self._device_fault()
+        # Most slips are made while dealing, and a few with the shoe at rest.
+        odds = self._slip_odds if dealer.can_deal or dealer.just_dealt else self._slip_odds / 4
+        if chance.random() < self._cut_odds:
+            self._power_cut()
+        elif slip := self._slip_at_the_end():
+            self._slip(slip)
+        elif chance.random() < odds:
+            self._slip()
+            self.rig.wait(chance.choice([0, 0, 0.5, LONG_LOOK]))
+        else:
+            dealer.step()
+
+    def _slip_at_the_end(self) -> slips.Slip | None:
+        dealer, due = self.dealer, len(self.dealer.felt.due)
+        if due == 1 and self._chance.random() < self._sticky_odds:
+            slip = slips.stuck_together
+        elif not due and dealer.just_dealt and self._chance.random() < self._extra_odds:
+            slip = slips.one_too_many
+        else:
+            return None
+        return slip if slip in slips.possible(dealer) else None
+
+    def _slip(self, slip: slips.Slip | None = None) -> None:
+        dealer = self.dealer
+        dealer.clean = False
+        if dealer.felt.due or (dealer.can_deal and self._chance.random() < 0.7):
+            dealer.get_ready()
+        possible = [each for each in slips.possible(dealer) if each in self._habits]
+        if not slip and not possible:
+            return
+        slip = slip or self._chance.choice(possible)
+        self.faults[slip.__name__] += 1
+        slip(dealer)
+        self.rig.settle()
+
+    def _device_fault(self) -> None:
+        """A step is one draw at most, so a fault may begin or end at any."""
+        sim = self.rig.sim
+        if self._mend_in:
+            self._mend_in -= 1
+            if not self._mend_in:
+                sim.mend()
+                self.rig.wait(self._chance.choice([0, 0.5]))
+        elif self._chance.random() < self._fault_odds:
+            name = self._chance.choice(sim.faults)
+            self.faults[name] += 1
+            sim.inject(name)
+            self.dealer.clean = False
+            self._mend_in = self._chance.randint(1, self._chance.choice([5, 30]))
+
+    def _power_cut(self) -> None:
+        dealer, rig = self.dealer, self.rig
+        dealer.clean = False
+        dealer.witness.power_cut()
+        rig.power_off()
+        dark = self._chance.choice([0, 1, 3, 12]) if dealer.can_deal else 0
+        self.faults["power_cut_while_dealing" if dark else "power_cut"] += 1
+        for _ in range(dark):
+            if self._chance.random() < self._slip_odds:
+                self._slip()
+            elif dealer.can_deal:
+                dealer.deal()
+        rig.wait(30)
+        rig.power_on()
+
+    def result(self) -> dict[str, object]:
+        unseen = {name: self.judge.unseen[name] for name in ("wrong_payouts", "burns_shown")}
+        return super().result() | {"unseen_slips": unseen}
