@@ -46,10 +46,10 @@ def next_step(table: Table) -> Step:
 
 
 def _interruption(deal: Deal) -> Step | None:
+    if deal.floor_call:  # before a count, which only makes sense of cards that were dealt in order
+        return floor.call_step(deal.floor_call)
     if deal.felt.counting:
         return count.COUNT_STEP
-    if deal.floor_call:
-        return floor.call_step(deal.floor_call)
     if deal.ruling:
         return ruling_step(deal.ruling)
     if deal.short_antes:

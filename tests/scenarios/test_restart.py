@@ -147,3 +147,15 @@ def test_a_count_that_agreed_can_be_made_again_until_the_next_draw(table):
     table.draw()
     assert "count_again" not in table.screen.keys
     assert finish(table) == CHECKED_DOWN
+
+
+def test_a_call_for_the_floor_is_answered_before_the_count(table):
+    up_to(table, 3)
+    table.draw(2)
+    table.press("report_misdeal", cause="wrong_first_seat")
+    restart(table)
+    assert table.screen.says == "Call the floor"
+    table.press("overrule")
+    count(table, 1, 1, 0)
+    follow(table)
+    assert finish(table) == CHECKED_DOWN

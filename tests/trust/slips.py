@@ -123,6 +123,9 @@ def record(case, kind):
             signals = tuple(replace(s, at=0) if isinstance(s, Draw | Stray) else s for s in heard)
             moves.append(Move(street, signals, tuple(lying.items())))
             heard.clear()
+        if moves[-1].street < street:  # the last street's extra cards were enough for all of it
+            lying = felt | {place: card.face for place, card in zip(due, out, strict=False)}
+            moves.append(Move(street, (), tuple(lying.items())))
         moves[-1] = moves[-1]._replace(ends_street=True)
         felt, out = lying, out[len(due) :]
     sim.close()
@@ -168,8 +171,9 @@ class Hand:
             for other in options if free else ():
                 if after := other():
                     self.play(after, departures - 1)
-            if (moment := habit()) is None:
-                return
+            if (after := habit()) is None:
+                break
+            moment = after
         self.found.append(("no way on", moment.story[:60]))
 
     def felt(self, moment):
@@ -197,10 +201,13 @@ class Hand:
         return True
 
     def unseen(self):
-        """Seventh street's last card was stuck to another, and the shoe saw a clean street."""
+        """A stuck card has shifted seventh street, and the shoe saw that street clean and whole."""
         signals = [s for move in self.moves if move.street == 7 for s in move.signals]
         clean = all(isinstance(s, Draw) and s.identity for s in signals)
-        stuck = any(street == 7 and "stuck" in name for street, _, name in self.case.slips)
+        sixths_last = 6, self.case.players  # the card stuck to it is seventh's burn
+        stuck = any(
+            "stuck" in s[2] and (s[0] == 7 or s[:2] == sixths_last) for s in self.case.slips
+        )
         return stuck and clean and len(signals) == self.case.players + 1
 
     def options(self, moment, step):
