@@ -7,6 +7,7 @@ from controller.table import proof
 from controller.table.commands import (
     ahead,
     betting,
+    conduct,
     count,
     dealing,
     floor,
@@ -142,7 +143,7 @@ def _dealer_keys(table: Table, step: Step) -> Iterator[Key]:
         yield from shoe.trouble_keys(table, street)
         yield from rulings.card_keys(deal, street, step)
         yield from dealing.miscount_keys(table, street)
-        yield from rulings.betting_keys(deal)
+        yield from conduct.conduct_keys(deal)
         yield from keying.rekey_keys(deal)
         yield from count.count_again_keys(deal)
     for key in seating.seat_keys(table):

@@ -1,4 +1,4 @@
-"""Mistakes that only the dealer can see, each offered while it can apply, and their rulings.
+"""Mistakes with the cards, each offered while it can apply, and their rulings.
 
 Any report may be false, so one that moves cards puts their street in doubt.
 """
@@ -6,20 +6,17 @@ Any report may be false, so one that moves cards puts their street in doubt.
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
-from controller.rules.betting import Act
 from controller.rules.dealing import LAST, STREETS, Place, place_of
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof
 from controller.table import ruling_words as words
-from controller.table.advance import advance, open_betting
 from controller.table.commands.base import Command, Key, ask_seat, ask_whether, mistake_key
 from controller.table.commands.dealing import name_place
 from controller.table.commands.keying import upcard_changed
 from controller.table.commands.shoe import flaw, put_away, take_up
 from controller.table.dealing import loose_cards, loose_street, misdeal_in_time, plan_for
 from controller.table.facts import Cause, Fact
-from controller.table.phase import Phase
-from controller.table.state import ACTIONS, WAGERS, Deal, Table
+from controller.table.state import Deal, Table
 from controller.table.view import Ask, Option, Step
 
 MISDEALS: dict[Cause, Words] = {
@@ -37,22 +34,12 @@ CAUSES: dict[Cause, Words] = {
     "wrong_count": say("Wrong number of cards"),
 }
 _CAUSE = Ask("cause", "choice", say("What happened?"), tuple(map(Option._make, MISDEALS.items())))
-_ACTED = ask_whether("acted", say("Has anyone acted since?"))
+ACTED = ask_whether("acted", say("Has anyone acted since?"))
 _NTH = Ask(
     "nth",
     "choice",
     say("Which card?"),
     (Option(0, say("The first card")), Option(1, say("The second card"))),
-)
-_ACT = Ask(
-    "act",
-    "choice",
-    say("What did the player do?"),
-    (
-        Option("fold", say("Fold")),
-        Option("call", say("Check/Call")),
-        Option("bet", say("Bet/Raise")),
-    ),
 )
 
 
@@ -62,9 +49,6 @@ class Done(Command):
 
 
 DONE_KEY = Key("done", "next", say("Done"), Done, undo=None)
-
-
-# Cards
 
 
 def card_keys(deal: Deal, street: int | None, step: Step) -> Iterator[Key]:
@@ -77,7 +61,7 @@ def card_keys(deal: Deal, street: int | None, step: Step) -> Iterator[Key]:
         asks = ask_seat(sorted({place.seat for place in laid})), _NTH
         yield mistake_key("exposed_hole", words.EXPOSED, ExposeHoleCard, *asks, urgent=proving)
     elif street and laid:
-        yield mistake_key("burn_missed", words.NO_BURN, partial(MissBurn, street), _ACTED)
+        yield mistake_key("burn_missed", words.NO_BURN, partial(MissBurn, street), ACTED)
     if street == 7 and (seats := [place.seat for place in laid if place.seat in live]):
         yield mistake_key("seventh_up", words.SEVENTH, ExposeSeventh, ask_seat(seats))
     yield from _surplus_keys(deal, street)
@@ -96,7 +80,7 @@ def _upcard_key(streets: frozenset[int], seats: tuple[int, ...], loose: bool) ->
     options = tuple(Option(street, STREETS[street]) for street in sorted(streets, reverse=True))
     asks = [Ask("street", "choice", say("Which street?"), options), *two_seats(seats)]
     if loose:
-        asks.append(_ACTED)
+        asks.append(ACTED)
     return mistake_key("upcard_astray", words.UPCARD, UpcardAstray, *asks)
 
 
@@ -113,7 +97,7 @@ def _surplus_keys(deal: Deal, street: int | None) -> Iterator[Key]:
         street -= 1
         laid = felt.street(street) + laid
     if street and street > 3 and len(laid) > 1:
-        yield mistake_key("burn_doubled", words.TWO_BURNS, partial(DoubleBurn, street), _ACTED)
+        yield mistake_key("burn_doubled", words.TWO_BURNS, partial(DoubleBurn, street), ACTED)
     if laid or felt.held:
         draw = _ask_draw(tuple(laid), len(felt.held))
         cards = (*(felt.lies[place] for place in laid), *felt.held)
@@ -281,74 +265,3 @@ class ExposeSeventh(Command):
         if seat in players and seat not in deal.exposed_seventh:
             yield facts.SeventhExposed(place)
         yield facts.RulingGiven("seventh_plays", seat)
-
-
-# Players
-
-
-def betting_keys(deal: Deal) -> Iterator[Key]:
-    betting = deal.betting
-    if len(betting.waiting) > 1:
-        asks = ask_seat(betting.waiting[1:]), _ACT
-        yield mistake_key("out_of_turn", words.OUT_OF_TURN, ActOutOfTurn, *asks, undo="chips")
-    if deal.phase is Phase.BETTING and deal.street == 3 and not proof.to_key(deal):
-        yield from _wrong_bring_in_keys(deal)
-    if betting.waiting and deal.clock is None:
-        yield mistake_key("clock", say("Clock called"), CallClock, undo="chips")
-    if not betting.over and (present := [s for s in betting.with_chips if s not in deal.absent]):
-        leaves = partial(SetAbsent, True)
-        yield mistake_key("absent", say("Player absent"), leaves, ask_seat(present), undo="chips")
-    if away := [seat for seat in betting.live if seat in deal.absent]:
-        returns = partial(SetAbsent, False)
-        yield Key("present", "wrong", say("Player is back"), returns, (ask_seat(away),))
-
-
-def _wrong_bring_in_keys(deal: Deal) -> Iterator[Key]:
-    betting = deal.betting
-    acted = {move.seat for move in deal.street_moves() if move.kind in ACTIONS}
-    if seats := sorted({*betting.with_chips, *acted} - deal.killed - {betting.opener}):
-        asks = [ask_seat(seats)]
-        if deal.count(ACTIONS) < 2:
-            asks.append(_ACTED)
-        yield mistake_key("wrong_bring_in", words.BRING_IN, WrongBringIn, *asks, undo="chips")
-
-
-class ActOutOfTurn(Command):
-    seat: int
-    act: Act
-
-    def decide(self, table: Table) -> Iterator[Fact]:
-        deal = table.playing
-        yield facts.ActedOutOfTurn(self.seat, self.act, deal.count(WAGERS))
-        ruling: facts.Ruling = "early_fold_binds" if self.act == "fold" else "early_act_binds"
-        yield facts.RulingGiven(ruling, self.seat, deal.betting.waiting[0])
-
-
-class WrongBringIn(Command):
-    seat: int
-    acted: int = 1
-
-    def decide(self, table: Table) -> Iterator[Fact]:
-        deal = table.playing
-        yield facts.StreetResumed(3)
-        if self.acted:
-            yield facts.StreetOut(3)
-            yield from open_betting(deal, self.seat)
-            yield facts.LeftTheBook()
-            yield facts.RulingGiven("bring_in_stands", self.seat)
-        else:
-            yield from advance(table)
-            yield facts.RulingGiven("bring_in_put_right", self.seat, deal.betting.turn or 0)
-
-
-class CallClock(Command):
-    def decide(self, table: Table) -> Iterator[Fact]:
-        yield facts.ClockCalled(table.playing.betting.waiting[0])
-
-
-class SetAbsent(Command):
-    absent: bool
-    seat: int
-
-    def decide(self, table: Table) -> Iterator[Fact]:
-        yield facts.Absent(self.seat, self.absent)
