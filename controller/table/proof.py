@@ -129,6 +129,13 @@ def miscounted(deal: Deal, street: int | None, cards: int) -> Iterator[Fact]:
         yield from reach_back(deal)
 
 
+def _came_up_short(deal: Deal, street: int) -> bool:
+    """It has more cards than the shoe can have seen. A card that went back was counted twice."""
+    signs = deal.evidence.signs_of(street)
+    more = sum(_EXPLAINS.get(seen, (0, 0))[1] for seen in signs) - 2 * signs.count("returned")
+    return deal.felt.miscounts.get(street, 0) > more
+
+
 def finger(deal: Deal, street: int | None) -> Iterator[Fact]:
     """A draw with no read is dropped. The clean reads may yet fill the street, and match."""
     if street and street not in deal.felt.closed:
@@ -179,7 +186,7 @@ def close_on_key(deal: Deal, place: Place) -> Iterator[Fact]:
             return
         yield facts.SignSeen(street, "mismatch")
     yield from doubt(deal, street)
-    if "mismatch" in deal.evidence.signs_of(street):
+    if "mismatch" in deal.evidence.signs_of(street) or _came_up_short(deal, street):
         yield from reach_back(deal)
     yield facts.StreetClosed(street)
 
@@ -195,6 +202,8 @@ def close_on_stillness(deal: Deal) -> Iterator[Fact]:
     street = deal.street
     if suspect(deal, street):
         yield from doubt(deal, street)
+        if _came_up_short(deal, street):
+            yield from reach_back(deal)
         yield facts.StreetClosed(street)
     else:
         yield facts.StreetProved(street, "count", _provable(deal, street))

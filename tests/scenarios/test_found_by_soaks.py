@@ -79,3 +79,26 @@ def test_a_reshuffle_that_could_not_help_is_not_asked_for_again_and_again(table)
     table.press("no_common_card")
     hand.key_cards()
     hand.pay()
+
+
+@pytest.mark.parametrize("stuck", [True, False])
+def test_a_card_pushed_back_does_not_explain_a_street_that_is_one_short(table, stuck):
+    hand = Hand(table, 2)
+    for _ in range(3):
+        hand.deal(burn=False)
+    hand.key_cards()
+    call_round(table)
+    hand.felt[1] += table.draw(2)[1:]
+    hand.felt[2] += table.mishap("stuck-together")[:1] if stuck else table.draw()  # and the burn
+    hand.key_cards()
+    call_round(table)
+    table.draw(1 if stuck else 2)
+    table.mishap("push-back")
+    table.press("pushed_back")
+    hand.deal(burn=False)
+    if stuck:
+        table.press("street_is_out")
+    table.press("key_card", card=hand.felt[2][4])
+    assert (table.screen.cards[2].split()[3] == "??") == stuck  # fourth street is keyed again
+    hand.key_cards()
+    assert table.screen.cards[2].split()[2:] == hand.felt[2][2:]

@@ -166,6 +166,8 @@ class PushedBack(Command):
         yield from _remove(deal, street, loose[back - 1 : back + 1], "back_in_shoe")
         if street and street not in deal.felt.closed:
             yield facts.CardsMoved(street)
+        elif street is None:  # during the betting, so the sign is the next street's
+            yield facts.Miscounted(proof.street_at_stake(deal), -2)
         yield from proof.miscounted(deal, street, -2)
 
 
@@ -180,6 +182,8 @@ class TwoAtOnce(Command):
         yield facts.CardRemoved(both, "miscounted")
         if street and street not in deal.felt.closed:
             yield from proof.miscounted(deal, street, 1)
+        else:
+            yield facts.Miscounted(proof.street_at_stake(deal), 1)
 
 
 class StuckTogether(Command):
