@@ -11,7 +11,7 @@ from hw_sim.demo.room import Room
 from hw_sim.demo.server import DemoScreen
 from hw_sim.rig import Rig
 from tests.browser.hands import Keypad
-from tests.browser.seated import Seated, SharedRig, open_table
+from tests.browser.seated import Seated, SharedRig, deal_eight, open_table
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 
@@ -26,6 +26,16 @@ def payout(browser):
         page.goto(screen.url)
         Seated(rig, Keypad(page)).play_to_the_payout()
         page.screenshot(path=IMAGES / "screen.png")
+
+
+def ahead(browser):
+    with SharedRig() as rig, Screen(rig, 0) as screen:
+        deal_eight(rig)
+        rig.key("call")
+        page = browser.new_page(viewport={"width": 800, "height": 480})
+        page.goto(screen.url)
+        page.locator("[data-key=bet_5]").hover()
+        page.screenshot(path=IMAGES / "ahead.png")
 
 
 def demo(browser):
@@ -46,4 +56,5 @@ if __name__ == "__main__":
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         payout(chromium)
+        ahead(chromium)
         demo(chromium)

@@ -6,7 +6,7 @@ from random import Random
 
 from playwright.sync_api import expect
 
-from hw_sim.rig import PACE, STAFF, Rig
+from hw_sim.rig import PACE, Rig
 from tests.browser.hands import showing
 
 STACKS = {1: 100, 2: 100, 3: 14, 5: 100}
@@ -65,10 +65,6 @@ class Seated:
             hand.menu("wrong", key)
             for value in tiles:
                 hand.tile(value)
-
-    def as_floor(self):
-        self.hand.digits(STAFF["Floor"][1])
-        self.hand.tile("Checked on the felt")
 
     def start(self):
         faces = " ".join(STREETS).split()

@@ -82,8 +82,8 @@ def test_a_misdeal_needs_the_floor_and_returns_the_antes(dealer, rig):
     dealer.hand.digits("0000")
     dealer.hand.tile("Routine")
     dealer.hand.refused("Wrong PIN")
-    with dealer.pressing():
-        dealer.as_floor()
+    with dealer.pressing() as hand:
+        hand.digits(STAFF["Floor"][1])  # the reason is kept
     expect(dealer.page.locator(".lines")).to_contain_text("give every chip back")
     assert {s.number: s.stack // 100 for s in rig.view.seats if s.stack} == STACKS
 
