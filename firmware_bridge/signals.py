@@ -20,6 +20,7 @@ class Draw:
     at: float
     identity: str | None = field(repr=False)
     doubt: Doubt | None = None
+    again: bool = field(default=False, compare=False)  # it showed a card of the last few draws
 
 
 @dataclass(frozen=True, slots=True)

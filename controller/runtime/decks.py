@@ -23,7 +23,7 @@ class TaggedDecks:
 
     def identify(self, draw: Draw) -> devices.Draw:
         if draw.identity is None:
-            return devices.Draw(None, doubt=draw.doubt)
+            return devices.Draw(None, doubt=draw.doubt, again=draw.again)
         for name, deck in self.decks.items():
             if face := deck.faces.get(draw.identity):
                 return devices.Draw(face, name)
@@ -57,7 +57,7 @@ class PlainDecks:
         return ("A", "B") if self.camera.design else ()
 
     def identify(self, draw: Draw) -> devices.Draw:
-        return devices.Draw(draw.identity, doubt=draw.doubt)
+        return devices.Draw(draw.identity, doubt=draw.doubt, again=draw.again)
 
 
 Decks = TaggedDecks | PlainDecks

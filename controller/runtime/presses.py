@@ -19,7 +19,9 @@ PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
 BEFORE_MUCK = 0.7  # Fold and Muck share a key too, and no player is asked and mucks so fast
 STALL = 0.25  # a press made while one turn of the loop takes longer was made blind
 
-STALLED = say("The table was busy: look, and press again")
+# Neither says to press again: the refused press may have doubled one that worked.
+STALLED = say("The table was busy: look before you press")
+MOVED_ON = say("The screen has moved on: look before you press")
 
 
 class Request(NamedTuple):
@@ -32,7 +34,7 @@ class Request(NamedTuple):
 def find_key(showing: Showing, press: Press) -> Key | Task:
     view = showing.view
     if press.prompt != view.prompt:
-        raise Refusal(say("The screen has moved on: look, and press again"))
+        raise Refusal(MOVED_ON)
     if press.key not in showing.keys:
         raise Refusal(say("Not now. {step}", step=view.step.words))
     return showing.keys[press.key]

@@ -54,4 +54,4 @@ class Timers:
 
     def countdown(self, now: float) -> int | None:
         due = self._due.get("tool", self._due.get("clock"))
-        return None if due is None else max(0, ceil(due - now))
+        return None if due is None else max(0, ceil(round(due - now, 3)))

@@ -126,6 +126,7 @@ class DeckCardPassed(Fact):
     """A card of a deck that is being verified. One of another deck has no read."""
 
     read: str | None = field(default=None, repr=False)
+    again: bool = False  # it passed a moment ago, so the shoe gave it no read either
 
 
 # Players and their chips

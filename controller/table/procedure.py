@@ -31,7 +31,8 @@ from controller.table.view import Step
 
 def next_step(table: Table) -> Step:
     if table.shift.frozen:
-        return Step("frozen", say("The floor has frozen the table"))
+        moves = () if table.deal else shift.chips_to_move(table.shift)
+        return Step("frozen", say("The floor has frozen the table"), moves)
     if table.query:
         return query.query_step(table, table.query)
     if table.deal is None:

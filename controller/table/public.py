@@ -15,7 +15,7 @@ from controller.table.commands.shift import verify_alarm
 from controller.table.payout import name_hand, name_pot, pot_views
 from controller.table.procedure import next_step
 from controller.table.records import Player, Shift
-from controller.table.state import ACTIONS, Deal, Table
+from controller.table.state import ACTIONS, AGAIN, Deal, Table
 from controller.table.turns import describe
 from controller.table.view import CardView, PotView, SeatState, SeatView, Share, View
 
@@ -41,9 +41,9 @@ def public_view(table: Table) -> View:
     if deal:
         return _in_play(view, deal, shift)
     if table.verifying:
-        alarm, passed = verify_alarm(table), len(set(table.verifying) - {None})
+        alarm, passed = verify_alarm(table), len(set(table.verifying) - {None, AGAIN})
         return view._replace(alarms=(alarm,) if alarm else (), progress=(passed, 52))
-    return _just_paid(view, shift)
+    return view if table.query else _just_paid(view, shift)
 
 
 @lru_cache(maxsize=64)

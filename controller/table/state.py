@@ -16,6 +16,7 @@ from controller.table.terms import Terms
 T = TypeVar("T")
 
 WAGERS = ("bet", "complete", "raise")
+AGAIN = "again"  # among the cards being verified, one that the shoe had only just read
 ACTIONS = ("bring_in", "check", "call", "fold", *WAGERS)
 
 

@@ -243,7 +243,7 @@ class Shoe:
                 self._stray(visit, visit.left)
         if verdict.out is not None:
             self._out.append(verdict.out)
-        self._signals.append(Draw(passage.cleared, verdict.identity, verdict.doubt))
+        self._signals.append(Draw(passage.cleared, verdict.identity, verdict.doubt, verdict.again))
         self._still = self._cleared = passage.cleared
         self._pending = None
 

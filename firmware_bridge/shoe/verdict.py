@@ -40,6 +40,7 @@ class Verdict:
     identity: str | None = field(default=None, repr=False)
     doubt: Doubt | None = None
     out: tuple[str, ...] | None = field(default=(UNSEEN,), repr=False)  # None if no card went
+    again: bool = False
 
 
 @dataclass(slots=True)
@@ -57,7 +58,7 @@ class Evidence:
             for earlier in self.out:
                 if visit.identity in earlier and visit.identity != CLASH:
                     last = visit.identity in self.out[-1]
-                    return Verdict(doubt="returned" if last else "unread", out=None)
+                    return Verdict(doubt="returned" if last else "unread", out=None, again=True)
         return None
 
     def unsure(self) -> Verdict:

@@ -142,7 +142,7 @@ class Bench(Station):
             refusal = self._remote.ask("/press", asdict(press))["refusal"]
             if not (refusal and refusal["template"].startswith(_BUSY)):
                 break
-            self.clock.sleep(0.5)  # a slow disk: the screen says to press again, and so we do
+            self.clock.sleep(0.5)  # a slow disk: the press did not count
         return refusal and str(refusal["text"])
 
     def push(self, button: Button, bouncing: bool) -> None:

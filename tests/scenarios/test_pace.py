@@ -188,6 +188,8 @@ class TestAnAmountFarFromTheRecord:
 
     def test_an_all_in_for_nothing_is_queried(self, table):
         betting_on(table, 3)
+        table.press("recount", seat=2, amount=13)
+        table.press("amount_is_right")
         table.press("all_in_for", amount=0)
         assert table.screen.says == "Seat 2 is all-in for $0?"
         assert table.screen.states[2] == "live"

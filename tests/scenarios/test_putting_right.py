@@ -101,6 +101,7 @@ def test_a_freeze_lasts_until_resume(table, power):
     table.press(power, seat=2, other=1, amount=1)
     restart(table)
     assert table.screen.kind == "frozen"
+    assert ("give every chip back" if power == "void" else "Move $1") in table.screen.text
     table.press("unfreeze")
     assert table.screen.kind == "load"
 

@@ -172,6 +172,15 @@ class TestVerifying:
         assert "Passed twice: A♠" in table.screen.details
         assert "passed twice" in table.refused("next")
 
+    @pytest.mark.parametrize("apart", [1, 5])
+    def test_a_double_close_behind_fails_the_deck_too(self, table, apart):
+        table.seat(STACKS)
+        table.stack("As")
+        table.draw(apart)
+        table.slip_in("As")
+        table.draw(53 - apart)
+        assert "passed twice" in table.refused("next")
+
     def test_checking_by_hand_over_an_alarm_needs_the_floor(self, table):
         table.seat(STACKS)
         assert table.screen.offer("by_hand")["needs"] is None

@@ -36,7 +36,7 @@ let standing = null;
 /** @type {Send} An open sheet waits for the answer, and closes if the press is accepted. */
 async function send(offer, press) {
   const sheet = currentSheet();
-  // The table would call it stale and say to press again, although the first one worked.
+  // The table would call it stale, although the first one worked.
   if (standing?.prompt === press.prompt && standing.key === press.key) {
     refuse(texts.page.doubled);
     return null;

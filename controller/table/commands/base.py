@@ -85,7 +85,8 @@ def query_if_far(table: Table, query: facts.AmountQueried) -> facts.AmountQuerie
     """Tips and miscounts make a stack drift, but seldom to under half of itself or over double."""
     less, more = sorted([query.amount, query.recorded])
     big_bet = (table.deal or table.shift).terms.stakes.big_bet
-    return query if more > 2 * less and more - less > 2 * big_bet else None
+    nothing_left = query.what == "all_in" and not query.amount
+    return query if more > 2 * less and (more - less > 2 * big_bet or nothing_left) else None
 
 
 _WHICH_SEAT = say("Which seat?")

@@ -91,7 +91,7 @@ def _reshuffle_step(deal: Deal, places: list[Place]) -> Step:
     if short_stub(deal, places):
         burns = len(felt.burns)
         steps.append(say_n("Take the {n} burn card", "Take the {n} burn cards", n=burns))
-    steps += [say("Shuffle them with the stub"), say("Load the shoe, then press “Loaded”")]
+    steps += [say("Shuffle with the stub"), say("Load the shoe, then press “Loaded”")]
     return Step("reshuffle", say("Reshuffle the stub"), tuple(steps))
 
 

@@ -50,6 +50,7 @@ class Draw(Command):
     face: str | None
     deck: str | None = None  # a camera cannot tell
     doubt: Doubt | None = None
+    again: bool = False  # it showed a card of the last few draws
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.deal
@@ -79,6 +80,8 @@ class Draw(Command):
         if deck := verifying(table.shift):
             if self.doubt == "foreign" or self.deck not in (None, deck):
                 yield facts.DeckCardPassed()
+            elif self.again:  # pushed back, or a double close behind
+                yield facts.DeckCardPassed(again=True)
             elif self.face:
                 yield facts.DeckCardPassed(self.face)
 

@@ -1,6 +1,5 @@
 """Between hands: signing in, verifying a deck, the time charge, and starting the next hand."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -11,7 +10,7 @@ from controller.table.commands.base import Command, Key, Stamp, cash, incident
 from controller.table.facts import Fact
 from controller.table.payout import give_back, paid_seats
 from controller.table.records import Closing, Shift
-from controller.table.state import Table
+from controller.table.state import AGAIN, Table
 from controller.table.view import Ask, Option, Step
 from firmware_bridge.faces import FACES
 
@@ -56,7 +55,7 @@ def between_step(table: Table) -> Step:
         return SIGN_IN_STEP
     if not shift.decks:
         return Step("verify_deck", say("Enrol a deck"))
-    after = _after(shift)
+    after = chips_to_move(shift)
     if deck := verifying(shift):
         words = say("Verify deck “{deck}”", deck=deck)
         return Step("verify_deck", words, (*after, *_verifying(table.verifying)))
@@ -71,7 +70,7 @@ def between_step(table: Table) -> Step:
     return Step("load", words, (*after, *antes))
 
 
-def _after(shift: Shift) -> tuple[Words, ...]:
+def chips_to_move(shift: Shift) -> tuple[Words, ...]:
     """Every chip that must move before the next hand."""
     last, steps = shift.last, []
     if last and last.void:
@@ -128,13 +127,13 @@ def _verifying(passed: tuple[str | None, ...]) -> Iterator[Words]:
 
 
 def _twice(passed: tuple[str | None, ...]) -> list[str]:
-    return [face for face, times in Counter(passed).items() if face and times > 1]
+    return [face for face in FACES if passed.count(face) > 1]
 
 
 def verify_alarm(table: Table) -> Words | None:
     if None in table.verifying:
         return say("A card is not of this deck: take it out, and start again")
-    if _twice(table.verifying):
+    if AGAIN in table.verifying or _twice(table.verifying):
         return say("A card passed twice: look for a double, and start again")
     return None
 

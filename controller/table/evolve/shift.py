@@ -8,7 +8,7 @@ from controller.rules.hand import Hand
 from controller.table import facts
 from controller.table.felt import Evidence
 from controller.table.records import Books, HandRecord, Moved, Owed, Player
-from controller.table.state import Deal, Snapshot, Table, clone
+from controller.table.state import AGAIN, Deal, Snapshot, Table, clone
 
 # Each kind of cash: its line in the books, and whether it adds to the stack or takes from it.
 _CASH = {
@@ -57,8 +57,8 @@ def enter(table: Table, fact: facts.Fact) -> bool:
         case facts.DecksVerified(decks):
             _change(table, verified=decks)
             table.verifying = ()
-        case facts.DeckCardPassed(face):
-            table.verifying += (face,)
+        case facts.DeckCardPassed(face, again):
+            table.verifying += (AGAIN if again else face,)
         case facts.PlayerSat(seat, player, name):
             _seat(table, seat, Player(player, name))
             _change(table, last_player=player)
