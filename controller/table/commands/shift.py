@@ -55,7 +55,7 @@ def between_step(table: Table) -> Step:
         return SIGN_IN_STEP
     if not shift.decks:
         return Step("verify_deck", say("Enrol a deck"))
-    after = chips_to_move(shift)
+    after = () if table.verifying else chips_to_move(shift)  # the count takes the pots' place
     if deck := verifying(shift):
         words = say("Verify deck “{deck}”", deck=deck)
         return Step("verify_deck", words, (*after, *_verifying(table.verifying)))
