@@ -118,10 +118,10 @@ class Dealer:
                 raise Stuck("the screen went on with cards still to deal")
             self.misled = bool(self.late_reports)
             felt.open_betting(self._boards())
-            if view.step.kind == "act":
-                self.judge.stub(view, len(self.rig.shoe.cards))
-                if not self.misled:
-                    self.judge.cards(view)
+            if view.step.kind == "act" and not self.misled:
+                self.judge.cards(view)
+        if view.step.kind == "act" and not view.held:  # a held draw is yet to be explained
+            self.judge.stub(view, len(self.rig.shoe.cards))
         self.check_turn()
 
     def check_turn(self) -> None:
