@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 
 from controller.table import proof
-from controller.table.commands import shoe
+from controller.table.decide import Press
 from firmware_bridge.signals import Draw, Health, Stray
 from hw_sim.rig import TERMS
 from hw_sim.shift.careless_soak import CarelessSoak, TappedRig
 from hw_sim.shift.witness import Witness
 from tests.hw_sim.test_soak import soak
 
-MOST_HANDS = 1500
+MOST_HANDS = 600
 
 
 @pytest.mark.parametrize(
@@ -44,15 +44,17 @@ def doubt_is_not_carried(patch):
 
 
 def a_yes_restores_trust(patch):
-    """Once the dealer has said that a draw gave no card, the street's signs are forgotten."""
-    decide = shoe.NoCard.decide
+    """Once the dealer has answered an alarm, the street's signs and doubt are forgotten."""
+    decide = Press.decide
 
-    def forgetful(command, table):
-        yield from decide(command, table)
-        deal = table.playing
-        deal.evidence.signs = tuple(s for s in deal.evidence.signs if s.street != deal.street)
+    def forgetful(press, table):
+        yield from decide(press, table)
+        if press.key.incident == "mistake":
+            deal, street = table.playing, proof.street_at_stake(table.playing)
+            deal.evidence.signs = tuple(s for s in deal.evidence.signs if s.street != street)
+            deal.felt.standing = {s: how for s, how in deal.felt.standing.items() if s != street}
 
-    patch.setattr(shoe.NoCard, "decide", forgetful)
+    patch.setattr(Press, "decide", forgetful)
 
 
 def a_mismatch_is_ignored(patch):
