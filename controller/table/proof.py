@@ -91,6 +91,18 @@ def drawn(deal: Deal, doubt: Doubt | None) -> Iterator[Fact]:
         # Once someone has acted, a card that is not due is only dealt before the keys.
         acted = deal.acted and not deal.dealing
         yield from sign(deal, "unwatched" if acted else "too_many")
+    yield from _after_the_last_card(deal)
+
+
+def strayed(deal: Deal) -> Iterator[Fact]:
+    yield facts.SignSeen(street_at_stake(deal), "stray")
+    yield from _after_the_last_card(deal)
+
+
+def _after_the_last_card(deal: Deal) -> Iterator[Fact]:
+    """In a run-out no keyed bet marks where seventh street ends, so a later sign falls on it."""
+    if deal.betting.over and 7 in deal.felt.closed and loose_street(deal) == 7:
+        yield from doubt(deal, 7)
 
 
 # Doubt

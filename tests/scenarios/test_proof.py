@@ -196,6 +196,20 @@ def test_a_finger_just_after_a_street_has_shown_leaves_it_shown(table):
     assert asked(table) == (3, 4, True)
 
 
+@pytest.mark.parametrize("slip", ["finger", "stray"])
+def test_trouble_after_a_run_out_has_its_seventh_cards_keyed(table, slip):
+    all_in_on_third(table)
+    for _ in 4, 5, 6, 7:
+        table.deal()
+    assert table.screen.kind == "show"
+    table.mishap(slip)
+    if slip == "finger":
+        table.press("no_card")
+    to_payout(table)
+    assert keyed(table) >= SEVENTH
+    assert table.screen.cards == HANDS
+
+
 def test_matching_doors_do_not_restore_trust_after_two_slips_that_cancel(table):
     up_to(table, 3)
     table.mishap("finger")

@@ -208,7 +208,8 @@ class Hand:
         stuck = any(
             "stuck" in s[2] and (s[0] == 7 or s[:2] == sixths_last) for s in self.case.slips
         )
-        return stuck and clean and len(signals) == self.case.players + 1
+        burned_early = self.case.slips.count((6, self.case.players + 1, "one too many"))
+        return stuck and clean and len(signals) + burned_early == self.case.players + 1
 
     def options(self, moment, step):
         """What the dealer can do now, with the habit first."""

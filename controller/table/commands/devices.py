@@ -112,7 +112,7 @@ class Stray(Command):
             yield from proof.sign(deal, "sensor")
         else:
             yield incident(table, "shoe", STRAYED)
-            yield facts.SignSeen(proof.street_at_stake(deal), "stray")
+            yield from proof.strayed(deal)
 
 
 class ChangeDevice(Command):
