@@ -48,7 +48,7 @@ class Betting:
 
     def copy(self) -> "Betting":
         twin = object.__new__(Betting)
-        vars(twin).update(vars(self))
+        twin.__dict__ = {**vars(self)}
         twin.paid, twin.stacks, twin.bets = dict(self.paid), dict(self.stacks), dict(self.bets)
         twin.live, twin.waiting, twin.acted = list(self.live), list(self.waiting), set(self.acted)
         twin.open_folds, twin.moves = list(self.open_folds), list(self.moves)

@@ -4,7 +4,9 @@ A seat's three lamps are its turn, its hand and its chips. Place and rhythm tell
 colour alone.
 """
 
-from controller.table.view import SeatView, Step, View
+from functools import cache
+
+from controller.table.view import SeatState, View
 from firmware_bridge.gpio.panel import Lamp, Sound
 
 _ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query")
@@ -12,8 +14,12 @@ _ALARMS = ("floor", "frozen", "halted")
 
 
 def lamps(view: View) -> list[Lamp]:
-    alarm = alarmed(view)
-    return [lamp for seat in view.seats for lamp in _seat(seat, view.step, alarm)]
+    alarm, step = alarmed(view), view.step
+    lit: list[Lamp] = []
+    for seat in view.seats:
+        its_step = step.kind if step.seat == seat.number else None
+        lit += _seat(seat.state, seat.high, seat.low, its_step, alarm)
+    return lit
 
 
 def sound(old: View, new: View) -> Sound | None:
@@ -27,14 +33,17 @@ def alarmed(view: View) -> bool:
     return bool(view.alarms) or view.step.kind in _ALARMS
 
 
-def _seat(seat: SeatView, step: Step, alarm: bool) -> tuple[Lamp, Lamp, Lamp]:
+@cache
+def _seat(
+    state: SeatState, high: bool, low: bool, its_step: str | None, alarm: bool
+) -> tuple[Lamp, Lamp, Lamp]:
     turn = hand = chips = Lamp.OFF
-    if step.seat == seat.number:
-        turn = Lamp.SLOW if step.kind in _ASKED else Lamp.ON  # to act, or next card here
-    if seat.high or seat.low:
-        hand = Lamp.SLOW if seat.high else Lamp.OFF
-        chips = Lamp.SLOW if seat.low else Lamp.OFF
-    elif seat.state in ("live", "all_in"):
+    if its_step:
+        turn = Lamp.SLOW if its_step in _ASKED else Lamp.ON  # to act, or next card here
+    if high or low:
+        hand = Lamp.SLOW if high else Lamp.OFF
+        chips = Lamp.SLOW if low else Lamp.OFF
+    elif state in ("live", "all_in"):
         hand = Lamp.ON
-        chips = Lamp.ON if seat.state == "all_in" else Lamp.OFF
+        chips = Lamp.ON if state == "all_in" else Lamp.OFF
     return turn, hand, Lamp.FAST if alarm else chips

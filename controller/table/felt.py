@@ -36,7 +36,7 @@ class Card:
         return self.doubt in ("unread", "blind")
 
 
-@dataclass
+@dataclass(slots=True)
 class Evidence:
     """What the shoe and the table have seen in this hand. Undo takes none of it back."""
 
@@ -52,7 +52,7 @@ class Evidence:
         return [seen.sign for seen in self.signs if seen.street == street]
 
 
-@dataclass
+@dataclass(slots=True)
 class Felt:
     lies: dict[Place, int] = field(default_factory=dict)  # each card's number, in order of laying
     held: tuple[int, ...] = ()  # drawn when none was due

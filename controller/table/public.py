@@ -28,7 +28,7 @@ def public_view(table: Table) -> View:
     terms = deal.terms if deal else shift.terms
     view = View(
         next_step(table),
-        tuple(_waiting(seat, shift.players.get(seat)) for seat in range(1, MAX_SEATS + 1)),
+        tuple([_waiting(seat, shift.players.get(seat)) for seat in range(1, MAX_SEATS + 1)]),
         keys={},
         faults=tuple(shift.faults.items()),
         hand=shift.hands,
@@ -162,7 +162,7 @@ def _notes(deal: Deal, public: dict[Place, str]) -> dict[int, Words]:
     live = deal.betting.live
     moves = deal.street_moves() if deal.betting.waiting else []
     notes = {m.seat: describe(m) for m in moves if m.kind in ACTIONS and m.seat in live}
-    notes |= dict.fromkeys(deal.absent.intersection(live), say("Absent"))
+    notes |= {seat: say("Absent") for seat in deal.absent if seat in live}
     for seat in deal.hand.tabled:
         faces = [face for p, face in public.items() if p.seat == seat or p.facing == "common"]
         if len(faces) == 7:
@@ -176,7 +176,15 @@ def _pots(deal: Deal) -> tuple[PotView, ...]:
     gathered = {seat: paid - betting.bets.get(seat, 0) for seat, paid in betting.paid.items()}
     # Whoever can still bet will reach the top pot, so only an all-in closes one.
     closing = [seat for seat in betting.live if not betting.stacks[seat]]
-    pots = build_pots(gathered, [*closing, max(betting.live, key=gathered.__getitem__)])
+    top = max(betting.live, key=gathered.__getitem__)
+    return _named_pots(tuple(gathered.items()), (*closing, top))
+
+
+@lru_cache(maxsize=8)  # they change only between streets
+def _named_pots(
+    gathered: tuple[tuple[int, int], ...], seats: tuple[int, ...]
+) -> tuple[PotView, ...]:
+    pots = build_pots(dict(gathered), seats)
     return tuple(PotView(name_pot(i, len(pots)), pot.amount) for i, pot in enumerate(pots))
 
 

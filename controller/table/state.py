@@ -1,7 +1,10 @@
 """The whole state of a table. Only `evolve` writes it, and always to a copy."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cache
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from controller.rules.betting import Act, Betting
 from controller.rules.dealing import Place
@@ -22,12 +25,17 @@ ACTIONS = ("bring_in", "check", "call", "fold", *WAGERS)
 
 def clone(thing: T) -> T:
     """A shallow copy. `copy.copy` takes five times as long, and every command needs several."""
-    twin = object.__new__(type(thing))
-    vars(twin).update(vars(thing))
+    kind: Any = type(thing)
+    twin: T = kind(*_values_of(kind)(thing))
     return twin
 
 
-@dataclass
+@cache
+def _values_of(kind: Any) -> Callable[[Any], tuple[Any, ...]]:
+    return attrgetter(*(each.name for each in fields(kind)))
+
+
+@dataclass(slots=True)
 class Deal:
     """The hand in play."""
 
@@ -120,7 +128,7 @@ class Snapshot(NamedTuple):
     cash: tuple[facts.Cash, ...] = ()  # entered since
 
 
-@dataclass
+@dataclass(slots=True)
 class Table:
     shift: Shift
     deal: Deal | None = None

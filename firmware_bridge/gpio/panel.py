@@ -29,8 +29,8 @@ SOUNDS: dict[Sound, tuple[float, ...]] = {
 }
 
 
-class Lamp(Enum):
-    """Each value is one bar. All lamps keep one time, so none can flash faster."""
+class Lamp(tuple[int, ...], Enum):
+    """Each is one bar. All lamps keep one time, so none can flash faster."""
 
     OFF = (0, 0, 0, 0, 0, 0)
     ON = (1, 1, 1, 1, 1, 1)
@@ -92,7 +92,7 @@ class Panel:
                 for i, (old, new) in enumerate(zip(self._lamps, lamps, strict=True)):
                     # From one blink to the other it waits for the beat, or it would add a flash.
                     if new is not old and not (old in _BLINKS and new in _BLINKS):
-                        self._lit[i] = new.value[self._beat]
+                        self._lit[i] = new[self._beat]
                 self._lamps = tuple(lamps)
                 self._latch()
 
@@ -117,7 +117,7 @@ class Panel:
                 return []
             if (beat := int(now / BEAT) % BAR) != self._beat:
                 self._beat = beat
-                self._lit = [lamp.value[beat] for lamp in self._lamps]
+                self._lit = [lamp[beat] for lamp in self._lamps]
                 self._latch()
             while self._toggles and now >= self._toggles[-1]:
                 self._toggles.pop()

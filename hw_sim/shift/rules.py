@@ -6,6 +6,7 @@ wrong, and never be caught. Only `brings_in` and `best_board` differ between stu
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from controller.rules.house import House
@@ -30,6 +31,7 @@ class Place(NamedTuple):
 COMMON = Place(7, "common")
 
 
+@cache
 def place_of(seat: int, slot: int) -> Place:
     facing: Facing = "up" if slot in SLOTS[UPCARDS] else "down"
     return Place(max(3, slot + 1), facing, seat, slot)

@@ -23,7 +23,8 @@ def _skipped(betting: Betting) -> Act:
 
 
 def ahead_keys(deal: Deal) -> Iterator[Key]:
-    betting, skipped = deal.betting.copy(), list[Move]()
+    betting = deal.betting.copy()
+    skipped: list[Move] = []
     while betting.waiting:
         seat, act = betting.waiting[0], _skipped(betting)
         # An absent or bound player is keyed in turn, unless skipping does the same.
