@@ -170,6 +170,11 @@ def suspect(deal: Deal, street: int) -> bool:
     return after_doubt or bool(deal.evidence.signs_of(street)) or in_doubt(deal, street)
 
 
+def stub_in_doubt(deal: Deal) -> bool:
+    """Whether an answer, which may have been false, has gone into the count of the stub."""
+    return bool(deal.felt.aside) or "doubt" in deal.felt.standing.values()
+
+
 # Closing a street
 
 
@@ -180,6 +185,8 @@ def last_upcard(deal: Deal) -> Place | None:
     """
     street = deal.street
     upcards = [place for place in places_of(deal, street) if place.facing in ("up", "common")]
+    if upcards and upcards[-1].facing == "common" and stub_in_doubt(deal):
+        return upcards[-1]  # if the stub is not so short, that draw was the first seat's down card
     # With the betting over, no keyed bet marks where one street ends and the next begins.
     if upcards and (street == 3 or deal.betting.over or suspect(deal, street)):
         return upcards[-1]

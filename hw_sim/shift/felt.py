@@ -106,6 +106,7 @@ class Felt:
         called, most = sorted([0, 0, *self.bets.values()])[-2:]
         if most > called:
             self.put_in(max(self.bets, key=self.bets.__getitem__), called - most)
+            self.round.to_match = called
         self.bets = {}
 
     # Cards

@@ -71,6 +71,15 @@ def test_a_stub_that_only_seems_too_short_for_seven_cards_is_no_dead_end(table, 
     hand.pay()
 
 
+def test_a_down_card_is_not_shown_as_a_common_card_that_only_seems_due(table):
+    hand = through_sixth_street(table, fingers=2)
+    table.reshuffle(hand.burns)
+    _, down_card = table.draw(2)
+    table.wait(3)
+    assert table.screen.says == "Key the common card"
+    assert down_card not in table.seen
+
+
 def test_a_reshuffle_that_could_not_help_is_not_asked_for_again_and_again(table):
     hand = through_sixth_street(table, fingers=12)
     assert (table.screen.kind, table.screen.stub) == ("deal", 0)

@@ -122,13 +122,12 @@ def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
             yield _MISCOUNTED._replace(where="choice", label=say("The street is out"))
         else:
             yield _MISCOUNTED
-    if dealing and deal.street not in felt.begun and "doubt" in felt.standing.values():
+    if dealing and deal.street not in felt.begun and proof.stub_in_doubt(deal):
         fewest = max(1, felt.stub - _STUB_ERROR)
         counts = range(fewest, fewest + 2 * _STUB_ERROR + 1)
         ask = ask_number("cards", say("How many cards are in the shoe?"), counts)
         yield mistake_key("count_stub", say("The stub's count is wrong"), CountStub, ask)
-    if street == 7 and felt.aside and plan_for(deal, 7).common:
-        # The stub seemed too short only by the cards that were said to be set aside.
+    if street == 7 and proof.stub_in_doubt(deal) and plan_for(deal, 7).common:
         yield mistake_key("no_common_card", say("Each hand got a seventh card"), NoCommonCard)
 
 
