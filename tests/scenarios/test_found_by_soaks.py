@@ -80,6 +80,19 @@ def test_a_down_card_is_not_shown_as_a_common_card_that_only_seems_due(table):
     assert down_card not in table.seen
 
 
+def test_a_run_out_from_the_antes_can_be_counted_before_third_street_is_proved(table):
+    hand = Hand(table, 2)
+    table.press("ante_all_in", seat=1, amount=1)
+    table.press("amount_is_right")
+    for card in range(7):
+        hand.deal(burn=card > 2)
+    table.cut_power()
+    table.restore_power()
+    table.press("count", seat1=7, seat2=7, burned=0)
+    hand.key_cards()
+    hand.pay()
+
+
 def test_a_reshuffle_that_could_not_help_is_not_asked_for_again_and_again(table):
     hand = through_sixth_street(table, fingers=12)
     assert (table.screen.kind, table.screen.stub) == ("deal", 0)

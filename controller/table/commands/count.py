@@ -20,10 +20,15 @@ _COMMON = Place(7, "common")
 _OUT_OF_ORDER = say("Cards go out in order, so that cannot be. Count again")
 
 
+def _running_out(deal: Deal) -> bool:
+    """No later street can be bet, even if this one has not been opened or its last call keyed."""
+    return len(deal.betting.with_chips) < 2
+
+
 def _furthest(deal: Deal) -> int:
     """The last street that can be out: it is dealt only after the betting on the one before."""
     laid = max((place.street for place in deal.felt.lies), default=3)
-    return 7 if deal.betting.over else min(7, max(laid, deal.street + 1))
+    return 7 if _running_out(deal) else min(7, max(laid, deal.street + 1))
 
 
 def count_key(deal: Deal) -> Key:
@@ -33,7 +38,7 @@ def count_key(deal: Deal) -> Key:
         ask_number(f"seat{seat}", say("How many cards does seat {seat} hold?", seat=seat), counts)
         for seat in deal.hand.dealt_to
     ]
-    run_out_runs_short = deal.betting.over and len(deal.hand.dealt_to) == 8
+    run_out_runs_short = _running_out(deal) and len(deal.hand.dealt_to) == 8
     if run_out_runs_short or (deal.betting.street == 6 and plan_for(deal, 7).common):
         asks.append(ask_whether("common", say("Is the common card out?")))
     asks.append(ask_whether("burned", say("Is a card burned for a street not yet begun?")))
