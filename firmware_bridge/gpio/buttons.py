@@ -1,46 +1,75 @@
-"""From the levels of bouncing switches to one push a press."""
+"""From the levels of bouncing switches to one push a press.
+
+A press counts when the button comes up. As it goes down, a finger looks just like a short circuit.
+"""
 
 from collections.abc import Sequence
+from math import inf
 from typing import get_args
 
 from firmware_bridge.signals import Button, Health, Push, Signal
 
 BUTTONS: tuple[Button, ...] = get_args(Button)
 SETTLE = 0.02  # seconds at one level; most switches bounce for less than half of that
-STUCK = 5.0
+STUCK = 0.9  # down for so long, it is no press
+FREED = 1.0  # a stuck button must stay up for so long, since one is freed by poking at it
+
+
+class _Switch:
+    def __init__(self, level: int, now: float) -> None:
+        self.level = level
+        self.changed = now
+        self.down_since = None if level else now
+        self.pressed = False  # one that is down from the start is nobody's press
+        self.stuck = False
+
+    @property
+    def due(self) -> float:
+        if bool(self.level) != (self.down_since is None):
+            return self.changed + SETTLE
+        if self.down_since is None:
+            return self.changed + FREED if self.stuck else inf
+        return inf if self.stuck else self.down_since + STUCK
+
+    def scan(self, level: int, now: float) -> float | None:
+        """When the press began, if one has just ended."""
+        if level != self.level:
+            self.level, self.changed = level, now
+        elif now >= self.due:
+            if level and self.down_since is not None:
+                since, self.down_since = self.down_since, None
+                if self.pressed and not self.stuck and self.changed - since < STUCK:
+                    return since
+            elif not level and self.down_since is None:
+                self.down_since, self.pressed = self.changed, True
+            else:
+                self.stuck = not level
+        return None
 
 
 class Buttons:
     """Levels come in the order of BUTTONS, and are low for a button that is down."""
 
     def __init__(self, levels: Sequence[int], now: float) -> None:
+        self.due = now  # when a scan next has something to decide, if no level changes
         self._levels = levels
-        self._changed = [now] * len(BUTTONS)
-        # One that is down from the start is nobody's press.
-        self._down_since = {i: now for i, level in enumerate(levels) if not level}
+        self._switches = {b: _Switch(level, now) for b, level in zip(BUTTONS, levels, strict=True)}
         self._stuck: bool | None = None
-        self._at_rest = False
 
     @property
     def held(self) -> list[Button]:
-        return [BUTTONS[i] for i in self._down_since]
+        return [name for name, switch in self._switches.items() if switch.down_since is not None]
 
     def scan(self, levels: Sequence[int], now: float) -> list[Signal]:
-        if self._at_rest and levels == self._levels:
+        if now < self.due and levels == self._levels:
             return []
         signals: list[Signal] = []
-        for i, level in enumerate(levels):
-            if level != self._levels[i]:
-                self._changed[i] = now
-            elif now - self._changed[i] >= SETTLE:
-                if level:
-                    self._down_since.pop(i, None)
-                elif i not in self._down_since:
-                    self._down_since[i] = self._changed[i]
-                    signals.append(Push(self._changed[i], BUTTONS[i]))
+        for (button, switch), level in zip(self._switches.items(), levels, strict=True):
+            if (began := switch.scan(level, now)) is not None:
+                signals.append(Push(began, button))
         self._levels = levels
-        self._at_rest = all(levels) and not self._down_since
-        stuck = any(now - since >= STUCK for since in self._down_since.values())
+        self.due = min(switch.due for switch in self._switches.values())
+        stuck = any(switch.stuck for switch in self._switches.values())
         if stuck != self._stuck:
             self._stuck = stuck
             signals.append(Health("buttons", "stuck" if stuck else None))

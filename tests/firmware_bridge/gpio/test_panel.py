@@ -6,7 +6,7 @@ import pytest
 
 from firmware_bridge.gpio.buttons import BUTTONS
 from firmware_bridge.gpio.panel import Lamp, Panel, Pins
-from firmware_bridge.signals import Health, Push
+from firmware_bridge.signals import Health
 from hw_sim.devices.pins import SimPins
 
 DARK = (False,) * 24
@@ -144,14 +144,30 @@ def test_a_spike_is_no_press(bench):
     assert signals + bench.run(1) == []
 
 
-def test_a_stuck_button_is_told_once_and_the_others_work(bench):
+def test_a_stuck_button_is_no_press_and_the_others_work(bench):
     bench.pins.hold("bet", True)
-    assert [type(signal) for signal in bench.run(4.9)] == [Push]
+    assert bench.run(0.85) == []
     assert bench.run(10) == [Health("buttons", "stuck")]
     bench.pins.hold("next", True)
+    bench.run(0.1)
+    bench.pins.hold("next", False)
     assert [push.button for push in bench.run(0.1)] == ["next"]
     bench.pins.hold("bet", False)
-    assert bench.run(0.1) == [Health("buttons", None)]
+    assert bench.run(2) == [Health("buttons", None)]
+
+
+def test_poking_a_stuck_button_free_is_no_press(bench):
+    def poke():
+        bench.pins.hold("fold", True)
+        signals = bench.run(0.1)
+        bench.pins.hold("fold", False)
+        return signals + bench.run(0.5)
+
+    bench.pins.hold("fold", True)
+    bench.run(1)
+    assert [poke() for _ in range(5)] == [[]] * 5
+    assert bench.run(1) == [Health("buttons", None)]
+    assert [push.button for push in poke()] == ["fold"]
 
 
 def test_a_button_down_at_the_start_folds_nobody():

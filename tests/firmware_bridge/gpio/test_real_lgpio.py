@@ -105,8 +105,9 @@ def test_every_part_of_the_panel(ask, chip, tmp_path):
     assert pins.buzzing
     for button in ("fold", "call", "bet", "undo", "next"):
         pins.hold(button, True)
-        assert ask("pushes()") == [button]
+        assert ask("pushes()") == []
         pins.hold(button, False)
+        assert ask("pushes()") == [button]
 
     ask("panel.power_reader(False), panel.power_reader(True), panel.close()")
     assert list(pins.lamp_history) == [lit, (False,) * 24]
