@@ -7,10 +7,9 @@ The file is JSON lines: a header, then `[seconds, what, value]` for each thing t
 import json
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import BadInput, DeviceFault, DoorcardError, Trouble
@@ -18,13 +17,18 @@ from firmware_bridge.readers.kinds import DRIVERS
 from firmware_bridge.readers.line import Line
 from firmware_bridge.readers.pipe import Pipe
 from hw_sim.clock import SimClock
+from hw_sim.trace import traffic
+from hw_sim.trace.acr122u import Acr122uDecoder
+from hw_sim.trace.cr95hf import Cr95hfDecoder
+from hw_sim.trace.pn532 import Pn532Decoder
+from hw_sim.trace.taps import TappedReader, TappedTransport
 
 VERSION = 1
-T = TypeVar("T")
+DECODERS = {"pn532": Pn532Decoder, "cr95hf": Cr95hfDecoder, "acr122u": Acr122uDecoder}
 Outcome = list[str] | Trouble | None  # the tags of a look, a fault, or a good opening
 
 
-class Recorder:
+class Recorder(TappedReader):
     """A Reader: the usual driver on this transport, with all that passes written to a new file."""
 
     def __init__(self, kind: str, transport: Line | Pipe, clock: Clock, path: Path) -> None:
@@ -32,63 +36,16 @@ class Recorder:
         self._start = clock.now()
         self._path = path
         self._lines = [json.dumps({"version": VERSION, "reader": kind})]
-        self._driver = DRIVERS[kind](_Tap(transport, self._note), clock)
+        super().__init__(DRIVERS[kind](TappedTransport(transport, self._keep), clock), self._keep)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
 
-    def open(self) -> None:
-        self._call("open", self._driver.open)
-
-    def look(self) -> Sequence[str]:
-        return self._call("look", self._driver.look)
-
-    def close(self) -> None:
-        self._driver.close()
-
-    def _call(self, name: str, call: Callable[[], T]) -> T:
-        self._note(name, None)
-        try:
-            outcome = call()
-        except DeviceFault as fault:
-            self._note("outcome", fault.trouble)
-            raise
-        else:
-            self._note("outcome", outcome)
-        finally:
-            # Between calls, so that the disk does not change the timing on the wire.
+    def _keep(self, what: str, value: object) -> None:
+        at = round(self._clock.now() - self._start, 6)
+        self._lines.append(json.dumps([at, what, None if what == "opened" else value]))
+        if what == "outcome":  # between calls, so that the disk does not change the wire's timing
             with self._path.open("a", encoding="utf-8") as file:
                 file.writelines(line + "\n" for line in self._lines)
             self._lines.clear()
-        return outcome
-
-    def _note(self, what: str, value: object) -> None:
-        self._lines.append(json.dumps([round(self._clock.now() - self._start, 6), what, value]))
-
-
-class _Tap:
-    def __init__(self, transport: Any, note: Callable[[str, object], None]) -> None:
-        self._transport = transport
-        self._note = note
-        self.close = transport.close
-
-    def open(self, *settings: int) -> None:
-        self._try(self._transport.open, *settings)
-        self._note("opened", None)
-
-    def write(self, data: bytes) -> None:
-        self._try(self._transport.write, data)
-        self._note("sent", data.hex())
-
-    def read(self, timeout: float) -> bytes:
-        data: bytes = self._try(self._transport.read, timeout)
-        self._note("received", data.hex())
-        return data
-
-    def _try(self, call: Callable[..., T], *arguments: object) -> T:
-        try:
-            return call(*arguments)
-        except DeviceFault as fault:
-            self._note("failed", fault.trouble)
-            raise
 
 
 class Diverged(DoorcardError):
@@ -123,6 +80,12 @@ def play_back(path: Path) -> list[Call]:
                 now = fault.trouble
             calls.append(Call(began, name, value, now))
     return calls
+
+
+def decoded(path: Path) -> list[traffic.Call]:
+    """The recorded calls, each with its frames."""
+    kind, events = _load(path)
+    return traffic.calls_in(events, DECODERS[kind]())
 
 
 class _Playback:
@@ -173,10 +136,14 @@ def _load(path: Path) -> tuple[str, list[tuple[float, str, Any]]]:
         for _, what, value in events:
             if what == "failed":
                 get_args(Trouble).index(value)
-            elif what != "outcome":
-                bytes.fromhex(value or "")
+            elif what == "outcome":
+                traffic.spell(value).encode()
+            elif what in ("sent", "received"):
+                bytes.fromhex(value)
+            elif value is not None:
+                raise ValueError
         if header["reader"] in DRIVERS:
             return header["reader"], events
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise BadInput(f"{path} is not a whole recording of a reader.")

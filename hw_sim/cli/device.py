@@ -113,18 +113,16 @@ def record(
 def playback(
     file: Annotated[Path, typer.Argument(help="A file from `doorcard-sim record`.")],
 ) -> None:
-    """Play recorded wire traffic through the driver, and print each change in what it reads."""
-    from hw_sim.recording import play_back
+    """Play recorded wire traffic through the driver, and print its frames and what it reads."""
+    from hw_sim.recording import decoded, play_back
+    from hw_sim.trace.traffic import folded, listing, spell
 
-    def spell(outcome: list[str] | str | None) -> str:
-        if isinstance(outcome, list):
-            return " ".join(outcome) or "no tag"
-        return outcome or "opened"
-
-    calls, last = play_back(file), None
-    for call in calls:
-        line = spell(call.now) + ("" if call.now == call.then else f" (was {spell(call.then)})")
-        if line != last:
-            print(f"{call.at:9.3f}  {line}")
-        last = line
-    raise typer.Exit(any(call.now != call.then for call in calls))
+    recorded, differs = decoded(file), False
+    try:
+        for call, again in zip(recorded, play_back(file), strict=False):
+            if again.now != again.then:
+                call.outcome, differs = f"{spell(again.now)} (was {call.result})", True
+    finally:  # a driver that departs from the recording does not hide it
+        for line in listing(folded(recorded), {}):
+            print(line)
+    raise typer.Exit(differs)

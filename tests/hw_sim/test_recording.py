@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import typer
 
@@ -49,6 +51,32 @@ def test_the_replies_really_pass_through_the_driver(tmp_path, capsys):
         play_back(path)
 
 
+@pytest.mark.parametrize(
+    ("kind", "asks"),
+    [
+        ("pn532", "> InListPassiveTarget: up to 2 of type A  [00 00 ff 04 fc d4 4a 02 00 e0 00]"),
+        ("cr95hf", "> SendRecv: inventory  [04 03 26 01 00]"),
+        ("acr122u", "> InListPassiveTarget: up to 2 of type A  [6f 09"),
+    ],
+)
+def test_playback_names_the_frames(kind, asks, tmp_path, capsys):
+    tag = session(kind, tmp_path / "wire.jsonl")
+    with pytest.raises(typer.Exit) as caught:
+        playback(tmp_path / "wire.jsonl")
+    printed = capsys.readouterr().out
+    assert caught.value.exit_code == 0
+    assert printed.index(asks) < printed.index(f"reply: tag {tag}") < printed.index("  mute\n")
+    assert "DAMAGED" not in printed
+
+
+def test_a_recording_of_the_first_release_still_plays(capsys):
+    with pytest.raises(typer.Exit) as caught:
+        playback(Path(__file__).parents[1] / "fixtures/recording-v1.jsonl")
+    printed = capsys.readouterr().out
+    assert caught.value.exit_code == 0
+    assert "< GetFirmwareVersion reply: PN532 v1.6" in printed
+
+
 def test_a_port_is_recorded_in_real_time_and_no_file_is_overwritten(tmp_path):
     bench = rig("pn532", tmp_path / "port")
     bench.field.append(bench.cards[0])
@@ -76,6 +104,8 @@ def test_a_mistyped_port_is_refused_and_leaves_no_file(tmp_path):
         '{"version": 2, "reader": "pn532"}',
         '{"version": 1, "reader": "pn999"}',
         '{"version": 1, "reader": "pn532"}\n[0, "sent", "xy"]',
+        '{"version": 1, "reader": "pn532"}\n[0, "opened", "00"]',
+        '{"version": 1, "reader": "pn532"}\n[0, "look", null]\n[0, "outcome", [1]]',
     ],
 )
 def test_a_file_that_is_no_recording(text, tmp_path):

@@ -1,0 +1,156 @@
+"""A reader's traffic: from what its taps noted, to calls of its driver with their timed frames."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from math import inf
+from typing import Any, NamedTuple
+
+from hw_sim.trace.frames import Decoder, Frame
+
+Event = tuple[float, str, Any]  # seconds, what happened, and its value
+
+
+class Burst(NamedTuple):
+    """Bytes that followed one another on the wire."""
+
+    start: float
+    sent: bool  # by the Pi
+    data: bytes
+    byte_time: float  # nothing, on USB
+    baud: int
+
+
+class Message(NamedTuple):
+    start: float
+    end: float
+    sent: bool
+    frame: Frame
+    data: bytes
+
+
+@dataclass(slots=True)
+class Call:
+    name: str  # "open" or "look"
+    start: float
+    end: float
+    outcome: list[str] | str | None = "unfinished"
+    messages: list[Message] = field(default_factory=list)
+
+    @property
+    def result(self) -> str:
+        return spell(self.outcome)
+
+    @property
+    def amiss(self) -> bool:
+        return isinstance(self.outcome, str) or any(m.frame.damaged for m in self.messages)
+
+
+def spell(outcome: list[str] | str | None) -> str:
+    if isinstance(outcome, list):
+        return " ".join(outcome) or "no tag"
+    return outcome or "opened"
+
+
+class Wire:
+    """Gives bytes their times. A write begins when it is made, and a read ends when it returns."""
+
+    def __init__(self) -> None:
+        self._baud, self._byte_time = 0, 0.0
+        self._free = {True: -inf, False: -inf}  # since when each direction is idle
+
+    def burst(self, at: float, what: str, value: Any) -> Burst | None:
+        if what == "opened" and value:
+            self._baud, stop_bits = value
+            self._byte_time = (9 + stop_bits) / self._baud
+        if what not in ("sent", "received") or not value:
+            return None
+        sent, data = what == "sent", bytes.fromhex(value)
+        length = len(data) * self._byte_time
+        start = max(at if sent else at - length, self._free[sent])
+        self._free[sent] = start + length
+        return Burst(start, sent, data, self._byte_time, self._baud)
+
+
+class _Direction:
+    """Gathers one direction's bytes until they make a frame."""
+
+    def __init__(self, sent: bool, decoder: Decoder) -> None:
+        self._sent, self._rest = sent, decoder.rest
+        self._cut = decoder.command if sent else decoder.reply
+        self._data = b""
+        self._starts: list[float] = []  # of each byte
+        self._byte_time = 0.0
+
+    def add(self, burst: Burst) -> Iterator[Message]:
+        self._data += burst.data
+        self._byte_time = burst.byte_time
+        self._starts += [burst.start + n * burst.byte_time for n in range(len(burst.data))]
+        return self._take(self._cut)
+
+    def flush(self) -> Iterator[Message]:
+        return self._take(self._rest)
+
+    def _take(self, cut: Callable[[bytes], Frame | None]) -> Iterator[Message]:
+        while self._data and (frame := self._try(cut)):
+            size = min(max(frame.size, 1), len(self._data))
+            end = self._starts[size - 1] + self._byte_time
+            yield Message(self._starts[0], end, self._sent, frame, self._data[:size])
+            self._data, self._starts = self._data[size:], self._starts[size:]
+
+    def _try(self, cut: Callable[[bytes], Frame | None]) -> Frame | None:
+        try:
+            return cut(self._data)
+        except Exception as error:  # a plug-in's decoder must not cost the whole trace
+            return Frame(len(self._data), "Not decoded", f"the decoder raised {error!r}", True)
+
+
+def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
+    calls: list[Call] = []
+    wire, ways = Wire(), {sent: _Direction(sent, decoder) for sent in (True, False)}
+    for at, what, value in events:
+        burst = wire.burst(at, what, value)
+        if what in ("open", "look"):
+            calls.append(Call(what, at, at))
+        elif calls and burst:
+            calls[-1].messages += [*ways[not burst.sent].flush(), *ways[burst.sent].add(burst)]
+            calls[-1].end = max(at, calls[-1].end)
+        elif calls and what == "outcome":
+            calls[-1].end, calls[-1].outcome = at, value
+            if isinstance(value, str):  # the driver has given up on what was left
+                calls[-1].messages += [*ways[True].flush(), *ways[False].flush()]
+    if calls:
+        calls[-1].messages += [*ways[True].flush(), *ways[False].flush()]
+    return calls
+
+
+def folded(calls: Iterable[Call]) -> list[list[Call]]:
+    """Runs of calls that said the same. Where a postamble fell makes no difference."""
+
+    def said(call: Call) -> object:
+        frames = [m.frame[1:] for m in call.messages if m.frame.name != "Padding"]
+        return call.name, call.outcome, frames
+
+    return [list(run) for _, run in groupby(calls, said)]
+
+
+def with_cards(text: str, cards: Mapping[str, str]) -> str:
+    """Follow each tag's id with its card."""
+    return re.sub(r"\w+", lambda m: f"{m[0]} ({cards[m[0]]})" if m[0] in cards else m[0], text)
+
+
+def listing(runs: Iterable[list[Call]], cards: Mapping[str, str]) -> Iterator[str]:
+    """The frames of each run's first call, and what the driver made of them."""
+    for first, *others in runs:
+        yield from (_frame_line(message, cards) for message in first.messages)
+        yield f"{first.end:9.3f}  {with_cards(first.result, cards)}"
+        if others:
+            yield f"{'':9}  and {len(others):,} more alike, until {others[-1].end:.3f}"
+
+
+def _frame_line(message: Message, cards: Mapping[str, str]) -> str:
+    _, name, detail, damaged = message.frame
+    words = f"{'DAMAGED ' * damaged}{name}{': ' * bool(detail)}{with_cards(detail, cards)}"
+    way = ">" if message.sent else "<"
+    return f"{message.start:9.3f}    {way} {words}  [{message.data.hex(' ')}]"
