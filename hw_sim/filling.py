@@ -58,9 +58,9 @@ def filled(history: History) -> History:
 
 def _misfits(referee: Referee, cards: dict[int, list[str]]) -> int:
     """How many boards would have opened before the recorded one, and a missing open pair."""
-    house, misfits = referee.history.house, 0
+    game, house, misfits = referee.history.game, referee.history.house, 0
     for street, (opener, seats) in referee.openers.items():
-        claims = {s: claim_to_open(cards[s][DOOR : min(street, 6)], s, house) for s in seats}
+        claims = {s: claim_to_open(cards[s][DOOR : min(street, 6)], s, game, house) for s in seats}
         misfits += sum(claim > claims[opener] for claim in claims.values())
     fourth_street = {seat: cards[seat][DOOR:4] for seat in referee.pair_among}
     if fourth_street and not open_pairs(fourth_street):

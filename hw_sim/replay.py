@@ -46,7 +46,7 @@ class Replay:
                 self._act(Action(position, "muck", seat))
             self.rig.key("pay")
         except Refused as refused:
-            english = English(history.symbol, history.chip)
+            english = English(history.symbol, history.unit)
             raise Illegal(english.spell(refused.words), position) from None
         return [self.rig.view.seats[seat - 1].stack for seat in history.stacks]
 

@@ -29,12 +29,20 @@ class House(Model):
     deal_to_open_folds: bool
     exposed_hole_card: str
     exposed_seventh: str
+    stud_open_pair: bool = True
 
 
 class Rake(Model):
     basis_points: int
     step: int
     cap: int
+    minimum: int = 0
+    chip: int = 0
+
+
+class Drop(Model):
+    amount: int = 0
+    minimum: int = 0
 
 
 class Terms(Model):
@@ -46,6 +54,9 @@ class Terms(Model):
     time_charge: int
     time_minutes: int
     verify_decks: bool
+    drop: Drop = Drop()
+    name: str = ""
+    level: int = 0
 
 
 class Move(Model):
@@ -65,6 +76,7 @@ class Award(Model):
     cards: list[str] = []
     odd_half: bool = False
     odd_card: str | None = None
+    small_change: int = 0
 
 
 class Seat(Model):

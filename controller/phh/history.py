@@ -1,4 +1,4 @@
-"""Reads hand histories as people save and type them. Amounts become whole numbers of the chip."""
+"""Reads hand histories as people save and type them. Amounts become whole numbers of units."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from controller.files.toml import MAX_DIGITS, NotToml, parse_toml, shown
+from controller.rules.games import GAMES, Game
 from controller.rules.house import MAX_SEATS, House, Stakes
 from controller.settings.houses import amended
 from controller.settings.tomlfile import lowered
@@ -17,7 +18,7 @@ from firmware_bridge.faces import FACES, respell
 
 Amount = int | Decimal  # as written
 
-VARIANT = "F7S/8"
+VARIANTS = {game.variant: game for game in GAMES.values()}
 MAX_FILE_BYTES = 64 * 2**20
 MAX_HAND_CHARACTERS = 1_000_000
 MAX_ACTIONS = 10_000
@@ -48,11 +49,12 @@ class Action:
     verb: Verb
     seat: int = 0
     cards: Cards = ()  # None is unknown; a show of `-` has none
-    total: Any = None  # of a bet: an Amount as written, and in a History a number of chips
+    total: Any = None  # of a bet: an Amount as written, and in a History a number of units
 
 
 @dataclass(frozen=True, slots=True)
 class History:
+    game: Game
     stakes: Stakes
     house: House
     antes: dict[int, int]
@@ -60,8 +62,9 @@ class History:
     unknown_stacks: frozenset[int]  # these seats are given more chips than the hand can take
     actions: list[Action]
     rake: int
+    drop: int
     finishing_stacks: list[Amount | None] | None  # as recorded; an unknown one is None
-    chip: Decimal
+    unit: Decimal  # the smallest chip, which may be only for the rake and the drop
     symbol: str
 
 
@@ -112,6 +115,9 @@ def _toml(text: str, lines_before: int) -> dict[str, Any] | Malformed:
 def read_history(written: Mapping[str, Any], house: House) -> History:
     """Fields that do not bear on the payout, such as `time` and `players`, are not read."""
     fields = _fields(written)
+    game = _game(fields)
+    if missing := [key for key in _NEEDED if key not in fields]:
+        raise Malformed(f"the hand lacks {', '.join(missing)}")
     stacks = _stacks(fields, "starting_stacks")
     if not 2 <= len(stacks) <= MAX_SEATS or 0 in stacks:
         raise Malformed(f"starting_stacks must list 2 to {MAX_SEATS} players, each with chips")
@@ -120,31 +126,40 @@ def read_history(written: Mapping[str, Any], house: House) -> History:
     bring_in, small_bet, big_bet = (_amount(fields[key], key) for key in _BETS)
     if not 0 < bring_in < small_bet <= big_bet:
         raise Malformed("the stakes must rise: 0 < bring_in < small_bet <= big_bet")
-    rake = _amount(fields.get("_rake", 0), "_rake")
+    rake, drop = _amount(fields.get("_rake", 0), "_rake"), _amount(fields.get("_drop", 0), "_drop")
     actions = _actions(fields["actions"], players)
     bets = [action for action in actions if action.verb == "bet"]
-    house, chip = _house(fields.get("_house", {}), house)
+    house, chip, rake_chip = _house(fields.get("_house", {}), house)
 
-    amounts = [*filter(None, stacks), *antes, bring_in, small_bet, big_bet, rake]
-    chip, chips = _in_chips(amounts, bets, chip)
+    played, held = [*antes, bring_in, small_bet, big_bet], [*filter(None, stacks), rake, drop]
+    chip = _chip(played if rake_chip else [*held, *played], bets, chip)
+    unit = _unit(chip, rake_chip, held)
+    if any(stack < chip for stack in filter(None, stacks)):
+        raise Malformed(f"starting_stacks has a player with less than one chip of {chip}")
+    every = {*played, *held, *[bet.total for bet in bets]}
+    units = {amount: int(amount // unit) for amount in every}
     for bet in bets:
-        bet.total = chips[bet.total]
-    stakes = Stakes(chips[max(antes)], chips[bring_in], chips[small_bet], chips[big_bet])
+        bet.total = units[bet.total]
+    stakes = Stakes(
+        units[max(antes)], units[bring_in], units[small_bet], units[big_bet], int(chip / unit)
+    )
     # No bet adds more than a big bet. Two more cover the bring-in, and leave chips behind.
     deep = stakes.ante + (len(bets) + 2) * stakes.big_bet
     recorded = None
     if "finishing_stacks" in fields:
         recorded = _stacks(fields, "finishing_stacks", players)
     return History(
+        game=game,
         stakes=stakes,
         house=house,
-        antes={seat: chips[ante] for seat, ante in enumerate(antes, 1)},
-        stacks={seat: chips[stack] if stack else deep for seat, stack in enumerate(stacks, 1)},
+        antes={seat: units[ante] for seat, ante in enumerate(antes, 1)},
+        stacks={seat: units[stack] if stack else deep for seat, stack in enumerate(stacks, 1)},
         unknown_stacks=frozenset(seat for seat, stack in enumerate(stacks, 1) if stack is None),
         actions=actions,
-        rake=chips[rake],
+        rake=units[rake],
+        drop=units[drop],
         finishing_stacks=recorded,
-        chip=chip,
+        unit=unit,
         symbol=_SYMBOLS.get(str(fields.get("currency", "USD")).upper(), ""),
     )
 
@@ -153,43 +168,59 @@ def _fields(written: Mapping[str, Any]) -> dict[str, Any]:
     fields = {key.lower(): value for key, value in written.items()}
     if len(fields) < len(written):
         raise Malformed("a field is given twice, in different letter cases; keep one")
-    variant = str(fields.get("variant", VARIANT)).strip()
-    if variant.upper() != VARIANT:
-        raise Malformed(f"the variant is {variant:.40}; only {VARIANT}, Stud Hi-Lo, is played here")
-    if missing := [key for key in _NEEDED if key not in fields]:
-        raise Malformed(f"the hand lacks {', '.join(missing)}")
     return fields
 
 
-def _house(written: Any, base: House) -> tuple[House, Decimal | None]:
-    """The hand's own house, and its chip if it names one."""
+def _game(fields: Mapping[str, Any]) -> Game:
+    """Another game's record lacks fields of ours, and its variant is the better thing to tell."""
+    variant = str(fields.get("variant", "F7S/8")).strip()
+    if variant.upper() not in VARIANTS:
+        ours = ", ".join(f"{code} ({game.name.template})" for code, game in VARIANTS.items())
+        raise Malformed(f"the variant is {variant:.40}; only these are played here: {ours}")
+    return VARIANTS[variant.upper()]
+
+
+def _house(written: Any, base: House) -> tuple[House, Decimal | None, Decimal | None]:
+    """The hand's own house, and its chip and rake chip if it names them."""
     if not isinstance(written, dict):
         raise Malformed("_house must be a table, such as { max_raises = 4 }")
     if not written:
-        return base, None
+        return base, None, None
     try:
         settings = lowered(written)
-        written_chip = settings.pop("chip", None)
+        chip, rake_chip = settings.pop("chip", None), settings.pop("rake_chip", None)
         house = amended(base, settings)
     except BadInput as error:
         raise Malformed("_house: " + str(error).replace("\n", ". ")) from None
-    if written_chip is None:
-        return house, None
-    chip = Decimal(_amount(written_chip, "_house.chip"))
+    return house, _size(chip, "_house.chip"), _size(rake_chip, "_house.rake_chip")
+
+
+def _size(written: Any, key: str) -> Decimal | None:
+    if written is None:
+        return None
+    chip = Decimal(_amount(written, key))
     if not chip or chip % _FINEST_CHIP:
-        raise Malformed(f"_house.chip must be above 0, and a multiple of {_FINEST_CHIP:f}")
-    return house, chip
+        raise Malformed(f"{key} must be above 0, and a multiple of {_FINEST_CHIP:f}")
+    return chip
 
 
-def _in_chips(
-    amounts: list[Amount], bets: list[Action], chip: Decimal | None
-) -> tuple[Decimal, dict[Amount, int]]:
-    """The chip, which is found if it is not given, and how many of it each amount and bet is."""
+def _unit(chip: Decimal, rake_chip: Decimal | None, held: list[Amount]) -> Decimal:
+    """Stacks, the rake and the drop may hold small change."""
+    if rake_chip is None:
+        return chip
+    for amount in chip, *held:
+        if amount % rake_chip:
+            raise Malformed(f"{amount} is not a whole number of _house.rake_chip, {rake_chip}")
+    return rake_chip
+
+
+def _chip(amounts: list[Amount], bets: list[Action], chip: Decimal | None) -> Decimal:
+    """The betting chip, which is found if it is not given. Each amount and bet must fit it."""
     every = {*amounts, *[bet.total for bet in bets]}
     for size in [chip] if chip else _CHIPS:
         uneven = [amount for amount in every if amount % size]
         if not uneven:
-            return Decimal(size), {amount: int(amount // size) for amount in every}
+            return Decimal(size)
     for amount in amounts:
         if amount in uneven:
             raise Malformed(f"{amount} is not a whole number of {size} chips; set _house.chip")
@@ -243,7 +274,7 @@ def _action(line: str) -> tuple[Verb, int, Cards, Amount | None] | None:
         return None
     found = _ACTION.fullmatch(text)
     if not found:
-        raise Malformed(f"{text[:60]!r} is not an action of Stud Hi-Lo")
+        raise Malformed(f"{text[:60]!r} is not an action of stud")
     dealt_to, cards, common, seat, verb, total, shown_cards = found.groups()
     if dealt_to:
         return "deal", int(dealt_to), _cards(cards), None

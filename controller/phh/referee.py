@@ -25,7 +25,10 @@ class Illegal(DoorcardError):
 class Referee:
     def __init__(self, history: History) -> None:
         self.history = history
-        self.hand = Hand(Betting(history.stakes, history.house, history.stacks, history.antes))
+        stakes = history.stakes
+        self.small_change = {s: stakes.small_change(stack) for s, stack in history.stacks.items()}
+        stacks = {seat: stack - self.small_change[seat] for seat, stack in history.stacks.items()}
+        self.hand = Hand(Betting(history.game, stakes, history.house, stacks, history.antes))
         self.cards: dict[int, list[str | None]] = {seat: [] for seat in history.stacks}
         self.common: list[str | None] = []
         self.seen: set[str] = set()
@@ -56,7 +59,7 @@ class Referee:
                         self._between_streets()
                         self.hand.muck(action.seat)
         except Refusal as refusal:
-            english = English(self.history.symbol, self.history.chip)
+            english = English(self.history.symbol, self.history.unit)
             raise self._illegal(english.spell(refusal.words)) from None
         self.position += 1
         return self._settle()
@@ -125,20 +128,20 @@ class Referee:
         if all_known:
             fourth_street = betting.street == 3
             pairs = open_pairs(boards) if fourth_street else frozenset()
-            betting.open(opener(boards, self.history.house), pairs)
+            betting.open(opener(boards, betting.game, betting.house), pairs)
         else:
             self._open_on_unknown_cards(boards, recorded)
 
     def _open_on_unknown_cards(self, boards: dict[int, list[str | None]], recorded: int) -> None:
         """Take the recorded opener if it, or an all-in just before it, can be the opener."""
-        betting, house = self.hand.betting, self.history.house
+        betting, game, house = self.hand.betting, self.history.game, self.history.house
         players = betting.with_chips
 
         def first_to_act(seat: int) -> bool:
             return clockwise(players, seat)[:1] == [recorded]
 
         preferred = sorted(boards, key=lambda seat: (not first_to_act(seat), seat == recorded))
-        possible = (seat for seat in preferred if may_open(seat, boards, self.seen, house))
+        possible = (seat for seat in preferred if may_open(seat, boards, self.seen, game, house))
         known = {seat: list(filter(None, board)) for seat, board in boards.items()}
         may_pair = {seat for seat in boards if len(boards[seat]) == 2 and None in boards[seat]}
         betting.open(next(possible, preferred[0]), open_pairs(known) | may_pair)
@@ -180,13 +183,15 @@ class Referee:
                 hand.muck(seat)
         if not hand.decided:
             raise self._illegal(f"The record ends too soon: {self._next_step()}")
-        if self.history.rake > sum(hand.betting.paid.values()):
-            raise self._illegal("_rake is more than the pot")
+        taken = self.history.rake + self.history.drop
+        if taken > sum(hand.betting.paid.values()):
+            what = "_rake and _drop are" if self.history.drop else "_rake is"
+            raise self._illegal(f"{what} more than the pot")
         hands = {}
         if len(hand.live) > 1:
             hands = {seat: self._tabled(seat) for seat in hand.live}
-        awards = hand.settle(hands, [card for card in self.common if card], self.history.rake)
-        return list(hand.closing_stacks(awards).values())
+        awards = hand.settle(hands, [card for card in self.common if card], taken)
+        return [n + self.small_change[seat] for seat, n in hand.closing_stacks(awards).items()]
 
     def _tabled(self, seat: int) -> list[str]:
         if None in self.cards[seat] + self.common:

@@ -4,21 +4,25 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
 
 from controller.rules.cards import FACES, RANKS
+from controller.rules.games import Game
 from controller.rules.house import House
 from controller.rules.opening import claim_to_open
+from controller.rules.ranking import Strength
 
 Board = Sequence[str | None]
 
 
-def may_open(seat: int, boards: Mapping[int, Board], seen: Collection[str], house: House) -> bool:
+def may_open(
+    seat: int, boards: Mapping[int, Board], seen: Collection[str], game: Game, house: House
+) -> bool:
     """At its best, the seat's board outranks every other at its worst."""
     unseen = [face for face in FACES if face not in seen]
-    best = max(claim_to_open(board, seat, house) for board in _completions(boards[seat], unseen))
-    return all(
-        any(claim_to_open(board, rival, house) < best for board in _completions(known, unseen))
-        for rival, known in boards.items()
-        if rival != seat
-    )
+
+    def claims(of: int) -> Iterator[tuple[Strength, int]]:
+        return (claim_to_open(board, of, game, house) for board in _completions(boards[of], unseen))
+
+    best = max(claims(seat))
+    return all(any(claim < best for claim in claims(rival)) for rival in boards if rival != seat)
 
 
 def _completions(board: Board, unseen: Sequence[str]) -> Iterator[list[str]]:

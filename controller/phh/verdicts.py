@@ -10,7 +10,7 @@ from controller.phh.history import Amount, History, Malformed, hands_in, read_hi
 from controller.phh.referee import Illegal
 from controller.rules.house import House
 
-Play = Callable[[History], Sequence[int]]  # the finishing stacks, in chips; raises Illegal
+Play = Callable[[History], Sequence[int]]  # the finishing stacks, in units; raises Illegal
 
 
 class CheckedHand(NamedTuple):
@@ -63,7 +63,7 @@ def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[Checked
 
 def _verdict(file: str, number: int, history: History, play: Play) -> CheckedHand:
     stacks = [
-        None if seat in history.unknown_stacks else chips * history.chip
+        None if seat in history.unknown_stacks else chips * history.unit
         for seat, chips in enumerate(play(history), 1)
     ]
     recorded = history.finishing_stacks

@@ -11,7 +11,7 @@ import tomli_w
 
 from controller.files.private import replacing
 from controller.journal.audit import Progress, snapshot, walk
-from controller.phh.history import VARIANT, Malformed, read_history
+from controller.phh.history import Malformed, read_history
 from controller.phh.referee import Illegal, Referee
 from controller.rules.dealing import DOOR
 from controller.rules.house import MAX_SEATS, House
@@ -83,7 +83,7 @@ def history(record: HandRecord) -> dict[str, Any]:
         for seat in seats
     ]
     fields = {
-        "variant": VARIANT,
+        "variant": terms.rules.variant,
         "ante_trimming_status": True,
         "antes": [units(stakes.ante)] * len(seats),
         "bring_in": units(stakes.bring_in),
@@ -136,7 +136,7 @@ def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
         return "a ruling changed the betting or the award"
     try:
         hand = read_history(fields, House())
-        stacks = [chips * hand.chip for chips in Referee(hand).finishing_stacks()]
+        stacks = [chips * hand.unit for chips in Referee(hand).finishing_stacks()]
         if stacks == fields["finishing_stacks"]:
             return None
     except (Malformed, Illegal):

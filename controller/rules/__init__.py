@@ -1,1 +1,1 @@
-"""Seven Card Stud Hi-Lo, eight or better, fixed limit. Pure: no I/O, clock or randomness."""
+"""Fixed-limit stud: Hi-Lo, High and Razz. Pure: no I/O, clock or randomness."""

@@ -7,6 +7,7 @@ raises. A stack of zero is all-in, so whoever holds only estimates must `recount
 from collections.abc import Mapping
 from typing import Literal
 
+from controller.rules.games import Game
 from controller.rules.house import House, Stakes
 from controller.rules.moves import Move, MoveKind
 from controller.rules.opening import clockwise
@@ -18,12 +19,13 @@ Act = Literal["fold", "call", "bring_in", "bet"]  # a call of nothing checks; a 
 class Betting:
     def __init__(
         self,
+        game: Game,
         stakes: Stakes,
         house: House,
         stacks: Mapping[int, int],
         antes: Mapping[int, int] | None = None,
     ) -> None:
-        self.stakes, self.house = stakes, house
+        self.game, self.stakes, self.house = game, stakes, house
         self.antes = antes or dict.fromkeys(stacks, stakes.ante)
         self.paid = {seat: min(stack, self.antes[seat]) for seat, stack in stacks.items()}
         self.stacks = {seat: stack - self.paid[seat] for seat, stack in stacks.items()}
@@ -105,9 +107,7 @@ class Betting:
             if act == "bring_in":
                 return self._move("bring_in", seat, self.stakes.bring_in)
             if seat == self.opener:
-                raise Refusal(
-                    say("Seat {seat} has the low card, and must bring in or bet", seat=seat)
-                )
+                raise Refusal(self.game.must_open._replace(values={"seat": seat}))
             if act == "call":
                 raise Refusal(say("Seat {seat} must fold, bring in or bet", seat=seat))
         elif act == "bring_in":
@@ -122,7 +122,7 @@ class Betting:
         small, big = self.level + self.stakes.small_bet, self.level + self.stakes.big_bet
         if self.big:
             return [big]
-        either = self.house.open_pair_big_bet and not self.pairs.isdisjoint(self.live)
+        either = not self.pairs.isdisjoint(self.live) and self.game.open_pair(self.house)
         return [small, big] if either else [small]
 
     def _judge_wager(self, seat: int, total: int | None) -> Move:

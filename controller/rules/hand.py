@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from controller.rules.betting import Betting
 from controller.rules.moves import Move
 from controller.rules.opening import clockwise
-from controller.rules.pots import Award, Pot, Split, after_rake, build_pots
+from controller.rules.pots import Award, Pot, Split, build_pots, less
 from controller.rules.words import Refusal, say
 
 
@@ -80,10 +80,10 @@ class Hand:
         if not self.betting.over:
             raise Refusal(say("No hand is shown or mucked while there is betting to come"))
 
-    def pots(self, rake: int = 0) -> list[Pot]:
+    def pots(self, taken: int = 0) -> list[Pot]:
         """Each pot with those who still claim it. Its last claimant keeps it, even by mucking."""
         pots = []
-        for amount, seats in after_rake(build_pots(self.betting.paid, self.betting.live), rake):
+        for amount, seats in less(build_pots(self.betting.paid, self.betting.live), taken):
             claimants = [seat for seat in seats if seat not in self.mucked]
             if not claimants:
                 last_to_muck = max(seats, key=self.mucked.index)
@@ -92,12 +92,16 @@ class Hand:
         return pots
 
     def settle(
-        self, hands: Mapping[int, Sequence[str]], common: Sequence[str], rake: int
+        self, hands: Mapping[int, Sequence[str]], common: Sequence[str], taken: int
     ) -> list[Award]:
-        """The awards of a decided hand, last side pot first. `hands` are the tabled ones."""
-        split = Split(hands, common, self.betting.house, self.betting.stakes.chip)
+        """The awards of a decided hand, last side pot first.
+
+        `hands` are the tabled ones, and `taken` is the rake and the drop.
+        """
+        betting = self.betting
+        split = Split(hands, common, betting.game, betting.house, betting.stakes.chip)
         awards = []
-        for index, (amount, seats) in reversed(list(enumerate(self.pots(rake)))):
+        for index, (amount, seats) in reversed(list(enumerate(self.pots(taken)))):
             if len(seats) == 1:
                 awards.append(Award(index, seats[0], "whole", amount))
             else:

@@ -1,4 +1,4 @@
-"""What a room chooses: stakes, house rules and rake. Money is a whole number of cents."""
+"""What a room chooses: stakes, house rules, rake and drop. Money is a whole number of cents."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +12,11 @@ class Stakes:
     bring_in: int
     small_bet: int
     big_bet: int
-    chip: int = 1
+    chip: int = 1  # the smallest that is bet
+
+    def small_change(self, stack: int) -> int:
+        """The part of a stack that is below one chip. It is never bet, even all-in."""
+        return stack % self.chip
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +24,24 @@ class Rake:
     basis_points: int = 0  # hundredths of a percent
     step: int = 1
     cap: int = 0
+    minimum: int = 0  # the least pot that is raked
+    chip: int = 0  # in which it and the drop are taken, if that is smaller than the betting chip
 
     def of(self, pot: int) -> int:
+        if pot < self.minimum:
+            return 0
         return min(self.cap, pot * self.basis_points // 10_000 // self.step * self.step)
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    """For a jackpot or a promotion. It is the players' money, so it is kept apart from the rake."""
+
+    amount: int = 0
+    minimum: int = 0
+
+    def of(self, pot: int, rake: int) -> int:
+        return min(self.amount, pot - rake) if pot >= self.minimum else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +54,4 @@ class House:
     deal_to_open_folds: bool = False
     exposed_hole_card: Literal["door_card", "misdeal"] = "door_card"
     exposed_seventh: Literal["keep", "replace"] = "keep"
+    stud_open_pair: bool = True

@@ -5,28 +5,31 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from operator import add
 
-from controller.rules.cards import RANK, SUITS, high_order
+from controller.rules.cards import RANK, SUITS
+from controller.rules.games import Game
 from controller.rules.house import House
-from controller.rules.ranking import Strength, best_high
+from controller.rules.ranking import Strength
 
 
-def claim_to_open(board: Sequence[str], seat: int, house: House) -> tuple[Strength, int]:
-    """The greatest claim opens: the lowest door card, and later the best high board."""
+def claim_to_open(
+    board: Sequence[str], seat: int, game: Game, house: House
+) -> tuple[Strength, int]:
+    """The greatest claim opens: the worst door card, and later the best board."""
     if len(board) == 1:
-        return (), -high_order(board[0])
-    tie_break = max(map(high_order, board)) if house.tied_boards == "suit" else -seat
+        return (), -game.card_order(board[0])
+    tie_break = max(map(game.card_order, board)) if house.tied_boards == "suit" else -seat
     ranks = "".join(board)[::2]
-    return _board_strength("".join(sorted(ranks))), tie_break
+    return _board_strength("".join(sorted(ranks)), game), tie_break
 
 
 @cache
-def _board_strength(ranks: str) -> Strength:
+def _board_strength(ranks: str, game: Game) -> Strength:
     """Four cards at most make no flush or straight, so any suits will do."""
-    return best_high(map(add, ranks, SUITS)).strength
+    return game.board(map(add, ranks, SUITS)).strength
 
 
-def opener(boards: Mapping[int, Sequence[str]], house: House) -> int:
-    claims = [(claim_to_open(board, seat, house), seat) for seat, board in boards.items()]
+def opener(boards: Mapping[int, Sequence[str]], game: Game, house: House) -> int:
+    claims = [(claim_to_open(board, seat, game, house), seat) for seat, board in boards.items()]
     _, seat = max(claims)
     return seat
 

@@ -1,14 +1,15 @@
 """Pots, and who takes what from each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from controller.rules.cards import high_order, low_order
+from controller.rules.games import Game
 from controller.rules.house import House
-from controller.rules.ranking import Made, best_high, best_low, favoured_five
+from controller.rules.ranking import Made, Ranking, favoured_five
 
-Half = Literal["high", "low", "both", "whole"]  # whole: unshown, or with no low in the pot
+Half = Literal["high", "low", "both", "whole"]  # whole: unshown, or with nothing to split
 
 
 class Pot(NamedTuple):
@@ -25,6 +26,7 @@ class Award:
     cards: tuple[str, ...] = ()  # the five that play; for both halves, the high and then the low
     odd_half: bool = False  # this half has the odd chip between high and low
     odd_card: str | None = None  # the card that won a spare chip within a tie
+    small_change: int = 0  # the part of the amount that is below one betting chip
 
 
 def build_pots(paid: Mapping[int, int], live: Sequence[int]) -> list[Pot]:
@@ -41,65 +43,91 @@ def build_pots(paid: Mapping[int, int], live: Sequence[int]) -> list[Pot]:
     return pots
 
 
-def after_rake(pots: Sequence[Pot], rake: int) -> list[Pot]:
-    """The rake comes out of the main pot first."""
-    raked = []
+def less(pots: Sequence[Pot], taken: int) -> list[Pot]:
+    """The rake and the drop come out of the main pot first."""
+    left = []
     for pot in pots:
-        taken = min(rake, pot.amount)
-        rake -= taken
-        raked.append(Pot(pot.amount - taken, pot.seats))
-    return raked
+        from_this = min(taken, pot.amount)
+        taken -= from_this
+        left.append(Pot(pot.amount - from_this, pot.seats))
+    return left
 
 
 class Split:
     """Divides pots between tabled hands, each given as the player's own cards."""
 
     def __init__(
-        self, hands: Mapping[int, Sequence[str]], common: Sequence[str], house: House, chip: int
+        self,
+        hands: Mapping[int, Sequence[str]],
+        common: Sequence[str],
+        game: Game,
+        house: House,
+        chip: int,
     ) -> None:
         self.hands, self.common, self.house, self.chip = hands, common, house, chip
-        self.highs = {seat: best_high([*own, *common]) for seat, own in hands.items()}
-        self.lows = {seat: low for seat, own in hands.items() if (low := best_low([*own, *common]))}
+        self.high = self._contest(game.high, high_order)
+        self.low = self._contest(game.low, low_order)
+
+    def _contest(self, ranking: Ranking, card_order: Callable[[str], int]) -> "_Contest":
+        hands = self.hands.items()
+        made = {seat: five for seat, own in hands if (five := ranking([*own, *self.common]))}
+        return _Contest(ranking, card_order, made)
 
     def awards(self, index: int, amount: int, seats: Sequence[int]) -> list[Award]:
-        high, low = _winners(self.highs, seats), _winners(self.lows, seats)
+        high, low = self.high.winners(seats), self.low.winners(seats)
+        if not high:
+            return self._share(index, amount, low, self.low, "whole")
         if not low or low == high:
-            return self._share(index, amount, high, "both" if low else "whole")
-        low_half = amount // self.chip // 2 * self.chip
-        high_half = amount - low_half
+            return self._share(index, amount, high, self.high, "both" if low else "whole")
+        chips_for_low, odd_chip = divmod(amount // self.chip, 2)
+        low_half = chips_for_low * self.chip
         return [
-            *self._share(index, high_half, high, "high", high_half > low_half),
-            *self._share(index, low_half, low, "low"),
+            *self._share(index, amount - low_half, high, self.high, "high", bool(odd_chip)),
+            *self._share(index, low_half, low, self.low, "low"),
         ]
 
     def _share(
-        self, index: int, amount: int, seats: list[int], half: Half, odd_half: bool = False
+        self,
+        index: int,
+        amount: int,
+        seats: list[int],
+        contest: "_Contest",
+        half: Half,
+        odd_half: bool = False,
     ) -> list[Award]:
-        each, spare = divmod(amount // self.chip, len(seats))
-        low = half == "low"
-        fives = {seat: (self.lows if low else self.highs)[seat].cards for seat in seats}
+        chips, small_change = divmod(amount, self.chip)
+        each, spare = divmod(chips, len(seats))
+        fives = {seat: contest.made[seat].cards for seat in seats}
         deciding: dict[int, str] = {}  # each hand's card that bids for a spare chip
-        if spare:
+        if len(seats) > 1 and (spare or small_change):
             by_five = self.house.odd_chip == "five_cards"
-            order = low_order if low and not by_five else high_order
+            order = high_order if by_five else contest.card_order
             for seat in seats:
                 own = self.hands[seat]
                 if by_five:
-                    fives[seat] = favoured_five(own, self.common, low)
+                    fives[seat] = favoured_five(own, self.common, contest.ranking)
                     own = [card for card in fives[seat] if card in own]
                 deciding[seat] = max(own, key=order)
             seats = sorted(seats, key=lambda seat: order(deciding[seat]), reverse=True)
         awards = []
         for place, seat in enumerate(seats):
             chips, odd_card = (each + 1, deciding[seat]) if place < spare else (each, None)
-            cards = fives[seat]
+            change = small_change if place == 0 else 0
+            won, cards = chips * self.chip + change, fives[seat]
             if half == "both":
-                cards += self.lows[seat].cards
-            awards.append(Award(index, seat, half, chips * self.chip, cards, odd_half, odd_card))
+                cards += self.low.made[seat].cards
+            awards.append(Award(index, seat, half, won, cards, odd_half, odd_card, change))
         return awards
 
 
-def _winners(made: Mapping[int, Made], seats: Sequence[int]) -> list[int]:
-    strengths = {seat: made[seat].strength for seat in seats if seat in made}
-    best = max(strengths.values(), default=None)
-    return [seat for seat, strength in strengths.items() if strength == best]
+class _Contest(NamedTuple):
+    """For the high, or for the low."""
+
+    ranking: Ranking
+    card_order: Callable[[str], int]  # the greatest card takes a spare chip
+    made: dict[int, Made]  # by seat, of the hands that qualify
+
+    def winners(self, seats: Sequence[int]) -> list[int]:
+        strengths = {seat: self.made[seat].strength for seat in seats if seat in self.made}
+        best = max(strengths.values(), default=None)
+        return [seat for seat, strength in strengths.items() if strength == best]

@@ -1,6 +1,7 @@
 """Highs, lows and boards. In every strength, greater is better."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
@@ -31,6 +32,9 @@ class Made(NamedTuple):
     cards: tuple[str, ...]  # those that play, in the order in which a dealer reads them
 
 
+Ranking = Callable[[Iterable[str]], Made | None]  # None if the cards do not qualify
+
+
 def best_high(cards: Iterable[str]) -> Made:
     """The best high in up to seven cards. Fewer than five, as on a board, make only sets."""
     falling = sorted(cards, key=high_order, reverse=True)
@@ -45,7 +49,23 @@ def best_high(cards: Iterable[str]) -> Made:
     return max(best, _made(Category.STRAIGHT, run)) if run else best
 
 
-def best_low(cards: Iterable[str]) -> Made | None:
+def best_low(cards: Iterable[str]) -> Made:
+    """The lowest five cards, or a board's fewer, ace low. Only sets count against a hand."""
+    seen: Counter[int] = Counter()
+    choices = []
+    for card in cards:
+        seen[LOW_RANK[card]] += 1
+        choices.append((seen[LOW_RANK[card]], LOW_RANK[card], card))
+    # Every rank is used once before any is paired, and paired before any makes three.
+    five = [card for *_, card in sorted(choices)[:5]]
+    sizes = Counter(LOW_RANK[card] for card in five)
+    five.sort(key=lambda card: (sizes[LOW_RANK[card]], LOW_RANK[card]), reverse=True)
+    ranks = [LOW_RANK[card] for card in five]
+    against = [sizes[rank] for rank in ranks] + ranks
+    return Made(tuple([-n for n in against]), tuple(five))
+
+
+def best_eight_low(cards: Iterable[str]) -> Made | None:
     """The best five different ranks of eight or less, ace low."""
     by_rank = {LOW_RANK[card]: card for card in cards if LOW_RANK[card] <= 8}
     if len(by_rank) < 5:
@@ -54,9 +74,8 @@ def best_low(cards: Iterable[str]) -> Made | None:
     return Made(tuple([-rank for rank in ranks]), tuple([by_rank[rank] for rank in ranks]))
 
 
-def favoured_five(own: Sequence[str], common: Sequence[str], low: bool) -> tuple[str, ...]:
+def favoured_five(own: Sequence[str], common: Sequence[str], best: Ranking) -> tuple[str, ...]:
     """Of all the ways to make the best hand, the one that holds the player's highest card."""
-    best = best_low if low else best_high
     ways = [made for five in combinations([*own, *common], 5) if (made := best(five))]
 
     def merit(made: Made) -> tuple[Strength, int]:

@@ -2,11 +2,9 @@
 
 import re
 from dataclasses import asdict
-from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from babel.numbers import is_currency
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -16,27 +14,10 @@ from pydantic import (
     create_model,
 )
 
+from controller.settings.games_form import Games, MoneyForm, TableStakesForm
 from controller.settings.validation import AnyCase, Section
-from controller.table.terms import MAX_AMOUNT
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
-
-
-def _hundredths(value: object) -> int:
-    # A third decimal is refused even if zero: 1.000 is a thousand in much of the world.
-    text = str(value).strip()
-    if not re.fullmatch(r"[0-9]+(\.[0-9]{1,2})?", text):
-        raise ValueError("write a plain number, 0 or more, with at most two decimals: 4 or 0.25")
-    if Decimal(text) > MAX_AMOUNT // 100:
-        raise ValueError(f"write at most {MAX_AMOUNT // 100}")
-    return int(Decimal(text) * 100)
-
-
-def _currency(code: str) -> str:
-    code = code.strip().upper()
-    if not is_currency(code):
-        raise ValueError('write an ISO 4217 code, such as "USD" or "EUR"')
-    return code
 
 
 def _pin(number: int) -> int:
@@ -63,29 +44,8 @@ def _camera(value: object) -> str:
     return f"/dev/video{value}" if str(value).isdecimal() else _path(value)
 
 
-Hundredths = Annotated[int, BeforeValidator(_hundredths)]
 Pin = Annotated[StrictInt, AfterValidator(_pin)]
 Language = Literal["en", "ru", "it"]
-
-
-class StakesForm(Section):
-    currency: Annotated[str, AfterValidator(_currency)] = "USD"
-    chip: Hundredths
-    ante: Hundredths
-    small_bet: Hundredths
-    big_bet: Hundredths
-    bring_in: Hundredths | None = None
-
-
-class RakeForm(Section):
-    percent: Hundredths = 0
-    step: Hundredths | None = None
-    cap: Hundredths | None = None
-
-
-class TimeChargeForm(Section):
-    amount: Hundredths = 0
-    minutes: StrictInt = Field(default=30, ge=1, le=24 * 60)
 
 
 class DecksForm(Section):
@@ -122,13 +82,12 @@ def distinct_pins(section: Section) -> Pins:
     return Pins(**dict(section))
 
 
-class Form(Section):
+class Form(MoneyForm):
     version: Literal[1] = 1
     language: Annotated[Language, AnyCase] = "en"
-    stakes: StakesForm
+    stakes: TableStakesForm = TableStakesForm()
+    games: Games = Field(default_factory=list)
     house: dict[str, Any] = Field(default_factory=dict)
-    rake: RakeForm = RakeForm()
-    time_charge: TimeChargeForm = TimeChargeForm()
     decks: DecksForm = DecksForm()
     shoe: ShoeSettings = ShoeSettings()
     screen: ScreenSettings = ScreenSettings()

@@ -47,5 +47,11 @@ def lowered(table: dict[str, Any]) -> dict[str, Any]:
         key = written.lower()
         if key in result:
             raise BadInput(f"{shown_key(key)} is written twice; keep one")
-        result[key] = lowered(value) if isinstance(value, dict) else value
+        result[key] = _with_keys_lowered(value)
     return result
+
+
+def _with_keys_lowered(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_keys_lowered(item) for item in value]
+    return lowered(value) if isinstance(value, dict) else value

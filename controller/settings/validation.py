@@ -69,7 +69,9 @@ def _instead_of(key: str, sections: list[str], form: type[Section]) -> str:
     homes = [f"[{name}]" for name, keys in keys_of.items() if key in keys]
     if homes:
         return f"move it under {' or '.join(homes)}"
-    known = keys_of[sections[0]] if sections else list(form.model_fields)
+    known = (
+        keys_of[sections[0]] if sections else [f.alias or n for n, f in form.model_fields.items()]
+    )
     if near := get_close_matches(key, known, n=1):
         return f"did you mean {near[0]}?"
     return f"use one of {', '.join(known)}"

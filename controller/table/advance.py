@@ -64,9 +64,13 @@ def _proving(deal: Deal) -> Iterator[Fact]:
             yield from _apply_early_acts(deal)
 
 
+def _opener(deal: Deal) -> int:
+    return opener(boards(deal), deal.terms.rules, deal.terms.house)
+
+
 def open_betting(deal: Deal, first: int | None = None) -> Iterator[Fact]:
-    showing, after = boards(deal), deal.betting.copy()
-    first, pairs = first or opener(showing, deal.terms.house), open_pairs(showing)
+    after = deal.betting.copy()
+    first, pairs = first or _opener(deal), open_pairs(boards(deal))
     after.open(first, pairs)
     yield facts.BettingOpened(deal.street, first, tuple(sorted(pairs)))
     yield turns.turn_passed(after)
@@ -95,7 +99,7 @@ def _betting(deal: Deal) -> Iterator[Fact]:
     elif len(hand.live) < 2:
         yield facts.ShowdownBegan()
     elif not deal.betting.waiting and not unknown:
-        yield facts.ShowdownBegan(tuple(hand.to_show(opener(boards(deal), deal.terms.house))))
+        yield facts.ShowdownBegan(tuple(hand.to_show(_opener(deal))))
 
 
 def _showdown(deal: Deal) -> Iterator[Fact]:

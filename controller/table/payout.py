@@ -6,7 +6,7 @@ from itertools import groupby
 from controller.rules.cards import LOW_RANK, RANK
 from controller.rules.moves import Move
 from controller.rules.pots import Award
-from controller.rules.ranking import Category, best_high, best_low
+from controller.rules.ranking import Category, best_eight_low, best_high
 from controller.rules.words import Words, say
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import PotView, Share
@@ -42,7 +42,7 @@ def name_low(five: Sequence[str]) -> Words:
 
 
 def name_hand(cards: Sequence[str]) -> Words:
-    low = best_low(cards)
+    low = best_eight_low(cards)
     high = name_high(cards)
     return say("{high}, {low}", high=high, low=name_low(low.cards)) if low else high
 

@@ -1,15 +1,18 @@
-"""The settings that decide how a hand is played and paid. Every hand records its own."""
+"""The settings that decide how a hand is played and paid, and the menu that they come from."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-from controller.rules.house import House, Rake, Stakes
+from controller.rules.games import GAMES, Game, GameCode
+from controller.rules.house import Drop, House, Rake, Stakes
 
 MAX_AMOUNT = 10**14  # cents: beyond any table in any currency, and exact in a browser
+CHIPS = ""  # in place of a currency, for a tournament's
 
 
 @dataclass(frozen=True, slots=True)
 class Terms:
+    """Every hand records its own."""
+
     stakes: Stakes
     currency: str = "USD"  # ISO 4217; amounts are hundredths of its unit, whichever it is
     house: House = field(default_factory=House)
@@ -17,4 +20,38 @@ class Terms:
     time_charge: int = 0  # from each seated player, every `time_minutes`
     time_minutes: int = 30
     verify_decks: bool = True
-    game: Literal["stud_hi_lo"] = "stud_hi_lo"
+    game: GameCode = "stud_hi_lo"
+    drop: Drop = field(default_factory=Drop)
+    name: str = ""  # on the menu of games, if the table has one
+    level: int = 0  # of a tournament, from 1
+
+    @property
+    def rules(self) -> Game:
+        return GAMES[self.game]
+
+    @property
+    def unit(self) -> str:
+        """What the chips on the table stand for."""
+        return CHIPS if self.level else self.currency
+
+    @property
+    def smallest_chip(self) -> int:
+        return self.rake.chip or self.stakes.chip
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    stakes: Stakes
+    minutes: int  # the last level never ends
+    break_minutes: int = 0  # after it
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """One line of the menu of games: a cash game or, if it has levels, a tournament."""
+
+    terms: Terms  # of its first hand
+    rotation: tuple[GameCode, ...] = ()
+    hands: int = 0  # of each game in the rotation
+    levels: tuple[Level, ...] = ()
+    starting_chips: int = 0

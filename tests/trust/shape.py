@@ -57,7 +57,8 @@ def spelt(hint):
 
 
 def line(name, hint, default):
-    return f"{name}: {spelt(hint)}" + ("" if default is REQUIRED else f" = {json.dumps(default)}")
+    given = "" if default is REQUIRED else f" = {json.dumps(default, default=dict)}"
+    return f"{name}: {spelt(hint)}{given}"
 
 
 def shape():

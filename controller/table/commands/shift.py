@@ -259,7 +259,7 @@ class BeginHand(Command):
             terms=terms,
             deck=shift.decks[0],
             stacks=stacks,
-            antes=Betting(terms.stakes, terms.house, stacks).paid,
+            antes=Betting(terms.rules, terms.stakes, terms.house, stacks).paid,
             short_antes=tuple(seat for seat, stack in stacks.items() if stack <= terms.stakes.ante),
         )
 

@@ -124,7 +124,7 @@ def _book(table: Table, cash: facts.Cash) -> None:
 
 def _begin(table: Table, began: facts.HandBegan) -> None:
     terms = began.terms
-    betting = Betting(terms.stakes, terms.house, began.stacks)
+    betting = Betting(terms.rules, terms.stakes, terms.house, began.stacks)
     betting.paid = dict(began.antes)
     betting.stacks = {seat: stack - began.antes[seat] for seat, stack in began.stacks.items()}
     table.deal = Deal(

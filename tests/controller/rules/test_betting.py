@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from controller.rules.betting import Betting
+from controller.rules.games import HI_LO
 from controller.rules.hand import Hand
 from controller.rules.house import House, Rake, Stakes
 from controller.rules.words import English, Refusal
@@ -13,7 +14,7 @@ DEEP = 100_000
 
 
 def third_street(*stacks, **house):
-    betting = Betting(STAKES, House(**house), dict(enumerate(stacks, 1)))
+    betting = Betting(HI_LO, STAKES, House(**house), dict(enumerate(stacks, 1)))
     betting.open(1)
     return betting
 
@@ -89,7 +90,7 @@ def test_any_hand_has_a_legal_next_step_and_conserves_its_chips(seed):
         )
         seats = sorted(chance.sample(range(1, 9), chance.randint(2, 7)))
         stacks = {seat: 100 * chance.choice([1, 2, 3, 7, 15, 40, 200]) for seat in seats}
-        hand = Hand(Betting(STAKES, house, stacks))
+        hand = Hand(Betting(HI_LO, STAKES, house, stacks))
         betting = hand.betting
         while hand.street_due:
             betting.open(chance.choice(hand.live), frozenset(chance.sample(seats, 1)))
@@ -100,7 +101,7 @@ def test_any_hand_has_a_legal_next_step_and_conserves_its_chips(seed):
             chance.choice([hand.show, hand.show, hand.muck])(hand.to_show(hand.live[0])[0])
         deck = chance.sample(FACES, 52)
         cards = {seat: deck[7 * i : 7 * i + 7] for i, seat in enumerate(hand.tabled)}
-        awards = hand.settle(cards, [], rake=100)
+        awards = hand.settle(cards, [], taken=100)
         assert sum(hand.closing_stacks(awards).values()) == sum(stacks.values()) - 100
         for seat in seats:
             won = sum(award.amount for award in awards if award.seat == seat)

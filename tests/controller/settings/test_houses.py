@@ -7,10 +7,10 @@ from controller.settings.houses import house_names, load_house
 from firmware_bridge.errors import BadInput
 
 HOUSES = {
-    "default": (3, "round_start", "seat", "seven_cards", False, False, "door_card", "keep"),
-    "roberts": (3, "any_time", "seat", "seven_cards", False, True, "door_card", "keep"),
-    "tda": (3, "never", "suit", "five_cards", False, False, "door_card", "replace"),
-    "wsop-live": (4, "round_start", "seat", "five_cards", False, True, "door_card", "keep"),
+    "default": (3, "round_start", "seat", "seven_cards", False, False, "door_card", "keep", True),
+    "roberts": (3, "any_time", "seat", "seven_cards", False, True, "door_card", "keep", True),
+    "tda": (3, "never", "suit", "five_cards", False, False, "door_card", "replace", False),
+    "wsop-live": (4, "round_start", "seat", "five_cards", False, True, "door_card", "keep", True),
 }
 
 

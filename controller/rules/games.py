@@ -1,0 +1,75 @@
+"""The three stud games, and all that differs between them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Literal
+
+from controller.rules.cards import high_order, low_order
+from controller.rules.house import House
+from controller.rules.ranking import Made, Ranking, best_eight_low, best_high, best_low
+from controller.rules.words import Words, say
+
+GameCode = Literal["stud_hi_lo", "stud_high", "razz"]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: Words
+    variant: str  # in PHH
+    card_order: Callable[[str], int]  # the least door card brings in; the greatest breaks a tie
+    board: Callable[[Iterable[str]], Made]  # the best opens each later street
+    high: Ranking  # a pot is split if it holds hands that qualify for both
+    low: Ranking
+    open_pair: Callable[[House], bool]  # whether one on fourth street allows the big bet
+    must_open: Words
+    reminder: tuple[Words, ...]  # for a dealer who has just been dealing another game
+
+    @property
+    def for_low(self) -> bool:
+        """A pot that is not split goes to the low hand."""
+        return self.high is nobody_qualifies
+
+
+def nobody_qualifies(cards: Iterable[str]) -> None:
+    """The ranking for a half that the game does not have."""
+
+
+_LOW_CARD = say("Seat {seat} has the low card, and must bring in or bet")
+_LOW_BRINGS_IN = say("The lowest door card brings in")
+
+HI_LO = Game(
+    name=say("Stud Hi-Lo"),
+    variant="F7S/8",
+    card_order=high_order,
+    board=best_high,
+    high=best_high,
+    low=best_eight_low,
+    open_pair=attrgetter("open_pair_big_bet"),
+    must_open=_LOW_CARD,
+    reminder=(_LOW_BRINGS_IN, say("High splits with a low of eight or better")),
+)
+STUD_HIGH = Game(
+    name=say("Stud High"),
+    variant="F7S",
+    card_order=high_order,
+    board=best_high,
+    high=best_high,
+    low=nobody_qualifies,
+    open_pair=attrgetter("stud_open_pair"),
+    must_open=_LOW_CARD,
+    reminder=(_LOW_BRINGS_IN, say("The best high hand takes the pot")),
+)
+RAZZ = Game(
+    name=say("Razz"),
+    variant="FR",
+    card_order=low_order,
+    board=best_low,
+    high=nobody_qualifies,
+    low=best_low,
+    open_pair=lambda house: False,
+    must_open=say("Seat {seat} has the high card, and must bring in or bet"),
+    reminder=(say("The highest door card brings in"), say("The lowest hand takes the pot")),
+)
+
+GAMES: dict[GameCode, Game] = {"stud_hi_lo": HI_LO, "stud_high": STUD_HIGH, "razz": RAZZ}

@@ -1,0 +1,141 @@
+"""The sections of table.toml that say what is played and for how much, each value taken alone."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any
+
+from babel.numbers import is_currency
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
+
+from controller.files.toml import shown
+from controller.rules.games import GAMES, GameCode
+from controller.settings.validation import Section
+from controller.table.terms import MAX_AMOUNT
+
+MOST_GAMES = 24
+MOST_LEVELS = 100
+LONGEST_NAME = 40
+LONGEST_ROTATION = 24
+
+_GAMES = ", ".join(f'"{code}"' for code in GAMES)
+
+
+def _hundredths(value: object) -> int:
+    # A third decimal is refused even if zero: 1.000 is a thousand in much of the world.
+    text = str(value).strip()
+    if not re.fullmatch(r"[0-9]+(\.[0-9]{1,2})?", text):
+        raise ValueError("write a plain number, 0 or more, with at most two decimals: 4 or 0.25")
+    if Decimal(text) > MAX_AMOUNT // 100:
+        raise ValueError(f"write at most {MAX_AMOUNT // 100}")
+    return int(Decimal(text) * 100)
+
+
+def _currency(code: str) -> str:
+    code = code.strip().upper()
+    if not is_currency(code):
+        raise ValueError('write an ISO 4217 code, such as "USD" or "EUR"')
+    return code
+
+
+def _name(text: str) -> str:
+    name = " ".join(text.split())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise ValueError(f"write 1 to {LONGEST_NAME} letters, as the screen is to show them")
+    return name
+
+
+def _code(written: object) -> str:
+    """A game may be written as the screen names it, such as "Stud Hi-Lo"."""
+    return re.sub("[ -]+", "_", str(written).strip().lower())
+
+
+def _game(written: object) -> str:
+    if _code(written) not in GAMES:
+        raise ValueError(f"write one of {_GAMES}")
+    return _code(written)
+
+
+def _rotation(written: object) -> list[str]:
+    if not isinstance(written, list) or not 0 < len(written) <= LONGEST_ROTATION:
+        raise ValueError(f"list 1 to {LONGEST_ROTATION} games in their order: [{_GAMES}]")
+    for game in written:
+        if _code(game) not in GAMES:
+            raise ValueError(f"in place of {shown(game)} write one of {_GAMES}")
+    return [_code(game) for game in written]
+
+
+def _list_of(most: int, how: str) -> BeforeValidator:
+    """Each item has a form of its own, so that a fault in it is told with its number."""
+
+    def check(written: object) -> object:
+        if not isinstance(written, list) or not all(isinstance(item, dict) for item in written):
+            raise ValueError(how)
+        if not 0 < len(written) <= most:
+            raise ValueError(f"list 1 to {most}")
+        return written
+
+    return BeforeValidator(check)
+
+
+Hundredths = Annotated[int, BeforeValidator(_hundredths)]
+Minutes = Annotated[StrictInt, Field(ge=1, le=24 * 60)]
+Games = Annotated[
+    list[dict[str, Any]], _list_of(MOST_GAMES, "begin each game with a line [[games]]")
+]
+Levels = Annotated[
+    list[dict[str, Any]],
+    _list_of(MOST_LEVELS, "write each level in braces: [{ minutes = 20, ante = 25, ... }]"),
+]
+
+
+class StakesForm(Section):
+    """Any of these may be left to another section, so `games.py` tells what is missing."""
+
+    chip: Hundredths | None = None
+    ante: Hundredths | None = None
+    small_bet: Hundredths | None = None
+    big_bet: Hundredths | None = None
+    bring_in: Hundredths | None = None
+
+
+class TableStakesForm(StakesForm):
+    currency: Annotated[str, AfterValidator(_currency)] = "USD"
+
+
+class RakeForm(Section):
+    percent: Hundredths = 0
+    step: Hundredths | None = None
+    cap: Hundredths | None = None
+    minimum: Hundredths = 0
+    chip: Hundredths | None = None
+
+
+class DropForm(Section):
+    amount: Hundredths = 0
+    minimum: Hundredths = 0
+
+
+class TimeChargeForm(Section):
+    amount: Hundredths = 0
+    minutes: Minutes = 30
+
+
+class MoneyForm(Section):
+    stakes: StakesForm = StakesForm()
+    rake: RakeForm = RakeForm()
+    drop: DropForm = DropForm()
+    time_charge: TimeChargeForm = TimeChargeForm()
+
+
+class GameForm(MoneyForm):
+    name: Annotated[str, AfterValidator(_name)] = ""
+    game: Annotated[GameCode, BeforeValidator(_game)] = "stud_hi_lo"
+    rotation: Annotated[tuple[GameCode, ...], BeforeValidator(_rotation)] = ()
+    hands: StrictInt = Field(default=0, ge=1, le=1000)
+    levels: Levels = Field(default_factory=list)
+    starting_chips: Hundredths = 0
+
+
+class LevelForm(StakesForm):
+    minutes: Minutes = 0
+    break_minutes: Minutes = Field(default=0, alias="break")
