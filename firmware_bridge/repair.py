@@ -7,9 +7,9 @@ from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault, Trouble
 from firmware_bridge.reader import Reader
 
-POWER_OFF = 0.1
+POWER_OFF = 0.5  # selftest proves that the reader is dead after a cut this long
 POWER_ON = 0.03
-CYCLE_EVERY = 1.5  # a chip may need this long to give its first answer
+POWERED = 1.5  # between cuts: a chip may need this long to give its first answer
 RETRY = 0.1
 STEADY = 0.5  # good looks for so long end a trouble, so that a bad line does not flap
 
@@ -72,12 +72,12 @@ class Keeper:
 
     def power_cycle(self) -> None:
         self._open = False
-        if self._clock.now() >= self._cycled + CYCLE_EVERY:
+        if self._clock.now() >= self._cycled + POWERED:
             self.close()
-            self._cycled = self._clock.now()
             self._power(False)
             self._clock.sleep(POWER_OFF)
             self._power(True)
+            self._cycled = self._clock.now()
             self._clock.sleep(POWER_ON)
 
     def close(self) -> None:

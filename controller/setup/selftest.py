@@ -13,13 +13,13 @@ from firmware_bridge.gpio.buttons import BUTTONS, SETTLE
 from firmware_bridge.gpio.panel import LAMPS, Lamp, Panel
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers import CLASH
+from firmware_bridge.repair import POWER_OFF
 from firmware_bridge.signals import Button, Push
 
 PATIENCE = 20.0  # seconds for a person to do as asked
 STEADY = 1.5  # seconds of looks: a noisy line or a dark camera does not fail the first
 STEP = 0.004
 LAMP_TIME = 0.4
-POWER_OFF = 0.5
 
 LABELS: dict[Button, str] = {
     "fold": "Fold",

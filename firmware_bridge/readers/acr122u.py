@@ -30,8 +30,9 @@ class Acr122u:
             raise garbled()
         for command in codec.STOP_POLLING, codec.NO_BEEP:
             self._send(codec.TRANSFER, command)  # each firmware answers these in its own way
-        for command in chip.FEW_RETRIES, chip.AUTOMATIC_RATS, chip.FIELD_OFF:
+        for command in chip.FEW_RETRIES, chip.AUTOMATIC_RATS:
             self._ask(command)
+        self._reset_tags()
         self._halted, self._known = False, []
 
     def look(self) -> Sequence[str]:
@@ -47,12 +48,16 @@ class Acr122u:
 
     def _list(self) -> list[str]:
         if self._halted:
-            self._ask(chip.FIELD_OFF)
+            self._reset_tags()
         self._halted = True
         listing = self._ask(chip.LIST_TWO)
         tags = chip.playing_cards(listing)
         self._halted = listing[0] > 0
         return tags
+
+    def _reset_tags(self) -> None:
+        self._ask(chip.FIELD_OFF)
+        self._clock.sleep(chip.TAG_RESET)
 
     def _ask(self, command: bytes) -> bytes:
         reply = self._send(codec.TRANSFER, codec.to_chip(command))

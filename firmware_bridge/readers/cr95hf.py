@@ -1,4 +1,4 @@
-"""The CR95HF or ST25R95 on a UART, for ISO 15693 cards."""
+"""The CR95HF on a UART, for ISO 15693 cards."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ BYTE_TIME = 11 / 57600
 TIMEOUT = 0.1
 QUIET = 0.02  # longer than an inventory, and than a USB adapter holds bytes back
 ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, which fills any command that the chip is inside
+TAG_SETTLES = 0.005  # to reset with the field off, and to power up with it on
 SEARCH = 16  # inventories spent on telling tags apart
 
 _ANY_TAG = codec.inventory()
@@ -34,7 +35,7 @@ class Cr95hf:
         for command in codec.FIELD_OFF, codec.ISO_15693:
             if self._ask(command) != codec.DONE:
                 raise garbled()
-        self._clock.sleep(0.005)  # for a tag to power up
+            self._clock.sleep(TAG_SETTLES)
         self._in_step, self._seen = True, []
 
     def look(self) -> Sequence[str]:

@@ -9,8 +9,8 @@ FIELD_OFF = bytes.fromhex("02 02 00 00")
 ISO_15693 = bytes.fromhex("02 02 01 0d")
 DONE = bytes.fromhex("00 00")
 
-_FRAME = 0x80
-_NO_TAG = (0x86, 0x87, 0x88, 0x89, 0x8A, 0x8D, 0x8E)  # none, or one at the edge of the field
+_FRAME, _RAGGED_FRAME = 0x80, 0x90  # the second did not end on a whole byte
+_NO_TAG = (0x86, 0x87, 0x88, 0x89, 0x8A, 0x8B, 0x8D, 0x8E)  # none, or one at the edge of the field
 _COLLISION, _BAD_CRC = 1, 2
 
 
@@ -41,18 +41,22 @@ def whole(data: bytes) -> bool:
 
 
 def tag_in(reply: bytes) -> str | None:
-    """The tag id in a reply to an inventory, CLASH for several, or None for none."""
+    """The tag id in a reply to an inventory, CLASH for several, or None for none.
+
+    What the chip says of the radio is no fault. A reply that contradicts itself is the cable's.
+    """
     if len(reply) < 2 or len(reply) != 2 + reply[1]:
         raise garbled()
     if reply[0] in _NO_TAG and len(reply) == 2:
         return None
-    if reply[0] != _FRAME or len(reply) == 2:
+    if reply[0] not in (_FRAME, _RAGGED_FRAME) or len(reply) == 2:
         raise garbled()
     answer, status = reply[2:-1], reply[-1]
+    if status & _COLLISION:
+        return CLASH  # even with a good CRC: the nearer tag can drown the other
     # The UART has no checksum, but the tag's own CRC covers its id all the way here.
-    intact = len(answer) == 12 and _crc(answer[:10]) == answer[10:] and answer[9] == 0xE0
-    if intact != (not status & (_COLLISION | _BAD_CRC)):
+    intact = _crc(answer[:-2]) == answer[-2:]
+    if reply[0] == _FRAME and intact == bool(status & _BAD_CRC):
         raise garbled()
-    if intact:
-        return answer[9:1:-1].hex()
-    return CLASH if status & _COLLISION else None
+    is_id = intact and len(answer) == 12 and answer[9] == 0xE0
+    return answer[9:1:-1].hex() if is_id else None

@@ -7,11 +7,15 @@ from firmware_bridge.readers import pn532_codec as codec
 from firmware_bridge.readers.faults import garbled, mute
 from firmware_bridge.readers.line import Line
 
+BAUD = 115200
 TIMEOUT = 0.1  # for the ACK, and again for the reply
 QUIET = 0.005
 
 _LIST_TWO = codec.frame(codec.LIST_TWO)
 _FIELD_OFF = codec.frame(codec.FIELD_OFF)
+# The field is surely off while the chip says so and while it hears the next command: 8 and 10
+# bytes, up to their checksums. How long the chip then takes to obey is unknown, so it counts as 0.
+_OFF_ON_THE_WIRE = 18 * 10 / BAUD
 
 
 class Pn532:
@@ -22,14 +26,15 @@ class Pn532:
         self._halted = False
 
     def open(self) -> None:
-        self._line.open(115200, 1)
+        self._line.open(BAUD, 1)
         self._line.write(codec.WAKE)
         self._resynchronise()
         self._ask(codec.NORMAL_MODE, codec.WAKE + codec.frame(codec.NORMAL_MODE))
         if self._ask(codec.VERSION)[:1] != b"\x32":
             raise garbled()
-        for command in codec.AUTOMATIC_RATS, codec.FEW_RETRIES, codec.FIELD_OFF:
+        for command in codec.AUTOMATIC_RATS, codec.FEW_RETRIES:
             self._ask(command)
+        self._reset_tags()
         self._in_step, self._halted = True, False
 
     def look(self) -> Sequence[str]:
@@ -37,8 +42,7 @@ class Pn532:
             self._resynchronise()
         self._in_step = False
         if self._halted:
-            # A tag that has been listed keeps silent until the field has been off.
-            self._ask(codec.FIELD_OFF, _FIELD_OFF)
+            self._reset_tags()
         self._halted = True
         listing = self._ask(codec.LIST_TWO, _LIST_TWO)
         tags = codec.playing_cards(listing)
@@ -47,6 +51,10 @@ class Pn532:
 
     def close(self) -> None:
         self._line.close()
+
+    def _reset_tags(self) -> None:
+        self._ask(codec.FIELD_OFF, _FIELD_OFF)
+        self._clock.sleep(codec.TAG_RESET - _OFF_ON_THE_WIRE)
 
     def _resynchronise(self) -> None:
         """Cancel whatever the chip is doing, and let the line fall quiet."""

@@ -12,6 +12,9 @@ FEW_RETRIES = bytes.fromhex("d4 32 05 00 00 01")  # by default an empty field ge
 FIELD_OFF = bytes.fromhex("d4 32 01 00")
 LIST_TWO = bytes.fromhex("d4 4a 02 00")
 
+# A tag that has been listed keeps silent until the field has been off for so many seconds.
+TAG_RESET = 0.005
+
 _START = b"\x00\xff"
 _SMART_CARD = 0x20  # SAK: speaks ISO 14443-4, as bank cards and phones do
 _PEER = 0x40  # SAK: speaks NFC-DEP, as phones do

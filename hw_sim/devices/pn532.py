@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from math import inf
 
 from hw_sim.devices.chip import SerialChip
 from hw_sim.devices.shoe import SimCard
@@ -10,6 +11,7 @@ from hw_sim.devices.shoe import SimCard
 ACK_DELAY = 0.0005
 THINK = 0.0003
 FIELD_ON = 0.005  # ISO 14443-3 gives a tag this long to power up
+TAG_RESET = 0.005  # with the field off for less, a halted tag lives on and stays halted
 EMPTY_TRY = 0.001
 SELECT = 0.0025  # for each tag
 
@@ -29,6 +31,7 @@ class Core:
     def __init__(self, tags: Callable[[float, float], list[SimCard]]) -> None:
         self._tags = tags
         self._field = False
+        self._off_since = -inf
         self._retries = 0xFF
         self._rats = True
         self._listed: list[SimCard] = []
@@ -44,16 +47,14 @@ class Core:
         if code == 0x4A and len(data) >= 2 and data[0] in (1, 2):
             listing, now = self._list(data[0], data[1] == 0, now)
             return listing and b"\xd5\x4b" + listing, now
-        answer = self._answer(code, data)
+        answer = self._answer(code, data, now)
         return (_SYNTAX_ERROR if answer is None else bytes((0xD5, code + 1)) + answer), now
 
-    def _answer(self, code: int, data: bytes) -> bytes | None:
+    def _answer(self, code: int, data: bytes, now: float) -> bytes | None:
         match code, len(data):
             case 0x32, size if size >= 2:  # RFConfiguration
                 if data[0] == 1:
-                    self._field = bool(data[1] & 1)
-                    if not self._field:
-                        self._listed, self._halted = [], []
+                    self._switch_field(bool(data[1] & 1), now)
                 elif data[0] == 5 and size == 4:
                     self._retries = data[3]
                 return b""
@@ -76,15 +77,22 @@ class Core:
                 self._listed = []
                 return b"\x00"
             case 0x16, 1 | 2:  # PowerDown
-                self._field, self._listed, self._halted = False, [], []
+                self._switch_field(False, now)
                 return b"\x00"
             case ((0x40 | 0x42), size) if size:  # an exchange with a tag, whose memory is not here
                 return b"\x01"
         return None
 
+    def _switch_field(self, on: bool, now: float) -> None:
+        if self._field and not on:
+            self._off_since, self._listed = now, []
+        elif on and not self._field and now - self._off_since >= TAG_RESET:
+            self._halted = []
+        self._field = on
+
     def _list(self, most: int, type_a: bool, now: float) -> tuple[bytes | None, float]:
         if not self._field:
-            self._field = True
+            self._switch_field(True, now)
             now += FIELD_ON
         present = self._tags(now, now + SELECT) if type_a else []
         if self._halted:

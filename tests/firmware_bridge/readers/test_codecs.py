@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from firmware_bridge.errors import DeviceFault
-from firmware_bridge.readers import cr95hf_codec, pn532_codec
+from firmware_bridge.readers import CLASH, cr95hf_codec, pn532_codec
 from hw_sim.devices.shoe import SimCard
 from tests.firmware_bridge.readers.rigs import rig
 
@@ -26,6 +26,30 @@ def test_the_published_cr95hf_replies_are_decoded_and_simulated(reply, tag):
     bench.transport.write(bytes.fromhex("0403260100"))
     assert bench.transport.read(0.1) == bytes.fromhex(reply)
     assert bench.reader.look() == [tag]
+
+
+@pytest.mark.parametrize(
+    ("reply", "meaning"),
+    [
+        ("90 0d 0000cde0406cd62902e0 0579 00", "e00229d66c40e0cd"),  # stray bits after its end
+        ("90 04 0000cd 00", None),  # it left the field in mid-byte
+        ("8b 00", None),  # a framing error on the air
+        ("80 0d 0000cde0406cd62902e0 0579 01", CLASH),  # the nearer of two came through whole
+        ("80 0d 0000cde0406cd62902e1 0579 02", None),
+        ("80 05 010f 68ee 00", None),  # a tag's own refusal
+    ],
+)
+def test_what_a_cr95hf_says_of_the_radio_is_no_fault_of_the_cable(reply, meaning):
+    assert cr95hf_codec.tag_in(bytes.fromhex(reply)) == meaning
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["80 0d 0000cde0406cd62902e1 0579 00", "80 0d 0000cde0406cd62902e0 0579 02", "8200", "9000"],
+)
+def test_a_cr95hf_reply_that_contradicts_itself_is_garbled(reply):
+    with pytest.raises(DeviceFault):
+        cr95hf_codec.tag_in(bytes.fromhex(reply))
 
 
 def test_a_real_pn532s_version_reply():

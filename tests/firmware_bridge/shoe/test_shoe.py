@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from firmware_bridge.repair import POWER_OFF
 from firmware_bridge.shoe.shoe import Shoe
 from firmware_bridge.signals import Draw
 from hw_sim.devices.shoe import SimCard
@@ -106,14 +107,19 @@ def test_a_card_drawn_in_an_outage_and_pushed_back_gives_nothing_away(table):
     assert table.told() == ["unread"] * 3
 
 
+@pytest.mark.parametrize("gap", [0.25, 1.0])
 @pytest.mark.parametrize("dead", [{1}, {1, 2}, {0}])
-def test_the_card_behind_a_dead_tag_is_not_taken_for_it(kind, layout, dead):
+def test_the_card_behind_a_dead_tag_is_not_taken_for_it(kind, layout, dead, gap):
     table = Dealing(kind, layout, dead=dead)
-    table.deal(5)
-    expected = ["unread" if place in dead else place for place in range(5)]
-    if len(dead) == 2 and layout == "pull":
-        expected[3] = "unread"  # two running restart the reader, which outlasts the gap
-    assert table.told() == expected
+    table.shoe.gap = gap
+    table.deal(7)
+    unread = set(dead)
+    # A reader that may have gone blind is restarted, and a quick dealer pulls two cards meanwhile.
+    if gap < POWER_OFF and layout == "pull" and len(dead) == 2:
+        unread |= {3, 4}
+    if gap < POWER_OFF and layout == "mouth" and 1 in dead:
+        unread |= {2, 3}
+    assert table.told() == ["unread" if place in unread else place for place in range(7)]
 
 
 def test_a_card_waved_past_is_a_stray_and_a_phone_is_nothing(table):

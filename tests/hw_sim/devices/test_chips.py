@@ -1,5 +1,7 @@
 """The quirks that a careless driver would meet on the real parts."""
 
+import pytest
+
 from tests.firmware_bridge.readers.rigs import rig
 
 ACK = "0000ff00ff00"
@@ -28,6 +30,19 @@ def test_the_pn532():
     assert say(bench, LIST) + say(bench, ACK) == ACK
     bench.field.append(bench.cards[0])
     assert say(bench, "") == ""  # cancelled
+
+
+@pytest.mark.parametrize(("pause", "answers"), [(0, False), (0.002, False), (0.003, True)])
+def test_a_halted_tag_answers_again_only_after_five_milliseconds_with_no_field(pause, answers):
+    """The chip's reply, the next command and its delays come to 2.8 ms."""
+    bench = rig("pn532")
+    bench.field.append(bench.cards[0])
+    bench.reader.open()
+    assert bench.reader.look()
+    bench.transport.write(bytes.fromhex("0000ff04fcd4320100f900"))
+    assert (bench.transport.read(1) + bench.transport.read(1)).hex().endswith("d533f800")
+    bench.clock.sleep(pause)
+    assert (bench.cards[0].tag in say(bench, LIST)) == answers
 
 
 def test_the_cr95hf():
