@@ -1,5 +1,6 @@
 """The table's devices, as the controller holds them."""
 
+import sys
 import threading
 from collections.abc import Callable
 from math import inf
@@ -17,6 +18,11 @@ SAMPLE = 0.004  # between samples of the pins
 SAMPLE_BUSY = 0.001  # and while a card moves
 REST = 0.010  # between looks, while no card is moving
 HUNG = 10.0  # no step takes this long
+
+
+def switch_threads_promptly() -> None:
+    """By default a busy thread holds up another for 5 ms each time it wakes, doubling a poll."""
+    sys.setswitchinterval(0.0005)
 
 
 class Hardware:
@@ -67,6 +73,7 @@ class Hardware:
             self.shoe.reload()
 
     def start(self) -> None:
+        switch_threads_promptly()
         self.switch_on()
         self._stopping.clear()
         for name, step in ("pins", self.step_pins), ("reader", self.step_reader):

@@ -3,37 +3,31 @@
 import asyncio
 import json
 import os
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from statistics import median
 
 import aiohttp
 
 from controller.display.server import Screen
 from controller.runtime.presses import PUSHING_POTS
-from firmware_bridge.clock import RealClock
-from firmware_bridge.readers.kinds import make_reader
-from hw_sim.benchmarks.measure import Measure, p99
+from hw_sim.benchmarks import poll
+from hw_sim.benchmarks.measure import Measure, milliseconds, p99
 from hw_sim.rig import PACE, TERMS, Refused, Rig, offer
 
 FRAME = 1000 / 60
 SAMPLES = 480
 PATIENCE = 2.0  # seconds for a view to reach the page
 MOST_TABLES = 20
-_SIMULATOR = "from hw_sim.cli import main; main()"
 
 
 def measures(scale: float) -> Iterator[Measure]:
     count = max(24, round(SAMPLES * scale))
-    ours, theirs = _reads(count // 4)
-    for baud, each in theirs.items():
-        yield Measure("one PN532 read", ours, each, "ms", f"nfcpy at {baud:,} baud", 1)
+    polls = poll.measures(count // 4)
+    yield from polls
+    ours = polls[0].ours
     draws, presses, sync = time_the_page(count)
     against = f"two polls of {ours:.1f} + a sync of {sync:.1f}"
     yield Measure(
@@ -66,49 +60,6 @@ def _enough(draws: list[float], presses: list[float], count: int) -> bool:
     return len(draws) >= count and len(presses) >= count // 2
 
 
-def _milliseconds(work: Callable[[], object], times: int) -> float:
-    samples = []
-    for _ in range(times):
-        began = time.perf_counter()
-        if not work():
-            raise RuntimeError("a measured read found no tag")
-        samples.append(1000 * (time.perf_counter() - began))
-    return median(samples)
-
-
-@contextmanager
-def _served_reader() -> Iterator[str]:
-    command = [sys.executable, "-c", _SIMULATOR, "device", "pn532", "--tag", "04a1b2c3d4e580"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        try:
-            yield process.stdout.readline().strip()
-        finally:
-            process.terminate()
-
-
-def _reads(times: int) -> tuple[float, dict[int, float]]:
-    """nfcpy speeds up the line, which our driver never does. It is timed so, and then at ours."""
-    import nfc.clf.pn532
-    import nfc.clf.transport
-
-    with _served_reader() as port:
-        reader = make_reader("pn532", port, RealClock())
-        reader.open()
-        ours = _milliseconds(reader.look, times)
-        reader.close()
-        frontend = nfc.ContactlessFrontend()
-        line = nfc.clf.transport.TTY(port)
-        frontend.device = nfc.clf.pn532.init(line)
-        sense = partial(frontend.sense, nfc.clf.RemoteTarget("106A"))
-        theirs = {line.baudrate: _milliseconds(sense, times)}
-        frontend.device.chipset.set_serial_baudrate(115200)
-        line.baudrate = 115200
-        theirs[115200] = _milliseconds(sense, times)
-        frontend.close()
-    return ours, theirs
-
-
 def _disk_sync(folder: Path) -> float:
     with (folder / "sync").open("wb", buffering=0) as file:
 
@@ -117,7 +68,7 @@ def _disk_sync(folder: Path) -> float:
             os.fsync(file.fileno())
             return written
 
-        return _milliseconds(write, 200)
+        return milliseconds(write, 200)
 
 
 async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:

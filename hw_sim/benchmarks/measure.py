@@ -1,6 +1,8 @@
 """One row of the benchmark table."""
 
-from statistics import quantiles
+import time
+from collections.abc import Callable
+from statistics import median, quantiles
 from typing import NamedTuple
 
 
@@ -10,7 +12,7 @@ class Measure(NamedTuple):
     peer: float  # what it is held against, measured in the same run unless it is a fixed limit
     unit: str
     against: str
-    target: float  # for ours / peer
+    target: float | None  # for ours / peer; None in a row that is only a comparison
     at_least: bool = False
 
     @property
@@ -19,7 +21,20 @@ class Measure(NamedTuple):
 
     @property
     def met(self) -> bool:
+        if self.target is None:
+            return True
         return self.ratio >= self.target if self.at_least else self.ratio <= self.target
+
+
+def milliseconds(work: Callable[[], object], times: int) -> float:
+    """The median time of some work, which must have a result."""
+    samples = []
+    for _ in range(times):
+        began = time.perf_counter()
+        if not work():
+            raise RuntimeError("the work that was timed came to nothing")
+        samples.append(1000 * (time.perf_counter() - began))
+    return median(samples)
 
 
 def p99(samples: list[float]) -> float:

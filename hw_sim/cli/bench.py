@@ -100,6 +100,6 @@ def _print_table(measures: list["Measure"]) -> None:
             f"{measure.ours:,.2f} {measure.unit}",
             f"{measure.peer:,.2f}: {measure.against}",
             f"{measure.ratio:,.2f}",
-            f"{sign} {measure.target:g} {outcome}",
+            "for comparison" if measure.target is None else f"{sign} {measure.target:g} {outcome}",
         )
     Console(width=132).print(table)

@@ -1,7 +1,9 @@
 """Self-repair in mid-deal, and the threads."""
 
 import queue
+import sys
 import threading
+from itertools import pairwise
 
 import pytest
 
@@ -74,6 +76,18 @@ def test_a_blind_reader_at_the_mouth_is_repaired_before_the_next_pull(kind):
     assert table.told() == [0]
 
 
+@pytest.mark.parametrize("kind", SERIAL_CHIPS)
+def test_each_cut_of_the_power_is_as_long_as_selftest_proves_and_leaves_time_to_answer(kind):
+    table, switched = Dealing(kind, "pull"), []
+    table.sim.pins.on_reader_power = lambda on: switched.append(table.sim.clock.now())
+    table.sim.inject("reader-dead")
+    table.sim.run(8)
+    spells = [round(after - before, 6) for before, after in pairwise(switched)]
+    assert len(spells) > 4
+    assert set(spells[::2]) == {0.5}
+    assert min(spells[1::2]) >= 1.5
+
+
 @pytest.mark.parametrize("layout", ["pull", "mouth"])
 @pytest.mark.parametrize("kind", READERS)
 def test_new_drivers_carry_on_with_the_same_cards(kind, layout):
@@ -132,6 +146,7 @@ def test_the_threads_deal_and_repair_in_real_time(kind):
         card = sim.shoe.pull(0.5)
         assert wait_for(lambda s: isinstance(s, Draw)).identity == card.tag
         assert sim.hardware.alive
+        assert sys.getswitchinterval() < 0.001
     finally:
         sim.close()
     assert not sim.hardware.alive

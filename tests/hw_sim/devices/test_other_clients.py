@@ -16,6 +16,7 @@ import pytest
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput
 from firmware_bridge.readers.kinds import make_reader
+from hw_sim.benchmarks.poll import floor
 from hw_sim.cli import device as commands
 from tests.firmware_bridge.readers.rigs import rig
 
@@ -77,7 +78,7 @@ def test_nfcpy_reads_a_tag_from_the_acr122u():
     assert read().sdd_res.hex() == bench.cards[0].tag
 
 
-def test_a_pn532_look_takes_no_more_wire_time_than_nfcpys():
+def test_a_pn532_look_is_near_its_floor_and_takes_no_more_wire_time_than_nfcpys():
     bench = rig("pn532")
     bench.field.append(bench.cards[0])
     bench.reader.open()
@@ -96,7 +97,10 @@ def test_a_pn532_look_takes_no_more_wire_time_than_nfcpys():
 
     peer = simulated_seconds(theirs)
     bench.reader.open()
-    assert simulated_seconds(bench.reader.look) <= peer
+    bench.reader.look()
+    ours = simulated_seconds(bench.reader.look)
+    assert ours <= peer
+    assert 1 < (1000 * ours / 10) / floor() < 1.1
 
 
 def test_the_cr95hf_is_served_too():
