@@ -12,10 +12,11 @@ from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
 from hw_sim.shift import rulings
 from hw_sim.shift.betting import Act, Turn
-from hw_sim.shift.dealer import STREETS, Dealer, Stuck
+from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import names_burns
 from hw_sim.shift.mishap import Sighting
+from hw_sim.shift.screen import STREETS, Stuck
 
 REBUY = 100_00
 CIRCLES = 6  # times that the same moment may come round

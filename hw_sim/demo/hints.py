@@ -6,10 +6,10 @@ from controller.display.texts import MENUS
 from controller.display.wire import language
 from controller.table.view import Ask, View
 from hw_sim.rig import STAFF, offer
-from hw_sim.shift.dealer import STREETS
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.mishap import Report, Sighting, name_face, name_place
 from hw_sim.shift.rules import COMMON, Place, place_of
+from hw_sim.shift.screen import STREETS
 
 _DEAL = "Press “Deal this street”, or draw the cards one by one."
 _BY_STEP = {

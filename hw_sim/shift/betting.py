@@ -24,7 +24,7 @@ class Round:
     opener: int
     stakes: Stakes
     house: House
-    paired: set[int]  # the seats that show a pair
+    paired: set[int]  # the seats that show a pair, if that allows the big bet
     totals: dict[int, int] = field(default_factory=dict)
     to_match: int = 0
     level: int = 0  # the total of the last full wager
@@ -94,8 +94,7 @@ class Round:
         return self.stakes.big_bet if self.street >= 5 or self.gone_big else self.stakes.small_bet
 
     def _may_go_big(self, behind: Behind) -> bool:
-        choice = self.street == 4 and self.house.open_pair_big_bet and not self.gone_big
-        return choice and not self.paired.isdisjoint(behind)
+        return self.street == 4 and not self.gone_big and not self.paired.isdisjoint(behind)
 
     def play(self, seat: int, act: Act, chips: int, behind: Behind) -> None:
         """`behind` is as it stood before this act."""

@@ -2,9 +2,10 @@
 
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import offer
-from hw_sim.shift.dealer import Dealer, Stuck
+from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.mishap import Mishaps, Report, Sighting, When, name_face, name_place
 from hw_sim.shift.rules import first_deal, place_of
+from hw_sim.shift.screen import Stuck
 
 CARD_MISTAKES = Mishaps()
 add = CARD_MISTAKES.add

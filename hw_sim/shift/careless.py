@@ -5,9 +5,10 @@ from contextlib import suppress
 from controller.table.view import Offer
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused, Rig, pace_before
-from hw_sim.shift.dealer import ROUND_ENDERS, Dealer, Stuck
+from hw_sim.shift.dealer import ROUND_ENDERS, Dealer
 from hw_sim.shift.players import Choice
 from hw_sim.shift.rules import Boards
+from hw_sim.shift.screen import Stuck
 from hw_sim.shift.witness import Witness
 
 # These key a bet, a card, a count or a Show, so they are never pressed at random.

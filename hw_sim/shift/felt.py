@@ -13,7 +13,7 @@ from hw_sim.shift.rules import COMMON, SLOTS, UPCARDS, Boards, Place, place_of
 class Felt:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
-        self.stacks: dict[int, int] = {}
+        self.stacks: dict[int, int] = {}  # with their small change
         self.miscounted: set[int] = set()  # the table has not been told of these stacks' drift
         self.clear([])
 
@@ -59,22 +59,31 @@ class Felt:
     def in_hand(self) -> list[int]:
         return [seat for seat in self.live if seat not in self.mucked]
 
+    def in_chips(self, amount: int) -> int:
+        """Without the small change, which is never bet."""
+        chip = self.terms.stakes.chip
+        return amount // chip * chip
+
+    def to_bet(self, seat: int) -> int:
+        return self.in_chips(self.stacks[seat])
+
     @property
     def behind(self) -> dict[int, int]:
-        return {seat: 0 if seat in self.as_all_in else self.stacks[seat] for seat in self.live}
+        return {seat: 0 if seat in self.as_all_in else self.to_bet(seat) for seat in self.live}
 
     @property
     def with_chips(self) -> list[int]:
         return [seat for seat, chips in self.behind.items() if chips]
 
     def _round(self, opener: int, boards: Boards) -> Round:
-        return Round(self.street, opener, self.terms.stakes, self.terms.house, rules.paired(boards))
+        terms = self.terms
+        return Round(
+            self.street, opener, terms.stakes, terms.house, rules.open_pairs(boards, terms)
+        )
 
     def open_betting(self, boards: Boards) -> None:
-        if self.street == 3:
-            self.round = self._round(rules.brings_in(boards), boards)
-        else:
-            self.round = self._round(rules.best_board(boards, self.terms.house), boards)
+        opens = rules.brings_in if self.street == 3 else rules.best_board
+        self.round = self._round(opens(boards, self.terms), boards)
 
     @property
     def turn(self) -> Turn | None:
@@ -184,7 +193,7 @@ class Felt:
     def first_to_show(self) -> int:
         """The last bettor, or else the best board that was live when the betting ended."""
         boards = {seat: self.board(seat) for seat in self.live}
-        return self.round.last_to_bet or rules.best_board(boards, self.terms.house)
+        return self.round.last_to_bet or rules.best_board(boards, self.terms)
 
     @property
     def to_show(self) -> int | None:

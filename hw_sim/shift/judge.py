@@ -95,7 +95,7 @@ class Judge:
         lawful: dict[str, int] = {
             act: chips + mine if act.startswith("bet") else chips for act, chips in costs.items()
         }
-        recorded = view.seats[seat - 1].stack
+        recorded = self.felt.in_chips(view.seats[seat - 1].stack)
         if recorded <= max(costs.values()):
             lawful["all_in"] = recorded
         if offered != lawful:
@@ -165,13 +165,16 @@ class Judge:
         if seat := self.felt.to_show:
             self.violation(f"a hand was paid before seat {seat} had shown or mucked")
         paid = [_shares(pot) for pot in reversed(view.pots)]
-        if sum(pot.total() for pot in paid) + view.rake != sum(self.felt.paid.values()):
+        taken = view.rake, 0
+        if sum(pot.total() for pot in paid) + sum(taken) != sum(self.felt.paid.values()):
             self.violation("chips were made or lost")
         felt = self.as_shown(view)
-        due, rake = payout(felt)
-        if (_pushed(paid), view.rake) != (_pushed(due), rake):
-            self.violation(f"wrong payout: {_pushed(paid)} for {_pushed(due)}")
-        elif felt is not self.felt and payout(self.felt)[0] != due:
+        due = payout(felt)
+        if taken != (due.rake, due.drop):
+            self.violation(f"wrong rake and drop: {taken} for {due.rake, due.drop}")
+        elif _pushed(paid) != _pushed(due.pots):
+            self.violation(f"wrong payout: {_pushed(paid)} for {_pushed(due.pots)}")
+        elif felt is not self.felt and payout(self.felt).pots != due.pots:
             self.unseen["wrong_payouts"] += 1
         if self.felt.void_due:
             self.violation("a hand was paid that the rules make void")

@@ -47,7 +47,7 @@ def _last_to_call(dealer: Dealer) -> bool:
     if not dealer.closes_round or "call" not in dealer.turn.costs:
         return False
     seat, _, owed, _ = _call(dealer)
-    return min(dealer.felt.stacks[seat], dealer.view.seats[seat - 1].stack) > owed
+    return min(dealer.felt.to_bet(seat), dealer.recorded(seat)) > owed
 
 
 def _call(dealer: Dealer) -> Choice:
@@ -116,7 +116,7 @@ def premature_cards(dealer: Dealer) -> Sighting:
 def action_out_of_turn(dealer: Dealer) -> Sighting:
     """A player acts out of turn"""
     seat, turn = _seat_from(dealer, "out_of_turn"), dealer.turn.seat
-    can_raise = dealer.felt.stacks[seat] > 5 * dealer.rig.terms.stakes.big_bet
+    can_raise = dealer.felt.stacks[seat] > 5 * dealer.felt.terms.stakes.big_bet
     acts: list[Act] = ["fold", "call", "bet"] if can_raise else ["fold", "call"]
     dealer.felt.round.bound[seat] = act = dealer.chance.choice(acts)
     did = {"fold": "folded", "call": "checked or called", "bet": "bet or raised"}[act]
@@ -204,10 +204,10 @@ def double_tap(dealer: Dealer) -> Sighting:
 @add(at("load"), 1)
 def miscounted_stack(dealer: Dealer) -> Sighting:
     """A player tips, or adds chips from a pocket"""
-    felt, chip = dealer.felt, dealer.rig.terms.stakes.chip
+    felt, chip = dealer.felt, dealer.felt.terms.stakes.chip
     seat = min(felt.stacks, key=felt.stacks.__getitem__)  # where it will matter soonest
     change = chip * dealer.chance.randint(1, 6)
-    tips = change < felt.stacks[seat] and dealer.chance.random() < 0.5
+    tips = change < felt.to_bet(seat) and dealer.chance.random() < 0.5
     felt.stacks[seat] += -change if tips else change
     felt.miscounted.add(seat)
     did = "tipped" if tips else "added chips from a pocket"

@@ -1,16 +1,16 @@
 """The judge's own rules of the cards: where each goes, who opens, and who shows first.
 
 They are written apart from the controller's, and must stay so: a rule that both shared could be
-wrong, and never be caught. Only `brings_in` and `best_board` differ between stud games.
+wrong, and never be caught.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from controller.rules.house import House
+from controller.table.terms import Terms
 from controller.table.view import Facing
+from hw_sim.shift.games import GAMES
 
 Boards = Mapping[int, Sequence[str]]  # each live seat's upcards, the door first
 
@@ -59,27 +59,24 @@ def too_few(stub: int, cards_due: int) -> bool:
     return stub <= cards_due
 
 
-def ace_high(card: str) -> tuple[int, int]:
-    """By rank, and then by suit."""
-    return "23456789TJQKA".index(card[0]) + 2, "cdhs".index(card[1])
+def brings_in(boards: Boards, terms: Terms) -> int:
+    return min(boards, key=lambda seat: GAMES[terms.game].order(boards[seat][0]))
 
 
-def brings_in(boards: Boards) -> int:
-    return min(boards, key=lambda seat: ace_high(boards[seat][0]))
+def best_board(boards: Boards, terms: Terms) -> int:
+    game = GAMES[terms.game]
 
-
-def best_board(boards: Boards, house: House) -> int:
     def strength(seat: int) -> tuple[object, ...]:
-        cards = [ace_high(card) for card in boards[seat]]
-        counts = Counter(rank for rank, _ in cards)
-        groups = sorted(((count, rank) for rank, count in counts.items()), reverse=True)
-        tie_break = max(cards) if house.tied_boards == "suit" else -seat
-        return [count for count, _ in groups], [rank for _, rank in groups], tie_break
+        by_suit = terms.house.tied_boards == "suit"
+        return game.board(boards[seat]), max(map(game.order, boards[seat])) if by_suit else -seat
 
     return max(boards, key=strength)
 
 
-def paired(boards: Boards) -> set[int]:
+def open_pairs(boards: Boards, terms: Terms) -> set[int]:
+    """The seats that show a pair, where that allows the big bet."""
+    if not GAMES[terms.game].open_pair_doubles(terms.house):
+        return set()
     return {seat for seat, cards in boards.items() if len({c[0] for c in cards}) < len(cards)}
 
 

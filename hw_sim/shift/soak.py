@@ -11,9 +11,10 @@ from controller.settings.houses import load_house
 from controller.table.terms import Terms
 from hw_sim.rig import TERMS, Refused, Rig
 from hw_sim.shift.card_mistakes import CARD_MISTAKES
-from hw_sim.shift.dealer import Dealer, Stuck
+from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.keying_mistakes import KEYING_MISTAKES
 from hw_sim.shift.mishap import Mishap
+from hw_sim.shift.screen import Stuck
 
 Faults = Literal["none", "dealer", "device", "power", "all"]
 MISTAKES: dict[str, Mishap] = CARD_MISTAKES | KEYING_MISTAKES

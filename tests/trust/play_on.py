@@ -122,7 +122,7 @@ class Dealer:
         for move in record.moves:
             paid[move.seat] += move.chips if move.kind != "recount" else 0
         live = [seat for seat in view.seats if seat.state in ("live", "all_in", "mucked")]
-        pots, rake = payout(
+        pots, rake, *_ = payout(
             SimpleNamespace(
                 terms=record.terms,
                 paid=paid,

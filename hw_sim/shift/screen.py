@@ -1,0 +1,135 @@
+"""A dealer at the screen: pressing its keys, and seeing that it keeps up with the felt."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from random import Random
+
+from controller.table.view import View
+from hw_sim.devices.shoe import SimCard
+from hw_sim.rig import Rig, offer
+from hw_sim.shift import rulings
+from hw_sim.shift.felt import Felt
+from hw_sim.shift.judge import Judge
+from hw_sim.shift.rules import UPCARDS, Boards
+
+STREETS = {
+    "Third street": 3,
+    "Fourth street": 4,
+    "Fifth street": 5,
+    "Sixth street": 6,
+    "Seventh street": 7,
+}
+
+
+class Stuck(Exception):
+    """The screen offers no way on that fits the felt."""
+
+
+class AtTheScreen:
+    def __init__(self, rig: Rig, seed: int = 0) -> None:
+        self.rig = rig
+        self.chance = Random(seed)
+        self.felt = Felt(rig.terms)
+        self.judge = Judge(self.felt)
+        self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
+        self.clean = True  # nothing has gone wrong in this hand
+        self.presses = Counter[str]()  # in this hand
+        self.keyed = 0
+        self.late_reports: list[Callable[[], None]] = []  # made when the felt is next compared
+        self.misled = False  # the last round opened with a slip of the dealer's still unreported
+        rig.watch(self.judge.shown)
+
+    @property
+    def view(self) -> View:
+        return self.rig.view
+
+    def offered(self, key: str) -> bool:
+        return offer(self.view, key) is not None
+
+    def recorded(self, seat: int) -> int:
+        """What the screen says that this player can bet."""
+        return self.felt.in_chips(self.view.seats[seat - 1].stack)
+
+    def key(self, key: str, /, **answers: int | str) -> None:
+        """By touch, or now and then with the button on the table."""
+        self.presses[key] += 1
+        plain = (b for b, o in self.view.keys.items() if o.key == key and not (o.asks or o.needs))
+        if self.chance.random() < 0.05 and (button := next(plain, None)):
+            prompt = self.view.prompt
+            self.rig.push(button, bouncing=True)
+            self.rig.settle()
+            if self.view.prompt != prompt:
+                return
+        self.rig.key(key, None, **answers)
+        if self.view.step.kind == "query":  # every amount is as it was counted on the felt
+            self.rig.key("amount_is_right")
+
+    def report(self, key: str, /, **answers: int | str) -> None:
+        """Tell the table of a mistake, and do as it rules."""
+        before = self.view
+        self.key(key, **answers)
+        self.follow_ruling(before, key, answers)
+        if key == "clock":
+            seconds = self.chance.choice([5, 40])
+            self.pause(seconds)
+            self.felt.round.time_is_up = seconds > 30
+        elif key == "wrong_count":
+            self.felt.mucked.append(int(answers["seat"]))  # as the floor is about to rule
+
+    def follow_ruling(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
+        numbers = {name: int(value) for name, value in answers.items() if str(value).isdecimal()}
+        if "draw" in numbers and (asked := offer(before, key)):
+            numbers["draw"] = [each.value for each in asked.asks[0].options].index(numbers["draw"])
+        if before.street:
+            street = STREETS[before.street.template]
+            rulings.follow(self.felt, self.rig.shoe.cards, street, key, numbers)
+
+    def pause(self, seconds: float) -> None:
+        """Time in which nobody touches the table. A live demo has no need of it."""
+        self.rig.wait(min(seconds, 0.6) if self.rig.realtime else seconds)
+
+    @property
+    def screen_street(self) -> int | None:
+        return STREETS[self.view.street.template] if self.view.street else None
+
+    def look(self) -> None:
+        """Open a round of betting or gather its bets, once the screen and the rules agree."""
+        kind, felt = self.view.step.kind, self.felt
+        next_street = self.screen_street == felt.street + 1 and kind != "count"
+        if not next_street and kind not in ("act", "show", "payout"):
+            return
+        self.follow_betting()
+        if next_street:
+            felt.begin_street(len(self.rig.shoe.cards) + len(felt.taken_back))
+        elif kind != "act":
+            felt.gather()
+
+    def follow_betting(self) -> None:
+        view, felt = self.view, self.felt
+        if felt.round.street < felt.street:
+            if felt.due:
+                raise Stuck("the screen went on with cards still to deal")
+            self.misled = bool(self.late_reports)
+            felt.open_betting(self._boards())
+            if view.step.kind == "act" and not self.misled:
+                self.judge.cards(view)
+        if view.step.kind == "act" and not view.held:  # a held draw is yet to be explained
+            self.judge.stub(view, len(self.rig.shoe.cards))
+        self.check_turn()
+
+    def check_turn(self) -> None:
+        """Raises Stuck unless the screen waits for the same player as the rules, or for none."""
+        view, turn = self.view, self.felt.turn
+        self.judge.turn(view, turn)
+        if (turn and turn.seat) != (view.step.seat if view.step.kind == "act" else None):
+            raise Stuck("the screen and the rules differ on whose turn it is")
+
+    def _boards(self) -> Boards:
+        """While a wrong card is on the screen by the dealer's fault, the players go by it too."""
+        boards = {seat: self.felt.board(seat) for seat in self.felt.live}
+        if self.misled:
+            for seat, board in boards.items():
+                shown = self.view.seats[seat - 1].cards[UPCARDS]
+                for i, card in enumerate(shown[: len(board)]):
+                    board[i] = card.face or board[i]
+        return boards
