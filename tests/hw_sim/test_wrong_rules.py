@@ -31,10 +31,10 @@ class Plant(NamedTuple):
 OFFERED, OPENER, PAYOUT = "was offered", "wrongly asked to open", "wrong payout"
 PLANTS = {
     "the highest door brings in": Plant(
-        opening.claim_to_open, "-high_order(board[0])", "high_order(board[0])", OPENER
+        opening.claim_to_open, "-game.card_order", "game.card_order", OPENER
     ),
     "spades are the lowest suit": Plant(
-        opening.claim_to_open, "-high_order(board[0])", "-(high_order(board[0]) ^ 3)", OPENER
+        opening.claim_to_open, "card_order(board[0])", "card_order(board[0]) ^ 3", OPENER
     ),
     "pairs do not count in opening": Plant(
         opening.claim_to_open,
@@ -81,7 +81,7 @@ PLANTS = {
         Betting._judge_wager, "len(self.with_chips) < 2", "False", OFFERED
     ),
     "an open pair always allows the big bet": Plant(
-        Betting.wager_totals, "self.house.open_pair_big_bet and ", "", OFFERED
+        Betting.wager_totals, " and self.game.open_pair(self.house)", "", OFFERED
     ),
     "a small raise may follow a big bet": Plant(
         Betting._wager,
@@ -114,9 +114,9 @@ PLANTS = {
     "the last bettor does not show first": Plant(
         Hand.to_show, "betting.aggressor or ", "", "wrongly asked to show"
     ),
-    "a nine qualifies for low": Plant(ranking.best_low, "<= 8", "<= 9", PAYOUT),
+    "a nine qualifies for low": Plant(ranking.best_eight_low, "<= 8", "<= 9", PAYOUT),
     "the odd chip goes to low": Plant(
-        pots.Split.awards, "amount // self.chip // 2", "(amount // self.chip + 1) // 2", PAYOUT
+        pots.Split.awards, "chips_for_low * self", "(chips_for_low + odd_chip) * self", PAYOUT
     ),
     "an odd chip is lost": Plant(
         pots.Split.awards, "amount - low_half", "low_half", "chips were made or lost"
@@ -124,8 +124,8 @@ PLANTS = {
     "an all-in can win every pot": Plant(pots.build_pots, " if paid[seat] >= level", "", PAYOUT),
     "the rake comes from the last side pot": Plant(
         Hand.pots,
-        "after_rake(build_pots(self.betting.paid, self.betting.live), rake)",
-        "after_rake(build_pots(self.betting.paid, self.betting.live)[::-1], rake)[::-1]",
+        "less(build_pots(self.betting.paid, self.betting.live), taken)",
+        "less(build_pots(self.betting.paid, self.betting.live)[::-1], taken)[::-1]",
         PAYOUT,
         rake=Rake(500, 100, 400),
     ),
