@@ -1,61 +1,118 @@
 """A table from its start to its stop."""
 
+import logging
 import signal
 import threading
 import time
-import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from controller.display.server import Screen
 from controller.journal.store import Journal
 from controller.runtime import systemd
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import Controller, Inbox
+from controller.runtime.obstacles import CannotStart, about_bug, opening
 from controller.runtime.recorder import Recorder
+from controller.runtime.standby import Standby, screen_on_any_port
 from controller.settings.staff import Staff
-from controller.settings.table import Settings
+from controller.settings.table import Settings, table_settings
 from controller.setup import devices
+from controller.setup.conflicts import conflicts
 from controller.table.commands.devices import Start
 from firmware_bridge.errors import BadInput, DoorcardError
 from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.hardware import Hardware
 from firmware_bridge.reader import Reader
 
 if TYPE_CHECKING:
     from firmware_bridge.camera.live import Camera
+
+RETRY = 2.0  # seconds between tries to start an unattended table
+
+_log = logging.getLogger("doorcard")
+
+
+class _Opened(NamedTuple):
+    controller: Controller
+    hardware: Hardware
+    port: int
 
 
 def run_table(
     settings: Settings, data: Path, *, reader: Reader | None = None, panel: Panel | None = None
 ) -> None:
     """Run on the real devices until told to stop. A test bench brings its own reader and panel."""
-    with Journal(data) as journal:
-        staff = Staff(data)
-        if not any(person.role == "floor" for person in staff.people):
-            raise BadInput(
-                "Nobody on the staff can act as the floor. Add someone with "
-                f"`doorcard staff add NAME --role floor --data {data}`."
+    with (
+        _open_table(settings, data, reader=reader, panel=panel) as table,
+        Screen(table.controller, table.port) as screen,
+    ):
+        print(f"The dealer's screen is at {screen.url}", flush=True)
+        _play(table, _stop_signal())
+
+
+def run_unattended(config: Path | None, data: Path) -> None:
+    """Nobody reads this one's terminal, so it serves the screen whatever is wrong."""
+    stop = _stop_signal()
+    with ExitStack() as running:
+        table = None
+        with closing(Standby(config or data / "table.toml", data)) as standby:
+            while table is None:
+                if stop.is_set():
+                    return
+                try:
+                    with opening("settings"):
+                        settings = table_settings(config, data)
+                    table = running.enter_context(_open_table(settings, data, unattended=True))
+                except CannotStart as obstacle:
+                    standby.show(obstacle)
+                    systemd.notify("READY=1\nWATCHDOG=1")
+                    time.sleep(RETRY)
+        for remedy in conflicts(settings.shoe):
+            _log.warning("%s", remedy)
+        running.callback(screen_on_any_port(table.controller, table.port).stop)
+        _play(table, stop)
+
+
+@contextmanager
+def _open_table(
+    settings: Settings,
+    data: Path,
+    *,
+    reader: Reader | None = None,
+    panel: Panel | None = None,
+    unattended: bool = False,
+) -> Iterator[_Opened]:
+    """Raises CannotStart, and then holds nothing and has recorded nothing."""
+    camera = settings.shoe.kind == "camera"
+    with ExitStack() as held:
+        with opening("folder"):
+            journal = held.enter_context(Journal(data))
+        with opening("staff"):
+            staff = _staff_with_a_floor(data)
+        with opening("design" if camera else "devices"):
+            reader = reader or devices.new_reader(settings, data)
+        with opening("decks"):
+            decks: Decks = (
+                PlainDecks(cast("Camera", reader), devices.design_path(settings, data))
+                if camera
+                else TaggedDecks(data / "decks")
             )
-        reader = reader or devices.new_reader(settings, data)
-        decks: Decks = (
-            PlainDecks(cast("Camera", reader), devices.design_path(settings, data))
-            if settings.shoe.kind == "camera"
-            else TaggedDecks(data / "decks")
-        )
-        in_force = f"{settings.shoe} {settings.pins}"
-        start = Start(version("doorcard"), settings.terms, decks.names, settings.language, in_force)
-        recorder = Recorder(journal, start)
-        inbox = Inbox()
-        # With players seated the game goes on without its reader, and cards are keyed.
-        need_reader = not recorder.table.shift.players
-        hardware = devices.open_hardware(
-            settings, data, inbox.put, reader=reader, panel=panel, need_reader=need_reader
-        )
-        try:
+        with opening("journal"):
+            recorder = Recorder(journal, _start(settings, decks))
+        with opening("devices"):
+            inbox = Inbox()
+            # A game can go on without its reader: the screen names the fault, and cards are keyed.
+            need_reader = not (unattended or recorder.table.shift.players)
+            hardware = devices.open_hardware(
+                settings, data, inbox.put, reader=reader, panel=panel, need_reader=need_reader
+            )
+            held.callback(hardware.stop)
             hardware.start()
-            first_prompt = int(time.time() * 1000)
+        with opening("journal"):
             controller = Controller(
                 recorder,
                 staff,
@@ -63,36 +120,46 @@ def run_table(
                 hardware,
                 inbox,
                 devices.CLOCK,
-                first_prompt=first_prompt,
+                first_prompt=int(time.time() * 1000),
                 simulated=panel is not None,
             )
-            with Screen(controller, settings.screen.port) as screen:
-                print(f"The dealer's screen is at {screen.url}", flush=True)
-                _serve(controller, lambda: hardware.alive)
-        finally:
-            hardware.stop()
+        yield _Opened(controller, hardware, settings.screen.port)
 
 
-def _serve(controller: Controller, devices_alive: Callable[[], bool]) -> None:
+def _staff_with_a_floor(data: Path) -> Staff:
+    staff = Staff(data)
+    if not any(person.role == "floor" for person in staff.people):
+        raise BadInput(
+            "Nobody on the staff can act as the floor. Add someone with "
+            f"`doorcard staff add NAME --role floor --data {data}`."
+        )
+    return staff
+
+
+def _start(settings: Settings, decks: Decks) -> Start:
+    in_force = f"{settings.shoe} {settings.pins}"
+    return Start(version("doorcard"), settings.terms, decks.names, settings.language, in_force)
+
+
+def _stop_signal() -> threading.Event:
     stop = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: stop.set())
+    return stop
 
+
+def _play(table: _Opened, stop: threading.Event) -> None:
     def beat() -> None:
-        if not devices_alive():
+        if not table.hardware.alive:
             raise DoorcardError("A device's thread has stopped. Start the table again.")
         systemd.notify("WATCHDOG=1")
 
     systemd.notify("READY=1")
     try:
-        controller.run(stop, beat)
+        table.controller.run(stop, beat)
     except DoorcardError:
         raise
     except Exception as bug:
-        # Its text could quote a card, as a KeyError's does. Where it happened is enough.
-        where = "".join(traceback.format_tb(bug.__traceback__))
-        raise DoorcardError(
-            f"{where}Doorcard stopped on a {type(bug).__name__}. Nothing is lost: start it again."
-        ) from None
+        raise DoorcardError(about_bug(bug)) from None
     finally:
         systemd.notify("STOPPING=1")

@@ -101,6 +101,7 @@ const actions = {
 
 /** @param {View} next */
 function show(next) {
+  if (!next.seats.length) return cannotStart(next);
   const samePrompt = next.prompt === view?.prompt;
   view = next;
   byId("lost").hidden = true;
@@ -124,14 +125,35 @@ function show(next) {
 }
 
 function lost() {
+  // Before the first message the dealer's language is not known.
+  cover(texts?.page.lost ?? "No connection to the controller", texts?.page.lost_advice);
+}
+
+/** @param {View} next one with no table behind it */
+function cannotStart({ step, language }) {
+  document.documentElement.lang = language;
+  const [remedy, ...cause] = step.details;
+  cover(step.text, remedy, cause);
+}
+
+/**
+ * Hide the table, and take no press until the next view of it.
+ * @param {string} title
+ * @param {string} [advice]
+ * @param {string[]} [cause] for a technician, in English
+ */
+function cover(title, advice, cause = []) {
   view = null;
   closeSheet();
   dismiss();
-  // Before the first message the dealer's language is not known.
-  const title = texts?.page.lost ?? "No connection to the controller";
-  const cover = byId("lost");
-  fill(cover, h("span.sign", "!"), h("h1", title), h("p", texts?.page.lost_advice));
-  cover.hidden = false;
+  const lines = cause.map((line) => h("div", line));
+  fill(
+    byId("lost"),
+    h("span.sign", "!"),
+    h("h1", title),
+    h("p", advice),
+    lines.length > 0 && h(".cause", { lang: "en" }, lines),
+  ).hidden = false;
 }
 
 /**

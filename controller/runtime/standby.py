@@ -1,0 +1,107 @@
+"""The dealer's screen while the table cannot start."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from controller.display.language import LANGUAGES
+from controller.display.live_table import LiveTable, Press
+from controller.display.server import Screen
+from controller.rules.words import Words, say
+from controller.runtime import systemd
+from controller.runtime.obstacles import FOR_THE_DEALER, CannotStart
+from controller.runtime.status import status
+from controller.settings.form import ScreenSettings
+from controller.settings.tomlfile import MAX_CHARACTERS
+from controller.table.view import Step, View
+from firmware_bridge.errors import BadInput
+
+MOST_LINES, LONGEST_LINE = 3, 260  # of an error's own text, on the screen. The log has it all.
+
+_log = logging.getLogger("doorcard")
+
+
+class Standby:
+    """A LiveTable with no table behind it. It is served from the first `show` until `close`."""
+
+    view: View
+
+    def __init__(self, settings_file: Path, data: Path) -> None:
+        self._settings_file, self._data = settings_file, data
+        self._screen: Screen | None = None
+        self._shown: Callable[[View], None] = lambda view: None
+        self._told = ""
+
+    def show(self, obstacle: CannotStart) -> None:
+        if self._screen and str(obstacle) == self._told:
+            return
+        self._told = str(obstacle)
+        _log.error("%s", obstacle)
+        lines = self._told.strip().splitlines()
+        fault, remedy = FOR_THE_DEALER[obstacle.part]
+        details = (
+            say("{remedy} The table then starts by itself.", remedy=remedy),
+            *(say("{line}", line=_short(line)) for line in lines[:MOST_LINES]),
+        )
+        step, prompt = Step("halted", fault, details), int(time.time() * 1000)
+        self.view = View(step, seats=(), keys={}, language=self._language(), prompt=prompt)
+        self._shown(self.view)
+        self._screen = self._screen or screen_on_any_port(self, self._port())
+        systemd.notify(f"STATUS={fault.template}")
+
+    def close(self) -> None:
+        if self._screen:
+            self._screen.stop()
+            systemd.notify("STATUS=")
+
+    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+        self._shown = shown
+
+    def press(self, press: Press) -> Words:
+        return self.view.step.words
+
+    def picture(self) -> None:
+        return None
+
+    def _language(self) -> str:
+        with suppress(Exception):  # the journal may be what is wrong, in any way at all
+            last = status(self._data)
+            if last.dealer:
+                return last.language
+        written = self._written(r"""language\s*=\s*["']?\s*(\w+)""")
+        return written if written in LANGUAGES else "en"
+
+    def _port(self) -> int:
+        # The shoe has a port too, but that is no number.
+        written = self._written(r"(?:screen\.)?port\s*=\s*([0-9]{1,5})\b")
+        return int(written) if written else ScreenSettings().port
+
+    def _written(self, line: str) -> str:
+        """A value from the settings, picked out by its line, since the file may not parse."""
+        with (
+            suppress(OSError),
+            self._settings_file.open(encoding="utf-8-sig", errors="replace") as file,
+        ):
+            if found := re.search(rf"(?m)^[ \t]*{line}", file.read(MAX_CHARACTERS).lower()):
+                return found[1]
+        return ""
+
+
+def screen_on_any_port(table: LiveTable, port: int) -> Screen:
+    """A screen that has been started. If its port is taken it has another: the kiosk finds any."""
+    screen = Screen(table, port)
+    try:
+        screen.start()
+    except BadInput as taken:
+        _log.warning("%s", taken)
+        screen.port = 0
+        screen.start()
+    print(f"The dealer's screen is at {screen.url}", flush=True)
+    return screen
+
+
+def _short(line: str) -> str:
+    return line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…"
