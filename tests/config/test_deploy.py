@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from configparser import ConfigParser
@@ -10,8 +11,6 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli import app
-from controller.settings.shipped import SHIPPED_SETTINGS
-from controller.settings.table import load_settings
 from firmware_bridge.readers.pipe import PRODUCT, VENDOR
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import fixture
@@ -38,7 +37,7 @@ def service(deploy, name):
 
 def test_every_file_is_installed(deploy, root):
     installed = {file.read_bytes() for file in root.rglob("*") if file.is_file()}
-    assert installed == {f.read_bytes() for f in deploy.iterdir() if f.name != "install.sh"}
+    assert installed == {f.read_bytes() for f in deploy.glob("*.*") if f.name != "install.sh"}
     assert os.access(root / "usr/local/bin/doorcard", os.X_OK)
 
 
@@ -79,6 +78,7 @@ def test_the_nightly_backup_is_enabled_and_its_command_can_be_repeated(deploy, t
 def test_the_watchdog_outlasts_a_disk_stall(deploy):
     unit = service(deploy, "doorcard.service")
     assert unit["Type"] == "notify"
+    assert "--unattended" in unit["ExecStart"].split()
     assert int(unit["WatchdogSec"]) / 2 > 7  # it is fed at half its period
     assert unit["WorkingDirectory"] == "/run/" + unit["RuntimeDirectory"]
 
@@ -95,13 +95,12 @@ def test_the_users_are_made_and_only_the_tables_has_its_devices(root, program):
     assert {line[1] for line in lines if line[0] == "m"} == {"doorcard"}
 
 
-def test_the_kiosk_and_the_rules_agree_with_the_code(deploy):
-    assert (
-        f"PORT={load_settings(SHIPPED_SETTINGS).screen.port}\n"
-        in (deploy / "doorcard-kiosk.service").read_text()
-    )
-    assert json.loads((deploy / "chromium-policy.json").read_text())["URLAllowlist"] == [
-        "127.0.0.1"
-    ]
+def test_the_kiosk_and_the_rules_agree_with_the_code(deploy, root):
+    (script,) = re.findall(r"\S+\.py", service(deploy, "doorcard-kiosk.service")["ExecStart"])
+    kiosk = runpy.run_path(f"{root}{script}")
+    assert kiosk["TABLE_USER"] == service(deploy, "doorcard.service")["User"]
+    assert Path(kiosk["NOTICE"].removeprefix("file://")).exists()
+    allowed = json.loads((deploy / "chromium-policy.json").read_text())["URLAllowlist"]
+    assert allowed == ["127.0.0.1", kiosk["NOTICE"].replace(str(root), "")]
     ids = f'ATTR{{idVendor}}=="{VENDOR:04x}", ATTR{{idProduct}}=="{PRODUCT:04x}"'
     assert ids in (deploy / "udev.rules").read_text()
