@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench boot
 
 demo: .venv/installed
 	$(BIN)/doorcard-sim demo $(ARGS)
@@ -14,12 +14,17 @@ lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy config/deploy/kiosk.py
 	$(BIN)/lint-imports
 	$(NODE_BIN)/biome check --error-on-warnings
 	$(NODE_BIN)/tsc
 
 bench: .venv/installed-dev
 	$(BIN)/doorcard-sim bench $(ARGS)
+
+# Outside CI: it needs root, debootstrap and QEMU. See docs/building.md.
+boot: .venv/installed
+	$(BIN)/python -m tests.boot $(ARGS)
 
 # Debian ships Python without its venv module.
 $(BIN)/pip:

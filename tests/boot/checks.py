@@ -1,0 +1,271 @@
+"""A builder's first day with a table, and its first mishaps. Each check goes on from the last."""
+
+import re
+import time
+
+from firmware_bridge.faces import FACES
+from hw_sim.devices.shoe import SimCard
+from tests.boot import manual
+from tests.boot.machine import PROMPT, Failed, until
+
+PIN = "2468"
+SETTINGS = "/var/lib/doorcard/table.toml"
+DECKS = {
+    name: [SimCard(face, f"04{maker}{number:010x}") for number, face in enumerate(FACES)]
+    for name, maker in {"blue": "b1", "red": "e2"}.items()
+}
+
+
+def the_system_files_install(pi):
+    install, reboot = manual.step(5)
+    pi.run(install)
+    pi.run(manual.commands(manual.section("Turning the screen"))[0])
+    pi.type(reboot)
+    pi.process.wait(300)
+    pi.pull_the_plug()
+    pi.switch_on()
+
+
+def the_settings_are_written_and_the_devices_pass_selftest(pi):
+    init, _editor = manual.step(6)  # the settings fit this build as they come
+    pi.run(init)
+    (selftest,) = manual.step(7)
+    assert "All passed" in pi.run(f"{selftest} --quick")
+
+
+def staff_are_added(pi):
+    for command in manual.step(8):
+        pi.type(command.replace("NAME", command.split()[-1]))
+        for question in "PIN: ", "confirmation: ":
+            pi.expect(question)
+            time.sleep(1)  # what is typed before the echo is off is thrown away
+            pi.type(PIN)
+        pi.finish()
+
+
+def two_decks_are_enrolled(pi):
+    for command in manual.step(9):
+        pi.type(command)
+        pi.expect(r"\[ 1/52\]")
+        time.sleep(3)  # it must see the reader empty first
+        for number, card in enumerate(DECKS[command.split()[-1]], 2):
+            pi.held[:] = [card]
+            _, ended = pi.expect(rf"\[ ?{number}/52\]|Saved|{PROMPT}")
+            assert ended is None, "enrolment stopped"
+        pi.held.clear()
+        pi.finish()
+
+
+def with_no_controller_the_kiosk_shows_a_notice(pi):
+    pi.run("sudo systemctl start doorcard-kiosk")
+    shows(pi, "no-controller", notice)
+    assert "no-controller.html" in kiosk_log(pi)
+
+
+def the_service_starts_in_its_sandbox(pi):
+    for command in manual.step(10):
+        pi.run(command)
+    assert pi.screen.kind == "sign_in"
+    until(lambda: not pi.screen.faults, "the reader to answer")
+    process = f"/proc/{pi.unit('doorcard', 'MainPID')}"
+    status = dict(re.findall(r"(\w+):\s+(\S+)", pi.run(f"cat {process}/status")))
+    assert status["Uid"] == pi.run("id -u doorcard")
+    assert (status["NoNewPrivs"], status["Seccomp"], int(status["CapBnd"], 16)) == ("1", "2", 0)
+    assert re.search(r"(?m)^\S+ / ext4 ro,", pi.run(f"cat {process}/mounts"))
+    assert {"/dev/ttyAMA0", "/dev/gpiochip0"} <= set(
+        pi.run(f"sudo realpath {process}/fd/{{3..20}}", None).split()
+    )
+    assert "denied" in pi.run("sudo -u doorcard-kiosk ls /var/lib/doorcard", 2)
+
+
+def the_kiosk_finds_the_table_and_has_no_pointer(pi):
+    shows(pi, "table", felt)
+    opened = pi.run("sudo ls -l /proc/$(pidof cage)/fd")
+    devices = re.findall(r'(?s)Name="(.*?)".*?(event\d+)', pi.run("cat /proc/bus/input/devices"))
+    heeded = {name: f"/dev/input/{event}\n" in opened + "\n" for name, event in devices}
+    assert heeded["touch screen"] and not heeded["vc4-hdmi-0"], heeded
+
+
+def bad_settings_are_shown_and_the_table_starts_once_they_are_mended(pi):
+    pi.run(f"sudo sed -i.good 's/^language.*/language = \"ru\"/; s/^ante/anty/' {SETTINGS}")
+    pi.run(*manual.chore("apply changed settings"))
+    assert pi.screen.says == "Ошибка в настройках"
+    assert "did you mean ante" in pi.screen.text
+    assert "did you mean ante" in pi.run(*manual.chore("see why the table will not start"))
+    shows(pi, "bad-settings", notice)
+    assert "did you mean ante" in pi.run("doorcard run", 2)
+    process = pi.unit("doorcard", "MainPID")
+    time.sleep(35)  # the watchdog must be fed meanwhile
+    pi.run(f"sudo mv {SETTINGS}.good {SETTINGS}")
+    until(lambda: pi.screen.kind == "sign_in", "the table to start")
+    assert pi.unit("doorcard", "MainPID") == process
+    shows(pi, "mended", felt)
+
+
+def a_silent_reader_is_shown_and_found_again(pi):
+    pi.reader.faults.add("reader-dead")
+    pi.run("sudo systemctl restart doorcard")
+    until(lambda: pi.screen.faults == {"reader": "mute"}, "the fault")
+    assert "Card reader: no answer" in pi.screen.text
+    shows(pi, "silent-reader", fault_line)
+    pi.reader.faults.clear()
+    until(lambda: not pi.screen.faults, "the reader to answer")
+
+
+def the_watchdog_restarts_a_controller_that_hangs(pi):
+    hung = pi.unit("doorcard", "MainPID")
+    pi.run(f"sudo kill -STOP {hung}")
+    until(lambda: pi.unit("doorcard", "MainPID") not in (hung, "0"), "a new controller")
+    assert pi.screen.kind == "sign_in"
+    assert "Watchdog timeout" in pi.run(*manual.chore("see why the table will not start"))
+
+
+def the_controller_comes_before_the_browser(pi):
+    """A busy loop in each one's control group, and both on one processor."""
+    loops = []
+    for process in pi.unit("doorcard", "MainPID"), pi.run("pidof cage"):
+        group = pi.run(f"cat /proc/{process}/cgroup").removeprefix("0::")
+        loop = (
+            f"echo $$; echo $$ >/sys/fs/cgroup{group}/cgroup.procs; exec >&-; while :; do :; done"
+        )
+        loops.append(pi.run(f"sudo setsid -f taskset 1 sh -c '{loop}' | head -1"))
+
+    def used():
+        return [int(pi.run(f"cat /proc/{loop}/schedstat").split()[0]) for loop in loops]
+
+    before = used()
+    time.sleep(15)
+    ours, theirs = (after - first for first, after in zip(before, used(), strict=True))
+    pi.run(f"sudo kill {' '.join(loops)}")
+    assert ours > 5 * theirs, (ours, theirs)
+    return f"{ours / theirs:.0f} times the processor time"
+
+
+def the_kiosk_replaces_a_page_that_has_crashed(pi):
+    shows(pi, "before-the-crash", felt)
+    pi.run("sudo kill -KILL $(pgrep -u doorcard-kiosk -f type=renderer)")
+    shows(pi, "crashed", lambda picture: not felt(picture))
+    shows(pi, "replaced", felt)
+    assert "has not been connected" in kiosk_log(pi)
+
+
+def a_hand_is_dealt(pi):
+    press(pi, "sign_in", who="dealer", language="en")
+    press(pi, "by_hand")
+    for seat in 1, 2, 3:
+        press(pi, "sit", seat=seat, amount="100")
+    cards = DECKS[pi.screen.deck]
+    pi.shoe.load(cards)
+    press(pi, "start")
+    for _ in range(9):
+        prompt = pi.screen.view["prompt"]
+        pi.shoe.pull()
+        until(lambda prompt=prompt: pi.screen.view["prompt"] != prompt, "a card to be counted")
+    keyed = 0
+    while (screen := pi.screen).kind != "act":
+        if screen.kind == "key_card":
+            press(pi, "key_card", card=cards[5 + screen.seat].face)
+            keyed += 1
+    assert screen.cards == {seat: f"-- -- {cards[5 + seat].face}" for seat in (1, 2, 3)}
+    assert keyed < 3, "no card was read"
+    press(pi, "call")
+    until(lambda: any(pi.pins.lamps), "a lamp")
+    return f"{keyed} of 3 door cards keyed"
+
+
+def the_hand_outlasts_the_machine_being_killed(pi):
+    def state(screen):
+        return screen.hand, screen.says, screen.cards, screen.stacks, screen.bets, screen.stub
+
+    before = state(pi.screen)
+    pi.pull_the_plug()
+    assert not any(pi.pins.lamps)
+    pi.switch_on()
+    assert state(pi.screen) == before
+    until(lambda: any(pi.pins.lamps), "a lamp")
+    shows(pi, "after-the-power-cut", felt)
+
+
+def a_touch_on_the_turned_screen_plays_on(pi):
+    seat = pi.screen.seat
+    pi.touch(270, 930)  # Fold
+    until(lambda: pi.screen.states[seat] == "folded", "the fold", 120)
+    press(pi, "fold")
+    press(pi, "pay")
+    assert sum(pi.screen.stacks.values()) == 300
+
+
+def the_nightly_backup_runs(pi):
+    assert pi.unit("doorcard-backup.timer", "ActiveState") == "active"
+    for command in manual.step(11):
+        pi.run(command)
+    verify = "sudo -u doorcard /opt/doorcard/bin/doorcard journal verify"
+    assert "1 hand" in pi.run(f"{verify} --data /var/backups/doorcard")
+
+
+def a_stop_leaves_the_lamps_dark_and_no_unit_has_failed(pi):
+    pi.run(manual.chore("stop, start")[0])
+    assert not any(pi.pins.lamps) and not pi.pins.reader_powered
+    assert pi.run("systemctl --failed --no-legend") == ""
+
+
+CHECKS = (
+    the_system_files_install,
+    the_settings_are_written_and_the_devices_pass_selftest,
+    staff_are_added,
+    two_decks_are_enrolled,
+    with_no_controller_the_kiosk_shows_a_notice,
+    the_service_starts_in_its_sandbox,
+    the_kiosk_finds_the_table_and_has_no_pointer,
+    bad_settings_are_shown_and_the_table_starts_once_they_are_mended,
+    a_silent_reader_is_shown_and_found_again,
+    the_watchdog_restarts_a_controller_that_hangs,
+    the_controller_comes_before_the_browser,
+    the_kiosk_replaces_a_page_that_has_crashed,
+    a_hand_is_dealt,
+    the_hand_outlasts_the_machine_being_killed,
+    a_touch_on_the_turned_screen_plays_on,
+    the_nightly_backup_runs,
+    a_stop_leaves_the_lamps_dark_and_no_unit_has_failed,
+)
+
+
+def press(pi, key, who="floor", **answers):
+    time.sleep(2)  # no quicker than a person
+    screen = pi.screen
+    if not (offer := screen.offer(key)):
+        raise Failed(f"There is no key {key}:\n{screen}")
+    body = {"prompt": screen.view["prompt"], "key": key, "answers": answers}
+    if offer["needs"]:
+        body |= {"who": who, "pin": PIN, "reason": "Routine"}
+    answer = pi.ask("/press", body)
+    assert answer and answer["ok"], answer
+
+
+def kiosk_log(pi):
+    return pi.run(*manual.chore("see why the screen is dark"))
+
+
+def shows(pi, name, fits):
+    until(lambda: time.sleep(3) or fits(pi.picture(name)), f"the picture {name}")
+
+
+def _share(picture, channel):
+    """How much of a picture is plainly blue (0), green (1) or red (2)."""
+    others = picture.astype(int).sum(axis=2) - picture[..., channel]
+    return (picture[..., channel] > 0.6 * others + 8).mean()
+
+
+def notice(picture):
+    """Red, with light letters."""
+    return _share(picture, 2) > 0.5 and (picture.min(axis=2) > 180).mean() > 0.005
+
+
+def felt(picture):
+    """Green, between the bar above and the keys below. On its side it would have neither."""
+    return _share(picture[150:330], 1) > 0.4 and _share(picture, 2) < 0.3
+
+
+def fault_line(picture):
+    """An amber line across the top of the felt."""
+    return felt(picture) and max(_share(picture[row : row + 1], 2) for row in range(40, 110)) > 0.8

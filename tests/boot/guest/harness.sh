@@ -1,0 +1,44 @@
+#!/bin/sh
+# What the checks need in the machine: a login that stands for SSH, and the missing input devices.
+set -eux
+here=$(dirname "$0")
+
+cat >/etc/systemd/system/login.service <<END
+[Unit]
+After=systemd-user-sessions.service systemd-logind.service
+[Service]
+ExecStart=/sbin/agetty --autologin pi --noissue hvc1 dumb
+Restart=always
+[Install]
+WantedBy=multi-user.target
+END
+cat >>/home/pi/.profile <<'END'
+stty -echo -onlcr cols 200
+export SYSTEMD_PAGER= SYSTEMD_COLORS=0
+PS1='<<$?>>'
+# ask PATH [JSON]: the table's answer, with no program to start.
+ask() {
+    local method=${2:+POST}
+    exec 3<>/dev/tcp/127.0.0.1/8078 || return
+    printf '%s\r\n' "${method:-GET} $1 HTTP/1.0" 'Host: 127.0.0.1:8078' \
+        'Content-Type: application/json' "Content-Length: ${#2}" '' >&3
+    printf %s "$2" >&3
+    cat <&3
+}
+END
+
+cat >/etc/systemd/system/inputs.service <<END
+[Unit]
+Wants=modprobe@uinput.service
+After=modprobe@uinput.service
+[Service]
+ExecStart=/usr/bin/python3 $here/inputs.py
+[Install]
+WantedBy=multi-user.target
+END
+systemctl enable login inputs
+
+# There is no GPU, and emulating a processor that emulates one is too slow.
+echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu"' >/etc/chromium.d/no-gpu
+# With a pointer drawn into the picture, a screenshot would show it.
+printf '%s\n' WLR_RENDERER=pixman WLR_NO_HARDWARE_CURSORS=1 >>/etc/environment
