@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from firmware_bridge.errors import BadInput
+from hw_sim.postgres import ScratchPostgres, programs
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -26,3 +29,32 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def postgres(program):
+    """One scratch server, with TLS on offer. A test that stops it starts it again."""
+    try:
+        programs()
+    except BadInput as missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
+    program("openssl")
+    with ScratchPostgres(tls=True) as server:
+        yield server
+
+
+@pytest.fixture
+def database(postgres):
+    """The superuser's address of an empty database. It goes afterwards, with any new role."""
+    import psycopg
+    from psycopg.sql import SQL, Identifier
+
+    with psycopg.connect(postgres.url) as server:
+        old_roles = set(server.execute("SELECT rolname FROM pg_roles"))
+    url = postgres.new_database()
+    yield url
+    with psycopg.connect(postgres.url, autocommit=True) as server:
+        name = url.rpartition("/")[2]
+        server.execute(SQL("DROP DATABASE {} WITH (FORCE)").format(Identifier(name)))
+        for role in set(server.execute("SELECT rolname FROM pg_roles")) - old_roles:
+            server.execute(SQL("DROP ROLE {}").format(Identifier(*role)))
