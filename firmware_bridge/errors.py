@@ -11,6 +11,7 @@ Trouble = Literal[
     "garbled",
     "frozen",  # a camera that repeats one frame
     "dark",
+    "slow",  # a camera with too few frames a second, or too long a shutter
     "stuck",  # a beam that stays broken, or a button that stays down
     "blind",  # cards pass and it notices none
     "layout",  # the cards do not pass it as the `layout` setting says

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol
 
+from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.terms import AGREE
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.deck import Deck
@@ -91,10 +92,12 @@ class SimHardware:
         kind, clock = self.kind, self.clock
         if kind == "camera":  # imported here, since OpenCV is slow to load
             from firmware_bridge.camera.live import Camera
+            from firmware_bridge.camera.usb import UsbCamera
             from hw_sim.devices.camera import SimCamera, sim_design
 
             camera = SimCamera(self.shoe, clock, seed)
-            return camera, lambda: Camera(camera, clock, sim_design())
+            needs = Needs.of(self._setting)
+            return camera, lambda: Camera(UsbCamera(camera, clock, needs), clock, sim_design())
         if kind == "acr122u":
             acr122u = SimAcr122u(self.shoe.in_field, seed)
             bus = SimUsb(clock, acr122u)

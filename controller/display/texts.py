@@ -116,6 +116,8 @@ def _remedy(device: Device, trouble: Trouble) -> Words:
             return say("the picture is frozen. Unplug it and plug it in again.")
         case _, "dark":
             return say("the picture is dark. Check the light and the lens.")
+        case _, "slow":
+            return say("too slow to read the cards. Add light, or call the technician.")
         case _, "layout":
             return say("the layout setting does not fit this shoe. Have the technician change it.")
         case "buttons", "stuck":

@@ -1,7 +1,6 @@
 """The camera as a shoe's reader. In play, a frame is gone when its look returns."""
 
-import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import cv2
@@ -31,14 +30,14 @@ class Camera:
             raise BadInput(
                 f"The card design lacks {' '.join(design.missing)}. Enrol the whole deck."
             )
-        self._source = source
+        self.source = source
         self._clock = clock
         self._recogniser = Recogniser(design) if design else None
         self._lesson: Lesson | None = None
         self._draws_told = 0
         self._aiming: list[Array] | None = None  # holds the latest frame
-        # These outlast a reopening, which mends neither a dark camera nor a frozen one.
-        self._checksum = -1
+        self._measuring: Callable[[Array], None] | None = None
+        # This outlasts a reopening, which mends neither a dark camera nor a frozen one.
         self._bad_since: float | None = None
 
     @property
@@ -47,17 +46,21 @@ class Camera:
         return self._recogniser.design if self._recogniser else None
 
     def open(self) -> None:
-        self._source.open()
+        self.source.open()
 
     def close(self) -> None:
-        self._source.close()
+        self.source.close()
 
     def look(self) -> Sequence[str]:
-        frame = self._source.read()
+        frame = self.source.read()
         if (aiming := self._aiming) is not None:
             aiming[:] = [frame]
         if not self._fresh(frame):
             return ()
+        if measuring := self._measuring:
+            measuring(frame)
+        elif unfit := self.source.unfit:
+            raise unfit
         if lesson := self._lesson:
             lesson.see(self._clock.now(), frame)
             # No card has a name yet. One sign of life a draw, which is too little to be believed,
@@ -73,11 +76,9 @@ class Camera:
 
     def _fresh(self, frame: Array) -> bool:
         """Whether a frame is evidence. One that is repeated must not agree with itself."""
-        now, checksum = self._clock.now(), zlib.crc32(frame[::3].tobytes())
-        repeated, self._checksum = checksum == self._checksum, checksum
+        now = self._clock.now()
         dark = cv2.blur(frame[::8, ::8], (3, 3)).max() < _DARK
-        # A video's codec repeats the frames of a still scene, and that is no fault.
-        if not dark and not (repeated and self._source.live):
+        if not dark and not self.source.repeated:
             self._bad_since = None
             return True
         if self._bad_since is None:
@@ -85,9 +86,7 @@ class Camera:
         if now - self._bad_since < PATIENCE:
             return False
         if dark:
-            raise DeviceFault(
-                "camera", "dark", "The camera sees only dark. Check its light and lens."
-            )
+            raise self.source.needs.dark_fault()
         raise DeviceFault("camera", "frozen", "The camera repeats one frame. Plug it in again.")
 
     # The errands. They show and keep frames, so they are for between hands only.
@@ -116,6 +115,10 @@ class Camera:
         self._recogniser, self._lesson = Recogniser(design), None
         return ()
 
+    def begin_measuring(self, see: Callable[[Array], None]) -> None:
+        """`see` gets each new frame. An unfit camera goes on reading, to show how it fares."""
+        self._measuring = see
+
     def end_errands(self) -> None:
         """Drop every frame that is held. Call it before a hand starts."""
-        self._aiming = self._lesson = None
+        self._aiming = self._lesson = self._measuring = None

@@ -1,12 +1,14 @@
 """Where frames come from: a USB camera or a video file."""
 
-import os
 from pathlib import Path
 from typing import Protocol
 
 import cv2
 
 from firmware_bridge.camera.images import Array
+from firmware_bridge.camera.needs import Needs
+from firmware_bridge.camera.usb import UsbCamera
+from firmware_bridge.camera.v4l2 import V4l2Device
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault
 
@@ -14,7 +16,16 @@ from firmware_bridge.errors import DeviceFault
 class FrameSource(Protocol):
     """`open` and `read` raise DeviceFault when they fail."""
 
-    live: bool  # a sensor, whose noise makes every frame differ from the last
+    needs: Needs
+    repeated: bool  # the last frame was the one before it again, which a sensor's noise forbids
+
+    @property
+    def rate(self) -> float | None:
+        """New frames a second, once that is known."""
+
+    @property
+    def unfit(self) -> DeviceFault | None:
+        """Why its frames cannot serve the shoe, if they cannot."""
 
     def open(self) -> None: ...
 
@@ -24,67 +35,23 @@ class FrameSource(Protocol):
     def close(self) -> None: ...
 
 
-def frame_source(name: str, clock: Clock) -> FrameSource:
+def frame_source(name: str, clock: Clock, needs: Needs) -> FrameSource:
     """A camera by its number or its path under /dev, or else a video file."""
     path = Path(f"/dev/video{name}" if name.isdecimal() else name).absolute()
-    return UsbCamera(path) if path.is_relative_to("/dev") else VideoFile(path, clock)
-
-
-class UsbCamera:
-    live = True
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._capture = cv2.VideoCapture()
-
-    def open(self) -> None:
-        path = self._path
-        if not path.exists():
-            raise DeviceFault("camera", "missing", f"There is no camera at {path}. Plug it in.")
-        if not os.access(path, os.R_OK | os.W_OK):
-            remedy = "Add this user to the group video."
-            raise DeviceFault("camera", "denied", f"No permission to open {path}. {remedy}")
-        # OpenCV would wait ten seconds for a frame that never comes.
-        os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
-        if not self._capture.open(str(path), cv2.CAP_V4L2):
-            remedy = "Close any other program that uses it, and check that it is a camera."
-            raise DeviceFault("camera", "busy", f"{path} will not open. {remedy}")
-        for setting, value in (
-            (
-                cv2.CAP_PROP_FOURCC,
-                cv2.VideoWriter.fourcc(*"MJPG"),
-            ),  # USB 2 needs it for 60 a second
-            (cv2.CAP_PROP_FRAME_WIDTH, 640),
-            (cv2.CAP_PROP_FRAME_HEIGHT, 480),
-            (cv2.CAP_PROP_FPS, 60),
-            (cv2.CAP_PROP_BUFFERSIZE, 2),  # a queued frame shows the past
-        ):
-            self._capture.set(setting, value)
-
-    def read(self) -> Array:
-        try:
-            got, frame = self._capture.read()
-        except cv2.error:
-            raise DeviceFault(
-                "camera", "garbled", "The camera's frames are damaged. Check its cable."
-            ) from None
-        if got:
-            return frame
-        if not self._path.exists():
-            raise DeviceFault("camera", "missing", "The camera is unplugged. Plug it in.")
-        remedy = "Check its cable. It must be a USB camera: a ribbon-cable one will not do."
-        raise DeviceFault("camera", "mute", f"The camera sends no frames. {remedy}")
-
-    def close(self) -> None:
-        self._capture.release()
+    if path.is_relative_to("/dev"):
+        return UsbCamera(V4l2Device(path), clock, needs)
+    return VideoFile(path, clock, needs)
 
 
 class VideoFile:
     """Plays once, at its own rate. Reopening does not rewind it, or cards would count twice."""
 
-    live = False
+    repeated = False  # a codec repeats the frames of a still scene, and that is no fault
+    unfit = None  # the cards in a recording may have moved at any pace
 
-    def __init__(self, path: Path, clock: Clock) -> None:
+    def __init__(self, path: Path, clock: Clock, needs: Needs) -> None:
+        self.needs = needs
+        self.rate: float | None = None
         self._path = path
         self._clock = clock
         self._capture = cv2.VideoCapture()
@@ -101,7 +68,8 @@ class VideoFile:
         for _ in range(self._played):
             self._capture.grab()
         rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self._period = 1 / (rate if 1 <= rate <= 1000 else 30)
+        self.rate = rate if 1 <= rate <= 1000 else 30
+        self._period = 1 / self.rate
         self._due = self._clock.now()
 
     def read(self) -> Array:

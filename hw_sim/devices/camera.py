@@ -11,61 +11,51 @@ from firmware_bridge.camera.enrol import enrol
 from firmware_bridge.camera.images import Array, rescale
 from firmware_bridge.camera.terms import Framing
 from firmware_bridge.clock import Clock
-from firmware_bridge.errors import DeviceFault
 from firmware_bridge.faces import FACES
 from hw_sim.devices.camera_art import draw_card
 from hw_sim.devices.camera_scenes import ground, shine, smear
 from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.uvc import SimUvc
 
-RATE = 60  # frames a second
 SIZE = (176, 132)
-_EXPOSURE = 0.003
 _REST = (70.0, 12.0)  # where the corner of a waiting card is
 _TRAVEL = 90  # how far the corner moves in the frame, during a pull
+_SLICE = 0.004  # a longer shutter is the sum of such slices
+_WELL_LIT = 165  # the mean of a scene with a waiting card, which auto-exposure aims at
 
 
-class SimCamera:
-    """A frame source. What the shoe would hide from an antenna, a thumb hides from the lens."""
+class SimCamera(SimUvc):
+    """What the shoe would hide from an antenna, a thumb hides from the lens."""
 
     FAULTS: tuple[str, ...] = ("camera_frozen", "camera_dark", "camera_unplugged")
-    live = True
 
     def __init__(self, shoe: SimShoe, clock: Clock, seed: int = 0) -> None:
-        self.faults: set[str] = set()
+        super().__init__(clock)
         self._shoe = shoe
-        self._clock = clock
         self._chance = np.random.default_rng(seed)
         self._ground = ground("black", SIZE, self._chance) + np.uint8(60)
         self._noise = self._chance.normal(0, 3, (2 * SIZE[1], 2 * SIZE[0], 3)).astype(np.int16)
         self._phases = self._chance.uniform(0, 2 * math.pi, 4)
         self._last = self._ground
-        self._open = False
 
     def power(self, on: bool) -> None:
         """The camera has its power from USB, and not from the reader's switch."""
 
-    def open(self) -> None:
-        self._open = True
-        self._check()
-
-    def close(self) -> None:
-        self._open = False
-
-    def read(self) -> Array:
-        self._check()
-        now = self._clock.now()
-        at = (math.floor(now * RATE + 1e-3) + 1) / RATE
-        self._clock.sleep(at - now)
-        if "camera_frozen" not in self.faults:
-            self._last = self._exposed(self._scene(at), at)
+    def retrieve(self) -> Array:
+        if "camera_frozen" not in self.faults and self.fresh:
+            scene = self._seen_between(self.taken - self.shutter, self.taken)
+            self._last = self._exposed(scene, self.taken)
         return self._last
 
-    def _check(self) -> None:
-        self._open &= "camera_unplugged" not in self.faults
-        if not self._open:
-            raise DeviceFault("camera", "missing", "The camera is unplugged. Plug it in.")
+    def _seen_between(self, opened: float, closed: float) -> Array:
+        shoe = self._shoe
+        still = shoe.next_change(opened) > closed and not shoe.view(closed).moving
+        slices = 1 if still else math.ceil((closed - opened) / _SLICE)
+        length = (closed - opened) / slices
+        scenes = [self._scene(closed - n * length, length) for n in range(slices)]
+        return scenes[0] if slices == 1 else np.mean(scenes, axis=0).astype(np.uint8)
 
-    def _scene(self, at: float) -> Array:
+    def _scene(self, at: float, shutter: float) -> Array:
         shoe, frame = self._shoe, self._ground.copy()
         waiting, moving, progress = shoe.view(at)
         bare = shoe.in_field(at)
@@ -80,18 +70,20 @@ class SimCamera:
         for place, card in enumerate(shown):
             x = start + way * progress + 48 * (place - (len(shown) - 1) / 2)
             _slide(frame, card, x, _REST[1], bare=card in bare)
-        moved = abs(progress - shoe.view(at - _EXPOSURE).progress) * abs(way)
+        moved = abs(progress - shoe.view(at - shutter).progress) * abs(way)
         return smear(frame, min(moved, 20), 0)
 
     def _exposed(self, frame: Array, at: float) -> Array:
         chance = self._chance
+        exposure, gain = self.expose(float(frame[::4, ::4].mean()) / _WELL_LIT)
         if chance.random() < 0.1:
             frame = shine(frame, chance.uniform((0, 0), SIZE).tolist(), chance.uniform(6, 18), 0.6)
         level, *cast = np.sin(self._phases + at / np.array([41, 67, 97, 131]))
-        light = 0.02 if "camera_dark" in self.faults else 0.75 + 0.15 * level
+        light = 0.02 if "camera_dark" in self.faults else exposure * gain * (0.75 + 0.15 * level)
         frame = cv2.transform(frame, np.diag(light * (1 + 0.1 * np.array(cast))))
         x, y = chance.integers(SIZE)
-        return cv2.add(frame, self._noise[y : y + SIZE[1], x : x + SIZE[0]], dtype=cv2.CV_8U)
+        noise = self._noise[y : y + SIZE[1], x : x + SIZE[0]]
+        return cv2.addWeighted(frame, 1, noise, gain, 0, dtype=cv2.CV_8U)
 
 
 def _slide(frame: Array, card: SimCard, x: float, y: float, *, bare: bool) -> None:

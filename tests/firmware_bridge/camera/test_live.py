@@ -7,18 +7,23 @@ import pytest
 from firmware_bridge.camera.design import load_design
 from firmware_bridge.camera.images import decode, soften
 from firmware_bridge.camera.live import Camera
-from firmware_bridge.camera.sources import UsbCamera, VideoFile, frame_source
+from firmware_bridge.camera.needs import Needs
+from firmware_bridge.camera.sources import VideoFile, frame_source
 from firmware_bridge.camera.terms import Framing
+from firmware_bridge.camera.v4l2 import V4l2Device
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.faces import FACES
 from hw_sim.clock import SimClock
 from tests.firmware_bridge.camera.studio import of, photo, recogniser
 
+NEEDS = Needs.of("pull")
+
 
 class Lens:
     """A frame source that shows whatever it is given."""
 
-    live = True
+    needs, rate, unfit = NEEDS, 60, None
+    checksum = None
 
     def __init__(self, design=None):
         self.clock = SimClock()
@@ -33,6 +38,8 @@ class Lens:
     def read(self):
         self.clock.sleep(1 / 60)
         frame, self.frame = self.frame, None
+        checksum = hash(frame.tobytes())
+        self.repeated, self.checksum = checksum == self.checksum, checksum
         return frame
 
     def show(self, frame):
@@ -125,7 +132,7 @@ def test_a_video_plays_once_at_its_own_rate(design, tmp_path):
         writer.write(photo(Framing.CORNER, face))
     writer.release()
     clock = SimClock()
-    camera = Camera(frame_source(str(path), clock), clock, design)
+    camera = Camera(frame_source(str(path), clock, NEEDS), clock, design)
     camera.open()
     assert [camera.look() for _ in range(3)] == [("As",), ("As",), ("7d",)]
     assert clock.now() == pytest.approx(0.1)
@@ -139,10 +146,10 @@ def test_a_video_plays_once_at_its_own_rate(design, tmp_path):
 def test_sources_that_will_not_open(tmp_path):
     (tmp_path / "text").write_text("no video")
     sources = [
-        (UsbCamera(tmp_path / "absent"), "missing"),
-        (UsbCamera(tmp_path / "text"), "busy"),
-        (VideoFile(tmp_path / "absent", SimClock()), "missing"),
-        (VideoFile(tmp_path / "text", SimClock()), "garbled"),
+        (V4l2Device(tmp_path / "absent"), "missing"),
+        (V4l2Device(tmp_path / "text"), "busy"),
+        (VideoFile(tmp_path / "absent", SimClock(), NEEDS), "missing"),
+        (VideoFile(tmp_path / "text", SimClock(), NEEDS), "garbled"),
     ]
     for source, trouble in sources:
         with pytest.raises(DeviceFault) as caught:

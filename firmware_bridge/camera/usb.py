@@ -1,0 +1,124 @@
+"""A USB camera: set for the shoe, and then held to what it really does, whatever it says."""
+
+import zlib
+from collections import deque
+from statistics import fmean, median
+
+import cv2
+
+from firmware_bridge.camera import v4l2
+from firmware_bridge.camera.images import Array
+from firmware_bridge.camera.needs import Needs
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import DeviceFault
+
+_FORMAT = (
+    (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),  # USB 2 needs it for 60 a second
+    (cv2.CAP_PROP_FRAME_WIDTH, 640),
+    (cv2.CAP_PROP_FRAME_HEIGHT, 480),
+    (cv2.CAP_PROP_BUFFERSIZE, 2),  # a queued frame shows the past
+)
+_RATE = 60  # asked for; the kernel takes the nearest that the camera has
+_TRIAL_FRAMES = 8  # a new setting shows within so many
+_TRIAL_SECONDS = 0.6  # but a crawling camera must not hang the table
+_WAITED = 0.001  # seconds; a frame that is already in the queue comes sooner
+_TIMED = 16  # how many of the latest frames give the rate
+
+
+class UsbCamera:
+    def __init__(self, device: v4l2.VideoDevice, clock: Clock, needs: Needs) -> None:
+        self.needs = needs
+        self.repeated = False
+        self._device = device
+        self._clock = clock
+        self._nominal = 0.0
+        self._shutter_fault: DeviceFault | None = None
+        self._checksum = -1
+        self._taken: float | None = None  # the kernel's time of the last new frame
+        self._intervals: deque[float] = deque(maxlen=_TIMED)
+
+    @property
+    def rate(self) -> float | None:
+        if len(self._intervals) < 3:
+            return None
+        usual = median(self._intervals)  # a few may span a frame that was dropped
+        return 1 / fmean(each for each in self._intervals if each < 1.5 * usual)
+
+    @property
+    def unfit(self) -> DeviceFault | None:
+        rate = self.rate
+        return (self.needs.rate_fault(rate, self._nominal) if rate else None) or self._shutter_fault
+
+    def open(self) -> None:
+        """The camera keeps its controls from one program to the next, so each is set."""
+        device = self._device
+        device.open()
+        for prop, value in _FORMAT:
+            device.set(prop, value)
+        device.set(cv2.CAP_PROP_FPS, max(_RATE, self.needs.rate))
+        device.set_control(v4l2.EXPOSURE_AUTO_PRIORITY, 0)
+        self._nominal = device.get(cv2.CAP_PROP_FPS)
+        self._taken = None
+        self.read()  # some cameras forget an exposure that was set before they streamed
+        if self.needs.shutter_ms:
+            finding = self._set_shutter(self.needs.shutter_ms)
+            self._shutter_fault = self.needs.shutter_fault(finding) if finding else None
+        elif not device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.APERTURE_PRIORITY):
+            device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.AUTO)
+        self._intervals.clear()
+        self._watch()
+
+    def read(self) -> Array:
+        asked = self._clock.now()
+        self._device.grab()
+        waited = self._clock.now() - asked > _WAITED
+        frame = self._device.retrieve()
+        checksum = zlib.crc32(frame[::3].tobytes())
+        self.repeated, self._checksum = checksum == self._checksum, checksum
+        if not self.repeated:  # some cameras keep up their rate by sending each frame twice
+            before, self._taken = self._taken, self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            # If the frame had to wait for us, the time since the last is ours and not the camera's.
+            if waited and before is not None and self._taken > before:
+                self._intervals.append(self._taken - before)
+        return frame
+
+    def close(self) -> None:
+        self._device.close()
+
+    def _set_shutter(self, ms: float) -> str | None:
+        """What went wrong, if anything."""
+        device, units = self._device, max(1, round(ms * v4l2.EXPOSURE_UNITS_A_MS))
+        if not (
+            device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.MANUAL)
+            and device.set(cv2.CAP_PROP_EXPOSURE, units)
+        ):
+            return "refuses to have its shutter set"
+        taken = device.get(cv2.CAP_PROP_EXPOSURE)  # the kernel clamps it, and says nothing
+        if taken > 1.5 * units:
+            return f"has no shutter shorter than {taken / v4l2.EXPOSURE_UNITS_A_MS:g} ms"
+        return None if self._obeys(units) else "takes a shutter time and ignores it"
+
+    def _obeys(self, units: int) -> bool:
+        """Whether the picture's light follows the shutter. A setting reads back even if not."""
+        other = 4 * units if units <= 50 else units // 4  # no shutter outlasts a frame
+        before = self._watch()[-1]
+        self._device.set(cv2.CAP_PROP_EXPOSURE, other)
+        during = self._watch()
+        self._device.set(cv2.CAP_PROP_EXPOSURE, units)
+        after = self._watch()
+        if not 8 < during[-1] < 245 and not 8 < before < 245:
+            return True  # all black or all white, which tells nothing and is read as no card
+        # Any one frame will do, since a camera's own gain may soon make up the difference.
+        return _strays(during, before) and _strays(after, during[-1])
+
+    def _watch(self) -> list[float]:
+        """The light, from 0 to 255, in each of the next few frames."""
+        lights: list[float] = []
+        end = self._clock.now() + _TRIAL_SECONDS
+        while len(lights) < _TRIAL_FRAMES and (not lights or self._clock.now() < end):
+            lights.append(float(self.read()[::8, ::8].mean()))
+        return lights
+
+
+def _strays(lights: list[float], was: float) -> bool:
+    return max(lights) > 1.2 * was or min(lights) < was / 1.2

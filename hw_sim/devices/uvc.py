@@ -1,0 +1,121 @@
+"""A USB camera's controls and timing, as OpenCV's V4L2 back end shows them to a driver.
+
+The numbers are the kernel's, written again here so that a slip in the driver's shows.
+"""
+
+import math
+
+import cv2
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.errors import DeviceFault
+from hw_sim.devices.webcam import Manual, Webcam
+
+_MANUAL, _APERTURE_PRIORITY = 1, 3  # the only modes that most webcams have
+_AUTO_PRIORITY = 0x009A0903
+_UNIT = 0.0001  # of the shutter, in seconds
+_WELL_EXPOSED = 0.003  # the shutter under a light of 1
+_MOST_GAIN = 2.5
+_SLOWEST = 4  # in dim light, the frame time is stretched up to so many times
+_DELAY = 2  # frames that are already under way when a control changes
+
+
+class SimUvc:
+    """A VideoDevice but for its pictures. The controls outlast a close, as a real camera's do."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.webcam = Webcam()
+        self.faults: set[str] = set()
+        self.taken = -math.inf  # when the shutter closed on the frame last grabbed
+        self.shutter = _WELL_EXPOSED  # and for how long it was open
+        self.fresh = True  # it is not the frame before it again
+        self._clock = clock
+        self._open = False
+        self._asked_rate = 30.0
+        self._mode, self._units, self._may_slow = _APERTURE_PRIORITY, 156, True
+        self._set_shutter: float | None = None  # the one in force; None on auto-exposure
+        self._delay = 0
+        self._arrived = clock.now()
+        self._level, self._metered = 1.0, -math.inf
+
+    def open(self) -> None:
+        self._open, self._asked_rate = True, 30
+        self._check()
+
+    def close(self) -> None:
+        self._open = False
+
+    def set(self, prop: int, value: float) -> bool:
+        has_manual = self.webcam.manual is not Manual.refuses
+        if prop == cv2.CAP_PROP_FPS:
+            self._asked_rate = value
+        elif prop == cv2.CAP_PROP_AUTO_EXPOSURE:
+            if not has_manual or round(value) not in (_MANUAL, _APERTURE_PRIORITY):
+                return False
+            self._mode, self._delay = round(value), _DELAY
+        elif prop == cv2.CAP_PROP_EXPOSURE:
+            if not has_manual or self._mode != _MANUAL:
+                return False
+            self._units = max(round(value), round(self.webcam.shortest / _UNIT))
+            self._delay = _DELAY
+        return True
+
+    def get(self, prop: int) -> float:
+        if prop == cv2.CAP_PROP_EXPOSURE and self.webcam.manual is not Manual.refuses:
+            return self._units
+        known = {cv2.CAP_PROP_FPS: self._nominal, cv2.CAP_PROP_POS_MSEC: 1000 * self._arrived}
+        return known.get(prop, -1)
+
+    def set_control(self, control: int, value: int) -> None:
+        if control == _AUTO_PRIORITY:
+            self._may_slow = bool(value)
+
+    def grab(self) -> None:
+        self._check()
+        webcam, now = self.webcam, self._clock.now()
+        if self._delay:
+            self._delay -= 1
+        else:
+            manual = self._mode == _MANUAL and webcam.manual is Manual.obeys
+            self._set_shutter = self._units * _UNIT if manual else None
+        period = self._period()
+        spacing = 1 / self._nominal if webcam.doubles else period
+        following = (math.floor(self._arrived / spacing + 1e-3) + 1) * spacing
+        # A frame waits in the queue for a reader that is a little late. One that has been away
+        # for longer gets the next, since the simulation leaves out the looks at a still scene.
+        if following < now - spacing:
+            following = (math.floor(now / spacing + 1e-3) + 1) * spacing
+        self._clock.sleep(max(0, following - now))
+        taken = (math.floor(following / period + 1e-3) - webcam.lag) * period
+        self._arrived, self.fresh, self.taken = following, taken != self.taken, taken
+        self.shutter = min(self._set_shutter or self._wanted, period)
+
+    def expose(self, scene: float) -> tuple[float, float]:
+        """The frame's exposure and gain, where 1 is right for a card. `scene` is as light as that."""
+        settling = self.webcam.settling
+        kept = math.exp(-abs(self.taken - self._metered) / settling) if settling else 0
+        self._level, self._metered = scene + kept * (self._level - scene), self.taken
+        exposure = self.webcam.light * self.shutter / _WELL_EXPOSED
+        if self._set_shutter:
+            return exposure, 1
+        return exposure, min(1 / (exposure * self._level), _MOST_GAIN)
+
+    @property
+    def _nominal(self) -> float:
+        return min(self._asked_rate, self.webcam.rate)
+
+    @property
+    def _wanted(self) -> float:
+        """Auto-exposure opens the shutter as far as it can before it turns up the gain."""
+        return _WELL_EXPOSED / self.webcam.light
+
+    def _period(self) -> float:
+        period = 1 / self._nominal
+        if self._set_shutter or (self.webcam.holds_rate and not self._may_slow):
+            return period
+        return period * min(math.ceil(self._wanted / period / 1.5), _SLOWEST)
+
+    def _check(self) -> None:
+        self._open &= "camera_unplugged" not in self.faults
+        if not self._open:
+            raise DeviceFault("camera", "missing", "The camera is unplugged. Plug it in.")
