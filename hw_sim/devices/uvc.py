@@ -91,7 +91,7 @@ class SimUvc:
         self.shutter = min(self._set_shutter or self._wanted, period)
 
     def expose(self, scene: float) -> tuple[float, float]:
-        """The frame's exposure and gain, where 1 is right for a card. `scene` is as light as that."""
+        """The frame's exposure and gain. A waiting card is a `scene` of 1, and wants 1 in all."""
         settling = self.webcam.settling
         kept = math.exp(-abs(self.taken - self._metered) / settling) if settling else 0
         self._level, self._metered = scene + kept * (self._level - scene), self.taken
