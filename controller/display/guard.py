@@ -1,4 +1,4 @@
-"""Who may talk to the screen's server, and how much."""
+"""Who may talk to a page's server, and how much."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ from aiohttp import web
 MAX_REQUEST = 8192  # bytes, of a body or of one header
 MAX_CONNECTIONS = 64
 MAX_PAGES = 16  # live connections, among the above
-MAX_WAITING = 4  # presses that the table has not answered yet
+MAX_WAITING = 4  # presses, or queries, that have not been answered yet
 REQUESTS_A_SECOND = 200
 PRESSES_A_SECOND = 20
 PATIENCE = 5.0  # seconds for a request to arrive, or for a page to take a message
@@ -42,7 +42,7 @@ def check_sender(request: web.Request, port: int) -> None:
     site = request.headers.get("Sec-Fetch-Site", "none")
     by_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
     if origin != f"http://{host}" or not (site in ("none", "same-origin") or by_link):
-        raise web.HTTPForbidden(text="Other web pages may not use the table.")
+        raise web.HTTPForbidden(text="Other web pages may not use this one.")
 
 
 class Allowance:

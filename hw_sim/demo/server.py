@@ -5,7 +5,8 @@ from pathlib import Path
 from aiohttp import web
 from pydantic import BaseModel
 
-from controller.display.server import Screen, file_route, folder_routes, json_response, read_json
+from controller.display.server import Screen, read_json
+from controller.display.site import file_route, folder_routes, json_response
 from controller.display.wire import encode
 from hw_sim.demo.room import Room
 

@@ -1,13 +1,14 @@
-// The page's line to the controller.
+// The page's line to its server.
 
 /** @import { Answer, Message } from "../wire.js" */
 
-const SILENCE = 1500; // ms; the controller speaks at least every 400
+const SILENCE = 1500; // ms; the server speaks at least every 400
 const RETRY = 500;
 
 /**
  * Pass on each message. After a silence, call `lost` and connect again, for as long as it takes.
- * @param {(message: Message) => void} heard
+ * @template [Heard=Message]
+ * @param {(message: Heard) => void} heard
  * @param {() => void} lost
  */
 export function listen(heard, lost) {
