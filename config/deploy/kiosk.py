@@ -17,8 +17,8 @@ from typing import NamedTuple
 TABLE_USER = "doorcard"
 NOTICE = Path(__file__).with_name("no-controller.html").absolute().as_uri()
 LOOK = 2.0  # seconds between looks
-PATIENCE = 60.0  # for a page to connect. It doubles while that is not enough.
-SETTLED = 600.0  # a browser that lasted so long had had time enough
+PATIENCE = 60.0  # for a page to connect. It doubles for as long as that is not enough.
+LIVE = 30.0  # a page that has been connected for so long did more than load
 
 _LOOPBACK, _CONNECTED, _LISTENING = "0100007F", "01", "0A"
 # How far the picture is turned clockwise, and Wayland's name for that. udev.rules turns the touch.
@@ -48,34 +48,34 @@ def keep_showing(browser: list[str], look: Callable[[], Ports]) -> int:
         port = min(look().served, default=None)
         address = f"http://127.0.0.1:{port}/" if port else NOTICE
         print(f"Showing {address}", flush=True)
-        began = time.monotonic()
         with subprocess.Popen([*browser, address]) as process:
             try:
-                silent = _watch(process, port, look, patience)
+                patience = _watch(process, port, look, patience)
                 if process.returncode is not None:
                     return process.returncode
             finally:
                 _close(process)
-        if silent:
-            print(f"The page has not been connected for {patience:.0f} s.", flush=True)
-            patience = PATIENCE if time.monotonic() > began + SETTLED + patience else 2 * patience
 
 
 def _watch(
     browser: "subprocess.Popen[bytes]", port: int | None, look: Callable[[], Ports], patience: float
-) -> bool:
-    """Wait until the browser ends, the table has another port, or (True) the page is silent."""
-    heard = time.monotonic()
+) -> float:
+    """Wait until the browser ends or is of no use. Returns the patience to have with the next."""
+    heard, connected = time.monotonic(), 0.0
     while browser.poll() is None:
         served, watched = look()
         if served and port not in served:
             break
-        if not served or port in watched:  # with no controller, the page says so itself
+        if port in watched:
+            connected += LOOK
+            patience = PATIENCE if connected > LIVE else patience
+        if port in watched or not served:  # with no controller, the page says so itself
             heard = time.monotonic()
         elif time.monotonic() > heard + patience:
-            return True
+            print(f"The page has not been connected for {patience:.0f} s.", flush=True)
+            return 2 * patience
         time.sleep(LOOK)
-    return False
+    return patience
 
 
 def _close(browser: "subprocess.Popen[bytes]") -> None:

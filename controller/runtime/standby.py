@@ -19,7 +19,7 @@ from controller.settings.tomlfile import MAX_CHARACTERS
 from controller.table.view import Step, View
 from firmware_bridge.errors import BadInput
 
-MOST_LINES, LONGEST_LINE = 3, 260  # of an error's own text, on the screen. The log has it all.
+MOST_LINES, MOST_CHARACTERS = 4, 600  # of an error's own text on the screen. The log has it all.
 
 _log = logging.getLogger("doorcard")
 
@@ -40,11 +40,10 @@ class Standby:
             return
         self._told = str(obstacle)
         _log.error("%s", obstacle)
-        lines = self._told.strip().splitlines()
         fault, remedy = FOR_THE_DEALER[obstacle.part]
         details = (
             say("{remedy} The table then starts by itself.", remedy=remedy),
-            *(say("{line}", line=_short(line)) for line in lines[:MOST_LINES]),
+            *(say("{line}", line=line) for line in _first_lines(self._told)),
         )
         step, prompt = Step("halted", fault, details), int(time.time() * 1000)
         self.view = View(step, seats=(), keys={}, language=self._language(), prompt=prompt)
@@ -103,5 +102,8 @@ def screen_on_any_port(table: LiveTable, port: int) -> Screen:
     return screen
 
 
-def _short(line: str) -> str:
-    return line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…"
+def _first_lines(text: str) -> list[str]:
+    lines = text[:MOST_CHARACTERS].splitlines()[:MOST_LINES]
+    if "\n".join(lines).rstrip() != text.rstrip():
+        lines[-1] += " …"
+    return lines
