@@ -6,7 +6,8 @@ from itertools import groupby, zip_longest
 from controller.phh.history import Action, History
 from controller.phh.referee import Illegal
 from controller.rules.dealing import needs_reshuffle
-from controller.rules.house import Rake
+from controller.rules.games import GAMES
+from controller.rules.house import Drop, Rake
 from controller.rules.words import English
 from controller.table.terms import Terms
 from firmware_bridge.faces import FACES
@@ -17,7 +18,7 @@ BURN = ""
 
 
 class Replay:
-    """One chip of the record is one cent at the table."""
+    """The record's smallest chip is one cent at the table."""
 
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
@@ -59,8 +60,14 @@ class Replay:
         for seat in rig.view.seats:
             if seat.state != "empty":
                 rig.key("cash_out", seat=seat.number, amount=seat.stack)
-        rake = Rake(10_000, 1, history.rake)
-        terms = Terms(history.stakes, house=history.house, rake=rake, verify_decks=False)
+        terms = Terms(
+            history.stakes,
+            house=history.house,
+            rake=Rake(10_000, 1, history.rake, chip=1),
+            verify_decks=False,
+            game=next(code for code, game in GAMES.items() if game is history.game),
+            drop=Drop(history.drop),
+        )
         if terms != rig.terms:
             rig.terms = terms
             rig.power_on()
@@ -114,9 +121,10 @@ class Replay:
         if (view.step.kind, view.step.seat) != ("act", seat):
             raise Refused(action.verb, view.step.words)
         player = view.seats[seat - 1]
+        in_play = player.stack - rig.terms.stakes.small_change(player.stack)
         if action.verb != "bet":
             rig.key("fold" if action.verb == "fold" else "call")
-        elif action.total == player.bet + player.stack:
+        elif action.total == player.bet + in_play:
             rig.key("all_in")
         else:
             small = view.keys["bet"].label.values.get("amount", action.total)

@@ -21,7 +21,7 @@ from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
 from controller.table.facts import Fact
-from controller.table.terms import Terms
+from controller.table.terms import Spread, Terms
 from controller.table.view import Offer, Role, View
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
@@ -86,6 +86,7 @@ class Rig:
         shoe: str = "pn532",
         terms: Terms = TERMS,
         *,
+        menu: tuple[Spread, ...] = (),
         data: Path | None = None,
         layout: Layout = "pull",
         setting: Layout | None = None,
@@ -93,7 +94,7 @@ class Rig:
         realtime: bool = False,
         sync: bool = False,
     ) -> None:
-        self.terms, self.realtime = terms, realtime
+        self.terms, self.menu, self.realtime = terms, menu, realtime
         self._sync = sync
         self._cleanup, self._power = ExitStack(), ExitStack()
         self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
@@ -137,7 +138,9 @@ class Rig:
             for name in STAFF.keys() - {person.name for person in staff.people}:
                 staff.add(name, *STAFF[name])
             decks = self._decks(first)
-            recorder = Recorder(self.journal, Start(VERSION, self.terms, decks.names))
+            recorder = Recorder(
+                self.journal, Start(VERSION, self.terms, decks.names, menu=self.menu)
+            )
             self.controller = controller = Controller(
                 recorder,
                 staff,

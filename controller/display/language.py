@@ -11,9 +11,10 @@ from babel import Locale
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_currency, get_decimal_symbol
+from babel.numbers import format_currency, format_decimal, get_decimal_symbol
 
 from controller.rules.words import English, Words
+from controller.table.terms import CHIPS
 from firmware_bridge.errors import BadInput
 
 LOCALES = Path(__file__).with_name("locales")
@@ -36,6 +37,8 @@ def _translations(code: str) -> NullTranslations:
 @lru_cache(maxsize=1024)  # a view spells some thirty sums, and nearly all were in the last
 def _money(cents: int, currency: str, code: str) -> str:
     """Whole amounts drop their decimals, as a dealer says them. None is ever rounded."""
+    if currency == CHIPS:
+        return format_decimal(Decimal(cents) / 100, locale=code)
     pattern = Locale.parse(code).currency_formats["standard"].pattern
     pattern = pattern if cents % 100 else pattern.replace(".00", "")
     return format_currency(Decimal(cents) / 100, currency, pattern, code, currency_digits=False)

@@ -28,6 +28,7 @@ STATES: dict[SeatState, Words] = {
     "folded": say("Folded"),
     "mucked": say("Mucked"),
     "dead": say("Dead hand"),
+    "finished": say("Out"),
 }
 REASONS = (
     say("Dealer's error"),
@@ -54,6 +55,8 @@ PAGE = {
     "needs_floor": say("Floor PIN"),
     "pot": say("Pot"),
     "rake": say("Rake"),
+    "drop": say("Drop"),
+    "paused": say("Paused"),
     "stub": say("Stub"),
     "held": say("Held"),
     "high": say("High"),

@@ -5,7 +5,8 @@ export type Menu = "wrong" | "seats" | "floor" | "table" | "ahead";
 export type Button = "undo" | "fold" | "call" | "bet" | "next";
 export type Facing = "down" | "up" | "burn" | "common";
 export type SeatState =
-  "empty" | "out" | "waiting" | "live" | "all_in" | "folded" | "mucked" | "dead";
+  "empty" | "out" | "waiting" | "live" | "all_in" | "folded" | "mucked" | "dead" | "finished";
+export type Game = "stud_hi_lo" | "stud_high" | "razz";
 export type Value = string | number;
 
 export interface Option {
@@ -65,6 +66,7 @@ export interface Seat {
   note: string | null;
   high: boolean;
   low: boolean;
+  place: number;
 }
 
 export interface Share {
@@ -86,6 +88,16 @@ export interface Pot {
   shares: Share[];
 }
 
+export interface Level {
+  number: number;
+  seconds: number;
+  running: boolean;
+  on_break: boolean;
+  waits: boolean;
+  text: string;
+  time: string;
+}
+
 export interface View {
   type: "view";
   version: number;
@@ -102,6 +114,8 @@ export interface View {
   pot_text: string;
   rake: number;
   rake_text: string;
+  drop: number;
+  drop_text: string;
   common: Card | null;
   hand: number;
   hand_text: string;
@@ -113,6 +127,13 @@ export interface View {
   dealer: string | null;
   limits: [small: number, big: number];
   limits_text: string;
+  game: Game;
+  game_text: string;
+  spread: string;
+  hands_left: number | null;
+  next_game: Game | null;
+  rotation_text: string | null;
+  level: Level | null;
   currency: string;
   language: string;
   staff: { name: string; role: Role }[];
@@ -141,6 +162,8 @@ type PageWord =
   | "needs_floor"
   | "pot"
   | "rake"
+  | "drop"
+  | "paused"
   | "stub"
   | "held"
   | "high"

@@ -7,8 +7,9 @@ from typing import Any
 
 from controller.display import texts
 from controller.display.language import Language
-from controller.rules.words import Words, say
-from controller.table.view import Ask, Offer, PotView, SeatView, Share, Step, View
+from controller.rules.games import GAMES
+from controller.rules.words import Words, say, say_n
+from controller.table.view import Ask, LevelView, Offer, PotView, SeatView, Share, Step, View
 
 VERSION = 1
 
@@ -68,6 +69,21 @@ def _amounts(words: Words) -> list[int]:
     return found
 
 
+def _rotation(view: View) -> Words | None:
+    if view.hands_left is None or view.next_game is None:
+        return None
+    left = say_n("{n} hand left", "{n} hands left", view.hands_left)
+    return say("{left}, then {game}", left=left, game=GAMES[view.next_game].name)
+
+
+def _level(level: LevelView) -> Words:
+    if level.on_break:
+        return say("Break, then level {n}", n=level.number)
+    if level.waits:
+        return say("Level {n} from the next hand", n=level.number)
+    return say("Level {n}", n=level.number)
+
+
 class _Writer:
     def __init__(self, tongue: Language) -> None:
         self.tongue = tongue
@@ -95,7 +111,7 @@ class _Writer:
                 for device, why in view.faults
             ],
             "pots": [self.pot(pot) for pot in view.pots],
-            **self.money(rake=view.rake, pot=sum(pot.amount for pot in view.pots)),
+            **self.money(rake=view.rake, drop=view.drop, pot=sum(pot.amount for pot in view.pots)),
             "common": view.common and view.common._asdict(),
             "hand": view.hand,
             "hand_text": self.text(say("Hand {number}", number=view.hand)),
@@ -107,6 +123,13 @@ class _Writer:
             "dealer": view.dealer,
             "limits": view.limits,
             "limits_text": f"{small} / {big}",
+            "game": view.game,
+            "game_text": self.text(GAMES[view.game].name),
+            "spread": view.spread,
+            "hands_left": view.hands_left,
+            "next_game": view.next_game,
+            "rotation_text": self.text(_rotation(view)),
+            "level": view.level and self.level(view.level),
             "currency": view.currency,
             "language": view.language,
             "staff": [{"name": name, "role": role} for name, role in view.staff],
@@ -115,6 +138,13 @@ class _Writer:
             "progress": view.progress,
             "picture": view.picture,
             "simulated": view.simulated,
+        }
+
+    def level(self, level: LevelView) -> Json:
+        minutes, seconds = divmod(level.seconds, 60)
+        return level._asdict() | {
+            "text": self.text(_level(level)),
+            "time": f"{minutes}:{seconds:02}",
         }
 
     def step(self, step: Step) -> Json:
@@ -139,6 +169,7 @@ class _Writer:
             "note": self.text(seat.note),
             "high": seat.high,
             "low": seat.low,
+            "place": seat.place,
         }
 
     def offer(self, offer: Offer) -> Json:

@@ -67,7 +67,7 @@ def shown_key(key: str) -> str:
 def shown(value: object) -> str:
     """A value as an error message gives it."""
     if isinstance(value, list):
-        return "a list"
+        return "this list" if value else "an empty list"
     if isinstance(value, dict):
         return "a table"
     if isinstance(value, bool):

@@ -25,6 +25,7 @@ UPGRADED = b"upgraded"
 BEGINNINGS = (b"hand_began", UPGRADED)
 REOPENINGS = (b"hand_reopened", b"Reopened")
 ENDINGS = (b"hand_ended", b"HandRecord")
+CLOCK_RAN = b"clock_ran"
 AMENDED = b"award_amended"
 LAST_WORDS = (*ENDINGS, AMENDED, *REOPENINGS)  # on a hand
 

@@ -31,6 +31,16 @@ FACTS: dict[str, type[Fact]] = {
     "frozen": facts.Frozen,
     "hidden_opened": facts.HiddenOpened,
     "shift_closed": facts.ShiftClosed,
+    "game_opened": facts.GameOpened,
+    "game_changed": facts.GameChanged,
+    "change_announced": facts.ChangeAnnounced,
+    "table_cleared": facts.TableCleared,
+    "clock_set": facts.ClockSet,
+    "clock_ran": facts.ClockRan,
+    "stack_raced": facts.StackRaced,
+    "chip_changed": facts.ChipChanged,
+    "players_placed": facts.PlayersPlaced,
+    "tournament_ended": facts.TournamentEnded,
     "deck_enrolled": facts.DeckEnrolled,
     "deck_retired": facts.DeckRetired,
     "decks_ordered": facts.DecksOrdered,
@@ -112,6 +122,7 @@ NAMES = {kind: name for name, kind in FACTS.items()}
 # The fields that hold more than a plain value, and the model of each.
 MODELS: dict[str, Any] = {
     "terms": stored.Terms,
+    "menu": list[stored.Spread],
     "shift": stored.Shift | None,
     "record": stored.Hand,
     "closing": stored.Closing,
@@ -134,7 +145,7 @@ def decode(values: Json) -> Fact:
     """Raises ValueError or KeyError, whose texts may quote a card."""
     kind: type = FACTS[values["fact"]]
     values = dict(values)
-    for name in _modelled(kind):
+    for name in values.keys() & _modelled(kind):
         model = _adapter(MODELS[name])
         values[name] = model.dump_python(model.validate_python(values[name]))
     fact: Fact = _adapter(kind).validate_python(values)

@@ -59,6 +59,20 @@ class Terms(Model):
     level: int = 0
 
 
+class Level(Model):
+    stakes: Stakes
+    minutes: int
+    break_minutes: int = 0
+
+
+class Spread(Model):
+    terms: Terms
+    rotation: list[str] = []
+    hands: int = 0
+    levels: list[Level] = []
+    starting_chips: int = 0
+
+
 class Move(Model):
     kind: str
     street: int
@@ -105,6 +119,7 @@ class Hand(Model):
     by_the_book: bool
     misread: list[str]
     transfers: list[tuple[int, int, int]]
+    drop: int = 0
 
 
 class Books(Model):
@@ -115,6 +130,8 @@ class Books(Model):
     rake: int
     time_charges: int
     hands: int
+    drop: int = 0
+    races: int = 0
 
 
 class Closing(Model):
@@ -129,6 +146,14 @@ class Player(Model):
     stack: int
     sitting_out: bool
     bought: int = 0
+
+
+class Tournament(Model):
+    clock: tuple[int, int, bool, bool]
+    chip: int
+    raced: list[int]
+    finishes: list[tuple[int, int, str, int, int | None, int]]
+    ended: bool
 
 
 class Shift(Model):
@@ -149,3 +174,7 @@ class Shift(Model):
     closed: Closing | None
     owed: list[tuple[int, int, int]] = []
     moved: list[tuple[int, int, int, int]] = []
+    menu: list[Spread] = []
+    played: int = 0
+    news: str | None = None
+    tournament: Tournament | None = None

@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 
-from babel.numbers import format_currency
+from babel.numbers import format_currency, format_decimal
 
 from controller.rules.words import English
+from controller.table.terms import CHIPS
 
 
 class Plain(English):
@@ -14,4 +15,6 @@ class Plain(English):
 
     def money(self, amount: int) -> str:
         pattern = "¤#,##0.00" if amount % 100 else "¤#,##0"
+        if self.currency == CHIPS:
+            return format_decimal(Decimal(amount).scaleb(-2), pattern.removeprefix("¤"), "en")
         return format_currency(Decimal(amount).scaleb(-2), self.currency, pattern, "en", False)

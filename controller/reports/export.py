@@ -77,11 +77,10 @@ def history(record: HandRecord) -> dict[str, Any]:
     terms, seats = record.terms, record.seats
     stakes, default = terms.stakes, asdict(House())
     house = {key: value for key, value in asdict(terms.house).items() if value != default[key]}
-    # PHH stacks are exact: a recount says what the player really had when the hand began.
-    recounts = [
-        sum(move.chips for move in record.moves if (move.kind, move.seat) == ("recount", seat.seat))
-        for seat in seats
-    ]
+    recounts = [record.began_with(seat) - seat.opening for seat in seats]
+    chips = {"chip": units(stakes.chip)}
+    if terms.smallest_chip < stakes.chip:
+        chips["rake_chip"] = units(terms.smallest_chip)
     fields = {
         "variant": terms.rules.variant,
         "ante_trimming_status": True,
@@ -89,18 +88,22 @@ def history(record: HandRecord) -> dict[str, Any]:
         "bring_in": units(stakes.bring_in),
         "small_bet": units(stakes.small_bet),
         "big_bet": units(stakes.big_bet),
-        "starting_stacks": [units(s.opening + r) for s, r in zip(seats, recounts, strict=True)],
+        "starting_stacks": [units(record.began_with(seat)) for seat in seats],
         "actions": [line for move in record.moves for line in _actions(record, move)],
         "finishing_stacks": [units(seat.closing) for seat in seats],
         "hand": record.number,
         "seats": [seat.seat for seat in seats],
         "seat_count": MAX_SEATS,
         "players": [seat.name or f"Seat {seat.seat}" for seat in seats],
-        "currency": terms.currency,
+        **(
+            {"event": terms.name, "level": terms.level} if terms.level else {"currency": terms.unit}
+        ),
         "_dealer": record.dealer,
-        "_house": house | {"chip": units(stakes.chip)},
+        "_house": house | chips,
         "_rake": units(record.rake),
     }
+    if terms.drop.amount:
+        fields["_drop"] = units(record.drop)
     if any(recounts):
         fields["_recounts"] = [units(change) for change in recounts]
     if record.transfers:

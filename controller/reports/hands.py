@@ -104,7 +104,9 @@ def fields(hand: Played) -> dict[str, object]:
         "dealer": record.dealer,
         "pot": pot(record) / 100,
         "rake": record.rake / 100,
-        "currency": record.terms.currency,
+        "drop": record.drop / 100,
+        "currency": record.terms.unit,
+        "game": record.terms.game,
         "winners": winners,
         "void": record.void,
         "rulings": hand.rulings,
@@ -113,13 +115,14 @@ def fields(hand: Played) -> dict[str, object]:
 
 
 def line(hand: Played) -> str:
-    record, language = hand.record, Plain(hand.record.terms.currency)
+    record, language = hand.record, Plain(hand.record.terms.unit)
     names = {seat.seat: f" ({seat.name})" if seat.name else "" for seat in record.seats}
     won = [f"seat {s}{names[s]} {language.money(n)}" for s, n in winnings(record).items()]
     cells = [
         f"{record.number:>6}",
         f"{iso(record.began)[:10]} {clock(record.began)} to {clock(hand.ended)}",
         record.dealer,
+        language.spell(record.terms.rules.name),
         f"pot {language.money(pot(record))}",
         "void" if record.void else ", ".join(won),
     ]

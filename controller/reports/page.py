@@ -6,12 +6,22 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from controller.reports.report import Cell, Money, Named, Section
+from controller.reports.sections import Cell, Money, Named, Section
 from controller.reports.sheets import numeric, spelt
 
 LATEST = 200  # rows of a log
 BARS = 10
-TABLES = ("dealers", "shifts", "rulings", "corrections", "incidents", "misreads", "events")
+TABLES = (
+    "games",
+    "places",
+    "dealers",
+    "shifts",
+    "rulings",
+    "corrections",
+    "incidents",
+    "misreads",
+    "events",
+)
 SUITS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
 
 
@@ -48,7 +58,7 @@ def page(sections: Sequence[Section]) -> str:
         voids=_top_bars(by_key["voids"].rows),
         mistakes=_top_bars(_commonest_mistakes(by_key["incidents"])),
         misreads=_top_bars(misreads),
-        tables=[by_key[key] for key in TABLES],
+        tables=[by_key[key] for key in TABLES if key != "places" or by_key[key].rows],
         latest=LATEST,
     )
 

@@ -7,7 +7,7 @@ from controller.rules.dealing import DOOR, LAST, STREETS
 from controller.rules.house import MAX_SEATS
 from controller.rules.moves import Move
 from controller.rules.words import Words, say
-from controller.table.payout import pot_views
+from controller.table.payout import crowned, pot_views
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import CardView, PotView, SeatState, SeatView, Step, View
 
@@ -33,6 +33,7 @@ _ENDED: dict[str, SeatState] = {"fold": "folded", "killed": "dead", "muck": "muc
 class _Seat:
     record: SeatRecord
     stack: int
+    chip: int
     bet: int = 0
     state: SeatState = "live"
     tabled: bool = False
@@ -45,7 +46,7 @@ class _Seat:
         if move.kind in _ENDED:
             self.state = _ENDED[move.kind]
         elif self.state in ("live", "all_in"):
-            self.state = "live" if self.stack else "all_in"
+            self.state = "live" if self.stack >= self.chip else "all_in"
 
 
 def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
@@ -53,7 +54,8 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
 
     Without `hidden`, a view has only the faces that the table could see at that moment.
     """
-    seats = {seat.seat: _Seat(seat, seat.opening) for seat in record.seats}
+    terms = record.terms
+    seats = {seat.seat: _Seat(seat, seat.opening, terms.stakes.chip) for seat in record.seats}
     street, pot, views = 0, 0, []
 
     def cards(seat: _Seat, over: bool) -> tuple[CardView, ...]:
@@ -80,8 +82,10 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
             street=STREETS.get(street),
             deck=record.deck,
             dealer=record.dealer,
-            limits=(record.terms.stakes.small_bet, record.terms.stakes.big_bet),
-            currency=record.terms.currency,
+            limits=(terms.stakes.small_bet, terms.stakes.big_bet),
+            currency=terms.unit,
+            game=terms.game,
+            spread=terms.name,
         )
 
     for move, following in zip(record.moves, (*record.moves[1:], None), strict=False):
@@ -99,8 +103,9 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
 
     for seat in seats.values():
         seat.stack, seat.bet = seat.record.closing, 0
-    last = view(_result(record), tuple(pot_views(record.awards)), over=True)
-    return [*views, last._replace(rake=record.rake, seats=_with_winnings(last.seats, record))]
+    last = view(_result(record), pot_views(record.awards, terms.rules), over=True)
+    winners = _with_winnings(last.seats, record)
+    return [*views, last._replace(rake=record.rake, drop=record.drop, seats=winners)]
 
 
 def move_words(move: Move, stack: int = 0) -> Words:
@@ -133,12 +138,6 @@ def _with_winnings(seats: tuple[SeatView, ...], record: HandRecord) -> tuple[Sea
     for seat in seats:
         won = [award for award in record.awards if award.seat == seat.number]
         playing = {card for award in won for card in award.cards}
-        marked.append(
-            seat._replace(
-                cards=tuple(card._replace(plays=card.face in playing) for card in seat.cards),
-                high=any(award.half != "low" for award in won),
-                low=any(award.half in ("low", "both") for award in won),
-                wins=sum(award.amount for award in won),
-            )
-        )
+        cards = tuple(card._replace(plays=card.face in playing) for card in seat.cards)
+        marked.append(crowned(seat._replace(cards=cards), won, record.terms.rules))
     return tuple(marked)

@@ -4,18 +4,19 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from controller.journal.audit import Progress, moment, snapshot, walk
-from controller.journal.entries import ENDINGS, REOPENINGS, Row
+from controller.journal.entries import CLOCK_RAN, ENDINGS, REOPENINGS, Row
 from controller.journal.head import Head
 from controller.journal.reader import Reader
 from controller.reports.english import Plain
+from controller.reports.games import Games
+from controller.reports.sections import Cell, Money, Named, Section
 from controller.reports.timeline import effects
 from controller.reports.times import ALWAYS, Span
 from controller.table import facts
 from controller.table.facts import Fact
-from controller.table.records import Closing, HandRecord
+from controller.table.records import Books, Closing, HandRecord
 
 HOUR = 3_600_000
 BREAK = 600_000  # milliseconds; a longer silence is a break or a clock's jump, and is not play
@@ -23,7 +24,8 @@ INCIDENTS = {"mistake": "Mistakes", "shoe": "Shoe trouble", "undo": "Undos", "fl
 REPORTED = {
     facts.TableStarted, facts.DealerChanged, facts.Noted, facts.Incident, facts.Cash, facts.Undone,
     facts.HiddenOpened, facts.HandReopened, facts.DeviceChanged, facts.DeckEnrolled,
-    facts.DeckRetired, facts.ShiftClosed,
+    facts.DeckRetired, facts.ShiftClosed, facts.TableCleared, facts.GameOpened,
+    facts.PlayersPlaced,
 }  # fmt: skip
 KINDS = {"mistake": "Mistake", "shoe": "Shoe trouble", "undo": "Undo", "floor": "Ruling"}
 EVENTS = {
@@ -40,32 +42,10 @@ EVENTS = {
     "enrol": "Deck enrolled",
     "replace_card": "Card replaced",
     "retire_deck": "Deck retired",
+    "game": "Game chosen",
     "new_journal": "New journal opened",
 }
 VOIDS = {"floor": "By the floor"}
-
-
-class Money(NamedTuple):
-    cents: int
-    currency: str
-
-
-class Named(NamedTuple):
-    """A program is given the code, and a person the words."""
-
-    code: str
-    words: str
-
-
-Cell = str | int | float | Money | Named | None
-
-
-class Section(NamedTuple):
-    key: str
-    title: str
-    columns: tuple[str, ...]
-    rows: list[tuple[Cell, ...]]
-    log: bool = False  # in order of time and without end, so a terminal shows only the latest
 
 
 @dataclass
@@ -75,6 +55,7 @@ class Down:
     hands: int = 0
     playing: int = 0
     rake: int = 0
+    drop: int = 0
     time_charges: int = 0
     incidents: Counter[str] = field(default_factory=Counter)
 
@@ -82,7 +63,8 @@ class Down:
 class Tally:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self.currency = "USD"
+        self.currency = self.unit = "USD"  # in a tournament the chips are of no currency
+        self.games = Games()
         self.playing = 0  # milliseconds of play since the last hand was paid
         self.downs: defaultdict[tuple[str, str], Down] = defaultdict(Down)
         self.hours: Counter[datetime] = Counter()
@@ -104,28 +86,35 @@ class Tally:
                 self.incidents[dealer, kind, what] += 1
                 if by:
                     told = effects(self._reader, hand, row.seq)
-                    effect = ". ".join(map(Plain(self.currency).spell, told))
+                    effect = ". ".join(map(Plain(self.unit).spell, told))
                     self.rulings.append((_when(row), hand, dealer, by, what, reason, effect))
             case facts.Cash():
                 self._cash(row, fact, fact.amount)
             case facts.Undone(cash=entries):
                 for cash in entries:
                     self._cash(row, cash, -cash.amount)
-            case facts.ShiftClosed(Closing(books, on_table, by)):
-                taken = books.cash_outs, books.rake, books.time_charges, on_table
-                amounts = books.opening, books.buy_ins, books.corrections, *taken
-                money = (Money(n, self.currency) for n in (*amounts, on_table - books.expected()))
-                self.shifts.append((_when(row), by, books.hands, *money, None))
-                self.closing = True
+            case facts.ShiftClosed(closing):
+                self._close(row, closing)
+            case facts.TableCleared(closing) if closing.books != Books(closing.on_table):
+                self._close(row, closing)
             case _ if event := _significant(fact):
                 what, who, detail = event
                 self.events.append((_when(row), _named(what, EVENTS), who, detail))
+
+    def _close(self, row: Row, closing: Closing) -> None:
+        books, on_table = closing.books, closing.on_table
+        came = books.opening, books.buy_ins, books.corrections, books.races
+        went = books.cash_outs, books.rake, books.drop, books.time_charges
+        amounts = *came, *went, on_table, on_table - books.expected()
+        money = [Money(amount, self.unit) for amount in amounts]
+        self.shifts.append((_when(row), closing.by, books.hands, *money, None))
+        self.closing = True
 
     def _cash(self, row: Row, cash: facts.Cash, amount: int) -> None:
         if cash.kind == "time_charge":
             self.downs[cash.dealer, self.currency].time_charges += amount
         elif cash.kind == "correction":
-            money = Money(amount, self.currency)
+            money = Money(amount, self.unit)
             self.corrections.append((_when(row), cash.dealer, cash.seat, cash.name, money))
 
     def head_printed(self, head: str | None) -> None:
@@ -136,6 +125,8 @@ class Tally:
         down = self.downs[hand.dealer, hand.terms.currency]
         down.hands += 1
         down.rake += hand.rake
+        down.drop += hand.drop
+        self.games.hand(hand)
         down.playing += self.playing
         self.playing = 0
         self.hours[moment(row.at).replace(minute=0, second=0)] += 1
@@ -154,8 +145,9 @@ class Tally:
             summary.append((*_work(theirs, currency), head))
         incidents = sorted(self.incidents.most_common(), key=lambda item: item[0][0])
         voids: list[tuple[Cell, ...]] = [(_named(c, VOIDS), n) for c, n in self.voids.most_common()]
-        work = ("Hands", "Hands an hour", "Rake", "Time charges", *INCIDENTS.values())
-        books = ("Opening", "Buy-ins", "Corrections", "Cash-outs", "Rake", "Time charges")
+        work = ("Hands", "Hands an hour", "Rake", "Drop", "Time charges", *INCIDENTS.values())
+        came = "Opening", "Buy-ins", "Corrections", "Chip races"
+        books = *came, "Cash-outs", "Rake", "Drop", "Time charges"
         return [
             Section("summary", "The table", (*work, "Head"), summary),
             Section(
@@ -202,6 +194,7 @@ class Tally:
                 self.corrections,
                 log=True,
             ),
+            *self.games.sections(),
         ]
 
 
@@ -212,14 +205,19 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
         holding = reader.last_words((*ENDINGS, *REOPENINGS))  # an amendment changes no figure here
         retold = reader.retold()
         for row in walk(reader, progress):
-            gap, previous = row.at - previous, row.at
+            gap = 0
+            if row.kind != CLOCK_RAN:  # it runs through a break as well
+                gap, previous = row.at - previous, row.at
             if tally.closing:
                 tally.head_printed(None if row.seq < retold else str(Head.of(row)))
             found = reader.facts(row, REPORTED)
             record = reader.record(row) if row.seq in holding else None
             started = next((fact for fact in found if isinstance(fact, facts.TableStarted)), None)
-            if settings := started or record:
-                tally.currency = settings.terms.currency
+            opened = next((fact for fact in found if isinstance(fact, facts.GameOpened)), None)
+            if settings := opened or started or record:
+                tally.currency, tally.unit = settings.terms.currency, settings.terms.unit
+            for fact in found:
+                tally.games.follow(fact, _when(row) if span.holds(row.at) else None)
             if not span.holds(row.at):
                 continue
             if 0 < gap <= BREAK and not started:
@@ -246,6 +244,7 @@ def _work(downs: list[Down], currency: str) -> tuple[Cell, ...]:
         hands,
         round(hands * HOUR / playing, 1) if playing else None,
         Money(sum(down.rake for down in downs), currency),
+        Money(sum(down.drop for down in downs), currency),
         Money(sum(down.time_charges for down in downs), currency),
         *(sum(down.incidents[kind] for down in downs) for kind in INCIDENTS),
     )
@@ -268,6 +267,8 @@ def _significant(fact: Fact) -> tuple[str, str | None, str] | None:
             return what, by, detail
         case facts.TableStarted(version):
             return "started", None, f"Doorcard {version}"
+        case facts.GameOpened(terms):
+            return "game", None, terms.name
         case facts.DealerChanged(dealer) if dealer:
             return "sign_in", dealer, ""
         case facts.HiddenOpened(number, by, reason):

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from controller.reports.english import Plain
 from controller.reports.export import printable, units
-from controller.reports.report import Cell, Money, Named, Section
+from controller.reports.sections import Cell, Money, Named, Section
 
 LATEST = 12  # rows of a log that a terminal shows
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")

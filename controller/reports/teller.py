@@ -61,7 +61,7 @@ class Teller:
             yield from self._cards(fact)
             yield from self._undo(fact)
             yield from self._hand(fact)
-            if words := _play(fact) or _trouble(fact):
+            if words := _play(fact) or _trouble(fact) or _game(fact):
                 yield words
 
     def _cards(self, fact: Fact) -> Iterator[Words]:
@@ -157,14 +157,25 @@ def _play(fact: Fact) -> Words | None:
             return move_words(Move("muck", 0, seat))
         case facts.Killed(seat):
             return move_words(Move("killed", 0, seat))
-        case facts.StackRecounted(seat, change):
-            return say("Seat {seat}'s stack is corrected by {sum:money}", seat=seat, sum=change)
+        case facts.StackRecounted(seat, change, small_change=small_change):
+            gain = change + small_change
+            return say("Seat {seat}'s stack is corrected by {sum:money}", seat=seat, sum=gain)
         case facts.SeventhChosen(seat, withdrawn) if withdrawn:
             return say("Seat {seat} is treated as all-in", seat=seat)
         case facts.Reshuffled():
             return say("The stub is reshuffled")
         case facts.DealerChanged(dealer) if dealer:
             return say("{name} signs in", name=dealer)
+    return None
+
+
+def _game(fact: Fact) -> Words | None:
+    match fact:
+        case facts.GameOpened(terms):
+            return say("The game is now {name}", name=terms.name or terms.rules.name)
+        case facts.ClockSet(clock):
+            time = f"{clock.left // 60}:{clock.left % 60:02}"
+            return say("The clock shows {time} in level {n}", time=time, n=clock.level)
     return None
 
 

@@ -12,6 +12,7 @@ from controller.reports import times
 from controller.reports.english import Plain
 from controller.reports.hands import Played, hand_at, now, played
 from controller.reports.timeline import Line, timeline
+from controller.rules.games import GAMES
 from controller.rules.words import English
 from controller.settings.staff import Staff, WrongPin
 from controller.table import facts
@@ -95,9 +96,13 @@ def _finished(reader: Reader, number: int) -> HandRecord:
 
 
 def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
-    record, language = hand.record, Plain(hand.record.terms.currency)
+    record, language = hand.record, Plain(hand.record.terms.unit)
     small, big = map(language.money, views[-1].limits)
-    yield f"Hand {record.number}, {small}/{big}, dealt by {record.dealer}"
+    terms = record.terms
+    game = language.spell(terms.rules.name)
+    yield f"Hand {record.number}, {small}/{big} {game}, dealt by {record.dealer}"
+    if terms.name:
+        yield f"{terms.name}, level {terms.level}" if terms.level else terms.name
     yield f"From {times.iso(record.began).replace('T', ' ')} to {times.clock(hand.ended)}"
     for seat in record.seats:
         yield f"  Seat {seat.seat}: {language.money(seat.opening):>9}  {seat.name}".rstrip()
@@ -125,6 +130,7 @@ def standing(view: View) -> Iterator[str]:
         yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot} in the pot."
     else:
         yield f"No hand is in play. {view.hand:,} have been begun."
+    yield f"Game: {language.spell(GAMES[view.game].name)}{view.spread and ', '}{view.spread}"
     yield f"Dealer: {view.dealer or 'nobody'}"
     for seat in view.seats:
         if seat.state != "empty":
@@ -137,9 +143,10 @@ def standing(view: View) -> Iterator[str]:
 
 def objects(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
     """One for each step, for a program. The last, which is the result, has the timeline."""
-    language = Plain(hand.record.terms.currency)
+    language = Plain(hand.record.terms.unit)
+    game = {"game": hand.record.terms.game}
     when = {"began": times.iso(hand.record.began), "ended": times.iso(hand.ended)}
-    steps = [_fields(view, language) | when for view in views]
+    steps = [_fields(view, language) | game | when for view in views]
     steps[-1]["timeline"] = [
         {"at": times.iso(at), "text": language.spell(words), "trouble": trouble}
         for at, words, trouble in lines
@@ -181,6 +188,8 @@ def _result(record: HandRecord, view: View, language: English) -> Iterator[str]:
             yield f"    Seat {share.seat} takes {language.money(share.amount)} ({about})"
     if view.rake:
         yield f"  Rake, {language.money(view.rake)}"
+    if view.drop:
+        yield f"  Drop, {language.money(view.drop)}"
     for seat in view.seats:
         if seat.state != "empty":
             stack = language.money(seat.stack)

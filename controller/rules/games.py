@@ -23,7 +23,7 @@ class Game:
     low: Ranking
     open_pair: Callable[[House], bool]  # whether one on fourth street allows the big bet
     must_open: Words
-    reminder: tuple[Words, ...]  # for a dealer who has just been dealing another game
+    reminder: Words  # for a dealer who has just been dealing another game
 
     @property
     def for_low(self) -> bool:
@@ -36,7 +36,6 @@ def nobody_qualifies(cards: Iterable[str]) -> None:
 
 
 _LOW_CARD = say("Seat {seat} has the low card, and must bring in or bet")
-_LOW_BRINGS_IN = say("The lowest door card brings in")
 
 HI_LO = Game(
     name=say("Stud Hi-Lo"),
@@ -47,7 +46,7 @@ HI_LO = Game(
     low=best_eight_low,
     open_pair=attrgetter("open_pair_big_bet"),
     must_open=_LOW_CARD,
-    reminder=(_LOW_BRINGS_IN, say("High splits with a low of eight or better")),
+    reminder=say("Low card brings in. High splits with an eight low or better"),
 )
 STUD_HIGH = Game(
     name=say("Stud High"),
@@ -58,7 +57,7 @@ STUD_HIGH = Game(
     low=nobody_qualifies,
     open_pair=attrgetter("stud_open_pair"),
     must_open=_LOW_CARD,
-    reminder=(_LOW_BRINGS_IN, say("The best high hand takes the pot")),
+    reminder=say("Low card brings in. The best high takes the pot"),
 )
 RAZZ = Game(
     name=say("Razz"),
@@ -69,7 +68,7 @@ RAZZ = Game(
     low=best_low,
     open_pair=lambda house: False,
     must_open=say("Seat {seat} has the high card, and must bring in or bet"),
-    reminder=(say("The highest door card brings in"), say("The lowest hand takes the pot")),
+    reminder=say("High card brings in. The best low takes the pot"),
 )
 
 GAMES: dict[GameCode, Game] = {"stud_hi_lo": HI_LO, "stud_high": STUD_HIGH, "razz": RAZZ}

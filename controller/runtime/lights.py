@@ -9,8 +9,9 @@ from functools import cache
 from controller.table.view import SeatState, View
 from firmware_bridge.gpio.panel import Lamp, Sound
 
-_ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query")
+_ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query", "race")
 _ALARMS = ("floor", "frozen", "halted")
+_NOTICES = ("reshuffle", "new_game", "race", "break", "won")
 
 
 def lamps(view: View) -> list[Lamp]:
@@ -25,8 +26,8 @@ def lamps(view: View) -> list[Lamp]:
 def sound(old: View, new: View) -> Sound | None:
     if alarmed(new) and (not alarmed(old) or len(new.alarms) > len(old.alarms)):
         return "alarm"
-    reshuffle = new.step.kind == "reshuffle" and old.step.kind != "reshuffle"
-    return "notice" if reshuffle or set(new.faults) - set(old.faults) else None
+    noticed = new.step.kind in _NOTICES and old.step.kind != new.step.kind
+    return "notice" if noticed or set(new.faults) - set(old.faults) else None
 
 
 def alarmed(view: View) -> bool:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from math import inf
 from queue import Empty, SimpleQueue
 
 from controller.display.live_table import Press
@@ -27,7 +28,7 @@ from controller.table import decide, facts
 from controller.table.commands.base import Key, Stamp
 from controller.table.commands.devices import Elapse
 from controller.table.commands.shift import Record, SignOut
-from controller.table.view import View
+from controller.table.view import LevelView, View
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.signals import Push, Signal
@@ -99,7 +100,7 @@ class Controller:
 
     @property
     def next_due(self) -> float:
-        return self._timers.next_due()
+        return inf if self._recorder.halted else self._timers.next_due()
 
     @property
     def idle(self) -> bool:
@@ -160,7 +161,8 @@ class Controller:
         changed = (
             timer or recorder.table is not table or recorder.halted != (view.step.kind == "halted")
         )
-        if changed or view.picture or view.countdown or view.staff != self._people:
+        ticked = view.level and self._level(view.level) != view.level
+        if changed or ticked or view.picture or view.countdown or view.staff != self._people:
             self._show()
 
     def _follow_staff(self) -> None:
@@ -203,8 +205,8 @@ class Controller:
                 recorder.record(key.if_refused)
             raise Refusal(key.refusal)
         table = recorder.table
-        answers, reason = read_press(key, press, (table.deal or table.shift).terms.stakes.chip)
-        stamp = Stamp(int(recorder.journal.now() * 1000), by, reason)
+        answers, reason = read_press(key, press, table.smallest_chip)
+        stamp = Stamp(int(recorder.journal.now() * 1000), by, reason, self._timers.level_left(at))
         if isinstance(key, Key):
             self._pace.check_key(key, at)
             decided = recorder.record(decide.Press(key, answers, stamp))
@@ -240,4 +242,9 @@ class Controller:
         self._timers.tool(tool.closes_in if tool else None, now, answered)
         countdown, staff = self._timers.countdown(now), self._people
         view = view._replace(staff=staff, countdown=countdown, simulated=self._simulated)
-        return Showing(view, keys)
+        return Showing(view._replace(level=self._level(view.level)) if view.level else view, keys)
+
+    def _level(self, level: LevelView) -> LevelView:
+        """The table knows a running clock only as it was last journalled."""
+        left = self._timers.level_left(self._clock.now())
+        return level if left is None else level._replace(seconds=left)

@@ -49,17 +49,18 @@ class Recorder:
         return bool(self.damage or self._unwritten)
 
     def _check_money(self) -> None:
-        shift, new = self.table.shift, self._start.terms
-        old = shift.terms
-        if not shift.players:
+        if not self._start.misfit(self.table):
             return
-        coarser = old.stakes.chip % new.stakes.chip != 0
-        odd_stacks = any(player.stack % new.stakes.chip for player in shift.players.values())
-        if old.currency != new.currency or (coarser and (odd_stacks or self.table.deal)):
+        shift = self.table.shift
+        if shift.tournament:
             raise BadInput(
-                "The chips on the table do not fit the new stakes.currency or stakes.chip. "
-                "Put the old setting back, cash the players out, and then change it."
+                f"The tournament “{shift.terms.name}” is not over, and the settings no longer have "
+                "it, or its level. Put them back, end it on the screen, and then change them."
             )
+        raise BadInput(
+            "The chips on the table do not fit the new game, stakes.currency or stakes.chip. "
+            "Put the old setting back, cash the players out, and then change it."
+        )
 
     def record(self, command: Command) -> tuple[Fact, ...]:
         """Raises Refusal. If the write fails, the table stays as it was and is halted."""

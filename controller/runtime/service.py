@@ -138,7 +138,14 @@ def _staff_with_a_floor(data: Path) -> Staff:
 
 def _start(settings: Settings, decks: Decks) -> Start:
     in_force = f"{settings.shoe} {settings.pins}"
-    return Start(version("doorcard"), settings.terms, decks.names, settings.language, in_force)
+    return Start(
+        version("doorcard"),
+        settings.terms,
+        decks.names,
+        settings.language,
+        in_force,
+        menu=settings.menu,
+    )
 
 
 def _stop_signal() -> threading.Event:

@@ -3,7 +3,9 @@
 from math import ceil
 from typing import Literal
 
+from controller.table import schedule
 from controller.table.commands.devices import Timer
+from controller.table.records import Clock
 from controller.table.state import Table
 
 STILL = 1.0  # seconds without a draw before a street's upcards are shown
@@ -15,6 +17,9 @@ Due = Timer | Literal["tool"]
 class Timers:
     def __init__(self) -> None:
         self._due: dict[Due, float] = {}
+        self._level: Clock | None = None  # a tournament's clock as it was last journalled
+        self._marked_at = 0.0
+        self._mark_taken: float | None = None
 
     def follow(self, table: Table, now: float) -> None:
         deal, shift = table.deal, table.shift
@@ -23,6 +28,20 @@ class Timers:
         self._keep("clock", called and not stopped, now + CLOCK)
         charging = bool(shift.terms.time_charge and shift.dealer)
         self._keep("time_charge", charging, now + 60 * shift.terms.time_minutes)
+        self._follow_level(schedule.ticking(shift), now)
+
+    def _follow_level(self, clock: Clock | None, now: float) -> None:
+        """Each mark is counted from when the last fell due, so that a late one loses no time."""
+        if clock != self._level:
+            self._marked_at = now if self._mark_taken is None else self._mark_taken
+            self._level, self._mark_taken = clock, None
+            self._due.pop("level", None)
+        if clock:
+            self._due.setdefault("level", self._marked_at + min(schedule.MARK, clock.left))
+
+    def level_left(self, now: float) -> int | None:
+        """The seconds on a tournament's clock, if it is running."""
+        return self._level and _seconds(self._marked_at + self._level.left - now)
 
     def tool(self, closes_in: float | None, now: float, pressed: bool) -> None:
         """Each press gives an open tool its time anew."""
@@ -49,9 +68,15 @@ class Timers:
         for timer, due in self._due.items():
             if due <= now:
                 del self._due[timer]
+                if timer == "level":
+                    self._mark_taken = due
                 return timer
         return None
 
     def countdown(self, now: float) -> int | None:
         due = self._due.get("tool", self._due.get("clock"))
-        return None if due is None else max(0, ceil(round(due - now, 3)))
+        return None if due is None else _seconds(due - now)
+
+
+def _seconds(left: float) -> int:
+    return max(0, ceil(round(left, 3)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from controller.rules.opening import open_pairs, opener
 from controller.rules.words import Refusal
-from controller.table import facts, proof, turns
+from controller.table import facts, proof, schedule, turns
 from controller.table.dealing import boards, due, plan_for, seats_changed, shoe_open
 from controller.table.facts import Fact
 from controller.table.phase import Phase
@@ -15,6 +15,7 @@ def advance(table: Table) -> Iterator[Fact]:
     """Go from phase to phase, until the hand waits for a card or a person."""
     deal = table.deal
     if deal is None:
+        yield from schedule.follow(table)
         return
     phase = None
     while phase is not deal.phase and not deal.felt.counting:
@@ -111,8 +112,10 @@ def _showdown(deal: Deal) -> Iterator[Fact]:
     public, contested = deal.public(), hand.live if len(hand.live) > 1 else []
     hands = {seat: [face for p, face in public.items() if p.seat == seat] for seat in contested}
     common = [face for place, face in public.items() if place.facing == "common"]
-    rake = deal.terms.rake.of(sum(deal.betting.paid.values()))
-    yield facts.PotsAwarded(tuple(hand.settle(hands, common, rake)), rake)
+    pot = sum(deal.betting.paid.values())
+    rake = deal.terms.rake.of(pot)
+    drop = deal.terms.drop.of(pot, rake)
+    yield facts.PotsAwarded(tuple(hand.settle(hands, common, rake + drop)), rake, drop)
 
 
 _PHASES: dict[Phase, Callable[[Deal], Iterator[Fact]]] = {

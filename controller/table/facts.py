@@ -11,8 +11,8 @@ from typing import Literal, dataclass_transform
 from controller.rules.betting import Act
 from controller.rules.dealing import Place
 from controller.rules.pots import Award
-from controller.table.records import Closing, HandRecord, Shift
-from controller.table.terms import Terms
+from controller.table.records import Clock, Closing, Finish, HandRecord, News, Shift
+from controller.table.terms import Spread, Terms
 from firmware_bridge.errors import Device, Trouble
 
 
@@ -30,6 +30,7 @@ class TableStarted(Fact):
     table: str
     terms: Terms
     devices: str  # the device settings in force
+    menu: tuple[Spread, ...] = ()
 
 
 class Checkpoint(Fact):
@@ -92,6 +93,61 @@ class ShiftClosed(Fact):
     closing: Closing
 
 
+# The game, and a tournament
+
+
+class GameOpened(Fact):
+    """One from the menu begins: its rotation, and if it is a tournament, its clock."""
+
+    terms: Terms
+    clock: Clock | None = None
+
+
+class GameChanged(Fact):
+    """From the next hand. The dealer is to announce it."""
+
+    terms: Terms
+    news: News
+
+
+class ChangeAnnounced(Fact):
+    pass
+
+
+class TableCleared(Fact):
+    """The books are closed for a game with other chips, and a tournament's players leave."""
+
+    closing: Closing
+
+
+class ClockSet(Fact):
+    clock: Clock
+
+
+class ClockRan(Fact):
+    """Written every few seconds, so that a power cut leaves the clock nearly as it stood."""
+
+    clock: Clock
+
+
+class StackRaced(Fact):
+    player: int
+
+
+class ChipChanged(Fact):
+    """No smaller chip is on the table now."""
+
+    chip: int
+
+
+class PlayersPlaced(Fact):
+    finishes: tuple[Finish, ...]  # all so far
+
+
+class TournamentEnded(Fact):
+    """By the floor, before one player had every chip."""
+
+
 # Decks
 
 
@@ -152,7 +208,7 @@ class SatOut(Fact):
     out: bool
 
 
-CashKind = Literal["buy_in", "cash_out", "correction", "time_charge"]
+CashKind = Literal["buy_in", "cash_out", "correction", "time_charge", "race"]
 
 
 class Cash(Fact):
@@ -160,14 +216,14 @@ class Cash(Fact):
     seat: int
     player: int
     name: str
-    amount: int  # a correction may be negative
+    amount: int  # a correction or a race may be negative
     dealer: str
 
 
 class AmountQueried(Fact):
     """It is far from the recorded stack, and counts only once the dealer has looked again."""
 
-    what: Literal["cash_out", "stack", "all_in", "all_in_at_the_ante"]
+    what: Literal["cash_out", "stack", "all_in", "all_in_at_the_ante", "race"]
     seat: int
     amount: int
     recorded: int
@@ -192,6 +248,7 @@ class HandBegan(Fact):
     stacks: dict[int, int]  # by seat, before the antes
     antes: dict[int, int]
     short_antes: tuple[int, ...] = ()  # seats whose recorded stack ran out at the ante
+    small_change: tuple[tuple[int, int], ...] = ()  # seats, and the part of each stack not in play
 
 
 class StreetBegan(Fact):
@@ -223,6 +280,7 @@ class ShowdownBegan(Fact):
 class PotsAwarded(Fact):
     awards: tuple[Award, ...]
     rake: int
+    drop: int = 0
 
 
 class HandEnded(Fact):
@@ -310,6 +368,7 @@ class StackRecounted(Fact):
     seat: int
     change: int
     to_ante: int = 0  # how much of it goes to fill the ante, or comes out of it
+    small_change: int = 0  # what that gains, beside the chips in play
 
 
 class AnteSettled(Fact):

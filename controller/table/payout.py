@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from controller.rules.cards import LOW_RANK, RANK
+from controller.rules.cards import RANK
+from controller.rules.games import Game
 from controller.rules.moves import Move
 from controller.rules.pots import Award
-from controller.rules.ranking import Category, best_eight_low, best_high
+from controller.rules.ranking import Category, best_high
 from controller.rules.words import Words, say
 from controller.table.records import HandRecord, SeatRecord
-from controller.table.view import PotView, Share
+from controller.table.view import PotView, SeatView, Share
 
 _HIGHS = {
     Category.HIGH_CARD: say("High card"),
@@ -38,13 +39,17 @@ def name_high(cards: Sequence[str]) -> Words:
 
 
 def name_low(five: Sequence[str]) -> Words:
-    return say("{first}-{second} low", first=LOW_RANK[five[0]], second=LOW_RANK[five[1]])
+    ranks = [card[0].replace("T", "10") for card in five]
+    if len(set(ranks)) < len(ranks):
+        return name_high(five)  # a pair or worse, which can still be the lowest hand
+    return say("{first}-{second} low", first=ranks[0], second=ranks[1])
 
 
-def name_hand(cards: Sequence[str]) -> Words:
-    low = best_eight_low(cards)
-    high = name_high(cards)
-    return say("{high}, {low}", high=high, low=name_low(low.cards)) if low else high
+def name_hand(cards: Sequence[str], game: Game) -> Words:
+    high, low = game.high(cards), game.low(cards)
+    if high and low:
+        return say("{high}, {low}", high=name_high(cards), low=name_low(low.cards))
+    return name_low(low.cards) if low else name_high(cards)
 
 
 def name_pot(index: int, pots: int) -> Words:
@@ -65,25 +70,43 @@ def paid_seats(record: HandRecord) -> list[SeatRecord]:
     return [seat for seat in record.seats if any(a.seat == seat.seat for a in record.awards)]
 
 
-def pot_views(awards: Sequence[Award]) -> tuple[PotView, ...]:
+def crowned(seat: SeatView, awards: Sequence[Award], game: Game) -> SeatView:
+    won = [award for award in awards if award.seat == seat.number]
+    if not won or seat.state == "empty":
+        return seat
+    return seat._replace(
+        high=not all(_for_low(award, game) for award in won),
+        low=any(_for_low(award, game) or award.half == "both" for award in won),
+        wins=sum(award.amount for award in won),
+    )
+
+
+def _for_low(award: Award, game: Game) -> bool:
+    return award.half == "low" or game.for_low
+
+
+def pot_views(awards: Sequence[Award], game: Game) -> tuple[PotView, ...]:
     pots = len({award.pot for award in awards})
     views = []
     for index, group in groupby(awards, key=lambda award: award.pot):
-        shares = tuple(map(_share, group))
+        shares = tuple(_share(award, game) for award in group)
         views.append(PotView(name_pot(index, pots), sum(s.amount for s in shares), shares))
     return tuple(views)
 
 
-def _share(award: Award) -> Share:
+def _share(award: Award, game: Game) -> Share:
     cards = award.cards
     hand = None
     if award.half == "both":
         hand = say("{high}, {low}", high=name_high(cards[:5]), low=name_low(cards[5:]))
     elif cards:
-        hand = name_low(cards) if award.half == "low" else name_high(cards)
+        hand = name_low(cards) if _for_low(award, game) else name_high(cards)
     odd_chip = None
     if award.odd_card:
         odd_chip = say("Odd chip, for the {card:cards}", card=award.odd_card)
     elif award.odd_half:
         odd_chip = say("Odd chip goes to high")
+    if award.small_change:
+        change = say("With {amount:money} in small change", amount=award.small_change)
+        odd_chip = say("{one}. {other}", one=odd_chip, other=change) if odd_chip else change
     return Share(award.seat, _HALVES[award.half], award.amount, cards, hand, odd_chip)

@@ -18,6 +18,7 @@ from controller.table.commands import (
     shift,
     shoe,
     showdown,
+    tournament,
     undo,
 )
 from controller.table.commands.base import Key
@@ -63,6 +64,8 @@ def _interruption(deal: Deal) -> Step | None:
 def _phase_step(table: Table) -> Step:
     deal = table.playing
     felt = deal.felt
+    if step := showdown.show_all_step(deal):
+        return step
     if deal.phase is Phase.DEALING:
         return dealing.dealing_step(table)
     if deal.phase is Phase.PROVING and deal.street not in felt.closed:
@@ -131,6 +134,8 @@ def _step_keys(table: Table, step: Step) -> Iterator[Key]:
             yield from ahead.ahead_keys(deal)
         case "show" if step.seat:
             yield from showdown.show_keys(deal, step.seat)
+        case "show_all":
+            yield showdown.show_all_key()
         case "payout":
             yield showdown.pay_key(deal)
 
@@ -147,7 +152,8 @@ def _dealer_keys(table: Table, step: Step) -> Iterator[Key]:
         yield from conduct.conduct_keys(deal)
         yield from keying.rekey_keys(deal)
         yield from count.count_again_keys(deal)
-    for key in seating.seat_keys(table):
+    entries = tournament.entry_keys(table) if table.shift.tournament else ()
+    for key in *entries, *seating.seat_keys(table):
         yield key
-        if key.command is seating.Sit and step.kind == "seat_players":
+        if key.name == "sit" and step.kind == "seat_players":
             yield key._replace(where="next")

@@ -1,23 +1,23 @@
 """Makes the public view. Every face in it has come through `Deal.public`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
 
 from controller.rules.dealing import STREETS, Place
 from controller.rules.house import MAX_SEATS
-from controller.rules.pots import Award, build_pots
+from controller.rules.pots import build_pots
 from controller.rules.words import Words, say, say_n
-from controller.table import facts
+from controller.table import facts, schedule
 from controller.table.commands import count, shoe
 from controller.table.commands.shift import verify_alarm
-from controller.table.payout import name_hand, name_pot, pot_views
+from controller.table.payout import crowned, name_hand, name_pot, pot_views
 from controller.table.procedure import next_step
-from controller.table.records import Player, Shift
+from controller.table.records import Player, Shift, Tournament
 from controller.table.state import ACTIONS, AGAIN, Deal, Table
 from controller.table.turns import describe
-from controller.table.view import CardView, PotView, SeatState, SeatView, Share, View
+from controller.table.view import CardView, LevelView, PotView, SeatState, SeatView, Share, View
 
 _DOWN, _UNKNOWN = CardView(None, up=False), CardView(None, up=True)
 
@@ -25,19 +25,26 @@ _DOWN, _UNKNOWN = CardView(None, up=False), CardView(None, up=True)
 def public_view(table: Table) -> View:
     """All but the keys."""
     shift, deal = table.shift, table.deal
-    terms = deal.terms if deal else shift.terms
+    terms, players = table.terms, shift.players
+    chip = 1 if shift.tournament else shift.terms.stakes.chip  # no small change is raced out
     view = View(
         next_step(table),
-        tuple([_waiting(seat, shift.players.get(seat)) for seat in range(1, MAX_SEATS + 1)]),
+        tuple([_waiting(seat, players.get(seat), chip) for seat in range(1, MAX_SEATS + 1)]),
         keys={},
         faults=tuple(shift.faults.items()),
         hand=shift.hands,
         deck=deal.evidence.deck if deal else next(iter(shift.decks), None),
         dealer=shift.dealer,
         limits=(terms.stakes.small_bet, terms.stakes.big_bet),
-        currency=terms.currency,
+        currency=terms.unit,
         language=shift.language,
+        game=terms.game,
+        spread=terms.name,
     )
+    if terms.name and terms.name == shift.terms.name:  # a restart may leave a hand of another
+        view = _with_rotation(view, shift)
+    if shift.tournament:
+        view = _with_tournament(view, table, shift.tournament)
     if deal:
         return _in_play(view, deal, shift)
     if table.verifying:
@@ -47,25 +54,51 @@ def public_view(table: Table) -> View:
 
 
 @lru_cache(maxsize=64)
-def _waiting(seat: int, player: Player | None) -> SeatView:
+def _waiting(seat: int, player: Player | None, chip: int) -> SeatView:
     if player is None:
         return SeatView(seat, "empty")
-    state: SeatState = "waiting" if player.stack and not player.sitting_out else "out"
+    state: SeatState = "waiting" if player.stack >= chip and not player.sitting_out else "out"
     return SeatView(seat, state, player.name, player.stack)
+
+
+def _with_rotation(view: View, shift: Shift) -> View:
+    spread = shift.spread
+    if not spread.rotation:
+        return view
+    left = schedule.hands_left(spread, shift.played)
+    return view._replace(hands_left=left, next_game=schedule.game_at(spread, shift.played + left))
+
+
+def _with_tournament(view: View, table: Table, tournament: Tournament) -> View:
+    shift, clock = table.shift, tournament.clock
+    seats = list(view.seats)
+    for finish in () if table.deal else tournament.finishes:
+        if seat := shift.seat_of(finish.player):
+            shown = seats[seat - 1]
+            seats[seat - 1] = shown._replace(
+                state=shown.state if shown.stack else "finished",
+                note=say("Place {n}", n=finish.place),
+                place=finish.place,
+            )
+    running = clock.running and not shift.tournament_over
+    waits = clock.level != table.terms.level
+    level = LevelView(clock.level, clock.left, running, clock.on_break, waits)
+    return view._replace(seats=tuple(seats), level=level)
 
 
 def _just_paid(view: View, shift: Shift) -> View:
     """The last payout stays up while the dealer pushes the pots."""
     last = shift.last
-    if last is None:
+    if last is None or (view.step.kind == "race" and shift.contest.raced):
         return view
+    game = last.terms.rules
     now = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}  # players may have moved
     if not last.void:
         awards = [replace(a, seat=seat) for a in last.awards if (seat := now[a.seat])]
-        view = view._replace(seats=tuple(_crowned(seat, awards) for seat in view.seats))
+        view = view._replace(seats=tuple(crowned(seat, awards, game) for seat in view.seats))
         if len(awards) < len(last.awards):
             return view  # a winner has left, so the pots have long been pushed
-        return view._replace(pots=pot_views(awards), rake=last.rake)
+        return view._replace(pots=pot_views(awards, game), rake=last.rake, drop=last.drop)
     chips = [move for move in last.moves if move.kind != "recount"]
     shares = tuple(
         Share(seat, say("Back"), sum(move.chips for move in chips if move.seat == then))
@@ -99,18 +132,19 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
             seat,
             _state(deal, seat),
             seats[seat - 1].name,
-            betting.stacks[seat] + deal.withdrawn.get(seat, 0),
+            deal.stack(seat),
             betting.bets.get(seat, 0),
             tuple(cards[seat]) if seat in dealt_to else (),
             notes.get(seat),
         )
     if awards:
-        seats = [_crowned(seat, awards) for seat in seats]
+        seats = [crowned(seat, awards, betting.game) for seat in seats]
     return view._replace(
         seats=tuple(seats),
         alarms=tuple(_alarms(deal)),
-        pots=pot_views(awards) if awards else _pots(deal),
+        pots=pot_views(awards, betting.game) if awards else _pots(deal),
         rake=awarded.rake if awarded else 0,
+        drop=awarded.drop if awarded else 0,
         common=next(iter(cards[0]), None),
         street=STREETS[deal.street],
         stub=max(0, deal.felt.stub),
@@ -166,7 +200,7 @@ def _notes(deal: Deal, public: dict[Place, str]) -> dict[int, Words]:
     for seat in deal.hand.tabled:
         faces = [face for p, face in public.items() if p.seat == seat or p.facing == "common"]
         if len(faces) == 7:
-            notes[seat] = name_hand(faces)
+            notes[seat] = name_hand(faces, deal.terms.rules)
     return notes
 
 
@@ -186,15 +220,3 @@ def _named_pots(
 ) -> tuple[PotView, ...]:
     pots = build_pots(dict(gathered), seats)
     return tuple(PotView(name_pot(i, len(pots)), pot.amount) for i, pot in enumerate(pots))
-
-
-def _crowned(seat: SeatView, awards: Sequence[Award]) -> SeatView:
-    won = [award for award in awards if award.seat == seat.number]
-    if not won or seat.state == "empty":
-        return seat
-    halves = {award.half for award in won}
-    return seat._replace(
-        high=halves != {"low"},
-        low=not halves.isdisjoint(("low", "both")),
-        wins=sum(award.amount for award in won),
-    )

@@ -1,11 +1,11 @@
-"""What outlasts a hand: its record, the players, and the shift's books."""
+"""What outlasts a hand: its record, the players, any tournament, and the shift's books."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from controller.rules.moves import Move
 from controller.rules.pots import Award
-from controller.table.terms import Terms
+from controller.table.terms import Spread, Terms
 from firmware_bridge.errors import Device, Trouble
 
 
@@ -39,11 +39,17 @@ class HandRecord:
     by_the_book: bool  # no ruling changed the betting or the award, so the rules alone replay it
     misread: tuple[str, ...]  # shown cards that the shoe failed to read, or read wrong
     transfers: tuple[tuple[int, int, int], ...] = ()  # the floor's amendments: from, to, amount
+    drop: int = 0
+
+    def began_with(self, seat: SeatRecord) -> int:
+        """A recount during the hand says what the player really had when it began."""
+        recounts = [move for move in self.moves if (move.kind, move.seat) == ("recount", seat.seat)]
+        return seat.opening + sum(move.chips for move in recounts)
 
 
 @dataclass(frozen=True, slots=True)
 class Books:
-    """A shift's money: buy-ins + corrections = cash-outs + rake + time + chips on the table."""
+    """A shift's chips, as they came to the table and left it."""
 
     opening: int = 0  # chips that were on the table when the shift began
     buy_ins: int = 0
@@ -52,11 +58,13 @@ class Books:
     rake: int = 0
     time_charges: int = 0
     hands: int = 0
+    drop: int = 0
+    races: int = 0  # what a tournament's chip races added, or took away
 
     def expected(self) -> int:
         """The chips that should be on the table."""
-        taken = self.cash_outs + self.rake + self.time_charges
-        return self.opening + self.buy_ins + self.corrections - taken
+        taken = self.cash_outs + self.rake + self.drop + self.time_charges
+        return self.opening + self.buy_ins + self.corrections + self.races - taken
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +96,39 @@ class Moved(NamedTuple):
     short: int
 
 
+class Clock(NamedTuple):
+    level: int  # in a break, the one that follows it
+    left: int  # seconds
+    on_break: bool = False
+    running: bool = False
+
+
+class Finish(NamedTuple):
+    place: int  # players who tie share the better one
+    player: int
+    name: str
+    seat: int
+    hand: int | None  # in which the player went out, or None for one who lasted
+    chips: int  # that the player began that hand with, or else had at the end
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    clock: Clock
+    chip: int  # the smallest on the table, which stays until the race is over
+    raced: tuple[int, ...] = ()  # the players whose stacks have been keyed in it
+    finishes: tuple[Finish, ...] = ()  # the best first
+    ended: bool = False  # by the floor
+
+
+News = Literal["game", "stakes"]
+
+
 @dataclass(frozen=True, slots=True)
 class Shift:
     """All that outlasts a hand. It is written after each one, so a restart reads only the last."""
 
-    terms: Terms
+    terms: Terms  # of the next hand
     table: str = ""  # the table's name
     hands: int = 0  # the number of the last hand begun
     players: dict[int, Player] = field(default_factory=dict)  # by seat
@@ -109,6 +145,30 @@ class Shift:
     closed: Closing | None = None
     owed: tuple[Owed, ...] = ()  # when the hand in play ends
     moved: tuple[Moved, ...] = ()  # since the last hand
+    menu: tuple[Spread, ...] = ()
+    played: int = 0  # hands since this game was chosen from it, void ones apart
+    news: News | None = None  # a change that the dealer has still to announce
+    tournament: Tournament | None = None
+
+    @property
+    def spread(self) -> Spread:
+        named = (spread for spread in self.menu if spread.terms.name == self.terms.name)
+        return next(named, None) or Spread(self.terms)
+
+    @property
+    def contest(self) -> Tournament:
+        """The tournament, where there must be one."""
+        assert self.tournament
+        return self.tournament
+
+    @property
+    def tournament_over(self) -> bool:
+        finishes = self.tournament.finishes if self.tournament else ()
+        return bool(finishes) and finishes[0].place == 1
+
+    @property
+    def on_table(self) -> int:
+        return sum(player.stack for player in self.players.values())
 
     def seat_of(self, player: int) -> int | None:
         return next((seat for seat, p in self.players.items() if p.number == player), None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cache
+from math import gcd
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -50,7 +51,8 @@ class Deal:
     street: int = 3  # the one being dealt or bet
     to_show: tuple[int, ...] = ()
     awarded: facts.PotsAwarded | None = None  # it holds only at the payout
-    withdrawn: dict[int, int] = field(default_factory=dict)  # chips of those treated as all-in
+    # Small change, and the stack of a player who is treated as all-in.
+    out_of_play: dict[int, int] = field(default_factory=dict)
     bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
     absent: frozenset[int] = frozenset()
     killed: frozenset[int] = frozenset()
@@ -103,6 +105,9 @@ class Deal:
                 return move.kind != "street"
         return False
 
+    def stack(self, seat: int) -> int:
+        return self.betting.stacks[seat] + self.out_of_play.get(seat, 0)
+
     def card(self, number: int) -> Card:
         return self.evidence.cards[number]
 
@@ -144,6 +149,16 @@ class Table:
     def finished(self) -> int:
         """The number of the last hand that is over."""
         return self.shift.hands - 1 if self.deal else self.shift.hands
+
+    @property
+    def terms(self) -> Terms:
+        return (self.deal or self.shift).terms
+
+    @property
+    def smallest_chip(self) -> int:
+        """Every amount is a whole number of these. In a chip race, old and new are both there."""
+        tournament = self.shift.tournament
+        return gcd(self.terms.smallest_chip, tournament.chip if tournament else 0)
 
     @property
     def playing(self) -> Deal:

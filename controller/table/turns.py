@@ -116,11 +116,11 @@ def acted(move: Move) -> facts.Acted:
     raise ValueError(f"{move.kind} is no player's act")
 
 
-def recount(deal: Deal, seat: int, change: int) -> Iterator[Fact]:
+def recount(deal: Deal, seat: int, change: int, small_change: int = 0) -> Iterator[Fact]:
     after = deal.betting.copy()
     after.recount(seat, change)
     to_ante = after.paid[seat] - deal.betting.paid[seat] if after.street < 3 else 0
-    yield facts.StackRecounted(seat, change, to_ante)
+    yield facts.StackRecounted(seat, change, to_ante, small_change)
     yield from _aftermath(deal, after)
 
 

@@ -6,6 +6,7 @@ no face.
 
 from typing import Literal, NamedTuple
 
+from controller.rules.games import GameCode
 from controller.rules.words import Words
 from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.signals import Button
@@ -14,14 +15,17 @@ Role = Literal["dealer", "floor"]
 Menu = Literal["wrong", "seats", "floor", "table", "ahead"]
 Where = Button | Menu | Literal["choice"]  # a key's place on the screen; a choice is by the step
 Facing = Literal["down", "up", "burn", "common"]
-SeatState = Literal["empty", "out", "waiting", "live", "all_in", "folded", "mucked", "dead"]
+SeatState = Literal[
+    "empty", "out", "waiting", "live", "all_in", "folded", "mucked", "dead", "finished"
+]
 StepKind = Literal[
     # between hands
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
+    "new_game", "race", "break", "won",
     # cards
     "deal", "reshuffle", "still", "key_card", "held", "relay", "count",
     # chips
-    "act", "all_in_or_more", "exposed_seventh", "show", "payout",
+    "act", "all_in_or_more", "exposed_seventh", "show", "show_all", "payout",
     # interruptions
     "query", "ruling", "floor", "frozen", "halted", "errand",
 ]  # fmt: skip
@@ -87,9 +91,10 @@ class SeatView(NamedTuple):
     bet: int = 0
     cards: tuple[CardView, ...] = ()
     note: Words | None = None  # the last action, or the tabled hand's name
-    high: bool = False  # wins a high half, or a whole pot
+    high: bool = False  # wins a high half, or a whole pot of a game that has one
     low: bool = False
     wins: int = 0
+    place: int = 0  # in a tournament, once the player is out or it is over
 
 
 class Share(NamedTuple):
@@ -100,13 +105,21 @@ class Share(NamedTuple):
     amount: int
     cards: tuple[str, ...] = ()
     hand: Words | None = None  # "Full house", "8-6 low"
-    odd_chip: Words | None = None  # that the amount holds an odd chip, and why
+    odd_chip: Words | None = None  # that the amount holds an odd chip or small change, and why
 
 
 class PotView(NamedTuple):
     name: Words
     amount: int
     shares: tuple[Share, ...] = ()
+
+
+class LevelView(NamedTuple):
+    number: int  # on the clock; in a break, the one that follows
+    seconds: int
+    running: bool
+    on_break: bool
+    waits: bool = False  # the hand in play is of another level
 
 
 class View(NamedTuple):
@@ -127,8 +140,14 @@ class View(NamedTuple):
     deck: str | None = None
     dealer: str | None = None
     limits: tuple[int, int] = (0, 0)
-    currency: str = "USD"
+    currency: str = "USD"  # empty for a tournament's chips
     language: str = "en"
+    game: GameCode = "stud_hi_lo"
+    spread: str = ""  # its name on the menu of games
+    hands_left: int | None = None  # of this game in a rotation, with the hand in play
+    next_game: GameCode | None = None
+    level: LevelView | None = None
+    drop: int = 0
     # The runtime fills in the rest.
     prompt: int = 0  # a press names the prompt that it answers
     staff: tuple[tuple[str, Role], ...] = ()

@@ -24,16 +24,16 @@ with open(sys.argv[1], "rb") as file:
 _DOORCARD = "from controller.cli import main; main()"
 
 
-def pokerkit_hands(count: int, seed: int) -> str:
+def pokerkit_hands(count: int, seed: int, variant: str = "F7S/8") -> str:
     """Hands that PokerKit deals, runs and pays, of the kind on which it and the rules agree.
 
     That is deep stacks and six players at most, and stakes that leave no odd chip.
     """
-    from pokerkit import Automation, FixedLimitSevenCardStudHighLowSplitEightOrBetter, HandHistory
+    from pokerkit import Automation, HandHistory
 
     random.seed(seed)  # PokerKit shuffles with the module's generator
     manual = {Automation.HOLE_CARDS_SHOWING_OR_MUCKING}
-    game = FixedLimitSevenCardStudHighLowSplitEightOrBetter(
+    game = HandHistory.game_types[variant](
         tuple(set(Automation) - manual), True, 120, 240, 480, 960
     )
     histories = []

@@ -44,7 +44,11 @@ class Screen:
         self.dealer: str | None = view["dealer"]
         self.countdown: int | None = view["countdown"]
         self.common: str | None = view["common"] and _card(view["common"])
-        self.rake = units(view["rake"])
+        self.rake, self.drop = units(view["rake"]), units(view["drop"])
+        self.game: str = view["game"]
+        self.hands_left: int | None = view["hands_left"]
+        self.limits = tuple(map(units, view["limits"]))
+        self.level: Json | None = view["level"]
         self._seats = {s["number"]: s for s in view["seats"] if s["state"] != "empty"}
 
     def _offers(self) -> Iterator[Json]:
@@ -91,6 +95,10 @@ class Screen:
     @property
     def wins(self) -> dict[int, Amount]:
         return {number: units(seat["wins"]) for number, seat in self._seats.items() if seat["wins"]}
+
+    @property
+    def places(self) -> dict[int, int]:
+        return {number: seat["place"] for number, seat in self._seats.items() if seat["place"]}
 
     @property
     def pots(self) -> list[Amount]:

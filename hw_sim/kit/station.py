@@ -83,7 +83,12 @@ class Simulation(Station):
         for deck in self.decks.values():
             deck.save(data / "decks")
         self._rig = rig = Rig(
-            self.kind, settings.terms, data=data, layout=settings.shoe.layout, seed=seed
+            self.kind,
+            settings.terms,
+            menu=settings.menu,
+            data=data,
+            layout=settings.shoe.layout,
+            seed=seed,
         )
         self.clock, self.shoe, self.pins, self.on = rig.clock, rig.shoe, rig.sim.pins, True
         self._shown: list[View] = [rig.view]

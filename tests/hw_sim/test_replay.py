@@ -26,14 +26,16 @@ def test_the_recorded_hands_through_each_shoe(shared, tmp_path, shoe):
     assert keyed <= (0.02 * dealt if shoe == "camera" else 0)
 
 
-def test_the_hard_hands(shared, tmp_path):
-    source = shared / "hands/hard.phhs"
+@pytest.mark.parametrize("name", ["hard", "stud-and-razz/hard", "stud-and-razz/wsop-event-43"])
+def test_the_hard_hands(shared, tmp_path, name):
+    source = shared / f"hands/{name}.phhs"
     wanted = [hand["finishing_stacks"] for hand in tomllib.loads(source.read_text()).values()]
     result = replay(without_answers(source, tmp_path))
     assert [line["finishing_stacks"] for line in lines(result)] == wanted
 
 
-def test_unknown_cards_are_filled_so_that_the_recorded_openers_open(tmp_path):
+@pytest.mark.parametrize("variant", ["F7S/8", "FR"])
+def test_unknown_cards_are_filled_so_that_the_recorded_openers_open(tmp_path, variant):
     chance = Random(3)
 
     def hide(deal):
@@ -41,7 +43,7 @@ def test_unknown_cards_are_filled_so_that_the_recorded_openers_open(tmp_path):
         return deal[1] + "".join("??" if chance.random() < 0.6 else card for card in cards)
 
     path = tmp_path / "hands.phhs"
-    path.write_text(re.sub(r"(d dh p\d )(\w+)", hide, pokerkit_hands(25, seed=3)))
+    path.write_text(re.sub(r"(d dh p\d )(\w+)", hide, pokerkit_hands(25, 3, variant)))
     result = replay(path, "--layout", "mouth")
     assert [line for line in lines(result) if not line["ok"]] == []
     assert len(lines(result)) == 25

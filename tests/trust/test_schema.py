@@ -115,7 +115,7 @@ def test_a_hand_in_play_outlasts_a_new_rule_ruling_and_keys(tmp_path, monkeypatc
             with Rig(terms=UNVERIFIED, data=data) as rig:
                 bet_after_a_ruling(rig)
     before = comes_back(folders[0])
-    monkeypatch.setattr(advance, "opener", lambda boards, house: max(boards))
+    monkeypatch.setattr(advance, "opener", lambda boards, *_: max(boards))
     monkeypatch.setattr(ExposeHoleCard, "decide", lambda self, table: iter(()))
     with Rig(terms=UNVERIFIED) as rig:  # the same presses now make another hand
         bet_after_a_ruling(rig)

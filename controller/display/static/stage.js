@@ -41,7 +41,17 @@ export function drawStage(view, texts, actions) {
   }
 
   const room = [innerWidth, innerHeight, byId("felt").clientHeight];
-  const facts = [step, view.choices, skips, pots, common, picture, view.rake, view.language, room];
+  const facts = [
+    step,
+    view.choices,
+    skips,
+    pots,
+    common,
+    picture,
+    taken(view, texts),
+    room,
+    view.language,
+  ];
   const parts = () => [
     h(
       ".lead",
@@ -207,7 +217,20 @@ function payoutGroups(view, texts) {
     head: () => title(pot.name, pot.amount_text),
     rows: pot.shares.map(share),
   }));
-  return view.rake ? [{ rows: [title(texts.page.rake, view.rake_text)] }, ...groups] : groups;
+  const rows = taken(view, texts).map(([name, sum]) => title(name, sum));
+  return rows.length ? [{ rows }, ...groups] : groups;
+}
+
+/**
+ * What the dealer takes from the pot before it is paid, in that order.
+ * @param {View} view
+ * @param {Texts} texts
+ */
+function taken(view, { page }) {
+  return [
+    ...(view.rake ? [[page.rake, view.rake_text]] : []),
+    ...(view.drop ? [[page.drop, view.drop_text]] : []),
+  ];
 }
 
 /** @param {Share} share */
@@ -238,8 +261,8 @@ function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip 
  */
 function potLine(view, texts) {
   const pots = view.pots.filter((pot) => pot.amount > 0);
-  const sums = pots.map((pot) => h("span", `${pot.name} · `, h("b", pot.amount_text)));
-  if (view.rake) sums.push(h("span", `${texts.page.rake} · `, h("b", view.rake_text)));
+  const named = [...pots.map((pot) => [pot.name, pot.amount_text]), ...taken(view, texts)];
+  const sums = named.map(([name, sum]) => h("span", `${name} · `, h("b", sum)));
   return sums.length > 0 && h(".pots", sums);
 }
 

@@ -6,6 +6,7 @@
 
 import { markFolded, offersOf, seatKeys } from "./ahead.js";
 import { button, byId, card, fill, fit, h, redraw } from "./dom.js";
+import { plaque } from "./plaque.js";
 import { drawStage } from "./stage.js";
 
 /** @type {{ name: Button, pad: string, also: string, action: "take" | "bet" }[]} */
@@ -47,6 +48,8 @@ export function drawTable(view, texts, actions) {
   const statusTexts = statusLines.map((line) => line.textContent);
   part(byId("status"), statusTexts, () => statusLines);
   part(byId("keys"), view.keys, () => keys(view, texts, actions));
+  const game = [view.spread, view.game, view.rotation_text, view.level];
+  part(byId("plaque"), game, () => plaque(view, texts));
   part(byId("banner"), view.banner && [view.banner, view.countdown], () => banner(view));
   part(byId("alarms"), view.alarms, () => alarms(view));
   part(byId("faults"), view.faults, () => faults(view));
@@ -87,6 +90,7 @@ function status(view, { page }) {
       ".facts.fit",
       view.simulated && h("span.simulated", page.simulation),
       view.hand > 0 && h("span", view.hand_text),
+      !view.spread && h("span", view.game_text),
       view.limits[1] > 0 && h("span", view.limits_text),
       view.deck && h("bdi.name.deck", view.deck_text),
       view.dealer && h("bdi.name", view.dealer),

@@ -59,7 +59,7 @@ class Recall(Tool):
     def _show_timeline(self) -> None:
         told = [say("{at} {what}", at=clock(line.at), what=line.words) for line in self._lines]
         title = say("Hand {hand}, as it happened", hand=self._record.number)
-        result = self._moves[-1]._replace(pots=(), rake=0)
+        result = self._moves[-1]._replace(pots=(), rake=0, drop=0)
         self._frames = [
             result._replace(step=Step("errand", title, tuple(told[first : first + LINES])))
             for first in range(0, len(told), LINES)

@@ -77,7 +77,7 @@ class TagEnrolment(Tool):
         self._enrolment.back()
 
     def _save(self) -> None:
-        deck, (_, by, reason) = self._enrolment.deck(), self._stamp
+        deck, by, reason = self._enrolment.deck(), self._stamp.by, self._stamp.reason
         self._recorder.record_first(facts.DeckEnrolled(deck.name, by, reason, self._one_card))
         self._decks.save(deck)
         self.close()

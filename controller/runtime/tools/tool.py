@@ -40,4 +40,5 @@ def taken_over(table: View, words: Words, *details: Words, alarm: Words | None =
         seats=tuple(seat._replace(high=False, low=False, wins=0) for seat in table.seats),
         pots=(),
         rake=0,
+        drop=0,
     )

@@ -28,6 +28,7 @@ class Stamp(NamedTuple):
     at: int = 0  # milliseconds since 1970
     by: str | None = None
     reason: str = ""
+    level_left: int | None = None  # seconds on a tournament's clock, if it is running
 
 
 class Key(NamedTuple):
@@ -65,14 +66,25 @@ def mistake_key(
     return Key(name, where, label, command, asks, incident="mistake", undo=undo)
 
 
+def floor_key(
+    name: str,
+    label: Words,
+    command: Callable[..., Command],
+    *asks: Ask,
+    undo: facts.UndoScope | None = None,
+) -> Key:
+    return Key(name, "floor", label, command, asks, needs="floor", incident="floor", undo=undo)
+
+
 def incident(
     table: Table,
     kind: Literal["mistake", "shoe", "floor", "undo"],
     what: Words,
     stamp: Stamp | None = None,
 ) -> facts.Incident:
-    shift, (_, by, reason) = table.shift, stamp or Stamp()
-    return facts.Incident(kind, what.template, shift.hands, shift.dealer or "", by, reason)
+    shift, stamp = table.shift, stamp or Stamp()
+    dealer = shift.dealer or ""
+    return facts.Incident(kind, what.template, shift.hands, dealer, stamp.by, stamp.reason)
 
 
 def cash(table: Table, kind: facts.CashKind, seat: int, amount: int) -> Iterator[Fact]:
@@ -84,7 +96,7 @@ def cash(table: Table, kind: facts.CashKind, seat: int, amount: int) -> Iterator
 def query_if_far(table: Table, query: facts.AmountQueried) -> facts.AmountQueried | None:
     """Tips and miscounts make a stack drift, but seldom to under half of itself or over double."""
     less, more = sorted([query.amount, query.recorded])
-    big_bet = (table.deal or table.shift).terms.stakes.big_bet
+    big_bet = table.terms.stakes.big_bet
     nothing_left = query.what == "all_in" and not query.amount
     return query if more > 2 * less and (more - less > 2 * big_bet or nothing_left) else None
 

@@ -128,11 +128,14 @@ def early_keys(deal: Deal) -> Iterator[Key]:
     yield Key("bet", "bet", say("Bet/Raise"), partial(KeyEarly, "bet"))
 
 
-def recount(table: Table, seat: int, change: int) -> Iterator[Fact]:
+def recount(table: Table, seat: int, change: int, small_change: int = 0) -> Iterator[Fact]:
     """Mend a stack that is in the hand."""
-    if change:
-        yield from turns.recount(table.playing, seat, change)
-        yield from cash(table, "correction", seat, change)
+    deal = table.playing
+    if deal.terms.stakes.small_change(change):
+        raise Refusal(say("Small change is not bet: leave it out"), about="amount")
+    if change or small_change:
+        yield from turns.recount(deal, seat, change, small_change)
+        yield from cash(table, "correction", seat, change + small_change)
 
 
 def _check_behind(amount: int) -> None:

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from controller.rules.words import say
-from controller.table import facts, proof
+from controller.rules.words import Words, say
+from controller.table import facts, proof, schedule
+from controller.table.commands import games
 from controller.table.commands.base import Command, incident
 from controller.table.commands.shift import in_order, verifying
 from controller.table.commands.shoe import DOUBTS, STRAYED
 from controller.table.dealing import due, shoe_open
 from controller.table.facts import Doubt, Fact, Sign
 from controller.table.state import Table
-from controller.table.terms import Terms
+from controller.table.terms import Spread, Terms
 from firmware_bridge.errors import Device, Trouble
 
-Timer = Literal["still", "clock", "time_charge"]
+Timer = Literal["still", "clock", "time_charge", "level"]
 
 _OUTAGES: dict[Device, Sign] = {"reader": "reader", "camera": "reader", "sensor": "sensor"}
 
@@ -26,15 +27,34 @@ class Start(Command):
     language: str = "en"
     devices: str = ""
     table: str = ""
+    menu: tuple[Spread, ...] = ()  # with one, the game that was chosen from it goes on
+
+    def misfit(self, table: Table) -> Words | None:
+        """Why the chips on the table do not fit these settings."""
+        spread, goes_on = games.restart(table, self.menu or (Spread(self.terms),))
+        return None if goes_on and spread.levels else games.misfit(table, spread.terms)
 
     def decide(self, table: Table) -> Iterator[Fact]:
         shift, deal = table.shift, table.deal
-        yield facts.TableStarted(self.version, self.table, self.terms, self.devices)
+        spread, goes_on = games.restart(table, self.menu or (Spread(self.terms),))
+        if not (goes_on and spread.levels):
+            yield from games.clear_for(table, spread.terms, by="")
+        terms = schedule.terms_due(spread, shift) if goes_on else spread.terms
+        yield facts.TableStarted(self.version, self.table, terms, self.devices, self.menu)
+        opened = games.open_game(spread)
+        if not goes_on:
+            yield opened
+        elif opened.clock and not shift.played and spread.levels != shift.spread.levels:
+            yield facts.ClockSet(opened.clock)  # the levels were changed before the first hand
+        was = shift.terms
+        changed = (terms.name, terms.game, terms.stakes) != (was.name, was.game, was.stakes)
+        if changed and (was.name or terms.name) and table.shift.players:
+            yield schedule.change_to(terms, shift)
         if (decks := in_order(shift, self.decks)) != shift.decks:
             yield facts.DecksOrdered(decks)
         if not shift.dealer and shift.language != self.language:
             yield facts.LanguageChosen(self.language)
-        if shift.time_due and not self.terms.time_charge:
+        if shift.time_due and not terms.time_charge:
             yield facts.TimeChargeDue(False)
         if deal is None:
             yield facts.UndoLimited()  # the next start will read only what follows the last hand
@@ -132,6 +152,8 @@ class Elapse(Command):
         deal = table.deal
         if self.timer == "time_charge":
             yield facts.TimeChargeDue(True)
+        elif self.timer == "level" and (clock := schedule.ticking(table.shift)):
+            yield facts.ClockRan(schedule.after(clock, schedule.MARK, table.shift.spread.levels))
         elif deal and self.timer == "clock" and deal.clock:
             yield facts.TimeRanOut()
         elif deal and self.timer == "still" and proof.awaits_stillness(deal):

@@ -1,12 +1,13 @@
 """What only the floor may do, each with a PIN and a reason."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof, turns
-from controller.table.commands.base import Command, Key, Stamp, ask_seat
+from controller.table.commands import games, tournament
+from controller.table.commands.base import Command, Key, Stamp, ask_seat, floor_key
 from controller.table.commands.keying import CorrectCard
 from controller.table.commands.rulings import CAUSES, two_seats
 from controller.table.commands.showdown import Void, move_owed_chips, pay
@@ -26,16 +27,6 @@ _TWO_CARDS = (
 )
 
 
-def _key(
-    name: str,
-    label: Words,
-    command: Callable[..., Command],
-    *asks: Ask,
-    undo: facts.UndoScope | None = None,
-) -> Key:
-    return Key(name, "floor", label, command, asks, needs="floor", incident="floor", undo=undo)
-
-
 def freeze_key(table: Table) -> Key:
     return _freeze_key(table.shift.frozen)
 
@@ -43,8 +34,10 @@ def freeze_key(table: Table) -> Key:
 @cache
 def _freeze_key(frozen: bool) -> Key:
     if frozen:
-        return _key("unfreeze", say("Resume play"), partial(Freeze, False))._replace(where="choice")
-    return _key("freeze", say("Freeze the table"), partial(Freeze, True))
+        return floor_key("unfreeze", say("Resume play"), partial(Freeze, False))._replace(
+            where="choice"
+        )
+    return floor_key("freeze", say("Freeze the table"), partial(Freeze, True))
 
 
 def floor_keys(table: Table, step: Step) -> Iterator[Key]:
@@ -62,23 +55,29 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
         if len(seats) > 1:
             label = _AMEND_LAST if deal else _AMEND
             yield _amend_key("amend_last" if paying else "amend", label, Amend, seats)
+    if not deal:
+        yield from games.menu_keys(shift)
+    if shift.tournament:
+        yield from tournament.floor_keys(table)
     if not deal and not shift.closed:
-        yield _key("close", say("Close the shift"), CloseShift)._replace(signed=True, incident=None)
+        yield floor_key("close", say("Close the shift"), CloseShift)._replace(
+            signed=True, incident=None
+        )
 
 
 @lru_cache(maxsize=16)  # they are the same for most views of a hand
 def _hand_keys(live: tuple[int, ...], misdeal: bool, cards_showing: bool) -> tuple[Key, ...]:
-    keys = [_key("misdeal", say("Misdeal"), partial(Void, "misdeal"))] if misdeal else []
-    keys.append(_key("void", say("Void the hand"), partial(Void, "floor")))
+    keys = [floor_key("misdeal", say("Misdeal"), partial(Void, "misdeal"))] if misdeal else []
+    keys.append(floor_key("void", say("Void the hand"), partial(Void, "floor")))
     if len(live) > 1:
-        keys.append(_key("kill", say("Kill a hand"), Kill, ask_seat(live), undo="chips"))
+        keys.append(floor_key("kill", say("Kill a hand"), Kill, ask_seat(live), undo="chips"))
     if cards_showing:
         keys.append(_correct_key())
     return tuple(keys)
 
 
 def _correct_key() -> Key:
-    return _key("correct_card", say("Correct a card"), CorrectCard, *_TWO_CARDS, undo="cards")
+    return floor_key("correct_card", say("Correct a card"), CorrectCard, *_TWO_CARDS, undo="cards")
 
 
 def call_step(call: facts.FloorCalled) -> Step:
@@ -97,23 +96,25 @@ def call_step(call: facts.FloorCalled) -> Step:
 def call_keys(deal: Deal, call: facts.FloorCalled) -> Iterator[Key]:
     match call.cause:
         case "fouled_deck":
-            uphold = _key("uphold", say("Void the hand"), partial(Void, "fouled_deck"))
+            uphold = floor_key("uphold", say("Void the hand"), partial(Void, "fouled_deck"))
         case "down_card":
             label = say("The cards stand")
-            uphold = _key(
+            uphold = floor_key(
                 "uphold", label, LetDownCardsStand, *two_seats(deal.opening), undo="cards"
             )
         case "wrong_count":
-            uphold = _key("uphold", say("The hand is dead"), partial(Kill, call.seat), undo="chips")
+            uphold = floor_key(
+                "uphold", say("The hand is dead"), partial(Kill, call.seat), undo="chips"
+            )
         case _:
-            uphold = _key("uphold", say("Misdeal"), partial(Void, "misdeal"))
+            uphold = floor_key("uphold", say("Misdeal"), partial(Void, "misdeal"))
     yield uphold._replace(where="choice")
-    yield _key("overrule", say("Play on"), PlayOn, undo="chips")._replace(where="choice")
+    yield floor_key("overrule", say("Play on"), PlayOn, undo="chips")._replace(where="choice")
 
 
 def _amend_key(name: str, label: Words, command: type[Command], seats: Iterable[int]) -> Key:
     asks = ask_seat(seats, "seat", _FROM), ask_seat(seats, "other", _TO), _HOW_MUCH
-    return _key(name, label, command, *asks)
+    return floor_key(name, label, command, *asks)
 
 
 class Freeze(Command):
@@ -208,9 +209,10 @@ class CloseShift(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         shift = table.shift
-        on_table = sum(player.stack for player in shift.players.values())
+        if shift.tournament:
+            yield from tournament.PauseClock(self.stamp).decide(table)
         yield facts.UndoLimited()
         yield facts.Noted("close", self.stamp.by, self.stamp.reason)
-        yield facts.ShiftClosed(Closing(shift.books, on_table, self.stamp.by or ""))
+        yield facts.ShiftClosed(Closing(shift.books, shift.on_table, self.stamp.by or ""))
         yield facts.DecksVerified(())
         yield facts.Checkpoint(table.shift)

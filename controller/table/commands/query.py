@@ -8,6 +8,7 @@ from controller.table import facts
 from controller.table.commands.base import Command, Key
 from controller.table.commands.betting import AnteAllIn, GoAllIn
 from controller.table.commands.seating import CashOut, CorrectStack
+from controller.table.commands.tournament import Race
 from controller.table.facts import Fact
 from controller.table.state import Table
 from controller.table.view import Step
@@ -17,7 +18,7 @@ def query_step(table: Table, query: facts.AmountQueried) -> Step:
     seat, amount, name = query.seat, query.amount, table.shift.players[query.seat].name
     if query.what == "cash_out":
         words = say("Seat {seat} cashes out {amount:money}?", seat=seat, amount=amount)
-    elif query.what == "stack":
+    elif query.what in ("stack", "race"):
         words = say("Seat {seat} has {amount:money}?", seat=seat, amount=amount)
     else:
         words = say("Seat {seat} is all-in for {amount:money}?", seat=seat, amount=amount)
@@ -51,6 +52,8 @@ def _queried(query: facts.AmountQueried) -> Command:
             return CashOut(query.seat, query.amount)
         case "stack":
             return CorrectStack(query.seat, query.amount)
+        case "race":
+            return Race(query.seat, query.amount)
         case "all_in":
             return GoAllIn(query.amount)
         case "all_in_at_the_ante":

@@ -17,7 +17,7 @@ Seats = tuple[int, ...]
 
 _COUNTED = Ask("amount", "amount", say("Chips counted"))
 _BOUGHT = Ask("amount", "amount", say("Chips bought"))
-_NAME = Ask("name", "text", say("Name, if any"))
+NAME = Ask("name", "text", say("Name, if any"))
 
 
 def _key(name: str, label: Words, command: Callable[..., Command], *asks: Ask) -> Key:
@@ -28,6 +28,7 @@ def seat_keys(table: Table) -> Iterator[Key]:
     players, deal = table.shift.players, table.deal
     owing = {player for owed in table.shift.owed for player in owed[:2]}
     yield from _seat_keys(
+        cash_game=not table.shift.tournament,
         seated=tuple(players),
         sitting_out=tuple([seat for seat, player in players.items() if player.sitting_out]),
         owing=tuple([seat for seat in players if players[seat].number in owing] if owing else ()),
@@ -40,23 +41,24 @@ def seat_keys(table: Table) -> Iterator[Key]:
 
 @lru_cache(maxsize=16)  # they are the same for most views of a hand
 def _seat_keys(
-    seated: Seats, sitting_out: Seats, owing: Seats, in_hand: Seats, all_in: Seats
+    cash_game: bool, seated: Seats, sitting_out: Seats, owing: Seats, in_hand: Seats, all_in: Seats
 ) -> tuple[Key, ...]:
+    """In a tournament no chips are bought or cashed, and a player who is away is dealt in."""
     keys = []
     empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in seated]
     # A hand that is voided gives its chips back, so its players stay until it ends.
     free = [seat for seat in seated if seat not in in_hand]
-    if empty:
-        keys.append(_key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, _NAME))
-    if seated:
+    if cash_game and empty:
+        keys.append(_key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, NAME))
+    if cash_game and seated:
         keys.append(_key("top_up", say("Top up"), TopUp, ask_seat(seated), _BOUGHT))
-    if leaving := [seat for seat in free if seat not in owing]:
+    if cash_game and (leaving := [seat for seat in free if seat not in owing]):
         cash_out = _key("cash_out", say("Cash out and leave"), CashOut, ask_seat(leaving), _COUNTED)
         keys.append(cash_out._replace(query=partial(_query, "cash_out")))
     if free and empty:
         to = ask_seat(empty, "other", say("To which seat?"))
         keys.append(_key("move", say("Move a player"), MovePlayer, ask_seat(free), to))
-    if playing := [seat for seat in seated if seat not in sitting_out]:
+    if cash_game and (playing := [seat for seat in seated if seat not in sitting_out]):
         keys.append(_key("sit_out", say("Sit out"), partial(SitOut, True), ask_seat(playing)))
     if sitting_out:
         back = partial(SitOut, False)
@@ -71,7 +73,7 @@ def _query(
     what: Literal["cash_out", "stack"], table: Table, seat: int, amount: int
 ) -> facts.AmountQueried | None:
     deal = table.deal
-    in_hand = deal and deal.betting.stacks.get(seat)
+    in_hand = deal and seat in deal.opening and deal.stack(seat)
     recorded = in_hand or table.shift.players[seat].stack
     return query_if_far(table, facts.AmountQueried(what, seat, amount, recorded))
 
@@ -105,7 +107,11 @@ class CorrectStack(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal, seat = table.deal, self.seat
         if deal and seat in deal.opening:
-            yield from recount(table, seat, self.amount - deal.betting.stacks[seat])
+            small_change = deal.terms.stakes.small_change(self.amount)
+            gain = self.amount - small_change - deal.betting.stacks[seat]
+            yield from recount(table, seat, gain, small_change - deal.out_of_play.get(seat, 0))
+        elif table.shift.tournament and not self.amount:
+            raise Refusal(say("Only the floor takes a player out"), about="amount")
         else:
             yield from cash(
                 table, "correction", seat, self.amount - table.shift.players[seat].stack

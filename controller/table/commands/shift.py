@@ -6,6 +6,7 @@ from functools import partial
 from controller.rules.betting import Betting
 from controller.rules.words import Words, say, say_n
 from controller.table import facts
+from controller.table.commands import games, tournament
 from controller.table.commands.base import Command, Key, Stamp, cash, incident
 from controller.table.facts import Fact
 from controller.table.payout import give_back, paid_seats
@@ -37,7 +38,8 @@ def in_order(shift: Shift, enrolled: Sequence[str]) -> tuple[str, ...]:
 
 
 def _ready_seats(shift: Shift) -> dict[int, int]:
-    return {seat: p.stack for seat, p in shift.players.items() if p.stack and not p.sitting_out}
+    chip = shift.terms.stakes.chip
+    return {s: p.stack for s, p in shift.players.items() if p.stack >= chip and not p.sitting_out}
 
 
 def verifying(shift: Shift) -> str | None:
@@ -56,9 +58,15 @@ def between_step(table: Table) -> Step:
     if not shift.decks:
         return Step("verify_deck", say("Enrol a deck"))
     after = () if table.verifying else chips_to_move(shift)  # the count takes the pots' place
+    if shift.tournament_over:
+        return tournament.won_step(shift, after)
     if deck := verifying(shift):
         words = say("Verify deck “{deck}”", deck=deck)
         return Step("verify_deck", words, (*after, *_verifying(table.verifying)))
+    if step := tournament.interval_step(shift, after):
+        return step
+    if shift.news:
+        return games.news_step(shift, after)
     if shift.time_due and shift.players:
         amount = shift.terms.time_charge
         return Step("time_charge", say("Time: {amount:money} from each seat", amount=amount), after)
@@ -91,6 +99,8 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
 
 def _reconciliation(closed: Closing) -> tuple[Words, ...]:
     books = closed.books
+    drop = [say("Drop {amount:money}", amount=books.drop)] if books.drop else []
+    races = [say("Chip races {amount:money}", amount=books.races)] if books.races else []
     return (
         say(
             "At the start {opening:money}, bought {bought:money}, corrections {corrections:money}",
@@ -104,6 +114,8 @@ def _reconciliation(closed: Closing) -> tuple[Words, ...]:
             rake=books.rake,
             time=books.time_charges,
         ),
+        *drop,
+        *races,
         say(
             "On the table {amount:money}, unexplained {difference:money}",
             amount=closed.on_table,
@@ -163,6 +175,10 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
             by_hand = partial(PassDeck, by_hand=True)
             key = Key("by_hand", "choice", say("Checked by hand"), by_hand, undo=None)
             yield key._replace(needs="floor", incident="floor") if verify_alarm(table) else key
+        case "race" if step.seat:
+            yield from tournament.race_keys(shift, step.seat)
+        case "new_game":
+            yield games.ANNOUNCE_KEY
         case "time_charge":
             yield Key("time_taken", "next", say("Collected"), TakeTime)
         case "load":
@@ -252,15 +268,22 @@ class BeginHand(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         shift = table.shift
         terms, stacks = shift.terms, _ready_seats(shift)
+        small_change = {seat: terms.stakes.small_change(stack) for seat, stack in stacks.items()}
+        in_play = {seat: stack - small_change[seat] for seat, stack in stacks.items()}
         yield facts.UndoLimited(keep=1)  # only this press
+        if shift.tournament:
+            yield from tournament.before_the_deal(shift)
         yield facts.HandBegan(
             hand=shift.hands + 1,
             at=self.stamp.at,
             terms=terms,
             deck=shift.decks[0],
             stacks=stacks,
-            antes=Betting(terms.rules, terms.stakes, terms.house, stacks).paid,
-            short_antes=tuple(seat for seat, stack in stacks.items() if stack <= terms.stakes.ante),
+            antes=Betting(terms.rules, terms.stakes, terms.house, in_play).paid,
+            short_antes=tuple(
+                seat for seat, stack in in_play.items() if stack <= terms.stakes.ante
+            ),
+            small_change=tuple((seat, n) for seat, n in small_change.items() if n),
         )
 
 

@@ -1,10 +1,9 @@
 """Showing, mucking and paying, and the record of a finished hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from controller.rules.dealing import Place
-from controller.rules.pots import Award
 from controller.rules.words import say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_seat
@@ -20,11 +19,35 @@ def show_step(deal: Deal) -> Step:
     return Step("show", say("Seat {seat}: show or muck", seat=seat), seat=seat)
 
 
+def all_must_show(deal: Deal) -> bool:
+    """In a tournament, once a player is all-in and the betting is over."""
+    betting, live = deal.betting, deal.hand.live
+    if not deal.terms.level or not betting.over or len(live) < 2:
+        return False
+    return not all(betting.stacks[seat] for seat in live)
+
+
+def show_all_step(deal: Deal) -> Step | None:
+    """It waits for a street that is being dealt, or whose cards are still to be proved."""
+    hand, felt = deal.hand, deal.felt
+    if not all_must_show(deal) or all(seat in hand.tabled for seat in hand.live):
+        return None
+    if (deal.dealing and deal.street in felt.begun) or felt.held:
+        return None
+    return Step("show_all", say("All-in: turn every hand face up"), (say("No hand may be mucked"),))
+
+
+def show_all_key() -> Key:
+    """No bet ends a round, so no doubled press tables the hands."""
+    return Key("show_all", "bet", say("All are face up"), ShowAll, floor_undoes=True)
+
+
 def show_keys(deal: Deal, seat: int) -> Iterator[Key]:
     # No bet ends a round, and Show moves with each hand tabled: so no doubled press tables one.
     where: Where = "call" if len(deal.hand.tabled) % 2 else "bet"
     yield Key("show", where, say("Show"), partial(Show, seat), floor_undoes=True)
-    yield Key("muck", "fold", say("Muck"), partial(Muck, seat), mucks=True)
+    if not all_must_show(deal):
+        yield Key("muck", "fold", say("Muck"), partial(Muck, seat), mucks=True)
 
 
 def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
@@ -37,7 +60,7 @@ def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
         label = say("Another seat shows") if asked else say("A seat shows")
         yield Key("show_seat", "choice", label, Show, asks, floor_undoes=True)
         mid_street = deal.dealing and deal.street in deal.felt.begun
-        if len(hand.live) > 1 and not mid_street:
+        if len(hand.live) > 1 and not mid_street and not all_must_show(deal):
             yield Key("muck_seat", "seats", say("A seat mucks"), Muck, asks)
 
 
@@ -60,6 +83,12 @@ class Show(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield facts.Tabled(self.seat)
+
+
+class ShowAll(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        hand = table.playing.hand
+        yield from (facts.Tabled(seat) for seat in hand.live if seat not in hand.tabled)
 
 
 class Muck(Command):
@@ -85,19 +114,18 @@ class Void(Command):
         betting = table.playing.betting
         stacks = {seat: stack + betting.paid[seat] for seat, stack in betting.stacks.items()}
         yield facts.UndoLimited()
-        yield from _end(table, stacks, (), 0, self.cause)
+        yield from _end(table, stacks, facts.PotsAwarded((), 0), self.cause)
         yield facts.Checkpoint(table.shift)
 
 
 def pay(table: Table) -> Iterator[Fact]:
     deal = table.playing
     assert deal.awarded
-    awards, rake = deal.awarded.awards, deal.awarded.rake
-    yield from _end(table, deal.hand.closing_stacks(awards), awards, rake, None)
+    yield from _end(table, deal.hand.closing_stacks(deal.awarded.awards), deal.awarded, None)
 
 
 def _end(
-    table: Table, stacks: dict[int, int], awards: Sequence[Award], rake: int, void: str | None
+    table: Table, stacks: dict[int, int], paid: facts.PotsAwarded, void: str | None
 ) -> Iterator[Fact]:
     deal, shift = table.playing, table.shift
     betting, public, deck = deal.betting, deal.public(), deal.evidence.deck
@@ -111,7 +139,7 @@ def _end(
                 player=player.number,
                 name=player.name,
                 opening=deal.opening[seat],
-                closing=stack + deal.withdrawn.get(seat, 0),
+                closing=stack + deal.out_of_play.get(seat, 0),
                 cards=tuple(map(public.get, places)),
                 draws=tuple(proof.proved_card(deal, place) for place in places),
             )
@@ -126,8 +154,9 @@ def _end(
         seats=tuple(seats),
         common=public.get(Place(7, "common")),
         moves=(*betting.moves, *(betting.ante_moves() if betting.street < 3 else ())),
-        awards=tuple(awards),
-        rake=rake,
+        awards=paid.awards,
+        rake=paid.rake,
+        drop=paid.drop,
         void=void,
         by_the_book=deal.by_the_book and not deal.felt.aside and not void,
         misread=proof.misread(deal),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from controller.table import phase
-from controller.table.evolve import cards, chips, shift
+from controller.table.evolve import cards, chips, games, shift
 from controller.table.facts import Fact
 from controller.table.records import Shift
 from controller.table.state import Table
@@ -11,10 +11,12 @@ from controller.table.terms import Terms
 
 
 def evolve(table: Table, fact: Fact) -> None:
-    if not shift.enter(table, fact):
-        deal = table.playing
-        if not (chips.enter(deal, fact) or cards.enter(deal, fact)):
-            raise TypeError(f"{type(fact).__name__} has no entry")
+    deal = table.deal
+    in_hand = deal and (chips.enter(deal, fact) or cards.enter(deal, fact))
+    if not in_hand and not shift.enter(table, fact):
+        entered = games.entered(table.shift, fact)
+        assert entered, f"{type(fact).__name__} has no entry here"
+        table.shift = entered
     if table.deal:
         table.deal.phase = phase.after(table.deal.phase, fact)
 

@@ -42,11 +42,12 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
                 deal.evidence.alarms += (fact,)
         case facts.StackRanOut():
             deal.short_bet = fact
-        case facts.StackRecounted(seat, change, to_ante):
+        case facts.StackRecounted(seat, change, to_ante, small_change):
             betting.stacks[seat] += change - to_ante
             betting.paid[seat] += to_ante
-            all_in = not betting.stacks[seat]
-            betting.moves.append(Move("recount", max(3, betting.street), seat, change, 0, all_in))
+            _keep_out_of_play(deal, seat, small_change)
+            gain, all_in = change + small_change, not betting.stacks[seat]
+            betting.moves.append(Move("recount", max(3, betting.street), seat, gain, 0, all_in))
             if seat == betting.turn:
                 _end_turn(deal)
         case facts.AnteSettled(seat):
@@ -78,7 +79,7 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             deal.exposed_seventh += (place.seat,)
         case facts.SeventhChosen(seat, withdrawn):
             deal.exposed_seventh = _without(deal.exposed_seventh, seat)
-            deal.withdrawn = {**deal.withdrawn, seat: deal.withdrawn.get(seat, 0) + withdrawn}
+            _keep_out_of_play(deal, seat, withdrawn)
             betting.stacks[seat] -= withdrawn
         case facts.RulingGiven():
             deal.ruling = fact
@@ -97,6 +98,10 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
 
 def _without(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
     return tuple(other for other in seats if other != seat)
+
+
+def _keep_out_of_play(deal: Deal, seat: int, chips: int) -> None:
+    deal.out_of_play = {**deal.out_of_play, seat: deal.out_of_play.get(seat, 0) + chips}
 
 
 def _put_in(deal: Deal, move: Move) -> None:

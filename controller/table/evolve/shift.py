@@ -6,6 +6,7 @@ from typing import Any
 from controller.rules.betting import Betting
 from controller.rules.hand import Hand
 from controller.table import facts
+from controller.table.evolve import games
 from controller.table.felt import Evidence
 from controller.table.records import Books, HandRecord, Moved, Owed, Player
 from controller.table.state import AGAIN, Deal, Snapshot, Table, clone
@@ -14,6 +15,7 @@ from controller.table.state import AGAIN, Deal, Snapshot, Table, clone
 _CASH = {
     "buy_in": ("buy_ins", 1),
     "correction": ("corrections", 1),
+    "race": ("races", 1),
     "cash_out": ("cash_outs", -1),
     "time_charge": ("time_charges", -1),
 }
@@ -34,7 +36,8 @@ def enter(table: Table, fact: facts.Fact) -> bool:
         case facts.Checkpoint() | facts.Upgraded():
             table.shift = fact.shift or shift
         case facts.TableStarted():
-            _change(table, table=fact.table, terms=fact.terms)  # a hand in play keeps its own
+            # A hand in play keeps its own terms.
+            _change(table, table=fact.table, terms=fact.terms, menu=fact.menu)
         case facts.DealerChanged(dealer):
             _change(table, dealer=dealer, closed=None if dealer else shift.closed)
         case facts.LanguageChosen(language):
@@ -127,6 +130,8 @@ def _begin(table: Table, began: facts.HandBegan) -> None:
     betting = Betting(terms.rules, terms.stakes, terms.house, began.stacks)
     betting.paid = dict(began.antes)
     betting.stacks = {seat: stack - began.antes[seat] for seat, stack in began.stacks.items()}
+    for seat, change in began.small_change:
+        betting.stacks[seat] -= change
     table.deal = Deal(
         number=began.hand,
         began=began.at,
@@ -134,6 +139,7 @@ def _begin(table: Table, began: facts.HandBegan) -> None:
         opening=began.stacks,
         hand=Hand(betting),
         evidence=Evidence(began.deck),
+        out_of_play=dict(began.small_change),
         short_antes=began.short_antes,
     )
     _change(table, hands=began.hand, moved=())
@@ -145,8 +151,13 @@ def _end(table: Table, record: HandRecord) -> None:
     for seat in record.seats:
         player = players[seat.seat]
         players[seat.seat] = replace(player, stack=seat.closing + player.bought, bought=0)
-    books = replace(shift.books, rake=shift.books.rake + record.rake, hands=shift.books.hands + 1)
-    _change(table, players=players, books=books, last=record)
+    was = shift.books
+    books = replace(
+        was, rake=was.rake + record.rake, drop=was.drop + record.drop, hands=was.hands + 1
+    )
+    counts = not record.void and record.terms.name == shift.terms.name
+    played = shift.played + 1 if counts else shift.played
+    _change(table, players=players, books=books, last=record, played=played)
     table.deal = None
 
 
@@ -155,6 +166,8 @@ def _undo(table: Table, points: int) -> None:
     table.undo = table.undo[:-points]
     was = then.shift
     _change(table, players=was.players, books=was.books, hands=was.hands)
+    if not now:
+        table.shift = games.undone(table.shift, was)
     deal = table.deal = then.deal and then.deal.copy()
     if deal and now:
         deal.evidence = clone(now.evidence)

@@ -43,16 +43,27 @@ def test_the_reference_hands_are_paid_as_recorded(shared, tmp_path):
     assert (result.exit_code, len(hands)) == (0, 533)
 
 
-def test_the_illegal_hands_are_refused_at_their_action(shared, tmp_path):
-    source = shared / "hands/illegal.phhs"
+@pytest.mark.parametrize(("name", "count"), [("hard", 306), ("wsop-event-43", 23)])
+def test_stud_high_and_razz_are_paid_as_recorded(shared, tmp_path, name, count):
+    source = shared / f"hands/stud-and-razz/{name}.phhs"
+    wanted = [hand["finishing_stacks"] for hand in tomllib.loads(source.read_text()).values()]
+    result = run(without_answers(source, tmp_path))
+    assert [line["finishing_stacks"] for line in lines(result)] == wanted
+    assert (result.exit_code, len(wanted)) == (0, count)
+
+
+@pytest.mark.parametrize(("folder", "count"), [("hands", 150), ("hands/stud-and-razz", 84)])
+def test_the_illegal_hands_are_refused_at_their_action(shared, tmp_path, folder, count):
+    source = shared / folder / "illegal.phhs"
     result = run(without_answers(source, tmp_path))
     wanted = [hand["_illegal_action"] for hand in tomllib.loads(source.read_text()).values()]
     assert [line["action"] for line in lines(result)] == wanted
-    assert (result.exit_code, len(wanted)) == (1, 150)
+    assert (result.exit_code, len(wanted)) == (1, count)
 
 
-def test_hands_that_pokerkit_ran_are_legal_and_paid_alike(check):
-    status, *verdicts = check(pokerkit_hands(150, seed=7))
+@pytest.mark.parametrize("variant", ["F7S/8", "F7S", "FR"])
+def test_hands_that_pokerkit_ran_are_legal_and_paid_alike(check, variant):
+    status, *verdicts = check(pokerkit_hands(150, seed=7, variant=variant))
     assert [verdict for verdict in verdicts if not verdict["ok"]] == []
     assert (status, len(verdicts)) == (0, 150)
 
@@ -79,6 +90,14 @@ def test_decimals_stay_exact_and_set_the_chip(check):
     text = toml(antes=[0.1] * 3, starting_stacks=[100.1, 100.2, 100.3])
     assert check(text)[1]["finishing_stacks"] == [103.2, 98.7, 98.7]  # halves of 9.2 and 9.1
     assert check(text + "[_house]\nchip = 0.01")[1]["finishing_stacks"] == [103.15, 98.68, 98.77]
+
+
+def test_small_change_stays_in_the_stacks_and_goes_with_the_high(check):
+    fives = [action.replace("cbr 4", "cbr 10") for action in ACTIONS]
+    stakes = {"antes": [5] * 3, "bring_in": 5, "small_bet": 10, "big_bet": 20, "actions": fives}
+    house = {"chip": 5, "rake_chip": 1}
+    text = toml(**stakes, starting_stacks=[100, 103, 104], _rake=3, _drop=1, _house=house)
+    assert check(text)[1]["finishing_stacks"] == [111, 98, 94]  # 56 is paid as 31, 15 and 10
 
 
 def test_an_unknown_stack_never_runs_out_and_finishes_unknown(check):
@@ -183,6 +202,9 @@ def test_an_illegal_action_is_named(check, actions, position, error):
         (toml(antes=[1, inf, 1]), "antes has Infinity"),
         (toml(actions=["p1 cbr 4.005"]), "4.005 is not a whole number of 0.01 chips"),
         (toml(_house={"chip": 1e-9}), "_house.chip must be above 0"),
+        (toml(_house={"chip": 1, "rake_chip": 0.3}), "1 is not a whole number of _house.rake_chip"),
+        (toml(_house={"chip": 1}, _drop=0.5), "0.5 is not a whole number of 1 chips"),
+        (toml(_house={"rake_chip": 0.5}, starting_stacks=[9, 0.5, 9]), "less than one chip of 1"),
         (toml().encode("utf-16"), "save it as UTF-8"),
     ],
     ids=lambda value: value if len(value) < 40 else "",

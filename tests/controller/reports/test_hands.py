@@ -57,6 +57,8 @@ def test_one_line_a_hand(data):
         "dealer": STEAL.dealer,
         "pot": 3,
         "rake": 0.5,
+        "drop": 0,
+        "game": "stud_hi_lo",
         "currency": "USD",
         "winners": [
             {"seat": 2, "name": "Bo", "amount": 1},
@@ -68,8 +70,8 @@ def test_one_line_a_hand(data):
     }
     assert (hands[2]["rulings"], hands[2]["mistakes"]) == ([], ["Burn missed"])
     assert doorcard("journal", "hands", "--data", data).out.splitlines()[1] == (
-        "     2  2030-10-26 23:59:30 to 00:01:00  Ann  pot $3  seat 2 (Bo) $1, seat 5 (Cy) $1.50"
-        "  Floor: Amend an award"
+        "     2  2030-10-26 23:59:30 to 00:01:00  Ann  Stud Hi-Lo  pot $3"
+        "  seat 2 (Bo) $1, seat 5 (Cy) $1.50  Floor: Amend an award"
     )
 
 

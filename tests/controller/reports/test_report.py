@@ -58,7 +58,7 @@ def test_the_figures(head, data):
     ]
     other, ann = found["dealers"]
     assert (other["dealer"], other["hands_an_hour"]) == (NASTY, 20)
-    assert list(ann.values()) == ["Ann", 3, 30, 1, 6.5, 1, 0, 0, 1, "USD"]
+    assert list(ann.values()) == ["Ann", 3, 30, 1, 0, 6.5, 1, 0, 0, 1, "USD"]
     assert found["voids"] == [{"cause": "misdeal", "hands": 1, "words": "Misdeal"}]
     assert found["misreads"][0] == {"deck": "red", "card": "Qs", "misread": 2, "shown": 4}
     assert [tuple(row.values()) for row in found["pace"]] == [

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from random import Random
 
-from controller.rules.house import Rake
+from controller.rules.house import Drop, Rake, Stakes
 from controller.rules.words import Refusal
 from controller.table.commands.devices import ChangeDevice, Draw, Elapse, Start, Stray
 from controller.table.decide import decide
 from controller.table.records import Shift
 from controller.table.state import Table
+from controller.table.terms import Level, Spread
 from firmware_bridge.faces import FACES
 from hw_sim.rig import offers
 from hw_sim.shift.soak import drawn_terms
@@ -17,19 +18,37 @@ from tests.controller.table.pressing import press, showing
 DOUBTS = ["unread", "several", "returned", "foreign"]
 
 
+def a_menu(terms):
+    """Two cash games and a tournament, of which the first leaves small change."""
+    games = "stud_hi_lo", "razz", "stud_high"
+    fives = Stakes(500, 500, 1000, 2000, chip=500)
+    fees = {"rake": Rake(1000, 100, 400, chip=100), "drop": Drop(100, 2000), "time_charge": 0}
+    stakes = Stakes(100, 200, 400, 800, 100), fives, Stakes(1200, 1200, 2400, 4800, 1200)
+    levels = tuple(Level(each, minutes=1, break_minutes=n % 2) for n, each in enumerate(stakes))
+    first = replace(terms, name="C", stakes=stakes[0], rake=Rake(), time_charge=0, level=1)
+    return [
+        Spread(replace(terms, name="A", stakes=fives, **fees), games, hands=1),
+        Spread(replace(terms, name="B", game="razz")),
+        Spread(first, games, 2, levels, starting_chips=1500),
+    ]
+
+
 class Monkey:
     def __init__(self, seed, madness):
         self.chance = chance = Random(seed)
         self.madness = madness
         terms = replace(drawn_terms(chance), verify_decks=False, rake=Rake(500, 100, 300))
-        self.start = Start("test", terms, ("blue", "red"))
+        menu = chance.sample(a_menu(terms), 3) if seed % 2 else []
+        terms = menu[0].terms if menu else terms
+        self.start = Start("test", terms, ("blue", "red"), menu=tuple(menu))
         self.table = Table(Shift(terms))
         self.journal = []
         self.do(self.start)
         self.do(press(self.table, "sign_in", language="en"))
         for seat in chance.sample(range(1, 9), chance.choice([2, 3, 5, 7, 8, 8])):
             stack = 100 * chance.choice([1, 3, 9, 30, 500, 500])
-            self.do(press(self.table, "sit", seat=seat, amount=stack, name=""))
+            chips = {} if terms.level else {"amount": stack}
+            self.do(press(self.table, "sit", seat=seat, name="", **chips))
 
     def do(self, command):
         try:
@@ -46,6 +65,8 @@ class Monkey:
         if ask.kind == "card":
             shown = [card.face for seat in self.view.seats for card in seat.cards if card.face]
             return chance.choice(shown if ask.name == "wrong" and shown else FACES)
+        if ask.kind == "number":
+            return chance.randint(0, 3)
         return "" if ask.kind == "text" else 100 * chance.choice([0, 1, 2, 5, 40])
 
     def press(self, offer):
@@ -77,6 +98,8 @@ class Monkey:
         usable = [key for key in keys if key and not key.refusal] or list(view.choices)
         if view.step.kind == "seat_players":
             usable = list(view.menus["seats"])
+        if view.step.kind == "won":
+            usable = [offer for offer in offers(view) if offer.key == "choose_game"]
         if view.step.kind == "key_card":
             usable = usable[:1]
         return self.press(self.chance.choice(usable)) if usable else None
@@ -90,6 +113,7 @@ class Monkey:
                 *(self.press(chance.choice(mild)) for _ in range(6)),
                 self.press(chance.choice(allowed)),
                 *(self.press(offer) for offer in allowed if offer.key == "undo"),
+                *([Elapse("level")] * 3 if self.view.level else ()),
                 self.draw(),
                 Draw(None, doubt=chance.choice(DOUBTS)),
                 Draw(chance.choice(FACES), chance.choice([self.view.deck, None])),

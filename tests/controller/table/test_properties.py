@@ -21,7 +21,7 @@ def chips_on_table(table):
     stacks = {seat: player.stack for seat, player in table.shift.players.items()}
     if deal := table.deal:
         for seat, stack in deal.betting.stacks.items():
-            stacks[seat] = stack + deal.betting.paid[seat] + deal.withdrawn.get(seat, 0)
+            stacks[seat] = stack + deal.betting.paid[seat] + deal.out_of_play.get(seat, 0)
             assert stack >= 0
     assert all(stack >= 0 for stack in stacks.values())
     return sum(stacks.values()) + sum(player.bought for player in table.shift.players.values())
@@ -55,14 +55,20 @@ def check(monkey):
         "a key is out of reach"
     )
     check_no_read_has_moved_into_view(monkey)
+    assert all(seat.stack % table.smallest_chip == 0 for seat in view.seats)
     if deal := table.deal:
+        assert all(chips % deal.terms.stakes.chip == 0 for chips in deal.betting.paid.values())
+        assert all(chips % deal.terms.stakes.chip == 0 for chips in deal.betting.stacks.values())
+        assert not deal.terms.level or not any(
+            deal.terms.stakes.small_change(n) for n in deal.opening.values()
+        )
         shown = list(deal.public().values())
         assert len(shown) == len(set(shown)), "a card is in two places"
         compared = [s.street for s in deal.evidence.signs if s.sign == "compared"]
         assert len(compared) == len(set(compared)), "a street was compared twice"
     if view.step.kind == "payout":
         paid = sum(share.amount for pot in view.pots for share in pot.shares)
-        assert paid + view.rake == sum(deal.betting.paid.values())
+        assert paid + view.rake + view.drop == sum(deal.betting.paid.values())
         assert all(len(share.cards) in (0, 5, 10) for pot in view.pots for share in pot.shares)
 
 
@@ -122,10 +128,11 @@ def test_the_cash_entries_that_stand_add_up_to_the_books(seed):
     for _ in range(400):
         monkey.step()
     journal = monkey.journal
-    closed = [fact.closing.books for fact in journal if isinstance(fact, facts.ShiftClosed)]
+    closings = facts.ShiftClosed, facts.TableCleared
+    closed = [fact.closing.books for fact in journal if isinstance(fact, closings)]
     entered = [fact for fact in journal if isinstance(fact, facts.Cash)]
     undone = [cash for fact in journal if isinstance(fact, facts.Undone) for cash in fact.cash]
-    for kind in "buy_in", "cash_out", "correction", "time_charge":
+    for kind in "buy_in", "cash_out", "correction", "time_charge", "race":
         total = sum(cash.amount for cash in entered if cash.kind == kind)
         total -= sum(cash.amount for cash in undone if cash.kind == kind)
         books = [*closed, monkey.table.shift.books]

@@ -1,0 +1,74 @@
+"""What each game took, and how each tournament finished."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from controller.reports.sections import Cell, Money, Named, Section
+from controller.rules.games import GAMES, GameCode
+from controller.table import facts
+from controller.table.records import Finish, HandRecord
+
+
+class _Game(NamedTuple):
+    name: str  # on the menu
+    game: GameCode
+    small_bet: int
+    big_bet: int
+    unit: str
+
+
+@dataclass
+class _Tournament:
+    name: str
+    when: str | None = None  # of its last place, if that was within the report's span
+    finishes: tuple[Finish, ...] = ()
+
+
+class Games:
+    def __init__(self) -> None:
+        self._hands: Counter[_Game] = Counter()
+        self._rake: Counter[_Game] = Counter()
+        self._drop: Counter[_Game] = Counter()
+        self._tournaments: list[_Tournament] = []
+
+    def hand(self, hand: HandRecord) -> None:
+        terms, stakes = hand.terms, hand.terms.stakes
+        game = _Game(terms.name, terms.game, stakes.small_bet, stakes.big_bet, terms.unit)
+        self._hands[game] += 1
+        self._rake[game] += hand.rake
+        self._drop[game] += hand.drop
+
+    def follow(self, fact: facts.Fact, when: str | None) -> None:
+        match fact:
+            case facts.GameOpened(terms) if terms.level:
+                self._tournaments.append(_Tournament(terms.name))
+            case facts.TableStarted(terms=terms) if terms.level and not self._tournaments:
+                self._tournaments.append(_Tournament(terms.name))  # a new journal took it over
+            case facts.PlayersPlaced(finishes) if self._tournaments:
+                last = self._tournaments[-1]
+                last.when, last.finishes = when or last.when, finishes
+
+    def sections(self) -> list[Section]:
+        games: list[tuple[Cell, ...]] = []
+        for game, hands in self._hands.items():
+            amounts = game.small_bet, game.big_bet, self._rake[game], self._drop[game]
+            small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
+            named = Named(game.game, GAMES[game.game].name.template)
+            games.append((game.name, named, small, big, hands, rake, drop))
+        places: list[tuple[Cell, ...]] = [
+            (each.when, each.name, finish.place, finish.name, finish.seat)
+            for each in self._tournaments
+            for finish in (each.finishes if each.when else ())
+        ]
+        columns = "Name", "Game", "Small bet", "Big bet", "Hands", "Rake", "Drop"
+        return [
+            Section("games", "Games", columns, games),
+            Section(
+                "places",
+                "Tournament places",
+                ("When", "Tournament", "Place", "Player", "Seat"),
+                places,
+                log=True,
+            ),
+        ]

@@ -1,0 +1,119 @@
+"""The menu of games: choosing one, and telling the table of a change."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from controller.rules.words import Refusal, Words, say
+from controller.table import facts
+from controller.table.commands.base import Command, Key, Stamp, floor_key
+from controller.table.facts import Fact
+from controller.table.records import Books, Clock, Closing, Shift
+from controller.table.state import Table
+from controller.table.terms import Spread, Terms
+from controller.table.view import Ask, Option, Step
+
+
+def news_step(shift: Shift, first: tuple[Words, ...]) -> Step:
+    """`first` is what is left to do of the last hand."""
+    terms, stakes = shift.terms, shift.terms.stakes
+    limits = say("{small:money} / {big:money}", small=stakes.small_bet, big=stakes.big_bet)
+    if terms.level:
+        limits = say("Level {n}: {limits}", n=terms.level, limits=limits)
+    forced = say(
+        "Ante {ante:money}, bring-in {least:money}", ante=stakes.ante, least=stakes.bring_in
+    )
+    if shift.news == "game":
+        details = say("{one}. {other}", one=limits, other=forced), terms.rules.reminder
+        return Step("new_game", say("New game: {game}", game=terms.rules.name), (*first, *details))
+    words = limits if terms.level else say("New stakes: {limits}", limits=limits)
+    return Step("new_game", words, (*first, forced))
+
+
+def menu_keys(shift: Shift) -> Iterator[Key]:
+    if len(shift.menu) > 1 or shift.tournament_over:
+        yield _choose_key(tuple(spread.terms.name for spread in shift.menu))
+
+
+@lru_cache(maxsize=4)
+def _choose_key(names: tuple[str, ...]) -> Key:
+    options = tuple(Option(name, say("{name}", name=name)) for name in names)
+    ask = Ask("game", "choice", say("Which game?"), options)
+    return floor_key("choose_game", say("Change the game"), ChooseGame, ask)._replace(signed=True)
+
+
+def misfit(table: Table, terms: Terms) -> Words | None:
+    """Why the chips on the table cannot go on into a new game on these terms."""
+    shift = table.shift
+    if not shift.players or shift.tournament_over:
+        return None
+    if shift.tournament:
+        return say("The tournament is not over: end it first")
+    if terms.unit != shift.terms.unit:
+        return say("That game has other chips: cash every player out first")
+    chip = terms.smallest_chip
+    if table.deal and table.deal.terms.smallest_chip % chip:
+        return say("The hand in play has smaller chips")
+    for seat, player in shift.players.items():
+        if (player.stack + player.bought) % chip:
+            return say(
+                "Seat {seat} has {amount:money}, and that game has no chip under {chip:money}",
+                seat=seat,
+                amount=player.stack,
+                chip=chip,
+            )
+    return None
+
+
+def clear_for(table: Table, terms: Terms, by: str) -> Iterator[Fact]:
+    """No books mix two kinds of chip, or two tournaments."""
+    shift = table.shift
+    other_chips = shift.tournament or terms.unit != shift.terms.unit
+    if other_chips and (shift.tournament or shift.closed or shift.books != Books()):
+        yield facts.UndoLimited()
+        yield facts.DecksVerified(shift.verified)  # a checkpoint holds no half-verified deck
+        yield facts.TableCleared(Closing(shift.books, shift.on_table, by))
+        yield facts.Checkpoint(table.shift)
+
+
+def open_game(spread: Spread) -> facts.GameOpened:
+    clock = Clock(1, 60 * spread.levels[0].minutes) if spread.levels else None
+    return facts.GameOpened(spread.terms, clock)
+
+
+def restart(table: Table, menu: tuple[Spread, ...]) -> tuple[Spread, bool]:
+    """The game that a start under these settings leads to, and whether it is the one in play."""
+    shift = table.shift
+    level = shift.tournament.clock.level if shift.tournament else 0
+    for spread in menu:
+        same_kind = bool(spread.levels) == bool(level) and level <= len(spread.levels)
+        if spread.terms.name == shift.terms.name and same_kind:
+            return spread, True
+    return menu[0], False
+
+
+class ChooseGame(Command):
+    game: str
+    stamp: Stamp
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        shift = table.shift
+        spread = next(spread for spread in shift.menu if spread.terms.name == self.game)
+        if spread is shift.spread and not shift.tournament_over:
+            raise Refusal(say("That game is being played already"), about="game")
+        if reason := misfit(table, spread.terms):
+            raise Refusal(reason, about="game")
+        yield facts.UndoLimited()
+        yield from clear_for(table, spread.terms, self.stamp.by or "")
+        yield open_game(spread)
+        yield facts.GameChanged(spread.terms, "game")
+        if shift.time_due and not spread.terms.time_charge:
+            yield facts.TimeChargeDue(False)
+
+
+class Announce(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.ChangeAnnounced()
+
+
+# It is not on Next, which a dealer presses after every hand without looking.
+ANNOUNCE_KEY = Key("announce", "choice", say("Announced"), Announce)

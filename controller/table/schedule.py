@@ -1,0 +1,124 @@
+"""What the next hand is dealt on, by the rotation and the tournament's clock, and who has finished.
+
+It is all worked out anew from the table as it stands, so an undo or an amendment needs no care.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from controller.rules.games import GameCode
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.records import Clock, Finish, Shift, Tournament
+from controller.table.state import Table
+from controller.table.terms import Level, Spread, Terms
+
+MARK = 10  # seconds between the clock's entries in the journal: the most that a power cut adds
+
+
+def follow(table: Table) -> Iterator[Fact]:
+    """Between hands."""
+    if not table.shift.menu:
+        return
+    if tournament := table.shift.tournament:
+        if (finishes := _finishes(table.shift, tournament)) != tournament.finishes:
+            yield facts.PlayersPlaced(finishes)
+        if table.shift.tournament_over:
+            return
+    if (terms := terms_due(table.shift.spread, table.shift)) != table.shift.terms:
+        yield change_to(terms, table.shift)
+    if tournament and tournament.chip != terms.stakes.chip and not to_race(table.shift):
+        yield facts.ChipChanged(terms.stakes.chip)
+
+
+def terms_due(spread: Spread, shift: Shift) -> Terms:
+    terms = replace(spread.terms, game=game_at(spread, shift.played))
+    if shift.tournament:
+        level = shift.tournament.clock.level
+        return replace(terms, level=level, stakes=spread.levels[level - 1].stakes)
+    return terms
+
+
+def change_to(terms: Terms, shift: Shift) -> facts.GameChanged:
+    same_game = (terms.game, terms.name) == (shift.terms.game, shift.terms.name)
+    return facts.GameChanged(terms, "stakes" if same_game and shift.news != "game" else "game")
+
+
+def game_at(spread: Spread, played: int) -> GameCode:
+    if not spread.rotation:
+        return spread.terms.game
+    return spread.rotation[played // spread.hands % len(spread.rotation)]
+
+
+def hands_left(spread: Spread, played: int) -> int:
+    """Of this game in a rotation, with the hand in play."""
+    return spread.hands - played % spread.hands
+
+
+def ticking(shift: Shift) -> Clock | None:
+    """The clock, if it is running and has time to count. The last level goes on at 0:00."""
+    if not shift.tournament or shift.tournament_over:
+        return None
+    clock = shift.tournament.clock
+    more = clock.left or clock.on_break or clock.level < len(shift.spread.levels)
+    return clock if clock.running and more else None
+
+
+def after(clock: Clock, seconds: int, levels: tuple[Level, ...]) -> Clock:
+    """The clock so many seconds on, or at the start of what comes next if its time runs out."""
+    if clock.left > seconds:
+        return clock._replace(left=clock.left - seconds)
+    if clock.on_break:
+        return clock._replace(left=60 * levels[clock.level - 1].minutes, on_break=False)
+    if clock.level == len(levels):
+        return clock._replace(left=0)
+    rest, coming = levels[clock.level - 1].break_minutes, levels[clock.level]
+    return Clock(clock.level + 1, 60 * (rest or coming.minutes), bool(rest), clock.running)
+
+
+def to_race(shift: Shift) -> list[int]:
+    """The seats whose stacks are still to be keyed, now that the smallest chips leave play."""
+    tournament, chip = shift.tournament, shift.terms.stakes.chip
+    if not tournament or tournament.chip % chip == 0:
+        return []
+    return [
+        seat
+        for seat, player in shift.players.items()
+        if player.stack and (player.number not in tournament.raced or player.stack % chip)
+    ]
+
+
+def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
+    """A player who is out keeps the seat until the next deal, and until then can come back."""
+    playing = {seat: player for seat, player in shift.players.items() if player.stack}
+    still_in = {player.number for player in playing.values()}
+    out = {f.player: f for f in tournament.finishes if f.hand and f.player not in still_in}
+    for seat, player in shift.players.items():
+        if not player.stack and player.number not in out:
+            hand, chips = _went_out(shift, player.number)
+            out[player.number] = Finish(0, player.number, player.name, seat, hand, chips)
+    finishes, ahead = list(out.values()), len(playing)
+    if tournament.ended or (out and len(playing) == 1):
+        finishes += [
+            Finish(0, p.number, p.name, seat, None, p.stack) for seat, p in playing.items()
+        ]
+        ahead = 0
+
+    def lasted(finish: Finish) -> tuple[float, int]:
+        return finish.hand or inf, finish.chips
+
+    def placed(finish: Finish) -> Finish:
+        better = sum(lasted(other) > lasted(finish) for other in finishes)
+        return finish._replace(place=1 + ahead + better)
+
+    return tuple(sorted(map(placed, finishes)))
+
+
+def _went_out(shift: Shift, player: int) -> tuple[int, int]:
+    """The hand, and the chips that the player began it with."""
+    last = shift.last
+    for seat in last.seats if last else ():
+        if last and seat.player == player and not seat.closing:
+            return last.number, last.began_with(seat)
+    return shift.hands + 1, 0  # taken out by the floor: after one hand, and before the next
