@@ -52,6 +52,7 @@ class _Moment(NamedTuple):
 
 
 _since = itemgetter(0)
+_CHATTERS = 0.03  # seconds: a quicker pull has no room for the bounces at its ends
 _OUT, _IN, _OUT_AND_IN = (0.0, 0.5, 1.0), (1.0, 0.5, 0.0), (0.0, 0.5, 0.0)
 
 
@@ -65,6 +66,8 @@ class SimShoe:
         self.busy_until = -inf  # when the last move ends
         # Told when the beam will change, and whether that begins a move.
         self.on_edge: Callable[[float, bool], None] = lambda at, begins: None
+        # Told, ahead of time, whether something is in the beam from each moment on.
+        self.on_beam: Callable[[float, bool], None] | None = None
         self._clock = clock
         self._random = random.Random(seed)
         self._seed = seed
@@ -73,9 +76,7 @@ class SimShoe:
     # What the devices see.
 
     def beam_broken(self) -> bool:
-        if self.faults and self.faults & {"beam-dead", "beam-stuck"}:
-            return "beam-stuck" in self.faults
-        return self._at(self._clock.now()).broken
+        return beam_seems_broken(self._at(self._clock.now()).broken, self.faults)
 
     def in_field(self, at: float) -> Cards:
         """The tags that would answer the antenna at a moment."""
@@ -203,7 +204,7 @@ class SimShoe:
         moments = [
             _Moment(start + part * seconds, beam, _tagged(c), None, move) for part, c in fields
         ]
-        if beam and "beam-chatter" in self.faults:
+        if beam and "beam-chatter" in self.faults and seconds >= _CHATTERS:
             first, last = moments[0], moments[-1]
             moments[1:1] = [
                 first._replace(since=start + 0.002, broken=False),
@@ -233,12 +234,21 @@ class SimShoe:
     def _rest(self, since: float) -> None:
         self._moments.append(_Moment(since, False, _tagged(self._resting()), self._front(), None))
         self.busy_until = since
+        if self.on_beam:
+            self.on_beam(since, False)
 
     def _add(self, moments: list[_Moment]) -> None:
         # A new list, so that a device's thread never sees one that is half trimmed.
         old = self._moments
         keep = max(bisect_right(old, self._clock.now() - 1, key=_since), 1)
         self._moments = [old[keep - 1]._replace(since=-inf), *old[keep:], *moments]
+        if self.on_beam:
+            for moment in moments:
+                self.on_beam(moment.since, moment.broken)
+
+
+def beam_seems_broken(broken: bool, faults: set[str]) -> bool:
+    return "beam-stuck" in faults or (broken and "beam-dead" not in faults)
 
 
 def _tagged(cards: Sequence[SimCard]) -> Cards:
