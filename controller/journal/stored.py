@@ -178,3 +178,4 @@ class Shift(Model):
     played: int = 0
     news: str | None = None
     tournament: Tournament | None = None
+    pushed: bool = False

@@ -89,7 +89,7 @@ def _with_tournament(view: View, table: Table, tournament: Tournament) -> View:
 def _just_paid(view: View, shift: Shift) -> View:
     """The last payout stays up while the dealer pushes the pots."""
     last = shift.last
-    if last is None or (view.step.kind == "race" and shift.contest.raced):
+    if last is None or shift.pushed:
         return view
     game = last.terms.rules
     now = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}  # players may have moved

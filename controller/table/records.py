@@ -149,6 +149,7 @@ class Shift:
     played: int = 0  # hands since this game was chosen from it, void ones apart
     news: News | None = None  # a change that the dealer has still to announce
     tournament: Tournament | None = None
+    pushed: bool = False  # the last hand's chips must have moved, since a stack was raced after it
 
     @property
     def spread(self) -> Spread:

@@ -58,7 +58,7 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
     if not deal:
         yield from games.menu_keys(shift)
     if shift.tournament:
-        yield from tournament.floor_keys(table)
+        yield from tournament.floor_keys(table, step)
     if not deal and not shift.closed:
         yield floor_key("close", say("Close the shift"), CloseShift)._replace(
             signed=True, incident=None

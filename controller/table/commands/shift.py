@@ -80,7 +80,7 @@ def between_step(table: Table) -> Step:
 
 def chips_to_move(shift: Shift) -> tuple[Words, ...]:
     """Every chip that must move before the next hand."""
-    last, steps = shift.last, []
+    last, steps = None if shift.pushed else shift.last, []
     if last and last.void:
         steps.append(say("The hand is void: give every chip back"))
     elif last and all(shift.seat_of(seat.player) for seat in paid_seats(last)):

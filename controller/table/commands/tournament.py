@@ -47,8 +47,8 @@ def interval_step(shift: Shift, first: tuple[Words, ...]) -> Step | None:
     if seats := schedule.to_race(shift):
         seat, chip = seats[0], shift.terms.stakes.chip
         race = say("Race off the chips under {chip:money}. Nobody is raced out", chip=chip)
-        details = (race,) if shift.contest.raced else (*first, race)
-        return Step("race", say("Seat {seat}: the stack after the race", seat=seat), details, seat)
+        words = say("Seat {seat}: the stack after the race", seat=seat)
+        return Step("race", words, (*first, race), seat)
     if shift.tournament and shift.tournament.clock.on_break:
         return Step("break", say("Break"), first)
     return None
@@ -86,7 +86,7 @@ def entry_keys(table: Table) -> Iterator[Key]:
         yield late if shift.played or table.deal else key
 
 
-def floor_keys(table: Table) -> Iterator[Key]:
+def floor_keys(table: Table, step: Step) -> Iterator[Key]:
     shift, clock = table.shift, table.shift.contest.clock
     if shift.tournament_over:
         return
@@ -97,7 +97,7 @@ def floor_keys(table: Table) -> Iterator[Key]:
     yield floor_key("set_clock", say("Set the clock"), SetClock, _LEVEL, _MINUTES)
     if table.deal:
         return
-    if clock.on_break:
+    if step.kind == "break":
         yield floor_key("end_break", say("End the break"), EndBreak)._replace(where="choice")
     if playing := [seat for seat, player in shift.players.items() if player.stack]:
         label = say("Take a player out")

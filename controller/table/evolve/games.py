@@ -24,6 +24,7 @@ def entered(shift: Shift, fact: facts.Fact) -> Shift | None:
             tournament = replace(shift.contest, clock=clock)
         case facts.StackRaced(player):
             tournament = replace(shift.contest, raced=(*shift.contest.raced, player))
+            shift = replace(shift, pushed=True)
         case facts.ChipChanged(chip):
             tournament = replace(shift.contest, chip=chip, raced=())
         case facts.PlayersPlaced(finishes):

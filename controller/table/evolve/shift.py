@@ -157,7 +157,7 @@ def _end(table: Table, record: HandRecord) -> None:
     )
     counts = not record.void and record.terms.name == shift.terms.name
     played = shift.played + 1 if counts else shift.played
-    _change(table, players=players, books=books, last=record, played=played)
+    _change(table, players=players, books=books, last=record, played=played, pushed=False)
     table.deal = None
 
 
