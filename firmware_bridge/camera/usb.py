@@ -5,6 +5,7 @@ from collections import deque
 from statistics import fmean, median
 
 import cv2
+import numpy as np
 
 from firmware_bridge.camera import v4l2
 from firmware_bridge.camera.images import Array
@@ -21,6 +22,8 @@ _FORMAT = (
 _RATE = 60  # asked for; the kernel takes the nearest that the camera has
 _TRIAL_FRAMES = 8  # a new setting shows within so many
 _TRIAL_SECONDS = 0.6  # but a crawling camera must not hang the table
+_FOLLOWS = 1.35  # four times the shutter gives more than this much light, on any tone curve
+_BLACK, _WHITE = 40, 180  # of 255; beyond these the light has too little room to follow
 _WAITED = 0.001  # seconds; a frame that is already in the queue comes sooner
 _TIMED = 16  # how many of the latest frames give the rate
 
@@ -58,13 +61,13 @@ class UsbCamera:
         device.set(cv2.CAP_PROP_FPS, max(_RATE, self.needs.rate))
         device.set_control(v4l2.EXPOSURE_AUTO_PRIORITY, 0)
         self._nominal = device.get(cv2.CAP_PROP_FPS)
-        self._taken = None
         self.read()  # some cameras forget an exposure that was set before they streamed
         if self.needs.shutter_ms:
             finding = self._set_shutter(self.needs.shutter_ms)
             self._shutter_fault = self.needs.shutter_fault(finding) if finding else None
         elif not device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.APERTURE_PRIORITY):
             device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.AUTO)
+        self._taken = None
         self._intervals.clear()
         self._watch()
 
@@ -75,10 +78,11 @@ class UsbCamera:
         frame = self._device.retrieve()
         checksum = zlib.crc32(frame[::3].tobytes())
         self.repeated, self._checksum = checksum == self._checksum, checksum
-        if not self.repeated:  # some cameras keep up their rate by sending each frame twice
+        if not waited:
+            self._taken = None  # we were late, and the frames lost meanwhile are not the camera's
+        elif not self.repeated:  # some cameras keep up their rate by sending each frame twice
             before, self._taken = self._taken, self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            # If the frame had to wait for us, the time since the last is ours and not the camera's.
-            if waited and before is not None and self._taken > before:
+            if before is not None and self._taken > before:
                 self._intervals.append(self._taken - before)
         return frame
 
@@ -96,29 +100,30 @@ class UsbCamera:
         taken = device.get(cv2.CAP_PROP_EXPOSURE)  # the kernel clamps it, and says nothing
         if taken > 1.5 * units:
             return f"has no shutter shorter than {taken / v4l2.EXPOSURE_UNITS_A_MS:g} ms"
-        return None if self._obeys(units) else "takes a shutter time and ignores it"
+        # Passing cards can mimic one trial, so a camera that has failed must pass several.
+        trials = 4 if self._shutter_fault else 1
+        obeys = all(self._obeys(units) for _ in range(trials))
+        return None if obeys else "takes a shutter time and ignores it"
 
     def _obeys(self, units: int) -> bool:
         """Whether the picture's light follows the shutter. A setting reads back even if not."""
-        other = 4 * units if units <= 50 else units // 4  # no shutter outlasts a frame
+        # No shutter outlasts a frame, so a long one is tried against a shorter.
+        other, power = (4 * units, 1) if units <= 50 else (units // 4, -1)
         before = self._watch()[-1]
         self._device.set(cv2.CAP_PROP_EXPOSURE, other)
         during = self._watch()
         self._device.set(cv2.CAP_PROP_EXPOSURE, units)
         after = self._watch()
-        if not 8 < during[-1] < 245 and not 8 < before < 245:
-            return True  # all black or all white, which tells nothing and is read as no card
+        if max(before, *during) < _BLACK or min(before, *during) > _WHITE:
+            return True  # that tells nothing, and no card is read in such a picture
         # Any one frame will do, since a camera's own gain may soon make up the difference.
-        return _strays(during, before) and _strays(after, during[-1])
+        went = any((light / before) ** power > _FOLLOWS for light in during)
+        return went and any((during[-1] / light) ** power > _FOLLOWS for light in after)
 
     def _watch(self) -> list[float]:
-        """The light, from 0 to 255, in each of the next few frames."""
+        """The light of the ground, which a card alters least, in each of the next few frames."""
         lights: list[float] = []
         end = self._clock.now() + _TRIAL_SECONDS
         while len(lights) < _TRIAL_FRAMES and (not lights or self._clock.now() < end):
-            lights.append(float(self.read()[::8, ::8].mean()))
+            lights.append(1 + float(np.percentile(self.read()[::8, ::8], 25)))
         return lights
-
-
-def _strays(lights: list[float], was: float) -> bool:
-    return max(lights) > 1.2 * was or min(lights) < was / 1.2

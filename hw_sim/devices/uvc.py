@@ -17,6 +17,7 @@ _UNIT = 0.0001  # of the shutter, in seconds
 _WELL_EXPOSED = 0.003  # the shutter under a light of 1
 _MOST_GAIN = 2.5
 _SLOWEST = 4  # in dim light, the frame time is stretched up to so many times
+_AWAY = 0.1
 _DELAY = 2  # frames that are already under way when a control changes
 
 
@@ -81,10 +82,11 @@ class SimUvc:
         period = self._period()
         spacing = 1 / self._nominal if webcam.doubles else period
         following = (math.floor(self._arrived / spacing + 1e-3) + 1) * spacing
-        # A frame waits in the queue for a reader that is a little late. One that has been away
-        # for longer gets the next, since the simulation leaves out the looks at a still scene.
-        if following < now - spacing:
-            following = (math.floor(now / spacing + 1e-3) + 1) * spacing
+        # A reader that is late finds a frame in the queue. One that has been away for long waits
+        # for the next, as if it had made the looks that the simulation leaves out.
+        if following < now:
+            away = now - following > _AWAY
+            following = (math.floor(now / spacing + 1e-3) + away) * spacing
         self._clock.sleep(max(0, following - now))
         taken = (math.floor(following / period + 1e-3) - webcam.lag) * period
         self._arrived, self.fresh, self.taken = following, taken != self.taken, taken
