@@ -2,6 +2,7 @@
 
 import io
 import os
+import select
 import signal
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from firmware_bridge.errors import DoorcardError
+from firmware_bridge.errors import BadInput, DoorcardError
 
 DEFAULT_DATA = Path.home() / ".local/share/doorcard"
 SOAK_MARK = "soak.txt"  # in a data folder whose staff are simulated, and their PINs public
@@ -35,6 +36,20 @@ def group(summary: str) -> typer.Typer:
     return typer.Typer(
         help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
+
+
+def check_out(path: Path | None, suffix: str) -> None:
+    """The ending is insisted on so that a slip cannot write over the journal or the settings."""
+    if path and (path.suffix.lower() != suffix or path.is_dir()):
+        raise BadInput(f"{path} will not do: name a file that ends in {suffix}.")
+    if path and not path.parent.is_dir():
+        raise BadInput(f"There is no folder {path.parent}.")
+
+
+def entered() -> bool:
+    """Whether Enter has been pressed at the terminal. It does not wait."""
+    waiting = sys.stdin.isatty() and select.select([sys.stdin], [], [], 0)[0]
+    return bool(waiting and sys.stdin.readline())
 
 
 def launch(app: typer.Typer) -> None:

@@ -1,7 +1,5 @@
 """Decks of RFID cards."""
 
-import select
-import sys
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
@@ -9,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, entered, group
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.faces import parse_face
 
@@ -88,7 +86,7 @@ def _show_cards(enrolment: "Enrolment", settings: "Settings", data: Path) -> Non
         typer.echo("Empty the shoe, and hold each card alone at its mouth.")
         typer.echo("Enter or Undo goes back one card. Ctrl-C stops, and saves nothing.\n")
         _ask_for(enrolment)
-        for complaint in learn(enrolment, keeper, devices.CLOCK, lambda: _undo(panel) or _enter()):
+        for complaint in learn(enrolment, keeper, devices.CLOCK, lambda: _undo(panel) or entered()):
             if panel:
                 panel.sound("refused" if complaint else "notice")
             if complaint:
@@ -108,8 +106,3 @@ def _undo(panel: "Panel | None") -> bool:
 
     signals = panel.tick() if panel else []
     return any(isinstance(signal, Push) and signal.button == "undo" for signal in signals)
-
-
-def _enter() -> bool:
-    waiting = sys.stdin.isatty() and select.select([sys.stdin], [], [], 0)[0]
-    return bool(waiting and sys.stdin.readline())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, Json, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group
 from controller.cli.staff import check_owner, read_pin, refusals
 from firmware_bridge.errors import BadInput
 
@@ -54,14 +54,6 @@ def _checking() -> Iterator[None]:
     except Damaged as damage:
         typer.echo(damage, err=True)
         raise typer.Exit(1) from None
-
-
-def _check_out(path: Path | None, suffix: str) -> None:
-    """The ending is insisted on so that a slip cannot write over the journal or the settings."""
-    if path and (path.suffix.lower() != suffix or path.is_dir()):
-        raise BadInput(f"{path} will not do: name a file that ends in {suffix}.")
-    if path and not path.parent.is_dir():
-        raise BadInput(f"There is no folder {path.parent}.")
 
 
 def _now(data: Path) -> int:
@@ -162,7 +154,7 @@ def export(
 
     from controller.reports.export import export
 
-    _check_out(out, ".phhs")
+    check_out(out, ".phhs")
     with _reading() as progress:
         played, others = export(data, out, progress)
     if as_json:
@@ -193,8 +185,8 @@ def report(
     from controller.reports.page import page
     from controller.reports.report import report
 
-    _check_out(csv, ".csv")
-    _check_out(html, ".html")
+    check_out(csv, ".csv")
+    check_out(html, ".html")
     with _reading() as progress:
         span = times.span(since, until, _now(data))
         sections = report(data, span, progress)

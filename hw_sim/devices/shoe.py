@@ -52,6 +52,7 @@ class _Moment(NamedTuple):
 
 
 _since = itemgetter(0)
+_FADE = 0.02  # seconds for which a weak tag is heard or not
 _CHATTERS = 0.03  # seconds: a quicker pull has no room for the bounces at its ends
 _OUT, _IN, _OUT_AND_IN = (0.0, 0.5, 1.0), (1.0, 0.5, 0.0), (0.0, 0.5, 0.0)
 
@@ -62,6 +63,7 @@ class SimShoe:
         self.layout = layout
         self.pull_seconds = 0.08  # the beam is broken so long, and a tag passes in 3/4 of it
         self.gap = 0.25  # the least time between moves
+        self.weakness = 0.0  # the share of the time for which a tag in the field does not answer
         self.faults: set[str] = set()
         self.busy_until = -inf  # when the last move ends
         # Told when the beam will change, and whether that begins a move.
@@ -81,6 +83,8 @@ class SimShoe:
     def in_field(self, at: float) -> Cards:
         """The tags that would answer the antenna at a moment."""
         moment = self._at(at)
+        if self.weakness and random.Random(f"{self._seed} {at // _FADE}").random() < self.weakness:
+            return ()
         if self.faults and "flickering-tag" in self.faults and moment.move is None:
             # In each 0.3 s, a resting tag is silent for up to half of the time.
             period, phase = divmod(at, 0.3)
