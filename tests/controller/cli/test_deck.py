@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from controller.cli.deck import _enter
+from controller.cli.common import entered
 from controller.journal.errors import InUse
 from controller.journal.store import Journal
 from controller.settings.shipped import SHIPPED_SETTINGS
@@ -155,7 +155,7 @@ def test_enter_at_a_terminal_goes_back_once(monkeypatch):
     keyboard, terminal = os.openpty()
     with os.fdopen(terminal) as stdin, os.fdopen(keyboard, "wb", buffering=0) as keys:
         monkeypatch.setattr("sys.stdin", stdin)
-        assert not _enter()
+        assert not entered()
         keys.write(b"\n")
         select.select([stdin], [], [], 5)
-        assert [_enter(), _enter()] == [True, False]
+        assert [entered(), entered()] == [True, False]
