@@ -1,0 +1,1 @@
+"""A room of tables on PostgreSQL: the way up from each table, and reading what arrived."""

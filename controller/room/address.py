@@ -1,0 +1,106 @@
+"""The address of a room's database, and the rule that any other machine is reached by verified TLS.
+
+libpq takes each setting from the URL, or else from a service file, or else from the environment.
+All three are gathered here and then given outright, so what is judged is what is used.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from ipaddress import ip_address
+from urllib.parse import quote, urlencode
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import Conninfo
+
+from controller.room.errors import RoomTrouble
+
+Options = dict[str, str]
+
+_WHERE = ("host", "hostaddr", "port")
+# Without these, a cable that is pulled would hold a connection for a quarter of an hour.
+_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "20000",
+}
+# GSS would be tried before TLS, and checks no certificate.
+_VERIFIED = {"sslmode": "verify-full", "gssencmode": "disable"}
+
+
+def options(url: str) -> Options:
+    given = _parsed(url)
+    with _service(given.get("service")):
+        found = {o.keyword.decode(): o.val.decode() for o in Conninfo.get_defaults() if o.val}
+    merged = found | given
+    chosen = {name: value for name, value in _PATIENCE.items() if name not in merged}
+    chosen |= given | {name: merged.get(name, "") for name in _WHERE}
+    if not is_local(chosen):
+        chosen |= _VERIFIED
+    return chosen | {"client_encoding": "UTF8", "fallback_application_name": "doorcard"}
+
+
+def is_local(chosen: Options) -> bool:
+    """Whether every host in it is a socket or a loopback address. No name but localhost is."""
+    hosts = f"{chosen['host']},{chosen['hostaddr']}".split(",")
+    return all(_is_this_machine(host) for host in hosts)
+
+
+def signing_in(chosen: Options, role: str, password: str) -> Options:
+    """The same database for another role, with nothing of this one's own."""
+    shared = (*_WHERE, "dbname", "sslmode", "sslrootcert")
+    kept = {name: chosen[name] for name in shared if chosen.get(name)}
+    return kept | {"user": role, "password": password}
+
+
+def as_url(chosen: Options) -> str:
+    rest = dict(chosen)
+    user, password, name = (quote(rest.pop(key), safe="") for key in ("user", "password", "dbname"))
+    where = ""
+    if not set(rest.get("host", "/")) & set("/@,") and "," not in rest.get("port", ""):
+        host = rest.pop("host")
+        where = f"[{host}]" if ":" in host else host
+        where += f":{rest.pop('port')}" if "port" in rest else ""
+    query = f"?{urlencode(rest, safe='/', quote_via=quote)}" if rest else ""
+    return f"postgresql://{user}:{password}@{where}/{name}{query}"
+
+
+def _parsed(url: str) -> Options:
+    # libpq's own complaint quotes the address. And if a password has an @ or a / in it, a part of
+    # that is taken for the host, the port or the database, which any later message would quote.
+    with suppress(psycopg.Error, UnicodeError):
+        given = {name: str(value) for name, value in conninfo_to_dict(url.strip()).items()}
+        ports = given.get("port", "").replace(",", "") or "0"
+        misread = "@" in given.get("host", "")[1:] + given.get("dbname", "") or not ports.isdigit()
+        if given and not misread:
+            return given
+    raise RoomTrouble(
+        "That is not a database's address. Write postgresql://USER:PASSWORD@HOST/DATABASE, with"
+        " %40 for an @ in the password and %2F for a /, or service=NAME."
+    )
+
+
+@contextmanager
+def _service(name: str | None) -> Iterator[None]:
+    """libpq tells what a service file holds only for the service that the environment names."""
+    before = os.environ.get("PGSERVICE")
+    if name is None or name == before:
+        yield
+        return
+    os.environ["PGSERVICE"] = name
+    try:
+        yield
+    finally:
+        del os.environ["PGSERVICE"]
+        os.environ.update({"PGSERVICE": before} if before else {})
+
+
+def _is_this_machine(host: str) -> bool:
+    if host in ("", "localhost") or host.startswith(("/", "@")):
+        return True
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return False

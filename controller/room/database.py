@@ -1,0 +1,107 @@
+"""Connecting to a room's database, and saying in one line why that failed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg import errors
+from psycopg.conninfo import make_conninfo
+
+from controller.room import address
+from controller.room.errors import RoomTrouble
+
+VERSION = 1  # of the schema
+
+Database = psycopg.Connection[tuple[Any, ...]]
+
+# libpq gives no code for a failure to connect, so its words are all that there is to go by.
+_REMEDIES = {
+    "root certificate file": "Name the certificate of the room's authority with sslrootcert.",
+    "certificate": "Check sslrootcert, the host's name and this machine's clock.",
+    "does not support SSL": "Any machine but this one is reached by TLS alone: turn it on there.",
+    "password": "Check the role and its password.",
+    "pg_hba.conf": "Let this role in from this machine, in the server's pg_hba.conf.",
+    "too many|slots are reserved": "Raise the server's max_connections.",
+    "service": "Check the service file that PGSERVICEFILE names.",
+    "": "Check the address, and that the server is running.",
+}
+
+
+@contextmanager
+def opened(url: str) -> Iterator[Database]:
+    """A room of this release's version. Each statement commits by itself."""
+    with connected(url) as db:
+        found = version(db)
+        if found != VERSION:
+            raise RoomTrouble(other_version(found))
+        yield db
+
+
+@contextmanager
+def connected(url: str) -> Iterator[Database]:
+    options = address.options(url)
+    try:
+        db = psycopg.connect(make_conninfo("", **options), autocommit=True)
+    except (psycopg.Error, UnicodeError) as error:
+        said = _one_line(error)
+        remedy = next(text for sign, text in _REMEDIES.items() if re.search(sign, said))
+        raise RoomTrouble(f"Cannot reach the room's database: {said}. {remedy}") from None
+    try:
+        with db:
+            yield db
+    except psycopg.Error as error:
+        raise RoomTrouble(_failure(error)) from None
+
+
+@contextmanager
+def snapshot(db: Database) -> Iterator[None]:
+    """The room as it is now, however the tables go on."""
+    with db.transaction():
+        db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def version(db: Database) -> int:
+    """Of its schema, or 0 if it has none."""
+    if not value(db, "SELECT count(*) FROM pg_catalog.pg_namespace WHERE nspname = 'doorcard'"):
+        return 0
+    return int(value(db, "SELECT version FROM doorcard.room"))
+
+
+def other_version(found: int) -> str:
+    if not found:
+        return "That database is not a room. Make it one with `doorcard room init`."
+    remedy = "Install a newer release here" if found > VERSION else "Run `doorcard room init`"
+    return f"The room's schema is version {found}, and this Doorcard needs {VERSION}. {remedy}."
+
+
+def value(db: Database, query: str, *values: object) -> Any:
+    """The first column of the first row, or None."""
+    row = db.execute(query, values or None).fetchone()
+    return row[0] if row else None
+
+
+def _failure(error: psycopg.Error) -> str:
+    said = error.diag.message_primary or _one_line(error)
+    match error:
+        case errors.RaiseException():
+            return f"The room refused: {said}"
+        case errors.DiskFull():
+            return f"The room's database is full: {said}. Free space on its server."
+        case errors.InsufficientPrivilege():
+            return (
+                f"This role may not do that: {said}. Only a table's role sends, only the office's"
+                " and the owner's read, and only the owner's sets up."
+            )
+        case errors.ReadOnlySqlTransaction():
+            return "This role or this server can only read. Check the address."
+        case psycopg.OperationalError():
+            return f"The room's database stopped answering: {said}."
+    return f"The room's database failed: {said}."
+
+
+def _one_line(error: Exception) -> str:
+    said = str(error).strip().partition("\n")[0].removeprefix("connection failed: ")
+    return " ".join(said.split()).rstrip(".")

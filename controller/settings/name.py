@@ -1,0 +1,14 @@
+"""A table's name, which is the same in its settings and in a room."""
+
+import unicodedata
+
+from firmware_bridge.errors import BadInput
+
+LONGEST = 40
+
+
+def table_name(written: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", written).split())
+    if not 0 < len(name) <= LONGEST or not name.isprintable():
+        raise BadInput(f'a table\'s name has 1 to {LONGEST} printable characters, such as "Stud 1"')
+    return name
