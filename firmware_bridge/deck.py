@@ -15,7 +15,7 @@ from firmware_bridge.faces import FACES
 VERSION = 1
 _LARGEST_FILE = 100_000
 _NAME = re.compile(r"\w[\w -]{0,30}\w|\w")
-_TAG = re.compile(r"(?:[0-9a-f]{2}){4,10}")
+TAG = re.compile(r"(?:[0-9a-f]{2}){4,10}")
 
 
 def check_name(name: str) -> str:
@@ -34,7 +34,7 @@ class Deck:
         check_name(self.name)
         if sorted(self.faces.values()) != sorted(FACES):
             raise BadInput(f"The deck {self.name} does not have each of the 52 cards once.")
-        if not all(_TAG.fullmatch(tag) for tag in self.faces):
+        if not all(TAG.fullmatch(tag) for tag in self.faces):
             raise BadInput(f"The deck {self.name} has a tag id that is not 4 to 10 bytes of hex.")
 
     def save(self, folder: Path) -> Path:
@@ -143,7 +143,7 @@ class Enrolment:
         """Learn the wanted face's tag. A refusal changes nothing."""
         if self.wanted is None:
             raise BadInput("Every card has been enrolled.")
-        if not _TAG.fullmatch(tag):
+        if not TAG.fullmatch(tag):
             raise BadInput("That is not one card's tag. Show the card again, alone.")
         if tag in self._tags or tag in self._kept:
             raise KnownTag("this", self.name)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Device = Literal["reader", "camera", "sensor", "buttons"]
+Device = Literal["reader", "camera", "sensor", "buttons", "lamps"]
 Trouble = Literal[
     "missing",  # unplugged, or never there
     "denied",  # no permission to open it
@@ -15,6 +15,7 @@ Trouble = Literal[
     "stuck",  # a beam that stays broken, or a button that stays down
     "blind",  # cards pass and it notices none
     "layout",  # the cards do not pass it as the `layout` setting says
+    "driver",  # its plug-in raised, hung, returned nonsense, or cannot work on this system
 ]
 
 

@@ -1,13 +1,16 @@
 """The table's devices, as the controller holds them."""
 
+import logging
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.lamps.kinds import LampDriver
+from firmware_bridge.lamps.seats import Lamp, SeatLamps
 from firmware_bridge.reader import Reader
 from firmware_bridge.repair import Keeper
 from firmware_bridge.shoe.shoe import Shoe
@@ -36,6 +39,7 @@ class Hardware:
         self,
         reader: Reader,
         panel: Panel,
+        lamps: LampDriver,
         clock: Clock,
         layout: Layout,
         emit: Callable[[Signal], None],
@@ -44,12 +48,15 @@ class Hardware:
         device: Device = "reader",
     ) -> None:
         self.panel = panel
+        self.lamps = SeatLamps(lamps, clock)
         self.shoe = Shoe(layout, clock.now(), agree)
         self.keeper = Keeper(reader, panel.power_reader, clock)
         self._clock = clock
         self._emit = emit
         self._device = device
         self._told: Health | None = None
+        self._told_of_lamps: Health | None = None
+        self._lamps_changed = threading.Event()
         self._lock = threading.RLock()
         self._stopping = threading.Event()
         self._beats: dict[threading.Thread, float] = {}
@@ -62,7 +69,7 @@ class Hardware:
 
     @property
     def alive(self) -> bool:
-        """Whether both threads are running, and neither hangs."""
+        """Whether the threads are running, and none hangs."""
         now = self._clock.now()
         beats = list(self._beats.items())
         return bool(beats) and all(t.is_alive() and now - beat < HUNG for t, beat in beats)
@@ -72,11 +79,17 @@ class Hardware:
         with self._lock:
             self.shoe.reload()
 
+    def show(self, lamps: Sequence[Lamp]) -> None:
+        """Once started, it leaves this to the lamps' own thread, and never waits for a driver."""
+        if self.lamps.want(lamps):
+            self._lamps_changed.set() if self._beats else self.step_lamps()
+
     def start(self) -> None:
         switch_threads_promptly()
         self.switch_on()
         self._stopping.clear()
-        for name, step in ("pins", self.step_pins), ("reader", self.step_reader):
+        steps = {"pins": self.step_pins, "reader": self.step_reader, "lamps": self._await_lamps}
+        for name, step in steps.items():
             thread = threading.Thread(target=self._loop, args=(step,), name=name, daemon=True)
             self._beats[thread] = self._clock.now()
             thread.start()
@@ -84,8 +97,10 @@ class Hardware:
     def stop(self) -> None:
         """End the threads, free the reader and darken the lamps."""
         self._stopping.set()
+        self._lamps_changed.set()
         for thread in list(self._beats):
             thread.join(HUNG)
+        self.lamps.close()
         self._beats.clear()
         self.keeper.close()
         self.panel.close()
@@ -96,7 +111,13 @@ class Hardware:
                 self._clock.sleep(pause)
             self._beats[threading.current_thread()] = self._clock.now()
 
-    # The steps that the threads loop over. Those named step_ return the pause before the next.
+    def _await_lamps(self) -> float:
+        self.step_lamps()
+        self._lamps_changed.wait(self.lamps.due - self._clock.now())
+        self._lamps_changed.clear()
+        return 0.0
+
+    # The steps that the threads loop over. A number returned is the pause before the next.
 
     def switch_on(self) -> None:
         self.panel.power_reader(True)
@@ -117,6 +138,17 @@ class Hardware:
             with self._lock:
                 for signal in signals:
                     self._emit(signal)
+
+    def step_lamps(self) -> None:
+        self.lamps.step()
+        fault, told = self.lamps.fault, self._told_of_lamps
+        trouble = fault.trouble if fault else None
+        if told is None or told.trouble != trouble:
+            self._told_of_lamps = Health("lamps", trouble)
+            if fault:  # unlike a reader's, its text cannot name a card
+                logging.getLogger("doorcard").warning("%s", fault)
+            with self._lock:
+                self._emit(self._told_of_lamps)
 
     def step_reader(self) -> float:
         keeper, shoe = self.keeper, self.shoe

@@ -4,36 +4,32 @@ import random
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.terms import AGREE
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.deck import Deck
-from firmware_bridge.errors import BadInput
-from firmware_bridge.faces import FACES
+from firmware_bridge.defaults import DEFAULT_LAMPS
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.hardware import REST, SAMPLE, SAMPLE_BUSY, Hardware
+from firmware_bridge.lamps.kinds import LampDriver, LampSettings, lamp_settings, make_lamps
 from firmware_bridge.reader import Reader
-from firmware_bridge.readers.acr122u import Acr122u
-from firmware_bridge.readers.kinds import DRIVERS, make_reader
-from firmware_bridge.readers.pipe import UsbPipe
+from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings, make_driver, reader_settings
+from firmware_bridge.readers.line import SerialLine
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
 from hw_sim.clock import SimClock
-from hw_sim.devices.acr122u import SimAcr122u, SimUsb
 from hw_sim.devices.chip import SerialChip
-from hw_sim.devices.cr95hf import SimCr95hf
 from hw_sim.devices.pins import SimPins
-from hw_sim.devices.pn532 import SimPn532
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import MemoryLine, PortServer
+from hw_sim.faults import Devices, Injector
+from hw_sim.twins import held_lamps, held_reader, lamps_twin, reader_twin, tagged_deck
 
-SERIAL_CHIPS: dict[str, type[SerialChip]] = {"pn532": SimPn532, "cr95hf": SimCr95hf}
-KINDS = (*SERIAL_CHIPS, "acr122u", "camera")
-SHOE_FAULTS = ("flickering-tag", "beam-dead", "beam-stuck", "beam-chatter")
 HOLD = 12  # samples of the pins for which a button is down, and then up
 
 
@@ -51,35 +47,43 @@ class SimHardware:
 
     def __init__(
         self,
-        kind: str,
+        shoe: str | ReaderSettings,
         emit: Callable[[Signal], None],
         *,
+        lamps: str | LampSettings = DEFAULT_LAMPS,
         layout: Layout = "pull",
         seed: int = 0,
         realtime: bool = False,
         setting: Layout | None = None,
         skip: bool = True,
+        tap: Callable[[Any], Any] = lambda transport: transport,
     ) -> None:
         """`layout` is how the shoe is built, and `setting` what its driver is told, if not that.
 
-        `skip` leaves out the looks that could only show the same as the last.
+        `skip` leaves out the looks that could only show the same as the last. `tap` is given each
+        transport of the reader, and returns what its driver is to have.
         """
-        if kind not in KINDS:
-            raise BadInput(f"There is no shoe named {kind}. Choose from {', '.join(KINDS)}.")
-        self.kind = kind
+        self.kind = kind = shoe if isinstance(shoe, str) else shoe.kind
+        if kind != "camera":
+            READER_KINDS.load(kind, also=("camera",))
         self.clock: Clock = RealClock() if realtime else SimClock()
         self.shoe = SimShoe(self.clock, layout, seed)
         self.pins = SimPins(Pins())
+        self.lamp_settings = lamp_settings(lamps)
+        self.lamps, self.lamp_wire = lamps_twin(self.lamp_settings, self.pins)
         self.decks = _decks(kind)
         self.running = False
         self._emit = emit
         self._setting = setting or layout
-        self._skip = skip
+        self._skip, self._tap = skip, tap
         self._random = random.Random(seed)
         self._cleanup = ExitStack()
         self._agree = AGREE if kind == "camera" else 1
-        self.device, self.new_reader = self._attach(seed)
-        self.faults = (*self.device.FAULTS, *SHOE_FAULTS)
+        self.device, self.new_reader = self._attach(shoe, seed)
+        self.injector = Injector(
+            Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
+        )
+        self.faults = self.injector.own
         self.pins.beam = self.shoe.beam_broken
         self.pins.on_reader_power = self.device.power
         self.shoe.on_edge = self._sample_at
@@ -87,7 +91,9 @@ class SimHardware:
         self._repeats = 0
         self.restart()
 
-    def _attach(self, seed: int) -> tuple[SimDevice, Callable[[], Reader]]:
+    def _attach(
+        self, shoe: str | ReaderSettings, seed: int
+    ) -> tuple[SimDevice, Callable[[], Reader]]:
         """The device, and what makes a driver for it."""
         kind, clock = self.kind, self.clock
         if kind == "camera":  # imported here, since OpenCV is slow to load
@@ -98,16 +104,27 @@ class SimHardware:
             camera = SimCamera(self.shoe, clock, seed)
             needs = Needs.of(self._setting)
             return camera, lambda: Camera(UsbCamera(camera, clock, needs), clock, sim_design())
-        if kind == "acr122u":
-            acr122u = SimAcr122u(self.shoe.in_field, seed)
-            bus = SimUsb(clock, acr122u)
-            return acr122u, lambda: Acr122u(UsbPipe(backend=bus), clock)
-        chip = SERIAL_CHIPS[kind](self.shoe.in_field, seed)
-        if isinstance(clock, SimClock):
-            return chip, lambda: DRIVERS[kind](MemoryLine(chip, clock), clock)
-        link = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "reader")
-        self._cleanup.callback(PortServer(chip, link=link).close)
-        return chip, lambda: make_reader(kind, str(link), clock)
+        settings = reader_settings(shoe)
+        chip = reader_twin(settings, self.shoe.in_field, seed)
+        transport: Callable[[], Any]
+        if not isinstance(chip, SerialChip):
+            transport = partial(chip.transport, clock)
+        elif isinstance(clock, SimClock):
+            transport = partial(MemoryLine, chip, clock)
+        else:
+            link = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "reader")
+            self._cleanup.callback(PortServer(chip, link=link).close)
+            transport = partial(SerialLine, str(link))
+
+        def make() -> Reader:
+            return make_driver(settings, self._tap(transport()), clock)
+
+        return chip, lambda: held_reader(kind, make, clock)
+
+    def new_lamps(self, panel: Panel) -> LampDriver:
+        settings, clock = self.lamp_settings, self.clock
+        make = partial(make_lamps, settings, panel.header, clock, self.lamp_wire)
+        return held_lamps(settings.kind, make, clock)
 
     def cards(self, deck_name: str) -> list[SimCard]:
         return [SimCard(face, tag, deck_name) for tag, face in self.decks[deck_name].faces.items()]
@@ -126,6 +143,7 @@ class SimHardware:
         self.hardware = Hardware(
             self.reader,
             panel,
+            self.new_lamps(panel),
             self.clock,
             self._setting,
             self._emit,
@@ -137,6 +155,7 @@ class SimHardware:
             self.hardware.start()
             return
         self.hardware.switch_on()
+        self.hardware.step_lamps()
         self._sample()
         self._look()
         self._look()
@@ -145,16 +164,13 @@ class SimHardware:
         self.stop()
         self._cleanup.close()
 
-    def inject(self, name: str) -> None:
-        if name not in self.faults:
-            raise BadInput(f"The {self.kind} shoe's faults are {', '.join(self.faults)}.")
-        (self.shoe if name in SHOE_FAULTS else self.device).faults.add(name)
+    def inject(self, name: str, **settings: object) -> None:
+        self.injector.start(name, **settings)
         self._disturb()
 
     def mend(self) -> None:
         """End every fault."""
-        self.shoe.faults.clear()
-        self.device.faults.clear()
+        self.injector.end_all()
         self._disturb()
 
     def push(self, button: Button, bouncing: bool = False) -> None:
@@ -189,7 +205,7 @@ class SimHardware:
         while self.running and self.hardware.still_since is None and not self.shoe.beam_broken():
             self.run(0.02)
 
-    # The two threads, on one: the reader's steps in turn, and the pins' whenever the reader waits.
+    # The threads, on one: the reader's steps in turn, and the pins' whenever the reader waits.
 
     def _advance(self, clock: SimClock, end: float) -> None:
         while self.running and clock.now() < end:
@@ -216,7 +232,7 @@ class SimHardware:
             return True
         if self.kind == "camera" and self.device.faults:  # only a run of frames shows its faults
             return True
-        if self.device.faults or self.shoe.faults:
+        if self.injector.active:
             return self.shoe.next_change(now - 0.5) < now + 0.5
         return False
 
@@ -251,13 +267,10 @@ class SimHardware:
     def _tick(self) -> None:
         if self.running:
             self.hardware.tick_panel()
+            self.hardware.step_lamps()
 
 
 def _decks(kind: str) -> dict[str, Deck]:
     """The same two decks for every seed, so that a table's records outlast a run."""
     chance = random.Random(kind)
-    maker = "e004" if kind == "cr95hf" else "04"
-    return {
-        name: Deck(name, {maker + chance.randbytes(6).hex(): face for face in FACES})
-        for name in ("blue", "red")
-    }
+    return {name: tagged_deck(kind, name, chance) for name in ("blue", "red")}

@@ -11,32 +11,34 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
+from controller.settings.tomlfile import faults_in
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import BadInput, DeviceFault, DoorcardError, Trouble
-from firmware_bridge.readers.kinds import DRIVERS
+from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings, make_driver, reader_settings
 from firmware_bridge.readers.line import Line
 from firmware_bridge.readers.pipe import Pipe
 from hw_sim.clock import SimClock
 from hw_sim.trace import traffic
-from hw_sim.trace.acr122u import Acr122uDecoder
-from hw_sim.trace.cr95hf import Cr95hfDecoder
-from hw_sim.trace.pn532 import Pn532Decoder
 from hw_sim.trace.taps import TappedReader, TappedTransport
+from hw_sim.twins import chip_class
 
 VERSION = 1
-DECODERS = {"pn532": Pn532Decoder, "cr95hf": Cr95hfDecoder, "acr122u": Acr122uDecoder}
 Outcome = list[str] | Trouble | None  # the tags of a look, a fault, or a good opening
 
 
 class Recorder(TappedReader):
     """A Reader: the usual driver on this transport, with all that passes written to a new file."""
 
-    def __init__(self, kind: str, transport: Line | Pipe, clock: Clock, path: Path) -> None:
+    def __init__(
+        self, reader: str | ReaderSettings, transport: Line | Pipe, clock: Clock, path: Path
+    ) -> None:
+        settings = reader_settings(reader)
         self._clock = clock
         self._start = clock.now()
         self._path = path
-        self._lines = [json.dumps({"version": VERSION, "reader": kind})]
-        super().__init__(DRIVERS[kind](TappedTransport(transport, self._keep), clock), self._keep)
+        self._lines = [json.dumps(_header(settings))]
+        driver = make_driver(settings, TappedTransport(transport, self._keep), clock)
+        super().__init__(driver, self._keep)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
 
     def _keep(self, what: str, value: object) -> None:
@@ -46,6 +48,13 @@ class Recorder(TappedReader):
             with self._path.open("a", encoding="utf-8") as file:
                 file.writelines(line + "\n" for line in self._lines)
             self._lines.clear()
+
+
+def _header(settings: ReaderSettings) -> dict[str, Any]:
+    """A plug-in's own settings go with it, since its driver may not say the same without them."""
+    keys = READER_KINDS.load(settings.kind).kind.settings.model_fields
+    own = settings.model_dump(mode="json", include=keys.keys() - ReaderSettings.model_fields.keys())
+    return {"version": VERSION, "reader": settings.kind} | ({"settings": own} if own else {})
 
 
 class Diverged(DoorcardError):
@@ -62,10 +71,10 @@ class Call:
 
 def play_back(path: Path) -> list[Call]:
     """Make the recorded calls on today's driver, giving it the recorded replies."""
-    kind, events = _load(path)
+    settings, events = _load(path)
     clock = SimClock()
     wire = _Playback(clock)
-    driver = DRIVERS[kind](wire, clock)
+    driver = make_driver(settings, wire, clock)
     calls, name, began = [], "", 0.0
     for at, what, value in events:
         if what in ("open", "look"):
@@ -84,8 +93,8 @@ def play_back(path: Path) -> list[Call]:
 
 def decoded(path: Path) -> list[traffic.Call]:
     """The recorded calls, each with its frames."""
-    kind, events = _load(path)
-    return traffic.calls_in(events, DECODERS[kind]())
+    settings, events = _load(path)
+    return traffic.calls_in(events, chip_class(settings.kind).DECODER())
 
 
 class _Playback:
@@ -127,7 +136,7 @@ class _Playback:
         return what, bytes.fromhex(value or "")
 
 
-def _load(path: Path) -> tuple[str, list[tuple[float, str, Any]]]:
+def _load(path: Path) -> tuple[ReaderSettings, list[tuple[float, str, Any]]]:
     try:
         header, *rows = map(json.loads, path.read_text(encoding="utf-8-sig").strip().splitlines())
         if header["version"] != VERSION:
@@ -142,8 +151,8 @@ def _load(path: Path) -> tuple[str, list[tuple[float, str, Any]]]:
                 bytes.fromhex(value)
             elif value is not None:
                 raise ValueError
-        if header["reader"] in DRIVERS:
-            return header["reader"], events
+        with faults_in(f"{path}: "):
+            return reader_settings(header["reader"], **header.get("settings", {})), events
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise BadInput(f"{path} is not a whole recording of a reader.")

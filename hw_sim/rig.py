@@ -23,6 +23,9 @@ from controller.table.commands.devices import Start
 from controller.table.facts import Fact
 from controller.table.terms import Spread, Terms
 from controller.table.view import Offer, Role, View
+from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
+from firmware_bridge.lamps.kinds import LampSettings
+from firmware_bridge.readers.kinds import ReaderSettings
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
 from hw_sim.devices.shoe import SimCard
@@ -83,10 +86,11 @@ class Rig:
 
     def __init__(
         self,
-        shoe: str = "pn532",
+        shoe: str | ReaderSettings = DEFAULT_READER,
         terms: Terms = TERMS,
         *,
         menu: tuple[Spread, ...] = (),
+        lamps: str | LampSettings = DEFAULT_LAMPS,
         data: Path | None = None,
         layout: Layout = "pull",
         setting: Layout | None = None,
@@ -105,7 +109,13 @@ class Rig:
         with self._cleanup:
             self.data = data or Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
             self.sim = SimHardware(
-                shoe, self._emit, layout=layout, setting=setting, seed=seed, realtime=realtime
+                shoe,
+                self._emit,
+                lamps=lamps,
+                layout=layout,
+                setting=setting,
+                seed=seed,
+                realtime=realtime,
             )
             self._cleanup.callback(self.sim.close)
             self.shoe, self.clock = self.sim.shoe, self.sim.clock
@@ -173,11 +183,11 @@ class Rig:
                 deck.save(self.data / "decks")
         return TaggedDecks(self.data / "decks")
 
-    def inject(self, fault: str) -> None:
+    def inject(self, fault: str, **settings: object) -> None:
         if fault in PI_FAULTS:
             self.pi_faults.add(fault)
         else:
-            self.sim.inject(fault)
+            self.sim.inject(fault, **settings)
 
     def mend(self) -> None:
         self.pi_faults.clear()

@@ -3,6 +3,7 @@
 from controller.cli import camera, deck, init, journal, selftest, staff
 from controller.cli.check import check
 from controller.cli.common import group, launch
+from controller.cli.plugins import plugins
 from controller.cli.run import run
 
 app = group("Run a live table of Seven Card Stud Hi-Lo.")
@@ -10,6 +11,7 @@ app.command()(run)
 app.command()(check)
 app.command()(init.init)
 app.command()(init.deploy_files)
+app.command()(plugins)
 app.command()(selftest.selftest)
 app.command(hidden=True)(selftest.lamps_off)
 app.add_typer(deck.app, name="deck")

@@ -1,5 +1,6 @@
 """Testing the devices."""
 
+from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -45,5 +46,9 @@ def lamps_off(config: Config = None, data: Data = DEFAULT_DATA) -> None:
     from controller.setup import devices
 
     settings = table_settings(config, data)
-    with Journal(data):
-        devices.new_panel(settings).close()
+    with (
+        Journal(data),
+        closing(devices.new_panel(settings)) as panel,
+        closing(devices.new_lamps(settings, panel)) as lamps,
+    ):
+        lamps.open()

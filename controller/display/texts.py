@@ -89,12 +89,12 @@ def fault(device: Device, trouble: Trouble) -> Words:
         "camera": say("Camera"),
         "sensor": say("Draw sensor"),
         "buttons": say("Table buttons"),
+        "lamps": say("Seat lamps"),
     }
-    meanwhile = (
-        say("Use the screen or the keypad meanwhile.")
-        if device == "buttons"
-        else say("Key the cards meanwhile.")
-    )
+    meanwhile = {
+        "buttons": say("Use the screen or the keypad meanwhile."),
+        "lamps": say("Go by the screen meanwhile."),
+    }.get(device, say("Key the cards meanwhile."))
     return say(
         "{device}: {remedy} {meanwhile}",
         device=names[device],
@@ -105,6 +105,8 @@ def fault(device: Device, trouble: Trouble) -> Words:
 
 def _remedy(device: Device, trouble: Trouble) -> Words:
     match device, trouble:
+        case _, "driver":
+            return say("its software has failed. Call the technician.")
         case _, "missing":
             return say("not connected. Check its cable.")
         case _, "denied":

@@ -27,6 +27,7 @@ _DEVICES: dict[Device, Words] = {
     "sensor": say("Draw sensor"),
     "camera": say("Camera"),
     "buttons": say("Table buttons"),
+    "lamps": say("Seat lamps"),
 }
 
 

@@ -7,7 +7,8 @@ colour alone.
 from functools import cache
 
 from controller.table.view import SeatState, View
-from firmware_bridge.gpio.panel import Lamp, Sound
+from firmware_bridge.gpio.panel import Sound
+from firmware_bridge.lamps.seats import Lamp
 
 _ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query", "race")
 _ALARMS = ("floor", "frozen", "halted")

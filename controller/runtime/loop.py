@@ -64,7 +64,7 @@ class Controller:
         self._pace, self._timers, self._people = Pace(), Timers(), staff.people
         self._ended: Future[Words | None] = Future()
         recorder.start()
-        self._presenter = Presenter(self._compose(), first_prompt, hardware.panel, clock)
+        self._presenter = Presenter(self._compose(), first_prompt, hardware, clock)
 
     # From any thread
 

@@ -8,7 +8,7 @@ from controller.runtime import lights
 from controller.runtime.keys import Showing
 from controller.table.view import Step, View
 from firmware_bridge.clock import Clock
-from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.hardware import Hardware
 
 log = logging.getLogger("doorcard")
 
@@ -16,12 +16,12 @@ Watcher = tuple[Callable[[View], None], Callable[[Words], None]]
 
 
 class Presenter:
-    def __init__(self, first: Showing, prompt: int, panel: Panel, clock: Clock) -> None:
+    def __init__(self, first: Showing, prompt: int, hardware: Hardware, clock: Clock) -> None:
         self.showing = first._replace(view=first.view._replace(prompt=prompt))
         self.prompt_at = clock.now()  # since when this prompt has been showing
         self.watchers: list[Watcher] = []
-        self._panel, self._clock = panel, clock
-        panel.show(lights.lamps(first.view))
+        self._hardware, self._clock = hardware, clock
+        hardware.show(lights.lamps(first.view))
 
     def show(self, showing: Showing, answered: bool) -> None:
         old = self.showing.view
@@ -35,9 +35,9 @@ class Presenter:
             self.prompt_at = self._clock.now()
         elif new == old:
             return
-        self._panel.show(lights.lamps(new))
+        self._hardware.show(lights.lamps(new))
         if sound := lights.sound(old, new):
-            self._panel.sound(sound)
+            self._hardware.panel.sound(sound)
         log.debug("hand %d: %s", new.hand, new.step.kind)
         for shown, _ in self.watchers:
             shown(new)
@@ -45,7 +45,7 @@ class Presenter:
     def refuse(self, words: Words, *, tell_pages: bool = False) -> None:
         """A page hears of its own refusal in the answer, but not of one at the table's buttons."""
         log.debug("refused: %s", words.template)
-        self._panel.sound("refused")
+        self._hardware.panel.sound("refused")
         for _, refused in self.watchers if tell_pages else ():
             refused(words)
 

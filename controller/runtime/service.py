@@ -26,6 +26,7 @@ from controller.table.commands.devices import Start
 from firmware_bridge.errors import BadInput, DoorcardError
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.hardware import Hardware
+from firmware_bridge.lamps.kinds import LampDriver
 from firmware_bridge.reader import Reader
 
 if TYPE_CHECKING:
@@ -43,11 +44,16 @@ class _Opened(NamedTuple):
 
 
 def run_table(
-    settings: Settings, data: Path, *, reader: Reader | None = None, panel: Panel | None = None
+    settings: Settings,
+    data: Path,
+    *,
+    reader: Reader | None = None,
+    panel: Panel | None = None,
+    lamps: LampDriver | None = None,
 ) -> None:
-    """Run on the real devices until told to stop. A test bench brings its own reader and panel."""
+    """Run on the real devices until told to stop. A test bench brings its own."""
     with (
-        _open_table(settings, data, reader=reader, panel=panel) as table,
+        _open_table(settings, data, reader=reader, panel=panel, lamps=lamps) as table,
         Screen(table.controller, table.port) as screen,
     ):
         print(f"The dealer's screen is at {screen.url}", flush=True)
@@ -84,6 +90,7 @@ def _open_table(
     *,
     reader: Reader | None = None,
     panel: Panel | None = None,
+    lamps: LampDriver | None = None,
     unattended: bool = False,
 ) -> Iterator[_Opened]:
     """Raises CannotStart, and then holds nothing and has recorded nothing."""
@@ -108,7 +115,13 @@ def _open_table(
             # A game can go on without its reader: the screen names the fault, and cards are keyed.
             need_reader = not (unattended or recorder.table.shift.players)
             hardware = devices.open_hardware(
-                settings, data, inbox.put, reader=reader, panel=panel, need_reader=need_reader
+                settings,
+                data,
+                inbox.put,
+                reader=reader,
+                panel=panel,
+                lamps=lamps,
+                need_reader=need_reader,
             )
             held.callback(hardware.stop)
             hardware.start()
@@ -137,13 +150,12 @@ def _staff_with_a_floor(data: Path) -> Staff:
 
 
 def _start(settings: Settings, decks: Decks) -> Start:
-    in_force = f"{settings.shoe} {settings.pins}"
     return Start(
         version("doorcard"),
         settings.terms,
         decks.names,
         settings.language,
-        in_force,
+        devices.described(settings),
         menu=settings.menu,
     )
 

@@ -16,7 +16,7 @@ log = logging.getLogger("doorcard")
 
 Report = Draw | Stray | Health | Noted
 
-_FAILING = ("mute", "garbled")  # a failing reader goes back and forth between these
+_FAILING = ("mute", "garbled", "driver")  # a failing reader goes back and forth between these
 
 
 class Signals:

@@ -1,6 +1,5 @@
 """The sections of table.toml, and what each value may be taken alone."""
 
-import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -18,6 +17,9 @@ from controller.settings.games_form import Games, MoneyForm, TableStakesForm
 from controller.settings.validation import AnyCase, Section
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.lamps.kinds import LampSettings
+from firmware_bridge.readers.kinds import ReaderSettings
+from firmware_bridge.settings import checked_path
 
 
 def _pin(number: int) -> int:
@@ -28,20 +30,8 @@ def _pin(number: int) -> int:
     return number
 
 
-def _usb_path(path: str) -> str:
-    if not re.fullmatch(r"[0-9]+-[0-9]+(\.[0-9]+)*", path):
-        raise ValueError('write its name in /sys/bus/usb/devices/, such as "1-1.2"')
-    return path
-
-
-def _path(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise ValueError("write a path, in quotes")
-    return value.strip()
-
-
 def _camera(value: object) -> str:
-    return f"/dev/video{value}" if str(value).isdecimal() else _path(value)
+    return f"/dev/video{value}" if str(value).isdecimal() else checked_path(value)
 
 
 Pin = Annotated[StrictInt, AfterValidator(_pin)]
@@ -52,17 +42,12 @@ class DecksForm(Section):
     verify: StrictBool = True
 
 
-class ShoeSettings(Section):
-    kind: Annotated[Literal["pn532", "acr122u", "cr95hf", "camera"], AnyCase] = "pn532"
-    layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
-    port: Annotated[str, BeforeValidator(_path)] = "/dev/ttyAMA0"
-    usb_path: Annotated[str, AfterValidator(_usb_path)] | None = None
-    camera: Annotated[Path, BeforeValidator(_camera)] = Path("/dev/video0")
-    design: Annotated[Path, BeforeValidator(_path)] | None = None
+class ShoeSettings(ReaderSettings):
+    """Its `kind` is a reader's name, or "camera"."""
 
-    @property
-    def serial(self) -> bool:
-        return self.kind in ("pn532", "cr95hf")
+    layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
+    camera: Annotated[Path, BeforeValidator(_camera)] = Path("/dev/video0")
+    design: Annotated[Path, BeforeValidator(checked_path)] | None = None
 
 
 class ScreenSettings(Section):
@@ -73,11 +58,16 @@ _pins: dict[str, Any] = {name: (Pin, number) for name, number in asdict(Pins()).
 PinsForm = create_model("PinsForm", __base__=Section, **_pins)
 
 
-def distinct_pins(section: Section) -> Pins:
+def distinct_pins(section: Section, lamps: LampSettings) -> Pins:
     users: dict[int, str] = {}
     for name, pin in section:
         if pin in users:
             raise BadInput(f"pins.{users[pin]} and pins.{name} are both {pin}; give each its own")
+        if pin in lamps.pins_taken:
+            raise BadInput(
+                f'pins.{name} cannot be {pin}, which the lamps "{lamps.kind}" take with their '
+                "port; choose another pin"
+            )
         users[pin] = name
     return Pins(**dict(section))
 
@@ -90,5 +80,6 @@ class Form(MoneyForm):
     house: dict[str, Any] = Field(default_factory=dict)
     decks: DecksForm = DecksForm()
     shoe: ShoeSettings = ShoeSettings()
+    lamps: LampSettings = LampSettings()
     screen: ScreenSettings = ScreenSettings()
     pins: PinsForm = PinsForm()  # type: ignore[valid-type]

@@ -8,11 +8,12 @@ from controller.rules.house import House
 from controller.settings.form import Form, Language, ScreenSettings, ShoeSettings, distinct_pins
 from controller.settings.games import cash_terms, menu_of
 from controller.settings.houses import amended, load_house
+from controller.settings.plugged import validated_with_plugins
 from controller.settings.tomlfile import faults_in, read_toml
-from controller.settings.validation import validated
 from controller.table.terms import Spread, Terms
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.lamps.kinds import LampSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,7 @@ class Settings:
     terms: Terms  # with a menu, those of its first game
     pins: Pins
     shoe: ShoeSettings
+    lamps: LampSettings
     screen: ScreenSettings
     language: Language
     menu: tuple[Spread, ...] = ()
@@ -36,10 +38,11 @@ def table_settings(config: Path | None, data: Path) -> Settings:
 def load_settings(path: Path) -> Settings:
     written = read_toml(path)
     with faults_in(f"{path}: "):
-        form = validated(Form, written)
+        form = validated_with_plugins(Form, written)
         terms, menu = _games(form, path.parent)
         shoe = _shoe(form.shoe, path.parent)
-        return Settings(terms, distinct_pins(form.pins), shoe, form.screen, form.language, menu)
+        pins = distinct_pins(form.pins, form.lamps)
+        return Settings(terms, pins, shoe, form.lamps, form.screen, form.language, menu)
 
 
 def _games(form: Form, folder: Path) -> tuple[Terms, tuple[Spread, ...]]:

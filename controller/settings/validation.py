@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from controller.files.toml import shown, shown_key
 from firmware_bridge.errors import BadInput
+from firmware_bridge.settings import AnyCase, Section
+
+__all__ = ["AnyCase", "Section", "validated"]
 
 MOST_FAULTS_TOLD = 10
 
@@ -22,13 +25,6 @@ _REMEDIES = {
     "model_type": "it is a section: write it as a line [{key}], with its settings below",
     "dict_type": "it is a section: write it as a line [{key}], with its settings below",
 }
-
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
 
 FormT = TypeVar("FormT", bound=Section)
 
@@ -53,6 +49,8 @@ def _explain(fault: ErrorDetails, form: type[Section], noun: str) -> str:
             return f"{name} is missing; add [{key}]"
         case "extra_forbidden":
             return f"{name} is not a {noun}; {_instead_of(key, sections, form)}"
+        case "value_error" if isinstance(fault["input"], dict) and not sections:
+            return f"{name}: {context['error']}"  # settings that do not go together
         case "literal_error":
             remedy = "write " + context["expected"].replace("'", '"')
         case kind:

@@ -1,6 +1,7 @@
 """The real devices that the settings describe. There is no falling back to a simulation."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from controller.settings.table import Settings
@@ -12,8 +13,9 @@ from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.board import open_panel
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.hardware import Hardware
+from firmware_bridge.lamps.kinds import LAMP_KINDS, LampDriver, guarded_lamps
 from firmware_bridge.reader import Reader
-from firmware_bridge.readers.kinds import make_reader
+from firmware_bridge.readers.kinds import READER_KINDS, guarded_reader
 from firmware_bridge.repair import Keeper
 from firmware_bridge.signals import Signal
 
@@ -28,17 +30,25 @@ def open_hardware(
     *,
     reader: Reader | None = None,
     panel: Panel | None = None,
+    lamps: LampDriver | None = None,
     need_reader: bool = True,
 ) -> Hardware:
     """The table's devices, ready to `start`. To keep hold of a camera, pass it as `reader`.
 
-    Without `need_reader`, a reader that does not answer is left for the screen to report and for
-    self-repair to find, so that a hand can go on by keying.
+    Without `need_reader`, a reader or lamps that fail are left for the screen to report and for
+    self-repair to find, so that a hand can go on.
     """
     shoe = settings.shoe
     reader = reader or new_reader(settings, data)
     panel = panel or new_panel(settings)
+    lamps = lamps or new_lamps(settings, panel)
     if need_reader:
+        try:
+            with closing(lamps):
+                lamps.open()
+        except DeviceFault:
+            panel.close()
+            raise
         try:
             first_look(reader, panel)
         except DeviceFault as fault:
@@ -48,19 +58,33 @@ def open_hardware(
         finally:
             reader.close()
     if shoe.kind == "camera":
-        return Hardware(reader, panel, CLOCK, shoe.layout, emit, agree=AGREE, device="camera")
-    return Hardware(reader, panel, CLOCK, shoe.layout, emit)
+        return Hardware(
+            reader, panel, lamps, CLOCK, shoe.layout, emit, agree=AGREE, device="camera"
+        )
+    return Hardware(reader, panel, lamps, CLOCK, shoe.layout, emit)
 
 
 def new_panel(settings: Settings) -> Panel:
     return open_panel(settings.pins, CLOCK)
 
 
+def new_lamps(settings: Settings, panel: Panel) -> LampDriver:
+    """The lamps' driver, not yet opened."""
+    return guarded_lamps(settings.lamps, panel.header, CLOCK)
+
+
+def described(settings: Settings) -> str:
+    """For the journal: each plug-in that is loaded, and the devices' settings."""
+    shoe, lamps = settings.shoe, settings.lamps
+    reader = "the camera" if shoe.kind == "camera" else READER_KINDS.load(shoe.kind)
+    return f"{reader}: {shoe}; {LAMP_KINDS.load(lamps.kind)}: {lamps}; {settings.pins}"
+
+
 def new_reader(settings: Settings, data: Path) -> Reader:
     """The shoe's driver, not yet opened. A camera has no design until one is enrolled."""
     shoe = settings.shoe
     if shoe.kind != "camera":
-        return make_reader(shoe.kind, shoe.port if shoe.serial else shoe.usb_path or "", CLOCK)
+        return guarded_reader(shoe, CLOCK)
 
     # OpenCV is slow to load, and an RFID table has no use for it.
     from firmware_bridge.camera.design import load_design

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -10,9 +11,12 @@ from controller.setup import devices
 from controller.setup.conflicts import conflicts
 from firmware_bridge.errors import DeviceFault, DoorcardError
 from firmware_bridge.gpio.buttons import BUTTONS, SETTLE
-from firmware_bridge.gpio.panel import LAMPS, Lamp, Panel
+from firmware_bridge.gpio.panel import Panel
+from firmware_bridge.lamps.kinds import LAMP_KINDS, LAMPS
+from firmware_bridge.lamps.seats import Lamp, SeatLamps
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers import CLASH
+from firmware_bridge.readers.kinds import READER_KINDS
 from firmware_bridge.repair import POWER_OFF
 from firmware_bridge.signals import Button, Push
 
@@ -28,12 +32,7 @@ LABELS: dict[Button, str] = {
     "undo": "Undo",
     "next": "Next",
 }
-_NO_CARD = {
-    "pn532": "A PN532 reads ISO 14443A tags, and not ISO 15693.",
-    "acr122u": "An ACR122U reads ISO 14443A tags, and not ISO 15693.",
-    "cr95hf": "This shoe reads ISO 15693 tags, and not ISO 14443A.",
-    "camera": "Check the light and the focus, and that this deck's design is enrolled.",
-}
+_NO_FACE = "Check the light and the focus, and that this deck's design is enrolled."
 
 
 class Finding(NamedTuple):
@@ -54,6 +53,9 @@ class Selftest:
         self._settings = settings
         self._data = data
         self._shoe = settings.shoe
+        self._kind = (
+            None if self._shoe.kind == "camera" else READER_KINDS.load(self._shoe.kind).kind
+        )
         self._pins = settings.pins
         self._clock = devices.CLOCK
         self._person = person
@@ -86,7 +88,7 @@ class Selftest:
                 yield Finding(f"{part} answers")
                 if self._person:
                     yield Finding(f"{part} sees a card", self._card(reader, self._person))
-                if panel and self._shoe.serial:
+                if panel and self._kind and self._kind.switched:
                     yield Finding("reader's power switch", self._power(reader, panel))
         except DoorcardError as fault:
             yield Finding(f"{part} answers", str(fault))
@@ -107,8 +109,12 @@ class Selftest:
                 yield Finding(part, self._button(panel, self._person, button))
             else:
                 yield Finding(f"{part} is up")
+        with closing(SeatLamps(devices.new_lamps(self._settings, panel), self._clock)) as lamps:
+            lamps.step()
+            yield Finding("lamps' port", str(lamps.fault) if lamps.fault else None)
+            if self._person and not lamps.fault:
+                yield Finding("lamps", self._lamps(lamps, self._person))
         if self._person:
-            yield Finding("lamps", self._lamps(panel, self._person))
             yield Finding("buzzer", self._buzzer(panel, self._person))
 
     def _card(self, reader: Reader, person: Person) -> str | None:
@@ -121,7 +127,8 @@ class Selftest:
             return None
         if reader.look():
             return "It sees several cards. Keep the rest of the deck out of its reach."
-        return f"It sees no card. Hold it closer, away from metal. {_NO_CARD[self._shoe.kind]}"
+        advice = self._kind.reads if self._kind else _NO_FACE
+        return f"It sees no card. Hold it closer, away from metal. {advice}".strip()
 
     def _power(self, reader: Reader, panel: Panel) -> str | None:
         panel.power_reader(False)
@@ -173,22 +180,27 @@ class Selftest:
             return f"It came as {others[0]}. Its wire belongs on GPIO {pin}, and on no other."
         return None
 
-    def _lamps(self, panel: Panel, person: Person) -> str | None:
+    def _lamps(self, lamps: SeatLamps, person: Person) -> str | None:
+        def show(wanted: list[Lamp], seconds: float) -> None:
+            lamps.want(wanted)
+            lamps.step()
+            self._clock.sleep(seconds)
+
         person.tell("Watch the lamps: each lights alone, three to a seat, from seat 1 to seat 8.")
-        self._wait(panel, 2)
+        self._clock.sleep(2)
         for lamp in range(LAMPS):
-            panel.show([Lamp.ON if n == lamp else Lamp.OFF for n in range(LAMPS)])
-            self._wait(panel, LAMP_TIME)
-        panel.show([Lamp.ON] * LAMPS)
-        good = person.confirm("Did they light in that order, and are all lit now?")
-        panel.show([Lamp.OFF] * LAMPS)
-        pins = self._pins
-        remedy = (
-            f"If none lit, check 5 V and OE (GPIO {pins.lamp_enable}); if at random, data, clock "
-            f"and latch (GPIO {pins.lamp_data}, {pins.lamp_clock}, {pins.lamp_latch}); if only the "
-            "first 8 or 16, the link to the next chip. A single dark LED may be reversed."
-        )
-        return None if good else remedy
+            show([Lamp.ON if n == lamp else Lamp.OFF for n in range(LAMPS)], LAMP_TIME)
+            if lamps.fault:
+                return str(lamps.fault)
+        show([Lamp.ON] * LAMPS, 0)
+        if lamps.fault:
+            return str(lamps.fault)
+        if person.confirm("Did they light in that order, and are all lit now?"):
+            return None
+        remedy = LAMP_KINDS.load(self._settings.lamps.kind).kind.remedy
+        for name, pin in asdict(self._pins).items():
+            remedy = remedy.replace(f"{{{name}}}", str(pin))
+        return remedy
 
     def _buzzer(self, panel: Panel, person: Person) -> str | None:
         panel.sound("alarm")

@@ -1,14 +1,15 @@
 """The panel on a real Pi, through whichever package provides RPi.GPIO."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
 
 from firmware_bridge.clock import Clock
-from firmware_bridge.errors import DeviceFault, Trouble
+from firmware_bridge.errors import Device, DeviceFault, Trouble
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Gpio, Pins
 
@@ -41,13 +42,20 @@ _REMEDIES: dict[str, tuple[Trouble, str]] = {
 
 
 def open_panel(pins: Pins, clock: Clock) -> Panel:
-    try:
+    with pin_faults("buttons"):
         return Panel(_import_gpio(), pins, clock)
+
+
+@contextmanager
+def pin_faults(device: Device) -> Iterator[None]:
+    """Give the remedy for whatever goes wrong in setting pins up."""
+    try:
+        yield
     except Exception as error:  # lgpio's errors have no narrower base
         for said, (trouble, remedy) in _REMEDIES.items():
             if said in str(error):
-                raise DeviceFault("buttons", trouble, remedy) from None
-        raise DeviceFault("buttons", "missing", f"The pins cannot be set up: {error}") from None
+                raise DeviceFault(device, trouble, remedy) from None
+        raise DeviceFault(device, "missing", f"The pins cannot be set up: {error}") from None
 
 
 def _import_gpio() -> Gpio:

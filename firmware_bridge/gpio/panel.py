@@ -1,23 +1,15 @@
-"""Everything on the Pi's pins: seat lamps, buzzer, buttons, the beam and the reader's power."""
+"""The Pi's pins, less the lamps': the buzzer, the buttons, the beam and the reader's power."""
 
 import math
 import threading
-from collections.abc import Sequence
-from dataclasses import astuple
-from enum import Enum
 from itertools import accumulate
 from typing import Literal
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.gpio.buttons import BUTTONS, Buttons
-from firmware_bridge.gpio.pins import Gpio, Pins
+from firmware_bridge.gpio.pins import Gpio, Header, Pins
 from firmware_bridge.signals import Button, Signal
 
-__all__ = ["LAMPS", "Lamp", "Panel", "Pins", "Sound"]
-
-LAMPS = 24  # three a seat, from seat 1
-BEAT = 0.2  # seconds. Every beat latches afresh, which also undoes a shock of static.
-BAR = 6  # beats
 SCAN = 0.0039  # seconds between looks at the buttons: every second tick
 
 Sound = Literal["refused", "alarm", "notice"]
@@ -29,30 +21,16 @@ SOUNDS: dict[Sound, tuple[float, ...]] = {
 }
 
 
-class Lamp(tuple[int, ...], Enum):
-    """Each is one bar. All lamps keep one time, so none can flash faster."""
-
-    OFF = (0, 0, 0, 0, 0, 0)
-    ON = (1, 1, 1, 1, 1, 1)
-    SLOW = (1, 1, 1, 1, 0, 0)
-    FAST = (1, 0, 1, 0, 1, 0)  # two and a half flashes a second
-
-
-_BLINKS = (Lamp.SLOW, Lamp.FAST)
-
-
 class Panel:
     """Any thread may call any method. Once closed, it leaves the pins alone."""
 
     def __init__(self, gpio: Gpio, pins: Pins, clock: Clock) -> None:
+        self.header = Header(gpio, pins)
         self._gpio = gpio
         self._pins = pins
         self._clock = clock
         self._lock = threading.Lock()
         self._closed = False
-        self._lamps = (Lamp.OFF,) * LAMPS
-        self._lit = [0] * LAMPS
-        self._beat = 0
         self._next_scan = -math.inf
         self._sound: Sound | None = None
         self._toggles: list[float] = []  # when the buzzer is to change, latest first
@@ -60,14 +38,10 @@ class Panel:
 
         gpio.setwarnings(False)  # a killed run leaves its pins set up
         gpio.setmode(gpio.BCM)
-        gpio.setup(pins.lamp_enable, gpio.OUT, initial=1)  # the registers wake holding noise
-        for pin in (pins.lamp_data, pins.lamp_clock, pins.lamp_latch, pins.buzzer):
-            gpio.setup(pin, gpio.OUT, initial=0)
+        gpio.setup(pins.buzzer, gpio.OUT, initial=0)
         gpio.setup(pins.reader_power, gpio.OUT, initial=1)
         for pin in (pins.beam, *self._button_pins):
             gpio.setup(pin, gpio.IN, pull_up_down=gpio.PUD_UP)
-        self._latch()
-        gpio.output(pins.lamp_enable, 0)
         self._buttons = Buttons(self._button_levels(), clock.now())
 
     def beam_broken(self) -> bool:
@@ -83,18 +57,6 @@ class Panel:
         with self._lock:
             if not self._closed:
                 self._gpio.output(self._pins.reader_power, on)
-
-    def show(self, lamps: Sequence[Lamp]) -> None:
-        if len(lamps) != LAMPS:
-            raise ValueError(f"there are {LAMPS} lamps, not {len(lamps)}")
-        with self._lock:
-            if not self._closed and tuple(lamps) != self._lamps:
-                for i, (old, new) in enumerate(zip(self._lamps, lamps, strict=True)):
-                    # From one blink to the other it waits for the beat, or it would add a flash.
-                    if new is not old and not (old in _BLINKS and new in _BLINKS):
-                        self._lit[i] = new[self._beat]
-                self._lamps = tuple(lamps)
-                self._latch()
 
     def sound(self, name: Sound) -> None:
         """Start a sound. It cuts short any other but an alarm."""
@@ -115,10 +77,6 @@ class Panel:
         with self._lock:
             if self._closed:
                 return []
-            if (beat := int(now / BEAT) % BAR) != self._beat:
-                self._beat = beat
-                self._lit = [lamp[beat] for lamp in self._lamps]
-                self._latch()
             while self._toggles and now >= self._toggles[-1]:
                 self._toggles.pop()
                 self._gpio.output(self._pins.buzzer, len(self._toggles) % 2)
@@ -129,24 +87,10 @@ class Panel:
             if self._closed:
                 return
             self._closed = True
-            self._gpio.output(self._pins.lamp_enable, 1)
-            self._gpio.output(self._pins.buzzer, 0)
-            self._gpio.output(self._pins.reader_power, 0)
-            self._lit = [0] * LAMPS
-            self._latch()  # dark even if the enable line floats
-            self._gpio.cleanup(astuple(self._pins))
+            pins = self._pins
+            self._gpio.output(pins.buzzer, 0)
+            self._gpio.output(pins.reader_power, 0)
+            self._gpio.cleanup([pins.buzzer, pins.reader_power, pins.beam, *self._button_pins])
 
     def _button_levels(self) -> list[int]:
         return list(map(self._gpio.input, self._button_pins))
-
-    def _latch(self) -> None:
-        output, data, clock = self._gpio.output, self._pins.lamp_data, self._pins.lamp_clock
-        level = None
-        for lit in reversed(self._lit):  # the first bit in goes furthest down the chain
-            if lit != level:
-                level = lit
-                output(data, level)
-            output(clock, 1)
-            output(clock, 0)
-        output(self._pins.lamp_latch, 1)
-        output(self._pins.lamp_latch, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +49,10 @@ class Gpio(Protocol):
     def output(self, pin: int, level: int, /) -> None: ...
 
     def cleanup(self, pins: Sequence[int], /) -> None: ...
+
+
+class Header(NamedTuple):
+    """The Pi's pins, numbered by BCM already, and what is wired to each."""
+
+    gpio: Gpio
+    pins: Pins

@@ -1,12 +1,15 @@
 """The ACR122U on USB, for ISO 14443A cards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.readers import acr122u_codec as codec
 from firmware_bridge.readers import pn532_codec as chip
 from firmware_bridge.readers.faults import garbled, mute
-from firmware_bridge.readers.pipe import Pipe
+from firmware_bridge.readers.kinds import ReaderKind
+from firmware_bridge.readers.pipe import Pipe, UsbPipe
+from firmware_bridge.system import text_of
 
 TIMEOUT = 0.2
 FIRST_TIMEOUT = 1.3  # its first reply can take a second
@@ -79,3 +82,27 @@ class Acr122u:
             if reply.sequence == self._sequence and reply.final:  # any other is an old one
                 return reply.data
         raise garbled() if heard else mute()
+
+
+def _conflicts(root: Path) -> Iterator[str]:
+    if any(root.glob("sys/bus/usb/drivers/pn533_usb/*:*")):
+        yield (
+            "The kernel's pn533_usb holds the reader. Run `sudo modprobe -r pn533_usb`; "
+            "install.sh in the folder `doorcard deploy-files` keeps it out for good."
+        )
+    if any(text_of(name).strip() == "pcscd" for name in root.glob("proc/[0-9]*/comm")):
+        yield (
+            "pcscd is running, and claims card readers. Stop it with "
+            "`sudo systemctl mask --now pcscd.socket pcscd.service`."
+        )
+
+
+KIND = ReaderKind(
+    driver=lambda pipe, clock, settings: Acr122u(pipe, clock),
+    twin="hw_sim.devices.acr122u:SimAcr122u",
+    transport=lambda settings: UsbPipe(settings.usb_path or ""),
+    address="usb_path",
+    switched=False,
+    reads="An ACR122U reads ISO 14443A tags, and not ISO 15693.",
+    conflicts=_conflicts,
+)

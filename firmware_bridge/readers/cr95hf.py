@@ -6,6 +6,7 @@ from firmware_bridge.clock import Clock
 from firmware_bridge.readers import CLASH
 from firmware_bridge.readers import cr95hf_codec as codec
 from firmware_bridge.readers.faults import garbled, mute
+from firmware_bridge.readers.kinds import ReaderKind
 from firmware_bridge.readers.line import Line
 
 BYTE_TIME = 11 / 57600
@@ -102,3 +103,10 @@ class Cr95hf:
             if codec.whole(data):
                 return data
         raise garbled() if data else mute()
+
+
+KIND = ReaderKind(
+    driver=lambda line, clock, settings: Cr95hf(line, clock),
+    twin="hw_sim.devices.cr95hf:SimCr95hf",
+    reads="This shoe reads ISO 15693 tags, and not ISO 14443A.",
+)

@@ -1,31 +1,126 @@
-"""The readers, by their names in the settings."""
+"""The kinds of RFID reader. Each is a plug-in, ours too, in the entry points `doorcard.readers`."""
 
-from collections.abc import Callable
-from typing import Any
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from firmware_bridge.clock import Clock
+from firmware_bridge.deck import TAG
+from firmware_bridge.defaults import DEFAULT_READER
+from firmware_bridge.guard import TO_OPEN, TO_WORK, Guard, Nonsense, Worker
+from firmware_bridge.plugins import Plugins
 from firmware_bridge.reader import Reader
-from firmware_bridge.readers.acr122u import Acr122u
-from firmware_bridge.readers.cr95hf import Cr95hf
-from firmware_bridge.readers.line import Line, SerialLine
-from firmware_bridge.readers.pipe import Pipe, UsbPipe
-from firmware_bridge.readers.pn532 import Pn532
+from firmware_bridge.readers import CLASH
+from firmware_bridge.readers.line import SerialLine
+from firmware_bridge.settings import AnyCase, DevicePath, Section
 
-# Each takes its transport: a Line or, for the ACR122U, a Pipe.
-DRIVERS: dict[str, Callable[[Any, Clock], Reader]] = {
-    "pn532": Pn532,
-    "cr95hf": Cr95hf,
-    "acr122u": Acr122u,
-}
+MOST_TAGS = 200  # in one look: several whole decks
 
 
-def make_transport(kind: str, port: str) -> Line | Pipe:
-    """`port` is a serial port, or a USB path such as 1-1.2. A lone ACR122U needs none."""
-    if kind == "acr122u":
-        return UsbPipe("" if port.startswith("/") else port)
-    return SerialLine(port)
+def _usb_path(path: str) -> str:
+    if not re.fullmatch(r"[0-9]+-[0-9]+(\.[0-9]+)*", path):
+        raise ValueError('write its name in /sys/bus/usb/devices/, such as "1-1.2"')
+    return path
+
+
+class ReaderSettings(Section):
+    """What every reader has under [shoe]. A plug-in adds its own keys in a subclass."""
+
+    kind: Annotated[str, AnyCase] = DEFAULT_READER
+    port: DevicePath = "/dev/ttyAMA0"
+    usb_path: Annotated[str, AfterValidator(_usb_path)] | None = None
+
+
+def serial_port(settings: ReaderSettings) -> SerialLine:
+    return SerialLine(settings.port)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReaderKind:
+    """What a reader's entry point names."""
+
+    driver: Callable[[Any, Clock, Any], Reader]  # given its transport, a clock and its settings
+    twin: str  # "module:Class". By name, so that a live table never imports it
+    settings: type[ReaderSettings] = ReaderSettings
+    transport: Callable[[Any], Any] = serial_port  # given its settings
+    address: str = "port"  # the setting that says where it is plugged in
+    switched: bool = True  # whether its power comes through the switch on the pin reader_power
+    reads: str = ""  # a sentence on the tags that it reads, for when it sees no card
+    # A remedy for each thing on the system under this root that would hold the reader.
+    conflicts: Callable[[Path], Iterable[str]] = lambda root: ()
+
+    def __post_init__(self) -> None:
+        if not issubclass(self.settings, ReaderSettings):
+            raise TypeError("its settings are no subclass of ReaderSettings")
+
+    @property
+    def serial(self) -> bool:
+        return self.transport is serial_port
+
+
+READER_KINDS = Plugins("doorcard.readers", "reader", ReaderKind)
+
+
+class GuardedReader:
+    """A Reader that keeps its promises, whatever the driver that `make` gives may do."""
+
+    def __init__(
+        self, kind: str, make: Callable[[], Reader], worker: Callable[[], Worker] = Worker
+    ) -> None:
+        self._guard = Guard("reader", READER_KINDS.load(kind), make, worker)
+
+    def open(self) -> None:
+        self._guard.call(lambda driver: driver.open(), TO_OPEN)
+
+    def look(self) -> Sequence[str]:
+        return self._guard.call(lambda driver: checked_look(driver.look()), TO_WORK)
+
+    def close(self) -> None:
+        self._guard.close()
+
+
+def checked_look(seen: object) -> list[str]:
+    if not isinstance(seen, list | tuple) or len(seen) > MOST_TAGS:
+        raise Nonsense("returned no list of tag ids from look()")
+    if not all(type(tag) is str and (tag == CLASH or TAG.fullmatch(tag)) for tag in seen):
+        raise Nonsense("returned a tag id that is not 4 to 10 bytes of lower-case hex")
+    return list(seen)
+
+
+def reader_settings(reader: str | ReaderSettings, **values: object) -> ReaderSettings:
+    """A reader's name stands for its default settings, less these values."""
+    if isinstance(reader, ReaderSettings):
+        return reader
+    plugin = READER_KINDS.load(reader)
+    return plugin.settings(plugin.kind.settings, kind=reader, **values)
+
+
+def at_port(kind: str, port: str) -> ReaderSettings:
+    """`port` is a serial port, or a USB path such as 1-1.2. A lone USB reader needs none."""
+    address = "port" if port.startswith("/") else READER_KINDS.load(kind).kind.address
+    return reader_settings(kind, **({address: port} if port else {}))
+
+
+def make_transport(settings: ReaderSettings) -> Any:
+    return READER_KINDS.load(settings.kind).kind.transport(settings)
+
+
+def make_driver(reader: str | ReaderSettings, transport: Any, clock: Clock) -> Reader:
+    """The bare driver, not yet opened."""
+    settings = reader_settings(reader)
+    return READER_KINDS.load(settings.kind).kind.driver(transport, clock, settings)
+
+
+def guarded_reader(settings: ReaderSettings, clock: Clock) -> Reader:
+    """The reader as a live table holds it, not yet opened."""
+    return GuardedReader(
+        settings.kind, lambda: make_driver(settings, make_transport(settings), clock)
+    )
 
 
 def make_reader(kind: str, port: str, clock: Clock) -> Reader:
-    """A driver on real hardware, not yet opened."""
-    return DRIVERS[kind](make_transport(kind, port), clock)
+    return guarded_reader(at_port(kind, port), clock)

@@ -11,7 +11,7 @@ from typing import Protocol
 import serial
 from serial.tools import list_ports
 
-from firmware_bridge.errors import DeviceFault
+from firmware_bridge.errors import Device, DeviceFault
 
 # SerialException is an OSError, and termios.error is not.
 _UNPLUGGED = (OSError, termios.error)
@@ -32,8 +32,8 @@ class Line(Protocol):
 
 
 class SerialLine:
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, device: Device = "reader") -> None:
+        self._path, self._device = path, device
         self._port: serial.Serial | None = None
         self._adapter: tuple[object, ...] | None = None
 
@@ -100,9 +100,10 @@ class SerialLine:
         code = getattr(error, "errno", None)
         if code in (errno.EACCES, errno.EPERM):
             text = f"No permission to open {self._path}. Add this user to the dialout group."
-            return DeviceFault("reader", "denied", text)
+            return DeviceFault(self._device, "denied", text)
         if code in (errno.EBUSY, errno.EAGAIN):
             text = f"Another program holds {self._path}. Stop it: `fuser {self._path}` names it."
-            return DeviceFault("reader", "busy", text)
-        text = f"There is no reader at {self._path}. Check its cable, and the port in the settings."
-        return DeviceFault("reader", "missing", text)
+            return DeviceFault(self._device, "busy", text)
+        what = "reader" if self._device == "reader" else "device"
+        text = f"There is no {what} at {self._path}. Check its cable, and the port in the settings."
+        return DeviceFault(self._device, "missing", text)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from firmware_bridge.clock import Clock
 from firmware_bridge.readers import pn532_codec as codec
 from firmware_bridge.readers.faults import garbled, mute
+from firmware_bridge.readers.kinds import ReaderKind
 from firmware_bridge.readers.line import Line
 
 BAUD = 115200
@@ -78,3 +79,10 @@ class Pn532:
                     acknowledged, deadline = True, now() + TIMEOUT
                 body, data = codec.unframe(data)
         raise garbled() if any(data) else mute()
+
+
+KIND = ReaderKind(
+    driver=lambda line, clock, settings: Pn532(line, clock),
+    twin="hw_sim.devices.pn532:SimPn532",
+    reads="A PN532 reads ISO 14443A tags, and not ISO 15693.",
+)

@@ -7,14 +7,16 @@ from typing import Annotated
 
 import typer
 
-from hw_sim.cli.options import Shoe, ShoeOption
+from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
+from hw_sim.cli.options import LampsOption, ShoeOption
 
 
 def demo(
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1, or 0 for any free one.")
     ] = 8079,
-    shoe: ShoeOption = Shoe.pn532,
+    shoe: ShoeOption = DEFAULT_READER,
+    lamps: LampsOption = DEFAULT_LAMPS,
     autoplay: Annotated[
         bool, typer.Option("--autoplay", help="Let the simulated dealer play alone.")
     ] = False,
@@ -29,7 +31,7 @@ def demo(
         signal.signal(number, lambda *_: stop.set())
     seed = random.randrange(2**32)
     with (
-        Rig(shoe.value, seed=seed, realtime=True) as rig,
+        Rig(shoe, lamps=lamps, seed=seed, realtime=True) as rig,
         Room(rig, seed, autoplay) as room,
         DemoScreen(room, port) as screen,
     ):

@@ -3,7 +3,6 @@
 import re
 import signal
 from contextlib import ExitStack, suppress
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,34 +10,20 @@ import typer
 
 from firmware_bridge.errors import BadInput
 
-
-class Chip(StrEnum):
-    pn532 = "pn532"
-    cr95hf = "cr95hf"
-
-
-class Kind(StrEnum):
-    pn532 = "pn532"
-    cr95hf = "cr95hf"
-    acr122u = "acr122u"
+Kind = Annotated[
+    str, typer.Argument(parser=str.lower, help="A reader that `doorcard plugins` lists.")
+]
 
 
-_IDS = {
-    Chip.pn532: (r".{8}|.{14}|.{20}", "4, 7 or 10 bytes of hex, such as 04a1b2c3d4e580"),
-    Chip.cr95hf: (r"e0.{14}", "8 bytes of hex that start with e0, such as e004015012345678"),
-}
-
-
-def _tag_id(chip: Chip, typed: str) -> str:
+def _tag_id(chip: str, typed: str, shape: str, advice: str) -> str:
     tag = re.sub(r"^0x|[\s:-]", "", typed.lower())
-    shape, advice = _IDS[chip]
     if not (re.fullmatch(shape, tag) and re.fullmatch("[0-9a-f]+", tag)):
         raise BadInput(f"For the {chip}, --tag takes {advice}.")
     return tag
 
 
 def device(
-    chip: Annotated[Chip, typer.Argument(case_sensitive=False, help="The reader to simulate.")],
+    chip: Kind,
     tag: Annotated[
         list[str] | None,
         typer.Option(metavar="HEX", help="The id of a tag in its field. Repeat it for more."),
@@ -53,16 +38,17 @@ def device(
 
     from hw_sim.devices.shoe import SimCard
     from hw_sim.devices.wire import PortServer
-    from hw_sim.hardware import SERIAL_CHIPS
+    from hw_sim.twins import serial_twin
 
-    tags = dict.fromkeys(_tag_id(chip, typed) for typed in tag or ())
-    cards = [SimCard(None, tag_id) for tag_id in tags]
-    reader = SERIAL_CHIPS[chip](lambda at: cards)
+    cards: list[SimCard] = []
+    reader = serial_twin(chip, lambda at: cards)
+    tags = dict.fromkeys(_tag_id(chip, typed, *reader.TAG_IDS) for typed in tag or ())
+    cards += [SimCard(None, tag_id) for tag_id in tags]
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         fd = None
         if port is not None:
             try:
-                line = serial.Serial(port, reader.BAUD, stopbits=reader.STOP_BITS, exclusive=True)
+                line = serial.Serial(port, reader.baud, stopbits=reader.STOP_BITS, exclusive=True)
             except serial.SerialException:
                 advice = "Check its name, its permissions, and that no other program holds it."
                 raise BadInput(f"Cannot open {port} as a serial port. {advice}") from None
@@ -76,22 +62,23 @@ def device(
 
 
 def record(
-    reader: Annotated[Kind, typer.Argument(case_sensitive=False, help="The kind of reader.")],
+    reader: Kind,
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new file. It will name cards.")],
-    port: Annotated[str, typer.Option(help="Its serial port, or an ACR122U's USB path.")] = "",
+    port: Annotated[str, typer.Option(help="Its serial port, or its USB path.")] = "",
     seconds: Annotated[float, typer.Option(min=0, help="How long, unless stopped.")] = 60,
 ) -> None:
     """Poll a reader on a bench, and record its wire traffic."""
     from firmware_bridge.clock import RealClock
     from firmware_bridge.hardware import REST
-    from firmware_bridge.readers.kinds import make_transport
+    from firmware_bridge.readers.kinds import READER_KINDS, at_port, make_transport
     from firmware_bridge.repair import Keeper
     from hw_sim.recording import Recorder
 
-    if not port and reader != Kind.acr122u:
+    if not port and READER_KINDS.load(reader).kind.serial:
         raise BadInput("Name the reader's serial port, such as --port /dev/ttyAMA0.")
     clock = RealClock()
-    recorder = Recorder(reader, make_transport(reader, port), clock, out)
+    settings = at_port(reader, port)
+    recorder = Recorder(settings, make_transport(settings), clock, out)
     keeper = Keeper(recorder, lambda on: None, clock)
     keeper.mend()
     if keeper.fault and keeper.trouble in ("missing", "denied", "busy"):

@@ -6,19 +6,25 @@ from typing import Annotated
 import typer
 
 
-class Shoe(StrEnum):
-    pn532 = "pn532"
-    acr122u = "acr122u"
-    cr95hf = "cr95hf"
-    camera = "camera"
-
-
 class Layout(StrEnum):
     pull = "pull"
     mouth = "mouth"
 
 
-ShoeOption = Annotated[Shoe, typer.Option(case_sensitive=False, help="The kind of shoe.")]
+ShoeOption = Annotated[
+    str,
+    typer.Option(
+        parser=str.lower,
+        metavar="KIND",
+        help="camera, or a reader that `doorcard plugins` lists.",
+    ),
+]
+LampsOption = Annotated[
+    str,
+    typer.Option(
+        parser=str.lower, metavar="KIND", help="A lamp driver that `doorcard plugins` lists."
+    ),
+]
 LayoutOption = Annotated[
     Layout,
     typer.Option(

@@ -6,12 +6,13 @@ import typer
 
 from controller.cli.check import Files, HouseName
 from controller.cli.common import Json
-from hw_sim.cli.options import Layout, LayoutOption, Shoe, ShoeOption
+from firmware_bridge.defaults import DEFAULT_READER
+from hw_sim.cli.options import Layout, LayoutOption, ShoeOption
 
 
 def replay(
     files: Files,
-    shoe: ShoeOption = Shoe.pn532,
+    shoe: ShoeOption = DEFAULT_READER,
     layout: LayoutOption = Layout.pull,
     house: HouseName = "default",
     as_json: Json = False,
@@ -23,7 +24,7 @@ def replay(
     from hw_sim.rig import Rig
 
     rules = load_house(house)
-    with Rig(shoe.value, layout=layout.value) as rig:
+    with Rig(shoe, layout=layout.value) as rig:
         dealer = Replay(rig)
         status = report(verdicts(files, rules, dealer.play), as_json)
     if dealer.dealt:

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from controller.cli.common import SOAK_MARK, Json
+from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.errors import BadInput
-from hw_sim.cli.options import Layout, LayoutOption, Shoe, ShoeOption
+from hw_sim.cli.options import LampsOption, Layout, LayoutOption, ShoeOption
 
 
 class Faults(StrEnum):
@@ -38,7 +39,8 @@ def soak(
             help="A careful dealer reports each mistake. A careless one agrees to anything.",
         ),
     ] = Dealer.careful,
-    shoe: ShoeOption = Shoe.pn532,
+    shoe: ShoeOption = DEFAULT_READER,
+    lamps: LampsOption = DEFAULT_LAMPS,
     layout: LayoutOption = Layout.pull,
     data: Annotated[
         Path | None, typer.Option(help="Keep the journal here: a new folder, or an earlier soak's.")
@@ -59,7 +61,7 @@ def soak(
     console = Console(stderr=True)
     with (
         TappedRig(
-            shoe.value, drawn_terms(Random(seed)), data=data, layout=layout.value, seed=seed
+            shoe, drawn_terms(Random(seed)), lamps=lamps, data=data, layout=layout.value, seed=seed
         ) as rig,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):

@@ -57,7 +57,7 @@ class Room:
             "mend": rig.sim.mend,
             "power": self._cut_power,
             **{f"button {name}": partial(self._push, name) for name in get_args(Button)},
-            **{f"fault {name}": partial(rig.sim.inject, name) for name in rig.sim.faults},
+            **{f"fault {name}": partial(rig.sim.inject, name) for name in rig.sim.injector.names},
             **{f"mistake {name}": partial(self._want, each) for name, each in MISTAKES.items()},
         }
 
@@ -218,7 +218,7 @@ class Room:
     def fixtures(self) -> dict[str, Any]:
         return {
             "shoe": self.rig.sim.kind,
-            "faults": self.rig.sim.faults,
+            "faults": self.rig.sim.injector.names,
             "mistakes": {name: each.summary for name, each in MISTAKES.items()},
             "staff": {name: pin for name, (_, pin) in STAFF.items()},
         }
@@ -261,14 +261,14 @@ class Room:
                     "seated": seat.state != "empty",
                     "cards": hand(seat.number) if seat.number in felt.dealt_to else [],
                     "amiss": seat.number in seen.seats,
-                    "lamps": sim.pins.lamps[3 * i : 3 * i + 3],
+                    "lamps": sim.lamps.lit[3 * i : 3 * i + 3],
                 }
                 for i, seat in enumerate(view.seats)
             ],
             "piles": [{"name": name, "cards": cards} for name, cards in piles.items() if cards],
             "shoe": len(sim.shoe.cards),
             "beeps": self._beeps,
-            "faults": sorted(sim.shoe.faults | sim.device.faults),
+            "faults": sorted(sim.injector.active),
             "autoplay": self.autoplay,
             "wanted": self._wanted and self._wanted.name,
             "news": self.news or seen.text,

@@ -9,8 +9,10 @@ from usb.backend import IBackend
 from usb.core import USBError, USBTimeoutError
 
 from firmware_bridge.clock import Clock
+from firmware_bridge.readers.pipe import UsbPipe
 from hw_sim.devices.chip import Antenna, Chip
 from hw_sim.devices.pn532 import Core
+from hw_sim.trace.acr122u import Acr122uDecoder
 
 # Assumed, in seconds. The manual says what each rests on.
 USB_FRAME = 0.001  # each way
@@ -28,11 +30,18 @@ class SimAcr122u(Chip):
         "lagging-replies",  # each reply comes only after the next command, until it is reset
     )
 
-    def __init__(self, antenna: Antenna, seed: int = 0, *, fetches: bool = False) -> None:
+    DECODER = Acr122uDecoder
+
+    def __init__(
+        self, antenna: Antenna, seed: int = 0, settings: object = None, *, fetches: bool = False
+    ) -> None:
         """With `fetches` it answers 61 nn, as older firmware does, and the host must ask again."""
         self.cold = True
         self._fetches = fetches
-        super().__init__(antenna, seed)
+        super().__init__(antenna, seed, settings)
+
+    def transport(self, clock: Clock) -> UsbPipe:
+        return UsbPipe(backend=SimUsb(clock, self))
 
     def reset(self) -> None:
         super().reset()

@@ -3,8 +3,11 @@
 import random
 from collections import deque
 from collections.abc import Callable, Sequence
+from typing import Any
 
+from firmware_bridge.clock import Clock
 from hw_sim.devices.shoe import SimCard
+from hw_sim.trace.frames import Decoder, Plain
 
 Antenna = Callable[[float], Sequence[SimCard]]
 
@@ -21,7 +24,13 @@ class Chip:
         "second-process",
     )
 
-    def __init__(self, antenna: Antenna, seed: int = 0) -> None:
+    # The ids of its tags: how a simulated deck's begin, their length, and all that it can read.
+    TAG_PREFIX, TAG_BYTES = "04", 7
+    TAG_IDS = "(..){4,10}", "4 to 10 bytes of hex, such as 04a1b2c3d4e580"
+    DECODER: type[Decoder] = Plain  # names its frames in a trace
+
+    def __init__(self, antenna: Antenna, seed: int = 0, settings: Any = None) -> None:
+        self.settings = settings
         self.faults: set[str] = set()
         self.output: deque[tuple[float, bytes]] = deque()  # each piece, and when it has arrived
         self._antenna = antenna
@@ -29,6 +38,14 @@ class Chip:
         self._powered = True
         self._last_reply = b""
         self.reset()
+
+    @classmethod
+    def new_tag(cls, chance: random.Random) -> str:
+        return cls.TAG_PREFIX + chance.randbytes(cls.TAG_BYTES - len(cls.TAG_PREFIX) // 2).hex()
+
+    def transport(self, clock: Clock) -> Any:
+        """What its driver is given in place of the real transport, if that is no serial port."""
+        raise NotImplementedError
 
     def reset(self) -> None:
         self.faults -= {"reader-mute", "reader-blind"}
@@ -55,13 +72,13 @@ class Chip:
 class SerialChip(Chip):
     FAULTS = (*Chip.FAULTS, "split-frames", "cut-frames", "dropped-frames", "line-noise")
     BAUD: int
-    STOP_BITS: int
+    STOP_BITS = 1
 
     def reset(self) -> None:
         super().reset()
         self.baud = self.BAUD
         self.byte_time = (9 + self.STOP_BITS) / self.BAUD
-        self._received = b""
+        self.received = b""
         self._heard = 0.0
 
     @property
@@ -73,16 +90,23 @@ class SerialChip(Chip):
         """The host starts to send these bytes now."""
         if not self.deaf:
             self._heard = max(now, self._heard) + len(data) * self.byte_time
-            self._received += data
-            self._parse(self._heard)
+            self.received += data
+            self.parse(self._heard)
 
     def advance(self, now: float) -> None:
         """Go on with a command that waits for a tag."""
 
-    def _parse(self, now: float) -> None:
+    def parse(self, now: float) -> None:
+        """Obey each whole command in `received`, and take it out. Its last byte came just now."""
         raise NotImplementedError
 
-    def _send(self, data: bytes, at: float) -> None:
+    def reply(self, data: bytes, at: float) -> None:
+        """Answer a command, starting at that time."""
+        self._send_stale(at)
+        self._last_reply = data
+        self.send(data, at)
+
+    def send(self, data: bytes, at: float) -> None:
         if self.output:
             at = max(at, self.output[-1][0])
         if not self.faults:
@@ -95,7 +119,7 @@ class SerialChip(Chip):
     def _send_stale(self, at: float) -> None:
         if "stale-reply" in self.faults and self._last_reply:
             self.faults.discard("stale-reply")
-            self._send(self._last_reply, at)
+            self.send(self._last_reply, at)
 
     def _damage(self, data: bytes) -> list[tuple[float, bytes]]:
         faults, chance = self.faults, self._random

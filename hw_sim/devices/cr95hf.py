@@ -4,6 +4,7 @@ import binascii
 from functools import lru_cache
 
 from hw_sim.devices.chip import SerialChip
+from hw_sim.trace.cr95hf import Cr95hfDecoder
 
 # In seconds. The manual says what each rests on.
 WAKE = 0.010
@@ -26,14 +27,17 @@ def _answer(tag: str) -> bytes:
 class SimCr95hf(SerialChip):
     BAUD = 57600
     STOP_BITS = 2
+    TAG_PREFIX, TAG_BYTES = "e004", 8
+    TAG_IDS = "e0.{14}", "8 bytes of hex that start with e0, such as e004015012345678"
+    DECODER = Cr95hfDecoder
 
     def reset(self) -> None:
         super().reset()
         self._awake_at: float | None = None
         self._protocol = 0
 
-    def _parse(self, now: float) -> None:
-        data = self._received
+    def parse(self, now: float) -> None:
+        data = self.received
         if self._awake_at is None:
             self._awake_at = now + WAKE - self.byte_time
         if now < self._awake_at:
@@ -42,17 +46,17 @@ class SimCr95hf(SerialChip):
             if data[0] == 0x55:
                 rest = data.lstrip(b"\x55")
                 echoes = data[: len(data) - len(rest)]
-                self._send(echoes, now - (len(data) - 1) * self.byte_time + THINK)
+                self.send(echoes, now - (len(data) - 1) * self.byte_time + THINK)
                 data = rest
             elif len(data) >= 2 and len(data) >= (end := 2 + data[1]):
                 if self.faults:
                     self._send_stale(now)
                 self._last_reply, ready = self._obey(data[0], data[2:end], now + THINK)
-                self._send(self._last_reply, ready)
+                self.send(self._last_reply, ready)
                 data = data[end:]
             else:
                 break  # it has no timeout: it waits for the rest of the command for ever
-        self._received = data
+        self.received = data
 
     def _obey(self, code: int, data: bytes, now: float) -> tuple[bytes, float]:
         if code == 0x04 and data:

@@ -2,22 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
-from functools import lru_cache
+from dataclasses import asdict, astuple
 from typing import NoReturn, get_args
 
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.signals import Button
 
 HISTORY = 4096
-_OUTPUTS = 24  # three 74HCT595s
-_ALL = (1 << _OUTPUTS) - 1
-_NOISE = 0xB5C3A9  # what the registers hold at power-on
-
-
-@lru_cache(maxsize=1024)
-def _lamps(bits: int) -> tuple[bool, ...]:
-    return tuple(bool(bits >> lamp & 1) for lamp in range(_OUTPUTS))
 
 
 class SimPins:
@@ -36,24 +27,18 @@ class SimPins:
     def __init__(self, pins: Pins) -> None:
         self.beam: Callable[[], bool] = lambda: False  # true while broken
         self.on_reader_power: Callable[[bool], None] = lambda on: None
-        self.lamp_history: deque[tuple[bool, ...]] = deque(maxlen=HISTORY)
+        self.on_lamp_pin: Callable[[str, bool], None] = lambda name, high: None
         self.buzzer_history: deque[bool] = deque(maxlen=HISTORY)
         self._pins = pins
-        self._clock, self._data = pins.lamp_clock, pins.lamp_data
+        self._names = {pin: name for name, pin in asdict(pins).items()}
         self._numbered = False
         self._switches = {pins.beam, *(getattr(pins, button) for button in get_args(Button))}
         self._resting = {pin: pin == pins.lamp_enable for pin in astuple(pins)}
         self._levels = self._resting | dict.fromkeys(self._switches, True)
         self._outputs: set[int] = set()
         self._pulled_up: set[int] = set()
-        self._shifted = self._latched = _NOISE
-        self._lit = 0
 
     # The table's side.
-
-    @property
-    def lamps(self) -> tuple[bool, ...]:
-        return _lamps(self._lit)
 
     @property
     def buzzing(self) -> bool:
@@ -65,11 +50,6 @@ class SimPins:
 
     def hold(self, button: Button, down: bool) -> None:
         self._levels[getattr(self._pins, button)] = not down
-
-    def shock(self) -> None:
-        """Static from the felt scrambles the registers."""
-        self._shifted = self._latched = self._latched ^ _NOISE
-        self._light()
 
     # The Pi's side.
 
@@ -112,11 +92,12 @@ class SimPins:
         if levels[pin] is high:
             return
         levels[pin] = high
-        if pin == self._clock:
-            if high:
-                self._shifted = (self._shifted << 1 | levels[self._data]) & _ALL
-        elif pin != self._data:
-            self._changed(pin, high)
+        if pin == self._pins.buzzer:
+            self.buzzer_history.append(high)
+        elif pin == self._pins.reader_power:
+            self.on_reader_power(high)
+        else:
+            self.on_lamp_pin(self._names[pin], high)
 
     def cleanup(self, pins: Sequence[int] | None = None) -> None:
         for pin in self._levels if pins is None else pins:
@@ -134,19 +115,3 @@ class SimPins:
             self.output(pin, self._resting[pin])
         self._outputs.discard(pin)
         self._pulled_up.discard(pin)
-
-    def _changed(self, pin: int, high: bool) -> None:
-        if pin == self._pins.buzzer:
-            self.buzzer_history.append(high)
-        elif pin == self._pins.reader_power:
-            self.on_reader_power(high)
-        else:
-            if pin == self._pins.lamp_latch and high:
-                self._latched = self._shifted
-            self._light()
-
-    def _light(self) -> None:
-        lit = 0 if self._levels[self._pins.lamp_enable] else self._latched
-        if lit != self._lit:
-            self._lit = lit
-            self.lamp_history.append(self.lamps)

@@ -6,6 +6,7 @@ from math import inf
 
 from hw_sim.devices.chip import SerialChip
 from hw_sim.devices.shoe import SimCard
+from hw_sim.trace.pn532 import Pn532Decoder
 
 # Assumed, in seconds. The manual says what each rests on.
 ACK_DELAY = 0.0005
@@ -23,6 +24,8 @@ _TARGETS = {  # ATQA and SAK, and the ATS
     "bank": (b"\x00\x04\x20", bytes.fromhex("0a 78 80 70 02 80 31 80 66 b0")),
     "phone": (b"\x00\x04\x60", bytes.fromhex("05 78 80 70 02")),
 }
+
+ISO_14443A_IDS = ".{8}|.{14}|.{20}", "4, 7 or 10 bytes of hex, such as 04a1b2c3d4e580"
 
 
 class Core:
@@ -117,6 +120,8 @@ class Core:
 
 
 class SimPn532(SerialChip):
+    TAG_IDS = ISO_14443A_IDS
+    DECODER = Pn532Decoder
     BAUD = 115200
     STOP_BITS = 1
 
@@ -135,12 +140,12 @@ class SimPn532(SerialChip):
         if self._waiting and not self.deaf:
             self._run(self._waiting, now)
 
-    def _parse(self, now: float) -> None:
-        data = self._received
+    def parse(self, now: float) -> None:
+        data = self.received
         if self._asleep:
             # It needs a long preamble to wake: 55 55, or a run of zeros before a frame.
             if not (preamble := re.search(b"\x55\x55|\0{8}", data)):
-                self._received = data[-8:]
+                self.received = data[-8:]
                 return
             self._asleep, data = False, data[preamble.start() :]
         while (start := data.find(b"\x00\xff")) >= 0 and len(data) >= start + 4:
@@ -149,7 +154,7 @@ class SimPn532(SerialChip):
                 self._cancel(now)
             elif head == b"\xff\x00":  # NACK
                 if self._last_reply:
-                    self._send(self._last_reply, now)
+                    self.send(self._last_reply, now)
             else:
                 if head == b"\xff\xff":
                     head, first = data[first : first + 3], first + 3
@@ -163,7 +168,7 @@ class SimPn532(SerialChip):
                         self._command(data[first:last], now)
                     first = last + 1
             data = data[first:]
-        self._received = data if start >= 0 else data[-1:]
+        self.received = data if start >= 0 else data[-1:]
 
     def _cancel(self, now: float) -> None:
         self._waiting = None
@@ -180,7 +185,7 @@ class SimPn532(SerialChip):
         self._change_baud()  # a pty can drop the host's ACK when the port is reopened
         if self.faults:
             self._send_stale(now)
-        self._send(_ACK, now + ACK_DELAY)
+        self.send(_ACK, now + ACK_DELAY)
         self._run(command, now + ACK_DELAY)
         if command[1:2] == b"\x10" and len(command) == 3 and command[2] < len(_BAUDS):
             self._next_baud = _BAUDS[command[2]]
@@ -196,4 +201,4 @@ class SimPn532(SerialChip):
             else:
                 head = b"\xff\xff" + size.to_bytes(2) + bytes([-sum(size.to_bytes(2)) % 256])
             self._last_reply = b"\x00\x00\xff" + head + reply + bytes((-sum(reply) % 256, 0))
-            self._send(self._last_reply, ready)
+            self.send(self._last_reply, ready)

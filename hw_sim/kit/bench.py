@@ -18,14 +18,16 @@ import tomli_w
 from controller.display.language import Language
 from controller.display.live_table import Press
 from firmware_bridge.clock import RealClock
-from firmware_bridge.errors import BadInput, DoorcardError
+from firmware_bridge.errors import DoorcardError
 from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings
 from firmware_bridge.signals import Button
 from hw_sim.devices.chip import SerialChip
+from hw_sim.devices.lamps import MemoryWire
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import PortServer
-from hw_sim.hardware import SERIAL_CHIPS, SHOE_FAULTS
+from hw_sim.faults import Devices, Injector
 from hw_sim.kit.bench_controller import Setup, open_port
 from hw_sim.kit.bench_file import DEVICES, BenchFile
 from hw_sim.kit.pin_link import BAUD, PinServer
@@ -34,6 +36,7 @@ from hw_sim.kit.screen import Json, timeless
 from hw_sim.kit.settings import Sections, checked, merged
 from hw_sim.kit.station import CannotRun, Station
 from hw_sim.rig import PI_FAULTS
+from hw_sim.twins import lamps_twin, serial_twin
 
 PULL, GAP, HOLD = 0.2, 0.15, 0.1  # seconds: unhurried, since two computers keep this time
 FOLLOW = 2.0  # for the screen to follow a card or a button, if it is going to
@@ -67,17 +70,30 @@ class Bench(Station):
         for name, value in sections.get("shoe", {}).items():
             if name in ("kind", "layout") and value.lower() != getattr(file, name):
                 raise CannotRun(f"it needs shoe.{name} {value}, and has {getattr(file, name)}")
+        lamps = file.lamps.get("kind")
+        if lamps and (wanted := sections.get("lamps", {}).get("kind", lamps)).lower() != lamps:
+            raise CannotRun(f"it needs lamps.kind {wanted}, and has {lamps}")
+        shoe = {"kind": file.kind, "layout": file.layout, **file.shoe}
+        sections = merged(sections, {"shoe": shoe, "lamps": file.lamps, "pins": file.pins})
+        settings = checked(sections, "The bench file")
+        # A house's file would not be on the controller's computer.
+        sections["house"] = asdict(settings.terms.house)
         self.kind, self.real, self.decks = file.kind, file.real, file.decks
         self.clock, self.pins, self.on = RealClock(), SimPins(Pins()), False
         self.shoe = SimShoe(self.clock, "mouth" if file.layout == "mouth" else "pull", seed)
         self.shoe.pull_seconds, self.shoe.gap = PULL, GAP
         self.pins.beam = self.shoe.beam_broken
+        self.lamps, self._lamp_wire = lamps_twin(settings.lamps, self.pins)
         self._file, self._operator, self._record = file, operator, record
         self._chip: SerialChip | None = None
         self._pin_server: PinServer | None = None
         self._last: Json = {}
         with ExitStack() as self._cleanup:
-            port = self._serve_reader(folder, seed)
+            port = self._serve_reader(settings.shoe, folder, seed)
+            parts = Devices(
+                self._chip, self.shoe, self.pins, self.lamps, self._lamp_wire, self.clock
+            )
+            self.injector = Injector(parts)
             self._setup = Setup(
                 name=secrets.token_hex(8),
                 settings=self._settings(sections, port),
@@ -91,23 +107,19 @@ class Bench(Station):
             self._cleanup = self._cleanup.pop_all()
 
     def _settings(self, sections: Sections, port: str) -> str:
-        file = self._file
-        where = {"usb_path" if file.kind == "acr122u" else "port": port} if port else {}
-        shoe = {"kind": file.kind, "layout": file.layout, **where}
-        ours = merged(sections, {"shoe": shoe, "screen": {"port": file.screen}, "pins": file.pins})
-        # A house's file would not be on the controller's computer.
-        ours["house"] = asdict(checked(ours, "The bench file").terms.house)
-        return tomli_w.dumps(ours)
+        where = {READER_KINDS.load(self.kind).kind.address: port} if port else {}
+        screen = {"port": self._file.screen}
+        return tomli_w.dumps(merged(sections, {"shoe": where, "screen": screen}))
 
-    def _serve_reader(self, folder: Path, seed: int) -> str:
+    def _serve_reader(self, reader: ReaderSettings, folder: Path, seed: int) -> str:
         """Returns the port at the controller's end, as `_serve_pins` does."""
         cable = self._file.reader
         if "reader" in self.real:
             return cable.port
-        self._chip = chip = SERIAL_CHIPS[self.kind](self.shoe.in_field, seed)
+        self._chip = chip = serial_twin(reader, self.shoe.in_field, seed)
         self.pins.on_reader_power = chip.power
         if cable.serve:
-            port = self._cleanup.enter_context(open_port(cable.serve, chip.BAUD, chip.STOP_BITS))
+            port = self._cleanup.enter_context(open_port(cable.serve, chip.baud, chip.STOP_BITS))
             self._cleanup.callback(PortServer(chip, fd=port.fileno()).close)
             return cable.port
         self._cleanup.callback(PortServer(chip, link=folder / "reader").close)
@@ -128,7 +140,7 @@ class Bench(Station):
             self._cleanup.callback(os.close, far)  # held open, or reads would fail between starts
             tty.setraw(far)
             port = os.ttyname(far)
-        self._pin_server = PinServer(self.pins, fd)
+        self._pin_server = PinServer(self.pins, fd, self._lamp_wire)
         self._cleanup.callback(self._pin_server.close)
         return port
 
@@ -185,21 +197,20 @@ class Bench(Station):
         while self.on and self.clock.now() < end and timeless(self._remote.ask("/view")) == before:
             self.clock.sleep(0.02)
 
-    def inject(self, fault: str) -> None:
-        assert self._chip
+    def inject(self, fault: str, **settings: object) -> None:
+        # A real reader sees real cards, so the simulated shoe can do it no harm either.
+        if "reader" in self.real and fault not in {*self.lamps.FAULTS, *MemoryWire.FAULTS}:
+            raise CannotRun(f'it injects {fault}, and the bench has reader = "real"')
+        if "lamps" in self.real and fault in {*self.lamps.FAULTS, *MemoryWire.FAULTS}:
+            raise CannotRun(f'it injects {fault}, and the bench has lamps = "real"')
         if fault in PI_FAULTS:
             raise CannotRun(f"it injects {fault}, which needs a simulated Pi")
-        faults = (*self._chip.FAULTS, *SHOE_FAULTS)
-        if fault not in faults:
-            raise BadInput(f"The {self.kind} shoe's faults are {', '.join(faults)}.")
         if fault == "unplugged" and self._file.reader.serve:
             raise CannotRun("it unplugs the reader, which is served on a real cable")
-        (self.shoe if fault in SHOE_FAULTS else self._chip).faults.add(fault)
+        self.injector.start(fault, **settings)
 
     def mend(self) -> None:
-        self.shoe.faults.clear()
-        if self._chip:
-            self._chip.faults.clear()
+        self.injector.end_all()
 
     def power(self, on: bool) -> None:
         self._remote.stop(cleanly=False)

@@ -23,9 +23,10 @@ from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.buttons import BUTTONS
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Gpio, Pins
+from firmware_bridge.lamps.kinds import guarded_lamps
 from firmware_bridge.reader import Reader
-from firmware_bridge.readers.kinds import make_transport
-from hw_sim.kit.pin_link import BAUD, LinkedPins
+from firmware_bridge.readers.kinds import GuardedReader, make_transport
+from hw_sim.kit.pin_link import BAUD, LinkedPins, LinkedWire
 from hw_sim.recording import Recorder
 from hw_sim.rig import STAFF
 
@@ -78,6 +79,7 @@ def run(setup: Setup) -> None:
             _install(setup, data)
         settings = load_settings(data / "table.toml")
         reader = _reader(setup, settings, data)
+        wire = None
         if setup.link:
             fd = stack.enter_context(open_port(setup.link, BAUD)).fileno()
             real = _real_pins(setup.real, settings.pins)
@@ -85,10 +87,13 @@ def run(setup: Setup) -> None:
             if "reader" in setup.real and "sensor" not in setup.real:
                 reader = tapped = _Tapped(reader)
                 pins.beam = lambda: tapped.covered
+            if "lamps" not in setup.real:
+                wire = LinkedWire(pins)
             panel = Panel(pins, settings.pins, devices.CLOCK)
         else:
             panel = devices.new_panel(settings)
-        run_table(settings, data, reader=reader, panel=panel)
+        lamps = guarded_lamps(settings.lamps, panel.header, devices.CLOCK, wire)
+        run_table(settings, data, reader=reader, panel=panel, lamps=lamps)
 
 
 def _watch_power() -> None:
@@ -113,8 +118,8 @@ def _reader(setup: Setup, settings: Settings, data: Path) -> Reader:
         return devices.new_reader(settings, data)
     shoe = settings.shoe
     setup.record.parent.mkdir(0o700, parents=True, exist_ok=True)
-    transport = make_transport(shoe.kind, shoe.port if shoe.serial else shoe.usb_path or "")
-    return Recorder(shoe.kind, transport, devices.CLOCK, setup.record)
+    recorder = Recorder(shoe, make_transport(shoe), devices.CLOCK, setup.record)
+    return GuardedReader(shoe.kind, lambda: recorder)
 
 
 def _real_pins(real: Sequence[str], pins: Pins) -> set[int]:

@@ -4,16 +4,18 @@ import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StrictInt
 
 from controller.settings.form import PinsForm, distinct_pins
+from controller.settings.plugged import validated_with_plugins
 from controller.settings.tomlfile import faults_in, read_toml
-from controller.settings.validation import AnyCase, Section, validated
+from controller.settings.validation import AnyCase, Section
 from firmware_bridge.deck import Deck, load_decks
 from firmware_bridge.errors import BadInput
-from hw_sim.hardware import SERIAL_CHIPS
+from firmware_bridge.lamps.kinds import LampSettings
+from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings
 from hw_sim.kit.settings import DECKS, make_deck
 
 
@@ -34,8 +36,7 @@ class _Devices(Section):
     lamps: Device = "simulated"
 
 
-class _Shoe(Section):
-    kind: Annotated[Literal["pn532", "cr95hf", "acr122u"], AnyCase] = "pn532"
+class _Shoe(ReaderSettings):
     layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
     port: Text = ""
     serve: Text = ""
@@ -56,12 +57,14 @@ class _Form(Section):
     version: Literal[1] = 1
     devices: _Devices = _Devices()
     shoe: _Shoe = _Shoe()
+    lamps: LampSettings = LampSettings()
     link: _Link = _Link()
     controller: _Controller = _Controller()
     pins: PinsForm = PinsForm()  # type: ignore[valid-type]
 
 
 DEVICES = tuple(_Devices.model_fields)
+_BENCH_KEYS = ("kind", "layout", "port", "serve", "decks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,21 +86,26 @@ class BenchFile:
     command: list[str]  # that runs doorcard-sim on the controller's computer, if that is another
     screen: int
     pins: dict[str, int]
+    shoe: dict[str, Any]  # the reader's own settings
+    lamps: dict[str, Any]  # empty if the tests may choose
 
 
 def load_bench(path: Path) -> BenchFile:
     written = read_toml(path)
     with faults_in(f"{path}: "):
         _require(written, "the file is empty; say under [devices] which are real")
-        bench = _bench(validated(_Form, written, "bench setting"), path.parent)
+        form = validated_with_plugins(_Form, written, "bench setting")
+        _require(form.shoe.kind != "camera", "a bench has no camera; name a reader in shoe.kind")
+        bench = _bench(form, written, path.parent)
         _check_joins(bench)
     return bench
 
 
-def _bench(form: _Form, folder: Path) -> BenchFile:
-    distinct_pins(form.pins)
+def _bench(form: _Form, written: dict[str, Any], folder: Path) -> BenchFile:
+    distinct_pins(form.pins, form.lamps)
     pins: Section = form.pins
     real = frozenset(name for name, kind in form.devices if kind == "real")
+    shoe, lamps = written.get("shoe", {}), written.get("lamps", {})
     return BenchFile(
         real=real,
         kind=form.shoe.kind,
@@ -108,6 +116,8 @@ def _bench(form: _Form, folder: Path) -> BenchFile:
         command=_words(form.controller.command),
         screen=form.controller.screen,
         pins=pins.model_dump(exclude_unset=True),
+        shoe={key: value for key, value in shoe.items() if key not in _BENCH_KEYS},
+        lamps=lamps | {"kind": form.lamps.kind} if lamps or "lamps" in real else {},
     )
 
 
@@ -138,11 +148,11 @@ def _decks(shoe: _Shoe, real: bool, folder: Path) -> dict[str, Deck]:
 
 
 def _check_joins(bench: BenchFile) -> None:
-    real = bench.real
+    real, serial = bench.real, READER_KINDS.load(bench.kind).kind.serial
     cables = {} if real == set(DEVICES) else {"link": bench.link}
     if "reader" in real:
         _require(
-            bench.reader.port or bench.kind == "acr122u",
+            bench.reader.port or not serial,
             'a real reader needs shoe.port; add it, such as "/dev/ttyUSB0"',
         )
         _require(not bench.reader.serve, "a real reader is not served; remove shoe.serve")
@@ -156,10 +166,7 @@ def _check_joins(bench: BenchFile) -> None:
             "sensor" not in real,
             'a simulated card cannot break a real beam; write devices.sensor = "simulated"',
         )
-        _require(
-            bench.kind in SERIAL_CHIPS,
-            f"a simulated {bench.kind} has no serial port; use {' or '.join(SERIAL_CHIPS)}",
-        )
+        _require(serial, f"a simulated {bench.kind} has no serial port; use a reader that has")
     for name, cable in cables.items():
         both_ends = cable.port and cable.serve
         on_one_computer = not (cable.port or cable.serve or bench.command)

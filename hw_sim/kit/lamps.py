@@ -1,9 +1,9 @@
-"""From the levels on the lamps' pins to what a player reads in them."""
+"""From which lamps are lit to what a player reads in them."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from firmware_bridge.gpio.panel import BAR, BEAT
+from firmware_bridge.lamps.seats import BAR, BEAT
 
 GLANCE = BEAT / 4  # seconds between samples
 GLANCES = 4 * BAR + 1  # one whole bar

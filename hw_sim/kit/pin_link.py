@@ -2,24 +2,31 @@
 
 Each message is one byte: an operation in the top two bits, a level in the next, and then the pin's
 place among the fields of `Pins`. The devices' end reports an input when it is set up or changes.
+
+The last place stands for the lamps' wire. As an input it is high while that port works. A write to
+it is followed by the wire's rate, a length, and that many bytes compressed by zlib.
 """
 
 import os
 import select
+import struct
 import threading
 import time
+import zlib
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import astuple
 
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.pins import Gpio, Pins
+from hw_sim.devices.lamps import MemoryWire
 from hw_sim.devices.pins import SimPins
 
 BAUD = 115200
 PATIENCE = 5.0  # seconds for the devices' end to answer
 _WRITE, _AS_OUTPUT, _AS_INPUT, _RELEASE = 0x00, 0x40, 0x80, 0xC0
 _OPERATION, _HIGH, _PLACE = 0xC0, 0x20, 0x1F
+_WIRE, _WIRE_HEADER = _PLACE, struct.Struct(">BII")
 
 
 class LinkedPins:
@@ -35,6 +42,7 @@ class LinkedPins:
         self._places = {pin: place for place, pin in enumerate(astuple(pins))}
         self._levels: dict[int, bool] = {}
         self._unsent = bytearray()
+        self._lock = threading.Lock()  # the lamps have a thread of their own
 
     def setwarnings(self, on: bool) -> None:
         if self._board:
@@ -80,25 +88,59 @@ class LinkedPins:
             else:
                 self._send(_RELEASE, pin, 0)
 
+    def ask_of_wire(self) -> None:
+        self._put(bytes([_AS_INPUT | _WIRE]))
+
+    def write_wire(self, data: bytes, rate: int) -> None:
+        self._receive(0)
+        if not self._levels.get(_WIRE, True):
+            raise DeviceFault("lamps", "missing", "The simulated lamps' port has gone.")
+        packed = zlib.compress(data)  # a strip's frame would take this link a tenth of a second
+        self._put(_WIRE_HEADER.pack(_WRITE | _WIRE, rate, len(packed)) + packed)
+
     def _send(self, operation: int, pin: int, level: int) -> None:
-        self._unsent.append(operation | (_HIGH if level else 0) | self._places[pin])
         # Shifting shows nothing until the latch, so it goes out together with that.
-        if operation != _WRITE or pin not in (self._pins.lamp_data, self._pins.lamp_clock):
-            try:
-                del self._unsent[: os.write(self._fd, self._unsent)]
-            except OSError:
-                raise _lost() from None
+        shifting = operation == _WRITE and pin in (self._pins.lamp_data, self._pins.lamp_clock)
+        self._put(bytes([operation | (_HIGH if level else 0) | self._places[pin]]), hold=shifting)
+
+    def _put(self, message: bytes, hold: bool = False) -> None:
+        with self._lock:
+            self._unsent += message
+            if not hold:
+                try:
+                    del self._unsent[: os.write(self._fd, self._unsent)]
+                except OSError:
+                    raise _lost() from None
 
     def _receive(self, timeout: float) -> bool:
-        if not select.select([self._fd], [], [], timeout)[0]:
-            return False
-        try:
-            # One report at a time, so that a short press is not lost behind its release.
-            (report,) = os.read(self._fd, 1)
-        except (OSError, ValueError):
-            raise _lost() from None
-        self._levels[report & _PLACE] = bool(report & _HIGH)
-        return True
+        with self._lock:
+            if not select.select([self._fd], [], [], timeout)[0]:
+                return False
+            try:
+                # One report at a time, so that a short press is not lost behind its release.
+                (report,) = os.read(self._fd, 1)
+            except (OSError, ValueError):
+                raise _lost() from None
+            self._levels[report & _PLACE] = bool(report & _HIGH)
+            return True
+
+
+class LinkedWire:
+    """The controller's end of the lamps' wire."""
+
+    def __init__(self, link: LinkedPins) -> None:
+        self._link = link
+        self._rate = 0
+
+    def open(self, rate: int) -> None:
+        self._rate = rate
+        self._link.ask_of_wire()
+
+    def write(self, data: bytes) -> None:
+        self._link.write_wire(data, self._rate)
+
+    def close(self) -> None:
+        pass
 
 
 def _lost() -> DeviceFault:
@@ -111,8 +153,9 @@ def _lost() -> DeviceFault:
 class PinServer:
     """The devices' end: it does to simulated pins what the controller asks."""
 
-    def __init__(self, pins: SimPins, fd: int) -> None:
-        self._pins, self._fd = pins, fd
+    def __init__(self, pins: SimPins, fd: int, wire: MemoryWire | None = None) -> None:
+        self._pins, self._fd, self._wire = pins, fd, wire
+        self._unread = bytearray()
         self._numbers: tuple[int, ...] = astuple(Pins())
         self._told: dict[int, int | None] = {}  # each input's level as last reported
         self._lock = threading.Lock()
@@ -127,6 +170,7 @@ class PinServer:
             while select.select([self._fd], [], [], 0.02)[0] and os.read(self._fd, 4096):
                 pass
             self._told.clear()
+            self._unread.clear()
             self._pins.cleanup()
 
     def close(self) -> None:
@@ -139,9 +183,40 @@ class PinServer:
                 select.select([self._fd], [], [], 0.002)
                 with self._lock:
                     if select.select([self._fd], [], [], 0)[0]:
-                        for message in os.read(self._fd, 4096):
-                            self._obey(message)
+                        self._unread += os.read(self._fd, 4096)
+                        self._take_messages()
                     self._report()
+
+    def _take_messages(self) -> None:
+        unread = self._unread
+        while unread:
+            if unread[0] == _AS_INPUT | _WIRE:
+                self._told[unread.pop(0) & _PLACE] = None
+            elif unread[0] != _WRITE | _WIRE:
+                self._obey(unread.pop(0))
+            elif not self._take_wire():
+                return
+
+    def _take_wire(self) -> bool:
+        """Returns whether the whole of it had come."""
+        unread, start = self._unread, _WIRE_HEADER.size
+        if len(unread) < start:
+            return False
+        _, rate, length = _WIRE_HEADER.unpack_from(unread)
+        if len(unread) < start + length:
+            return False
+        data = zlib.decompress(unread[start : start + length])
+        del unread[: start + length]
+        if self._wire:
+            with suppress(DeviceFault):  # the controller is told of that in a report
+                self._wire.open(rate)
+                self._wire.write(data)
+        return True
+
+    def _level(self, place: int) -> int:
+        if place == _WIRE:
+            return self._wire is not None and not self._wire.faults
+        return self._pins.input(self._numbers[place])
 
     def _obey(self, message: int) -> None:
         pins, operation, place = self._pins, message & _OPERATION, message & _PLACE
@@ -159,6 +234,6 @@ class PinServer:
 
     def _report(self) -> None:
         for place, told in self._told.items():
-            if (level := self._pins.input(self._numbers[place])) != told:
+            if (level := self._level(place)) != told:
                 self._told[place] = level
                 os.write(self._fd, bytes([(_HIGH if level else 0) | place]))

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from hw_sim.kit.station import Station
     from hw_sim.kit.table import Table
 
+pytest.register_assert_rewrite("hw_sim.kit.contracts")
+
 _BENCH: "pytest.StashKey[BenchFile]" = pytest.StashKey()
 _TABLE: "pytest.StashKey[Table]" = pytest.StashKey()
 _CANNOT = "This bench cannot run it: "
@@ -33,8 +35,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--table-shoe",
         type=str.lower,
-        choices=("pn532", "cr95hf", "acr122u", "camera"),
-        help="The simulated shoe, where a test names none. Default: pn532.",
+        metavar="KIND",
+        help="The simulated shoe, where a test names none: camera, or any installed reader.",
+    )
+    add(
+        "--table-lamps",
+        type=str.lower,
+        metavar="KIND",
+        help="The simulated lamps, where a test or a bench file names none.",
     )
     add("--table-seed", type=int, default=0, metavar="N", help="Seeds shuffles and device noise.")
 
@@ -43,6 +51,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "table(**sections): settings for the table fixture, as in table.toml"
     )
+    _check_kinds(config)
     if path := config.getoption("bench"):
         from firmware_bridge.errors import BadInput
         from hw_sim.kit.bench_file import load_bench
@@ -58,6 +67,25 @@ def pytest_configure(config: pytest.Config) -> None:
             raise pytest.UsageError("This bench can run only one test at a time. Leave out -n.")
     elif config.getoption("bench_record"):
         raise pytest.UsageError("--bench-record records a bench. Name one with --bench.")
+
+
+def _kinds(config: pytest.Config) -> dict[str, str]:
+    return {name: kind for name in ("shoe", "lamps") if (kind := config.getoption(f"table_{name}"))}
+
+
+def _check_kinds(config: pytest.Config) -> None:
+    for name, kind in _kinds(config).items():
+        from firmware_bridge.errors import BadInput
+        from firmware_bridge.lamps.kinds import LAMP_KINDS
+        from firmware_bridge.readers.kinds import READER_KINDS
+
+        try:
+            if name == "lamps":
+                LAMP_KINDS.load(kind)
+            elif kind != "camera":
+                READER_KINDS.load(kind, also=("camera",))
+        except BadInput as error:
+            raise pytest.UsageError(f"--table-{name}: {error}") from None
 
 
 def pytest_report_header(config: pytest.Config) -> list[str]:
@@ -109,8 +137,7 @@ def _station(request: pytest.FixtureRequest, folder: Path, seed: int) -> "Statio
 
     config = request.config
     marks = [mark.kwargs for mark in request.node.iter_markers("table")]
-    shoe = config.getoption("table_shoe")
-    sections = merged({"shoe": shoe} if shoe else {}, *reversed(marks))
+    sections = merged(_kinds(config), *reversed(marks))
     settings = checked(sections, "pytest.mark.table")
     if _BENCH not in config.stash:
         return Simulation(settings, folder, seed)

@@ -11,7 +11,7 @@ import tomli_w
 from controller.settings.table import Settings, load_settings
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import BadInput
-from firmware_bridge.faces import FACES
+from hw_sim.twins import tagged_deck
 
 Sections = Mapping[str, Any]
 
@@ -20,7 +20,8 @@ DEFAULTS: Sections = {
     "decks": {"verify": False},
 }
 DECKS = ("blue", "red")
-_SHORT = {"house": "name", "shoe": "kind"}  # house="tda" stands for house={"name": "tda"}
+# house="tda" stands for house={"name": "tda"}
+_SHORT = {"house": "name", "shoe": "kind", "lamps": "kind"}
 
 
 def merged(*layers: Sections) -> dict[str, Any]:
@@ -49,6 +50,4 @@ def checked(sections: Sections, source: str) -> Settings:
 
 def make_deck(kind: str, name: str) -> Deck:
     """A deck whose tags suit this reader. The same name gives the same tags."""
-    chance = random.Random(name)
-    maker = "e004" if kind == "cr95hf" else "04"
-    return Deck(name, {maker + chance.randbytes(6).hex(): face for face in FACES})
+    return tagged_deck(kind, name, random.Random(name))

@@ -13,6 +13,7 @@ from firmware_bridge.clock import Clock
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import DoorcardError
 from firmware_bridge.signals import Button
+from hw_sim.devices.lamps import SimLamps
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.kit.screen import Json
@@ -29,6 +30,7 @@ class Station(ABC):
     clock: Clock
     shoe: SimShoe
     pins: SimPins
+    lamps: SimLamps
     decks: dict[str, Deck]
     on: bool
     real: frozenset[str] = frozenset()  # the devices that are not simulated
@@ -53,7 +55,7 @@ class Station(ABC):
         """Wait until the cards lie still and, if the move `counts`, the screen has followed."""
 
     @abstractmethod
-    def inject(self, fault: str) -> None: ...
+    def inject(self, fault: str, **settings: object) -> None: ...
 
     @abstractmethod
     def mend(self) -> None: ...
@@ -83,14 +85,16 @@ class Simulation(Station):
         for deck in self.decks.values():
             deck.save(data / "decks")
         self._rig = rig = Rig(
-            self.kind,
+            settings.shoe,
             settings.terms,
+            lamps=settings.lamps,
             menu=settings.menu,
             data=data,
             layout=settings.shoe.layout,
             seed=seed,
         )
         self.clock, self.shoe, self.pins, self.on = rig.clock, rig.shoe, rig.sim.pins, True
+        self.lamps = rig.sim.lamps
         self._shown: list[View] = [rig.view]
         rig.watch(self._shown.append)
 
@@ -113,8 +117,8 @@ class Simulation(Station):
     def settle(self, counts: bool = True) -> None:
         self._rig.settle()
 
-    def inject(self, fault: str) -> None:
-        self._rig.inject(fault)
+    def inject(self, fault: str, **settings: object) -> None:
+        self._rig.inject(fault, **settings)
 
     def mend(self) -> None:
         self._rig.mend()

@@ -92,12 +92,12 @@ class Table:
         return self._station.recordings
 
     def lamps(self) -> dict[int, set[str]]:
-        """Watch the lamps' pins through one round of blinks, which takes 1.2 seconds."""
+        """Watch the lamps through one round of blinks, which takes 1.2 seconds."""
         self._simulated("lamps", "reads the lamps")
         samples = []
         for _ in range(lamps.GLANCES):
             self._station.wait(lamps.GLANCE)
-            samples.append(self._station.pins.lamps)
+            samples.append(self._station.lamps.lit)
         seats = lamps.decode(samples)
         self._note(f"lamps: { {seat: sorted(states) for seat, states in seats.items()} }")
         return seats
@@ -280,9 +280,8 @@ class Table:
         self._note(" ".join([name, *_faces(cards)]))
         return _faces(cards)
 
-    def inject(self, fault: str) -> None:
-        self._simulated("reader", f"injects {fault}")
-        self._station.inject(fault)
+    def inject(self, fault: str, **settings: object) -> None:
+        self._station.inject(fault, **settings)
         self._note(f"inject {fault}")
 
     def mend(self) -> None:

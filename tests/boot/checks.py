@@ -169,7 +169,7 @@ def a_hand_is_dealt(pi):
     assert screen.cards == {seat: f"-- -- {cards[5 + seat].face}" for seat in (1, 2, 3)}
     assert keyed < 3, "no card was read"
     press(pi, "call")
-    until(lambda: any(pi.pins.lamps), "a lamp")
+    until(lambda: any(pi.lamps.lit), "a lamp")
     return f"{keyed} of 3 door cards keyed"
 
 
@@ -179,10 +179,10 @@ def the_hand_outlasts_the_machine_being_killed(pi):
 
     before = state(pi.screen)
     pi.pull_the_plug()
-    assert not any(pi.pins.lamps)
+    assert not any(pi.lamps.lit)
     pi.switch_on()
     assert state(pi.screen) == before
-    until(lambda: any(pi.pins.lamps), "a lamp")
+    until(lambda: any(pi.lamps.lit), "a lamp")
     shows(pi, "after-the-power-cut", felt)
 
 
@@ -205,7 +205,7 @@ def the_nightly_backup_runs(pi):
 
 def a_stop_leaves_the_lamps_dark_and_no_unit_has_failed(pi):
     pi.run(manual.chore("stop, start")[0])
-    assert not any(pi.pins.lamps) and not pi.pins.reader_powered
+    assert not any(pi.lamps.lit) and not pi.pins.reader_powered
     assert pi.run("systemctl --failed --no-legend") == ""
 
 

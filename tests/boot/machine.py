@@ -15,6 +15,7 @@ from firmware_bridge.clock import RealClock
 from firmware_bridge.gpio.pins import Pins
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.pn532 import SimPn532
+from hw_sim.devices.shift_registers import SimShiftRegisters
 from hw_sim.devices.shoe import SimShoe
 from hw_sim.devices.wire import PortServer
 from hw_sim.kit.pin_link import PinServer
@@ -44,6 +45,8 @@ class Machine:
     def __init__(self, work, disk, kernel, initrd):
         self._work, self._disk, self._kernel, self._initrd = work, disk, kernel, initrd
         self.shoe, self.pins = SimShoe(RealClock(), "pull"), SimPins(Pins())
+        self.lamps = SimShiftRegisters()
+        self.pins.on_lamp_pin = self.lamps.pin_changed
         self.shoe.pull_seconds, self.shoe.gap = 1.0, 1.0
         self.held = []  # cards that are held to the reader by hand
         self.reader = SimPn532(lambda at: (*self.held, *self.shoe.in_field(at)))

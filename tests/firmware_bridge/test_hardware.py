@@ -8,13 +8,12 @@ from itertools import pairwise
 import pytest
 
 from firmware_bridge.signals import Draw, Health, Push
-from hw_sim.devices.acr122u import SimAcr122u
-from hw_sim.hardware import SERIAL_CHIPS, SimHardware
+from hw_sim.hardware import SimHardware
+from hw_sim.twins import chip_class
 from tests.firmware_bridge.dealing import Dealing
 from tests.firmware_bridge.readers.rigs import READERS
 
-CHIPS = {**SERIAL_CHIPS, "acr122u": SimAcr122u}
-FAULTS = [(kind, fault) for kind, chip in CHIPS.items() for fault in chip.FAULTS]
+FAULTS = [(kind, fault) for kind in READERS for fault in chip_class(kind).FAULTS]
 # The device could answer all along, if only it were restarted.
 CURABLE = ("reader-mute", "reader-blind", "stale-reply", "bare-header", "lagging-replies")
 SHOWN = {
@@ -76,7 +75,7 @@ def test_a_blind_reader_at_the_mouth_is_repaired_before_the_next_pull(kind):
     assert table.told() == [0]
 
 
-@pytest.mark.parametrize("kind", SERIAL_CHIPS)
+@pytest.mark.parametrize("kind", ["pn532", "cr95hf"])
 def test_each_cut_of_the_power_is_as_long_as_selftest_proves_and_leaves_time_to_answer(kind):
     table, switched = Dealing(kind, "pull"), []
     table.sim.pins.on_reader_power = lambda on: switched.append(table.sim.clock.now())

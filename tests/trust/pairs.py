@@ -38,7 +38,7 @@ class Tabled(Exception):
 class Hand:
     """One hand at a new table, and all that left the controller during it, in order."""
 
-    def __init__(self, seed, shoes, swaps=None, until_tabled=False):
+    def __init__(self, seed, shoes, lamps, swaps=None, until_tabled=False):
         self.left = []
         self.heard = []  # what the shoe made of each card, and how much had left by then
         self.seen = set()  # every face that was ever up on the felt
@@ -49,7 +49,7 @@ class Hand:
         with (
             patch("hw_sim.rig.time", SimpleNamespace(time=lambda: 2e9)),
             self._logging(),
-            Rig(shoe, terms, layout=layout, seed=seed) as self.rig,
+            Rig(shoe, terms, lamps=lamps, layout=layout, seed=seed) as self.rig,
             suppress(Tabled),
         ):
             self.soak = Soak(self.rig, seed, "none")
@@ -106,7 +106,8 @@ class Hand:
         rig.cards, rig.press, felt.table = swapped, answered, tabling
         hardware._emit = heard
         rig.watch(shown, self._recorder("refusal"))
-        rig.sim.pins.lamp_history = SimpleNamespace(append=self._recorder("lamps"))
+        rig.sim.lamps.history = SimpleNamespace(append=self._recorder("lamps"))
+        rig.sim.lamps.on_write = lambda data, rate: self._recorder("strip")(data)
         rig.sim.pins.buzzer_history = SimpleNamespace(append=self._recorder("buzzer"))
 
     def _play(self, chance):
@@ -148,18 +149,18 @@ def parting(one, other):
     return None
 
 
-def compare(seeds, shoes=READERS):
+def compare(seeds, shoes=READERS, lamps="74hct595"):
     counts, mistakes, leaks, shifts = Counter(), Counter(), [], {}
     read_otherwise = []
     for seed in seeds:
         chance = Random(seed)
-        hand = Hand(seed, shoes)
-        twin = Hand(seed, shoes, other_hidden_cards(hand.seen, chance))
+        hand = Hand(seed, shoes, lamps)
+        twin = Hand(seed, shoes, lamps, other_hidden_cards(hand.seen, chance))
         twins = [(twin, None)]
         counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
         if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
             length, seen = hand.at_first_show
-            early = Hand(seed, shoes, other_hidden_cards(seen, chance), until_tabled=True)
+            early = Hand(seed, shoes, lamps, other_hidden_cards(seen, chance), until_tabled=True)
             twins.append((early, length))
             counts.update(pairs_until_tabled=1)
         kind, found = hand.rig.sim.kind, []
@@ -191,9 +192,12 @@ if __name__ == "__main__":
     parser.add_argument("--pairs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0, help="of the first pair")
     parser.add_argument("--camera", action="store_true", help="in place of the RFID readers")
+    parser.add_argument("--lamps", default="74hct595", help="with ws2812, each byte is compared")
     flags = parser.parse_args()
     result = compare(
-        range(flags.seed, flags.seed + flags.pairs), ["camera"] if flags.camera else READERS
+        range(flags.seed, flags.seed + flags.pairs),
+        ["camera"] if flags.camera else READERS,
+        flags.lamps,
     )
     print(json.dumps(result))
     sys.exit(bool(result["leaks"]))

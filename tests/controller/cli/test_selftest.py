@@ -6,14 +6,15 @@ from controller.journal.store import InUse, Journal
 from controller.setup import devices
 from controller.setup.selftest import LABELS
 from firmware_bridge.errors import DeviceFault
-from firmware_bridge.gpio.panel import Lamp, Panel, Pins
+from firmware_bridge.gpio.panel import Panel, Pins
 from tests.controller.setup.workbench import Workbench
 
 
 @pytest.fixture
 def bench(request, tmp_path, monkeypatch):
     """With someone at the table who does as asked."""
-    bench = Workbench(getattr(request, "param", "pn532"), tmp_path, monkeypatch)
+    kind, *lamps = getattr(request, "param", "pn532").split()
+    bench = Workbench(kind, tmp_path, monkeypatch, *lamps)
     bench.wired = {f"Press {label}.": button for button, label in LABELS.items()}
     bench.card = bench.sim.cards("blue")[0]
 
@@ -34,15 +35,17 @@ def failures(bench, *flags, typed="y\ny\n"):
     found = dict(re.findall(r"FAIL  (.+?): (.+)", result.output))
     assert result.exit_code == bool(found)
     assert str(bench.card.tag) not in result.output
-    assert not (any(bench.sim.pins.lamps) or bench.sim.pins.buzzing)
+    assert not (any(bench.sim.lamps.lit) or bench.sim.pins.buzzing)
     return found
 
 
-@pytest.mark.parametrize("bench", ["pn532", "cr95hf", "acr122u", "camera"], indirect=True)
+@pytest.mark.parametrize(
+    "bench", ["pn532", "cr95hf", "acr122u", "camera", "pn532 ws2812"], indirect=True
+)
 def test_a_sound_table_passes_and_each_lamp_is_walked(bench):
     assert failures(bench) == {}
     walk = [tuple(n == lamp for n in range(24)) for lamp in range(24)]
-    assert list(bench.sim.pins.lamp_history) == [*walk, (True,) * 24, (False,) * 24]
+    assert list(bench.sim.lamps.history) == [*walk, (True,) * 24, (False,) * 24]
     assert list(bench.sim.pins.buzzer_history) == [True, False] * 3
 
 
@@ -96,6 +99,19 @@ def test_lamps_and_buzzer_are_for_the_person_to_judge(bench):
     assert list(failures(bench, typed="n\n\nn\n")) == ["lamps", "buzzer"]
 
 
+@pytest.mark.parametrize(
+    ("bench", "remedy"), [("pn532", "OE (GPIO 5)"), ("pn532 ws2812", "DIN")], indirect=["bench"]
+)
+def test_each_kind_of_lamp_has_its_own_remedy(bench, remedy):
+    assert remedy in failures(bench, typed="n\ny\n")["lamps"]
+
+
+@pytest.mark.parametrize("bench", ["pn532 ws2812"], indirect=True)
+def test_a_strip_with_no_port_fails_with_nobody_watching(bench):
+    bench.sim.inject("lamp-port-gone")
+    assert list(failures(bench, "--quick")) == ["lamps' port"]
+
+
 def test_quick_needs_nobody(bench):
     bench.sim.pins.hold("next", True)
     assert list(failures(bench, "--quick", typed="")) == ["Next button"]
@@ -134,17 +150,24 @@ def test_what_else_holds_the_reader(bench, path, text, remedy):
     assert remedy in found["reader is ours alone"] if remedy else not found
 
 
+def light_all(bench):
+    panel = Panel(bench.sim.pins, Pins(), bench.sim.clock)
+    lamps = bench.sim.new_lamps(panel)
+    lamps.open()
+    lamps.show([True] * 24)
+    return panel
+
+
 @pytest.mark.parametrize("command", ["selftest", "lamps-off"])
 def test_a_running_table_is_left_alone(bench, command):
-    Panel(bench.sim.pins, Pins(), bench.sim.clock).show([Lamp.ON] * 24)
+    light_all(bench)
     with Journal(bench.data), pytest.raises(InUse):
         bench.run(command)
-    assert all(bench.sim.pins.lamps)
+    assert all(bench.sim.lamps.lit)
 
 
+@pytest.mark.parametrize("bench", ["pn532", "pn532 ws2812"], indirect=True)
 def test_lamps_off_after_a_kill(bench):
-    killed = Panel(bench.sim.pins, Pins(), bench.sim.clock)
-    killed.show([Lamp.ON] * 24)
-    killed.sound("alarm")
+    light_all(bench).sound("alarm")
     bench.run("lamps-off")
-    assert not (any(bench.sim.pins.lamps) or bench.sim.pins.buzzing)
+    assert not (any(bench.sim.lamps.lit) or bench.sim.pins.buzzing)

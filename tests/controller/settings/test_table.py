@@ -44,9 +44,9 @@ def test_only_the_stakes_are_needed(load):
 
 
 def test_every_commented_setting_works_and_shows_its_default(load):
-    assert (
-        load(re.sub(r"(?m)^# (\w+ = )", r"\1", TEXT)).terms == load_settings(SHIPPED_SETTINGS).terms
-    )
+    strip = TEXT.replace('kind = "74hct595"', 'kind = "ws2812"')
+    spelt_out, plain = load(re.sub(r"(?m)^# (\w+ = )", r"\1", strip)), load(strip)
+    assert (spelt_out.terms, spelt_out.lamps) == (plain.terms, plain.lamps)
 
 
 def test_amounts_are_exact(load):
@@ -129,7 +129,7 @@ REFUSED = [
     (edited(percent=100, cap=4), "rake.percent cannot be 100"),
     (edited(percent=5, cap=4, amount=5), "not both"),
     (edited(minutes=0), "time_charge.minutes cannot be 0; write 1 or more"),
-    (edited(kind='"rc522"'), "shoe.kind cannot be 'rc522'; write \"pn532\""),
+    (edited(kind='"rc522"'), 'shoe.kind: the reader "rc522" is not installed; install'),
     (edited(usb_path='"072f:2200"'), "shoe.usb_path cannot be"),
     (edited(verify='"no"'), "decks.verify cannot be 'no'; write true or false"),
     (TEXT.encode("utf-16"), "not UTF-8"),

@@ -13,11 +13,13 @@ from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.gpio import board
 from firmware_bridge.gpio.panel import Pins
+from firmware_bridge.readers import acr122u
+from firmware_bridge.readers.kinds import make_transport
 from firmware_bridge.signals import Draw, Health
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import PortServer
-from hw_sim.hardware import SERIAL_CHIPS
+from hw_sim.twins import serial_twin
 
 
 @pytest.fixture
@@ -38,12 +40,12 @@ def wait_for(signals, wanted):
     return signal
 
 
-@pytest.mark.parametrize("kind", SERIAL_CHIPS)
+@pytest.mark.parametrize("kind", ["pn532", "cr95hf"])
 def test_a_card_is_drawn_through_the_port_in_the_settings(pins, tmp_path, kind):
     shoe, signals = SimShoe(RealClock(), "pull"), SimpleQueue()
     card = SimCard("As", "e00401586de02802" if kind == "cr95hf" else "04a1b2c3d4e580")
     pins.beam, shoe.cards = shoe.beam_broken, [card]
-    server = PortServer(SERIAL_CHIPS[kind](shoe.in_field), link=tmp_path / "port")
+    server = PortServer(serial_twin(kind, shoe.in_field), link=tmp_path / "port")
     hardware = devices.open_hardware(
         table(kind=kind, port=str(tmp_path / "port")), tmp_path, signals.put
     )
@@ -92,7 +94,7 @@ def test_a_camera_needs_no_design_to_start_unless_one_is_named(pins, tmp_path):
         devices.new_reader(table(**camera), tmp_path)
 
 
-def test_an_acr122u_is_found_by_its_usb_path_and_not_the_serial_port(tmp_path, monkeypatch):
-    monkeypatch.setattr(devices, "make_reader", lambda kind, port, clock: port)
-    assert devices.new_reader(table(kind="acr122u"), tmp_path) == ""
-    assert devices.new_reader(table(kind="acr122u", usb_path="1-1.2"), tmp_path) == "1-1.2"
+def test_an_acr122u_is_found_by_its_usb_path_and_not_the_serial_port(monkeypatch):
+    monkeypatch.setattr(acr122u, "UsbPipe", lambda socket: socket)
+    assert make_transport(table(kind="acr122u").shoe) == ""
+    assert make_transport(table(kind="acr122u", usb_path="1-1.2").shoe) == "1-1.2"

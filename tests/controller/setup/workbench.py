@@ -10,19 +10,21 @@ from hw_sim.hardware import SimHardware
 
 
 class Workbench:
-    def __init__(self, kind, folder, monkeypatch):
-        self.sim = sim = SimHardware(kind, lambda signal: None)
+    def __init__(self, kind, folder, monkeypatch, lamps="74hct595"):
+        self.sim = sim = SimHardware(kind, lambda signal: None, lamps=lamps)
         sim.stop()
-        sim.pins.lamp_history.clear()
+        sim.lamps.history.clear()
         self.data, self.root = folder / "data", folder / "root"
         self.root.mkdir()
         monkeypatch.setattr(conflicts, "ROOT", self.root)
         monkeypatch.setattr(devices, "CLOCK", sim.clock)
         monkeypatch.setattr(devices, "open_panel", lambda pins, clock: Panel(sim.pins, pins, clock))
         monkeypatch.setattr(devices, "new_reader", lambda settings, data: sim.new_reader())
+        monkeypatch.setattr(devices, "new_lamps", lambda settings, panel: sim.new_lamps(panel))
         self.run("init")
         settings = self.data / "table.toml"
-        settings.write_text(settings.read_text().replace('kind = "pn532"', f'kind = "{kind}"'))
+        text = settings.read_text().replace('kind = "pn532"', f'kind = "{kind}"')
+        settings.write_text(text.replace('kind = "74hct595"', f'kind = "{lamps}"'))
 
     def run(self, *words, typed=None):
         words = [*words, "--data", str(self.data)]

@@ -1,15 +1,12 @@
 import random
-import threading
-from itertools import pairwise
 
 import pytest
 
 from firmware_bridge.gpio.buttons import BUTTONS
-from firmware_bridge.gpio.panel import Lamp, Panel, Pins
+from firmware_bridge.gpio.panel import Panel, Pins
 from firmware_bridge.signals import Health
 from hw_sim.devices.pins import SimPins
 
-DARK = (False,) * 24
 TICK = 0.002
 
 
@@ -46,67 +43,16 @@ def bench():
     return bench
 
 
-def only(lamp, state=Lamp.ON):
-    return [state if n == lamp else Lamp.OFF for n in range(24)]
-
-
-def flashes(trace):
-    return sum(now and not before for before, now in pairwise([False, *trace]))
-
-
-def test_lamps_are_dark_from_power_on_until_shown_and_after_exit(bench):
-    assert not bench.pins.lamp_history
-    bench.panel.show([Lamp.ON] * 24)
+def test_an_exit_leaves_the_buzzer_and_the_reader_off(bench):
     bench.panel.sound("alarm")
     bench.panel.close()
-    assert list(bench.pins.lamp_history) == [(True,) * 24, DARK]
-    assert not bench.pins.buzzing
-    assert not bench.pins.reader_powered
+    assert not (bench.pins.buzzing or bench.pins.reader_powered)
 
 
-def test_a_start_darkens_what_a_killed_run_left(bench):
-    bench.panel.show([Lamp.ON] * 24)
+def test_a_start_silences_what_a_killed_run_left(bench):
     bench.panel.sound("alarm")
     Bench(bench.pins)
-    assert list(bench.pins.lamp_history) == [(True,) * 24, DARK]
     assert not bench.pins.buzzing
-
-
-def test_each_lamp_lights_alone_at_once_with_no_flicker_between(bench):
-    for lamp in range(24):
-        bench.panel.show(only(lamp))
-    assert list(bench.pins.lamp_history) == [tuple(n == i for n in range(24)) for i in range(24)]
-
-
-def test_the_same_lamps_are_not_sent_again(bench):
-    bench.panel.show(only(3))
-    bench.pins.output = lambda *_: pytest.fail("a pin was written")
-    bench.panel.show(only(3))
-
-
-def test_a_shock_is_undone_within_a_beat(bench):
-    bench.panel.show(only(3))
-    shown = bench.pins.lamps
-    bench.pins.shock()
-    assert bench.pins.lamps != shown
-    bench.run(0.21)
-    assert bench.pins.lamps == shown
-
-
-@pytest.mark.parametrize(("state", "count"), [(Lamp.SLOW, 5), (Lamp.FAST, 15)])
-def test_blinking(bench, state, count):
-    bench.panel.show(only(9, state))
-    trace = bench.trace(6, lambda: bench.pins.lamps[9])
-    assert flashes(trace) - trace[0] == count
-
-
-def test_changing_the_blink_never_makes_more_than_three_flashes_a_second(bench):
-    rng, trace = random.Random(1), []
-    for _ in range(200):
-        bench.panel.show(only(0, rng.choice([Lamp.SLOW, Lamp.FAST])))
-        trace += bench.trace(rng.uniform(0.01, 0.3), lambda: bench.pins.lamps[0])
-    starts = [n for n, (before, now) in enumerate(pairwise(trace)) if now and not before]
-    assert min(later - start for start, later in pairwise(starts)) * TICK > 1 / 3
 
 
 @pytest.mark.parametrize(("name", "beeps"), [("notice", 1), ("refused", 2), ("alarm", 3)])
@@ -191,27 +137,9 @@ def test_the_beam_and_the_readers_power(bench):
 def test_a_thread_that_outlives_the_panel_touches_no_pin(bench):
     panel = bench.panel
     panel.close()
-    panel.show(only(1))
     panel.sound("alarm")
     panel.power_reader(True)
     panel.close()
     assert bench.run(1) == []
     assert not panel.beam_broken()
-    assert not (bench.pins.lamp_history or bench.pins.buzzing or bench.pins.reader_powered)
-
-
-def test_a_show_from_another_thread_waits_for_the_latch_under_way(bench):
-    bench.panel.show(only(1))
-    output = bench.pins.output
-    other = threading.Thread(target=bench.panel.show, args=[only(2)])
-
-    def interrupted(pin, level):
-        output(pin, level)
-        if pin == Pins().lamp_data and level and other.ident is None:
-            other.start()
-            other.join(0.05)
-
-    bench.pins.output = interrupted
-    bench.run(0.21)
-    other.join()
-    assert [[n for n in range(24) if lamps[n]] for lamps in bench.pins.lamp_history] == [[1], [2]]
+    assert not (bench.pins.buzzing or bench.pins.reader_powered)

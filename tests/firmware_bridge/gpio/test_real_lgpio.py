@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from ast import literal_eval
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 from firmware_bridge.gpio.panel import Pins
 from hw_sim.devices.pins import SimPins
+from hw_sim.devices.shift_registers import SimShiftRegisters
 from tests.firmware_bridge.gpio.gpiochip import STOCK, GpioChip
 
 ROOT = Path(__file__).parents[3]
@@ -22,7 +24,8 @@ import os, sys
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.board import open_panel
-from firmware_bridge.gpio.panel import Lamp, Pins
+from firmware_bridge.gpio.panel import Pins
+from firmware_bridge.lamps.shift_registers import ShiftRegisters
 
 def pushes():
     signals = []
@@ -66,7 +69,8 @@ def chip(program):
 
 @pytest.fixture
 def ask(python, chip, tmp_path):
-    environment = {"PYTHONPATH": ROOT, "UMOCKDEV_DIR": chip.root, "RPI_LGPIO_REVISION": PI_4}
+    path = f"{ROOT}:{sysconfig.get_path('purelib')}"  # for pydantic
+    environment = {"PYTHONPATH": path, "UMOCKDEV_DIR": chip.root, "RPI_LGPIO_REVISION": PI_4}
     with subprocess.Popen(
         ["umockdev-wrapper", python, "-c", CLIENT],
         env=os.environ | environment,
@@ -89,13 +93,15 @@ def ask(python, chip, tmp_path):
 def test_every_part_of_the_panel(ask, chip, tmp_path):
     pins, power = chip.pins, []
     pins.on_reader_power = power.append
+    lamps = SimShiftRegisters()
+    pins.on_lamp_pin = lamps.pin_changed
     assert ask(OPEN) is True
     assert ask("os.getcwd()") == str(tmp_path)
     assert not any(tmp_path.iterdir())
 
     lit = tuple(lamp in (0, 7, 8, 22) for lamp in range(24))
-    ask(f"panel.show([Lamp.ON if on else Lamp.OFF for on in {lit}])")
-    assert pins.lamps == lit
+    ask(f"(lamps := ShiftRegisters(panel.header)).open(), lamps.show({lit})")
+    assert lamps.lit == lit
 
     assert ask("panel.beam_broken()") is False
     pins.beam = lambda: True
@@ -109,8 +115,8 @@ def test_every_part_of_the_panel(ask, chip, tmp_path):
         pins.hold(button, False)
         assert ask("pushes()") == [button]
 
-    ask("panel.power_reader(False), panel.power_reader(True), panel.close()")
-    assert list(pins.lamp_history) == [lit, (False,) * 24]
+    ask("panel.power_reader(False), panel.power_reader(True), lamps.close(), panel.close()")
+    assert list(lamps.history) == [lit, (False,) * 24]
     assert list(pins.buzzer_history) == [True, False]
     assert power == [True, False, True, False]
 
@@ -120,6 +126,12 @@ def test_a_pin_in_use(ask, chip):
     trouble, text = ask(OPEN)
     assert trouble == "busy"
     assert "gpioinfo" in text
+
+
+def test_a_lamp_s_pin_in_use(ask, chip):
+    chip.held_by_others.add(Pins().lamp_latch)
+    assert ask(OPEN) is True
+    assert ask("ShiftRegisters(panel.header).open()")[0] == "busy"
 
 
 def test_a_chip_that_will_not_open(ask, chip):

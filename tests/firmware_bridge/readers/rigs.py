@@ -3,16 +3,17 @@
 from types import SimpleNamespace
 
 from firmware_bridge.clock import RealClock
-from firmware_bridge.readers.kinds import DRIVERS
+from firmware_bridge.readers.kinds import make_driver
 from firmware_bridge.readers.line import SerialLine
 from firmware_bridge.readers.pipe import UsbPipe
 from hw_sim.clock import SimClock
 from hw_sim.devices.acr122u import SimAcr122u, SimUsb
 from hw_sim.devices.shoe import SimCard
 from hw_sim.devices.wire import MemoryLine, PortServer
-from hw_sim.hardware import SERIAL_CHIPS
+from hw_sim.twins import serial_twin
 
 READERS = ("pn532", "cr95hf", "acr122u")
+SHOES = (*READERS, "camera")
 
 
 def rig(kind, link=None):
@@ -24,7 +25,7 @@ def rig(kind, link=None):
         chip.cold = not link
         transport = UsbPipe(backend=SimUsb(clock, chip))
     else:
-        chip = SERIAL_CHIPS[kind](lambda at: tuple(field))
+        chip = serial_twin(kind, lambda at: tuple(field))
         server = link and PortServer(chip, link=link)
         transport = SerialLine(str(link)) if link else MemoryLine(chip, clock)
     maker = "e004" if kind == "cr95hf" else "04"
@@ -35,6 +36,6 @@ def rig(kind, link=None):
         chip=chip,
         server=server,
         transport=transport,
-        reader=DRIVERS[kind](transport, clock),
+        reader=make_driver(kind, transport, clock),
         cards=[SimCard(None, f"{maker}a1b2c3d4e5{last}") for last in ("80", "84", "91")],
     )

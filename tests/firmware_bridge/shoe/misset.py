@@ -9,8 +9,8 @@ from dataclasses import replace
 from random import Random
 
 from firmware_bridge.signals import Draw
-from hw_sim.hardware import KINDS
 from tests.firmware_bridge.dealing import Dealing
+from tests.firmware_bridge.readers.rigs import SHOES
 
 OTHER = {"pull": "mouth", "mouth": "pull"}
 MOVES = ["pull"] * 8 + ["pull_unread"] * 2 + ["half_pull", "finger", "push_back", "pull_missed"]
@@ -70,7 +70,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=100, help="for each shoe and layout")
     parser.add_argument("--seed", type=int, default=0, help="of the first deal")
-    parser.add_argument("--shoe", choices=KINDS, nargs="+", default=KINDS)
+    parser.add_argument("--shoe", choices=SHOES, nargs="+", default=SHOES)
     flags = parser.parse_args()
     seeds = range(flags.seed, flags.seed + flags.deals)
     for kind in flags.shoe:

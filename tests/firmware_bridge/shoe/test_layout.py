@@ -6,15 +6,14 @@ import pytest
 
 from firmware_bridge.shoe.shoe import Shoe
 from firmware_bridge.signals import Draw
-from hw_sim.hardware import KINDS
 from hw_sim.rig import TERMS, Rig
 from tests.firmware_bridge.dealing import Dealing
-from tests.firmware_bridge.readers.rigs import READERS
+from tests.firmware_bridge.readers.rigs import READERS, SHOES
 from tests.firmware_bridge.shoe.misset import OTHER, deals
 
 
 @pytest.mark.parametrize("layout", OTHER)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SHOES)
 def test_a_wrong_setting_gives_no_wrong_read(kind, layout):
     counts = deals(kind, layout, OTHER[layout], range(2 if kind == "camera" else 12))
     assert counts["wrong"] == 0 < counts["unread"]
@@ -31,7 +30,7 @@ def test_the_card_behind_a_dead_first_card_is_not_taken_for_it(kind):
 
 
 @pytest.mark.parametrize("layout", OTHER)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SHOES)
 def test_the_screen_names_a_wrong_setting_after_three_cards(kind, layout):
     terms = replace(TERMS, verify_decks=False)
     with Rig(kind, terms, layout=layout, setting=OTHER[layout]) as rig:

@@ -2,6 +2,7 @@ import pytest
 
 from firmware_bridge.gpio.panel import Pins
 from hw_sim.devices.pins import HISTORY, SimPins
+from hw_sim.devices.shift_registers import SimShiftRegisters
 
 PINS = Pins()
 
@@ -22,20 +23,22 @@ def pulse(gpio, pin, times=1):
 
 
 def test_the_chain_wakes_with_noise_shifts_on_the_clock_and_shows_on_the_latch(gpio):
-    assert not any(gpio.lamps)
+    chain = SimShiftRegisters()
+    gpio.on_lamp_pin = chain.pin_changed
+    assert not any(chain.lit)
     gpio.setup(PINS.lamp_enable, gpio.OUT, initial=0)
-    noise = gpio.lamps
+    noise = chain.lit
     assert any(noise)
     pulse(gpio, PINS.lamp_clock, 24)
     gpio.output(PINS.lamp_data, 1)
     pulse(gpio, PINS.lamp_clock)
     gpio.output(PINS.lamp_data, 0)
     pulse(gpio, PINS.lamp_clock, 9)
-    assert gpio.lamps == noise
+    assert chain.lit == noise
     pulse(gpio, PINS.lamp_latch)
-    assert [n for n, lit in enumerate(gpio.lamps) if lit] == [9]
+    assert [n for n, lit in enumerate(chain.lit) if lit] == [9]
     gpio.cleanup()
-    assert not any(gpio.lamps)
+    assert not any(chain.lit)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import os
+import random
 import time
 import tty
 
@@ -6,11 +7,14 @@ import pytest
 
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import DeviceFault
-from firmware_bridge.gpio.panel import Lamp, Panel
+from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.lamps.shift_registers import ShiftRegisters
+from hw_sim.devices.lamps import MemoryWire, SimLamps
 from hw_sim.devices.pins import SimPins
+from hw_sim.devices.shift_registers import SimShiftRegisters
 from hw_sim.kit import pin_link
-from hw_sim.kit.pin_link import LinkedPins, PinServer
+from hw_sim.kit.pin_link import LinkedPins, LinkedWire, PinServer
 
 
 @pytest.fixture
@@ -31,14 +35,19 @@ def soon(holds):
 
 def test_each_pin_goes_either_to_the_board_or_down_the_link(ends):
     pins, board, far = Pins(), SimPins(Pins()), SimPins(Pins())
+    chain = SimShiftRegisters()
+    far.on_lamp_pin = chain.pin_changed
+    board.on_lamp_pin = lambda *_: pytest.fail("a lamp's pin is the board's")
     server = PinServer(far, ends[0])
     try:
         linked = LinkedPins(ends[1], pins, board, {pins.beam, pins.buzzer})
         panel = Panel(linked, pins, RealClock())
-        panel.show([Lamp.ON if n in (0, 22) else Lamp.OFF for n in range(24)])
-        assert soon(lambda: [n for n, lit in enumerate(far.lamps) if lit] == [0, 22])
+        lamps = ShiftRegisters(panel.header)
+        lamps.open()
+        lamps.show([n in (0, 22) for n in range(24)])
+        assert soon(lambda: [n for n, lit in enumerate(chain.lit) if lit] == [0, 22])
         panel.sound("alarm")
-        assert (board.buzzing, far.buzzing, any(board.lamps)) == (True, False, False)
+        assert (board.buzzing, far.buzzing) == (True, False)
 
         far.beam = lambda: True
         far.hold("bet", True)
@@ -49,8 +58,35 @@ def test_each_pin_goes_either_to_the_board_or_down_the_link(ends):
         board.beam = lambda: True
         assert panel.beam_broken()
 
+        lamps.close()
         panel.close()
-        assert soon(lambda: not any(far.lamps) and not far.reader_powered)
+        assert soon(lambda: not any(chain.lit) and not far.reader_powered)
+    finally:
+        server.close()
+
+
+def test_the_lamps_wire_goes_down_the_link_whole_and_its_failure_comes_back(ends):
+    lamps, heard = SimLamps(), []
+    lamps.on_write = lambda data, rate: heard.append((data, rate))
+    far = MemoryWire(lamps)
+    server, wire = PinServer(SimPins(Pins()), ends[0], far), LinkedWire(LinkedPins(ends[1], Pins()))
+
+    def fails():
+        try:
+            wire.write(b"")
+        except DeviceFault:
+            return True
+
+    try:
+        frames = [random.Random(size).randbytes(size) for size in (1, 5000, 31)]
+        wire.open(3_000_000)
+        for frame in frames:
+            wire.write(frame)
+        assert soon(lambda: heard == [(frame, 3_000_000) for frame in frames])
+        far.faults.add("lamp-port-gone")
+        assert soon(fails)
+        far.faults.clear()
+        assert soon(lambda: not fails())
     finally:
         server.close()
 

@@ -5,7 +5,7 @@ import pytest
 
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
-from firmware_bridge.gpio.panel import Lamp
+from firmware_bridge.lamps.seats import Lamp
 from hw_sim.kit import lamps
 from hw_sim.kit.stacking import dealing_order, stacked
 

@@ -1,0 +1,72 @@
+"""The sections [shoe] and [lamps], whose keys depend on the plug-ins that they name."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import create_model
+
+from controller.settings.tomlfile import faults_in
+from controller.settings.validation import Section, validated
+from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
+from firmware_bridge.errors import BadInput
+from firmware_bridge.lamps.kinds import LAMP_KINDS
+from firmware_bridge.plugins import Plugin
+from firmware_bridge.readers.kinds import READER_KINDS
+
+FormT = TypeVar("FormT", bound=Section)
+
+
+def validated_with_plugins(
+    form: type[FormT], written: Mapping[str, Any], noun: str = "setting"
+) -> FormT:
+    """As `validated`, with the plug-ins' own keys added to the form's [shoe] and [lamps]."""
+    plugins: dict[str, Plugin[Any]] = {}
+    if (reader := _kind(written, "shoe", DEFAULT_READER)) != "camera":
+        with faults_in("shoe.kind: "):
+            plugins["shoe"] = READER_KINDS.load(reader, also=("camera",))
+    with faults_in("lamps.kind: "):
+        plugins["lamps"] = LAMP_KINDS.load(_kind(written, "lamps", DEFAULT_LAMPS))
+    try:
+        whole: type[FormT] = _extended(form, *plugins.items())
+        return validated(whole, {name: {} for name in plugins} | dict(written), noun)
+    except BadInput as error:
+        lines = (_attributed(line, form, plugins) for line in str(error).split("\n"))
+        raise BadInput("\n".join(lines)) from None
+    except Exception as error:  # a plug-in's own check may raise anything
+        names = " or ".join(map(str, plugins.values()))
+        raise BadInput(
+            f"the settings of {names} could not be checked ({type(error).__name__}: {error}); "
+            "check them against its manual, or report this to its makers"
+        ) from None
+
+
+def _kind(written: Mapping[str, Any], section: str, default: str) -> str:
+    """One that is no text is left for the form to refuse."""
+    keys = written.get(section)
+    kind = keys.get("kind") if isinstance(keys, dict) else None
+    return kind.strip().lower() if isinstance(kind, str) else default
+
+
+@cache
+def _extended(form: type[FormT], *plugins: tuple[str, Plugin[Any]]) -> type[FormT]:
+    sections: dict[str, Any] = {}
+    for name, plugin in plugins:
+        common, own = _section(form, name), plugin.kind.settings
+        if issubclass(own, common):
+            sections[name] = own, ...
+        elif not issubclass(common, own):
+            sections[name] = create_model(common.__name__, __base__=(common, own)), ...
+    return create_model(form.__name__, __base__=form, **sections) if sections else form
+
+
+def _section(form: type[Section], name: str) -> Any:
+    return form.model_fields[name].annotation
+
+
+def _attributed(fault: str, form: type[Section], plugins: Mapping[str, Plugin[Any]]) -> str:
+    """Name the plug-in, unless the fault is in a key that every kind has."""
+    section, _, key = fault.split(" ")[0].rstrip(":").partition(".")
+    if section in plugins and key not in _section(form, section).model_fields:
+        return f"{fault}. That is for {plugins[section]}"
+    return fault

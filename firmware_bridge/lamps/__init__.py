@@ -1,0 +1,1 @@
+"""The seat lamps: their rhythms, and the drivers that light them."""

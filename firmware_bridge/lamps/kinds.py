@@ -1,0 +1,103 @@
+"""The kinds of lamps. Each is a plug-in, ours too, in the entry points `doorcard.lamps`."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Protocol
+
+from firmware_bridge.clock import Clock
+from firmware_bridge.defaults import DEFAULT_LAMPS
+from firmware_bridge.gpio.pins import Header
+from firmware_bridge.guard import TO_OPEN, TO_WORK, Guard, Worker
+from firmware_bridge.lamps.wires import Wire
+from firmware_bridge.plugins import Plugins
+from firmware_bridge.settings import AnyCase, Section
+
+SEATS = 8
+LAMPS = 3 * SEATS  # each seat's turn, hand and chips lamps, from seat 1
+
+
+class LampDriver(Protocol):
+    """Every method but `close` raises DeviceFault, and only that, when the device fails."""
+
+    def open(self) -> None:
+        """Make every lamp dark, whatever state it was left in."""
+
+    def show(self, lit: Sequence[bool]) -> None:
+        """Send all the lamps, changed or not. Blinking is the caller's business."""
+
+    def close(self) -> None:
+        """Make every lamp dark, and let the device go."""
+
+
+class LampSettings(Section):
+    """What all lamps have under [lamps]. A plug-in adds its own keys in a subclass."""
+
+    kind: Annotated[str, AnyCase] = DEFAULT_LAMPS
+
+    @property
+    def pins_taken(self) -> Collection[int]:
+        """The GPIO numbers of its bus, which nothing under [pins] may have."""
+        return ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LampKind:
+    """What a lamp driver's entry point names."""
+
+    driver: Callable[[Any, Clock, Any], LampDriver]  # given its wire, a clock and its settings
+    twin: str  # "module:Class". By name, so that a live table never imports it
+    settings: type[LampSettings] = LampSettings
+    # Given its settings. With none, the driver gets the Header, and drives the four lamp pins.
+    wire: Callable[[Any], Wire] | None = None
+    # What to check if the lamps light wrongly. It may name a pin, as {lamp_data}.
+    remedy: str = "Check their power and their cable."
+
+    def __post_init__(self) -> None:
+        if not issubclass(self.settings, LampSettings):
+            raise TypeError("its settings are no subclass of LampSettings")
+
+
+LAMP_KINDS = Plugins("doorcard.lamps", "lamp driver", LampKind)
+
+
+class GuardedLamps:
+    """A LampDriver that keeps its promises, whatever the driver that `make` gives may do."""
+
+    def __init__(
+        self, kind: str, make: Callable[[], LampDriver], worker: Callable[[], Worker] = Worker
+    ) -> None:
+        self._guard = Guard("lamps", LAMP_KINDS.load(kind), make, worker)
+
+    def open(self) -> None:
+        self._guard.call(lambda driver: driver.open(), TO_OPEN)
+
+    def show(self, lit: Sequence[bool]) -> None:
+        self._guard.call(lambda driver: driver.show(lit), TO_WORK)
+
+    def close(self) -> None:
+        self._guard.close()
+
+
+def lamp_settings(lamps: str | LampSettings, **values: object) -> LampSettings:
+    """A name stands for those lamps' default settings, less these values."""
+    if isinstance(lamps, LampSettings):
+        return lamps
+    plugin = LAMP_KINDS.load(lamps)
+    return plugin.settings(plugin.kind.settings, kind=lamps, **values)
+
+
+def make_lamps(
+    settings: LampSettings, header: Header, clock: Clock, wire: Wire | None = None
+) -> LampDriver:
+    """The bare driver, not yet opened. `wire` stands in for the one that its settings name."""
+    kind = LAMP_KINDS.load(settings.kind).kind
+    if kind.wire is None:
+        return kind.driver(header, clock, settings)
+    return kind.driver(wire or kind.wire(settings), clock, settings)
+
+
+def guarded_lamps(
+    settings: LampSettings, header: Header, clock: Clock, wire: Wire | None = None
+) -> LampDriver:
+    """The lamps as a live table holds them, not yet opened."""
+    return GuardedLamps(settings.kind, lambda: make_lamps(settings, header, clock, wire))
