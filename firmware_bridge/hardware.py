@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from math import inf
+from typing import Protocol
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import Device, Trouble
@@ -26,6 +27,15 @@ HUNG = 10.0  # no step takes this long
 def switch_threads_promptly() -> None:
     """By default a busy thread holds up another for 5 ms each time it wakes, doubling a poll."""
     sys.setswitchinterval(0.0005)
+
+
+class Witness(Protocol):
+    """Is told what the shoe is told, on the device threads. It must not block."""
+
+    def sampled(self, now: float, broken: bool) -> None: ...
+
+    def looked(self, began: float, ended: float, identities: Sequence[str] | None) -> None:
+        """With None if the look failed."""
 
 
 class Hardware:
@@ -51,6 +61,7 @@ class Hardware:
         self.lamps = SeatLamps(lamps, clock)
         self.shoe = Shoe(layout, clock.now(), agree)
         self.keeper = Keeper(reader, panel.power_reader, clock)
+        self.witness: Witness | None = None  # for measuring a shoe, and never in play
         self._clock = clock
         self._emit = emit
         self._device = device
@@ -130,7 +141,10 @@ class Hardware:
 
     def sample_beam(self) -> None:
         with self._lock:
-            for signal in self.shoe.sample(self._clock.now(), self.panel.beam_broken()):
+            now, broken = self._clock.now(), self.panel.beam_broken()
+            if witness := self.witness:
+                witness.sampled(now, broken)
+            for signal in self.shoe.sample(now, broken):
                 self._emit(signal)
 
     def tick_panel(self) -> None:
@@ -169,6 +183,8 @@ class Hardware:
         identities = keeper.look()
         ended = self._clock.now()
         with self._lock:
+            if witness := self.witness:
+                witness.looked(began, ended, identities)
             if identities is None:
                 self._tell(shoe.miss(ended))
                 return 0.0

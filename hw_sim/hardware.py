@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from controller.settings.form import ShoeSettings
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.terms import AGREE
 from firmware_bridge.clock import Clock, RealClock
@@ -102,7 +103,8 @@ class SimHardware:
             from hw_sim.devices.camera import SimCamera, sim_design
 
             camera = SimCamera(self.shoe, clock, seed)
-            needs = Needs.of(self._setting)
+            told = shoe if isinstance(shoe, ShoeSettings) else ShoeSettings()
+            needs = Needs.of(self._setting, told.least_rate, told.shutter_ms)
             return camera, lambda: Camera(UsbCamera(camera, clock, needs), clock, sim_design())
         settings = reader_settings(shoe)
         chip = reader_twin(settings, self.shoe.in_field, seed)

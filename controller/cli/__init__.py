@@ -3,6 +3,7 @@
 from controller.cli import camera, deck, init, journal, selftest, staff
 from controller.cli.check import check
 from controller.cli.common import group, launch
+from controller.cli.measure import measure
 from controller.cli.plugins import plugins
 from controller.cli.run import run
 
@@ -13,6 +14,7 @@ app.command()(init.init)
 app.command()(init.deploy_files)
 app.command()(plugins)
 app.command()(selftest.selftest)
+app.command()(measure)
 app.command(hidden=True)(selftest.lamps_off)
 app.add_typer(deck.app, name="deck")
 app.add_typer(camera.app, name="camera")

@@ -48,6 +48,8 @@ class ShoeSettings(ReaderSettings):
     layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
     camera: Annotated[Path, BeforeValidator(_camera)] = Path("/dev/video0")
     design: Annotated[Path, BeforeValidator(checked_path)] | None = None
+    least_rate: StrictInt | None = Field(default=None, ge=10, le=240)
+    shutter_ms: float | None = Field(default=None, ge=0, le=50, strict=True)
 
 
 class ScreenSettings(Section):

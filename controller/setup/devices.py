@@ -93,7 +93,8 @@ def new_reader(settings: Settings, data: Path) -> Reader:
 
     path = design_path(settings, data)
     design = load_design(path) if shoe.design or path.exists() else None
-    return Camera(frame_source(str(shoe.camera), CLOCK, Needs.of(shoe.layout)), CLOCK, design)
+    needs = Needs.of(shoe.layout, shoe.least_rate, shoe.shutter_ms)
+    return Camera(frame_source(str(shoe.camera), CLOCK, needs), CLOCK, design)
 
 
 def design_path(settings: Settings, data: Path) -> Path:

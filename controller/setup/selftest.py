@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from controller.settings.table import Settings
 from controller.setup import devices
@@ -19,6 +19,9 @@ from firmware_bridge.readers import CLASH
 from firmware_bridge.readers.kinds import READER_KINDS
 from firmware_bridge.repair import POWER_OFF
 from firmware_bridge.signals import Button, Push
+
+if TYPE_CHECKING:
+    from firmware_bridge.camera.live import Camera
 
 PATIENCE = 20.0  # seconds for a person to do as asked
 STEADY = 1.5  # seconds of looks: a noisy line or a dark camera does not fail the first
@@ -86,12 +89,15 @@ class Selftest:
                 while self._clock.now() < end:
                     reader.look()
                 yield Finding(f"{part} answers")
+                if part == "camera" and (rate := cast("Camera", reader).source.rate):
+                    yield Finding(f"camera is fast enough, at {rate:.0f} frames/s")
                 if self._person:
                     yield Finding(f"{part} sees a card", self._card(reader, self._person))
                 if panel and self._kind and self._kind.switched:
                     yield Finding("reader's power switch", self._power(reader, panel))
         except DoorcardError as fault:
-            yield Finding(f"{part} answers", str(fault))
+            slow = isinstance(fault, DeviceFault) and fault.trouble == "slow"
+            yield Finding("camera is fast enough" if slow else f"{part} answers", str(fault))
 
     def _panel(self, panel: Panel) -> Iterator[Finding]:
         blocked = self._beam_clear(panel)

@@ -1,12 +1,13 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import bench, bench_controller, demo, device, replay, soak
+from hw_sim.cli import bench, bench_controller, demo, device, measure, replay, soak
 
 app = group("Run Doorcard against simulated hardware.")
 app.command()(demo.demo)
 app.command()(replay.replay)
 app.command()(soak.soak)
+app.command()(measure.measure)
 app.command()(bench.bench)
 app.command()(device.device)
 app.command()(device.record)

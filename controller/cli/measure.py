@@ -1,0 +1,171 @@
+"""`doorcard measure`, and the parts of it that `doorcard-sim measure` shares."""
+
+import json
+import sys
+from datetime import datetime
+from pathlib import Path
+from queue import SimpleQueue
+from tempfile import TemporaryFile
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, entered
+from firmware_bridge.errors import BadInput
+
+if TYPE_CHECKING:
+    from controller.settings.table import Settings
+    from controller.setup.measure.result import Result
+    from firmware_bridge.camera.live import Camera
+    from firmware_bridge.signals import Signal
+
+DECKS = 5
+Decks = Annotated[
+    int, typer.Option(min=1, max=100, help="How many times a deck is drawn. A pass needs three.")
+]
+
+
+def measure(
+    decks: Decks = DECKS,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Where to write the page, if not the data folder."),
+    ] = None,
+    as_json: Json = False,
+    config: Config = None,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Draw decks through the shoe, and learn whether it is fit for play. Stop the table first."""
+    from controller.journal.errors import InUse
+    from controller.journal.store import Journal
+    from controller.settings.table import table_settings
+
+    settings = table_settings(config, data)
+    try:
+        journal = Journal(data)  # its lock keeps us off the devices of a running table
+    except InUse:
+        raise BadInput(
+            "The table is running, and holds the shoe. Stop it between hands with "
+            "`sudo systemctl stop doorcard`, and start it again afterwards."
+        ) from None
+    with journal:
+        html = html or data / f"measure-{datetime.now():%Y%m%d-%H%M%S}.html"
+        check_page(html)
+        result = _measured(settings, data, Terminal(decks))
+    report(result, html, as_json=as_json, simulated=False)
+
+
+def _measured(settings: "Settings", data: Path, terminal: "Terminal") -> "Result":
+    from controller.setup import devices
+    from controller.setup.measure.result import Measurement
+
+    shoe, clock = settings.shoe, devices.CLOCK
+    reader = devices.new_reader(settings, data)
+    if shoe.kind == "camera":
+        camera = cast("Camera", reader)
+        if camera.design is None:
+            raise BadInput("No cards are enrolled yet. Run `doorcard camera enrol` first.")
+        camera.begin_measuring(lambda frame: None)  # or a slow one would not even open
+    inbox: SimpleQueue[Signal] = SimpleQueue()
+    hardware = devices.open_hardware(settings, data, inbox.put, reader=reader)
+    try:
+        measurement = Measurement(hardware, shoe.kind, shoe.layout, clock)
+        hardware.start()
+        terminal.introduce()
+        return measurement.take(terminal.decks, inbox, terminal, clock.sleep)
+    finally:
+        hardware.stop()
+
+
+class Terminal:
+    """The person at the shoe. All that they are told goes to stderr, apart from the results."""
+
+    def __init__(self, decks: int) -> None:
+        self.decks = decks
+        self._counting = False  # the last line is a count, to be written over
+
+    def introduce(self) -> None:
+        from controller.setup.measure.confidence import TARGET, draws_needed, unread_allowed
+        from controller.setup.measure.session import DECK
+
+        draws = self.decks * DECK
+        allowed = unread_allowed(draws)
+        room = "too few to pass" if allowed is None else f"of which {allowed} may go unread"
+        self.tell(
+            f"A pass proves that {TARGET:.0%} of draws are read. That takes {draws_needed(0)} "
+            f"draws with none unread, or {draws_needed(1)} with one.\n"
+            f"You will make {draws}, {room}. Ctrl-C stops, and reports what there is.\n"
+        )
+
+    def tell(self, text: str) -> None:
+        typer.echo("\n" * self._counting + text, err=True)
+        self._counting = False
+
+    def load(self, deck: int) -> None:
+        self.tell(
+            f"[{deck}/{self.decks}] Load all 52 cards, with no jokers. Then press Enter or Next."
+        )
+
+    def draw(self) -> None:
+        self.tell("      Draw them one by one, as your fastest dealer would. Then press it again.")
+
+    def progress(self, drawn: int, unread: int) -> None:
+        if sys.stderr.isatty():
+            typer.echo(f"\r      {drawn} drawn, {unread} unread", err=True, nl=False)
+            self._counting = True
+
+    def done(self) -> bool:
+        pressed = entered()
+        self._counting &= not pressed  # the terminal has begun a new line
+        return pressed
+
+
+def check_page(path: Path) -> None:
+    """Before the first card, so that nobody draws five decks for nothing."""
+    check_out(path, ".html")
+    try:
+        TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise BadInput(f"Cannot write in {path.parent}: {error.strerror}.") from None
+
+
+def report(result: "Result", html: Path, *, as_json: bool, simulated: bool) -> None:
+    """The figures come first, so that a full disk does not lose them."""
+    from controller.files.private import replacing
+    from controller.setup.measure.page import page
+
+    if as_json:
+        _print_json(result)
+    else:
+        _print_text(result)
+    with replacing(html) as draft:
+        draft.write_text(page(result, datetime.now(), simulated=simulated), encoding="utf-8")
+    verdict = "pass" if result.passed else "fail"
+    if as_json:
+        print(json.dumps({"verdict": verdict, "page": str(html), "simulated": simulated}))
+    else:
+        print(f"\n{verdict.upper()}. The page with the plots is {html}")
+    raise typer.Exit(0 if result.passed else 1)
+
+
+def _print_json(result: "Result") -> None:
+    for check in result.checks:
+        figures = {
+            name: round(value, 4) if isinstance(value, float) else value
+            for name, value in check.figures.items()
+        }
+        line = {"check": check.name, "failed": bool(check.remedy), **figures}
+        print(json.dumps(line | {"remedy": check.remedy}))
+
+
+def _print_text(result: "Result") -> None:
+    print()
+    for check in result.checks:
+        print(f"{check.mark:6}{check.name:14}{check.text}")
+    if not result.passed:
+        print("\nWhat to change:")
+    for check in result.checks:
+        if check.remedy:
+            remedy = f"{check.name.capitalize()}. {check.remedy}"
+            print(fill(remedy, 100, initial_indent="- ", subsequent_indent="  "))

@@ -1,0 +1,40 @@
+"""What a number of draws proves about a shoe's read rate."""
+
+from bisect import bisect_left
+from math import exp, lgamma, log
+
+TARGET = 0.98
+CONFIDENCE = 0.95
+
+
+def least_rate(draws: int, unread: int) -> float:
+    """The exact, one-sided Clopper-Pearson bound: a worse shoe would seldom do this well."""
+    if unread >= draws:
+        return 0.0
+    low, high = 0.0, 1.0
+    for _ in range(30):
+        rate = (low + high) / 2
+        low, high = (rate, high) if _unlikely(rate, draws, unread) else (low, rate)
+    return low
+
+
+def draws_needed(unread: int) -> int:
+    """The fewest draws that prove the target, with so many of them unread."""
+    counts = range(unread + 1, 1000 * (unread + 1))
+    return counts[bisect_left(counts, True, key=lambda draws: _unlikely(TARGET, draws, unread))]
+
+
+def unread_allowed(draws: int) -> int | None:
+    """None if even a perfect run of so many draws proves too little."""
+    too_many = bisect_left(range(draws), True, key=lambda n: not _unlikely(TARGET, draws, n))
+    return too_many - 1 if too_many else None
+
+
+def _unlikely(rate: float, draws: int, unread: int) -> bool:
+    """Whether a shoe with this read rate would seldom leave so few unread."""
+    chance = 0.0
+    for misses in range(unread + 1):
+        reads = draws - misses
+        ways = lgamma(draws + 1) - lgamma(misses + 1) - lgamma(reads + 1)
+        chance += exp(ways + reads * log(rate) + misses * log(1 - rate))
+    return chance <= 1 - CONFIDENCE

@@ -1,0 +1,87 @@
+"""Listens to the devices while one deck is drawn. A card is only a number from here on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from firmware_bridge.readers import CLASH
+from firmware_bridge.shoe.beam import Beam, Passage
+from firmware_bridge.signals import Doubt, Draw, Signal, Stray
+
+
+class Look(NamedTuple):
+    began: float
+    ended: float
+    cards: tuple[int, ...]
+
+
+class Outcome(NamedTuple):
+    card: int | None
+    doubt: Doubt | None
+    again: bool
+
+
+class Shot(NamedTuple):
+    """The camera at one draw. Blur and light are None if no card showed."""
+
+    rate: float | None
+    blur: float | None  # percent of the picture's width
+    light: float | None  # from 0 to 100, as when the camera is aimed
+
+
+class Numbering:
+    """Numbers the cards as they are first seen, and alone knows which is which."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._next = count()
+
+    def of(self, identity: str) -> int:
+        if identity not in self._numbers:
+            self._numbers[identity] = next(self._next)
+        return self._numbers[identity]
+
+
+@dataclass(slots=True)
+class DeckLog:
+    began: float
+    finished: bool = False  # the person said that the shoe was empty
+    edges: list[float] = field(default_factory=list)  # of the beam: a break, a clear, a break...
+    passages: list[Passage] = field(default_factory=list)
+    outcomes: dict[float, Outcome] = field(default_factory=dict)  # by when the beam cleared
+    looks: list[Look] = field(default_factory=list)
+    shots: list[Shot] = field(default_factory=list)
+    failed_looks: int = 0
+    strays: int = 0
+
+
+class Probe:
+    """The hardware's witness. It runs on the device threads, so it does no more than take notes."""
+
+    def __init__(self, log: DeckLog, numbering: Numbering) -> None:
+        self.log = log
+        self._numbering = numbering
+        self._beam = Beam()
+
+    def sampled(self, now: float, broken: bool) -> None:
+        if broken != len(self.log.edges) % 2:
+            self.log.edges.append(now)
+        if passage := self._beam.sample(now, broken):
+            self.log.passages.append(passage)
+
+    def looked(self, began: float, ended: float, identities: Sequence[str] | None) -> None:
+        if identities is None:
+            self.log.failed_looks += 1
+            return
+        cards = tuple(self._numbering.of(each) for each in identities if each != CLASH)
+        self.log.looks.append(Look(began, ended, cards))
+
+    def heard(self, signal: Signal) -> None:
+        """What the shoe made of it all. It may still be telling of the loading."""
+        match signal:
+            case Draw(at, identity, doubt, again) if at > self.log.began:
+                card = self._numbering.of(identity) if identity else None
+                self.log.outcomes[at] = Outcome(card, doubt, again)
+            case Stray(at) if at > self.log.began:
+                self.log.strays += 1

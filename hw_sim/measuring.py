@@ -1,0 +1,95 @@
+"""`doorcard measure` on a simulated shoe, which can be built well or badly."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, cast
+
+from controller.settings.form import ShoeSettings
+from controller.setup.measure.result import Measurement, Result
+from controller.setup.measure.session import DOUBLE, Person
+from firmware_bridge.shoe.verdict import Layout
+from firmware_bridge.signals import Signal
+from hw_sim.devices.webcam import GOOD, Webcam
+from hw_sim.hardware import SimHardware
+
+if TYPE_CHECKING:
+    from hw_sim.devices.camera import SimCamera
+
+SLOWEST = 1.5  # times the fastest pull
+GAPS = (0.25, 0.45)  # seconds between pulls
+
+
+@dataclass(frozen=True, slots=True)
+class SimBuild:
+    settings: ShoeSettings  # what the table is told
+    layout: Layout = "pull"  # and the truth
+    pull: float = 0.08  # seconds, at the fastest
+    weakness: float = 0.0
+    webcam: Webcam = GOOD
+    faults: Sequence[str] = ()
+    faults_from: int = 0  # they begin after so many draws
+    seed: int = 0
+
+
+class SimBuilder:
+    """Does as `person` is told, and lets the time pass."""
+
+    def __init__(self, sim: SimHardware, build: SimBuild, person: Person) -> None:
+        self._sim, self._build, self._person = sim, build, person
+        self._chance = random.Random(build.seed)
+        self._drawing = False
+        self._drawn = 0
+        self._asked = 0.0
+        self.tell, self.progress = person.tell, person.progress
+
+    def load(self, deck: int) -> None:
+        self._person.load(deck)
+        cards = self._sim.cards("blue")
+        self._sim.shoe.load(self._chance.sample(cards, len(cards)))
+        self._drawing, self._asked = False, self._sim.clock.now()
+
+    def draw(self) -> None:
+        self._person.draw()
+        self._drawing = True
+
+    def done(self) -> bool:
+        shoe = self._sim.shoe
+        idle = self._sim.clock.now() > max(shoe.busy_until, self._asked) + DOUBLE
+        return idle and not (self._drawing and shoe.cards)
+
+    def wait(self, seconds: float) -> None:
+        sim, build, shoe = self._sim, self._build, self._sim.shoe
+        if self._drawing and shoe.cards and sim.clock.now() >= shoe.busy_until:
+            if self._drawn == build.faults_from:
+                for fault in build.faults:
+                    sim.inject(fault)
+            self._drawn += 1
+            shoe.gap = self._chance.uniform(*GAPS)
+            shoe.busy_until = max(shoe.busy_until, sim.clock.now() - seconds)  # the first waits too
+            shoe.pull(build.pull * self._chance.uniform(1, SLOWEST))
+        sim.run(seconds)
+
+
+def measure_simulated(build: SimBuild, decks: int, person: Person) -> Result:
+    """`person` only watches."""
+    inbox: SimpleQueue[Signal] = SimpleQueue()
+    told = build.settings
+    shoe = told if told.kind == "camera" else told.kind  # a plug-in has settings of its own
+    sim = SimHardware(
+        shoe, inbox.put, layout=build.layout, setting=told.layout, seed=build.seed, skip=False
+    )
+    try:
+        for fault in build.faults:  # so that a wrong name is refused at once
+            sim.inject(fault)
+        sim.mend()
+        sim.shoe.weakness = build.weakness
+        if told.kind == "camera":
+            cast("SimCamera", sim.device).webcam = build.webcam
+            sim.restart()
+        builder = SimBuilder(sim, build, person)
+        measurement = Measurement(sim.hardware, told.kind, told.layout, sim.clock)
+        return measurement.take(decks, inbox, builder, builder.wait)
+    finally:
+        sim.close()
