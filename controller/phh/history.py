@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from math import inf
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,7 +24,6 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_HAND_CHARACTERS = 1_000_000
 MAX_ACTIONS = 10_000
 MAX_AMOUNT = 10**15
-_UNKNOWN = Decimal("inf")  # a stack that the record does not know
 _FINEST_CHIP = Decimal("1e-8")
 _CHIPS: tuple[Amount, ...] = (1, Decimal("0.1"), Decimal("0.01"))
 _BETS = ("bring_in", "small_bet", "big_bet")
@@ -64,7 +64,7 @@ class History:
     rake: int
     drop: int
     finishing_stacks: list[Amount | None] | None  # as recorded; an unknown one is None
-    unit: Decimal  # the smallest chip, which may be only for the rake and the drop
+    unit: Amount  # the smallest chip, which may be only for the rake and the drop
     symbol: str
 
 
@@ -134,14 +134,14 @@ def read_history(written: Mapping[str, Any], house: House) -> History:
     played, held = [*antes, bring_in, small_bet, big_bet], [*filter(None, stacks), rake, drop]
     chip = _chip(played if rake_chip else [*held, *played], bets, chip)
     unit = _unit(chip, rake_chip, held)
-    if any(stack < chip for stack in filter(None, stacks)):
+    if rake_chip and any(stack < chip for stack in filter(None, stacks)):
         raise Malformed(f"starting_stacks has a player with less than one chip of {chip}")
     every = {*played, *held, *[bet.total for bet in bets]}
     units = {amount: int(amount // unit) for amount in every}
     for bet in bets:
         bet.total = units[bet.total]
     stakes = Stakes(
-        units[max(antes)], units[bring_in], units[small_bet], units[big_bet], int(chip / unit)
+        units[max(antes)], units[bring_in], units[small_bet], units[big_bet], int(chip // unit)
     )
     # No bet adds more than a big bet. Two more cover the bring-in, and leave chips behind.
     deep = stakes.ante + (len(bets) + 2) * stakes.big_bet
@@ -204,7 +204,7 @@ def _size(written: Any, key: str) -> Decimal | None:
     return chip
 
 
-def _unit(chip: Decimal, rake_chip: Decimal | None, held: list[Amount]) -> Decimal:
+def _unit(chip: Amount, rake_chip: Decimal | None, held: list[Amount]) -> Amount:
     """Stacks, the rake and the drop may hold small change."""
     if rake_chip is None:
         return chip
@@ -214,13 +214,13 @@ def _unit(chip: Decimal, rake_chip: Decimal | None, held: list[Amount]) -> Decim
     return rake_chip
 
 
-def _chip(amounts: list[Amount], bets: list[Action], chip: Decimal | None) -> Decimal:
+def _chip(amounts: list[Amount], bets: list[Action], chip: Decimal | None) -> Amount:
     """The betting chip, which is found if it is not given. Each amount and bet must fit it."""
     every = {*amounts, *[bet.total for bet in bets]}
     for size in [chip] if chip else _CHIPS:
         uneven = [amount for amount in every if amount % size]
         if not uneven:
-            return Decimal(size)
+            return size
     for amount in amounts:
         if amount in uneven:
             raise Malformed(f"{amount} is not a whole number of {size} chips; set _house.chip")
@@ -238,7 +238,7 @@ def _amount(value: Any, key: str) -> Amount:
 
 def _stacks(fields: Mapping[str, Any], key: str, players: int | None = None) -> list[Amount | None]:
     values = _list(fields, key, players)
-    return [None if value == _UNKNOWN else _amount(value, key) for value in values]
+    return [None if value == inf else _amount(value, key) for value in values]  # inf is unknown
 
 
 def _list(fields: Mapping[str, Any], key: str, players: int | None) -> list[Any]:

@@ -124,8 +124,7 @@ class Referee:
         """Open the street that was just dealt. `recorded` is the seat of the next action."""
         betting = self.hand.betting
         boards: dict[int, list[Any]] = {s: self.cards[s][DOOR:LAST] for s in self.hand.live}
-        all_known = all(map(all, boards.values()))
-        if all_known:
+        if all(map(all, boards.values())):
             fourth_street = betting.street == 3
             pairs = open_pairs(boards) if fourth_street else frozenset()
             betting.open(opener(boards, betting.game, betting.house), pairs)

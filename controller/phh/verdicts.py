@@ -17,7 +17,7 @@ class CheckedHand(NamedTuple):
     file: str
     hand: int | None  # None if the whole file is unusable
     status: int = 0  # 1: the rules or the recorded stacks disagree; 2: unusable
-    stacks: Sequence[Decimal | None] = ()  # None is unknown
+    stacks: Sequence[Amount | None] = ()  # None is unknown
     error: str = ""
     action: int | None = None
 
@@ -42,8 +42,13 @@ class CheckedHand(NamedTuple):
 
 
 def _listed(amounts: Iterable[Amount | None]) -> str:
-    texts = ["null" if amount is None else f"{Decimal(amount).normalize():f}" for amount in amounts]
-    return f"[{', '.join(texts)}]"
+    return f"[{', '.join(map(_spelt, amounts))}]"
+
+
+def _spelt(amount: Amount | None) -> str:
+    if isinstance(amount, Decimal):
+        return f"{amount.normalize():f}"
+    return "null" if amount is None else str(amount)
 
 
 def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[CheckedHand]:
@@ -73,7 +78,7 @@ def _verdict(file: str, number: int, history: History, play: Play) -> CheckedHan
     return CheckedHand(file, number, 1, stacks, error)
 
 
-def _agree(paid: Decimal | None, recorded: Amount | None) -> bool:
+def _agree(paid: Amount | None, recorded: Amount | None) -> bool:
     return paid is None or recorded is None or paid == recorded
 
 

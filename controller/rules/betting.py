@@ -240,7 +240,8 @@ class Betting:
         if len(self.waiting) == 1 and not self._has_a_choice(self.waiting[0]):
             self.waiting = []
         if not self.waiting:
-            self._return_uncalled()
+            if self.to_match:
+                self._return_uncalled()
             self.bets = {}
 
     def _has_a_choice(self, seat: int) -> bool:

@@ -98,13 +98,15 @@ class Hand:
 
         `hands` are the tabled ones, and `taken` is the rake and the drop.
         """
-        betting = self.betting
-        split = Split(hands, common, betting.game, betting.house, betting.stakes.chip)
+        betting, split = self.betting, None
         awards = []
         for index, (amount, seats) in reversed(list(enumerate(self.pots(taken)))):
             if len(seats) == 1:
                 awards.append(Award(index, seats[0], "whole", amount))
             else:
+                split = split or Split(
+                    hands, common, betting.game, betting.house, betting.stakes.chip
+                )
                 awards += split.awards(index, amount, seats)
         return awards
 

@@ -18,8 +18,7 @@ def claim_to_open(
     if len(board) == 1:
         return (), -game.card_order(board[0])
     tie_break = max(map(game.card_order, board)) if house.tied_boards == "suit" else -seat
-    ranks = "".join(board)[::2]
-    return _board_strength("".join(sorted(ranks)), game), tie_break
+    return _board_strength("".join(sorted(board))[::2], game), tie_break
 
 
 @cache
@@ -29,9 +28,7 @@ def _board_strength(ranks: str, game: Game) -> Strength:
 
 
 def opener(boards: Mapping[int, Sequence[str]], game: Game, house: House) -> int:
-    claims = [(claim_to_open(board, seat, game, house), seat) for seat, board in boards.items()]
-    _, seat = max(claims)
-    return seat
+    return max(boards, key=lambda seat: claim_to_open(boards[seat], seat, game, house))
 
 
 def open_pairs(boards: Mapping[int, Sequence[str]]) -> frozenset[int]:

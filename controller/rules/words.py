@@ -36,7 +36,7 @@ class Refusal(Exception):
 class English(Formatter):
     """Spells Words in plain English, and is the base of every other language."""
 
-    def __init__(self, symbol: str = "$", unit: Decimal = Decimal("0.01")) -> None:
+    def __init__(self, symbol: str = "$", unit: int | Decimal = Decimal("0.01")) -> None:
         self.symbol = symbol
         self.unit = unit
 
