@@ -1,6 +1,6 @@
 """The `doorcard` command. Commands import what they need when run, so that each starts quickly."""
 
-from controller.cli import camera, deck, init, journal, selftest, staff
+from controller.cli import camera, deck, init, journal, room, selftest, staff
 from controller.cli.check import check
 from controller.cli.common import group, launch
 from controller.cli.measure import measure
@@ -19,6 +19,7 @@ app.command(hidden=True)(selftest.lamps_off)
 app.add_typer(deck.app, name="deck")
 app.add_typer(camera.app, name="camera")
 app.add_typer(journal.app, name="journal")
+app.add_typer(room.app, name="room")
 app.add_typer(staff.app, name="staff")
 
 

@@ -5,12 +5,16 @@ import os
 import select
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from firmware_bridge.errors import BadInput, DoorcardError
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_DATA = Path.home() / ".local/share/doorcard"
 SOAK_MARK = "soak.txt"  # in a data folder whose staff are simulated, and their PINs public
@@ -31,9 +35,25 @@ Config = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Left to itself, Typer takes the last of two values, and says nothing."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            single = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+            if single and given.count(option) > 1:
+                ctx.fail(f"{option.opts[0]} was given more than once, and takes one value.")
+        return super().parse_args(ctx, args)
+
+
+class _Group(typer.Typer):
+    def command(self, *args: Any, **options: Any) -> Callable[[F], F]:
+        return super().command(*args, cls=_Command, **options)
+
+
 def group(summary: str) -> typer.Typer:
     # Pretty tracebacks print local variables, which here are cards.
-    return typer.Typer(
+    return _Group(
         help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
 

@@ -15,6 +15,7 @@ from firmware_bridge.errors import BadInput
 
 if TYPE_CHECKING:
     from controller.journal.audit import Audit
+    from controller.reports.sections import Section
 
 app = group("Work with the table's record. It can be read while the table runs.")
 
@@ -25,6 +26,8 @@ Since = Annotated[
 Until = Annotated[
     str | None, typer.Option(metavar="TIME", help="Up to this time, or to the end of this day.")
 ]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet.")]
+Html = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with charts.")]
 At = Annotated[
     str | None,
     typer.Option(metavar="TIME", help="In play at '2027-03-14 21:40', or at the last 21:40."),
@@ -32,7 +35,7 @@ At = Annotated[
 
 
 @contextmanager
-def _reading() -> Iterator[Callable[[int, int], None]]:
+def reading() -> Iterator[Callable[[int, int], None]]:
     """Shows progress on a terminal."""
     from rich.console import Console
     from rich.progress import Progress
@@ -82,6 +85,34 @@ def _conclude(verdict: "Audit", as_json: bool, sound: str, **more: object) -> No
     raise typer.Exit(1 if verdict.fault else 0)
 
 
+def give_report(
+    sections: "list[Section]",
+    for_page: "list[Section]",
+    csv: Path | None,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    from rich.console import Console
+
+    from controller.files.private import replacing
+    from controller.reports import sheets
+    from controller.reports.page import page
+
+    if csv:
+        # Without the byte-order mark, Excel garbles names that are not ASCII.
+        with replacing(csv) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+            sheets.write_csv(sections, file)
+    if html:
+        with replacing(html) as draft:
+            draft.write_text(page(for_page), encoding="utf-8")
+    if as_json:
+        print(*sheets.json_lines(sections), sep="\n")
+    elif csv or html:
+        print(f"Wrote {' and '.join(str(path) for path in (csv, html) if path)}.")
+    else:
+        sheets.print_terminal(sections, Console(highlight=False))
+
+
 @app.command()
 def status(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
     """Show where the table would come back. It changes no file."""
@@ -112,7 +143,7 @@ def verify(
     from controller.journal.head import Head
 
     heads = [Head.parse(written) for written in head or ()]
-    with _reading() as progress:
+    with reading() as progress:
         verdict = audit.verify(data, heads, progress)
     _conclude(verdict, as_json, "The chain holds" + ", and has the head given" * bool(heads))
 
@@ -133,7 +164,7 @@ def backup(
     """Copy the whole table, up to its last finished hand. Guard the copy, unless it is --public."""
     from controller.journal.backup import backup
 
-    with _reading() as progress:
+    with reading() as progress:
         verdict, files, earlier = backup(data, out, progress, public=public, config=config)
     if earlier:
         typer.echo(f"The old copy is no part of this journal. It is kept in {earlier}.", err=True)
@@ -155,7 +186,7 @@ def export(
     from controller.reports.export import export
 
     check_out(out, ".phhs")
-    with _reading() as progress:
+    with reading() as progress:
         played, others = export(data, out, progress)
     if as_json:
         commented = [{"hand": number, "why": why} for number, why in others]
@@ -168,41 +199,23 @@ def export(
 
 @app.command()
 def report(
-    csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet.")] = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="Write a page with charts.")
-    ] = None,
+    csv: Csv = None,
+    html: Html = None,
     since: Since = None,
     until: Until = None,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
     """Hands an hour, rake, mistakes, rulings, misread cards, and each closed shift's books."""
-    from rich.console import Console
-
-    from controller.files.private import replacing
-    from controller.reports import sheets, times
-    from controller.reports.page import page
+    from controller.reports import times
     from controller.reports.report import report
 
     check_out(csv, ".csv")
     check_out(html, ".html")
-    with _reading() as progress:
+    with reading() as progress:
         span = times.span(since, until, _now(data))
         sections = report(data, span, progress)
-    if csv:
-        # Without the byte-order mark, Excel garbles names that are not ASCII.
-        with replacing(csv) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-            sheets.write_csv(sections, file)
-    if html:
-        with replacing(html) as draft:
-            draft.write_text(page(sections), encoding="utf-8")
-    if as_json:
-        print(*sheets.json_lines(sections), sep="\n")
-    elif csv or html:
-        print(f"Wrote {' and '.join(str(path) for path in (csv, html) if path)}.")
-    else:
-        sheets.print_terminal(sections, Console(highlight=False))
+    give_report(sections, sections, csv, html, as_json)
 
 
 @app.command()

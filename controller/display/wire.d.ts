@@ -129,6 +129,7 @@ export interface View {
   limits_text: string;
   game: Game;
   game_text: string;
+  table: string;
   spread: string;
   hands_left: number | null;
   next_game: Game | null;

@@ -125,6 +125,7 @@ class _Writer:
             "limits_text": f"{small} / {big}",
             "game": view.game,
             "game_text": self.text(GAMES[view.game].name),
+            "table": view.table,
             "spread": view.spread,
             "hands_left": view.hands_left,
             "next_game": view.next_game,

@@ -6,23 +6,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.journal.entries import (
-    ANCHOR,
-    CHECKPOINTS,
-    ORIGIN,
-    SALT,
-    Row,
-    anchor,
-    chained,
-    entries,
-)
+from controller.journal.entries import ANCHOR, CHECKPOINTS, ORIGIN, SALT, Row
 from controller.journal.errors import Damaged, DiskTrouble
 from controller.journal.file import FILE, write_file
 from controller.journal.head import Head
 from controller.journal.reader import Reader
+from controller.journal.retelling import Retelling
 from firmware_bridge.errors import BadInput
 
 Progress = Callable[[int, int], None]  # done, of
+END_OF_TIME = 10**14  # milliseconds since 1970
 
 
 class Audit(NamedTuple):
@@ -36,9 +29,9 @@ class Audit(NamedTuple):
 
 
 @contextmanager
-def snapshot(data: Path, *, untouched: bool = False) -> Iterator[Reader]:
+def snapshot(data: Path, *, untouched: bool = False, blind: bool = False) -> Iterator[Reader]:
     """The journal as it is now, however the table goes on."""
-    with closing(Reader(data / FILE, untouched=untouched)) as reader:
+    with closing(Reader(data / FILE, untouched=untouched, blind=blind)) as reader:
         with reader.guard():
             reader.db.execute("BEGIN")
         reader.check_format()
@@ -53,9 +46,14 @@ def walk(reader: Reader, progress: Progress | None, last: int | None = None) -> 
         yield row
 
 
+def sane(at: int) -> int:
+    """A clock that had gone wild gives 1970."""
+    return at if 0 <= at < END_OF_TIME else 0
+
+
 def moment(at: int) -> datetime:
-    """An entry's time by this machine's zone. A clock that had gone wild gives 1970."""
-    return datetime.fromtimestamp(at // 1000 if 0 <= at < 10**14 else 0)
+    """An entry's time by this machine's zone."""
+    return datetime.fromtimestamp(sane(at) // 1000)
 
 
 def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Audit:
@@ -130,19 +128,14 @@ def _whole_rows(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def _public_rows(reader: Reader, rows: Iterator[Row], last: int) -> Iterator[Row]:
-    """Version 1 hashed its hidden cards into its links, so its rows cannot leave.
-
-    What they hold for the record goes as a chain of its own. That ends in an anchor, in the place
-    of the upgrade's salt or, if the copy stops short of that, of version 1's last checkpoint.
-    """
-    retold = ORIGIN
+    """An anchor ends version 1's history. It stands in for the upgrade's salt or, if the copy
+    stops short of that, for version 1's last checkpoint."""
+    retelling = Retelling()
     for row in rows:
         found = reader.facts(row)  # checks its hidden card, which the copy's own check cannot
         if row.kind == SALT or (row.version_1 and row.seq == last):
-            yield anchor(retold.link, row)
+            yield from retelling.end(row)
         elif row.version_1:
-            new = list(chained(retold, row.at, entries(found)))
-            retold = new[-1] if new else retold
-            yield from new
+            yield from retelling.tell(row, found)
         else:
             yield row._replace(hidden=None)

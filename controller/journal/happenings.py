@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from controller.journal import schema
+from controller.journal.chain import Chain
 from controller.journal.entries import UPGRADED, Row
-from controller.journal.reader import UNREADABLE, Reader
+from controller.journal.reader import UNREADABLE
 from controller.journal.v1.story import Story
 from controller.table import facts
 from controller.table.facts import Fact
@@ -22,7 +23,7 @@ class Happening(NamedTuple):
     facts: list[Fact]  # with no hidden card
 
 
-def happenings(reader: Reader, first: int) -> Iterator[Happening]:
+def happenings(reader: Chain, first: int) -> Iterator[Happening]:
     """From the entry `first` to the journal's end. In version 1 that must be a checkpoint."""
     story, last = Story(), None
     for row in reader.rows(first):

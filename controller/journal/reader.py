@@ -9,10 +9,12 @@ import sqlite3
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from controller.journal import schema
+from controller.journal.chain import Chain
 from controller.journal.entries import (
     AMENDED,
     ANCHOR,
@@ -32,7 +34,6 @@ from controller.journal.file import PUBLIC, WHOLE, beside, laid_out_rightly
 from controller.journal.v1 import history
 from controller.table import facts
 from controller.table.facts import Fact
-from controller.table.records import HandRecord
 from firmware_bridge.errors import BadInput, DoorcardError
 
 T = TypeVar("T")
@@ -43,10 +44,13 @@ _COLUMNS = "entries.seq, at, kind, hand, body, link"
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
 
 
-class Reader:
-    def __init__(self, path: Path, *, untouched: bool = False) -> None:
-        """With `untouched`, SQLite makes and changes none of its own files either."""
-        self.path = path
+class Reader(Chain):
+    def __init__(self, path: Path, *, untouched: bool = False, blind: bool = False) -> None:
+        """With `untouched`, SQLite makes and changes none of its own files either.
+
+        If it is `blind`, it never asks for the table of hidden cards.
+        """
+        self.path, self._blind = path, blind
         self.promised = _promised(path)
         self.version, self.public = schema.VERSION, False  # until the format is checked
         with self.guard():
@@ -148,15 +152,20 @@ class Reader:
         if due <= (end := last or self.promised):
             raise Damaged(self.path, due, f"the journal ends before it, but once reached {end}")
 
+    def unchecked(self, seq: int) -> Row | None:
+        """The row of this number, or else the next, whether or not it holds."""
+        with self.guard():
+            return next(self._select(seq), None)
+
+    @cached_property
     def retold(self) -> int:
-        """In a public copy, rows before this one retell version 1's, under links of their own."""
         return next(self._find([ANCHOR], "ASC"), 0) if self.public else 0
 
     def _select(self, first: int) -> Iterator[Row]:
         # From the start, take in any row that was slipped in ahead of the first.
         start = first if first > 1 else float("-inf")
         source = "salt, face FROM entries LEFT JOIN hidden USING (seq)"
-        if not self._has_hidden:
+        if self._blind or not self._has_hidden:
             source = "NULL, NULL FROM entries"
         query = f"SELECT {_COLUMNS}, {source} WHERE entries.seq >= ? ORDER BY entries.seq"
         for *columns, salt, face in self.db.execute(query, (start,)):
@@ -263,16 +272,6 @@ class Reader:
 
     # Finished hands
 
-    def hand(self, number: int) -> HandRecord | None:
-        """The latest record of a finished hand. A reopened hand is in play, and has none."""
-        seq = self._latest(number, LAST_WORDS)
-        return self.record(next(self.rows(seq))) if seq else None
-
-    def record(self, row: Row) -> HandRecord | None:
-        """The record of a hand, as this row leaves it."""
-        found: list[Any] = self.facts(row, (facts.HandEnded, facts.AwardAmended))
-        return found[-1].record if found else None
-
     def hidden_cards(self, number: int) -> HiddenCards:
         """Each seat's cards in a finished hand, as far as the shoe's reads were proved."""
         end = next(self.since_hand(number))
@@ -303,16 +302,7 @@ class Reader:
                     raise Damaged(self.path, seq, "it has been changed or moved")
                 yield hand, at
 
-    def checkpoint_before(self, number: int) -> int:
-        """The entry from which a hand can be followed."""
-        return self._latest(number - 1, CHECKPOINTS) or 1
-
-    def ending(self, number: int) -> int:
-        """The entry in which a finished hand last ended."""
-        return self._latest(number, ENDINGS) or 0
-
     def amendments(self, number: int) -> list[Row]:
-        """Those made after that, which may have been in the middle of the next hand."""
         query = f"SELECT seq FROM entries WHERE hand = ? AND {_among([AMENDED])} ORDER BY seq"
         with self.guard():
             return [next(self.rows(seq)) for (seq,) in self.db.execute(query, (number,))]

@@ -7,7 +7,7 @@ format into this one.
 
 from dataclasses import fields
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
@@ -141,13 +141,16 @@ def encode(fact: Fact) -> Json:
     return {"fact": NAMES[kind], **values}
 
 
-def decode(values: Json) -> Fact:
-    """Raises ValueError or KeyError, whose texts may quote a card."""
+def decode(values: Json, unknown: Literal["ignore"] | None = None) -> Fact:
+    """Raises ValueError or KeyError, whose texts may quote a card.
+
+    A room may hold a later release's facts, and ignores their `unknown` fields.
+    """
     kind: type = FACTS[values["fact"]]
     values = dict(values)
     for name in values.keys() & _modelled(kind):
         model = _adapter(MODELS[name])
-        values[name] = model.dump_python(model.validate_python(values[name]))
+        values[name] = model.dump_python(model.validate_python(values[name], extra=unknown))
     fact: Fact = _adapter(kind).validate_python(values)
     return fact
 

@@ -92,6 +92,7 @@ def history(record: HandRecord) -> dict[str, Any]:
         "actions": [line for move in record.moves for line in _actions(record, move)],
         "finishing_stacks": [units(seat.closing) for seat in seats],
         "hand": record.number,
+        **({"table": record.table} if record.table else {}),
         "seats": [seat.seat for seat in seats],
         "seat_count": MAX_SEATS,
         "players": [seat.name or f"Seat {seat.seat}" for seat in seats],

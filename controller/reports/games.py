@@ -5,17 +5,24 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from controller.reports.sections import Cell, Money, Named, Section
-from controller.rules.games import GAMES, GameCode
+from controller.rules.games import GAMES
 from controller.table import facts
-from controller.table.records import Finish, HandRecord
+from controller.table.records import Finish
+from controller.table.terms import Terms
+
+_NAMES: dict[str, str] = {code: game.name.template for code, game in GAMES.items()}
 
 
-class _Game(NamedTuple):
+class Game(NamedTuple):
     name: str  # on the menu
-    game: GameCode
+    code: str
     small_bet: int
     big_bet: int
     unit: str
+
+    @classmethod
+    def of(cls, terms: Terms) -> "Game":
+        return cls(terms.name, terms.game, terms.stakes.small_bet, terms.stakes.big_bet, terms.unit)
 
 
 @dataclass
@@ -26,18 +33,18 @@ class _Tournament:
 
 
 class Games:
+    FOLLOWS = (facts.GameOpened, facts.TableStarted, facts.PlayersPlaced)
+
     def __init__(self) -> None:
-        self._hands: Counter[_Game] = Counter()
-        self._rake: Counter[_Game] = Counter()
-        self._drop: Counter[_Game] = Counter()
+        self._hands: Counter[Game] = Counter()
+        self._rake: Counter[Game] = Counter()
+        self._drop: Counter[Game] = Counter()
         self._tournaments: list[_Tournament] = []
 
-    def hand(self, hand: HandRecord) -> None:
-        terms, stakes = hand.terms, hand.terms.stakes
-        game = _Game(terms.name, terms.game, stakes.small_bet, stakes.big_bet, terms.unit)
-        self._hands[game] += 1
-        self._rake[game] += hand.rake
-        self._drop[game] += hand.drop
+    def paid(self, game: Game, hands: int, rake: int, drop: int) -> None:
+        self._hands[game] += hands
+        self._rake[game] += rake
+        self._drop[game] += drop
 
     def follow(self, fact: facts.Fact, when: str | None) -> None:
         match fact:
@@ -54,7 +61,7 @@ class Games:
         for game, hands in self._hands.items():
             amounts = game.small_bet, game.big_bet, self._rake[game], self._drop[game]
             small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
-            named = Named(game.game, GAMES[game.game].name.template)
+            named = Named(game.code, _NAMES.get(game.code, game.code))  # or a later release's
             games.append((game.name, named, small, big, hands, rake, drop))
         places: list[tuple[Cell, ...]] = [
             (each.when, each.name, finish.place, finish.name, finish.seat)

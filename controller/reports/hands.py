@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from controller.journal.chain import Chain
 from controller.journal.entries import ENDINGS, REOPENINGS
 from controller.journal.reader import Reader
 from controller.reports.english import Plain
@@ -54,7 +55,7 @@ def hands(reader: Reader, begun: Span, during: Sequence[Span] = ()) -> Iterator[
                 yield hand
 
 
-def played(reader: Reader, record: HandRecord) -> Played:
+def played(reader: Chain, record: HandRecord) -> Played:
     number, ended = record.number, None
     rulings, mistakes = [], []
     rows = reader.rows(reader.checkpoint_before(number), reader.ending(number))
@@ -89,16 +90,20 @@ def pot(record: HandRecord) -> int:
     return sum(move.chips for move in record.moves if move.kind != "recount")
 
 
-def fields(hand: Played) -> dict[str, object]:
-    """For a program. Amounts are in the currency's units."""
-    record = hand.record
+def winners(record: HandRecord) -> list[dict[str, object]]:
     names = {seat.seat: seat.name for seat in record.seats}
-    winners = [
+    return [
         {"seat": seat, "name": names[seat], "amount": amount / 100}
         for seat, amount in winnings(record).items()
     ]
+
+
+def fields(hand: Played) -> dict[str, object]:
+    """For a program. Amounts are in the currency's units."""
+    record = hand.record
     return {
         "hand": record.number,
+        "table": record.table,
         "began": iso(record.began),
         "ended": iso(hand.ended),
         "dealer": record.dealer,
@@ -107,7 +112,7 @@ def fields(hand: Played) -> dict[str, object]:
         "drop": record.drop / 100,
         "currency": record.terms.unit,
         "game": record.terms.game,
-        "winners": winners,
+        "winners": winners(record),
         "void": record.void,
         "rulings": hand.rulings,
         "mistakes": hand.mistakes,

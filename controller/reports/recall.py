@@ -86,6 +86,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
             currency=terms.unit,
             game=terms.game,
             spread=terms.name,
+            table=record.table,
         )
 
     for move, following in zip(record.moves, (*record.moves[1:], None), strict=False):

@@ -4,23 +4,26 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from controller.journal.audit import Progress, moment, snapshot, walk
-from controller.journal.entries import CLOCK_RAN, ENDINGS, REOPENINGS, Row
+from controller.journal.audit import Progress, moment, sane, snapshot, walk
+from controller.journal.chain import Chain
+from controller.journal.entries import ENDINGS, REOPENINGS, Row
 from controller.journal.head import Head
-from controller.journal.reader import Reader
+from controller.journal.stopwatch import Stopwatch
 from controller.reports.english import Plain
-from controller.reports.games import Games
+from controller.reports.games import Game, Games
 from controller.reports.sections import Cell, Money, Named, Section
 from controller.reports.timeline import effects
 from controller.reports.times import ALWAYS, Span
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import Books, Closing, HandRecord
+from controller.table.terms import Terms
 
 HOUR = 3_600_000
-BREAK = 600_000  # milliseconds; a longer silence is a break or a clock's jump, and is not play
 INCIDENTS = {"mistake": "Mistakes", "shoe": "Shoe trouble", "undo": "Undos", "floor": "Rulings"}
+WORK = ("Hands", "Hands an hour", "Rake", "Drop", "Time charges", *INCIDENTS.values())
 REPORTED = {
     facts.TableStarted, facts.DealerChanged, facts.Noted, facts.Incident, facts.Cash, facts.Undone,
     facts.HiddenOpened, facts.HandReopened, facts.DeviceChanged, facts.DeckEnrolled,
@@ -60,12 +63,33 @@ class Down:
     incidents: Counter[str] = field(default_factory=Counter)
 
 
+class Paid(NamedTuple):
+    """A hand, or the sum of several that are alike and ended in the same hour."""
+
+    at: int
+    dealer: str
+    currency: str
+    game: Game
+    void: str | None
+    hands: int
+    rake: int
+    drop: int
+    playing: int  # milliseconds
+
+    @classmethod
+    def of(cls, hand: HandRecord, at: int, playing: int) -> "Paid":
+        about = hand.dealer, hand.terms.currency, Game.of(hand.terms), hand.void
+        return cls(at, *about, 1, hand.rake, hand.drop, playing)
+
+
 class Tally:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    """A table's figures, from its own journal or from a room."""
+
+    def __init__(self, chain: Chain | None = None) -> None:
+        self.chain = chain  # without it, a ruling has no effect told, and a shift no head
+        self.name = ""
         self.currency = self.unit = "USD"  # in a tournament the chips are of no currency
         self.games = Games()
-        self.playing = 0  # milliseconds of play since the last hand was paid
         self.downs: defaultdict[tuple[str, str], Down] = defaultdict(Down)
         self.hours: Counter[datetime] = Counter()
         self.incidents: Counter[tuple[str, str, str]] = Counter()
@@ -76,16 +100,29 @@ class Tally:
         self.corrections: list[tuple[Cell, ...]] = []
         self.shifts: list[tuple[Cell, ...]] = []
         self.events: list[tuple[Cell, ...]] = []
-        self.closing = False  # the next entry is the checkpoint, whose head a closed shift printed
 
-    def count(self, row: Row, fact: Fact) -> None:
+    def follow(self, row: Row, fact: Fact, counted: bool) -> None:
+        """One that is not counted, being outside the report's span, still says what is played."""
+        if isinstance(fact, facts.TableStarted | facts.GameOpened):
+            self.play(fact.terms)
+        if isinstance(fact, facts.TableStarted):
+            self.name = fact.table
+        if isinstance(fact, Games.FOLLOWS):
+            self.games.follow(fact, _when(row) if counted else None)
+        if counted:
+            self._count(row, fact)
+
+    def play(self, terms: Terms) -> None:
+        self.currency, self.unit = terms.currency, terms.unit
+
+    def _count(self, row: Row, fact: Fact) -> None:
         match fact:
             case facts.Incident(kind, what, hand, dealer, by, reason):
                 kind = "floor" if by else kind  # an undo that needs the floor is a ruling
                 self.downs[dealer, self.currency].incidents[kind] += 1
                 self.incidents[dealer, kind, what] += 1
                 if by:
-                    told = effects(self._reader, hand, row.seq)
+                    told = effects(self.chain, hand, row.seq) if self.chain else []
                     effect = ". ".join(map(Plain(self.unit).spell, told))
                     self.rulings.append((_when(row), hand, dealer, by, what, reason, effect))
             case facts.Cash():
@@ -107,8 +144,14 @@ class Tally:
         went = books.cash_outs, books.rake, books.drop, books.time_charges
         amounts = *came, *went, on_table, on_table - books.expected()
         money = [Money(amount, self.unit) for amount in amounts]
-        self.shifts.append((_when(row), closing.by, books.hands, *money, None))
-        self.closing = True
+        self.shifts.append((_when(row), closing.by, books.hands, *money, self._head_after(row)))
+
+    def _head_after(self, row: Row) -> str | None:
+        """The next entry is the checkpoint, whose head a closed shift printed."""
+        if self.chain is None:
+            return None
+        after = next(self.chain.rows(row.seq + 1), None)
+        return str(Head.of(after)) if after and after.seq >= self.chain.retold else None
 
     def _cash(self, row: Row, cash: facts.Cash, amount: int) -> None:
         if cash.kind == "time_charge":
@@ -117,44 +160,35 @@ class Tally:
             money = Money(amount, self.unit)
             self.corrections.append((_when(row), cash.dealer, cash.seat, cash.name, money))
 
-    def head_printed(self, head: str | None) -> None:
-        self.shifts[-1] = (*self.shifts[-1][:-1], head)
-        self.closing = False
-
-    def hand(self, row: Row, hand: HandRecord) -> None:
-        down = self.downs[hand.dealer, hand.terms.currency]
-        down.hands += 1
-        down.rake += hand.rake
-        down.drop += hand.drop
-        self.games.hand(hand)
-        down.playing += self.playing
-        self.playing = 0
-        self.hours[moment(row.at).replace(minute=0, second=0)] += 1
-        if hand.void:
-            self.voids[hand.void] += 1
-        deck = hand.deck or ""
-        shown = {hand.common, *hand.misread, *(card for seat in hand.seats for card in seat.cards)}
-        self.shown.update((deck, card) for card in shown if card)
-        self.misread.update((deck, card) for card in set(hand.misread))
+    def paid(self, paid: Paid) -> None:
+        down = self.downs[paid.dealer, paid.currency]
+        down.hands += paid.hands
+        down.rake += paid.rake
+        down.drop += paid.drop
+        down.playing += paid.playing
+        self.games.paid(paid.game, paid.hands, paid.rake, paid.drop)
+        self.hours[moment(paid.at).replace(minute=0, second=0)] += paid.hands
+        if paid.void:
+            self.voids[paid.void] += paid.hands
 
     def sections(self, head: str | None) -> list[Section]:
         downs = sorted(self.downs.items())
         summary: list[tuple[Cell, ...]] = []
         for currency in sorted({currency for _, currency in self.downs} or {self.currency}):
             theirs = [down for (_, unit), down in downs if unit == currency]
-            summary.append((*_work(theirs, currency), head))
+            summary.append((self.name, *work(theirs, currency), head))
         incidents = sorted(self.incidents.most_common(), key=lambda item: item[0][0])
+        misread = sorted(self.misread.items(), key=lambda item: (-item[1], item[0]))
         voids: list[tuple[Cell, ...]] = [(_named(c, VOIDS), n) for c, n in self.voids.most_common()]
-        work = ("Hands", "Hands an hour", "Rake", "Drop", "Time charges", *INCIDENTS.values())
         came = "Opening", "Buy-ins", "Corrections", "Chip races"
         books = *came, "Cash-outs", "Rake", "Drop", "Time charges"
         return [
-            Section("summary", "The table", (*work, "Head"), summary),
+            Section("summary", "The table", ("Table", *WORK, "Head"), summary),
             Section(
                 "dealers",
                 "Dealers",
-                ("Dealer", *work),
-                [(name, *_work([down], currency)) for (name, currency), down in downs],
+                ("Dealer", *WORK),
+                [(name, *work([down], currency)) for (name, currency), down in downs],
             ),
             Section("pace", "Hands dealt", ("From", "Hands"), _pace(self.hours), log=True),
             Section(
@@ -168,7 +202,7 @@ class Tally:
                 "misreads",
                 "Cards that misread",
                 ("Deck", "Card", "Misread", "Shown"),
-                [(*key, n, self.shown[key]) for key, n in self.misread.most_common()],
+                [(*key, n, self.shown[key]) for key, n in misread],
             ),
             Section(
                 "shifts",
@@ -199,35 +233,31 @@ class Tally:
 
 
 def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) -> list[Section]:
-    previous = 0
+    watch, playing = Stopwatch(), 0  # milliseconds, since a hand was last paid
     with snapshot(data) as reader:
         tally = Tally(reader)
         holding = reader.last_words((*ENDINGS, *REOPENINGS))  # an amendment changes no figure here
-        retold = reader.retold()
         for row in walk(reader, progress):
-            gap = 0
-            if row.kind != CLOCK_RAN:  # it runs through a break as well
-                gap, previous = row.at - previous, row.at
-            if tally.closing:
-                tally.head_printed(None if row.seq < retold else str(Head.of(row)))
-            found = reader.facts(row, REPORTED)
-            record = reader.record(row) if row.seq in holding else None
-            started = next((fact for fact in found if isinstance(fact, facts.TableStarted)), None)
-            opened = next((fact for fact in found if isinstance(fact, facts.GameOpened)), None)
-            if settings := opened or started or record:
-                tally.currency, tally.unit = settings.terms.currency, settings.terms.unit
+            found, counted = reader.facts(row, REPORTED), span.holds(sane(row.at))
+            restarted = any(isinstance(fact, facts.TableStarted) for fact in found)
+            playing += watch.play_before(row, restarted)
+            if record := reader.record(row) if row.seq in holding else None:
+                tally.play(record.terms)
             for fact in found:
-                tally.games.follow(fact, _when(row) if span.holds(row.at) else None)
-            if not span.holds(row.at):
-                continue
-            if 0 < gap <= BREAK and not started:
-                tally.playing += gap
-            for fact in found:
-                tally.count(row, fact)
+                tally.follow(row, fact, counted)
+            if record and counted:
+                tally.paid(Paid.of(record, row.at, playing))
+                tally.shown.update((record.deck or "", card) for card in shown(record))
+                tally.misread.update((record.deck or "", card) for card in set(record.misread))
             if record:
-                tally.hand(row, record)
+                playing = 0
         checkpoint = reader.checkpoint()
     return tally.sections(str(Head.of(checkpoint)) if checkpoint.seq else None)
+
+
+def shown(hand: HandRecord) -> list[str]:
+    faces = {hand.common, *hand.misread, *(card for seat in hand.seats for card in seat.cards)}
+    return sorted(face for face in faces if face)
 
 
 def _when(row: Row) -> str:
@@ -238,7 +268,7 @@ def _named(code: str, names: dict[str, str]) -> Named:
     return Named(code, names.get(code) or code.replace("_", " ").capitalize())
 
 
-def _work(downs: list[Down], currency: str) -> tuple[Cell, ...]:
+def work(downs: list[Down], currency: str) -> tuple[Cell, ...]:
     hands, playing = sum(down.hands for down in downs), sum(down.playing for down in downs)
     return (
         hands,

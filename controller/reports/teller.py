@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from controller.journal.reader import Reader
+from controller.journal.chain import Chain
 from controller.reports.recall import move_words
 from controller.rules.dealing import STREETS, Place
 from controller.rules.moves import Move
@@ -45,7 +45,7 @@ def incident_words(incident: facts.Incident) -> Words:
 class Teller:
     """It is given the facts of each draw or press in turn, and remembers what they refer to."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Chain) -> None:
         self._reader = reader
         self._record: HandRecord | None = None  # of the hand being told, as it was last left
         self._places: dict[int, Place] = {}

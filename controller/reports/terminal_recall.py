@@ -100,6 +100,8 @@ def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
     small, big = map(language.money, views[-1].limits)
     terms = record.terms
     game = language.spell(terms.rules.name)
+    if record.table:
+        yield f"Table: {record.table}"
     yield f"Hand {record.number}, {small}/{big} {game}, dealt by {record.dealer}"
     if terms.name:
         yield f"{terms.name}, level {terms.level}" if terms.level else terms.name
@@ -125,6 +127,8 @@ def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
 def standing(view: View) -> Iterator[str]:
     """A table as its screen would show it."""
     language = Plain(view.currency)
+    if view.table:
+        yield f"Table: {view.table}"
     if view.street:
         pot = language.money(sum(pot.amount for pot in view.pots))
         yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot} in the pot."
@@ -144,9 +148,9 @@ def standing(view: View) -> Iterator[str]:
 def objects(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
     """One for each step, for a program. The last, which is the result, has the timeline."""
     language = Plain(hand.record.terms.unit)
-    game = {"game": hand.record.terms.game}
+    where = {"table": hand.record.table, "game": hand.record.terms.game}
     when = {"began": times.iso(hand.record.began), "ended": times.iso(hand.ended)}
-    steps = [_fields(view, language) | game | when for view in views]
+    steps = [_fields(view, language) | where | when for view in views]
     steps[-1]["timeline"] = [
         {"at": times.iso(at), "text": language.spell(words), "trouble": trouble}
         for at, words, trouble in lines

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from controller.journal.chain import Chain
 from controller.journal.happenings import happenings
-from controller.journal.reader import Reader
 from controller.reports.teller import BEGAN, Teller, incident_words
 from controller.rules.words import Words
 from controller.table import facts
@@ -17,7 +17,7 @@ class Line(NamedTuple):
     trouble: bool = False  # a mistake, an alarm, an undo or a ruling
 
 
-def timeline(reader: Reader, record: HandRecord) -> list[Line]:
+def timeline(reader: Chain, record: HandRecord) -> list[Line]:
     number, teller = record.number, Teller(reader)
     lines: list[Line] = []
     began = False
@@ -44,7 +44,7 @@ def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line
         yield Line(at, words)
 
 
-def effects(reader: Reader, hand: int, entry: int) -> list[Words]:
+def effects(reader: Chain, hand: int, entry: int) -> list[Words]:
     """What the ruling in this entry did. `hand` is the one that was in play, or else the last."""
     teller = Teller(reader)
     for seq, _, happened in happenings(reader, reader.checkpoint_before(hand)):

@@ -68,6 +68,12 @@ def as_url(chosen: Options) -> str:
     return f"postgresql://{user}:{password}@{where}/{name}{query}"
 
 
+def service(url: str) -> str:
+    """The text of a libpq service file, for an installed table."""
+    chosen = _parsed(url) | {"sslrootcert": "/etc/doorcard/room.crt"}
+    return "\n".join(["[room]", *(f"{name}={value}" for name, value in chosen.items())])
+
+
 def _parsed(url: str) -> Options:
     # libpq's own complaint quotes the address. And if a password has an @ or a / in it, a part of
     # that is taken for the host, the port or the database, which any later message would quote.

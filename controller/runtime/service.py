@@ -156,6 +156,7 @@ def _start(settings: Settings, decks: Decks) -> Start:
         decks.names,
         settings.language,
         devices.described(settings),
+        table=settings.name,
         menu=settings.menu,
     )
 

@@ -29,7 +29,7 @@ def status(data: Path) -> View:
         raise BadInput(f"The table in {data} has never been started.")
     table = restored(reader.path, stored, terms[0])
     shift = table.shift
-    start = Start("", shift.terms, shift.decks, shift.language, menu=shift.menu)
+    start = Start("", shift.terms, shift.decks, shift.language, table=shift.table, menu=shift.menu)
     table = decide(table, start).table
     view = public_view(table)
     return with_keys(view, keys(table, view.step)).view._replace(staff=Staff(data).people)

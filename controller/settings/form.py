@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from controller.settings.games_form import Games, MoneyForm, TableStakesForm
+from controller.settings.name import table_name
 from controller.settings.validation import AnyCase, Section
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
@@ -32,6 +33,15 @@ def _pin(number: int) -> int:
 
 def _camera(value: object) -> str:
     return f"/dev/video{value}" if str(value).isdecimal() else checked_path(value)
+
+
+def _name(value: object) -> str:
+    if type(value) not in (str, int):  # tables are often known by a number
+        raise ValueError('write it in quotes, such as "Stud 1"')
+    try:
+        return "" if value == "" else table_name(str(value))
+    except BadInput as fault:
+        raise ValueError(str(fault)) from None
 
 
 Pin = Annotated[StrictInt, AfterValidator(_pin)]
@@ -76,6 +86,7 @@ def distinct_pins(section: Section, lamps: LampSettings) -> Pins:
 
 class Form(MoneyForm):
     version: Literal[1] = 1
+    name: Annotated[str, BeforeValidator(_name)] = ""
     language: Annotated[Language, AnyCase] = "en"
     stakes: TableStakesForm = TableStakesForm()
     games: Games = Field(default_factory=list)

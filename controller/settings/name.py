@@ -10,5 +10,5 @@ LONGEST = 40
 def table_name(written: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", written).split())
     if not 0 < len(name) <= LONGEST or not name.isprintable():
-        raise BadInput(f'a table\'s name has 1 to {LONGEST} printable characters, such as "Stud 1"')
+        raise BadInput(f'write a name of 1 to {LONGEST} printable characters, such as "Stud 1"')
     return name

@@ -25,6 +25,7 @@ class Settings:
     screen: ScreenSettings
     language: Language
     menu: tuple[Spread, ...] = ()
+    name: str = ""
 
 
 def table_settings(config: Path | None, data: Path) -> Settings:
@@ -42,7 +43,7 @@ def load_settings(path: Path) -> Settings:
         terms, menu = _games(form, path.parent)
         shoe = _shoe(form.shoe, path.parent)
         pins = distinct_pins(form.pins, form.lamps)
-        return Settings(terms, pins, shoe, form.lamps, form.screen, form.language, menu)
+        return Settings(terms, pins, shoe, form.lamps, form.screen, form.language, menu, form.name)
 
 
 def _games(form: Form, folder: Path) -> tuple[Terms, tuple[Spread, ...]]:

@@ -40,6 +40,7 @@ def public_view(table: Table) -> View:
         language=shift.language,
         game=terms.game,
         spread=terms.name,
+        table=shift.table,
     )
     if terms.name and terms.name == shift.terms.name:  # a restart may leave a hand of another
         view = _with_rotation(view, shift)

@@ -148,6 +148,7 @@ class View(NamedTuple):
     next_game: GameCode | None = None
     level: LevelView | None = None
     drop: int = 0
+    table: str = ""  # its name
     # The runtime fills in the rest.
     prompt: int = 0  # a press names the prompt that it answers
     staff: tuple[tuple[str, Role], ...] = ()

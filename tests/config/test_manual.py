@@ -36,7 +36,7 @@ def test_the_reference_has_every_setting_and_no_other():
     for section in (DOCS / "settings.md").read_text(encoding="utf-8").split("\n## ")[1:]:
         heading = section.split("\n")[0].strip("`[]")
         documented |= {(heading, key) for key in re.findall(r"(?m)^\| `(\w+)` \|", section)}
-    assert documented == {("Top level", "version"), ("Top level", "language")} | {
+    assert documented == {("Top level", key) for key in ("version", "name", "language")} | {
         (name, key)
         for name, field in Form.model_fields.items()
         if name != "pins"

@@ -89,6 +89,7 @@ function status(view, { page }) {
     h(
       ".facts.fit",
       view.simulated && h("span.simulated", page.simulation),
+      view.table && h("bdi.name.table", view.table),
       view.hand > 0 && h("span", view.hand_text),
       !view.spread && h("span", view.game_text),
       view.limits[1] > 0 && h("span", view.limits_text),

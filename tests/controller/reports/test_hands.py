@@ -52,6 +52,7 @@ def test_one_line_a_hand(data):
     assert [hand["began"] for hand in hands] == BEGAN
     assert hands[1] == {
         "hand": 2,
+        "table": STEAL.table,
         "began": "2030-10-26T23:59:30+02:00",
         "ended": "2030-10-27T00:01:00+02:00",
         "dealer": STEAL.dealer,

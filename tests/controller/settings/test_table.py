@@ -118,7 +118,7 @@ REFUSED = [
         (edited(ante=amount), "write a plain number")
         for amount in ("-1", "1.000", '"0,50"', '"$1"', "nan", "inf", "1e9", "true", "[1]")
     ],
-    (edited(ante="0,50"), "line 11"),
+    (edited(ante="0,50"), "line 15"),
     (edited(currency='"$"'), "stakes.currency cannot be '$'; write an ISO 4217 code"),
     (edited(name='"bellagio"'), "house.name: There is no house 'bellagio'"),
     (edited(odd_chip='"left"'), "house.odd_chip cannot be 'left'"),

@@ -1,0 +1,201 @@
+"""`doorcard room`."""
+
+import json
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group
+from controller.cli.journal import Csv, Html, Since, Until, give_report, reading
+from firmware_bridge.errors import BadInput
+
+if TYPE_CHECKING:
+    from controller.room.status import Look
+
+app = group("Keep the records of a room of tables in PostgreSQL.")
+
+
+def _with_psycopg(url: str) -> str:
+    if not find_spec("psycopg"):
+        raise BadInput("A room needs psycopg. Install it with: pip install 'psycopg[binary]'")
+    return url
+
+
+Database = Annotated[
+    str,
+    typer.Option(
+        "--database",
+        envvar="DOORCARD_DATABASE",
+        metavar="URL",
+        callback=_with_psycopg,
+        help="postgresql://USER@HOST/DATABASE, or service=NAME, which hides a password from ps.",
+    ),
+]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The table's name.")]
+Table = Annotated[str | None, typer.Option(metavar="NAME", help="Only this table.")]
+NewPassword = Annotated[
+    bool, typer.Option("--new-password", help="Replace the password of the role that it has.")
+]
+Port = Annotated[
+    int | None,
+    typer.Option(min=1, max=65535, help="Of the dealer's screen, if not that in the settings."),
+]
+
+
+def _look(port: int | None, config: Path | None, data: Path) -> "Look":
+    from controller.room.status import from_screen, from_settings
+
+    return from_screen(port) if port else from_settings(config or data / "table.toml")
+
+
+@app.command()
+def init(database: Database, new_password: NewPassword = False, as_json: Json = False) -> None:
+    """Make or upgrade the room's schema, and give the office a role that can only read."""
+    from controller.room import admin
+    from controller.room.database import VERSION
+
+    office = admin.init(database, new_password=new_password)
+    if as_json:
+        print(json.dumps({"version": VERSION, "url": office}))
+        return
+    print(f"The room's schema is version {VERSION}.")
+    if office:
+        print(f"The office reads it at this address, which is not shown again:\n\n{office}")
+
+
+@app.command()
+def add(
+    name: Name,
+    database: Database,
+    host: Annotated[
+        str | None, typer.Option(help="The server's name as the table will know it.")
+    ] = None,
+    new_password: NewPassword = False,
+    as_json: Json = False,
+) -> None:
+    """Give a table a role of its own, which can only add to that table's record."""
+    from controller.room import address, admin
+    from controller.settings.name import table_name
+
+    url = admin.add(database, name, new_password=new_password, host=host)
+    if as_json:
+        print(json.dumps({"table": table_name(name), "url": url}))
+        return
+    print(f"{table_name(name)} sends to this address, which is not shown again:\n\n{url}\n")
+    print(f"On an installed table, save it as /etc/doorcard/room.conf:\n\n{address.service(url)}")
+
+
+@app.command()
+def sync(database: Database, data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
+    """Send a stopped table's journal, or a backup, once. Only its public record goes."""
+    from controller.room import delivery
+
+    with reading() as progress:
+        taken, flags = delivery.sync(data, database, progress)
+    if as_json:
+        print(json.dumps({"ok": not flags, "sent": taken, "flags": flags}))
+    else:
+        print(f"Entries that were new to the room: {taken:,}.")
+        for flag in flags:
+            print(f"The room has flagged this table. {flag}")
+    raise typer.Exit(1 if flags else 0)
+
+
+@app.command()
+def uplink(
+    database: Database,
+    feed: Annotated[
+        Path | None,
+        typer.Option(metavar="SOCKET", help="Take the record from this feed, and not from --data."),
+    ] = None,
+    port: Port = None,
+    config: Config = None,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Follow a running table, and keep the room up with it."""
+    import logging
+    import threading
+
+    from controller.room import feed as feeds
+    from controller.room.uplink import Uplink
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("doorcard").setLevel(logging.INFO)
+    if feed is None and not data.is_dir():
+        raise BadInput(f"There is no folder {data}. Name the table's with --data.")
+    source = feeds.at(feed) if feed else feeds.beside(data, _look(port, config, data))
+    Uplink(database, source).run(threading.Event())
+
+
+@app.command(hidden=True)
+def feed(port: Port = None, config: Config = None, data: Data = DEFAULT_DATA) -> None:
+    """Give the public record to the uplink whose socket is standard input."""
+    import socket
+
+    from controller.room.feed import serve
+
+    serve(socket.socket(fileno=0), data, _look(port, config, data))
+
+
+@app.command()
+def report(
+    database: Database,
+    table: Table = None,
+    csv: Csv = None,
+    html: Html = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """Each table's report, as `journal report` gives it, and the flags that stand."""
+    from controller.reports import times
+    from controller.room import figures
+    from controller.room.database import opened
+
+    check_out(csv, ".csv")
+    check_out(html, ".html")
+    if html and table is None:
+        raise BadInput("A page is of one table. Name it with --table.")
+    span = times.span(since, until, int(time.time() * 1000))
+    with opened(database) as db:
+        reports = figures.report(db, span, table)
+        flags = figures.flags(db, list(reports))
+    if not reports:
+        typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
+        return
+    [page, *_] = reports.values()
+    give_report([*figures.together(reports), flags], page, csv, html, as_json)
+
+
+@app.command()
+def verify(database: Database, table: Table = None, as_json: Json = False) -> None:
+    """Check every link and figure that the room holds, and name each table that is flagged."""
+    from controller.reports.export import printable
+    from controller.room.database import opened
+    from controller.room.verify import told, verify
+
+    with reading() as progress, opened(database) as db:
+        verdicts = verify(db, table, progress)
+    for verdict in verdicts:
+        if as_json:
+            print(json.dumps({"section": "summary", "ok": not verdict.fault, **verdict._asdict()}))
+        else:
+            print(*map(printable, told(verdict)), sep="\n")
+    if not verdicts:
+        typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
+    raise typer.Exit(1 if any(verdict.fault for verdict in verdicts) else 0)
+
+
+@app.command()
+def clear(
+    name: Name,
+    database: Database,
+    reason: Annotated[str, typer.Option(help="What was found. It is kept with the flags.")],
+) -> None:
+    """Mark a table's flags as looked into. Only the database's owner can."""
+    from controller.room import admin
+
+    print(f"Flags cleared: {admin.clear(database, name, reason)}.")

@@ -1,0 +1,49 @@
+"""A table's record as a report or a recall reads it, from its own journal or from a room."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from controller.journal.entries import CHECKPOINTS, ENDINGS, LAST_WORDS, Row
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.records import HandRecord
+
+
+class Chain(ABC):
+    @property
+    @abstractmethod
+    def retold(self) -> int:
+        """Rows before this one retell version 1's, under links of their own."""
+
+    @abstractmethod
+    def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]: ...
+
+    @abstractmethod
+    def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]: ...
+
+    @abstractmethod
+    def amendments(self, number: int) -> list[Row]:
+        """Those made after a hand ended, which may have been in the middle of the next."""
+
+    @abstractmethod
+    def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
+        """The last entry of these kinds that is filed under a hand."""
+
+    def hand(self, number: int) -> HandRecord | None:
+        """The latest record of a finished hand. A reopened hand is in play, and has none."""
+        seq = self._latest(number, LAST_WORDS)
+        return self.record(next(self.rows(seq))) if seq else None
+
+    def record(self, row: Row) -> HandRecord | None:
+        """The record of a hand, as this row leaves it."""
+        found: list[Any] = self.facts(row, (facts.HandEnded, facts.AwardAmended))
+        return found[-1].record if found else None
+
+    def checkpoint_before(self, number: int) -> int:
+        """The entry from which a hand can be followed."""
+        return self._latest(number - 1, CHECKPOINTS) or 1
+
+    def ending(self, number: int) -> int:
+        """The entry in which a finished hand last ended."""
+        return self._latest(number, ENDINGS) or 0

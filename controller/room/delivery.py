@@ -1,0 +1,62 @@
+"""What a table says to the room's database, and `sync`, which says it once."""
+
+import json
+import time
+from pathlib import Path
+from typing import NamedTuple
+from uuid import UUID
+
+from controller.journal.audit import Progress
+from controller.room.database import Database, opened, value
+from controller.room.errors import RoomTrouble
+from controller.room.outbox import Outbox, Replaced
+from controller.room.parcel import Mark, Parcel
+
+
+class Receipt(NamedTuple):
+    taken: int = 0  # entries that were new to the room
+    flags: tuple[str, ...] = ()  # that stand against the table, told at the journal's end
+
+
+def marks(db: Database) -> list[Mark]:
+    return [Mark(*row) for row in db.execute("SELECT * FROM doorcard.marks()")]
+
+
+def deliver(db: Database, parcel: Parcel) -> Receipt:
+    """It is safe to deliver one twice."""
+    taken, flags = 0, []
+    if parcel.damage:
+        db.execute("SELECT doorcard.damaged(%s, %s)", parcel.damage)
+    if parcel.entries:
+        query = "SELECT doorcard.append(%s, decode(%s, 'hex'), %s)"
+        taken = value(db, query, *parcel.after, _json(parcel.entries))
+    if parcel.end:
+        query = "SELECT doorcard.ends_at(%s, decode(%s, 'hex'), %s, %s, %s)"
+        flags = [flag for (flag,) in db.execute(query, parcel.end)]
+    return Receipt(taken, tuple(flags))
+
+
+def beat(db: Database, sender: UUID, status: object) -> None:
+    now = int(time.time() * 1000)
+    db.execute("SELECT doorcard.beat(%s, %s, %s)", [sender, now, _json(status)])
+
+
+def sync(data: Path, url: str, progress: Progress | None = None) -> Receipt:
+    """Send a journal or a backup. The whole of it is checked, however much the room has."""
+    with opened(url) as db:
+        outbox, taken = Outbox(data, marks(db)), 0
+        try:
+            for damage in filter(None, outbox.check()):
+                deliver(db, Parcel(damage=damage))
+            while not (parcel := outbox.take()).end:
+                taken += deliver(db, parcel).taken
+                if progress:
+                    progress(outbox.done, outbox.length)
+        except Replaced:
+            raise RoomTrouble(f"The journal in {data} was replaced meanwhile. Try again.") from None
+        return Receipt(taken, deliver(db, parcel).flags)
+
+
+def _json(value: object) -> str:
+    # A database in SQL_ASCII takes any bytes, but no escape for a letter outside ASCII.
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,127 @@
+"""Hands a table's public record to its uplink, which may not read the data folder.
+
+It runs as the table's user, in a process of its own that the controller knows nothing of. The
+uplink sends one line of marks, and then an empty line whenever it has delivered a parcel.
+"""
+
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from controller.journal import file
+from controller.room.outbox import Outbox, Replaced
+from controller.room.parcel import Damage, Mark, Parcel
+from controller.room.status import Look, status_of
+from firmware_bridge.errors import DoorcardError
+
+Feed = Callable[[], socket.socket]  # gives a new connection to one
+
+POLL = 0.2  # seconds between looks, when all has been sent
+LONGEST_MARKS = 8_000_000  # bytes
+# Between two checks of the whole journal: a minute, and so many times as long as the last took.
+REST, REST_FACTOR = 60.0, 30
+
+_MARKS = TypeAdapter(list[Mark])
+
+
+def serve(line: socket.socket, data: Path, look: Look) -> None:
+    """Until the uplink hangs up, or says anything but what it may."""
+    with suppress(OSError, ValidationError), line, line.makefile("rwb") as uplink:
+        marks = _MARKS.validate_json(uplink.readline(LONGEST_MARKS))
+        follower = _Follower(data, marks)
+        parcel = Parcel()  # so that the status gets through, even to a room that takes no entry
+        while True:
+            parcel.status = status_of(look())
+            uplink.write(parcel.model_dump_json(exclude_defaults=True).encode() + b"\n")
+            uplink.flush()
+            if parcel.replaced or uplink.read(1) != b"\n":
+                return
+            parcel = follower.next()
+
+
+def beside(data: Path, look: Look) -> Feed:
+    """A feed on a thread of the uplink's own, where one user may do both."""
+
+    def connect() -> socket.socket:
+        near, far = socket.socketpair()
+        threading.Thread(target=serve, args=(far, data, look), name="feed", daemon=True).start()
+        return near
+
+    return connect
+
+
+def at(path: Path) -> Feed:
+    def connect() -> socket.socket:
+        line = socket.socket(socket.AF_UNIX)
+        try:
+            line.connect(str(path))
+        except OSError:
+            line.close()
+            raise
+        return line
+
+    return connect
+
+
+class _Follower:
+    def __init__(self, data: Path, marks: list[Mark]) -> None:
+        self._data, self._marks = data, marks
+        self._outbox: Outbox | None = None
+        self._settled: object = None  # how the files looked when all had been sent
+        self._told_end = False
+        self._check: Iterator[Damage | None] | None = None
+        self._check_due = self._check_began = 0.0
+
+    def next(self) -> Parcel:
+        try:
+            if self._settled == self._looks():
+                time.sleep(POLL)
+            return self._news() if self._settled != self._looks() else self._checked()
+        except Replaced:
+            return Parcel(replaced=True)
+        except DoorcardError as error:
+            self._check = None
+            time.sleep(POLL)
+            return Parcel(trouble=str(error))
+
+    def _news(self) -> Parcel:
+        looks = self._looks()
+        self._outbox = self._outbox or Outbox(self._data, self._marks)
+        parcel = self._outbox.take()
+        if parcel.end:
+            self._settled = looks
+            # A journal is empty for a moment when it is new.
+            if self._told_end or not parcel.end.seq:
+                return Parcel(damage=parcel.damage)
+            self._told_end = True
+        return parcel
+
+    def _checked(self) -> Parcel:
+        assert self._outbox
+        now = time.monotonic()
+        if self._check is None and now >= self._check_due:
+            self._check, self._check_began = self._outbox.check(), now
+        for damage in self._check or ():
+            return Parcel(damage=damage)
+        if self._check:
+            self._check, self._check_due = (
+                None,
+                now + REST + REST_FACTOR * (now - self._check_began),
+            )
+        return Parcel()
+
+    def _looks(self) -> object:
+        """Enough to tell that nothing was written, without opening the journal."""
+        path, found = self._data / file.FILE, list[object]()
+        for part in path, file.beside(path, "-wal"):
+            with suppress(OSError):
+                stat = part.stat()
+                found.append((stat.st_ino, stat.st_size, stat.st_mtime_ns))
+        with suppress(OSError):
+            found.append(file.beside(path, "-tip").read_bytes())
+        return found

@@ -1,0 +1,201 @@
+"""The journal is the outbox: its public record, a parcel at a time, from where the room left off.
+
+The table of hidden cards is never read. Each parcel opens the journal afresh and briefly, so the
+table's log is never held up, and a journal that has been replaced is seen at once.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from controller.journal.audit import snapshot
+from controller.journal.entries import ANCHOR, CHECKPOINTS, CLOCK_RAN, ORIGIN, SALT, Row
+from controller.journal.errors import Damaged
+from controller.journal.file import beside
+from controller.journal.head import Head
+from controller.journal.reader import UNREADABLE, Reader
+from controller.journal.retelling import Retelling
+from controller.journal.schema import Json
+from controller.journal.stopwatch import Stopwatch
+from controller.room.digest import digest
+from controller.room.parcel import Damage, End, Mark, Parcel
+
+MOST_ROWS, MOST_BYTES = 200, 1_000_000  # in a parcel
+CHECKED_AT_ONCE = 2000  # rows that were sent before
+
+
+class Replaced(Exception):
+    """What was last sent is no longer in the journal. Ask the room again where to go on from."""
+
+
+class Outbox:
+    """Its methods raise what opening a journal raises."""
+
+    def __init__(self, data: Path, marks: Sequence[Mark]) -> None:
+        self._data, self._marks = data, marks
+        with snapshot(data, blind=True) as reader:
+            start, self.length = _start(reader, marks), reader.length()
+            # If the journal ends before this, the room had more of it.
+            self._room_had = max(
+                (m.last for m in marks if m.seq == start.seq or not start.seq), default=0
+            )
+            self._watch = Stopwatch(_last_timed(reader, start.seq))
+        self._read = self._sent = start  # in the journal, and in its public record
+        self._retelling = None if start.seq else Retelling()
+
+    @property
+    def done(self) -> int:
+        return self._read.seq
+
+    def take(self) -> Parcel:
+        """The next entries, or the next damage, or else the end. Raises Replaced."""
+        with snapshot(self._data, blind=True) as reader:
+            if self._read.seq and not _has(reader, self._read.seq, self._read.link):
+                raise Replaced
+            after, entries, size = self._sent, [], 0
+            read = self._read.seq
+            try:
+                for row in islice(reader.rows(read + 1), MOST_ROWS):
+                    if row.kind == ANCHOR and row.seq == reader.length():
+                        break  # a later copy has it further on
+                    entries += self._public(reader, row)
+                    self._read, size = row, size + len(row.body)
+                    if size > MOST_BYTES:
+                        break
+            except Damaged:
+                if self._read.seq == read:
+                    return self._past_damage(reader)
+            if self._read.seq == read:
+                return Parcel(end=self._end(reader))
+        return Parcel(after=(after.seq, after.link.hex()), entries=entries)
+
+    def check(self) -> Iterator[Damage | None]:
+        """Walk again what has been read, in short steps: a stored link shows no edit."""
+        first = 1
+        while first <= self._read.seq:
+            damage, last = None, min(first + CHECKED_AT_ONCE, self._read.seq)
+            with snapshot(self._data, blind=True) as reader:
+                try:
+                    for row in reader.rows(first, last):
+                        first = row.seq + 1
+                except Damaged:
+                    damage = _damage(reader, first)
+                    first = damage.last + 1
+            yield damage
+
+    def _public(self, reader: Reader, row: Row) -> list[Json]:
+        if not (row.version_1 or row.kind == SALT):
+            public, self._retelling = [row], None
+        elif self._retelling is None:
+            raise Damaged(reader.path, row.seq, "it is out of place")
+        elif row.version_1:
+            public = self._retelling.tell(row, reader.facts(row))
+        else:
+            public = self._retelling.end(row)
+        with suppress(*UNREADABLE):  # their texts would quote the entry
+            entries = [_columns(each) | digest(each, self._watch) for each in public]
+            self._sent = public[-1] if public else self._sent
+            return entries
+        raise Damaged(reader.path, row.seq, "it cannot be understood")
+
+    def _past_damage(self, reader: Reader) -> Parcel:
+        """A row that does not hold may hold anything, and stays here. Those after it still go."""
+        damage = _damage(reader, self._read.seq + 1)
+        last = None
+        with suppress(Damaged):
+            last = reader.unchecked(damage.last)
+        if last is None or last.seq != damage.last or not isinstance(last.link, bytes):
+            return Parcel(damage=damage, end=self._end(reader)._replace(short=False))
+        self._read = last
+        if self._retelling is None or not _version_1_goes_on(reader, last):
+            self._sent, self._watch, self._retelling = last, Stopwatch(), None
+        return Parcel(damage=damage)
+
+    def _end(self, reader: Reader) -> End:
+        head = None
+        with suppress(Damaged):
+            checkpoint = reader.checkpoint()
+            if checkpoint.version_1 or checkpoint.kind == ANCHOR:
+                head = str(Head.of(checkpoint))
+        seq, link = self._sent.seq, self._sent.link
+        short = seq < self._room_had and not _is_backup(reader)
+        heads = {mark.v1_head for mark in self._marks if mark.v1_head}
+        disowned = [head for head in heads if _disowns(reader, Head.parse(head))]
+        return End(seq, link.hex(), short, head, disowned)
+
+
+def _start(reader: Reader, marks: Sequence[Mark]) -> Row:
+    """The latest mark that this journal has. The room passes over what it is sent twice."""
+    for mark in sorted(marks, key=lambda mark: mark.seq, reverse=True):
+        with suppress(Damaged):
+            row = reader.unchecked(mark.seq)
+            if row and (row.seq, row.link) == (mark.seq, bytes.fromhex(mark.link)):
+                return ORIGIN if row.version_1 else row
+    return ORIGIN
+
+
+def _has(reader: Reader, seq: int, link: bytes) -> bool:
+    row = reader.unchecked(seq)
+    return row is not None and (row.seq, row.link) == (seq, link)
+
+
+def _last_timed(reader: Reader, seq: int) -> int:
+    query = f"""SELECT CAST(at AS INTEGER) FROM entries
+        WHERE seq <= ? AND kind != '{CLOCK_RAN.decode()}' ORDER BY seq DESC LIMIT 1"""
+    with suppress(Damaged), reader.guard():
+        return int((reader.db.execute(query, (seq,)).fetchone() or [0])[0])
+    return 0
+
+
+def _damage(reader: Reader, first: int) -> Damage:
+    """From this row up to the next that follows the one before it."""
+    seq, end = first + 1, reader.length()
+    while seq <= end:
+        with suppress(Damaged):  # a page that cannot be read is passed a row at a time
+            seq = (reader.unchecked(seq) or ORIGIN).seq or seq
+            next(reader.rows(seq))
+            return Damage(first, seq - 1)
+        seq += 1
+    return Damage(first, max(first, end, reader.promised))
+
+
+def _version_1_goes_on(reader: Reader, row: Row) -> bool:
+    after = reader.unchecked(row.seq + 1)
+    return after is None or after.version_1 or after.kind == SALT
+
+
+def _disowns(reader: Reader, head: Head) -> bool:
+    if reader.public or head.seq > reader.length():
+        return False
+    with suppress(Damaged):
+        row = next(reader.rows(head.seq))
+        return Head.of(row) != head
+    return False
+
+
+def _is_backup(reader: Reader) -> bool:
+    """It ends at a finished hand, and no table has written to it. It may be behind the room."""
+    last = reader.unchecked(reader.length() or 1)
+    (mode,) = reader.db.execute("PRAGMA journal_mode").fetchone()
+    played_on = mode == b"wal" or beside(reader.path, "-tip").exists()
+    return not played_on and last is not None and last.kind in (*CHECKPOINTS, ANCHOR)
+
+
+def _columns(row: Row) -> Json:
+    """Raises one of UNREADABLE for what the room would refuse, which only a forger writes."""
+    kind = row.kind.decode()
+    plain = isinstance(row.at, int) and isinstance(row.hand, int | None)
+    if not plain or len(row.body) > MOST_BYTES or not re.fullmatch("[a-z][a-z0-9_]{0,63}", kind):
+        raise ValueError("it is no entry")
+    body, link = b64encode(row.body).decode(), row.link.hex()
+    return {
+        "seq": row.seq,
+        "at": row.at,
+        "kind": kind,
+        "hand": row.hand,
+        "body": body,
+        "link": link,
+    }

@@ -1,0 +1,89 @@
+"""What a table is doing now, picked from the dealer's public view. It holds no card."""
+
+import json
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import Any
+
+from controller.room.digest import storable
+from controller.settings.form import ScreenSettings
+from controller.settings.table import load_settings
+from firmware_bridge.errors import BadInput
+
+Json = dict[str, Any]
+Look = Callable[[], Json | None]  # gives the JSON of GET /view, or None if nothing answers
+
+PATIENCE = 1.0  # seconds
+_AS_THEY_ARE = (
+    "hand", "game", "spread", "limits", "currency", "hands_left", "next_game", "dealer",
+    "simulated",
+)  # fmt: skip
+_CLOCK = ("number", "seconds", "running", "on_break")
+
+
+def status_of(view: Json | None) -> Json:
+    if view is None:
+        return {"state": "stopped"}
+    step, level = view["step"]["kind"], view["level"]
+    if not view["seats"]:  # the screen of a table that cannot start
+        return {"state": "halted", "step": step}
+    open_seats = [seat["number"] for seat in view["seats"] if seat["state"] == "empty"]
+    state = "playing" if view["street"] else "idle"
+    status: Json = storable(
+        {
+            "state": step if step in ("closed", "frozen", "halted") else state,
+            "step": step,
+            "floor": step == "floor",
+            "name": view.get("table", ""),
+            **{name: view[name] for name in _AS_THEY_ARE},
+            "level": level and {name: level[name] for name in _CLOCK},
+            "seated": len(view["seats"]) - len(open_seats),
+            "open_seats": open_seats,
+            "faults": [{"device": f["device"], "trouble": f["trouble"]} for f in view["faults"]],
+        }
+    )
+    return status
+
+
+def from_screen(port: int) -> Look:
+    return partial(_view, port)
+
+
+def from_settings(path: Path) -> Look:
+    """From the screen that a settings file names, now or once it has been mended."""
+    port, stamp = None, None
+
+    def look() -> Json | None:
+        nonlocal port, stamp
+        try:
+            changed = path.stat().st_mtime_ns
+        except OSError:
+            return None
+        view = _view(port) if port else None
+        if view is None and changed != stamp:  # a table keeps its port until it is started again
+            port, stamp = _port(path), changed
+            return _view(port) if port else None
+        return view
+
+    return look
+
+
+def _port(settings: Path) -> int:
+    try:
+        return load_settings(settings).screen.port
+    except BadInput:
+        return ScreenSettings().port
+
+
+def _view(port: int) -> Json | None:
+    with (
+        suppress(OSError, HTTPException, ValueError),
+        closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as screen,
+    ):
+        screen.request("GET", "/view")
+        view = json.load(screen.getresponse())
+        return view if isinstance(view, dict) and view.get("type") == "view" else None
+    return None

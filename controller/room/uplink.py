@@ -1,0 +1,83 @@
+"""Follows a running table, and carries what its feed gives to the room."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from uuid import uuid4
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from controller.room import address, delivery
+from controller.room.database import opened
+from controller.room.errors import RoomTrouble
+from controller.room.feed import Feed
+from controller.room.parcel import Mark, Parcel
+
+HEARTBEAT = 1.0  # seconds
+FIRST_WAIT, LONGEST_WAIT = 0.1, 4.0  # seconds before trying again
+FEED_PATIENCE = 60.0  # seconds; the feed gives way to all else on the Pi
+
+_log = logging.getLogger("doorcard")
+
+
+class Uplink:
+    def __init__(self, url: str, feed: Feed) -> None:
+        address.options(url)  # no wait would mend this
+        self._url, self._feed = url, feed
+        self._sender = uuid4()
+        self._told: set[str] = set()  # the troubles since all was last well
+        self._wait = FIRST_WAIT
+
+    def run(self, stop: threading.Event) -> None:
+        """It keeps nothing of its own, so it may as well be killed as stopped."""
+        while not stop.is_set():
+            try:
+                self._follow(stop)
+            except RoomTrouble as trouble:
+                self._tell(str(trouble))
+            stop.wait(self._wait)
+            self._wait = min(2 * self._wait, LONGEST_WAIT)
+
+    def _follow(self, stop: threading.Event) -> None:
+        status, beaten = None, 0.0
+        with opened(self._url) as db:
+            for parcel in self._parcels(delivery.marks(db)):
+                receipt = delivery.deliver(db, parcel)
+                if parcel.status != status or time.monotonic() - beaten >= HEARTBEAT:
+                    status, beaten = parcel.status, time.monotonic()
+                    delivery.beat(db, self._sender, status)
+                if parcel.trouble:
+                    self._tell(parcel.trouble)
+                if parcel.end:
+                    self._caught_up(parcel.end.seq, receipt.flags)
+                if parcel.replaced or stop.is_set():
+                    return
+
+    def _parcels(self, marks: list[Mark]) -> Iterator[Parcel]:
+        try:
+            with closing(self._feed()) as line, line.makefile("rb") as answers:
+                line.settimeout(FEED_PATIENCE)
+                line.sendall(to_json(marks) + b"\n")
+                while True:
+                    yield Parcel.model_validate_json(answers.readline())
+                    line.sendall(b"\n")
+        except (OSError, ValidationError) as error:
+            why = getattr(error, "strerror", None) or "it stopped"
+            raise RoomTrouble(
+                f"The table's feed does not answer: {why}. See `journalctl -u 'doorcard-feed*'`."
+            ) from None
+
+    def _caught_up(self, seq: int, flags: tuple[str, ...]) -> None:
+        self._told.clear()
+        self._wait = FIRST_WAIT
+        _log.info("The room has this table's record, up to entry %d.", seq)
+        for flag in flags:
+            _log.warning("The room has flagged this table. %s", flag)
+
+    def _tell(self, trouble: str) -> None:
+        if trouble not in self._told:
+            self._told.add(trouble)
+            _log.error("%s The table is not held up, and the uplink keeps trying.", trouble)
