@@ -1,5 +1,5 @@
 #!/bin/sh
-# Puts the files of this folder in their places, makes the two users and their folders, and enables
+# Puts the files of this folder in their places, makes the three users and their folders, and enables
 # the nightly backup. It starts nothing, and is safe to run again. With DESTDIR set it only copies,
 # into that folder.
 set -eu
@@ -10,6 +10,9 @@ put 644 doorcard.service        /etc/systemd/system/doorcard.service
 put 644 doorcard-kiosk.service  /etc/systemd/system/doorcard-kiosk.service
 put 644 doorcard-backup.service /etc/systemd/system/doorcard-backup.service
 put 644 doorcard-backup.timer   /etc/systemd/system/doorcard-backup.timer
+put 644 doorcard-uplink.service /etc/systemd/system/doorcard-uplink.service
+put 644 doorcard-feed.socket    /etc/systemd/system/doorcard-feed.socket
+put 644 doorcard-feed@.service  /etc/systemd/system/doorcard-feed@.service
 put 644 sysusers.conf           /etc/sysusers.d/doorcard.conf
 put 644 udev.rules              /etc/udev/rules.d/70-doorcard.rules
 put 644 modprobe.conf           /etc/modprobe.d/doorcard.conf

@@ -41,7 +41,14 @@ def test_every_file_is_installed(deploy, root):
     assert os.access(root / "usr/local/bin/doorcard", os.X_OK)
 
 
-UNITS = "doorcard.service", "doorcard-kiosk.service", "doorcard-backup.service"
+UNITS = (
+    "doorcard.service",
+    "doorcard-kiosk.service",
+    "doorcard-backup.service",
+    "doorcard-uplink.service",
+    "doorcard-feed.socket",
+    "doorcard-feed@.service",
+)
 
 
 @pytest.mark.parametrize("name", [*UNITS, "doorcard-backup.timer"])
@@ -56,12 +63,24 @@ def test_systemd_accepts_the_unit(deploy, program, tmp_path, name):
     assert name not in done.stderr  # a misspelt key is only a warning
 
 
-def test_the_controller_is_confined(deploy, program):
+@pytest.mark.parametrize("name", ["doorcard", "doorcard-uplink", "doorcard-feed@"])
+def test_the_service_is_confined(deploy, program, name):
     security = [program("systemd-analyze"), "security", "--offline=true", "--threshold=20"]
-    assert (
-        subprocess.run([*security, deploy / "doorcard.service"], capture_output=True).returncode
-        == 0
+    assert not subprocess.run(
+        [*security, deploy / f"{name}.service"], capture_output=True
+    ).returncode
+
+
+def test_only_the_uplink_has_the_network_and_only_the_tables_user_has_the_data(deploy):
+    table, feed, uplink = (
+        service(deploy, f"doorcard{name}.service") for name in ("", "-feed@", "-uplink")
     )
+    for unit in table, feed:
+        assert (unit["IPAddressDeny"], unit["IPAddressAllow"]) == ("any", "localhost")
+    assert feed["User"] == table["User"] != uplink["User"]
+    socket = (deploy / "doorcard-feed.socket").read_text()
+    path = uplink["ExecStart"].split()[-1]
+    assert f"ListenStream={path}\nSocketUser={uplink['User']}\nSocketMode=0600\n" in socket
 
 
 def test_the_nightly_backup_is_enabled_and_its_command_can_be_repeated(deploy, tmp_path):
