@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, entered
-from firmware_bridge.errors import BadInput
+from firmware_bridge.errors import BadInput, DoorcardError
 
 if TYPE_CHECKING:
     from controller.settings.table import Settings
@@ -69,11 +69,17 @@ def _measured(settings: "Settings", data: Path, terminal: "Terminal") -> "Result
         camera.begin_measuring(lambda frame: None)  # or a slow one would not even open
     inbox: SimpleQueue[Signal] = SimpleQueue()
     hardware = devices.open_hardware(settings, data, inbox.put, reader=reader)
+
+    def wait(seconds: float) -> None:
+        clock.sleep(seconds)
+        if not hardware.alive:
+            raise DoorcardError("A device's thread has stopped.")
+
     try:
         measurement = Measurement(hardware, shoe.kind, shoe.layout, clock)
         hardware.start()
         terminal.introduce()
-        return measurement.take(terminal.decks, inbox, terminal, clock.sleep)
+        return measurement.take(terminal.decks, inbox, terminal, wait)
     finally:
         hardware.stop()
 
@@ -151,11 +157,11 @@ def report(result: "Result", html: Path, *, as_json: bool, simulated: bool) -> N
 
 def _print_json(result: "Result") -> None:
     for check in result.checks:
-        figures = {
+        values = {
             name: round(value, 4) if isinstance(value, float) else value
-            for name, value in check.figures.items()
+            for name, value in check.values.items()
         }
-        line = {"check": check.name, "failed": bool(check.remedy), **figures}
+        line = {"check": check.name, "failed": bool(check.remedy), **values}
         print(json.dumps(line | {"remedy": check.remedy}))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from controller.setup.measure.check import RARE
 from controller.setup.measure.probe import DeckLog, Shot
 from controller.setup.measure.session import DECK, Run
 from firmware_bridge.shoe.beam import Passage
@@ -28,7 +29,7 @@ class Sighting(NamedTuple):
     length: float
     looks: int
     missed: int  # looks in that time that did not show it
-    layout: Layout
+    layout: Layout | None  # the one that it fits; None if it left with no draw
 
 
 @dataclass(slots=True)
@@ -53,6 +54,16 @@ class Figures:
     @property
     def unread(self) -> list[Pull]:
         return [pull for pull in self.pulls if pull.doubt]
+
+    @property
+    def waited(self) -> int:
+        """How many cards were seen with the beam at rest."""
+        return sum(sighting.layout == "mouth" for sighting in self.sightings)
+
+    @property
+    def losing(self) -> bool:
+        """Whether it loses more than the odd card, so that drawing more would not help."""
+        return len(self.unread) + self.strays > max(1, RARE * len(self.pulls))
 
 
 def figures_of(run: Run, *, camera: bool) -> Figures:
@@ -84,7 +95,7 @@ def _beam(log: DeckLog) -> tuple[list[Pull], list[float]]:
     breaks = [Passage(*pair) for pair in zip(log.edges[::2], log.edges[1::2], strict=False)]
     gaps: dict[Passage, list[float]] = defaultdict(list)
     flickers = []
-    cleared = -_SAME_CARD + log.began
+    cleared = log.began - _SAME_CARD
     for each in breaks:
         if passage := _passage_at(log.passages, each.broke):
             if each.broke - cleared < _SAME_CARD:
@@ -118,10 +129,11 @@ def _sightings(log: DeckLog) -> list[Sighting]:
     sightings = []
     for shown in places.values():
         looks = [log.looks[place] for place in shown]
-        waited = any(not _passage_at(log.passages, look.ended, LEAD, LINGER) for look in looks)
+        near = [_passage_at(log.passages, look.ended, LEAD, LINGER) for look in looks]
+        layout: Layout | None = "pull" if all(near) else "mouth" if any(near) else None
         length = 1000 * (looks[-1].ended - looks[0].began)
         missed = shown[-1] - shown[0] + 1 - len(shown)
-        sightings.append(Sighting(length, len(shown), missed, "mouth" if waited else "pull"))
+        sightings.append(Sighting(length, len(shown), missed, layout))
     return sightings
 
 

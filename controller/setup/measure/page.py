@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from datetime import datetime
 from importlib.metadata import version
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from controller.setup.measure.checks import BOUNCE, MOST_BLUR, percent, time_needed
+from controller.setup.measure.causes import MOST_BLUR, time_needed
+from controller.setup.measure.check import percent
+from controller.setup.measure.checks import BOUNCE
 from controller.setup.measure.confidence import CONFIDENCE, TARGET, least_rate
 from controller.setup.measure.plots import Plot, curve, histogram
 from controller.setup.measure.result import Result
@@ -43,6 +45,7 @@ def page(result: Result, when: datetime, *, simulated: bool) -> str:
 def _plots(result: Result) -> Iterator[Plot]:
     build, figures = result.build, result.figures
     pulls, needed = figures.pulls, time_needed(build, figures)
+    later = [pull for deck in figures.decks for pull in deck[1:]]
     yield _proof([pull.doubt is not None for pull in pulls])
     yield histogram(
         "Pull length",
@@ -54,17 +57,28 @@ def _plots(result: Result) -> Iterator[Plot]:
         ("ms", "draws"),
     )
     yield histogram(
+        "Pace",
+        "From one card's leaving the beam to the next one's breaking it.",
+        {
+            "read": [pull.wait for pull in later if not pull.doubt],
+            "unread": [pull.wait for pull in later if pull.doubt],
+        },
+        ("ms", "draws"),
+    )
+    yield histogram(
         "Time in view",
         "From the first look that showed a card to the last.",
         {"cards": [sighting.length for sighting in figures.sightings]},
         ("ms", "cards"),
         (needed, "safe from here"),
     )
+    # Most polls find nothing, and all of them together would dwarf the rest.
+    cards, empty = figures.card_polls, figures.empty_polls
     yield histogram(
         "Poll time",
         "From one frame to the next, as read." if build.needs else "One question to the reader.",
-        {"with a card": figures.card_polls, "with none": figures.empty_polls},
-        ("ms", "polls"),
+        {"with a card": cards, "with none": empty[:: len(empty) // max(len(cards), 500) + 1]},
+        ("ms", "polls; of the empty, a sample"),
     )
     yield histogram(
         "Beam chatter",
@@ -100,7 +114,7 @@ def _proof(unread: list[bool]) -> Plot:
     return curve(
         "Read rate",
         f"The least that it can be, with {CONFIDENCE:.0%} confidence, after each draw.",
-        [point for point in points if point[1] >= floor],
+        list(dropwhile(lambda point: point[1] < floor, points)),
         ("draws", "%"),
         (floor, 100),
         (100 * TARGET, "a pass"),

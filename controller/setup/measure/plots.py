@@ -59,7 +59,8 @@ def histogram(
     x = _axis(units[0], 0, 1.1 * most)
     width = _round_up(x.high / _BINS)
     last = ceil(x.high / width) - 1
-    counts = [Counter(min(int(value / width), last) for value in each) for each in series.values()]
+    columns = [[int(round(value / width, 3)) for value in each] for each in series.values()]
+    counts = [Counter(min(column, last) for column in each) for each in columns]
     y = _axis(units[1], 0, max([4, *sum(counts, Counter[int]()).values()]), ticks=4)
     bars = []
     stacked: Counter[int] = Counter()

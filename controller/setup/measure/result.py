@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, cast
 
-from controller.setup.measure.checks import Build, Check, checks_of
+from controller.setup.measure.check import Build, Check
+from controller.setup.measure.checks import checks_of
 from controller.setup.measure.figures import Figures, figures_of
 from controller.setup.measure.session import Person, Session
 from firmware_bridge.camera.terms import AGREE

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from controller.setup.measure.probe import DeckLog, Numbering, Probe
 from firmware_bridge.clock import Clock
-from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.errors import Device, DoorcardError, Trouble
 from firmware_bridge.faces import FACES
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.signals import Draw, Health, Push, Signal
@@ -49,12 +49,8 @@ class Run:
     stopped: str | None = None  # why it ended early
 
 
-class _Stopped(Exception):
-    pass
-
-
 class Session:
-    """The hardware is running, and emits into `inbox`. `wait` lets so many seconds pass."""
+    """`wait` lets so many seconds pass, or raises a DoorcardError to end the run."""
 
     def __init__(
         self,
@@ -79,7 +75,7 @@ class Session:
                 self._person.load(deck)
                 self._until_done()
                 self._draw_deck()
-        except _Stopped as stop:
+        except DoorcardError as stop:
             self._run.stopped = str(stop)
         except KeyboardInterrupt:
             self._run.stopped = "It was stopped with Ctrl-C."
@@ -105,7 +101,7 @@ class Session:
         asked = self._active = self._clock.now()
         while not (self._step() and self._clock.now() > asked + DOUBLE):
             if self._clock.now() > self._active + IDLE:
-                raise _Stopped(f"Nothing happened for {IDLE / 60:.0f} minutes.")
+                raise DoorcardError(f"Nothing happened for {IDLE / 60:.0f} minutes.")
 
     def _step(self) -> bool:
         """Let a moment pass. True if the person said that they had done."""
@@ -122,15 +118,17 @@ class Session:
         if self._probe and self._lens:
             log = self._probe.log
             log.shots += self._lens.shots(log.passages[len(log.shots) :])
-        for device, (trouble, remedy, since) in self._down.items():
-            if self._probe or device != "sensor":  # loading may well block the beam
-                self._run.faults.setdefault((device, trouble), remedy)
-                if (
-                    self._clock.now()
-                    > max(since, self._active if device == "sensor" else 0) + REPAIR
-                ):
-                    raise _Stopped(f"The {device} was out for {REPAIR:.0f} seconds.")
+        self._note_faults()
         return done
+
+    def _note_faults(self) -> None:
+        for device, (trouble, remedy, since) in self._down.items():
+            if device == "sensor" and not self._probe and (device, trouble) not in self._run.faults:
+                self._down[device] = trouble, remedy, self._clock.now()
+                continue  # loading may well block the beam
+            self._run.faults.setdefault((device, trouble), remedy)
+            if self._clock.now() > since + REPAIR:
+                raise DoorcardError(f"The {device} was out for {REPAIR:.0f} seconds.")
 
     def _hear(self, probe: Probe, signal: Signal) -> None:
         probe.heard(signal)

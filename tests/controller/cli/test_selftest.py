@@ -7,6 +7,7 @@ from controller.setup import devices
 from controller.setup.selftest import LABELS
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.panel import Panel, Pins
+from hw_sim.devices.webcam import ORDINARY
 from tests.controller.setup.workbench import Workbench
 
 
@@ -70,6 +71,13 @@ def test_a_fault_fails_its_own_part_alone(bench, fault, part, remedy):
 def test_a_dark_camera(bench):
     bench.sim.inject(next(fault for fault in bench.sim.faults if fault.endswith("dark")))
     assert "light" in failures(bench, "--quick")["camera answers"]
+
+
+@pytest.mark.parametrize("bench", ["camera"], indirect=True)
+def test_a_camera_that_is_too_slow(bench):
+    assert "ok    camera is fast enough, at 60 frames/s" in bench.run("selftest", "--quick").output
+    bench.sim.device.webcam = ORDINARY
+    assert 'layout = "mouth"' in failures(bench, "--quick")["camera is fast enough"]
 
 
 def test_a_card_that_is_not_read(bench):

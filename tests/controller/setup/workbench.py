@@ -10,8 +10,8 @@ from hw_sim.hardware import SimHardware
 
 
 class Workbench:
-    def __init__(self, kind, folder, monkeypatch, lamps="74hct595"):
-        self.sim = sim = SimHardware(kind, lambda signal: None, lamps=lamps)
+    def __init__(self, kind, folder, monkeypatch, lamps="74hct595", realtime=False):
+        self.sim = sim = SimHardware(kind, lambda signal: None, lamps=lamps, realtime=realtime)
         sim.stop()
         sim.lamps.history.clear()
         self.data, self.root = folder / "data", folder / "root"

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,9 @@ from firmware_bridge.camera.terms import Framing
 from firmware_bridge.signals import Draw, Health
 from hw_sim.benchmarks.camera import deal
 from hw_sim.devices.shoe import SimCard
+from hw_sim.devices.webcam import ORDINARY
 from hw_sim.hardware import SimHardware
+from hw_sim.rig import Rig
 
 both_layouts = pytest.mark.parametrize("layout", ["pull", "mouth"])
 
@@ -84,3 +87,18 @@ def test_the_deck_is_enrolled_by_dealing_it(layout, tmp_path):
 def test_opencv_is_loaded_only_for_a_camera():
     code = "import sys, controller.cli, hw_sim.hardware; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_table_says_that_its_camera_has_slowed_and_guesses_no_card():
+    with Rig("camera", layout="mouth") as rig:
+        rig.sim.device.webcam = replace(ORDINARY, light=0.04)
+        rig.sim.restart()
+        rig.wait(2)
+        assert rig.view.faults == (("camera", "slow"),)
+    table = Table("mouth")
+    table.sim.device.webcam = replace(ORDINARY, light=0.04)
+    table.sim.restart()
+    assert [table.draw().identity for _ in range(2)] == [None, None]
+    table.sim.device.webcam = ORDINARY
+    table.sim.run(3)
+    assert Health("camera", None) in table.signals
