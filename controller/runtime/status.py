@@ -11,11 +11,18 @@ from controller.table.commands.devices import Start
 from controller.table.decide import decide
 from controller.table.procedure import keys
 from controller.table.public import public_view
+from controller.table.state import Table
 from controller.table.view import View
 from firmware_bridge.errors import BadInput
 
 
 def status(data: Path) -> View:
+    table = standing(data)
+    view = public_view(table)
+    return with_keys(view, keys(table, view.step)).view._replace(staff=Staff(data).people)
+
+
+def standing(data: Path) -> Table:
     """Under the settings that it last ran with."""
     with snapshot(data, untouched=True) as reader:
         reader.check_playable()
@@ -30,6 +37,4 @@ def status(data: Path) -> View:
     table = restored(reader.path, stored, terms[0])
     shift = table.shift
     start = Start("", shift.terms, shift.decks, shift.language, table=shift.table, menu=shift.menu)
-    table = decide(table, start).table
-    view = public_view(table)
-    return with_keys(view, keys(table, view.step)).view._replace(staff=Staff(data).people)
+    return decide(table, start).table

@@ -7,6 +7,7 @@ from firmware_bridge.faces import FACES
 from hw_sim.devices.shoe import SimCard
 from tests.boot import manual
 from tests.boot.machine import PROMPT, Failed, until
+from tests.boot.room import the_uplink_carries_the_hand_to_a_room
 
 PIN = "2468"
 SETTINGS = "/var/lib/doorcard/table.toml"
@@ -226,6 +227,7 @@ CHECKS = (
     the_hand_outlasts_the_machine_being_killed,
     a_touch_on_the_turned_screen_plays_on,
     the_nightly_backup_runs,
+    the_uplink_carries_the_hand_to_a_room,
     a_stop_leaves_the_lamps_dark_and_no_unit_has_failed,
 )
 

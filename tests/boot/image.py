@@ -28,7 +28,8 @@ def build(work, log):
     _mock_lgpio(root)
     for command in manual.step(3) + manual.step(4):
         run(*_inside(root, command.replace("/path/to/doorcard", COPY)))
-    run(*_inside(root, f"sh {GUEST}/harness.sh"))
+    for script in "room.sh", "harness.sh":
+        run(*_inside(root, f"sh {GUEST}/{script}"))
     (root / "etc/hosts").write_text("127.0.0.1 localhost table\n")
     (root / "etc/resolv.conf").write_text("")
     disk.unlink(missing_ok=True)

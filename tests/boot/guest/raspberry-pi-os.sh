@@ -23,5 +23,16 @@ echo MODULES=list >/etc/initramfs-tools/conf.d/small
 apt-get update
 apt-get install initramfs-tools
 printf '%s\n' virtio_blk ext4 crc32c_generic virtio_gpu >>/etc/initramfs-tools/modules
-apt-get install linux-image-arm64
+apt-get install linux-image-arm64 xz-utils
+
+# An emulated processor can take a minute to check a module's signature. So only the modules that are
+# needed are kept, and each loses the mark at its end that says it is signed.
+kernel=$(ls /usr/lib/modules)
+modprobe --all --show-depends --set-version "$kernel" autofs4 cdc_acm crc32c_generic evdev ext4 \
+    uinput usbserial videodev virtio_blk virtio_gpu virtio_rng |
+    awk '$1 == "insmod" {print $2}' | sort -u | xargs unxz
+find /usr/lib/modules -name '*.ko.xz' -delete
+find /usr/lib/modules -name '*.ko' -exec truncate --size=-28 {} +
+depmod "$kernel"
+update-initramfs -u
 echo '/dev/vda / ext4 defaults,noatime 0 1' >/etc/fstab
