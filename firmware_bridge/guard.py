@@ -145,7 +145,8 @@ class Guard(Generic[DriverT]):
 
     def _fault_for(self, error: BaseException, seconds: float) -> DeviceFault:
         if isinstance(error, DeviceFault) and getattr(error, "trouble", 0) in get_args(Trouble):
-            return DeviceFault(self._device, error.trouble, str(error))
+            remedy = " ".join(text for text in error.args if type(text) is str)
+            return DeviceFault(self._device, error.trouble, remedy)
         if isinstance(error, Hung):
             return self._failure(f"did not return within {seconds:g} s")
         if isinstance(error, Nonsense):

@@ -11,6 +11,14 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+def check_form(form: type, base: type[Section]) -> None:
+    """For a plug-in's settings. What this raises stops it from loading."""
+    if not issubclass(form, base):
+        raise TypeError(f"its settings are no subclass of {base.__name__}")
+    if form.model_config.get("extra") != "forbid":
+        raise TypeError("its settings must refuse the keys that they lack")
+
+
 def checked_path(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or "\0" in value:
         raise ValueError("write a path, in quotes")

@@ -10,7 +10,7 @@ from firmware_bridge.gpio.pins import Header
 from firmware_bridge.guard import TO_OPEN, TO_WORK, Guard, Worker
 from firmware_bridge.lamps.wires import Wire
 from firmware_bridge.plugins import Plugins
-from firmware_bridge.settings import AnyCase, Section
+from firmware_bridge.settings import AnyCase, Section, check_form
 
 SEATS = 8
 LAMPS = 3 * SEATS  # each seat's turn, hand and chips lamps, from seat 1
@@ -53,8 +53,7 @@ class LampKind:
     remedy: str = "Check their power and their cable."
 
     def __post_init__(self) -> None:
-        if not issubclass(self.settings, LampSettings):
-            raise TypeError("its settings are no subclass of LampSettings")
+        check_form(self.settings, LampSettings)
 
 
 LAMP_KINDS = Plugins("doorcard.lamps", "lamp driver", LampKind)

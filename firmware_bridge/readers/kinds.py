@@ -16,7 +16,7 @@ from firmware_bridge.plugins import Plugins
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers import CLASH
 from firmware_bridge.readers.line import SerialLine
-from firmware_bridge.settings import AnyCase, DevicePath, Section
+from firmware_bridge.settings import AnyCase, DevicePath, Section, check_form
 
 MOST_TAGS = 200  # in one look: several whole decks
 
@@ -54,8 +54,7 @@ class ReaderKind:
     conflicts: Callable[[Path], Iterable[str]] = lambda root: ()
 
     def __post_init__(self) -> None:
-        if not issubclass(self.settings, ReaderSettings):
-            raise TypeError("its settings are no subclass of ReaderSettings")
+        check_form(self.settings, ReaderSettings)
 
     @property
     def serial(self) -> bool:
