@@ -13,8 +13,10 @@ import aiohttp
 
 from controller.display.server import Screen
 from controller.runtime.presses import PUSHING_POTS
+from firmware_bridge.defaults import DEFAULT_LAMPS
 from hw_sim.benchmarks import poll
 from hw_sim.benchmarks.measure import Measure, milliseconds, p99
+from hw_sim.devices.lamps import SimLamps
 from hw_sim.rig import PACE, TERMS, Refused, Rig, offer
 
 FRAME = 1000 / 60
@@ -29,23 +31,24 @@ def measures(scale: float) -> Iterator[Measure]:
     yield from polls
     ours = polls[0].ours
     draws, presses, sync = time_the_page(count)
-    against = f"two polls of {ours:.1f} + a sync of {sync:.1f}"
-    yield Measure(
-        "beam clear to lamp and page, p99", p99(draws), 2 * ours + sync, "ms", against, 1.5
-    )
+    against, allowed = f"two polls of {ours:.1f} + a sync of {sync:.1f}", 2 * ours + sync
+    yield Measure("beam clear to lamp and page, p99", p99(draws), allowed, "ms", against, 1.5)
+    draws, _, _ = time_the_page(count, "ws2812")
+    yield Measure("beam clear to strip and page, p99", p99(draws), allowed, "ms", against, 1.5)
     against = f"a sync of {sync:.1f} + a frame"
     yield Measure("key press to page, p99", p99(presses), sync + FRAME, "ms", against, 1)
 
 
-def time_the_page(count: int) -> tuple[list[float], list[float], float]:
+def time_the_page(count: int, lamps: str = DEFAULT_LAMPS) -> tuple[list[float], list[float], float]:
     """Milliseconds for each of `count` draws or more, for each press, and for a sync of the disk.
 
     On a busy machine a table can lose a draw, and stop to ask about it. Another then takes over.
     """
     draws: list[float] = []
     presses: list[float] = []
+    terms = replace(TERMS, verify_decks=False)
     for _ in range(MOST_TABLES):
-        with Rig(terms=replace(TERMS, verify_decks=False), realtime=True, sync=True) as rig:
+        with Rig(terms=terms, lamps=lamps, realtime=True, sync=True) as rig:
             rig.key("sign_in", language="en")
             for seat in range(1, 9):
                 rig.key("sit", seat=seat, amount=1_000_000)
@@ -71,11 +74,29 @@ def _disk_sync(folder: Path) -> float:
         return milliseconds(write, 200)
 
 
-async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
-    """Add to the samples until there are enough, or the table will not deal.
+class _Watched:
+    """Times the lamps where a player sees them: at the twin, once the wire has carried them."""
 
-    The lamps are latched before a view is sent, so a view's arrival times both.
-    """
+    def __init__(self, lamps: SimLamps) -> None:
+        self._lamps = lamps
+        self._lit_since: dict[int, float] = {}
+        lamps.on_write = lambda data, rate: time.sleep(8 * len(data) / rate)
+        lamps.on_lit = self._note
+
+    def _note(self) -> None:
+        now, since = time.monotonic(), self._lit_since
+        self._lit_since = {n: since.get(n, now) for n, lit in enumerate(self._lamps.lit) if lit}
+
+    async def turn_lamp_lit(self, seat: int) -> float:
+        end = time.monotonic() + PATIENCE
+        while not (since := self._lit_since.get(3 * (seat - 1))) and time.monotonic() < end:
+            await asyncio.sleep(0.01)
+        return since or end
+
+
+async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
+    """Add to the samples until there are enough, or the table will not deal."""
+    lamps = _Watched(rig.sim.lamps)
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
 
         async def shown_after(prompt: int) -> float:
@@ -103,7 +124,10 @@ async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: lis
             while rig.view.step.kind == "deal" and rig.shoe.cards:
                 prompt = rig.view.prompt
                 card = rig.shoe.pull()
-                draws.append(1000 * (await shown_after(prompt) - rig.shoe.busy_until))
+                done = await shown_after(prompt)
+                if (step := rig.view.step).kind == "deal" and step.seat:
+                    done = max(done, await lamps.turn_lamp_lit(step.seat))
+                draws.append(1000 * (done - rig.shoe.busy_until))
             if offer(rig.view, "key_card"):  # the last door card, which proves the deal
                 with suppress(Refused):
                     await asyncio.to_thread(rig.key, "key_card", card=str(card.face))

@@ -21,7 +21,7 @@ def test_every_benchmark_runs_and_gives_a_ratio():
     ]
     result = subprocess.run(command, capture_output=True, text=True, timeout=240)
     rows = [json.loads(line) for line in result.stdout.splitlines()]
-    assert len({row["name"] for row in rows}) == 14, result.stderr
+    assert len({row["name"] for row in rows}) == 15, result.stderr
     assert all(row["ratio"] == row["ours"] / row["peer"] > 0 for row in rows)
     assert result.returncode == (not all(row["met"] for row in rows))
     assert "[3/6] latency: timing" in result.stderr

@@ -4,6 +4,7 @@ from controller.reports import export
 from controller.runtime import composer
 from controller.runtime.decks import PlainDecks, TaggedDecks
 from firmware_bridge.camera.live import Camera
+from hw_sim.devices.lamps import MemoryWire
 from tests.trust.pairs import compare
 
 ACES = ("Ac", "Ad", "Ah", "As")
@@ -17,6 +18,28 @@ def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
     watched = "page", "answer", "lamps", "buzzer", "log", "export", "pairs_until_tabled"
     assert min(result[name] for name in (*watched, "hole_cards_differed")) > 0
     assert result["mistakes"]["wrong_key"] > 0  # which is undone
+
+
+def test_so_does_every_byte_that_is_sent_to_an_led_strip():
+    result = compare(range(3), lamps="ws2812")
+    assert result["leaks"] == [] and result["strip"] > 100
+    assert result["hole_cards_differed"] > 0
+
+
+def test_a_shade_that_tells_of_a_hidden_card_is_noticed(monkeypatch):
+    identify, write, spade = TaggedDecks.identify, MemoryWire.write, [False]
+
+    def noting(decks, draw):
+        drawn = identify(decks, draw)
+        spade[0] = "s" in (drawn.face or "")
+        return drawn
+
+    def leaky(wire, data):
+        write(wire, data.replace(b"\xe8", b"\xee", spade[0]))  # one more bit in an LED that is lit
+
+    monkeypatch.setattr(TaggedDecks, "identify", noting)
+    monkeypatch.setattr(MemoryWire, "write", leaky)
+    assert "seed 1: strip" in compare([1], lamps="ws2812")["leaks"]
 
 
 def test_so_do_hands_that_are_dealt_past_a_camera():
