@@ -34,7 +34,7 @@ def deal(kind, layout, setting, seed):
             sim.restart()
         sim.hardware.reload()
         table.signals.clear()
-        passed = _moves(table, chance)
+        passed = slip_about(table, chance)
         table.told()
         draws = [signal.identity for signal in table.signals if isinstance(signal, Draw)]
         for identity, card in zip(draws, passed, strict=True):
@@ -43,7 +43,7 @@ def deal(kind, layout, setting, seed):
     return counts
 
 
-def _moves(table, chance):
+def slip_about(table, chance):
     """For each break of the beam, the card that came out, if one did."""
     shoe, passed, last = table.shoe, [], None
     for move in chance.choices(MOVES, k=chance.randint(2, 12)):
