@@ -1,18 +1,29 @@
 """The faults that a simulated table can have: its devices' own, and those of plug-ins."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
+from math import inf
 from typing import Any, NamedTuple
 
+from controller.settings.tomlfile import faults_in
+from controller.settings.validation import validated
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import BadInput
+from firmware_bridge.lamps.kinds import LAMP_KINDS
 from firmware_bridge.plugins import Plugins
+from firmware_bridge.readers.kinds import READER_KINDS
 from firmware_bridge.settings import Section
 from hw_sim.devices.lamps import MemoryWire, SimLamps
+from hw_sim.devices.pi import SimPi
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimShoe
+from hw_sim.twins import chip_class, lamps_class
 
 SHOE_FAULTS = ("flickering-tag", "beam-dead", "beam-stuck", "beam-chatter")
+_REARM = 0.01  # seconds: sooner than a reader that was reset can be asked anything
 
 
 class Devices(NamedTuple):
@@ -39,21 +50,29 @@ FAULT_KINDS = Plugins("doorcard.faults", "fault", FaultKind)
 
 
 class Injector:
-    """A device names its own faults in `FAULTS`, and has those that are in its set `faults`."""
+    """A device names its own faults in `FAULTS`, and has those that are in its set `faults`.
+
+    One that can strike in several places has its settings in the device's `AIMS`. Their values
+    then follow its name in that set, as in "dead-led 3 hand".
+    """
 
     def __init__(self, devices: Devices) -> None:
+        self.pi = SimPi()
         self._devices = devices
+        self._parts: list[Any] = [part for part in (*devices, self.pi) if hasattr(part, "faults")]
         self._owners: dict[str, Any] = {
             name: part
-            for part in devices
-            for name in (SHOE_FAULTS if part is devices.shoe else getattr(part, "FAULTS", ()))
+            for part in self._parts
+            for name in (SHOE_FAULTS if part is devices.shoe else part.FAULTS)
         }
         self._undo: dict[str, Callable[[], object]] = {}  # of the plug-ins' faults that are on
+        self._ends: dict[str, float] = {}  # of the faults that last a given time
+        self._lock = threading.RLock()  # a bench keeps their time on a thread
 
     @property
     def own(self) -> tuple[str, ...]:
         """The devices' own, which do not depend on what else is installed."""
-        return tuple(self._owners)
+        return tuple(name for name in self._owners if name not in SimPi.FAULTS)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -61,28 +80,106 @@ class Injector:
 
     @property
     def active(self) -> set[str]:
-        return {name for name, part in self._owners.items() if name in part.faults} | {*self._undo}
+        return set(map(_name, self.aimed))
 
-    def start(self, name: str, **settings: object) -> None:
+    @property
+    def aimed(self) -> set[str]:
+        """Each fault that is on, with its aim."""
+        return set(self._undo).union(*(part.faults for part in self._parts))
+
+    def owner(self, name: str) -> object:
+        """The device that can have this fault, or None for a plug-in's."""
+        return self._owners.get(name)
+
+    def start(self, name: str, seconds: float | None = None, **settings: object) -> None:
+        """With `seconds`, it lasts just so long, as long as `keep_time` is called."""
         if name not in self.names:
-            raise BadInput(f"There is no fault {name}. The faults are {', '.join(self.names)}.")
-        if name in self._owners:
-            if settings:
-                raise BadInput(f"The fault {name} takes no {' or '.join(settings)}.")
-            self._owners[name].faults.add(name)
-            return
-        plugin = FAULT_KINDS.load(name)
-        checked = plugin.settings(plugin.kind.settings, **settings)
-        self.end(name)
-        self._undo[name] = plugin.kind.start(self._devices, checked)
+            raise BadInput(self._unknown(name))
+        with self._lock:
+            if owner := self._owners.get(name):
+                fault = _aimed(name, getattr(owner, "AIMS", {}).get(name), settings)
+                owner.faults.add(fault)
+            else:
+                plugin = FAULT_KINDS.load(fault := name)
+                checked = plugin.settings(plugin.kind.settings, **settings)
+                self._end(name)
+                self._undo[name] = plugin.kind.start(self._devices, checked)
+            self._ends.pop(fault, None)
+            if seconds is not None:
+                self._ends[fault] = self._devices.clock.now() + seconds
 
-    def end(self, name: str) -> None:
-        if name in self._owners:
-            self._owners[name].faults.discard(name)
-        elif undo := self._undo.pop(name, None):
+    def end_of(self, fault: str) -> float | None:
+        return self._ends.get(fault)
+
+    @property
+    def due(self) -> float:
+        """When `keep_time` should next be called."""
+        with self._lock:
+            return (
+                min(self._devices.clock.now() + _REARM, *self._ends.values()) if self._ends else inf
+            )
+
+    def keep_time(self) -> None:
+        """End each fault whose time is up, and bring back one that was cured before its time."""
+        with self._lock:
+            for fault, end in list(self._ends.items()):
+                if self._devices.clock.now() >= end:
+                    self._end(fault)
+                elif owner := self._owners.get(_name(fault)):
+                    owner.faults.add(fault)
+
+    def end(self, name: str | None = None) -> None:
+        """This fault, wherever it is aimed, or else every fault."""
+        if name is not None and name not in self.names:
+            raise BadInput(self._unknown(name))
+        with self._lock:
+            # The last plug-in's first, since one may have wrapped what another put in place.
+            for fault in (*reversed(self._undo), *self.aimed, *self._ends):
+                if name in (None, _name(fault)):
+                    self._end(fault)
+
+    def _end(self, fault: str) -> None:
+        self._ends.pop(fault, None)
+        for part in self._parts:
+            part.faults.discard(fault)
+        if undo := self._undo.pop(fault, None):
             undo()
 
-    def end_all(self) -> None:
-        # The last first, since one fault may have wrapped what another put in place.
-        for name in (*reversed(self._undo), *self._owners):
-            self.end(name)
+    def _unknown(self, name: str) -> str:
+        others = [fault for fault in every_fault() if fault not in self.names]
+        if name in others:
+            what = f"This table's devices cannot have the fault {name}."
+        else:
+            close = get_close_matches(str(name).lower(), [*self.names, *others], 1)
+            what = f"There is no fault {name}{f'; did you mean {close[0]}?' if close else '.'}"
+        return (
+            f"{what} This table can have {', '.join(self.names)}. "
+            f"Other shoes and lamps can have {', '.join(others)}."
+        )
+
+
+def every_fault() -> list[str]:
+    """Of every kind of shoe and lamps that is installed, and of the plug-ins."""
+    from hw_sim.devices.camera import SimCamera  # here, since OpenCV is slow to load
+
+    parts: list[Any] = []
+    for twin, kinds in (chip_class, READER_KINDS), (lamps_class, LAMP_KINDS):
+        for kind in kinds.names():
+            with suppress(BadInput):  # a broken plug-in is reported to whoever uses it
+                parts.append(twin(kind))
+    parts += [SimCamera, MemoryWire, SimPins, SimPi]
+    names = [name for part in parts for name in part.FAULTS]
+    return list(dict.fromkeys([*names, *SHOE_FAULTS, *FAULT_KINDS.names()]))
+
+
+def _aimed(name: str, form: type[Section] | None, settings: Mapping[str, object]) -> str:
+    if form is None:
+        if settings:
+            raise BadInput(f"The fault {name} takes no {' or '.join(settings)}.")
+        return name
+    with faults_in(f"The fault {name}: "):
+        return " ".join([name, *(str(value) for _, value in validated(form, settings))])
+
+
+def _name(fault: str) -> str:
+    return fault.partition(" ")[0]

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -29,9 +30,12 @@ from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import MemoryLine, PortServer
 from hw_sim.faults import Devices, Injector
+from hw_sim.trace.taps import tapped_reader, tapped_transport
+from hw_sim.trace.trace import Trace
 from hw_sim.twins import held_lamps, held_reader, lamps_twin, reader_twin, tagged_deck
 
 HOLD = 12  # samples of the pins for which a button is down, and then up
+LIVELY = 30.0  # seconds
 
 
 class SimDevice(Protocol):
@@ -57,12 +61,11 @@ class SimHardware:
         realtime: bool = False,
         setting: Layout | None = None,
         skip: bool = True,
-        tap: Callable[[Any], Any] = lambda transport: transport,
+        trace: Trace | None = None,
     ) -> None:
         """`layout` is how the shoe is built, and `setting` what its driver is told, if not that.
 
-        `skip` leaves out the looks that could only show the same as the last. `tap` is given each
-        transport of the reader, and returns what its driver is to have.
+        `skip` leaves out the looks that could only show the same as the last.
         """
         self.kind = kind = shoe if isinstance(shoe, str) else shoe.kind
         if kind != "camera":
@@ -74,22 +77,26 @@ class SimHardware:
         self.lamps, self.lamp_wire = lamps_twin(self.lamp_settings, self.pins)
         self.decks = _decks(kind)
         self.running = False
+        # In simulated time, called between the devices' steps, for a controller that keeps up.
+        self.between_steps: Callable[[], None] | None = None
         self._emit = emit
         self._setting = setting or layout
-        self._skip, self._tap = skip, tap
+        self._skip, self._note = skip, trace.note if trace else None
         self._random = random.Random(seed)
         self._cleanup = ExitStack()
         self._agree = AGREE if kind == "camera" else 1
         self.device, self.new_reader = self._attach(shoe, seed)
-        self.injector = Injector(
-            Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
-        )
+        devices = Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
+        self.injector = Injector(devices)
+        if trace:
+            trace.start(devices, self.injector)
         self.faults = self.injector.own
         self.pins.beam = self.shoe.beam_broken
         self.pins.on_reader_power = self.device.power
         self.shoe.on_edge = self._sample_at
         self._next_look = self._eager_until = self._sample_due = self._looked = 0.0
         self._repeats = 0
+        self._tick_due = self._lively_until = -inf
         self.restart()
 
     def _attach(
@@ -119,7 +126,7 @@ class SimHardware:
             transport = partial(SerialLine, str(link))
 
         def make() -> Reader:
-            return make_driver(settings, self._tap(transport()), clock)
+            return make_driver(settings, tapped_transport(transport(), self._note), clock)
 
         return chip, lambda: held_reader(kind, make, clock)
 
@@ -141,7 +148,7 @@ class SimHardware:
         """New drivers on the same devices and cards. In simulated time, waits for the reader."""
         self.stop()
         panel = Panel(self.pins, Pins(), self.clock)
-        self.reader = self.new_reader()
+        self.reader = tapped_reader(self.new_reader(), self._note)
         self.hardware = Hardware(
             self.reader,
             panel,
@@ -161,22 +168,41 @@ class SimHardware:
         self._sample()
         self._look()
         self._look()
+        self._tick()
 
     def close(self) -> None:
         self.stop()
         self._cleanup.close()
 
-    def inject(self, name: str, **settings: object) -> None:
-        self.injector.start(name, **settings)
+    def inject(self, name: str, seconds: float | None = None, **settings: object) -> None:
+        """Only simulated time keeps a fault's `seconds`."""
+        keeping_time = self.injector.due < inf
+        self.injector.start(name, seconds, **settings)
+        self._disturb()
+        if not keeping_time:
+            self._keep_time()
+
+    def mend(self, name: str | None = None) -> None:
+        """End this fault, or every fault."""
+        self.injector.end(name)
         self._disturb()
 
-    def mend(self) -> None:
-        """End every fault."""
-        self.injector.end_all()
-        self._disturb()
+    def _keep_time(self) -> None:
+        injector, before = self.injector, self.injector.aimed
+        injector.keep_time()
+        if injector.aimed != before:
+            self._disturb()
+        if injector.due < inf and isinstance(self.clock, SimClock):
+            self.clock.call_at(injector.due, self._keep_time)
+
+    def stir(self) -> None:
+        """For a while, blink the lamps on every beat, and not only at the end of each `run`."""
+        self._lively_until = self.clock.now() + LIVELY
+        self._book_tick()
 
     def push(self, button: Button, bouncing: bool = False) -> None:
         """Press a button and let it go, which takes about 0.1 s."""
+        bouncing = bouncing or "button-bounce" in self.injector.pi.faults
         for down in True, False:
             for level in (down, not down) * 2 if bouncing else ():
                 self._hold(button, level, 1)
@@ -223,6 +249,9 @@ class SimHardware:
                 self._look()
             else:
                 break
+            if self.between_steps:
+                self.between_steps()
+                self._book_tick()
         clock.sleep_until(end)
 
     def _eager(self) -> bool:
@@ -234,7 +263,7 @@ class SimHardware:
             return True
         if self.kind == "camera" and self.device.faults:  # only a run of frames shows its faults
             return True
-        if self.injector.active:
+        if self.injector.aimed:
             return self.shoe.next_change(now - 0.5) < now + 0.5
         return False
 
@@ -251,6 +280,8 @@ class SimHardware:
     def _disturb(self) -> None:
         self._eager_until = self.clock.now() + 0.5
         self._sample_at(self.clock.now())
+        if isinstance(self.clock, SimClock):
+            self.clock.call_later(SAMPLE, self._tick)
 
     def _sample_at(self, edge: float, idle: bool = False) -> None:
         """Book the sample that would notice an edge."""
@@ -270,6 +301,18 @@ class SimHardware:
         if self.running:
             self.hardware.tick_panel()
             self.hardware.step_lamps()
+            self._book_tick()
+
+    def _book_tick(self) -> None:
+        """Book the tick that would next find something to do."""
+        if self.running and isinstance(clock := self.clock, SimClock):
+            due, now = self.hardware.panel.due, clock.now()
+            if now < self._lively_until:
+                due = min(due, self.hardware.lamps.due)
+            due = max(due, now) + 1e-6
+            if due < (self._tick_due if self._tick_due > now else inf):
+                self._tick_due = due
+                clock.call_at(due, self._tick)
 
 
 def _decks(kind: str) -> dict[str, Deck]:

@@ -28,8 +28,10 @@ from firmware_bridge.lamps.kinds import LampSettings
 from firmware_bridge.readers.kinds import ReaderSettings
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
+from hw_sim.devices.pi import STALL
 from hw_sim.devices.shoe import SimCard
 from hw_sim.hardware import SimHardware
+from hw_sim.trace.trace import Trace
 
 if TYPE_CHECKING:
     from firmware_bridge.camera.live import Camera
@@ -41,8 +43,6 @@ STAFF: dict[str, tuple[Role, str]] = {
     "Floor": ("floor", "9999"),
 }
 PACE = 0.2  # seconds between a brisk dealer's presses
-PI_FAULTS = ("button-bounce", "disk-stall")  # beside the shoe's
-STALL = 7.0  # seconds: the longest reported of an SD card
 VERSION = version("doorcard")
 
 
@@ -97,7 +97,12 @@ class Rig:
         seed: int = 0,
         realtime: bool = False,
         sync: bool = False,
+        punctual: bool = False,
+        trace: Trace | None = None,
     ) -> None:
+        """In simulated time, a `punctual` controller attends to each signal as it comes. Otherwise
+        it catches up at the end of each wait, which is quicker.
+        """
         self.terms, self.menu, self.realtime = terms, menu, realtime
         self._sync = sync
         self._cleanup, self._power = ExitStack(), ExitStack()
@@ -105,7 +110,7 @@ class Rig:
         self._inbox = Inbox()
         self._pressed_at = float("-inf")
         self.on = False
-        self.pi_faults: set[str] = set()
+        self._turning = False
         with self._cleanup:
             self.data = data or Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
             self.sim = SimHardware(
@@ -116,11 +121,14 @@ class Rig:
                 setting=setting,
                 seed=seed,
                 realtime=realtime,
+                trace=trace,
             )
             self._cleanup.callback(self.sim.close)
             self.shoe, self.clock = self.sim.shoe, self.sim.clock
             self._epoch = time.time() - self.clock.now()
             self._boot(first=True)
+            if punctual:
+                self.sim.between_steps = self._keep_up
             self._cleanup = self._cleanup.pop_all()
 
     def __enter__(self) -> Self:
@@ -183,20 +191,18 @@ class Rig:
                 deck.save(self.data / "decks")
         return TaggedDecks(self.data / "decks")
 
-    def inject(self, fault: str, **settings: object) -> None:
-        if fault in PI_FAULTS:
-            self.pi_faults.add(fault)
-        else:
-            self.sim.inject(fault, **settings)
+    def inject(self, fault: str, seconds: float | None = None, **settings: object) -> None:
+        self.sim.inject(fault, seconds, **settings)
 
-    def mend(self) -> None:
-        self.pi_faults.clear()
-        self.sim.mend()
+    def mend(self, fault: str | None = None) -> None:
+        self.sim.mend(fault)
 
     def _stall(self) -> None:
-        if "disk-stall" in self.pi_faults:
-            self.pi_faults.discard("disk-stall")
-            self.sim.run(STALL)  # the devices go on, and the loop does not
+        injector, now = self.sim.injector, self.clock.now()
+        if "disk-stall" in injector.pi.faults:
+            end = injector.end_of("disk-stall") or now + STALL
+            self.sim.run(max(end - now, 0))  # the devices go on, and the loop does not
+            injector.end("disk-stall")
 
     def power_off(self) -> None:
         """Cards can still be pulled, unseen."""
@@ -245,7 +251,7 @@ class Rig:
     def push(self, button: Button, bouncing: bool = False) -> None:
         """Push a button on the table."""
         self.wait(self._pressed_at + PACE - self.clock.now())
-        self.sim.push(button, bouncing or "button-bounce" in self.pi_faults)
+        self.sim.push(button, bouncing)
         self._pressed_at = self.clock.now()
         self._turn()
 
@@ -264,8 +270,16 @@ class Rig:
             self.clock.sleep(0.002)
 
     def _turn(self) -> None:
-        if self.on and not self.realtime:
-            self.controller.turn()
+        if self.on and not self.realtime and not self._turning:
+            self._turning = True  # a stalled disk lets the devices run inside a turn
+            try:
+                self.controller.turn()
+            finally:
+                self._turning = False
+
+    def _keep_up(self) -> None:
+        if self.on and (not self._inbox.empty() or self.controller.next_due <= self.clock.now()):
+            self._turn()
 
     def cards(self, deck: str | None = None) -> list[SimCard]:
         """The deck that the screen asks for, or another."""

@@ -50,11 +50,14 @@ def serial_twin(reader: str | ReaderSettings, antenna: Antenna, seed: int = 0) -
     return chip
 
 
+def lamps_class(kind: str) -> type[SimLamps]:
+    return _twin(LAMP_KINDS.load(kind), SimLamps)
+
+
 def lamps_twin(settings: LampSettings, pins: SimPins) -> tuple[SimLamps, MemoryWire | None]:
     """The lamps, joined to the pins or else to a wire of their own."""
-    plugin = LAMP_KINDS.load(settings.kind)
-    lamps = _twin(plugin, SimLamps)(settings)
-    if plugin.kind.wire:
+    lamps = lamps_class(settings.kind)(settings)
+    if LAMP_KINDS.load(settings.kind).kind.wire:
         return lamps, MemoryWire(lamps)
     pins.on_lamp_pin = lamps.pin_changed
     return lamps, None

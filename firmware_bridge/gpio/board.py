@@ -43,7 +43,7 @@ _REMEDIES: dict[str, tuple[Trouble, str]] = {
 
 def open_panel(pins: Pins, clock: Clock) -> Panel:
     with pin_faults("buttons"):
-        return Panel(_import_gpio(), pins, clock)
+        return Panel(import_gpio(), pins, clock)
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def pin_faults(device: Device) -> Iterator[None]:
         raise DeviceFault(device, "missing", f"The pins cannot be set up: {error}") from None
 
 
-def _import_gpio() -> Gpio:
+def import_gpio() -> Gpio:
     # On import lgpio makes a FIFO in the working directory, which need not be ours to write in.
     here = Path.cwd()
     with TemporaryDirectory() as scratch:

@@ -53,6 +53,12 @@ class Panel:
         with self._lock:
             return self._buttons.held
 
+    @property
+    def due(self) -> float:
+        """When a tick next has something to do, if no button moves."""
+        with self._lock:
+            return max(self._next_scan, min([self._buttons.due, *self._toggles[-1:]]))
+
     def power_reader(self, on: bool) -> None:
         with self._lock:
             if not self._closed:

@@ -2,18 +2,32 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Annotated, Any, ClassVar, Literal, get_args
+
+from pydantic import Field, StrictInt
 
 from firmware_bridge.errors import DeviceFault
+from firmware_bridge.settings import AnyCase, Section
 
 HISTORY = 4096
 DARK = (False,) * 24
+
+Place = Literal["turn", "hand", "chips"]
+
+
+class WhichLamp(Section):
+    seat: StrictInt = Field(default=1, ge=1, le=8)
+    lamp: Annotated[Place, AnyCase] = "hand"
+
+
+_DEAD_LEDS = [f"dead-led {seat} {place}" for seat in range(1, 9) for place in get_args(Place)]
 
 
 class SimLamps:
     """A twin hears its wire in `receive` or its pins in `pin_changed`, and calls `light`."""
 
     FAULTS: tuple[str, ...] = ()
+    AIMS: ClassVar = {"dead-led": WhichLamp}
 
     def __init__(self, settings: Any = None) -> None:
         self.settings = settings
@@ -23,6 +37,11 @@ class SimLamps:
         self.complaints: deque[str] = deque(maxlen=HISTORY)  # what a real one would not stand
         self.on_lit: Callable[[], None] = lambda: None
         self.on_write: Callable[[bytes, int], None] = lambda data, rate: None
+
+    @property
+    def dead(self) -> list[int]:
+        """The places in `lit` of the lamps that have the fault dead-led."""
+        return [lamp for lamp, fault in enumerate(_DEAD_LEDS) if fault in self.faults]
 
     def light(self, lit: Iterable[bool]) -> None:
         if (lit := tuple(lit)) != self.lit:

@@ -3,12 +3,18 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, astuple
-from typing import NoReturn, get_args
+from typing import Annotated, ClassVar, NoReturn, get_args
 
 from firmware_bridge.gpio.pins import Pins
+from firmware_bridge.settings import AnyCase, Section
 from firmware_bridge.signals import Button
 
 HISTORY = 4096
+BUTTONS: tuple[Button, ...] = get_args(Button)
+
+
+class WhichButton(Section):
+    button: Annotated[Button, AnyCase] = "fold"
 
 
 class SimPins:
@@ -17,6 +23,9 @@ class SimPins:
     An output that is not set up rests where the build's resistors pull it: the lamps' enable
     high, the others low.
     """
+
+    FAULTS = ("stuck-button",)
+    AIMS: ClassVar = {"stuck-button": WhichButton}
 
     LOW, HIGH = 0, 1
     OUT, IN = 0, 1
@@ -28,11 +37,14 @@ class SimPins:
         self.beam: Callable[[], bool] = lambda: False  # true while broken
         self.on_reader_power: Callable[[bool], None] = lambda on: None
         self.on_lamp_pin: Callable[[str, bool], None] = lambda name, high: None
+        self.on_output: Callable[[str, int], None] | None = None  # any that changes
+        self.on_button: Callable[[], None] = lambda: None
+        self.faults: set[str] = set()
         self.buzzer_history: deque[bool] = deque(maxlen=HISTORY)
         self._pins = pins
         self._names = {pin: name for name, pin in asdict(pins).items()}
         self._numbered = False
-        self._switches = {pins.beam, *(getattr(pins, button) for button in get_args(Button))}
+        self._switches = {pins.beam, *(getattr(pins, button) for button in BUTTONS)}
         self._resting = {pin: pin == pins.lamp_enable for pin in astuple(pins)}
         self._levels = self._resting | dict.fromkeys(self._switches, True)
         self._outputs: set[int] = set()
@@ -50,6 +62,14 @@ class SimPins:
 
     def hold(self, button: Button, down: bool) -> None:
         self._levels[getattr(self._pins, button)] = not down
+        self.on_button()
+
+    def level(self, name: str) -> int:
+        if name == "beam":
+            return int(not self.beam())
+        if self.faults and f"stuck-button {name}" in self.faults:
+            return self.LOW
+        return int(self._levels[getattr(self._pins, name)])
 
     # The Pi's side.
 
@@ -83,7 +103,7 @@ class SimPins:
     def input(self, pin: int) -> int:
         if pin not in self._pulled_up and pin not in self._outputs:
             raise RuntimeError(f"GPIO {pin} is not set up, or floats without its pull-up")
-        return not self.beam() if pin == self._pins.beam else self._levels[pin]
+        return self.level(self._names[pin])
 
     def output(self, pin: int, level: int) -> None:
         if pin not in self._outputs:
@@ -92,6 +112,8 @@ class SimPins:
         if levels[pin] is high:
             return
         levels[pin] = high
+        if self.on_output:
+            self.on_output(self._names[pin], int(high))
         if pin == self._pins.buzzer:
             self.buzzer_history.append(high)
         elif pin == self._pins.reader_power:

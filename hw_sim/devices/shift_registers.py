@@ -16,6 +16,11 @@ def _lamps(bits: int) -> tuple[bool, ...]:
 
 
 class SimShiftRegisters(SimLamps):
+    FAULTS = (
+        "dead-led",
+        "stuck-latch",  # no pulse reaches the latch, so the lamps stay as they were
+    )
+
     def __init__(self, settings: Any = None) -> None:
         super().__init__(settings)
         self._shifted = self._latched = _NOISE
@@ -32,7 +37,8 @@ class SimShiftRegisters(SimLamps):
             self._floating = high
             self._show()
         elif high:
-            self._latched = self._shifted
+            if "stuck-latch" not in self.faults:
+                self._latched = self._shifted
             self._show()
 
     def shock(self) -> None:
@@ -40,4 +46,5 @@ class SimShiftRegisters(SimLamps):
         self._show()
 
     def _show(self) -> None:
-        self.light(_lamps(0 if self._floating else self._latched))
+        dead = sum(1 << lamp for lamp in self.dead) if self.faults else 0
+        self.light(_lamps(0 if self._floating else self._latched & ~dead))

@@ -48,6 +48,8 @@ def _hear(data: bytes, rate: int) -> _Heard:
 class SimStrip(SimLamps):
     """It is laid round the table as its settings say. A lamp is lit if any LED in its place is."""
 
+    FAULTS = ("dead-led",)  # a lamp's first LED: it is dark, and passes nothing on
+
     def __init__(self, settings: Any) -> None:
         super().__init__(settings)
         run, pitch = settings.leds_per_seat, settings.leds_per_seat + settings.leds_between_seats
@@ -68,9 +70,14 @@ class SimStrip(SimLamps):
     def receive(self, data: bytes, rate: int) -> None:
         heard = _hear(data, rate)
         self.complaints += heard.complaints
+        dead = [self._places[lamp].start for lamp in self.dead] if self.faults else []
         for frame in heard.frames:
             # Each LED keeps the first 24 bits that reach it. One that gets none stays as it was.
-            self._show(frame[: len(self.colours)] + self.colours[len(frame) :])
+            reached = frame[: min(dead, default=len(self.colours))]
+            colours = reached + self.colours[len(reached) :]
+            for led in dead:
+                colours[led] = BLACK
+            self._show(colours)
             if self.milliamps > self.settings.max_milliamps:
                 self.complaints.append(f"a current of {self.milliamps:.0f} mA")
 

@@ -6,6 +6,7 @@ are a serial port for the reader, one for the pins, and the controller's own web
 
 import os
 import secrets
+import threading
 import tty
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -23,11 +24,10 @@ from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings
 from firmware_bridge.signals import Button
 from hw_sim.devices.chip import SerialChip
-from hw_sim.devices.lamps import MemoryWire
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import PortServer
-from hw_sim.faults import Devices, Injector
+from hw_sim.faults import Devices, Injector, every_fault
 from hw_sim.kit.bench_controller import Setup, open_port
 from hw_sim.kit.bench_file import DEVICES, BenchFile
 from hw_sim.kit.pin_link import BAUD, PinServer
@@ -35,12 +35,13 @@ from hw_sim.kit.remote import Remote
 from hw_sim.kit.screen import Json, timeless
 from hw_sim.kit.settings import Sections, checked, merged
 from hw_sim.kit.station import CannotRun, Station
-from hw_sim.rig import PI_FAULTS
+from hw_sim.trace.trace import Trace
 from hw_sim.twins import lamps_twin, serial_twin
 
 PULL, GAP, HOLD = 0.2, 0.15, 0.1  # seconds: unhurried, since two computers keep this time
 FOLLOW = 2.0  # for the screen to follow a card or a button, if it is going to
 LONGEST_WAIT = 120
+_FAULT_CHECK = 0.01
 _BUSY = "The table was busy"
 
 
@@ -51,6 +52,7 @@ class Request(NamedTuple):
     card: str | None = None
     deck: str | None = None
     button: Button | None = None
+    seconds: float | None = None  # that the pull should take, if the test says
 
 
 Operator = Callable[[Request], None]  # returns once it is done
@@ -65,6 +67,7 @@ class Bench(Station):
         seed: int,
         operator: Operator,
         record: Path | None = None,
+        trace: Trace | None = None,
     ) -> None:
         """Recordings are named after `record`, one for each start of the controller."""
         for name, value in sections.get("shoe", {}).items():
@@ -80,6 +83,8 @@ class Bench(Station):
         sections["house"] = asdict(settings.terms.house)
         self.kind, self.real, self.decks = file.kind, file.real, file.decks
         self.clock, self.pins, self.on = RealClock(), SimPins(Pins()), False
+        self.trace, self.began = trace, self.clock.now()
+        self._name_for_trace()
         self.shoe = SimShoe(self.clock, "mouth" if file.layout == "mouth" else "pull", seed)
         self.shoe.pull_seconds, self.shoe.gap = PULL, GAP
         self.pins.beam = self.shoe.beam_broken
@@ -94,14 +99,18 @@ class Bench(Station):
                 self._chip, self.shoe, self.pins, self.lamps, self._lamp_wire, self.clock
             )
             self.injector = Injector(parts)
+            if trace:
+                trace.start(parts, self.injector, real_lamps="lamps" in self.real)
+            self._keep_time()
             self._setup = Setup(
                 name=secrets.token_hex(8),
                 settings=self._settings(sections, port),
                 decks={name: dict(deck.faces) for name, deck in self.decks.items()},
                 real=sorted(self.real),
                 link=self._serve_pins(),
+                trace=trace is not None,
             )
-            self._remote = Remote(file.command)
+            self._remote = Remote(file.command, trace)
             self._cleanup.callback(self._remote.close)
             self.power(True)
             self._cleanup = self._cleanup.pop_all()
@@ -144,6 +153,21 @@ class Bench(Station):
         self._cleanup.callback(self._pin_server.close)
         return port
 
+    def _keep_time(self) -> None:
+        """A thread ends the faults that last a given time, whatever the test is doing."""
+        closing = threading.Event()
+
+        def keep() -> None:
+            while not closing.wait(_FAULT_CHECK):
+                self.injector.keep_time()
+                if self.trace:
+                    self.trace.read_gauges()
+
+        thread = threading.Thread(target=keep, name="faults", daemon=True)
+        thread.start()
+        self._cleanup.callback(thread.join)
+        self._cleanup.callback(closing.set)
+
     def views(self) -> list[Json]:
         self.clock.sleep(0.005)  # within the server's limit on requests, however a test loops
         before, self._last = self._last, self._remote.ask("/view")
@@ -159,6 +183,7 @@ class Bench(Station):
 
     def push(self, button: Button, bouncing: bool) -> None:
         if "buttons" not in self.real:
+            bouncing = bouncing or "button-bounce" in self.injector.pi.faults
             for down in True, False:
                 for level in (down, not down) * 2 if bouncing else ():
                     self.pins.hold(button, level)
@@ -171,13 +196,14 @@ class Bench(Station):
             self._operator(Request(f"Push the {button.title()} button", button=button))
         self._follow()
 
-    def draw(self) -> SimCard:
+    def draw(self, seconds: float | None = None) -> SimCard:
         if "reader" not in self.real:
-            return super().draw()
+            return super().draw(seconds)
         card = self.shoe.cards.pop(0)
         name = f"{Language().cards([card.face or ''])} of deck “{card.deck}”"
         how = "Draw the {} from the shoe" if "sensor" in self.real else "Tap the {} on the reader"
-        self._operator(Request(how.format(name), card.face, card.deck))
+        text = how.format(name) + (f", taking {seconds:g} s" if seconds else "")
+        self._operator(Request(text, card.face, card.deck, seconds=seconds))
         self._follow()
         return card
 
@@ -197,20 +223,28 @@ class Bench(Station):
         while self.on and self.clock.now() < end and timeless(self._remote.ask("/view")) == before:
             self.clock.sleep(0.02)
 
-    def inject(self, fault: str, **settings: object) -> None:
-        # A real reader sees real cards, so the simulated shoe can do it no harm either.
-        if "reader" in self.real and fault not in {*self.lamps.FAULTS, *MemoryWire.FAULTS}:
-            raise CannotRun(f'it injects {fault}, and the bench has reader = "real"')
-        if "lamps" in self.real and fault in {*self.lamps.FAULTS, *MemoryWire.FAULTS}:
-            raise CannotRun(f'it injects {fault}, and the bench has lamps = "real"')
-        if fault in PI_FAULTS:
+    def inject(self, fault: str, seconds: float | None, **settings: object) -> None:
+        if (device := self._needed_for(fault)) in self.real:
+            raise CannotRun(f'it injects {fault}, and the bench has {device} = "real"')
+        if fault == "disk-stall":
             raise CannotRun(f"it injects {fault}, which needs a simulated Pi")
         if fault == "unplugged" and self._file.reader.serve:
             raise CannotRun("it unplugs the reader, which is served on a real cable")
-        self.injector.start(fault, **settings)
+        self.injector.start(fault, seconds, **settings)
 
-    def mend(self) -> None:
-        self.injector.end_all()
+    def _needed_for(self, fault: str) -> str | None:
+        """The device that must be simulated. A misspelt fault is an error on every bench."""
+        owner = self.injector.owner(fault)
+        if fault == "button-bounce" or owner is self.pins:
+            return "buttons"
+        if owner and owner in (self.lamps, self._lamp_wire):
+            return "lamps"
+        # A real reader sees real cards, so the simulated shoe can do it no harm either.
+        return "reader" if "reader" in self.real and fault in every_fault() else None
+
+    def mend(self, fault: str | None) -> None:
+        if fault is None or self._needed_for(fault) not in self.real:
+            self.injector.end(fault)
 
     def power(self, on: bool) -> None:
         self._remote.stop(cleanly=False)

@@ -3,13 +3,13 @@
 import os
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack
-from importlib import import_module
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, Literal, TextIO, cast
 
 import serial
 from pydantic import BaseModel, Field
@@ -20,15 +20,19 @@ from controller.settings.table import Settings, load_settings
 from controller.setup import devices
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import BadInput
+from firmware_bridge.gpio.board import import_gpio, pin_faults
 from firmware_bridge.gpio.buttons import BUTTONS
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Gpio, Pins
-from firmware_bridge.lamps.kinds import guarded_lamps
+from firmware_bridge.lamps.kinds import LAMP_KINDS, guarded_lamps
+from firmware_bridge.lamps.wires import Wire
 from firmware_bridge.reader import Reader
-from firmware_bridge.readers.kinds import GuardedReader, make_transport
+from firmware_bridge.readers.kinds import GuardedReader, make_driver, make_transport
 from hw_sim.kit.pin_link import BAUD, LinkedPins, LinkedWire
 from hw_sim.recording import Recorder
 from hw_sim.rig import STAFF
+from hw_sim.trace.relay import Sender
+from hw_sim.trace.taps import Note, TappedGpio, TappedWire, tapped_reader, tapped_transport
 
 _PINS_OF = {
     "sensor": ("beam",),
@@ -47,6 +51,7 @@ class Setup(BaseModel):
     real: list[str]
     link: str  # the pins' serial port, unless every device is real
     record: Path | None = None
+    trace: bool = False  # whether to print what passes the reader and the real pins
 
 
 class _Tapped:
@@ -72,26 +77,36 @@ def open_port(port: str, baud: int, stop_bits: int = 1) -> serial.Serial:
 
 def run(setup: Setup) -> None:
     data = Path(tempfile.gettempdir(), f"doorcard-bench-{setup.name}")
-    threading.Thread(target=_watch_power, daemon=True).start()
     with ExitStack() as stack:
+        note = None
+        if setup.trace:
+            sender = Sender(devices.CLOCK, sys.stdout)
+            stack.enter_context(redirect_stdout(cast(TextIO, sender)))
+            stack.callback(sender.flush)
+            note = sender.note
+        threading.Thread(target=_watch_power, daemon=True).start()
         stack.callback(shutil.rmtree, data, ignore_errors=True)
         if not data.exists():
             _install(setup, data)
         settings = load_settings(data / "table.toml")
-        reader = _reader(setup, settings, data)
-        wire = None
+        reader = tapped_reader(_reader(setup, settings, note), note)
+        real, wire = _real_pins(setup.real, settings.pins), _real_wire(setup, settings, note)
+        gpio: Gpio
         if setup.link:
             fd = stack.enter_context(open_port(setup.link, BAUD)).fileno()
-            real = _real_pins(setup.real, settings.pins)
-            pins = LinkedPins(fd, settings.pins, _board() if real else None, real)
+            gpio = pins = LinkedPins(fd, settings.pins, _board() if real else None, set(real))
             if "reader" in setup.real and "sensor" not in setup.real:
                 reader = tapped = _Tapped(reader)
                 pins.beam = lambda: tapped.covered
+                real[settings.pins.beam] = "beam"  # the simulated shoe knows nothing of it
             if "lamps" not in setup.real:
                 wire = LinkedWire(pins)
-            panel = Panel(pins, settings.pins, devices.CLOCK)
         else:
-            panel = devices.new_panel(settings)
+            gpio = _board()
+        if note:
+            gpio = cast(Gpio, TappedGpio(gpio, real, note))
+        with pin_faults("buttons") if not setup.link else nullcontext():
+            panel = Panel(gpio, settings.pins, devices.CLOCK)
         lamps = guarded_lamps(settings.lamps, panel.header, devices.CLOCK, wire)
         run_table(settings, data, reader=reader, panel=panel, lamps=lamps)
 
@@ -100,7 +115,10 @@ def _watch_power() -> None:
     """Any more input asks for a clean stop. Its end is a power cut, with nothing tidied."""
     while os.read(0, 64):
         os.kill(os.getpid(), signal.SIGINT)
-    os._exit(0)
+    try:
+        sys.stdout.flush()  # a trace's last moments
+    finally:
+        os._exit(0)
 
 
 def _install(setup: Setup, data: Path) -> None:
@@ -113,25 +131,37 @@ def _install(setup: Setup, data: Path) -> None:
         staff.add(name, role, pin)
 
 
-def _reader(setup: Setup, settings: Settings, data: Path) -> Reader:
+def _reader(setup: Setup, settings: Settings, note: Note | None) -> Reader:
+    shoe, clock = settings.shoe, devices.CLOCK
+
+    def transport() -> Any:
+        return tapped_transport(make_transport(shoe), note)
+
     if setup.record is None:
-        return devices.new_reader(settings, data)
-    shoe = settings.shoe
+        return GuardedReader(shoe.kind, lambda: make_driver(shoe, transport(), clock))
     setup.record.parent.mkdir(0o700, parents=True, exist_ok=True)
-    recorder = Recorder(shoe, make_transport(shoe), devices.CLOCK, setup.record)
+    recorder = Recorder(shoe, transport(), clock, setup.record)
     return GuardedReader(shoe.kind, lambda: recorder)
 
 
-def _real_pins(real: Sequence[str], pins: Pins) -> set[int]:
+def _real_wire(setup: Setup, settings: Settings, note: Note | None) -> Wire | None:
+    """Real lamps' own wire, where a trace must tap it."""
+    wire = LAMP_KINDS.load(settings.lamps.kind).kind.wire
+    if note and wire and "lamps" in setup.real:
+        return TappedWire(wire(settings.lamps), note)
+    return None
+
+
+def _real_pins(real: Sequence[str], pins: Pins) -> dict[int, str]:
     names = [name for device in real for name in _PINS_OF.get(device, ())]
     if names and "reader" in real:  # a reader alone may be on a desk, with no Pi to switch it
         names.append("reader_power")
-    return {getattr(pins, name) for name in names}
+    return {getattr(pins, name): name for name in names}
 
 
 def _board() -> Gpio:
     try:
-        return cast(Gpio, import_module("RPi.GPIO"))
+        return import_gpio()
     except (ImportError, RuntimeError):
         raise BadInput(
             "A real sensor, buttons or lamps need the controller on a Raspberry Pi, with the "

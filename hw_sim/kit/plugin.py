@@ -4,8 +4,11 @@ import re
 import sys
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -13,14 +16,19 @@ import pytest
 if TYPE_CHECKING:
     from hw_sim.kit.bench import Operator, Request
     from hw_sim.kit.bench_file import BenchFile
+    from hw_sim.kit.evidence import Evidence
     from hw_sim.kit.station import Station
     from hw_sim.kit.table import Table
+    from hw_sim.trace.trace import Trace
 
 pytest.register_assert_rewrite("hw_sim.kit.contracts")
 
 _BENCH: "pytest.StashKey[BenchFile]" = pytest.StashKey()
 _TABLE: "pytest.StashKey[Table]" = pytest.StashKey()
+_TRACES: "pytest.StashKey[Path]" = pytest.StashKey()
+_EVIDENCE: "pytest.StashKey[Evidence]" = pytest.StashKey()
 _CANNOT = "This bench cannot run it: "
+_UNWRITTEN = "A trace could not be written"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -45,6 +53,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="The simulated lamps, where a test or a bench file names none.",
     )
     add("--table-seed", type=int, default=0, metavar="N", help="Seeds shuffles and device noise.")
+    add(
+        "--table-trace",
+        type=Path,
+        metavar="DIR",
+        help="Write each test's page, reader traffic and waveforms there. They name cards.",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -67,6 +81,21 @@ def pytest_configure(config: pytest.Config) -> None:
             raise pytest.UsageError("This bench can run only one test at a time. Leave out -n.")
     elif config.getoption("bench_record"):
         raise pytest.UsageError("--bench-record records a bench. Name one with --bench.")
+    if traces := config.getoption("table_trace"):
+        config.stash[_TRACES] = _usable(config.invocation_params.dir / traces.expanduser())
+
+
+def _usable(traces: Path) -> Path:
+    if not find_spec("vcd"):
+        raise pytest.UsageError("--table-trace needs pyvcd. Install Doorcard with the extra [kit].")
+    try:
+        traces.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=traces).close()
+    except OSError as error:
+        why = "It is a file" if isinstance(error, FileExistsError) else error.strerror
+        advice = "Give --table-trace a folder that you can write in."
+        raise pytest.UsageError(f"Cannot write traces in {traces}: {why}. {advice}") from None
+    return traces
 
 
 def _kinds(config: pytest.Config) -> dict[str, str]:
@@ -120,18 +149,43 @@ def table(
     from firmware_bridge.errors import BadInput
     from hw_sim.kit.table import Table
 
-    seed = request.config.getoption("table_seed")
+    item, seed = request.node, request.config.getoption("table_seed")
+    item.user_properties.append(("table_seed", seed))
+    evidence = _evidence(item)
+    trace = evidence.trace if evidence else None
     try:
-        station = _station(request, tmp_path_factory.mktemp("table"), seed)
+        station = _station(request, tmp_path_factory.mktemp("table"), seed, trace)
     except BadInput as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     with closing(station):
-        request.node.stash[_TABLE] = Table(station, seed)
-        yield request.node.stash[_TABLE]
-    del request.node.stash[_TABLE]
+        item.stash[_TABLE] = table = Table(station, seed)
+        yield table
+        if request.config.getoption("xmlpath", None):
+            item.user_properties.append(("table_timeline", "\n".join(table.timeline)))
+        if evidence:
+            evidence.trace.stop()
+            evidence.heading.facts |= {"shoe": station.kind}
+            evidence.heading.reports["The timeline as text"] = table.account()
+    del item.stash[_TABLE]
 
 
-def _station(request: pytest.FixtureRequest, folder: Path, seed: int) -> "Station":
+def _evidence(item: pytest.Item) -> "Evidence | None":
+    config = item.config
+    if _TRACES in config.stash and _EVIDENCE not in item.stash:
+        from hw_sim.kit.evidence import Evidence
+
+        facts = {"seed": str(config.getoption("table_seed")), "time": "simulated"}
+        if bench := config.stash.get(_BENCH, None):
+            real = ", ".join(sorted(bench.real)) or "nothing"
+            facts = {"seed": facts["seed"], "bench": str(config.getoption("bench")), "real": real}
+        item.stash[_EVIDENCE] = evidence = Evidence(item, config.stash[_TRACES], facts)
+        item.user_properties.append(("table_trace", str(evidence.page)))
+    return item.stash.get(_EVIDENCE, None)
+
+
+def _station(
+    request: pytest.FixtureRequest, folder: Path, seed: int, trace: "Trace | None"
+) -> "Station":
     from hw_sim.kit.settings import checked, merged
     from hw_sim.kit.station import Simulation
 
@@ -140,7 +194,7 @@ def _station(request: pytest.FixtureRequest, folder: Path, seed: int) -> "Statio
     sections = merged(_kinds(config), *reversed(marks))
     settings = checked(sections, "pytest.mark.table")
     if _BENCH not in config.stash:
-        return Simulation(settings, folder, seed)
+        return Simulation(settings, folder, seed, trace)
 
     from hw_sim.kit.bench import Bench
 
@@ -149,7 +203,7 @@ def _station(request: pytest.FixtureRequest, folder: Path, seed: int) -> "Statio
         here = Path() if config.stash[_BENCH].command else config.invocation_params.dir
         record = here / record / f"{time.strftime('%Y%m%d-%H%M%S')}-{name}"
     operator = request.getfixturevalue("bench_operator")
-    return Bench(config.stash[_BENCH], sections, folder, seed, operator, record)
+    return Bench(config.stash[_BENCH], sections, folder, seed, operator, record, trace)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -164,13 +218,53 @@ def pytest_runtest_makereport(
             report.outcome = "skipped"
             path, line, _ = item.location
             report.longrepr = path, (line or 0) + 1, f"{_CANNOT}{call.excinfo.value}"
-    if report.failed and (failed := item.stash.get(_TABLE, None)):
-        report.sections.append((f"Timeline, with --table-seed={failed.seed}", failed.account()))
+    if report.failed and "table" in getattr(item, "fixturenames", ()):
+        with suppress(OSError):  # the table's own set-up reports a folder that cannot be made
+            _evidence(item)  # for an error that came before the table's turn
+    if evidence := item.stash.get(_EVIDENCE, None):
+        evidence.hear(report, call)
+    if report.failed and (table := item.stash.get(_TABLE, None)):
+        _append(report, f"Timeline, with --table-seed={table.seed}", table.account())
+    if report.failed and evidence:
+        _append(report, "Trace", str(evidence.page))
+    if report.when == "teardown" and (trouble := _write_evidence(item)):
+        report.sections.append((_UNWRITTEN, trouble))
     return report
 
 
-def pytest_terminal_summary(terminalreporter: Any) -> None:
-    """However quiet the run, name each test that the bench left out."""
+def _append(report: pytest.TestReport, title: str, text: str) -> None:
+    """To the failure's own text where that can be done, since JUnit's file has nothing else."""
+    if add := getattr(report.longrepr, "addsection", None):
+        add(title, text)
+    else:
+        report.sections.append((title, text))
+
+
+def _write_evidence(item: pytest.Item) -> str | None:
+    """Returns what went wrong. A full disk must not change a test's outcome."""
+    if evidence := item.stash.get(_EVIDENCE, None):
+        del item.stash[_EVIDENCE]
+        try:
+            evidence.write()
+        except OSError as error:
+            return f"{evidence.folder}: {error.strerror}"
+    return None
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    """A test that Ctrl-C ended has made no last report."""
+    for item in session.items if _TRACES in session.config.stash else ():
+        _write_evidence(item)
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    """However quiet the run, say where the traces are, and name each test that the bench left."""
+    if _TRACES in config.stash:
+        terminalreporter.write_sep("-", f"table traces: {config.stash[_TRACES]}")
+        for report in chain.from_iterable(terminalreporter.stats.values()):
+            if trouble := dict(getattr(report, "sections", ())).get(_UNWRITTEN):
+                terminalreporter.line(f"{_UNWRITTEN}: {trouble}", red=True)
     left_out = [
         f"{report.nodeid}: {report.longrepr[2].removeprefix(_CANNOT)}"
         for report in terminalreporter.stats.get("skipped", ())

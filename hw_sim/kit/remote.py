@@ -1,28 +1,37 @@
 """A controller in another process: its power switch, and its web interface."""
 
 import json
-import select
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
+from queue import Empty, SimpleQueue
+from typing import IO
 from urllib.parse import urlsplit
 
+from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput, DoorcardError
+from hw_sim.kit import onlooker
 from hw_sim.kit.bench_controller import Setup
 from hw_sim.kit.screen import Json
+from hw_sim.trace import relay
+from hw_sim.trace.trace import Trace
 
 PATIENCE = 60.0  # seconds to start, stop or answer
+_LAST_WORDS = 5.0
 _HERE = (sys.executable, "-P", "-c", "from hw_sim.cli import main; main()")
 
 
 class Remote:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], trace: Trace | None = None) -> None:
         self._command = [*(command or _HERE), "controller"]
         self._process: subprocess.Popen[bytes] | None = None
         self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (until `close`)
         self._port = 0
+        self._trace = trace
+        self._listeners: list[threading.Thread] = []  # they end when the controller does
 
     def start(self, setup: Setup) -> None:
         try:
@@ -35,12 +44,30 @@ class Remote:
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError):
             process.stdin.write(setup.model_dump_json().encode() + b"\n")
-        ready = select.select([process.stdout], [], [], PATIENCE)[0]
-        _, started, address = (process.stdout.readline() if ready else b"").partition(b"http:")
+        _, started, address = self._first_line(process.stdout).partition("http:")
         if not started:
             self.stop()
             raise BadInput(f"The bench's controller did not start.\n{self.log()}")
         self._port = urlsplit(address.strip()).port or 80
+        if self._trace:
+            self._listeners.append(onlooker.watch(self._port, self._trace.note))
+
+    def _first_line(self, output: IO[bytes]) -> str:
+        """Of what the controller prints. A thread goes on reading, for the trace's lines."""
+        printed: SimpleQueue[str] = SimpleQueue()
+
+        def read() -> None:
+            with open(output.fileno(), encoding="utf-8", errors="replace", closefd=False) as lines:
+                for line in relay.heard(lines, RealClock(), self._trace):
+                    printed.put(line)
+            printed.put("")
+
+        self._listeners = [threading.Thread(target=read, name="controller", daemon=True)]
+        self._listeners[0].start()
+        try:
+            return printed.get(timeout=PATIENCE)
+        except Empty:
+            return ""
 
     def stop(self, cleanly: bool = True) -> None:
         process, self._process = self._process, None
@@ -52,6 +79,8 @@ class Remote:
                     process.wait(PATIENCE)
                 finally:
                     process.kill()
+                    for listener in self._listeners:
+                        listener.join(_LAST_WORDS)
 
     def close(self) -> None:
         self.stop()

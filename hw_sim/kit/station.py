@@ -19,6 +19,8 @@ from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.kit.screen import Json
 from hw_sim.kit.settings import DECKS, make_deck
 from hw_sim.rig import Rig
+from hw_sim.trace.trace import Trace
+from hw_sim.twins import chip_class
 
 
 class CannotRun(DoorcardError):
@@ -35,6 +37,8 @@ class Station(ABC):
     on: bool
     real: frozenset[str] = frozenset()  # the devices that are not simulated
     recordings: Sequence[Path] = ()
+    trace: Trace | None
+    began: float  # by its clock
 
     @abstractmethod
     def views(self) -> list[Json]:
@@ -55,10 +59,10 @@ class Station(ABC):
         """Wait until the cards lie still and, if the move `counts`, the screen has followed."""
 
     @abstractmethod
-    def inject(self, fault: str, **settings: object) -> None: ...
+    def inject(self, fault: str, seconds: float | None, **settings: object) -> None: ...
 
     @abstractmethod
-    def mend(self) -> None: ...
+    def mend(self, fault: str | None) -> None: ...
 
     @abstractmethod
     def power(self, on: bool) -> None: ...
@@ -66,8 +70,8 @@ class Station(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def draw(self) -> SimCard:
-        card = self.shoe.pull()
+    def draw(self, seconds: float | None = None) -> SimCard:
+        card = self.shoe.pull(seconds)
         self.settle()
         return card
 
@@ -75,15 +79,28 @@ class Station(ABC):
         """What a controller in another process has printed."""
         return ""
 
+    def _name_for_trace(self) -> None:
+        """Tell the trace what the bytes on the reader's wire mean."""
+        if self.trace and self.kind != "camera":
+            self.trace.decoder = chip_class(self.kind).DECODER()
+            self.trace.cards = {
+                tag: f"{face} {name}"
+                for name, deck in self.decks.items()
+                for tag, face in deck.faces.items()
+            }
+
 
 class Simulation(Station):
     """The controller and its drivers on the test's own thread, in simulated time."""
 
-    def __init__(self, settings: Settings, data: Path, seed: int) -> None:
-        self.kind = settings.shoe.kind
+    def __init__(
+        self, settings: Settings, data: Path, seed: int, trace: Trace | None = None
+    ) -> None:
+        self.kind, self.trace, self.began = settings.shoe.kind, trace, 0.0
         self.decks = {name: make_deck(self.kind, name) for name in DECKS}
         for deck in self.decks.values():
             deck.save(data / "decks")
+        self._name_for_trace()
         self._rig = rig = Rig(
             settings.shoe,
             settings.terms,
@@ -92,11 +109,19 @@ class Simulation(Station):
             data=data,
             layout=settings.shoe.layout,
             seed=seed,
+            punctual=True,
+            trace=trace,
         )
         self.clock, self.shoe, self.pins, self.on = rig.clock, rig.shoe, rig.sim.pins, True
         self.lamps = rig.sim.lamps
-        self._shown: list[View] = [rig.view]
-        rig.watch(self._shown.append)
+        self._shown: list[View] = []
+        self._show(rig.view)
+        rig.watch(self._show)
+
+    def _show(self, view: View) -> None:
+        self._shown.append(view)
+        if self.trace:
+            self.trace.note("screen", json.loads(wire.view_bytes(view)))
 
     def views(self) -> list[Json]:
         views = [json.loads(wire.view_bytes(view)) for view in self._shown]
@@ -108,22 +133,27 @@ class Simulation(Station):
         return words and str(wire.refusal(words, self._rig.view)["text"])
 
     def push(self, button: Button, bouncing: bool) -> None:
+        self._rig.sim.stir()
         self._rig.sim.push(button, bouncing)
         self._rig.wait(0.001)
 
     def wait(self, seconds: float) -> None:
+        self._rig.sim.stir()
         self._rig.wait(seconds)
 
     def settle(self, counts: bool = True) -> None:
+        self._rig.sim.stir()
         self._rig.settle()
 
-    def inject(self, fault: str, **settings: object) -> None:
-        self._rig.inject(fault, **settings)
+    def inject(self, fault: str, seconds: float | None, **settings: object) -> None:
+        self._rig.inject(fault, seconds, **settings)
 
-    def mend(self) -> None:
-        self._rig.mend()
+    def mend(self, fault: str | None) -> None:
+        self._rig.mend(fault)
 
     def power(self, on: bool) -> None:
+        if self.trace and self.on:
+            self.trace.note("screen", None)
         self._rig.power_on() if on else self._rig.power_off()
         self.on = on
 

@@ -46,6 +46,7 @@ MISHAPS: dict[str, Callable[[SimShoe], Sequence[SimCard] | None]] = {
     "phone": lambda shoe: shoe.wave(SimCard(None, "08a1b2c3", kind="phone")),
 }
 JOKER = "joker"
+LONGEST_PULL, LONGEST_FAULT = 60, 3600  # seconds
 _NOTICED = 0.5  # seconds in which the shoe makes up its mind about an odd move
 
 
@@ -55,13 +56,13 @@ class Table:
         self.timeline: list[str] = []
         self._station = station
         self._chance = Random(seed)
-        self._began = station.clock.now()
         self._pressed_at = float("-inf")
-        self._sent_at = self._began, self._began  # the last two presses
+        self._sent_at = station.began, station.began  # the last two presses
         self._screens: list[Screen] = []
         self._out: list[SimCard] = []
         self._deck = ""
         self._look()
+        self._begin()
 
     # Reading
 
@@ -158,6 +159,7 @@ class Table:
 
     def _pace(self, after: float) -> None:
         self._station.wait(max(0, self._pressed_at + after - self._station.clock.now()))
+        self._begin()
 
     def push(self, button: Button, *, bouncing: bool = False, after: float = PACE) -> None:
         """Push one of the five buttons on the table."""
@@ -230,10 +232,21 @@ class Table:
         self.stack(top)
         self.press("start", after=PACE + PUSHING_POTS * bool(self.screen.wins))
 
-    def draw(self, count: int = 1) -> list[str]:
+    def draw(self, count: int = 1, *, seconds: float | None = None) -> list[str]:
+        """Each card breaks the beam for so many `seconds`."""
+        __tracebackhide__ = True
+        slowly = _lasting(seconds, "A pull", LONGEST_PULL)
+        if not isinstance(count, int):
+            raise BadInput(
+                f"Draw a whole number of cards. For a pull's length, write seconds={count}."
+            )
+        if count > len(self.stub):
+            raise BadInput(
+                f"The shoe holds {len(self.stub)} cards. Load it with stack() or start()."
+            )
         for _ in range(count):
-            self._out.append(self._station.draw())
-            self._note(f"draw {self.drawn[-1]}")
+            self._out.append(self._station.draw(seconds))
+            self._note(f"draw {self.drawn[-1]}{slowly and ' in'}{slowly}")
         return self.drawn[len(self._out) - count :]
 
     def deal(self, *, confirm: bool = True) -> None:
@@ -280,13 +293,18 @@ class Table:
         self._note(" ".join([name, *_faces(cards)]))
         return _faces(cards)
 
-    def inject(self, fault: str, **settings: object) -> None:
-        self._station.inject(fault, **settings)
-        self._note(f"inject {fault}")
+    def inject(self, fault: str, *, seconds: float | None = None, **settings: object) -> None:
+        """Start a fault, and return at once. With `seconds` it lasts just so long."""
+        __tracebackhide__ = True
+        lasting = _lasting(seconds, "A fault", LONGEST_FAULT)
+        self._station.inject(fault, seconds, **settings)
+        told = " ".join([f"inject {fault}", *(f"{k}={v}" for k, v in settings.items())])
+        self._note(f"{told}{lasting and ' for'}{lasting}")
 
-    def mend(self) -> None:
-        self._station.mend()
-        self._note("mend every fault")
+    def mend(self, fault: str | None = None) -> None:
+        __tracebackhide__ = True
+        self._station.mend(fault)
+        self._note(f"mend {fault or 'every fault'}")
 
     def cut_power(self) -> None:
         """Cards can still be drawn, and the controller knows nothing of them."""
@@ -309,8 +327,7 @@ class Table:
         while not holds(self.screen):
             assert self._station.clock.now() < end, f"Still, after {seconds} s: {self.screen!r}"
             self._station.wait(0.1)
-        if self.screen is not before:
-            self._note("wait")
+        self._note("wait") if self.screen is not before else self._begin()
 
     def account(self) -> str:
         """The timeline, and the last screen."""
@@ -327,7 +344,24 @@ class Table:
 
     def _note(self, deed: str) -> None:
         shown = " / ".join(self._look().text.splitlines()) if self._station.on else "(dark)"
-        self.timeline.append(f"{self._station.clock.now() - self._began:7.2f}  {deed:<28} {shown}")
+        at = self._station.clock.now() - self._station.began
+        self.timeline.append(f"{at:7.2f}  {deed:<28} {shown}")
+        if trace := self._station.trace:
+            trace.end_deed(deed)
+
+    def _begin(self) -> None:
+        """The next deed begins now, and not when the last one ended."""
+        if trace := self._station.trace:
+            trace.begin_deed()
+
+
+def _lasting(seconds: float | None, what: str, longest: float) -> str:
+    __tracebackhide__ = True
+    if seconds is None:
+        return ""
+    if not (isinstance(seconds, int | float) and 0 < seconds <= longest):
+        raise BadInput(f"{what} lasts over 0 and up to {longest:g} seconds, and not {seconds!r}.")
+    return f" {seconds:g} s"
 
 
 def _faces(cards: Sequence[SimCard]) -> list[str]:

@@ -1,9 +1,11 @@
 """Taps at the Pi's side of a device. Each passes everything through, and notes what passed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from firmware_bridge.errors import DeviceFault
+from firmware_bridge.gpio.pins import Gpio
+from firmware_bridge.lamps.wires import Wire
 from firmware_bridge.reader import Reader
 
 T = TypeVar("T")
@@ -68,3 +70,56 @@ class TappedReader:
             raise
         self._note("outcome", list(outcome) if isinstance(outcome, Sequence) else None)
         return outcome
+
+
+def tapped_transport(transport: Any, note: Note | None) -> Any:
+    return TappedTransport(transport, note) if note else transport
+
+
+def tapped_reader(reader: Reader, note: Note | None) -> Reader:
+    return TappedReader(reader, note) if note else reader
+
+
+class TappedWire:
+    """The lamps'."""
+
+    def __init__(self, wire: Wire, note: Note) -> None:
+        self._wire, self._note, self._rate = wire, note, 0
+        self.close = wire.close
+
+    def open(self, rate: int) -> None:
+        self._wire.open(rate)
+        self._rate = rate
+
+    def write(self, data: bytes) -> None:
+        self._note("lamp_bytes", (data.hex(), self._rate))  # first: SPI returns when it is done
+        self._wire.write(data)
+
+
+class TappedGpio:
+    """Notes the pins that have `names`: each output as it is set, and each input as it is read."""
+
+    def __init__(self, gpio: Gpio, names: Mapping[int, str], note: Note) -> None:
+        self.BCM, self.IN, self.OUT, self.PUD_UP = gpio.BCM, gpio.IN, gpio.OUT, gpio.PUD_UP
+        self.setwarnings, self.setmode, self.cleanup = gpio.setwarnings, gpio.setmode, gpio.cleanup
+        self._gpio, self._names, self._note = gpio, names, note
+        self._levels: dict[int, int] = {}
+
+    def setup(self, pin: int, direction: int, /, **how: int) -> None:
+        self._gpio.setup(pin, direction, **how)
+        if "initial" in how:
+            self._found(pin, how["initial"])
+
+    def input(self, pin: int, /) -> int:
+        level = self._gpio.input(pin)
+        self._found(pin, level)
+        return level
+
+    def output(self, pin: int, level: int, /) -> None:
+        self._gpio.output(pin, level)
+        self._found(pin, level)
+
+    def _found(self, pin: int, level: int) -> None:
+        if pin in self._names and self._levels.get(pin) != level:
+            self._levels[pin] = level
+            self._note("pin", (self._names[pin], int(level)))

@@ -1,0 +1,58 @@
+"""A trace's folder: the page, the reader's traffic as text, and the waveforms."""
+
+from base64 import b64encode
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hw_sim.trace import waves
+from hw_sim.trace.story import Story
+from hw_sim.trace.trace import Trace
+from hw_sim.trace.traffic import calls_in, folded, listing
+
+PAGE = "trace.html"
+_STATIC = Path(__file__).with_name("static")
+
+
+@dataclass(slots=True)
+class Heading:
+    """What pytest knows of the test."""
+
+    test: str
+    facts: dict[str, str]
+    outcome: str = "interrupted"
+    why: str = ""
+    reports: dict[str, str] = field(default_factory=dict)  # longer texts, by title
+
+
+def write(folder: Path, trace: Trace, heading: Heading) -> None:
+    events, end = trace.events(), trace.end
+    runs = folded(calls_in(events, trace.decoder))
+    text = "".join(line + "\n" for line in listing(runs, trace.cards))
+    (folder / "reader.txt").write_text(text, encoding="utf-8")
+    waves.write(folder, events, end, trace.lamps_on_serial)
+
+    story = Story(events, runs, trace.cards, end)
+    data = {
+        "end": end,
+        "log": [asdict(entry) for entry in story.log()],
+        "lanes": story.lanes(),
+        "lit": [(at, "".join("01"[on] for on in lit)) for at, lit in story.changes("lit")],
+    }
+    templates = Environment(
+        loader=PackageLoader("hw_sim.trace", ""), autoescape=True, undefined=StrictUndefined
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    page = templates.get_template(PAGE).render(
+        heading=heading,
+        data=data,
+        modules={f"trace/{path.name}": _inline(path) for path in _STATIC.glob("*.js")},
+        files=sorted(path.name for path in folder.iterdir() if path.name != PAGE),
+    )
+    # A test's name or its failure may hold half of a surrogate pair.
+    (folder / PAGE).write_text(page, encoding="utf-8", errors="backslashreplace")
+
+
+def _inline(script: Path) -> str:
+    return "data:text/javascript;base64," + b64encode(script.read_bytes()).decode()

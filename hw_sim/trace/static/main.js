@@ -1,0 +1,72 @@
+// Keeps the timeline, the log and the moment on the same point in time.
+
+import { byId, lastWhere } from "trace/dom.js";
+import { Lanes } from "trace/lanes.js";
+import { Log } from "trace/log.js";
+import { moment } from "trace/moment.js";
+
+/** @type {import("./story.js").Story} */
+const story = JSON.parse(byId("data").textContent ?? "");
+const entries = story.log;
+/** The kind of entry that a click in a lane selects. @type {Record<string, string>} */
+const KINDS = {
+  Deeds: "deed",
+  Screen: "screen",
+  Faults: "fault",
+  Looks: "reader",
+  "To reader": "reader",
+  "From reader": "reader",
+};
+
+const log = new Log(byId("log"), entries, select);
+const canvas = /** @type {HTMLCanvasElement} */ (byId("lanes"));
+const lanes = new Lanes(canvas, story.lanes, story.end, (at, lane) => {
+  const now = lastWhere(entries, (entry) => entry.at <= at);
+  const place = entries.findLastIndex((entry) => entry.at <= at && entry.kind === KINDS[lane]);
+  show(place < 0 ? now : place, now, at);
+});
+
+/** A deed is shown with what came of it. @param {number} place */
+function select(place) {
+  const { at, end, kind } = entries[place];
+  let now = place;
+  while (kind === "deed" && entries[now + 1]?.at <= end && entries[now + 1].kind !== "deed") now++;
+  show(place, now, kind === "deed" ? end : at);
+}
+
+/** @param {number} place @param {number} now the last entry that has happened @param {number} at */
+function show(place, now, at) {
+  const entry = entries[place];
+  log.select(place);
+  lanes.point(at, entry ? [entry.at, entry.end] : [at, at]);
+  byId("moment").replaceChildren(...moment(story, now, at, entry?.kind === "reader"));
+}
+
+function filter() {
+  const boxes = /** @type {HTMLInputElement[]} */ ([...document.getElementsByName("kind")]);
+  const kinds = boxes.filter((box) => box.checked).map((box) => box.value);
+  log.filter(kinds, /** @type {HTMLInputElement} */ (byId("search")).value);
+}
+
+const troubles = [...entries.keys()].filter((place) => entries[place].tone === "bad");
+byId("trouble").hidden = !troubles.length;
+byId("trouble").onclick = () => select(troubles.find((p) => p > log.selected) ?? troubles[0]);
+byId("journal").oninput = filter;
+byId("closer").onclick = () => lanes.zoom(1 / 3);
+byId("farther").onclick = () => lanes.zoom(3);
+byId("fit").onclick = () => lanes.fit();
+byId("log").ondblclick = () => lanes.fit();
+byId("whole").onclick = () => lanes.show(0, story.end);
+document.onkeydown = (event) => {
+  const rows = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10 }[event.key];
+  if (rows) {
+    event.preventDefault();
+    log.step(rows);
+  }
+};
+
+// It opens on the failure or, without one, on the last deed.
+const failure = entries.findIndex((entry) => entry.kind === "deed" && entry.tone === "bad");
+const last = failure < 0 ? entries.findLastIndex((entry) => entry.kind === "deed") : failure;
+if (last < 0) show(entries.length - 1, entries.length - 1, story.end);
+else select(last);

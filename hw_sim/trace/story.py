@@ -1,0 +1,211 @@
+"""What a trace's page shows: a log of entries in order, and lanes of spans in time."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, get_args
+
+from firmware_bridge.signals import Button
+from hw_sim.trace.traffic import Call, Event, Message, with_cards
+
+Json = dict[str, Any]
+Tone = Literal["deed", "screen", "dark", "bad", "idle", "tag", "frame", "pin", "lamp"]
+
+_SEATS, _LAMPS_A_SEAT = 8, 3
+# Each pin that means something by itself: its level then, and what that is.
+_MEANINGS = {
+    "beam": (0, "beam broken"),
+    **{button: (0, f"{button} button down") for button in get_args(Button)},
+    "buzzer": (1, "buzzer"),
+    "reader_power": (0, "reader's power off"),
+}
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+    tone: Tone
+    label: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    at: float
+    end: float
+    kind: Literal["deed", "screen", "reader", "pins", "fault"]
+    tone: Tone
+    text: str
+    aside: str = ""
+    more: Json = field(default_factory=dict)
+
+
+class Story:
+    def __init__(
+        self,
+        events: Sequence[Event],
+        runs: Sequence[list[Call]],
+        cards: Mapping[str, str],
+        end: float,
+    ) -> None:
+        self._events, self._runs, self._cards, self._end = events, runs, cards, end
+
+    def log(self) -> list[Entry]:
+        """Entries of one instant keep the order in which they happened."""
+        entries = [*self._said(), *self._pins(), *self._reader()]
+        return sorted(entries, key=lambda entry: entry.at)
+
+    def lanes(self) -> list[Json]:
+        """Each has one or more tracks, whose spans are in order."""
+        log = self.log()
+
+        def spans(holds: Callable[[Entry], bool]) -> list[Span]:
+            return [Span(e.at, e.end, e.tone, e.text) for e in log if holds(e)]
+
+        def pin(*names: str) -> list[Span]:
+            return spans(lambda entry: entry.more.get("pin") in names)
+
+        tracks = {
+            "Deeds": [spans(lambda entry: entry.kind == "deed")],
+            "Screen": [spans(lambda entry: entry.kind == "screen")],
+            "Faults": [spans(lambda entry: entry.kind == "fault" and entry.tone == "bad")],
+            "Beam": [pin("beam")],
+            **{button.title(): [pin(button)] for button in get_args(Button)},
+            "Buzzer": [pin("buzzer")],
+            "Reader off": [pin("reader_power")],
+            "Looks": [list(self._looks())],
+            "To reader": [self._frames(sent=True)],
+            "From reader": [self._frames(sent=False)],
+            **{f"Seat {seat + 1}": self._lamps(seat) for seat in range(_SEATS)},
+        }
+        return [
+            {"name": name, "tracks": [[_rounded(span) for span in track] for track in lane]}
+            for name, lane in tracks.items()
+            if any(lane)
+        ]
+
+    def changes(self, what: str) -> list[tuple[float, Any]]:
+        return [(at, value) for at, kind, value in self._events if kind == what]
+
+    def _while(self, changes: Sequence[tuple[float, Any]]) -> Iterator[tuple[float, float, Any]]:
+        for (at, value), (until, _) in pairwise([*changes, (self._end, None)]):
+            yield at, until, value
+
+    def _said(self) -> Iterator[Entry]:
+        lasting: dict[str, Entry] = {}  # each until the next of its kind
+        for at, what, value in self._events:
+            if what in ("deed", "failure"):
+                tone: Tone = "deed" if what == "deed" else "bad"
+                end, source = value.get("end", at), {"source": value["source"]}
+                yield Entry(at, end, "deed", tone, value["text"], value["where"], source)
+            elif what in ("screen", "faults") and (value or what in lasting):
+                if what in lasting:
+                    lasting[what].end = at
+                lasting[what] = (_screen if what == "screen" else _faults)(at, self._end, value)
+                yield lasting[what]
+
+    def _pins(self) -> Iterator[Entry]:
+        pins = self.changes("pin")
+        for name, (meant, text) in _MEANINGS.items():
+            levels = [(at, level) for at, (pin, level) in pins if pin == name]
+            # The first level is where the pin rests before the controller starts.
+            for at, until, level in self._while(_distinct(levels)[1:]):
+                if level == meant:
+                    yield Entry(at, until, "pins", "pin", text, _length(until - at), {"pin": name})
+
+    def _reader(self) -> Iterator[Entry]:
+        for run in self._runs:
+            first, count = run[0], len(run)
+            text = f"{first.name}: {with_cards(first.result, self._cards)}"
+            damaged = [m.frame.name for m in first.messages if m.frame.damaged]
+            text += f" (damaged: {', '.join(damaged).lower()})" if damaged else ""
+            length = _length(run[-1].end - first.start)
+            aside = f"{count:,} alike in {length}" if count > 1 else length
+            frames = {"frames": [self._frame(message) for message in first.messages]}
+            yield Entry(first.start, run[-1].end, "reader", _tone(first), text, aside, frames)
+
+    def _frame(self, message: Message) -> Json:
+        _, name, detail, damaged = message.frame
+        return {
+            "at": round(message.start, 6),
+            "sent": message.sent,
+            "name": name,
+            "detail": with_cards(detail, self._cards),
+            "damaged": damaged,
+            "bytes": message.data.hex(" "),
+        }
+
+    def _looks(self) -> Iterator[Span]:
+        for run in self._runs:
+            tone, tags = _tone(run[0]), run[0].result.split()
+            label = "" if tone == "idle" else " ".join(self._cards.get(tag, tag) for tag in tags)
+            yield from (Span(call.start, call.end, tone, label) for call in run)
+
+    def _frames(self, sent: bool) -> list[Span]:
+        """Of each run, only the first call's."""
+        return [
+            Span(m.start, m.end, "bad" if m.frame.damaged else "frame", m.frame.name)
+            for run in self._runs
+            for m in run[0].messages
+            if m.sent == sent
+        ]
+
+    def _lamps(self, seat: int) -> list[list[Span]]:
+        lit = self.changes("lit")
+        return [
+            [
+                Span(at, until, "lamp")
+                for at, until, on in self._while(_distinct([(at, on[lamp]) for at, on in lit]))
+                if on
+            ]
+            for lamp in range(seat * _LAMPS_A_SEAT, (seat + 1) * _LAMPS_A_SEAT)
+        ]
+
+
+def _distinct(changes: Sequence[tuple[float, Any]]) -> list[tuple[float, Any]]:
+    return [*changes[:1], *(new for old, new in pairwise(changes) if new[1] != old[1])]
+
+
+def _rounded(span: Span) -> Span:
+    return span._replace(start=round(span.start, 6), end=round(span.end, 6))
+
+
+def _length(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def _tone(call: Call) -> Tone:
+    return "bad" if call.amiss else "idle" if call.outcome == [] else "tag"
+
+
+def _faults(at: float, end: float, names: list[str]) -> Entry:
+    return Entry(at, end, "fault", "bad" if names else "idle", ", ".join(names) or "no fault")
+
+
+def _screen(at: float, end: float, view: Json | None) -> Entry:
+    if view is None:
+        return Entry(at, end, "screen", "dark", "(dark)")
+    step = view["step"]
+    troubles = [*view["alarms"], *(fault["text"] for fault in view["faults"])]
+    offers = [*view["keys"].values(), *view["choices"]]
+    bar = {"hand": view["hand"], "deck": view["deck"], "stub": view["stub"], "held": view["held"]}
+    shown = {
+        "bar": [step["kind"], view["street"], *(f"{k} {v}" for k, v in bar.items() if v)],
+        "details": step["details"],
+        "troubles": troubles,
+        "seats": [_seat(seat) for seat in view["seats"] if seat["state"] != "empty"],
+        "pots": [f"{pot['name']} {pot['amount_text']}" for pot in view["pots"]],
+        "keys": [[offer["key"], offer["label"]] for offer in offers if not offer["refusal"]],
+    }
+    tone: Tone = "bad" if troubles else "screen"
+    return Entry(at, end, "screen", tone, step["text"], " / ".join(troubles), {"screen": shown})
+
+
+def _seat(seat: Json) -> Json:
+    chips = f"wins {seat['wins_text']}" if seat["wins"] else seat["bet"] and seat["bet_text"]
+    return {
+        "number": seat["number"],
+        "state": seat["state"],
+        "stack": seat["stack_text"],
+        "chips": chips or "",
+        "cards": [card["face"] or ("??" if card["up"] else "--") for card in seat["cards"]],
+    }
