@@ -2,6 +2,7 @@
 
 import json
 import time
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,9 +19,13 @@ if TYPE_CHECKING:
 app = group("Keep the records of a room of tables in PostgreSQL.")
 
 
-def _with_psycopg(url: str) -> str:
+def require_psycopg() -> None:
     if not find_spec("psycopg"):
         raise BadInput("A room needs psycopg. Install it with: pip install 'psycopg[binary]'")
+
+
+def _with_psycopg(url: str) -> str:
+    require_psycopg()
     return url
 
 
@@ -138,6 +143,31 @@ def feed(port: Port = None, config: Config = None, data: Data = DEFAULT_DATA) ->
     from controller.room.feed import serve
 
     serve(socket.socket(fileno=0), data, _look(port, config, data))
+
+
+@app.command()
+def serve(
+    database: Database,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1, or 0 for any free one.")
+    ] = 8077,
+    day_starts: Annotated[
+        datetime,
+        typer.Option(formats=["%H:%M"], metavar="HH:MM", help="When a gaming day begins."),
+    ] = "06:00",  # type: ignore[assignment]
+) -> None:
+    """Serve the office page, which only reads. Its times are in this machine's zone."""
+    import signal
+    import threading
+
+    from controller.room.office.server import Office
+
+    stop = threading.Event()
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda *_: stop.set())
+    with Office(database, port, day_starts.time()) as office:
+        print(f"The office page is at {office.url} (Ctrl-C stops it)", flush=True)
+        stop.wait()
 
 
 @app.command()

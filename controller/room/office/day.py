@@ -1,0 +1,227 @@
+"""A gaming day's figures. They are those of `room report`, and currencies are never added up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from controller.display.wire import Json
+from controller.reports.report import WORK, Down, Tally, work
+from controller.reports.sections import Cell, Money, Section
+from controller.reports.sheets import spelt
+from controller.room import figures
+from controller.room.database import Database, snapshot, value
+from controller.room.office import spelling
+from controller.room.office.gaming_day import HOUR, GamingDay
+from controller.room.office.tiles import device, fault_words
+
+LATEST = 200  # rows of a log
+FEWEST_HOURS = 6
+
+_WITHHELD = "Told when the hand is over"  # since a reason that was typed may name a card
+_HOURS = """
+SELECT date_bin('1 hour', ended, %(since)s), currency, count(*), sum(rake + "drop") FROM hands
+WHERE ended >= %(since)s AND ended < %(until)s GROUP BY 1, 2
+"""
+_GAMES = """
+SELECT spread, game, currency, small_bet, big_bet, count(*), sum(pot), sum(rake), sum("drop")
+FROM hands WHERE ended >= %(since)s AND ended < %(until)s
+GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
+"""
+_RULINGS = """
+SELECT at, table_name, hand, dealer, ruled_by, what, reason, in_play FROM rulings
+WHERE at >= %(since)s AND at < %(until)s ORDER BY at DESC LIMIT %(most)s
+"""
+_FAULTS = """
+SELECT began, table_name, device, trouble, ended FROM faults
+WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)s
+"""
+
+_Hours = list[tuple[datetime, str, int, Decimal]]  # by the hour and currency: hands, and takings
+_Downs = Mapping[tuple[str, str], list[Down]]  # by a name, and a currency
+
+
+def day(db: Database, asked: date | None, starts: time) -> Json:
+    """With no date, the day that it is now."""
+    with snapshot(db):
+        now = value(db, "SELECT now()")
+        today = GamingDay.at(now, starts)
+        chosen = GamingDay(asked, starts) if asked else today
+        within = {"since": chosen.since, "until": chosen.until, "most": LATEST + 1}
+        tallies = figures.tallies(db, chosen.span)
+        hours, games, rulings, faults = (
+            db.execute(query, within).fetchall() for query in (_HOURS, _GAMES, _RULINGS, _FAULTS)
+        )
+    by_table, by_dealer, in_all = _downs(tallies)
+    sections = [
+        _work_by("tables", "By table", "Table", by_table),
+        _work_by("dealers", "By dealer", "Dealer", by_dealer),
+        _games(games),
+        *_from_reports(tallies),
+        _rulings(rulings),
+        _faults(faults),
+    ]
+    return {
+        "date": chosen.date.isoformat(),
+        "title": f"{chosen.date:%A %-d %B %Y}",
+        "hours": _extent(chosen, today),
+        "before": chosen.later(-1).date.isoformat(),
+        "after": chosen.later(1).date.isoformat() if chosen.date < today.date else None,
+        "totals": list(_totals(in_all)),
+        "charts": list(_charts(_drawn(chosen, now, hours), hours)),
+        "sheets": [_sheet(section) for section in sections if section.rows],
+    }
+
+
+def _extent(chosen: GamingDay, today: GamingDay) -> str:
+    since, until = chosen.since.astimezone(), chosen.until.astimezone()
+    text = f"From {since:%H:%M %Z} to {until:%H:%M %Z} on {until:%A}"
+    if (hours := (until - since) / HOUR) != 24:
+        text += f": {hours:g} hours, as the clocks change"
+    return f"{text}. It is not over yet" if chosen == today else text
+
+
+def _downs(tallies: Mapping[str, Tally]) -> tuple[_Downs, _Downs, _Downs]:
+    """By table, by dealer, and all together."""
+    by_table, by_dealer, in_all = (defaultdict[tuple[str, str], list[Down]](list) for _ in range(3))
+    for table, tally in tallies.items():
+        for (dealer, currency), down in tally.downs.items():
+            by_table[table, currency].append(down)
+            by_dealer[dealer, currency].append(down)
+            in_all["", currency].append(down)
+    return by_table, by_dealer, in_all
+
+
+def _totals(in_all: _Downs) -> Iterator[Json]:
+    """A sum of money has a figure for each currency, and a count has one for them all."""
+    by_currency = [work(downs, currency) for (_, currency), downs in sorted(in_all.items())]
+    together = work([down for downs in in_all.values() for down in downs], "")
+    for column, (title, cell) in enumerate(zip(WORK, together, strict=True)):
+        cells = [row[column] for row in by_currency] if isinstance(cell, Money) else [cell]
+        title = "Hands an hour, a table" if title == "Hands an hour" else title
+        yield {"title": title, "figures": [spelt(each) or "–" for each in cells]}
+
+
+def _work_by(key: str, title: str, who: str, downs: _Downs) -> Section:
+    order = sorted(downs, key=lambda each: (spelling.by_number(each[0]), each[1]))
+    rows: list[tuple[Cell, ...]] = [
+        (name or "Nobody", *work(downs[name, currency], currency)) for name, currency in order
+    ]
+    return Section(key, title, (who, *WORK), rows)
+
+
+def _drawn(chosen: GamingDay, now: datetime, hours: _Hours) -> list[datetime]:
+    """Hours that are still to come are left out, once there are a few to draw."""
+    last = max([now, *(hour for hour, *_ in hours)])
+    return [hour for n, hour in enumerate(chosen.hours) if hour <= last or n < FEWEST_HOURS]
+
+
+def _charts(drawn: list[datetime], hours: _Hours) -> Iterator[Json]:
+    hands = defaultdict[datetime, int](int)
+    taken = defaultdict[str, dict[datetime, Decimal]](dict)
+    for hour, currency, count, amount in hours:
+        hands[hour] += count
+        if amount:
+            taken[currency][hour] = amount
+    if hands:
+        yield _chart("Hands, by the hour", {hour: hands[hour] for hour in drawn})
+    for currency, amounts in sorted(taken.items()):
+        sums = {hour: _money(amounts.get(hour, Decimal()), currency) for hour in drawn}
+        yield _chart(f"Rake and drop in {currency}, by the hour", sums)
+
+
+def _chart(title: str, by_hour: Mapping[datetime, Cell]) -> Json:
+    bars = [
+        _cell(cell)
+        | {"label": f"{hour.astimezone():%H}", "hint": f"from {spelling.clock(hour, '%H:%M')}"}
+        for hour, cell in by_hour.items()
+    ]
+    return {"title": title, "bars": bars}
+
+
+def _games(
+    games: Iterable[tuple[str, str, str, Decimal, Decimal, int, Decimal, Decimal, Decimal]],
+) -> Section:
+    rows: list[tuple[Cell, ...]] = [
+        (
+            spelling.game(game),
+            spelling.stakes(small, big, currency),
+            spread,
+            hands,
+            _money(round(pots / hands, 2 if currency else 0), currency),
+            *((_money(rake, currency), _money(drop, currency)) if currency else (None, None)),
+        )
+        for spread, game, currency, small, big, hands, pots, rake, drop in games
+    ]
+    columns = "Game", "Stakes", "On the menu", "Hands", "Mean pot", "Rake", "Drop"
+    return Section("games", "By game", columns, rows)
+
+
+def _from_reports(tallies: Mapping[str, Tally]) -> Iterator[Section]:
+    """Some columns of the tables' own logs, put together."""
+    reports = {
+        table: {section.key: section for section in tally.sections(None)}
+        for table, tally in tallies.items()
+    }
+    books = "Closed", "By", "Hands", "Buy-ins", "Cash-outs", "On the table", "Difference"
+    places = "When", "Tournament", "Place", "Player"
+    for key, title, columns in ("shifts", "Closed shifts", books), ("places", "Places", places):
+        rows: list[tuple[Cell, ...]] = [
+            (table, *(row[report[key].columns.index(column)] for column in columns))
+            for table, report in reports.items()
+            for row in report[key].rows
+        ]
+        rows.sort(key=lambda row: str(row[1]), reverse=True)
+        yield Section(key, title, ("Table", *columns), rows, log=True)
+
+
+def _rulings(rulings: Iterable[tuple[datetime, str, int, str, str, str, str, bool]]) -> Section:
+    rows: list[tuple[Cell, ...]] = [
+        (_when(at), table, hand, dealer, by, what, _WITHHELD if in_play else reason)
+        for at, table, hand, dealer, by, what, reason, in_play in rulings
+    ]
+    columns = "When", "Table", "Hand", "Dealer", "By", "What", "Reason"
+    return Section("rulings", "Floor rulings", columns, rows, log=True)
+
+
+def _faults(faults: Iterable[tuple[datetime, str, str | None, str, datetime | None]]) -> Section:
+    rows: list[tuple[Cell, ...]] = [
+        (
+            _when(began),
+            table,
+            device(code or ""),
+            fault_words(trouble),
+            spelling.lasting(ended - began) if ended else "Not mended",
+        )
+        for began, table, code, trouble, ended in faults
+    ]
+    columns = "When", "Table", "Device", "Fault", "Lasted"
+    return Section("faults", "Device faults", columns, rows, log=True)
+
+
+def _when(at: datetime) -> str:
+    """As a report has it, which also sorts in order of time."""
+    return spelling.clock(at, "%Y-%m-%d %H:%M:%S")
+
+
+def _money(amount: Decimal, currency: str) -> Money:
+    return Money(round(amount * 100), currency)
+
+
+def _sheet(section: Section) -> Json:
+    cut = section.log and len(section.rows) > LATEST
+    rows = section.rows[:LATEST] if cut else section.rows
+    return {
+        "key": section.key,
+        "title": section.title,
+        "columns": section.columns,
+        "rows": [[_cell(cell) for cell in row] for row in rows],
+        "note": f"These are the latest {LATEST}. The room's SQL views have them all."
+        if cut
+        else "",
+    }
+
+
+def _cell(cell: Cell) -> Json:
+    size = cell.cents if isinstance(cell, Money) else cell
+    return {"text": spelt(cell), "value": size if isinstance(size, int | float) else None}

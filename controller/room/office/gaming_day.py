@@ -1,0 +1,42 @@
+"""A gaming day: from a stated hour to the same hour of the next day, by this machine's zone."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple, Self
+
+from controller.reports.times import Span
+
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+
+
+class GamingDay(NamedTuple):
+    """It is named by the date on which it starts. When the clocks change it has 23 hours, or 25."""
+
+    date: date
+    starts: time
+
+    @classmethod
+    def at(cls, moment: datetime, starts: time) -> Self:
+        today = cls(moment.astimezone().date(), starts)
+        return today if today.since <= moment else today.later(-1)
+
+    def later(self, days: int) -> Self:
+        return self._replace(date=self.date + days * DAY)
+
+    @property
+    def since(self) -> datetime:
+        """As `journal report --since` takes that date and time."""
+        return datetime.fromtimestamp(datetime.combine(self.date, self.starts).timestamp(), UTC)
+
+    @property
+    def until(self) -> datetime:
+        return self.later(1).since
+
+    @property
+    def span(self) -> Span:
+        return Span(round(self.since.timestamp() * 1000), round(self.until.timestamp() * 1000))
+
+    @property
+    def hours(self) -> list[datetime]:
+        """When each begins."""
+        whole, part = divmod(self.until - self.since, HOUR)
+        return [self.since + n * HOUR for n in range(whole + bool(part))]

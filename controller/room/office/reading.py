@@ -1,0 +1,21 @@
+"""The office's way to the database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from controller.room.database import Database, opened
+
+_SESSION = """
+SET default_transaction_read_only = on;
+SET search_path = public;
+SET statement_timeout = '30s';
+SET jit = off
+"""
+
+
+@contextmanager
+def reading(url: str) -> Iterator[Database]:
+    """It cannot write, even if it was given the owner's address in place of the office's."""
+    with opened(url) as db:
+        db.execute(_SESSION)
+        yield db

@@ -1,0 +1,59 @@
+"""Times, sums and games as the office page words them: in English, by this machine's zone."""
+
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import lru_cache
+
+from controller.display.language import Language
+from controller.rules.games import GAMES
+
+
+@lru_cache(maxsize=64)
+def english(currency: str) -> Language:
+    return Language("en", currency)
+
+
+def money(amount: Decimal, currency: str) -> str:
+    """`amount` is in the currency's units, as the room's views give it."""
+    return english(currency).money(int(amount * 100))
+
+
+def stakes(small_bet: Decimal, big_bet: Decimal, currency: str) -> str:
+    return f"{money(small_bet, currency)}/{money(big_bet, currency)}"
+
+
+def game(code: str) -> str:
+    """A table of a later release may deal a game that this one has no name for."""
+    return next((each.name.template for known, each in GAMES.items() if known == code), code)
+
+
+def lasting(time: timedelta) -> str:
+    seconds = max(0, int(time.total_seconds()))
+    hours, minutes = divmod(seconds // 60, 60)
+    if hours >= 48:
+        return f"{hours // 24} days"
+    if hours:
+        return f"{hours} h {minutes:02}"
+    return f"{minutes} min" if minutes else f"{seconds} s"
+
+
+def stopwatch(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(max(0, int(seconds)), 60))
+
+
+def clock(at: datetime, form: str = "%H:%M:%S") -> str:
+    """With its zone's name, if the clocks go back and show that time twice."""
+    local = datetime.fromtimestamp(at.timestamp())
+    twice = local.replace(fold=0).timestamp() < local.replace(fold=1).timestamp()
+    return at.astimezone().strftime(f"{form} %Z" if twice else form)
+
+
+def day(at: datetime) -> str:
+    return f"{at.astimezone():%-d %b %Y}"
+
+
+def by_number(name: str) -> list[str | int]:
+    """Sorts Table 2 before Table 10."""
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)]

@@ -1,0 +1,150 @@
+// A gaming day's figures: totals, charts by the hour, and sheets that sort by any column.
+
+/** @import { Cell, Chart, Day, Sheet } from "../wire.js" */
+/** @import { Asked } from "./places.js" */
+
+import { byId, fill, h, redraw } from "/static/dom.js";
+import { Asker, address, nothing } from "./places.js";
+
+const BARRED = ["Hands", "Hands an hour"]; // columns that are drawn as bars too
+
+const asker = new Asker();
+const picker = /** @type {HTMLInputElement} */ (byId("day-date"));
+picker.onchange = () => {
+  // While a year is being typed it passes through 0002, 0020 and 0202.
+  if (picker.value >= "2000") location.hash = address("day", { date: picker.value });
+};
+
+/** @type {Record<string, { column: number, falling: boolean } | undefined>} */
+const orders = {};
+
+/** @param {Asked} asked */
+export function showDay({ date }) {
+  asker.ask("/day", { date }, (/** @type {Day | string} */ day) => {
+    if (typeof day === "string") {
+      fill(byId("day-title"));
+      redraw(byId("figures"), day, () => nothing(day));
+      return;
+    }
+    fill(byId("day-title"), h("h2", day.title), h("p", day.hours));
+    if (document.activeElement !== picker) picker.value = day.date;
+    linkTo(byId("day-before"), day.before);
+    linkTo(byId("day-after"), day.after);
+    redraw(byId("figures"), day, () => figures(day));
+  });
+}
+
+/**
+ * @param {HTMLElement} link
+ * @param {string | null} date
+ */
+function linkTo(link, date) {
+  if (date) link.setAttribute("href", address("day", { date }));
+  else link.removeAttribute("href");
+}
+
+/** @param {Day} day */
+function figures({ totals, charts, sheets }) {
+  if (!sheets.length) return nothing("Nothing was played on this day.");
+  return [
+    h(
+      "dl.totals",
+      totals.map(({ title, figures }) =>
+        h(
+          "div",
+          h("dt", title),
+          figures.map((figure) => h("dd", figure)),
+        ),
+      ),
+    ),
+    h("div.charts", charts.map(chart)),
+    sheets.map(sheet),
+  ];
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {number | null} value
+ * @param {Cell[]} among
+ */
+function sized(element, value, among) {
+  const most = Math.max(...among.map((cell) => cell.value ?? 0));
+  element.style.setProperty("--share", String(most > 0 ? Math.max(value ?? 0, 0) / most : 0));
+  return element;
+}
+
+/** @param {Chart} chart */
+function chart({ title, bars }) {
+  const peak = bars.reduce((one, other) => ((other.value ?? 0) > (one.value ?? 0) ? other : one));
+  return h(
+    "figure",
+    h("figcaption", h("h3", title), h("span", `Most: ${peak.text}, ${peak.hint}`)),
+    h(
+      "ol",
+      bars.map(({ label, hint, text, value }) =>
+        h(
+          "li",
+          { title: `${hint}: ${text}`, "aria-label": `${hint}: ${text}` },
+          sized(h("span.column", value ? h("b", text) : null), value, bars),
+          h("time", label),
+        ),
+      ),
+    ),
+  );
+}
+
+/** @param {Sheet} sheet */
+function sheet(sheet) {
+  const element = h("section.sheet", { "data-sheet": sheet.key });
+  const draw = () =>
+    fill(element, h("h3", sheet.title), table(sheet, draw), sheet.note && h("p", sheet.note));
+  return draw();
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {() => unknown} sorted called when another order is chosen
+ */
+function table({ key, columns, rows }, sorted) {
+  const order = orders[key];
+  const cellsOf = columns.map((_, column) => rows.map((row) => row[column]));
+  const numeric = cellsOf.map((cells) => cells.some(({ value }) => value !== null));
+
+  /** @type {(title: string, column: number) => HTMLElement} */
+  const heading = (title, column) => {
+    const chosen = order?.column === column ? order : null;
+    const sort = h("button", { type: "button" }, title, chosen && (chosen.falling ? " ▼" : " ▲"));
+    sort.onclick = () => {
+      orders[key] = { column, falling: chosen ? !chosen.falling : numeric[column] };
+      sorted();
+    };
+    const way = chosen && (chosen.falling ? "descending" : "ascending");
+    return h(numeric[column] ? "th.figure" : "th", { "aria-sort": way }, sort);
+  };
+
+  /** @type {(cell: Cell, column: number, row: Cell[]) => HTMLElement} */
+  const cell = ({ text, value }, column, row) => {
+    if (columns[column] === "Hand" && value) {
+      const href = address("hands", { table: row[columns.indexOf("Table")].text, number: value });
+      return h("td.figure", h("a", { href }, value));
+    }
+    if (!numeric[column]) return h("td", h("bdi", text));
+    const bar = BARRED.includes(columns[column]) && sized(h("i.bar"), value, cellsOf[column]);
+    return h("td.figure", { "data-nil": !value }, h("span", bar, h("span", text || "–")));
+  };
+
+  const shown = order ? rows.toSorted((a, b) => compare(a[order.column], b[order.column])) : rows;
+  return h(
+    "table",
+    h("thead", h("tr", columns.map(heading))),
+    h(
+      "tbody",
+      (order?.falling ? shown.toReversed() : shown).map((row) => h("tr", row.map(cell))),
+    ),
+  );
+}
+
+/** @type {(one: Cell, other: Cell) => number} */
+const compare = (one, other) =>
+  (one.value ?? 0) - (other.value ?? 0) ||
+  one.text.localeCompare(other.text, "en", { numeric: true });

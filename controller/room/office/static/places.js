@@ -1,0 +1,58 @@
+// Where the page is, which its address holds, and what it asks the server for there.
+
+import { h } from "/static/dom.js";
+
+/** @typedef {Record<string, string | undefined>} Asked */
+
+/** @param {string[]} tabs the first is for an address that names none */
+export function place(tabs) {
+  const [name, query] = location.hash.slice(1).split("?");
+  /** @type {Asked} */
+  const asked = Object.fromEntries(new URLSearchParams(query));
+  return { tab: tabs.includes(name) ? name : tabs[0], asked };
+}
+
+/** @param {Record<string, string | number | null | undefined>} values */
+function query(values) {
+  const given = Object.entries(values).filter(([, value]) => value);
+  return new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+}
+
+/**
+ * @param {string} tab
+ * @param {Parameters<typeof query>[0]} values
+ */
+export const address = (tab, values) => `#${tab}?${query(values)}`;
+
+/** Asks for one thing at a time, so that a slow answer never replaces a later one. */
+export class Asker {
+  #asking = new AbortController();
+
+  /**
+   * Pass on the answer, or else a sentence that says why there is none.
+   * @template Answer
+   * @param {string} path
+   * @param {Parameters<typeof query>[0]} values
+   * @param {(answer: Answer | string) => void} show
+   */
+  async ask(path, values, show) {
+    this.forget();
+    const { signal } = this.#asking;
+    let answer;
+    try {
+      const response = await fetch(`${path}?${query(values)}`, { signal });
+      answer = await (response.ok ? response.json() : response.text());
+    } catch {
+      answer = "The office's server did not answer.";
+    }
+    if (!signal.aborted) show(answer);
+  }
+
+  forget() {
+    this.#asking.abort();
+    this.#asking = new AbortController();
+  }
+}
+
+/** @param {string} why */
+export const nothing = (why) => h("p.nothing", { role: "status" }, why);

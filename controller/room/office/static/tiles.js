@@ -1,0 +1,151 @@
+// The room at a glance: a tile for each table, sized so that all are in sight at once.
+
+/** @import { Play, Tile, Trouble } from "../wire.js" */
+
+import { byId, h, redraw } from "/static/dom.js";
+import { address, nothing } from "./places.js";
+
+// A tile's size in em, with its share of the gap, and the least and most pixels to an em.
+const ROOMY = { name: "roomy", width: 21, height: 15.4, least: 12.5, most: 44 };
+const COMPACT = { name: "compact", width: 12, height: 5.3, least: 10.5, most: 30 };
+const MOST_NAMES = 6; // of the tables that share a trouble
+
+const grid = byId("tiles");
+let count = 0;
+
+/** @param {Tile[]} tables */
+export function showTiles(tables) {
+  const names = tables.map(({ name }) => name);
+  const blank = () => names.map((table) => h("a.tile", { href: address("hands", { table }) }));
+  const none = () => nothing("The room has no table yet. Add one with doorcard room add.");
+  if (redraw(grid, names, names.length ? blank : none)) {
+    count = names.length;
+    arrange();
+  }
+  for (const [i, table] of tables.entries()) {
+    const element = grid.children[i];
+    element.setAttribute("data-state", table.call ? "call" : table.state);
+    element.toggleAttribute("data-trouble", table.troubles.length > 0);
+    redraw(element, table, () => tile(table));
+  }
+  showCounts(tables);
+  showAttention(tables);
+}
+
+/** Find the number of columns that makes the tiles largest. */
+function arrange() {
+  const { offsetWidth: width, offsetHeight: height } = grid;
+  /** @param {typeof ROOMY} shape */
+  const best = (shape) =>
+    Array.from({ length: Math.max(count, 1) }, (_, i) => {
+      const columns = i + 1;
+      const rows = Math.ceil(count / columns);
+      const em = Math.min(width / columns / shape.width, height / rows / shape.height, shape.most);
+      return { shape, columns, em };
+    }).reduce((one, other) => (other.em >= one.em ? other : one));
+
+  const roomy = best(ROOMY);
+  let { shape, columns, em } = roomy.em >= ROOMY.least ? roomy : best(COMPACT);
+  if (em < shape.least) {
+    em = shape.least; // and the rest is scrolled to
+    columns = Math.max(1, Math.floor(width / em / shape.width));
+  }
+  grid.className = shape.name;
+  grid.style.setProperty("--columns", String(columns));
+  grid.style.setProperty("--em", `${em}px`);
+}
+new ResizeObserver(arrange).observe(grid, { box: "border-box" });
+
+/** @param {Tile} table */
+function tile({ name, label, note, play, call, troubles }) {
+  const told = troubles.map(({ title, detail }) => `${title}: ${detail}`);
+  const others = troubles.filter(({ title }) => title !== label);
+  return [
+    h(
+      "header",
+      h("h2.name", { title: name }, name),
+      h("span.state", call ? `Floor ${call.waited}` : label),
+    ),
+    play ? playing(play) : h("p.note", note),
+    others.length > 0 &&
+      h(
+        "p.troubles",
+        { title: told.join("\n") },
+        h("span.sign", "!"),
+        h("span.name", others.map(({ title }) => title).join(" · ")),
+      ),
+  ];
+}
+
+/** @param {Play} play */
+function playing({ game, stakes, spread, progress, tournament, dealer, in_box, seats, pace }) {
+  const open = seats.filter((seat) => seat.open).length;
+  const room = tournament ? `${seats.length - open} playing` : open ? `${open} open` : "Full";
+  return [
+    h(
+      "div.felt",
+      seats.map(({ number, open }) =>
+        h("span.number", { "data-seat": number, "data-open": open }, number),
+      ),
+      h("span.spread.name", spread),
+      h("b.game.name", game),
+      h("b.stakes.name", stakes),
+      h("span.progress.name", progress),
+    ),
+    h(
+      "p.dealer",
+      h("span.name", { title: dealer }, dealer ?? "No dealer"),
+      in_box && h("time", { title: "Time in the box" }, in_box),
+    ),
+    h("p.seats", { "data-open": !tournament && open > 0 }, room),
+    h("p.pace", { title: "Hands in the last hour" }, h("b", pace)),
+  ];
+}
+
+/** @param {Tile[]} tables */
+function showCounts(tables) {
+  const plays = tables.flatMap(({ play, state }) => (play && state !== "closed" ? [play] : []));
+  const seats = plays.flatMap((play) => play.seats);
+  const cashSeats = plays.flatMap((play) => (play.tournament ? [] : play.seats));
+  const counts = [
+    ["Tables open", `${plays.length} of ${tables.length}`],
+    ["Players", seats.filter(({ open }) => !open).length],
+    ["Open seats", cashSeats.filter(({ open }) => open).length],
+    ["Hands, last hour", plays.reduce((sum, { pace }) => sum + pace, 0).toLocaleString("en")],
+  ];
+  redraw(byId("counts"), counts, () =>
+    counts.map(([title, figure]) => h("div", h("dt", title), h("dd", figure))),
+  );
+}
+
+/**
+ * One line for each trouble, however many tables have it.
+ * @param {Tile[]} tables
+ */
+function showAttention(tables) {
+  /** @type {Map<string, (Trouble & { name: string })[]>} */
+  const byTitle = new Map();
+  for (const { name, troubles } of tables) {
+    for (const trouble of troubles) {
+      byTitle.set(trouble.title, [...(byTitle.get(trouble.title) ?? []), { ...trouble, name }]);
+    }
+  }
+  const lines = [...byTitle].map(([title, all]) => {
+    const names = all.map(({ name }) => name);
+    const [{ kind, detail }] = all;
+    let text = all.length > MOST_NAMES ? `${all.length} tables` : names.join(", ");
+    if (all.length === 1) text += `: ${detail}`;
+    return { title, kind, text, whole: all.map((each) => `${each.name}: ${each.detail}`) };
+  });
+  redraw(byId("attention"), lines, () =>
+    lines.map(({ title, kind, text, whole }) =>
+      h(
+        "li",
+        { "data-kind": kind, title: whole.join("\n") },
+        h("span.sign", "!"),
+        h("b", title),
+        h("span.name", text),
+      ),
+    ),
+  );
+}

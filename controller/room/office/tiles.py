@@ -1,0 +1,206 @@
+"""Every table as it is now. All that is timed here is timed by the database's clock."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Annotated, Any, Literal, NamedTuple
+
+from psycopg.rows import class_row
+from pydantic import BaseModel, Field, ValidationError
+
+from controller.display.wire import Json
+from controller.reports.export import printable
+from controller.room.database import Database, value
+from controller.room.office import spelling
+from controller.rules.house import MAX_SEATS
+from controller.table.commands.rulings import CAUSES
+from controller.table.terms import MAX_AMOUNT
+
+SILENCE = timedelta(seconds=5)  # an uplink beats every second
+
+_LABELS = {
+    "playing": "In a hand",
+    "idle": "Between hands",
+    "closed": "Closed",
+    "frozen": "Frozen",
+    "halted": "Halted",
+    "stopped": "Not running",
+    "silent": "Silent",
+    "unheard": "Not heard yet",
+}
+_STANDSTILLS = {
+    "frozen": "the floor has frozen play",
+    "halted": "it cannot keep its record, and has stopped play",
+    "stopped": "its uplink is heard, but its controller does not answer",
+}
+_DEVICES = {"reader": "Card reader", "sensor": "Draw sensor", "buttons": "Table buttons"}
+_FAULTS = {
+    "missing": "not connected",
+    "denied": "access is denied",
+    "busy": "in use by another program",
+    "mute": "no answer",
+}
+_TABLES = """
+SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why, t.dealer_since,
+    t.hands_last_hour, CASE WHEN t.flags > 0 THEN (
+        SELECT array_agg(f.detail ORDER BY f.raised) FROM flags f
+        WHERE f.table_name = t.table_name AND f.cleared IS NULL
+    ) END AS flags, (
+        SELECT e.hand FROM entries e WHERE e.journal = j.journal AND e.entry = j.in_play_from
+    ) AS hand_in_play
+FROM tables t LEFT JOIN journals j ON j.table_name = t.table_name AND j.latest
+"""
+
+_Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
+
+
+class _Row(NamedTuple):
+    name: str
+    heard: datetime | None
+    status: Any
+    floor_since: datetime | None
+    floor_why: str | None
+    dealer_since: datetime | None
+    hands_last_hour: int
+    flags: list[str] | None
+    hand_in_play: int | None
+
+
+class _Level(BaseModel):
+    number: int
+    seconds: int
+    running: bool
+    on_break: bool
+
+
+class _Fault(BaseModel):
+    device: str
+    trouble: str
+
+
+class _Status(BaseModel):
+    """What a table says of itself. It may say anything, and must spoil no other table's tile."""
+
+    state: Literal["playing", "idle", "closed", "frozen", "halted", "stopped"]
+    game: str = ""
+    spread: str = ""
+    limits: tuple[_Amount, _Amount] = (0, 0)
+    currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
+    level: _Level | None = None
+    hands_left: int | None = None
+    next_game: str | None = None
+    dealer: str | None = None
+    open_seats: list[int] = []
+    faults: list[_Fault] = []
+    simulated: bool = False
+
+
+def room(db: Database) -> Json:
+    rows = db.cursor(row_factory=class_row(_Row)).execute(_TABLES).fetchall()
+    now = value(db, "SELECT now()")
+    rows.sort(key=lambda row: spelling.by_number(row.name))
+    return {
+        "type": "room",
+        "clock": spelling.clock(now, "%H:%M"),
+        "date": f"{now.astimezone():%Y-%m-%d}",
+        "simulated": any(row.status and row.status.get("simulated") is True for row in rows),
+        "tables": [_tile(row, now) for row in rows],
+    }
+
+
+def _tile(row: _Row, now: datetime) -> Json:
+    tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _standing(row, now)
+    if row.flags:
+        tile["troubles"].append(_trouble("flag", "Record flagged", " ".join(row.flags)))
+    return tile | {"name": row.name, "hand": row.hand_in_play, "label": _LABELS[tile["state"]]}
+
+
+def _standing(row: _Row, now: datetime) -> Json:
+    if row.heard is None:
+        return {"state": "unheard", "note": "Its uplink has never reached the room"}
+    if now - row.heard > SILENCE:
+        return _silent(row, row.heard, now)
+    try:
+        status = _Status.model_validate(row.status)
+    except ValidationError:
+        why = "what its uplink says makes no sense to this release"
+        return _at_a_stop("stopped", why)
+    if status.state == "stopped" or not status.game:
+        state = status.state if status.state in _STANDSTILLS else "stopped"
+        return _at_a_stop(state, _STANDSTILLS[state])
+    return {
+        "state": status.state,
+        "play": _play(row, status, now),
+        "call": row.floor_since and _call(row.floor_why, now - row.floor_since),
+        "troubles": list(_troubles(status)),
+    }
+
+
+def _at_a_stop(state: str, why: str) -> Json:
+    troubles = [_trouble(state, _LABELS[state], why)]
+    return {"state": state, "note": why.capitalize(), "troubles": troubles}
+
+
+def _silent(row: _Row, heard: datetime, now: datetime) -> Json:
+    """Nothing that it last said is shown as true now."""
+    since = f"for {spelling.lasting(now - heard)}, since {spelling.clock(heard, '%H:%M')}"
+    if row.status.get("state") == "closed":  # and then switched off, as at the end of any night
+        return {"state": "silent", "note": f"Closed, and not heard {since}"}
+    if row.floor_since:
+        since += ", when it was calling for the floor"
+    troubles = [_trouble("silent", _LABELS["silent"], f"not heard {since}")]
+    return {"state": "silent", "note": f"Not heard {since}", "troubles": troubles}
+
+
+def _play(row: _Row, status: _Status, now: datetime) -> Json:
+    small, big = (Decimal(cents) / 100 for cents in status.limits)
+    in_box = max(now - row.dealer_since, timedelta()) if row.dealer_since else None
+    return {
+        "game": printable(spelling.game(status.game)),
+        "stakes": spelling.stakes(small, big, status.currency),
+        "spread": printable(status.spread),
+        "progress": printable(_progress(status)),
+        "tournament": status.level is not None,
+        "dealer": status.dealer and printable(status.dealer),
+        "in_box": "" if in_box is None else _minutes(in_box),
+        "seats": [{"number": n, "open": n in status.open_seats} for n in range(1, MAX_SEATS + 1)],
+        "pace": row.hands_last_hour,
+    }
+
+
+def _minutes(time: timedelta) -> str:
+    return spelling.lasting(time) if time >= timedelta(minutes=1) else "0 min"
+
+
+def _progress(status: _Status) -> str:
+    if level := status.level:
+        stage = "Break" if level.on_break else f"Level {level.number}"
+        left = spelling.stopwatch(level.seconds)
+        return f"{stage} · {left}" if level.running else f"{stage} · paused at {left}"
+    if status.hands_left is not None and status.next_game:
+        return f"{status.hands_left} more, then {spelling.game(status.next_game)}"
+    return ""
+
+
+def _call(cause: str | None, waited: timedelta) -> Json:
+    why = next((words.template for known, words in CAUSES.items() if known == cause), "")
+    return {"why": why, "waited": spelling.stopwatch(waited.total_seconds())}
+
+
+def _troubles(status: _Status) -> Iterator[Json]:
+    if why := _STANDSTILLS.get(status.state):
+        yield _trouble(status.state, _LABELS[status.state], why)
+    for fault in status.faults:
+        yield _trouble("fault", device(fault.device), fault_words(fault.trouble))
+
+
+def device(code: str) -> str:
+    return _DEVICES.get(code, code.capitalize())
+
+
+def fault_words(trouble: str) -> str:
+    return _FAULTS.get(trouble, trouble)
+
+
+def _trouble(kind: str, title: str, detail: str) -> Json:
+    return {"kind": kind, "title": printable(title), "detail": printable(detail)}

@@ -1,0 +1,43 @@
+"""Keeps the latest picture of the room, and knows when it has grown too old to show."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from controller.display.wire import encode
+from controller.room.errors import RoomTrouble
+from controller.room.office import tiles
+from controller.room.office.reading import reading
+
+EVERY = 0.25  # seconds between looks
+RETRY = 0.5
+STALE = 3.0  # a database that hangs raises no error, and must not leave its last picture up
+
+_UNANSWERED = encode({"type": "lost", "why": "The room's database is not answering."})
+
+
+class Watch:
+    def __init__(self, url: str, changed: Callable[[], None]) -> None:
+        self._url, self._changed = url, changed
+        self._latest = _UNANSWERED, float("inf")  # a message, and until when it holds
+
+    @property
+    def message(self) -> bytes:
+        message, good_until = self._latest
+        return message if time.monotonic() < good_until else _UNANSWERED
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            try:
+                with reading(self._url) as db:
+                    while not stop.is_set():
+                        asked = time.monotonic()
+                        self._keep(encode(tiles.room(db)), asked + STALE)
+                        stop.wait(EVERY)
+            except RoomTrouble as trouble:
+                self._keep(encode({"type": "lost", "why": str(trouble)}), float("inf"))
+                stop.wait(RETRY)
+
+    def _keep(self, message: bytes, good_until: float) -> None:
+        self._latest = message, good_until
+        self._changed()

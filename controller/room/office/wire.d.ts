@@ -1,0 +1,113 @@
+// What the office's server sends to its page. Every time and sum arrives already spelt.
+
+import type { View } from "../../display/wire.js";
+
+export type TroubleKind = "silent" | "stopped" | "halted" | "frozen" | "flag" | "fault";
+
+export interface Trouble {
+  kind: TroubleKind;
+  /** A word or two, the same for every table that has this trouble. */
+  title: string;
+  detail: string;
+}
+
+/** What a table that is heard says of itself. */
+export interface Play {
+  game: string;
+  stakes: string;
+  /** The name on the menu of games. */
+  spread: string;
+  /** A tournament's level and clock, or the hands left in a rotation. */
+  progress: string;
+  tournament: boolean;
+  dealer: string | null;
+  in_box: string;
+  seats: { number: number; open: boolean }[];
+  /** Hands in the last hour. */
+  pace: number;
+}
+
+export interface Tile {
+  name: string;
+  state: string;
+  label: string;
+  /** Said in place of `play`. */
+  note: string;
+  play: Play | null;
+  /** The number of the hand in play. */
+  hand: number | null;
+  call: { why: string; waited: string } | null;
+  troubles: Trouble[];
+}
+
+export interface Room {
+  type: "room";
+  clock: string;
+  date: string;
+  simulated: boolean;
+  tables: Tile[];
+}
+
+export type Message = Room | { type: "lost"; why: string } | { type: "beat" };
+
+export interface Cell {
+  text: string;
+  /** What a column of figures is sorted by. */
+  value: number | null;
+}
+
+export interface Sheet {
+  key: string;
+  title: string;
+  columns: string[];
+  rows: Cell[][];
+  /** That not every row is here. */
+  note: string;
+}
+
+export interface Chart {
+  title: string;
+  bars: (Cell & { label: string; hint: string })[];
+}
+
+export interface Day {
+  date: string;
+  title: string;
+  hours: string;
+  before: string;
+  after: string | null;
+  totals: { title: string; figures: string[] }[];
+  charts: Chart[];
+  sheets: Sheet[];
+}
+
+export interface Found {
+  table: string;
+  journal: number;
+  hand: number;
+  day: string;
+  times: string;
+  dealer: string;
+  game: string;
+  pot: string;
+  outcome: string;
+  /** It was in play at the time that was asked for. */
+  then: boolean;
+}
+
+export interface Search {
+  title: string;
+  hands: Found[];
+  /** What to ask for as `before` and `after`, if there may be more. */
+  before: string | null;
+  after: string | null;
+}
+
+export interface Hand {
+  table: string;
+  journal: number;
+  hand: number;
+  facts: string[];
+  result: View;
+  timeline: { at: string; text: string; trouble: boolean }[];
+}
