@@ -2,10 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 
-.PHONY: demo test lint bench boot
+.PHONY: demo room test lint bench boot
 
 demo: .venv/installed
 	$(BIN)/doorcard-sim demo $(ARGS)
+
+# Only PostgreSQL's programs are used. The room has a scratch server of its own.
+room: .venv/installed-room
+	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { \
+		echo "Installing Debian's postgresql"; \
+		root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$root apt-get update && $$root env DEBIAN_FRONTEND=noninteractive \
+			apt-get install -y --no-install-recommends postgresql; }
+	$(BIN)/doorcard-sim room $(ARGS)
 
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
@@ -38,9 +47,13 @@ $(BIN)/pip:
 	$(BIN)/pip install -e .
 	@touch $@
 
+.venv/installed-room: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -e '.[room]'
+	@touch $@ .venv/installed
+
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -e '.[dev]'
-	@touch $@ .venv/installed
+	@touch $@ .venv/installed .venv/installed-room
 
 # Only the checks of the pages' scripts need Node. Debian's npm conflicts with any other Node, so
 # it is installed only where there is none.

@@ -1,10 +1,11 @@
 """The `doorcard-sim` command."""
 
 from controller.cli.common import group, launch
-from hw_sim.cli import bench, bench_controller, demo, device, measure, replay, soak
+from hw_sim.cli import bench, bench_controller, demo, device, measure, replay, room, soak
 
 app = group("Run Doorcard against simulated hardware.")
 app.command()(demo.demo)
+app.command()(room.room)
 app.command()(replay.replay)
 app.command()(soak.soak)
 app.command()(measure.measure)

@@ -1,0 +1,1 @@
+"""A simulated room: tables with their real uplinks, on a scratch PostgreSQL."""

@@ -1,0 +1,136 @@
+"""One table of the simulated room: a whole controller and its dealer, held to the wall's clock.
+
+It plays in simulated time, which costs little. It begins in the past and races through that, so
+the room has a history, and from then on never runs ahead of the real time.
+"""
+
+import json
+import threading
+import time
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+from controller.display.live_table import Press
+from controller.display.wire import Json, view_bytes
+from controller.rules.words import Words
+from controller.settings.staff import Staff
+from controller.table.terms import Spread
+from controller.table.view import View
+from hw_sim.rig import STAFF, Rig
+from hw_sim.shift.soak import Soak
+
+TREES = "Alder Birch Cedar Elm Hazel Juniper Larch Maple Olive Rowan Spruce Willow".split()  # noqa: SIM905
+BIRDS = "Heron Wren Ibis Finch Crane Swift Egret Plover Kestrel Osprey Linnet Petrel".split()  # noqa: SIM905
+# The share of hands in which each kind of trouble may come: more than in any real room.
+TROUBLES = {"dealer": 0.08, "device": 0.15, "power": 0.02}
+CALLS = 0.05  # of hands, in which somebody also disputes the deck
+DOWN = 30 * 60  # seconds that a dealer stays in the box
+FLOOR_COMES = 15.0, 40.0  # seconds
+
+
+class Closed(Exception):
+    """The room is closing."""
+
+
+class PacedRig(Rig):
+    """It starts `ago` seconds before now. Once `closing` is set it raises Closed."""
+
+    def __init__(
+        self,
+        number: int,
+        spread: Spread,
+        data: Path,
+        ago: float,
+        closing: threading.Event,
+        *,
+        sync: bool = False,
+    ) -> None:
+        self.caught_up = threading.Event()
+        self.wrote = 0.0  # when it last began to write, by time.monotonic
+        self._ago, self._closing = ago, closing
+        self._seen: tuple[View, Json] | None = None
+        dealers = [_nth(TREES, 2 * (number - 1) + n) for n in range(2)]
+        self._dealers, self._dealer = cycle(dealers), dealers[0]
+        self._players = cycle(Random(number).sample(BIRDS, len(BIRDS)))
+        staff = Staff(data, cost=2, sync=False)
+        for name in dealers:
+            staff.add(name, *STAFF["Dealer 1"])
+        menu = (spread,) if spread.terms.name else ()
+        super().__init__(terms=spread.terms, menu=menu, data=data, seed=number, sync=sync)
+
+    def look(self) -> Json:
+        """What GET /view would give. With the power off, the uplink is off too: this waits."""
+        while not self.on and not self._closing.wait(0.1):
+            pass
+        view = self.view
+        if not self._seen or self._seen[0] is not view:
+            self._seen = view, json.loads(view_bytes(view))
+        return self._seen[1]
+
+    def press(self, press: Press) -> Words | None:
+        """The simulated shift knows no names, and a room's figures by dealer need them."""
+        if press.key == "sign_in":
+            self._dealer = next(self._dealers)
+        if press.who in ("Dealer 1", "Dealer 2"):
+            press = replace(press, who=self._dealer, pin=STAFF["Dealer 1"][1])
+        if press.key == "sit":
+            press = replace(press, answers={**press.answers, "name": next(self._players)})
+        return super().press(press)
+
+    def _date(self) -> float:
+        return super()._date() - self._ago
+
+    def _stall(self) -> None:
+        super()._stall()
+        self.wrote = time.monotonic()
+
+    def _turn(self) -> None:
+        ahead = self._date() - time.time()
+        if ahead > 0:
+            self.caught_up.set()
+        if self._closing.wait(max(ahead, 0)):
+            raise Closed
+        super()._turn()
+
+
+class Shift(Soak):
+    """A soak with less going wrong, and with a floor who has to walk to the table."""
+
+    def __init__(self, rig: Rig, seed: int, calls: float = CALLS) -> None:
+        super().__init__(rig, seed, "none")
+        self.calls = calls
+        self._disputed = False
+        self._push_due = rig.clock.now() + DOWN
+
+    def play_hand(self) -> None:
+        chance = self._chance
+        self._kinds = {kind for kind, share in TROUBLES.items() if chance.random() < share}
+        self._due = []
+        self._disputed = chance.random() < self.calls
+        rig = self.rig
+        if rig.clock.now() >= self._push_due and self.dealer.offered("sign_in"):
+            self._push_due = rig.clock.now() + DOWN
+            rig.key("sign_in", language="en")
+        super().play_hand()
+
+    def step(self) -> None:
+        rig, dealer = self.rig, self.dealer
+        if self._disputed and rig.view.step.kind == "act" and dealer.offered("fouled_deck"):
+            self._disputed = dealer.clean = False
+            rig.key("fouled_deck")
+            rig.wait(self._chance.uniform(*FLOOR_COMES))
+            rig.key("overrule")
+        elif rig.view.step.kind == "floor":
+            rig.wait(self._chance.uniform(*FLOOR_COMES))
+        super().step()
+
+
+def name_of(number: int) -> str:
+    return f"Table {number}"
+
+
+def _nth(names: list[str], index: int) -> str:
+    rounds, place = divmod(index, len(names))
+    return f"{names[place]} {rounds + 1}" if rounds else names[place]
