@@ -12,6 +12,7 @@ from hw_sim.trace import page
 from hw_sim.trace.trace import Trace
 
 _LONGEST_NAME = 150  # bytes
+_FILLER = re.compile(r"\n *(\? .*)?$", re.MULTILINE)  # blank lines, and a diff's pointers
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -44,7 +45,7 @@ class Evidence:
             why = _COLOURS.sub("", call.excinfo.exconly(tryshort=True)) if call.excinfo else text
             heading.reports[f"pytest's report of the {report.when}"] = text
         if not heading.why:
-            heading.outcome, heading.why = outcome, why
+            heading.outcome, heading.why = outcome, _FILLER.sub("", why)
         frames = call.excinfo.traceback if call.excinfo else []
         lines = [frame.lineno + 1 for frame in frames if frame.path == self._test_file]
         self.trace.fail(why.partition("\n")[0], self._test_file, lines[-1] if lines else 0)

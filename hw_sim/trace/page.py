@@ -36,7 +36,7 @@ def write(folder: Path, trace: Trace, heading: Heading) -> None:
     story = Story(events, runs, trace.cards, end)
     data = {
         "end": end,
-        "log": [asdict(entry) for entry in story.log()],
+        "log": [asdict(entry) for entry in story.log],
         "lanes": story.lanes(),
         "lit": [(at, "".join("01"[on] for on in lit)) for at, lit in story.changes("lit")],
     }

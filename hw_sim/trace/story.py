@@ -38,6 +38,10 @@ class Entry:
     aside: str = ""
     more: Json = field(default_factory=dict)
 
+    @property
+    def label(self) -> str:
+        return self.aside if self.kind == "screen" and self.aside else self.text
+
 
 class Story:
     def __init__(
@@ -48,18 +52,15 @@ class Story:
         end: float,
     ) -> None:
         self._events, self._runs, self._cards, self._end = events, runs, cards, end
-
-    def log(self) -> list[Entry]:
-        """Entries of one instant keep the order in which they happened."""
+        # Deeds and screens of one instant keep the order in which they happened.
         entries = [*self._said(), *self._pins(), *self._reader()]
-        return sorted(entries, key=lambda entry: entry.at)
+        self.log = sorted(entries, key=lambda entry: entry.at)
 
     def lanes(self) -> list[Json]:
         """Each has one or more tracks, whose spans are in order."""
-        log = self.log()
 
         def spans(holds: Callable[[Entry], bool]) -> list[Span]:
-            return [Span(e.at, e.end, e.tone, e.text) for e in log if holds(e)]
+            return [Span(e.at, e.end, e.tone, e.label) for e in self.log if holds(e)]
 
         def pin(*names: str) -> list[Span]:
             return spans(lambda entry: entry.more.get("pin") in names)
@@ -116,7 +117,7 @@ class Story:
         for run in self._runs:
             first, count = run[0], len(run)
             text = f"{first.name}: {with_cards(first.result, self._cards)}"
-            damaged = [m.frame.name for m in first.messages if m.frame.damaged]
+            damaged = dict.fromkeys(m.frame.name for m in first.messages if m.frame.damaged)
             text += f" (damaged: {', '.join(damaged).lower()})" if damaged else ""
             length = _length(run[-1].end - first.start)
             aside = f"{count:,} alike in {length}" if count > 1 else length

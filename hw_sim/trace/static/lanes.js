@@ -4,7 +4,7 @@ import { lastWhere } from "trace/dom.js";
 
 /** @import { Lane, Span } from "./story.js" */
 
-const [GUTTER, MARGIN, AXIS, GAP, LAMP] = [92, 14, 22, 3, 5]; // pixels
+const [GUTTER, MARGIN, AXIS, GAP, LAMP] = [92, 14, 22, 3, 4]; // pixels
 const NARROWEST = 0.0005; // seconds across
 
 export class Lanes {
@@ -24,7 +24,7 @@ export class Lanes {
     this.marked = [0, 0];
     let top = AXIS;
     this.lanes = lanes.map((lane) => {
-      const height = lane.tracks.length > 1 ? LAMP * lane.tracks.length : 19;
+      const height = lane.tracks.length > 1 ? LAMP * lane.tracks.length : 17;
       top += height + GAP;
       return { ...lane, top: top - height, height };
     });
@@ -193,7 +193,9 @@ export class Lanes {
       pen.globalAlpha = 1;
       pen.fillRect(left, top, tone === "idle" ? 1 : 2, height);
       const next = spans[place + 1];
-      const room = Math.min(next ? this.x(next[0]) : edge, edge) - left - 8;
+      // A press takes no time, so its label has the room up to the next deed.
+      const limit = tone === "deed" ? this.x(next?.[0] ?? this.end) : right;
+      const room = Math.min(limit, edge) - left - 7;
       if (label && room > 12) {
         pen.fillStyle = colour("ivory");
         pen.fillText(shortened(pen, label, room), left + 5, top + height / 2 + 1);
@@ -206,6 +208,7 @@ export class Lanes {
 function shortened(pen, text, room) {
   const { width } = pen.measureText(text);
   if (width <= room) return text;
+  if (/^draw ..$/.test(text)) return text.slice(-2);
   const fits = Math.floor((text.length * (room - 12)) / width);
-  return fits > 2 ? `${text.slice(0, fits)}…` : "";
+  return fits > 5 ? `${text.slice(0, fits)}…` : "";
 }

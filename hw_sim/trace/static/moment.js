@@ -68,9 +68,7 @@ function seat({ number, state, stack, chips, cards }, lamps) {
     make("b", `Seat ${number}`),
     make("span.lamps", ...dots),
     make("span.cards", ...cards.map(card)),
-    make("span.chips", chips),
-    make("small", state),
-    make("span", stack),
+    make("span", make("small", state), ` ${stack}`, make("span.chips", chips)),
   );
 }
 
