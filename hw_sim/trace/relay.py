@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from math import inf
 from typing import Any, TextIO
 
@@ -55,7 +56,7 @@ class Sender(io.TextIOBase):
 
 def heard(lines: Iterable[str], clock: Clock, trace: Trace | None) -> Iterator[str]:
     """Yields what the controller printed. When it has ended, the trace is given the rest."""
-    events: list[Event] = []
+    batches = []  # parsed at the end, so as not to hold up the simulated devices
     behind = inf  # how far its computer's clock is behind ours, by the quickest line
     for line in lines:
         if not line.startswith(_MARK):
@@ -63,7 +64,7 @@ def heard(lines: Iterable[str], clock: Clock, trace: Trace | None) -> Iterator[s
         elif line.endswith("\n"):
             sent, _, batch = line.removeprefix(_MARK).partition(" ")
             behind = min(behind, clock.now() - float(sent))
-            events += json.loads(batch)
+            batches.append(batch)
     if trace:
-        for at, what, value in events:
+        for at, what, value in chain.from_iterable(map(json.loads, batches)):
             trace.add(at + behind, what, value)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
 from firmware_bridge.signals import Button
-from hw_sim.trace.traffic import Call, Event, Message, with_cards
+from hw_sim.trace.traffic import UNFINISHED, Call, Event, Message, with_cards
 
 Json = dict[str, Any]
 Tone = Literal["deed", "screen", "dark", "bad", "idle", "tag", "frame", "pin", "lamp"]
@@ -116,7 +116,8 @@ class Story:
     def _reader(self) -> Iterator[Entry]:
         for run in self._runs:
             first, count = run[0], len(run)
-            text = f"{first.name}: {with_cards(first.result, self._cards)}"
+            result = with_cards(first.result, self._cards)
+            text = f"{first.name}: {result}" if first.outcome is not None else result
             damaged = dict.fromkeys(m.frame.name for m in first.messages if m.frame.damaged)
             text += f" (damaged: {', '.join(damaged).lower()})" if damaged else ""
             length = _length(run[-1].end - first.start)
@@ -175,7 +176,7 @@ def _length(seconds: float) -> str:
 
 
 def _tone(call: Call) -> Tone:
-    return "bad" if call.amiss else "idle" if call.outcome == [] else "tag"
+    return "bad" if call.amiss else "idle" if call.outcome in ([], UNFINISHED) else "tag"
 
 
 def _faults(at: float, end: float, names: list[str]) -> Entry:

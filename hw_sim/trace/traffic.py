@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from hw_sim.trace.frames import Decoder, Frame
 
 Event = tuple[float, str, Any]  # seconds, what happened, and its value
+UNFINISHED = "unfinished"  # the outcome of a call that a power cut, or the end of the test, cut off
 
 
 class Burst(NamedTuple):
@@ -35,7 +36,7 @@ class Call:
     name: str  # "open" or "look"
     start: float
     end: float
-    outcome: list[str] | str | None = "unfinished"
+    outcome: list[str] | str | None = UNFINISHED
     messages: list[Message] = field(default_factory=list)
 
     @property
@@ -44,7 +45,8 @@ class Call:
 
     @property
     def amiss(self) -> bool:
-        return isinstance(self.outcome, str) or any(m.frame.damaged for m in self.messages)
+        failed = isinstance(self.outcome, str) and self.outcome != UNFINISHED
+        return failed or any(m.frame.damaged for m in self.messages)
 
 
 def spell(outcome: list[str] | str | None) -> str:
@@ -109,9 +111,18 @@ class _Direction:
 def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
     calls: list[Call] = []
     wire, ways = Wire(), {sent: _Direction(sent, decoder) for sent in (True, False)}
+
+    def flush() -> None:
+        for message in *ways[True].flush(), *ways[False].flush():
+            if calls[-1].outcome == UNFINISHED:  # the rest of it may have been on its way
+                message = message._replace(frame=Frame(len(message.data), "Unfinished"))
+            calls[-1].messages.append(message)
+
     for at, what, value in events:
         burst = wire.burst(at, what, value)
         if what in ("open", "look"):
+            if calls and calls[-1].outcome == UNFINISHED:
+                flush()
             calls.append(Call(what, at, at))
         elif calls and burst:
             calls[-1].messages += [*ways[not burst.sent].flush(), *ways[burst.sent].add(burst)]
@@ -119,9 +130,8 @@ def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
         elif calls and what == "outcome":
             calls[-1].end, calls[-1].outcome = at, value
             if isinstance(value, str):  # the driver has given up on what was left
-                calls[-1].messages += [*ways[True].flush(), *ways[False].flush()]
-    if calls:
-        calls[-1].messages += [*ways[True].flush(), *ways[False].flush()]
+                flush()
+    flush()
     return calls
 
 

@@ -47,10 +47,10 @@ def _pins(events: Iterable[Event], resting: Mapping[str, int]) -> Iterator[Edge]
 
 
 def _looks(events: Iterable[Event]) -> Iterator[Edge]:
-    for at, what, _ in events:
+    for at, what, value in events:
         if what == "look":
             yield at + PIN_WRITE, "look", 1  # apart from the end of the look before
-        elif what == "outcome":
+        elif what == "outcome" or (what, value) == ("screen", None):
             yield at, "look", 0
 
 

@@ -20,7 +20,7 @@ INVENTORY = "800d0000cde0406cd62902e0057900"
 def frames(decoder, *passages):
     """Each passage is hex, after > if the Pi sent it."""
     events = [(0, "sent" if p[0] == ">" else "received", p.lstrip(">")) for p in passages]
-    [call] = calls_in([(0, "look", None), *events], decoder)
+    [call] = calls_in([(0, "look", None), *events, (0, "outcome", [])], decoder)
     assert sum(len(m.data) for m in call.messages) == sum(len(e[2]) // 2 for e in events)
     return [m.frame[1:] for m in call.messages]
 
