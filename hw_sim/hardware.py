@@ -81,7 +81,7 @@ class SimHardware:
         self.between_steps: Callable[[], None] | None = None
         self._emit = emit
         self._setting = setting or layout
-        self._skip, self._note = skip, trace.note if trace else None
+        self._skip, self._trace, self._note = skip, trace, trace.note if trace else None
         self._random = random.Random(seed)
         self._cleanup = ExitStack()
         self._agree = AGREE if kind == "camera" else 1
@@ -278,6 +278,8 @@ class SimHardware:
         self._next_look = self.clock.now() + pause
 
     def _disturb(self) -> None:
+        if self._trace:
+            self._trace.read_gauges()
         self._eager_until = self.clock.now() + 0.5
         self._sample_at(self.clock.now())
         if isinstance(self.clock, SimClock):

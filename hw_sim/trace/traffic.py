@@ -36,6 +36,7 @@ class Call:
     name: str  # "open" or "look"
     start: float
     end: float
+    power_cuts: int  # before it
     outcome: list[str] | str | None = UNFINISHED
     messages: list[Message] = field(default_factory=list)
 
@@ -110,6 +111,7 @@ class _Direction:
 
 def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
     calls: list[Call] = []
+    power_cuts = 0
     wire, ways = Wire(), {sent: _Direction(sent, decoder) for sent in (True, False)}
 
     def flush() -> None:
@@ -123,7 +125,9 @@ def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
         if what in ("open", "look"):
             if calls and calls[-1].outcome == UNFINISHED:
                 flush()
-            calls.append(Call(what, at, at))
+            calls.append(Call(what, at, at, power_cuts))
+        elif what == "screen":
+            power_cuts += value is None
         elif calls and burst:
             calls[-1].messages += [*ways[not burst.sent].flush(), *ways[burst.sent].add(burst)]
             calls[-1].end = max(at, calls[-1].end)
@@ -140,7 +144,7 @@ def folded(calls: Iterable[Call]) -> list[list[Call]]:
 
     def said(call: Call) -> object:
         frames = [m.frame[1:] for m in call.messages if m.frame.name != "Padding"]
-        return call.name, call.outcome, frames
+        return call.power_cuts, call.name, call.outcome, frames
 
     return [list(run) for _, run in groupby(calls, said)]
 

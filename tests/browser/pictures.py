@@ -1,6 +1,7 @@
 """Takes the manual's screenshots anew: `python -m tests.browser.pictures`."""
 
 import shutil
+import tempfile
 import time
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from hw_sim.demo.server import DemoScreen
 from hw_sim.rig import Rig
 from tests.browser.hands import Keypad
 from tests.browser.seated import Seated, SharedRig, deal_eight, open_table
+from tests.browser.test_trace import failed_test
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 
@@ -52,9 +54,18 @@ def demo(browser):
         page.screenshot(path=IMAGES / "demo.png")
 
 
+def trace(browser):
+    with tempfile.TemporaryDirectory() as folder:
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.goto(failed_test(Path(folder)).as_uri())
+        page.locator("#moment .screen").wait_for()
+        page.screenshot(path=IMAGES / "trace.png")
+
+
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         payout(chromium)
         ahead(chromium)
         demo(chromium)
+        trace(chromium)

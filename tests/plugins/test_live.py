@@ -77,7 +77,7 @@ def test_it_loads_and_journals_what_it_names_and_outlasts_their_failures(moody, 
     assert table.returncode == 0
     assert "raised KeyError in" in output and moody.SECRET not in output
     loaded = set(output.splitlines()[-1].split())
-    assert "moody" in loaded and not {"other", "hw_sim", "pytest"} & loaded
+    assert "moody" in loaded and not {"other", "hw_sim", "pytest", "vcd"} & loaded
     assert not {"firmware_bridge.readers.cr95hf", "firmware_bridge.lamps.ws2812", "usb"} & loaded
     with Journal(data) as journal:
         facts = journal.resume()
