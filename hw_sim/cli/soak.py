@@ -10,7 +10,10 @@ import typer
 from controller.cli.common import SOAK_MARK, Json
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.errors import BadInput
+from hw_sim.cli import own_settings
 from hw_sim.cli.options import LampsOption, Layout, LayoutOption, ShoeOption
+
+HANDS = 100
 
 
 class Faults(StrEnum):
@@ -27,7 +30,14 @@ class Dealer(StrEnum):
 
 
 def soak(
-    hands: Annotated[int, typer.Option(min=1, help="How many hands to play.")] = 100,
+    command: typer.Context,
+    hands: Annotated[
+        int | None, typer.Option(min=1, show_default=str(HANDS), help="How many hands to play.")
+    ] = None,
+    tournaments: Annotated[
+        int | None, typer.Option(min=1, help="Or, how many tournaments to play to a winner.")
+    ] = None,
+    config: own_settings.ConfigOption = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     faults: Annotated[
         Faults, typer.Option(case_sensitive=False, help="What goes wrong.")
@@ -54,20 +64,30 @@ def soak(
     from rich.progress import Progress
 
     from hw_sim.shift.careless_soak import CarelessSoak, TappedRig
-    from hw_sim.shift.soak import Soak, drawn_terms
+    from hw_sim.shift.rooms import cash_menu, tournament_menu
+    from hw_sim.shift.soak import Soak
 
+    if hands and tournaments:
+        raise BadInput("Give --hands or --tournaments, not both.")
+    settings = own_settings.load(config)
+    table = own_settings.rig_arguments(settings, command)
+    rooms = None if settings else tournament_menu if tournaments else cash_menu
+    if rooms:
+        menu = rooms(Random(seed))
+        table |= {"terms": menu[0].terms, "menu": menu}
+    if tournaments and not any(spread.levels for spread in table["menu"]):
+        raise BadInput(f"{config} has no tournament. Add a game with levels, or give --hands.")
     if data:
         _claim(data)
     console = Console(stderr=True)
     with (
-        TappedRig(
-            shoe, drawn_terms(Random(seed)), lamps=lamps, data=data, layout=layout.value, seed=seed
-        ) as rig,
+        TappedRig(**table, data=data, seed=seed) as rig,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
-        task = progress.add_task("Dealing", total=hands)
         shift = (CarelessSoak if dealer is Dealer.careless else Soak)(rig, seed, faults.value)
-        shift.run(hands, lambda: progress.advance(task))
+        run, count = (shift.run_tournaments, tournaments) if tournaments else (shift.run, hands)
+        task = progress.add_task("Dealing", total=count or HANDS)
+        run(count or HANDS, lambda: progress.advance(task), rooms)
     print(json.dumps(shift.result(), indent=None if as_json else 2))
     raise typer.Exit(1 if shift.judge.violations else 0)
 

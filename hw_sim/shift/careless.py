@@ -8,11 +8,11 @@ from hw_sim.rig import Refused, Rig, pace_before
 from hw_sim.shift.dealer import ROUND_ENDERS, Dealer
 from hw_sim.shift.players import Choice
 from hw_sim.shift.rules import Boards
-from hw_sim.shift.screen import Stuck
+from hw_sim.shift.screen import AFTER_THE_DEAL, Stuck
 from hw_sim.shift.witness import Witness
 
 # These key a bet, a card, a count or a Show, so they are never pressed at random.
-TRUTHFUL = ("bet_big", "all_in_for", "more_behind", "key_card", "count", "show_seat")
+TRUTHFUL = ("bet_big", "all_in_for", "more_behind", "key_card", "count", "show_seat", "show_all")
 LONG_LOOK = 2.0  # seconds: enough for a street to show
 
 
@@ -90,7 +90,7 @@ class CarelessDealer(Dealer):
         view, felt = self.view, self.felt
         if view.stub is None or felt.due or self._unkeyed:
             return
-        moved_on = view.step.kind in ("act", "show", "payout")
+        moved_on = view.step.kind in AFTER_THE_DEAL
         if moved_on or (self.screen_street or 0) > felt.street:
             self.witness.end(felt.street)
         if self._round_is_over:
@@ -124,6 +124,10 @@ class CarelessDealer(Dealer):
         match step.kind:
             case "count" | "ruling" | "all_in_or_more":
                 self.answer()
+            case "show_all":
+                if not felt.due:
+                    self._check_round_is_over()
+                self.table_all()
             case "floor":
                 self.key("overrule")  # the floor looks at the felt, where all is well
             case "reshuffle":

@@ -106,10 +106,10 @@ class CarelessSoak(Soak):
             self._mend_in = self._chance.randint(1, self._chance.choice([5, 30]))
 
     def _power_cut(self) -> None:
-        dealer, rig = self.dealer, self.rig
+        dealer = self.dealer
         dealer.clean = False
         dealer.witness.power_cut()
-        rig.power_off()
+        self.cut_power()
         dark = self._chance.choice([0, 1, 3, 12]) if dealer.can_deal else 0
         self.faults["power_cut_while_dealing" if dark else "power_cut"] += 1
         for _ in range(dark):
@@ -117,8 +117,7 @@ class CarelessSoak(Soak):
                 self._slip()
             elif dealer.can_deal:
                 dealer.deal()
-        rig.wait(30)
-        rig.power_on()
+        self.restore_power()
 
     def result(self) -> dict[str, object]:
         unseen = {name: self.judge.unseen[name] for name in ("wrong_payouts", "burns_shown")}

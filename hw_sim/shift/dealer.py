@@ -1,34 +1,45 @@
 """A dealer who sees only the screen and the felt, and knows the game by the judge's rules."""
 
 from controller.table.view import Offer
+from hw_sim.kit.lamps import GLANCE, GLANCES, decode
 from hw_sim.rig import Rig
 from hw_sim.shift.betting import Act, Turn
+from hw_sim.shift.floor import Floor
 from hw_sim.shift.players import Choice, choose, stand_by
 from hw_sim.shift.screen import Stuck
-from hw_sim.shift.seating import Seating
 from hw_sim.shift.shoe import SHUFFLING, AtTheShoe
 
 THINKING = 2.0  # seconds that a player takes, on average
 LONGEST_THOUGHT = 15.0  # too short to run out a called clock
+FLOOR_S_STEPS = (
+    *("sign_in", "closed", "verify_deck", "time_charge", "seat_players"),
+    *("race", "break", "won"),
+)
 ROUND_ENDERS = ("rest_fold", "checked_round")
 
 
 class Dealer(AtTheShoe):
     def __init__(self, rig: Rig, seed: int = 0) -> None:
         super().__init__(rig, seed)
-        self.seating = Seating(rig, self.felt, self.chance)
+        self.floor = Floor(rig, self.steward, self.chance)
+        self.seating = self.floor.seating
         self.tightness = 0.0
         self.floor_answers: dict[str, int] = {}
 
     def step(self) -> None:
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
+        if self.view.stub is None:
+            self.floor.director.let_the_clock_turn()
         self.look()
         self.answer()
 
     def answer(self) -> None:
         match self.view.step.kind:
-            case "sign_in" | "closed" | "verify_deck" | "time_charge" | "seat_players":
-                self.seating.step()
+            case kind if kind in FLOOR_S_STEPS:
+                self.floor.step()
+            case "new_game":
+                self.steward.announcing(self.view)
+                self.key("announce")
             case "load":
                 self.start_hand()
             case "deal" | "held" | "relay":
@@ -54,6 +65,8 @@ class Dealer(AtTheShoe):
                 self._after_exposed_seventh(self.view.step.seat or 0)
             case "show":
                 self.show_or_muck()
+            case "show_all":
+                self.table_all()
             case "payout":
                 self.pay()
             case "ruling":
@@ -72,8 +85,11 @@ class Dealer(AtTheShoe):
         self.shuffle(cards)
         self.pause(SHUFFLING)
         rig.load(cards)
+        self.floor.director.let_the_clock_turn()
         if not self.offered("start"):
-            return  # the time charge fell due meanwhile
+            return  # the time charge fell due meanwhile, or the level ended
+        self.steward.dealing(self.view)
+        self.judge.dealt_in(self.view)
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
         # In some hands nobody folds, so that the stub runs short.
         self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
@@ -82,6 +98,7 @@ class Dealer(AtTheShoe):
         for seat in felt.live:
             felt.put_in(seat, min(felt.terms.stakes.ante, felt.to_bet(seat)), bet=False)
         self.key("start")
+        self.steward.dealt()
         while self.view.step.kind == "all_in_or_more":
             self._declare_ante(self.view.step.seat or 0)
         for seat in felt.live:
@@ -99,18 +116,29 @@ class Dealer(AtTheShoe):
         if self.late_reports:
             self.late_reports.pop()()
             return
+        if self.clean:
+            self.judge.lamps(self._watch_the_lamps())
         view = self.view
         self.judge.paying(view)
+        self.steward.game(view)
         self.key("pay")
         for pot in view.pots:
             for share in pot.shares:
                 self.felt.stacks[share.seat] += share.amount
+        self.steward.paid()
         if self.clean:
             actions = ("fold", "call", "bet", "bet_big", "all_in", "all_in_for", "ante_all_in")
             ahead = [key for key in self.presses if key[-1].isdigit() or key in ROUND_ENDERS]
-            earned = (*actions, *ahead, "show", "show_seat", "muck", "reshuffled")
+            earned = (*actions, *ahead, "show", "show_seat", "show_all", "muck", "reshuffled")
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
             self.judge.clean_hand(extra - self.felt.run_out_proofs)
+
+    def _watch_the_lamps(self) -> dict[int, set[str]]:
+        glances = []
+        for _ in range(GLANCES):
+            self.rig.wait(GLANCE)
+            glances.append(self.rig.sim.lamps.lit)
+        return decode(glances)
 
     def _floor_rules(self) -> None:
         self.key("uphold", **self.floor_answers)
@@ -121,6 +149,7 @@ class Dealer(AtTheShoe):
         self.judge.voided(self.view)
         for seat, chips in self.felt.paid.items():
             self.felt.stacks[seat] += chips
+        self.steward.voided()
 
     # Betting
 
@@ -206,11 +235,21 @@ class Dealer(AtTheShoe):
             self.felt.table(seat)
             self.key("show_seat", seat=seat)
 
+    def table_all(self) -> None:
+        self.judge.tabling(self.view)
+        self.steward.met["all_tabled"] += 1
+        for seat in self.felt.in_hand:
+            self.felt.table(seat)
+        self.key("show_all")
+
     def show_or_muck(self) -> None:
+        forced = self.felt.must_table  # one by one, as while a card is held
+        if forced:
+            self.judge.tabling(self.view)
         if not self.misled:  # else the best board may have changed since the betting ended
             self.judge.showing(self.view)
         seat = self.view.step.seat or 0
-        if self.chance.random() < 0.2:
+        if self.chance.random() < 0.2 and not forced:
             self.felt.mucked.append(seat)
             self.key("muck")
         else:

@@ -190,6 +190,15 @@ class Felt:
         self.seen.update(self.hand(seat))
 
     @property
+    def must_table(self) -> bool:
+        """In a tournament, once a player is all-in and the betting is over."""
+        hands = self.in_hand
+        over = self.round.street == 7 or (self.round.street >= 3 and len(self.with_chips) < 2)
+        all_in = len(hands) > 1 and not all(map(self.to_bet, hands))
+        face_down = not self.tabled.issuperset(hands)
+        return bool(self.terms.level) and all_in and over and face_down and not self.turn
+
+    @property
     def first_to_show(self) -> int:
         """The last bettor, or else the best board that was live when the betting ended."""
         boards = {seat: self.board(seat) for seat in self.live}

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from controller.rules.house import House
 
+Code = Literal["stud_hi_lo", "stud_high", "razz"]
 Score = tuple[int, ...]
 Measure = Callable[[Sequence[str]], Score]
 CardOrder = Callable[[str], tuple[int, int]]
@@ -78,7 +79,7 @@ class Game(NamedTuple):
 
 
 _HIGH = Way("high", high, ace_high)
-GAMES = {
+GAMES: dict[Code, Game] = {
     "stud_hi_lo": Game(
         ace_high,
         high_board,

@@ -1,7 +1,7 @@
 """Holds the screen to the felt."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 
 from controller.rules.words import Words
@@ -141,6 +141,19 @@ class Judge:
         elif view.step.kind == "reshuffle" and names_burns(view) != self.felt.needs_burns(in_shoe):
             self.violation(f"the burns were wrongly shuffled in or left out, with {in_shoe} cards")
 
+    def tabling(self, view: View) -> None:
+        """The screen asks for every hand to be turned up."""
+        if not self.felt.must_table and not self.felt.as_all_in:
+            self.violation("every hand was to be tabled, and the rules do not require it")
+        for offers in view.keys.values(), view.choices, *view.menus.values():
+            if any(offer.key.startswith("muck") and not offer.refusal for offer in offers):
+                self.violation("a hand could be mucked against an all-in")
+
+    def running_out(self) -> None:
+        """The screen has gone on to the next street."""
+        if self.felt.must_table:
+            self.violation("the hands were not tabled after an all-in")
+
     def showing(self, view: View) -> None:
         if view.step.seat != self.felt.to_show:
             self.violation(f"seat {view.step.seat} was wrongly asked to show")
@@ -165,7 +178,7 @@ class Judge:
         if seat := self.felt.to_show:
             self.violation(f"a hand was paid before seat {seat} had shown or mucked")
         paid = [_shares(pot) for pot in reversed(view.pots)]
-        taken = view.rake, 0
+        taken = view.rake, view.drop
         if sum(pot.total() for pot in paid) + sum(taken) != sum(self.felt.paid.values()):
             self.violation("chips were made or lost")
         felt = self.as_shown(view)
@@ -179,6 +192,16 @@ class Judge:
         if self.felt.void_due:
             self.violation("a hand was paid that the rules make void")
         self.settled += 1
+
+    def lamps(self, lit: Mapping[int, set[str]]) -> None:
+        """At a payout, as a player reads them."""
+        due = payout(self.felt)
+        for seat in self.felt.paid:
+            shown, right = lit.get(seat, set()) & {"high", "low"}, due.ways.get(seat, set())
+            # The rake or a one-chip pot may leave a winner with nothing to be lit for.
+            unpaid = any(seat in pot and not pot[seat] for pot in due.pots)
+            if not (shown <= right if unpaid else shown == right):
+                self.violation(f"wrong lamps at seat {seat}: {sorted(shown)} for {sorted(right)}")
 
     def voided(self, view: View) -> None:
         cause = self.felt.void_due
@@ -197,6 +220,12 @@ class Judge:
             elif seat not in self.felt.miscounted:
                 self.violation(f"seat {seat}'s stack is wrong on the screen")
                 self.felt.miscounted.add(seat)
+
+    def dealt_in(self, view: View) -> None:
+        """Small change alone buys no hand."""
+        for seat in view.seats:
+            if seat.state == "waiting" and not self.felt.in_chips(seat.stack):
+                self.violation(f"seat {seat.number} was to be dealt in with no chip to bet")
 
     def clean_hand(self, extra_presses: int) -> None:
         """Presses beyond one for each action, show, muck, reshuffle and proof of a run-out."""

@@ -8,6 +8,7 @@ from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.mishap import Mishaps, Report, Sighting, When, name_face, name_place
 from hw_sim.shift.players import Choice
 from hw_sim.shift.rules import DOOR, Place, place_of
+from hw_sim.shift.steward import GIVEN_BACK
 
 KEYING_MISTAKES = Mishaps()
 add = KEYING_MISTAKES.add
@@ -262,4 +263,10 @@ def muck_keyed_in_error(dealer: Dealer) -> Sighting:
 def paid_too_soon(dealer: Dealer) -> Sighting:
     """Pay is pressed too soon, and the floor takes it back"""
     dealer.key("pay")
-    return Sighting("Pay was pressed before the cards were checked.", (Report("undo"),))
+    text, presses = "Pay was pressed before the cards were checked.", 1
+    if dealer.view.step.kind == "won":
+        dealer.steward.clock_stopped(dealer.view, GIVEN_BACK)
+    if dealer.offered("announce") and dealer.chance.random() < 0.5:
+        dealer.key("announce")
+        text, presses = f"{text} So was Announced.", 2
+    return Sighting(text, (Report("undo"),) * presses)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from random import Random
 
+from controller.table.terms import Spread
 from controller.table.view import View
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
@@ -11,7 +12,9 @@ from hw_sim.shift import rulings
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import Judge
 from hw_sim.shift.rules import UPCARDS, Boards
+from hw_sim.shift.steward import Steward
 
+AFTER_THE_DEAL = ("act", "show", "show_all", "payout")  # the steps of a street that is out
 STREETS = {
     "Third street": 3,
     "Fourth street": 4,
@@ -25,12 +28,18 @@ class Stuck(Exception):
     """The screen offers no way on that fits the felt."""
 
 
+def spread_in_play(rig: Rig) -> Spread:
+    named = (spread for spread in rig.menu if spread.terms.name == rig.view.spread)
+    return next(named, Spread(rig.terms))
+
+
 class AtTheScreen:
     def __init__(self, rig: Rig, seed: int = 0) -> None:
         self.rig = rig
         self.chance = Random(seed)
         self.felt = Felt(rig.terms)
         self.judge = Judge(self.felt)
+        self.steward = Steward(self.judge, spread_in_play(rig), rig.clock.now)
         self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
         self.clean = True  # nothing has gone wrong in this hand
         self.presses = Counter[str]()  # in this hand
@@ -54,7 +63,8 @@ class AtTheScreen:
         """By touch, or now and then with the button on the table."""
         self.presses[key] += 1
         plain = (b for b, o in self.view.keys.items() if o.key == key and not (o.asks or o.needs))
-        if self.chance.random() < 0.05 and (button := next(plain, None)):
+        wired = "buttons" not in dict(self.view.faults)
+        if self.chance.random() < 0.05 and wired and (button := next(plain, None)):
             prompt = self.view.prompt
             self.rig.push(button, bouncing=True)
             self.rig.settle()
@@ -95,11 +105,12 @@ class AtTheScreen:
     def look(self) -> None:
         """Open a round of betting or gather its bets, once the screen and the rules agree."""
         kind, felt = self.view.step.kind, self.felt
-        next_street = self.screen_street == felt.street + 1 and kind != "count"
-        if not next_street and kind not in ("act", "show", "payout"):
+        next_street = self.screen_street == felt.street + 1 and kind not in ("count", "show_all")
+        if not next_street and kind not in AFTER_THE_DEAL:
             return
         self.follow_betting()
         if next_street:
+            self.judge.running_out()
             felt.begin_street(len(self.rig.shoe.cards) + len(felt.taken_back))
         elif kind != "act":
             felt.gather()

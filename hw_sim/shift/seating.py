@@ -1,14 +1,15 @@
-"""The simulated room between hands: players come and go, and dealers change."""
+"""A simulated cash game between hands: players come and go, and dealers change."""
 
 from random import Random
 
 from hw_sim.rig import Rig
-from hw_sim.shift.felt import Felt
+from hw_sim.shift.steward import Steward
 
 
 class Seating:
-    def __init__(self, rig: Rig, felt: Felt, chance: Random) -> None:
-        self.rig, self.felt, self.chance = rig, felt, chance
+    def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
+        self.rig, self.felt, self.chance = rig, steward.felt, chance
+        self._books = steward.books
         self.wanted = 6  # players
 
     def step(self) -> None:
@@ -20,7 +21,9 @@ class Seating:
                 self.verify_deck()
             case "time_charge":
                 for seat, chips in self.felt.stacks.items():
-                    self.felt.stacks[seat] = max(0, chips - rig.terms.time_charge)
+                    charge = min(chips, self.felt.terms.time_charge)
+                    self.felt.stacks[seat] -= charge
+                    self._books["Time charges"] += charge
                 rig.key("time_taken")
                 self.tidy()
             case _:
@@ -44,17 +47,26 @@ class Seating:
 
     def buy_in(self) -> int:
         """Often short, so that there are all-ins and side pots."""
-        stakes = self.rig.terms.stakes
+        stakes = self.felt.terms.stakes
         most = stakes.big_bet * self.chance.choice([1, 4, 10, 40]) // stakes.chip
         return self.chance.randint(1, most) * stakes.chip
 
     def sit(self, seat: int, chips: int) -> None:
-        self.felt.stacks[seat] = chips
-        self.rig.key("sit", seat=seat, amount=chips)
+        self._buy("sit", seat, chips)
+
+    def _buy(self, key: str, seat: int, chips: int) -> None:
+        self.felt.stacks[seat] = self.felt.stacks.get(seat, 0) + chips
+        self._books["Buy-ins"] += chips
+        self.rig.key(key, seat=seat, amount=chips)
 
     def leave(self, seat: int) -> None:
         self.felt.miscounted.discard(seat)
+        self._books["Cash-outs"] += self.felt.stacks[seat]
         self.rig.key("cash_out", seat=seat, amount=self.felt.stacks.pop(seat))
+        self._confirm()
+
+    def recount(self, seat: int) -> None:
+        self.rig.key("recount", seat=seat, amount=self.felt.stacks[seat])
         self._confirm()
 
     def _confirm(self) -> None:
@@ -63,16 +75,15 @@ class Seating:
 
     def tidy(self) -> None:
         """Deal with the broke, and fill the table to the number wanted."""
-        rig, stacks = self.rig, self.felt.stacks
+        rig, felt, stacks = self.rig, self.felt, self.felt.stacks
         for seat in list(stacks):
-            if stacks[seat] and not rig.view.seats[seat - 1].stack:
-                rig.key("recount", seat=seat, amount=stacks[seat])
-                self._confirm()
-            elif not stacks[seat] and (seat in self.felt.miscounted or self.chance.random() < 0.5):
+            broke = not felt.to_bet(seat)
+            if not broke and not felt.in_chips(rig.view.seats[seat - 1].stack):
+                self.recount(seat)
+            elif broke and (seat in felt.miscounted or self.chance.random() < 0.5):
                 self.leave(seat)
-            elif not stacks[seat]:
-                stacks[seat] = self.buy_in()
-                rig.key("top_up", seat=seat, amount=stacks[seat])
+            elif broke:
+                self._buy("top_up", seat, self.buy_in())
             elif rig.view.seats[seat - 1].state == "out":
                 rig.key("deal_in", seat=seat)
         while len(stacks) > self.wanted:

@@ -1,95 +1,145 @@
 """A simulated shift, judged against the felt."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import Literal
 
-from controller.rules.house import Rake
-from controller.settings.houses import load_house
-from controller.table.terms import Terms
-from hw_sim.rig import TERMS, Refused, Rig
+from hw_sim.rig import Refused, Rig
+from hw_sim.shift.audit import audit, read_report
 from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.dealer import Dealer
+from hw_sim.shift.games import GAMES
 from hw_sim.shift.keying_mistakes import KEYING_MISTAKES
 from hw_sim.shift.mishap import Mishap
-from hw_sim.shift.screen import Stuck
+from hw_sim.shift.rooms import Menu
+from hw_sim.shift.screen import Stuck, spread_in_play
+from hw_sim.shift.steward import GIVEN_BACK
 
 Faults = Literal["none", "dealer", "device", "power", "all"]
+Rooms = Callable[[Random], Menu]  # draws other settings for a restart
 MISTAKES: dict[str, Mishap] = CARD_MISTAKES | KEYING_MISTAKES
 MOST_STEPS = 2000  # in one hand; the longest real one has a few hundred
 HANDS_A_HOUSE = 100
+TOURNAMENTS_A_HOUSE = 4
+MOST_HANDS = 5000  # in one tournament
 HANDS_A_SHIFT = 250
-
-
-def drawn_terms(chance: Random) -> Terms:
-    """Some room's settings, so that a long soak meets every house rule."""
-    house = replace(
-        load_house(chance.choice(["default", "roberts", "tda", "wsop-live"])),
-        open_pair_big_bet=chance.random() < 0.3,
-        exposed_hole_card="misdeal" if chance.random() < 0.2 else "door_card",
-    )
-    fee = chance.choice(["none", "rake", "time"])
-    rake = Rake(500, 100, 400) if fee == "rake" else Rake()
-    return replace(TERMS, house=house, rake=rake, time_charge=300 * (fee == "time"))
 
 
 class Soak:
     def __init__(self, rig: Rig, seed: int, faults: Faults, dealer: Dealer | None = None) -> None:
         self.rig = rig
         self.dealer = dealer or Dealer(rig, seed)
-        self.judge = self.dealer.judge
+        self.judge, self.steward, self.floor = (
+            self.dealer.judge,
+            self.dealer.steward,
+            self.dealer.floor,
+        )
         self.faults = Counter[str]()
-        self.hands = 0
+        self.hands = self.tournaments = 0  # of these, only those played to a winner
         self._chance = Random(f"soak {seed}")
         self._kinds = {"dealer", "device", "power"} if faults == "all" else {faults}
         self._due: list[Mishap] = []
         self._upset_street = 0  # one mistake a street is as much as a dealer can account for
         self._mend_in = 0
+        self._clock_ran = False  # when the power was last cut
 
-    def run(self, hands: int, progress: Callable[[], object] = lambda: None) -> None:
-        self._take_over()
-        for _ in range(hands):
-            if self.hands and self.hands % HANDS_A_HOUSE == 0:
-                self.change_terms(drawn_terms(self._chance))
-            if self.hands and self.hands % HANDS_A_SHIFT == 0:
-                self.close_shift()
-            self.play_hand()
-            progress()
+    def run(
+        self, hands: int, progress: Callable[[], object] = lambda: None, rooms: Rooms | None = None
+    ) -> None:
+        with self._session():
+            for _ in range(hands):
+                if rooms and self.hands and self.hands % HANDS_A_HOUSE == 0:
+                    self.restart_with(rooms(self._chance))
+                self._play_on()
+                progress()
+
+    def run_tournaments(
+        self, count: int, progress: Callable[[], object] = lambda: None, rooms: Rooms | None = None
+    ) -> None:
+        self.floor.for_tournaments = True
+        with self._session():
+            for played in range(count):
+                if rooms and played and played % TOURNAMENTS_A_HOUSE == 0:
+                    self.restart_with(rooms(self._chance))
+                for _ in range(MOST_HANDS):
+                    self._play_on()
+                    if self.tournaments > played:
+                        break
+                else:
+                    self.judge.violation(f"no tournament was won in {MOST_HANDS} hands")
+                    return
+                progress()
+
+    @contextmanager
+    def _session(self) -> Iterator[None]:
+        if self.rig.view.hand:
+            self._take_over()
+        self.steward.games.clear()
+        before = read_report(self.rig.data)
+        yield
+        if self.floor.in_tournament and not self.steward.over and self.steward.begun:
+            self.floor.end_early()
         self.close_shift()
+        audit(self.steward, before, read_report(self.rig.data))
+
+    def _play_on(self) -> None:
+        if self.hands and self.hands % HANDS_A_SHIFT == 0:
+            self.close_shift()
+        self.play_hand()
 
     def _take_over(self) -> None:
         """A data folder may hold an earlier run's players, and even its last hand."""
-        if self.dealer.offered("void"):
-            self.rig.key("void")
-        seated = [seat for seat in self.rig.view.seats if seat.state != "empty"]
-        self.dealer.felt.stacks = {seat.number: seat.stack for seat in seated}
+        rig, felt = self.rig, self.dealer.felt
+        for key in "void", "end_tournament":
+            if self.dealer.offered(key):
+                rig.key(key)
+        spread = spread_in_play(rig)
+        if rig.view.level:
+            rig.key("choose_game", game=spread.terms.name)
+        felt.stacks = {seat.number: seat.stack for seat in rig.view.seats if seat.state != "empty"}
+        felt.miscounted.clear()
+        self.steward.take_over(rig.view, spread)
+        self.steward.forget()
 
-    def change_terms(self, terms: Terms) -> None:
-        self.rig.terms = self.dealer.felt.terms = terms
-        self.rig.power_on()
+    def restart_with(self, menu: Menu) -> None:
+        """The room has changed its settings. The entry of the same name goes on."""
+        rig, floor = self.rig, self.floor
+        spread = next((each for each in menu if each.terms.name == rig.view.spread), menu[0])
+        if floor.in_tournament:
+            floor.check_the_result()
+        else:
+            floor.make_room_for(spread)
+        rig.terms, rig.menu = menu[0].terms, menu
+        rig.power_on()
+        if floor.in_tournament:
+            floor.choose(spread)
+        else:
+            self.steward.take_over(rig.view, spread)
 
     def close_shift(self) -> None:
         if self.rig.view.dealer:
             self.rig.key("close")
-            details = self.rig.view.step.details
-            if any(words.values.get("difference") for words in details):
-                self.judge.violation("the shift's books do not balance")
+            self.steward.shift_closed(self.rig.view)
+            self.steward.clock_stopped(self.rig.view)
 
     def play_hand(self) -> None:
-        dealer, judge = self.dealer, self.judge
+        judge = self.judge
         finished = judge.settled + judge.voids.total()
         self._plan_hand()
         try:
             if self.rig.view.dealer:
-                dealer.seating.come_and_go()
+                self.floor.between_hands()
             for _ in range(MOST_STEPS):
                 self.step()
                 if judge.settled + judge.voids.total() > finished:
                     break
             else:
                 raise Stuck("the hand does not end")
+            if self.steward.over:
+                self.floor.check_the_result()
+                self.tournaments += 1
         except (Refused, Stuck) as error:
             judge.violation(f"no way on: {error}")
             self._start_afresh()
@@ -153,28 +203,40 @@ class Soak:
             self.rig.wait(3)
 
     def _power_cut(self) -> None:
-        dealer, rig = self.dealer, self.rig
+        dealer = self.dealer
         dealing = dealer.in_step and not dealer.felt.void_due
-        rig.power_off()
+        self.cut_power()
         dark = self._chance.randint(0, len(dealer.felt.due)) if dealing else 0
         self.faults["power_cut_while_dealing" if dark else "power_cut"] += 1
         for _ in range(dark):
             dealer.deal()
-        rig.wait(30)
-        rig.power_on()
+        self.restore_power()
         dealer.clean = False
+
+    def cut_power(self) -> None:
+        self.rig.power_off()
+        if clock := self.steward.schedule.clock:
+            self._clock_ran = clock.running
+            clock.run(False)
+
+    def restore_power(self) -> None:
+        self.rig.wait(30)
+        self.rig.power_on()
+        self.steward.clock_stopped(self.rig.view, GIVEN_BACK, running=self._clock_ran)
 
     def _start_afresh(self) -> None:
         """After a violation, so that the rest of the soak still means something."""
         self.rig.sim.mend()
         self._take_over()
-        self.dealer.felt.miscounted.clear()
 
     def result(self) -> dict[str, object]:
-        judge = self.judge
+        judge, met = self.judge, self.steward.met
         return {
             "settled": judge.settled,
             "voided": judge.voids.total(),
+            "tournaments": self.tournaments,
+            "games": {game: met[game] for game in GAMES},
+            "met": {what: n for what, n in sorted(met.items()) if n and what not in GAMES},
             "faults": dict(sorted(self.faults.items())),
             "violations": judge.violations,
             "voids": dict(sorted(judge.voids.items())),

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from hw_sim.rig import Rig
-from hw_sim.shift.soak import Soak, drawn_terms
+from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.soak import Soak
 
 
 @pytest.fixture(scope="session")

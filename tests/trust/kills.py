@@ -30,7 +30,8 @@ from controller.table import facts
 from controller.table.commands.devices import Start
 from firmware_bridge.signals import Draw
 from hw_sim.rig import VERSION, Refused, Rig, offer
-from hw_sim.shift.soak import Soak, drawn_terms
+from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.soak import Soak
 from tests.trust.disk import on_test_disk
 
 # A press is known in the journal by its label, which Undo would show. These keys have no such fact.
@@ -57,8 +58,12 @@ def serve(pipe, data, terms, now, sync, last_message):
             os.kill(os.getpid(), signal.SIGKILL)
 
     clock = SimpleNamespace(now=lambda: now)
-    panel = SimpleNamespace(show=lambda _: None, sound=lambda _: None)
-    hardware = SimpleNamespace(panel=panel, still_since=None, reload=lambda: send("reload"))
+    hardware = SimpleNamespace(
+        panel=SimpleNamespace(sound=lambda _: None),
+        show=lambda _: None,
+        still_since=None,
+        reload=lambda: send("reload"),
+    )
     decks, inbox = TaggedDecks(data / "decks"), Inbox()
     recorder = Recorder(Journal(data, sync=sync), Start(VERSION, terms, decks.names))
     staff = Staff(data, clock=clock.now, sync=sync)
@@ -246,6 +251,7 @@ def main(disk):
         soak = Soak(rig, flags.seed, "none")
         rig.dealer = soak.dealer
         soak.judge.clean_hand = lambda _: None  # a restart costs presses
+        soak.judge.lamps = lambda _: None  # they are in the other process
         try:
             rig.power_on()
             while rig.deaths.total() < flags.kills:

@@ -14,7 +14,8 @@ from controller.journal.audit import snapshot
 from controller.settings.staff import Staff
 from controller.table.facts import DeckEnrolled
 from hw_sim.rig import Rig
-from hw_sim.shift.soak import Soak, drawn_terms
+from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.soak import Soak
 
 HANDS = 12
 PERSON = "Пит-босс", "floor", "20304050"

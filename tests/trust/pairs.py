@@ -26,7 +26,8 @@ from controller.reports.report import report
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Draw, Stray
 from hw_sim.rig import Rig
-from hw_sim.shift.soak import MISTAKES, Soak, drawn_terms
+from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.soak import MISTAKES, Soak
 
 READERS = ("pn532", "cr95hf", "acr122u")
 

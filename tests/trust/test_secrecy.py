@@ -21,7 +21,7 @@ def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
 
 
 def test_so_does_every_byte_that_is_sent_to_an_led_strip():
-    result = compare(range(3), lamps="ws2812")
+    result = compare([2, 10, 13], lamps="ws2812")
     assert result["leaks"] == [] and result["strip"] > 100
     assert result["hole_cards_differed"] > 0
 
@@ -43,7 +43,7 @@ def test_a_shade_that_tells_of_a_hidden_card_is_noticed(monkeypatch):
 
 
 def test_so_do_hands_that_are_dealt_past_a_camera():
-    result = compare([5, 8], ["camera"])  # in both layouts
+    result = compare([10, 13], ["camera"])  # in both layouts
     assert (result["leaks"], result["read_otherwise"]) == ([], [])
     assert result["hole_cards_differed"] == 2
 

@@ -12,7 +12,7 @@ from controller.table.state import Table
 from controller.table.terms import Level, Spread
 from firmware_bridge.faces import FACES
 from hw_sim.rig import offers
-from hw_sim.shift.soak import drawn_terms
+from hw_sim.shift.rooms import drawn_terms
 from tests.controller.table.pressing import press, showing
 
 DOUBTS = ["unread", "several", "returned", "foreign"]
@@ -37,7 +37,8 @@ class Monkey:
     def __init__(self, seed, madness):
         self.chance = chance = Random(seed)
         self.madness = madness
-        terms = replace(drawn_terms(chance), verify_decks=False, rake=Rake(500, 100, 300))
+        money = {"stakes": Stakes(100, 200, 400, 800, 100), "rake": Rake(500, 100, 300)}
+        terms = replace(drawn_terms(chance), verify_decks=False, **money)
         menu = chance.sample(a_menu(terms), 3) if seed % 2 else []
         terms = menu[0].terms if menu else terms
         self.start = Start("test", terms, ("blue", "red"), menu=tuple(menu))
@@ -67,7 +68,8 @@ class Monkey:
             return chance.choice(shown if ask.name == "wrong" and shown else FACES)
         if ask.kind == "number":
             return chance.randint(0, 3)
-        return "" if ask.kind == "text" else 100 * chance.choice([0, 1, 2, 5, 40])
+        chip = self.table.smallest_chip  # the runtime refuses any other amount
+        return "" if ask.kind == "text" else chip * chance.choice([0, 1, 2, 5, 40])
 
     def press(self, offer):
         answers = {ask.name: self.answer(ask) for ask in offer.asks}

@@ -1,0 +1,36 @@
+"""`--config FILE`: a room's own settings, on simulated devices."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from controller.settings.table import Settings
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="A table's settings file. A flag that is given overrules it.",
+    ),
+]
+
+
+def load(config: Path | None) -> "Settings | None":
+    from controller.settings.table import load_settings
+
+    return load_settings(config) if config else None
+
+
+def rig_arguments(settings: "Settings | None", command: typer.Context) -> dict[str, Any]:
+    """What the file says of the table, and the flags that were given or that it leaves open."""
+    table: dict[str, Any] = {}
+    if settings:
+        table = {"terms": settings.terms, "menu": settings.menu, "layout": settings.shoe.layout}
+        table |= {"shoe": settings.shoe, "lamps": settings.lamps}
+    for flag in command.params.keys() & {"shoe", "lamps", "layout"}:
+        source = command.get_parameter_source(flag)
+        if flag not in table or (source and source.name == "COMMANDLINE"):
+            table[flag] = str(command.params[flag])
+    return table

@@ -1,0 +1,43 @@
+"""Holds the journal's report to what the judge counted."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from controller.reports.report import report
+from hw_sim.shift.steward import Figures, Steward
+
+
+class Reported(NamedTuple):
+    games: Figures
+    places: list[tuple[str, int]]
+    unbalanced: int  # closed shifts
+
+
+def read_report(data: Path) -> Reported:
+    sections: dict[str, list[dict[str, Any]]] = {
+        section.key: [dict(zip(section.columns, row, strict=True)) for row in section.rows]
+        for section in report(data)
+    }
+    games = Figures()
+    for row in sections["games"]:
+        game = row["Name"], row["Game"].code, row["Small bet"].cents
+        games[*game, "Hands"] += row["Hands"]
+        games[*game, "Rake"] += row["Rake"].cents
+        games[*game, "Drop"] += row["Drop"].cents
+    places = [(row["Player"], row["Place"]) for row in sections["places"]]
+    return Reported(games, places, sum(row["Difference"].cents != 0 for row in sections["shifts"]))
+
+
+def audit(steward: Steward, before: Reported, after: Reported) -> None:
+    """`before` is what an earlier soak left in the same journal."""
+    games = after.games - before.games
+    for figure in sorted(games | steward.games, key=str):
+        if games[figure] != steward.games[figure]:
+            steward.violation(
+                f"wrong report of {figure}: {games[figure]} for {steward.games[figure]}"
+            )
+    places = set(after.places[len(before.places) :])
+    if wrong := places ^ steward.places.items():
+        steward.violation(f"wrong places in the report: {sorted(wrong)[:8]}")
+    if after.unbalanced > before.unbalanced:
+        steward.violation("the report has books that do not balance")

@@ -1,0 +1,135 @@
+"""The simulated floor of a tournament: entries, the clock, breaks and chip races."""
+
+from itertools import count
+from random import Random
+
+from hw_sim.rig import Refused, Rig, offer
+from hw_sim.shift.schedule import LevelClock, Reading
+from hw_sim.shift.standings import race
+from hw_sim.shift.steward import ROUNDING, Steward
+
+LATE_ENTRIES = 3  # the most in one tournament, so that it ends
+
+
+class Director:
+    def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
+        self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
+        self._numbers = count(1)
+        self._late = 0
+        self._raced: dict[tuple[int, int], int] = {}  # each new stack, by the chip and the seat
+
+    @property
+    def _clock(self) -> LevelClock:
+        assert self.steward.schedule.clock
+        return self.steward.schedule.clock
+
+    def let_the_clock_turn(self) -> None:
+        """A press in the very second in which a level ends might count on either side of it."""
+        clock, margin = self.steward.schedule.clock, 2 * ROUNDING
+        while clock and clock.read(-margin)[:2] != clock.read(margin)[:2]:
+            self.rig.wait(margin)
+        self.steward.look_ahead()
+
+    def seat_players(self) -> None:
+        self._late = 0
+        for _ in range(self.chance.choice([2, 3, 5, 6, 7, 8, 8, 8])):
+            self._enter()
+
+    def _enter(self) -> None:
+        empty = [seat.number for seat in self.rig.view.seats if seat.state == "empty"]
+        if empty:
+            seat, name = self.chance.choice(empty), f"Player {next(self._numbers)}"
+            self.rig.key("sit", seat=seat, name=name)
+            self.steward.enter(seat, name)
+
+    def now_and_then(self) -> None:
+        """Between hands."""
+        met, draw = self.steward.met, self.chance.randrange(100)
+        if not self._clock.running and draw < 60:
+            self._run_clock()
+        elif draw < 4:
+            met["pauses"] += 1
+            self.rig.key("pause_clock")
+            self.steward.clock_stopped(self.rig.view)
+            self.rig.wait(self.chance.choice([0, 45]))
+        elif draw < 7:
+            met["clock_settings"] += 1
+            self._set_clock()
+        elif draw < 11 and self._late < LATE_ENTRIES:
+            players = len(self.steward.names)
+            self._enter()
+            self._late += 1
+            met["late_entries"] += len(self.steward.names) - players
+        elif draw < 12 and len(self.steward.names) > 2:
+            met["players_removed"] += 1
+            seat = self.chance.choice(list(self.steward.names))
+            self.rig.key("remove", seat=seat)
+            self.steward.go_out({seat: 0})
+
+    def _run_clock(self) -> None:
+        self.rig.key("run_clock")
+        self._clock.run(True)
+
+    def _set_clock(self) -> None:
+        """A level back or ahead, or only other minutes."""
+        level = self._clock.read().level + self.chance.choice([-1, 0, 0, 1, 2])
+        level = min(max(1, level), len(self.steward.schedule.spread.levels))
+        minutes = self.chance.choice([0, 1, 3, 20])
+        self.rig.key("set_clock", level=level, minutes=minutes)
+        self._clock.set(Reading(level, False, minutes * 60))
+        self.steward.clock(self.rig.view)
+
+    def take_a_break(self) -> None:
+        view = self.rig.view
+        self.steward.on_break(view)
+        if not self._clock.running:
+            self._run_clock()
+        elif self.chance.random() < 0.2:
+            level = self._clock.read().level
+            self.rig.key("end_break")
+            minutes = self.steward.schedule.spread.levels[level - 1].minutes
+            self._clock.set(Reading(level, False, minutes * 60))
+            self.steward.met["breaks_cut_short"] += 1
+        else:
+            self.rig.wait(self._clock.read().seconds)
+            self.steward.met["breaks"] += 1
+
+    def key_raced_stack(self) -> None:
+        """One seat's, so that the power may fail in the middle of a race."""
+        rig, felt, steward = self.rig, self.felt, self.steward
+        seat, chip = rig.view.step.seat or 0, felt.terms.stakes.chip
+        if seat not in felt.stacks:
+            steward.violation(f"seat {seat} was in the chip race, and is not in the tournament")
+            return
+        if (chip, seat) not in self._raced:
+            stacks = race(felt.stacks, chip, self.chance)
+            self._raced = {(chip, each): chips for each, chips in stacks.items()}
+            steward.met["races"] += 1
+        recorded, chips = rig.view.seats[seat - 1].stack, self._raced.pop((chip, seat))
+        if recorded < chip:
+            self._try_to_race_out()
+        self._key_stack(chips)
+        if abs(chips - recorded) < chip:  # else the stack had drifted, and this corrects it
+            steward.books["Chip races"] += chips - recorded
+        felt.stacks[seat] = chips
+        felt.miscounted.discard(seat)
+
+    def _try_to_race_out(self) -> None:
+        self.steward.met["saved_from_the_race"] += 1
+        try:
+            self.rig.key("raced", amount=0)
+        except Refused:
+            return
+        self.steward.violation("a player was raced out")
+
+    def _key_stack(self, chips: int) -> None:
+        """With the key that names the amount, if there is one, or else by its digits."""
+        rig = self.rig
+        keys = (offer(rig.view, key) for key in ("race_down", "race_up"))
+        named = [each.key for each in keys if each and each.label.values["amount"] == chips]
+        if named and self.chance.random() < 0.7:
+            rig.key(named[0])
+        else:
+            rig.key("raced", amount=chips)
+        if rig.view.step.kind == "query":
+            rig.key("amount_is_right")

@@ -1,0 +1,115 @@
+"""The simulated floor, who says what is played between hands."""
+
+from random import Random
+
+from controller.table.terms import Spread
+from hw_sim.rig import Refused, Rig
+from hw_sim.shift.director import Director
+from hw_sim.shift.seating import Seating
+from hw_sim.shift.steward import Steward
+
+
+class Floor:
+    def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
+        self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
+        self.seating = Seating(rig, steward, chance)
+        self.director = Director(rig, steward, chance)
+        self.for_tournaments = False  # then a cash game only fills the time between them
+
+    @property
+    def in_tournament(self) -> bool:
+        return bool(self.steward.schedule.clock)
+
+    def step(self) -> None:
+        """Do what the screen asks."""
+        match self.rig.view.step.kind:
+            case "race":
+                self.director.key_raced_stack()
+            case "break":
+                self.director.take_a_break()
+            case "won":
+                self.check_the_result()
+                self.choose(self._any_game())
+            case "seat_players" if self.in_tournament:
+                self.director.seat_players()
+            case _:
+                self.seating.step()
+
+    def between_hands(self) -> None:
+        """Do what nobody has asked for."""
+        if not self.in_tournament:
+            self.seating.come_and_go()
+        elif self.steward.begun and not self.steward.over:
+            self.director.now_and_then()
+        else:
+            return
+        odds = 0.3 if self.for_tournaments and not self.in_tournament else 0.04
+        if len(self.rig.menu) > 1 and self.chance.random() < odds:
+            self._change_the_game()
+
+    def check_the_result(self) -> None:
+        if not self.steward.over:
+            self.steward.violation("the tournament was ended with players left")
+        self.steward.standing(self.rig.view)
+
+    def end_early(self) -> None:
+        """Those who are left are placed by their chips."""
+        self.recount()
+        self.rig.key("end_tournament")
+        self.steward.go_out(dict(self.felt.stacks))
+        self.check_the_result()
+
+    def _any_game(self) -> Spread:
+        """Another than the present one, unless that is a tournament."""
+        present = self.steward.schedule.spread
+        menu = [spread for spread in self.rig.menu if spread.levels or spread != present]
+        wanted = [spread.levels if self.for_tournaments else spread.rotation for spread in menu]
+        weights = [5 if each else 1 for each in wanted]
+        return self.chance.choices(menu, weights)[0]
+
+    def _change_the_game(self) -> None:
+        """At first with the table as it is, whether or not that should be allowed."""
+        spread = self._any_game()
+        self.recount()
+        if self.in_tournament:
+            self._be_refused(spread)
+            return
+        if self._misfits(spread):
+            self._be_refused(spread)
+            self.make_room_for(spread)
+        self.choose(spread)
+
+    def recount(self) -> None:
+        for seat in sorted(self.felt.miscounted):
+            self.seating.recount(seat)
+        self.felt.miscounted.clear()
+
+    def _misfits(self, spread: Spread) -> list[int]:
+        """The seats whose chips cannot go into this game."""
+        chip = spread.terms.rake.chip or spread.terms.stakes.chip
+        return [seat for seat, chips in self.felt.stacks.items() if spread.levels or chips % chip]
+
+    def make_room_for(self, spread: Spread) -> None:
+        for seat in self._misfits(spread):
+            self.seating.leave(seat)
+
+    def _be_refused(self, spread: Spread) -> None:
+        before = self.rig.view
+        try:
+            self.rig.key("choose_game", game=spread.terms.name)
+        except Refused:
+            self.steward.met["changes_refused"] += 1
+            after = self.rig.view
+            if (after.spread, after.seats) != (before.spread, before.seats):
+                self.steward.violation("a change of game was refused, and yet changed something")
+        else:
+            self.steward.violation("a game was chosen that the chips on the table do not fit")
+
+    def choose(self, spread: Spread) -> None:
+        self.rig.key("choose_game", game=spread.terms.name)
+        if self.in_tournament or spread.levels:
+            self.steward.books_closed()
+            self.felt.stacks.clear()
+            self.felt.miscounted.clear()
+        self.steward.open(spread)
+        self.steward.met["games_chosen"] += 1

@@ -1,0 +1,80 @@
+"""Rooms' settings, drawn by lot, so that a long soak meets every game, house rule and fee."""
+
+from dataclasses import replace
+from random import Random
+
+from controller.rules.house import Drop, Rake, Stakes
+from controller.settings.houses import load_house
+from controller.table.terms import Level, Spread, Terms
+from hw_sim.rig import TERMS
+from hw_sim.shift.games import GAMES
+
+Menu = tuple[Spread, ...]
+
+FIVES = Stakes(ante=5_00, bring_in=5_00, small_bet=10_00, big_bet=20_00, chip=5_00)
+FEES = (
+    TERMS,
+    replace(TERMS, rake=Rake(500, 1_00, 4_00)),
+    replace(TERMS, rake=Rake(1000, 1_00, 4_00, minimum=20_00), drop=Drop(2_00, 12_00)),
+    replace(TERMS, time_charge=3_00, drop=Drop(5_00)),  # which is more than some pots
+    Terms(FIVES, rake=Rake(1000, 1_00, 4_00, chip=1_00)),
+    Terms(FIVES, rake=Rake(1000, 1_00, 4_00, 20_00, chip=1_00), drop=Drop(1_00, 30_00)),
+    Terms(FIVES, rake=Rake(chip=1_00), time_charge=7_00, drop=Drop(1_00, 20_00)),
+    Terms(FIVES, rake=Rake(500, 5_00, 5_00)),  # it has no small change, so not every stack fits
+)
+# A tournament's ante, bring-in, small bet, big bet and smallest chip.
+LADDER = (
+    (25, 50, 100, 200, 25),
+    (25, 75, 150, 300, 25),
+    (50, 75, 200, 400, 25),
+    (100, 100, 300, 600, 100),
+    (100, 200, 500, 1000, 100),
+    (200, 300, 800, 1600, 100),
+    (500, 500, 1500, 3000, 500),
+    (500, 1000, 3000, 6000, 500),
+)
+
+
+def drawn_terms(chance: Random) -> Terms:
+    house = replace(
+        load_house(chance.choice(["default", "roberts", "tda", "wsop-live"])),
+        open_pair_big_bet=chance.random() < 0.3,
+        exposed_hole_card="misdeal" if chance.random() < 0.2 else "door_card",
+    )
+    return replace(chance.choice(FEES), house=house, game=chance.choice(list(GAMES)))
+
+
+def cash_menu(chance: Random) -> Menu:
+    """Three rotations of all three games, each with its own stakes and fees, and one game alone."""
+    single = replace(drawn_terms(chance), name="One game")
+    mixed = (
+        _in_rotation(replace(fees, house=single.house, name=f"Mixed {number}"), chance)
+        for number, fees in enumerate(chance.sample(FEES, 3), 1)
+    )
+    return *mixed, Spread(single)
+
+
+def tournament_menu(chance: Random) -> Menu:
+    """A mixed tournament, one of a single game, and a cash game to come between them."""
+    cash = replace(drawn_terms(chance), name="Cash")
+    terms = Terms(_stakes(LADDER[0]), house=cash.house, game=cash.game, level=1)
+    mixed = _in_rotation(replace(terms, name="Mixed event"), chance)
+    single = Spread(replace(terms, name="One game's event"))
+    return _with_levels(mixed, chance), _with_levels(single, chance), Spread(cash)
+
+
+def _in_rotation(terms: Terms, chance: Random) -> Spread:
+    games = chance.sample(list(GAMES), len(GAMES))
+    return Spread(replace(terms, game=games[0]), tuple(games), chance.choice([1, 2, 3, 6, 8]))
+
+
+def _with_levels(spread: Spread, chance: Random) -> Spread:
+    """Short ones, since a hand takes a minute or two."""
+    *timed, last = map(_stakes, LADDER)
+    levels = [Level(each, chance.randint(1, 15), chance.choice([0, 0, 2])) for each in timed]
+    chips = chance.choice([1000, 2525, 5000]) * 100
+    return replace(spread, levels=(*levels, Level(last, 5)), starting_chips=chips)
+
+
+def _stakes(chips: tuple[int, ...]) -> Stakes:
+    return Stakes(*(each * 100 for each in chips))

@@ -1,0 +1,227 @@
+"""Holds the screen to the judge's own schedule, clock, books and finishing places."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from math import ceil
+
+from controller.table.terms import Spread, Terms
+from controller.table.view import View
+from hw_sim.shift.judge import Judge
+from hw_sim.shift.reckoning import taken
+from hw_sim.shift.schedule import Reading, Schedule
+from hw_sim.shift.standings import Standings
+
+ROUNDING = 1.5  # seconds: the screen shows whole ones, and a press takes a moment
+GIVEN_BACK = 10  # the most seconds that a power cut may add to a level
+
+Figures = Counter[tuple[object, ...]]  # cents or hands, by what they count
+
+
+class Steward:
+    def __init__(self, judge: Judge, spread: Spread, now: Callable[[], float]) -> None:
+        self.felt, self.violation, self._now = judge.felt, judge.violation, now
+        self.games = Figures()  # by the menu's name, the game, the small bet and the column
+        self.books = Counter[str]()  # since the soak began, by the report's columns
+        self.places: dict[str, int] = {}  # of every tournament that is over
+        self.met = Counter[str]()  # how often each thing that is judged here came up
+        self._at_last_close: Counter[str] | None = Counter()
+        self.open(spread)
+        self._announced = _news(self.felt.terms)
+
+    def open(self, spread: Spread) -> None:
+        """A game has been chosen from the menu."""
+        self.schedule = Schedule(spread, self._now)
+        self.standings = Standings()
+        self.names: dict[int, str] = {}  # of those who are still in a tournament
+        self.look_ahead()
+
+    def look_ahead(self) -> None:
+        """Between hands, the felt has the terms of the next."""
+        self.felt.terms = self.schedule.terms()
+
+    def take_over(self, view: View, spread: Spread) -> None:
+        """Go on from where the screen stands, since the judge has not seen how it came there."""
+        self.open(spread)
+        if spread.rotation and view.hands_left:
+            turn = spread.rotation.index(view.game) + 1
+            self.schedule.paid = turn * spread.hands - view.hands_left
+        self.look_ahead()
+
+    def forget(self) -> None:
+        """Hands have been played that the judge did not see."""
+        self._announced, self._at_last_close = _news(self.felt.terms), None
+
+    # The game
+
+    def game(self, view: View) -> None:
+        terms, schedule = self.felt.terms, self.schedule
+        limits = terms.stakes.small_bet, terms.stakes.big_bet
+        for what, shown, right in (
+            ("menu's entry", view.spread, terms.name),
+            ("game", view.game, terms.game),
+            ("stakes", view.limits, limits),
+            ("count of hands left", view.hands_left, schedule.hands_left),
+            ("next game", view.next_game, schedule.next_game),
+            ("currency", view.currency, "" if schedule.clock else terms.currency),
+        ):
+            if shown != right:
+                self.violation(f"wrong {what} on the screen: {shown!r} for {right!r}")
+        self.clock(view)
+
+    def announcing(self, view: View) -> None:
+        self.game(view)
+        self._announced = _news(self.felt.terms)
+        self.met["announcements"] += 1
+
+    def dealing(self, view: View) -> None:
+        """Deal is about to be pressed."""
+        felt, clock = self.felt, self.schedule.clock
+        self.game(view)
+        if _news(felt.terms) != self._announced:
+            self.violation("a change of game, stakes or level was not announced")
+            self._announced = _news(felt.terms)
+        if clock:
+            self.standing(view)
+            if clock.read().on_break:
+                self.violation("a hand was to be dealt in a break")
+            if any(chips != felt.in_chips(chips) for chips in felt.stacks.values()):
+                self.violation("a hand was to be dealt before the chip race")
+
+    def dealt(self) -> None:
+        if self.schedule.clock and not self.begun:
+            self.schedule.clock.run(True)
+
+    def voided(self) -> None:
+        self._count("Hands", 1)
+        self.look_ahead()
+
+    def paid(self) -> None:
+        """The pots have been pushed."""
+        felt = self.felt
+        self._count("Hands", 1)
+        house = taken(sum(felt.paid.values()), felt.terms)
+        for column, amount in zip(("Rake", "Drop"), house, strict=True):
+            self._count(column, amount)
+            self.books[column] += amount
+        self.met[felt.terms.game] += 1
+        self.met["hands_in_rotation"] += bool(self.schedule.spread.rotation)
+        self.met["hands_with_small_change"] += sum(house) != felt.in_chips(sum(house))
+        self.schedule.paid += 1
+        # Whoever has lost everything began with just what was put in.
+        out = {seat: felt.paid[seat] for seat in self.names if not felt.stacks[seat]}
+        self.met["out_together"] += len(out) > 1
+        self.met["tied_places"] += len(set(out.values())) < len(out)
+        self.go_out(out)
+        self.look_ahead()
+
+    def _count(self, column: str, amount: int) -> None:
+        terms = self.felt.terms
+        self.games[terms.name, terms.game, terms.stakes.small_bet, column] += amount
+
+    # A tournament
+
+    def clock(self, view: View, given_back: float = 0) -> None:
+        clock, shown = self.schedule.clock, view.level
+        if not clock or not shown:
+            if clock or shown:
+                self.violation("a level was wrongly shown or left out")
+            return
+        if self.over:
+            return
+        reading = Reading(shown.number, shown.on_break, shown.seconds)
+        if not -ROUNDING < clock.ahead_of(reading) < ROUNDING + given_back:
+            self.violation(f"wrong clock: {reading} for {clock.read()}")
+            clock.set(reading)
+        if shown.running != clock.running:
+            self.violation("the clock was wrongly running or stopped")
+
+    def clock_stopped(self, view: View, given_back: float = 0, *, running: bool = False) -> None:
+        """It stops at a whole second or at its last mark. If that is lawful, go on from there."""
+        if (clock := self.schedule.clock) and (shown := view.level):
+            clock.run(running)
+            self.clock(view, given_back)
+            clock.set(Reading(shown.number, shown.on_break, shown.seconds))
+
+    def on_break(self, view: View) -> None:
+        self.clock(view)
+        if not (self.schedule.clock and self.schedule.clock.read().on_break):
+            self.violation("a break was called that is not due")
+
+    def enter(self, seat: int, name: str) -> None:
+        self.names[seat] = name
+        self.standings.enter(name)
+        chip = self.felt.terms.stakes.chip  # a late entrant has a whole number of those in play
+        self.felt.stacks[seat] = chips = ceil(self.schedule.spread.starting_chips / chip) * chip
+        self.books["Buy-ins"] += chips
+
+    def go_out(self, chips: Mapping[int, int]) -> None:
+        """These seats are out together, and are placed by these chips."""
+        if not chips:
+            return
+        self.standings.go_out({self.names.pop(seat): chips[seat] for seat in chips})
+        for seat in chips:
+            del self.felt.stacks[seat]
+            self.felt.miscounted.discard(seat)
+        if self.over:
+            self.places |= self.standings.places
+
+    @property
+    def begun(self) -> bool:
+        return self.schedule.paid > 0
+
+    @property
+    def over(self) -> bool:
+        return bool(self.schedule.clock) and self.begun and len(self.names) < 2
+
+    def standing(self, view: View) -> None:
+        """Between hands."""
+        places = self.standings.places
+        for seat in view.seats:
+            if seat.place != (right := places.get(seat.name, 0)):
+                self.violation(f"wrong place for seat {seat.number}: {seat.place} for {right}")
+        if {seat.name for seat in view.seats if not seat.place} - {""} != set(self._unplaced):
+            self.violation("the screen has other players left in than the felt")
+
+    @property
+    def _unplaced(self) -> Collection[str]:
+        return () if self.over else self.names.values()
+
+    # The books
+
+    def books_closed(self) -> Counter[str] | None:
+        """What this close is for, if the judge has seen it all."""
+        before, self._at_last_close = self._at_last_close, self.books.copy()
+        if before is None:
+            return None
+        since = self.books.copy()
+        since.subtract(before)
+        return since
+
+    def shift_closed(self, view: View) -> None:
+        shown: dict[str, int] = {}
+        for words in view.step.details:
+            shown.update(words.values)
+            shown[words.template.split(" {")[0]] = words.values.get("amount", 0)
+        if shown["difference"]:
+            self.violation("the shift's books do not balance")
+        if (books := self.books_closed()) is None:
+            return
+        for column, name in _ON_THE_SCREEN.items():
+            if (amount := shown.get(name, 0)) != books[column]:
+                self.violation(f"wrong books: {column} {amount} for {books[column]}")
+
+
+# Each of the report's columns, and what the screen's words call it when a shift is closed.
+_ON_THE_SCREEN = {
+    "Buy-ins": "bought",
+    "Cash-outs": "cashed",
+    "Rake": "rake",
+    "Drop": "Drop",
+    "Time charges": "time",
+    "Chip races": "Chip races",
+}
+
+
+def _news(terms: Terms) -> tuple[object, ...]:
+    """What the players must be told, if it changes."""
+    return terms.game, terms.stakes, terms.level
