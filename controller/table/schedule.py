@@ -28,7 +28,8 @@ def follow(table: Table) -> Iterator[Fact]:
             return
     if (terms := terms_due(table.shift.spread, table.shift)) != table.shift.terms:
         yield change_to(terms, table.shift)
-    if tournament and tournament.chip != terms.stakes.chip and not to_race(table.shift):
+    racing = tournament and (tournament.chip != terms.stakes.chip or tournament.raced)
+    if racing and not to_race(table.shift):
         yield facts.ChipChanged(terms.stakes.chip)
 
 
@@ -80,12 +81,13 @@ def after(clock: Clock, seconds: int, levels: tuple[Level, ...]) -> Clock:
 def to_race(shift: Shift) -> list[int]:
     """The seats whose stacks are still to be keyed, now that the smallest chips leave play."""
     tournament, chip = shift.tournament, shift.terms.stakes.chip
-    if not tournament or tournament.chip % chip == 0:
+    if not tournament:
         return []
+    rose = tournament.chip % chip != 0
     return [
         seat
         for seat, player in shift.players.items()
-        if player.stack and (player.number not in tournament.raced or player.stack % chip)
+        if player.stack % chip or (rose and player.stack and player.number not in tournament.raced)
     ]
 
 

@@ -144,6 +144,16 @@ def test_a_raced_stack_can_be_taken_back_after_the_last_is_keyed(table):
     assert (table.screen.kind, table.screen.seat, table.screen.stacks[3]) == ("race", 3, 1050)
 
 
+def test_a_race_that_the_floor_calls_off_begins_anew_when_its_time_comes(table):
+    enter(table)
+    table.press("set_clock", level=3, minutes=2)
+    table.press("race_down")
+    table.press("set_clock", level=2, minutes=2)
+    assert table.screen.kind == "new_game"
+    table.press("set_clock", level=3, minutes=2)
+    assert (table.screen.kind, table.screen.seat) == ("race", 1)
+
+
 def test_every_hand_is_tabled_after_an_all_in_but_only_on_the_dealers_word(table):
     enter(table, seat2=75, seat3=75)
     all_in(table)

@@ -55,7 +55,8 @@ def check(monkey):
         "a key is out of reach"
     )
     check_no_read_has_moved_into_view(monkey)
-    assert all(seat.stack % table.smallest_chip == 0 for seat in view.seats)
+    if not table.shift.tournament:
+        assert all(seat.stack % table.smallest_chip == 0 for seat in view.seats)
     if deal := table.deal:
         assert all(chips % deal.terms.stakes.chip == 0 for chips in deal.betting.paid.values())
         assert all(chips % deal.terms.stakes.chip == 0 for chips in deal.betting.stacks.values())
