@@ -132,7 +132,7 @@ class SimHardware:
 
     def new_lamps(self, panel: Panel) -> LampDriver:
         settings, clock = self.lamp_settings, self.clock
-        make = partial(make_lamps, settings, panel.header, clock, self.lamp_wire)
+        make = partial(make_lamps, settings, panel.header, wire=self.lamp_wire)
         return held_lamps(settings.kind, make, clock)
 
     def cards(self, deck_name: str) -> list[SimCard]:

@@ -93,10 +93,31 @@ def held_reader(kind: str, make: Callable[[], Reader], clock: Clock) -> Reader:
     return GuardedReader(kind, make, lambda: SimWorker(clock))
 
 
-def held_lamps(kind: str, make: Callable[[], LampDriver], clock: Clock) -> LampDriver:
+def held_lamps(kind: str, make: Callable[[Clock], LampDriver], clock: Clock) -> LampDriver:
     if not isinstance(clock, SimClock):
-        return GuardedLamps(kind, make)
-    return make() if LAMP_KINDS.load(kind).ours else GuardedLamps(kind, make)
+        return GuardedLamps(kind, lambda: make(clock))
+    if LAMP_KINDS.load(kind).ours:
+        return make(clock)
+    own = _ThreadClock(clock)
+    return GuardedLamps(kind, lambda: make(own), lambda: SimWorker(own))
+
+
+class _ThreadClock(SimClock):
+    """As on a thread of its own: it keeps up with the table's time, and holds nothing else up."""
+
+    def __init__(self, table: SimClock) -> None:
+        super().__init__()
+        self._table = table
+
+    def now(self) -> float:
+        self.sleep_until(self._table.now())
+        return super().now()
+
+    def sleep(self, seconds: float) -> None:
+        self.sleep_until(self.now() + seconds)
+
+    def call_later(self, seconds: float, call: Callable[[], None]) -> None:
+        self.call_at(self.now() + seconds, call)
 
 
 class SimWorker(Worker):

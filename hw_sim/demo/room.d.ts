@@ -17,7 +17,15 @@ export interface LaidCard {
 }
 
 export interface Scene {
-  seats: { name: string; seated: boolean; cards: LaidCard[]; amiss: boolean; lamps: boolean[] }[];
+  seats: {
+    name: string;
+    seated: boolean;
+    cards: LaidCard[];
+    amiss: boolean;
+    lamps: boolean[];
+    /** Red, green and blue of each LED in its run; none, if the lamps are no strip. */
+    strip: number[][];
+  }[];
   piles: { name: string; cards: LaidCard[] }[];
   shoe: number;
   beeps: number;

@@ -224,7 +224,7 @@ class Room:
         }
 
     def scene(self) -> dict[str, Any]:
-        """The felt as it really lies, and the lamps as the pins have lit them."""
+        """The felt as it really lies, and the lamps as their wires have lit them."""
         sim, felt, view = self.rig.sim, self.dealer.felt.snapshot(), self.view
         seen = self.dealer.sighting or Sighting("")
         while sim.pins.buzzer_history:
@@ -262,6 +262,7 @@ class Room:
                     "cards": hand(seat.number) if seat.number in felt.dealt_to else [],
                     "amiss": seat.number in seen.seats,
                     "lamps": sim.lamps.lit[3 * i : 3 * i + 3],
+                    "strip": sim.lamps.run_of(seat.number),
                 }
                 for i, seat in enumerate(view.seats)
             ],

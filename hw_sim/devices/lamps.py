@@ -55,6 +55,10 @@ class SimLamps:
     def pin_changed(self, name: str, high: bool) -> None:
         """One of lamp_data, lamp_clock, lamp_latch and lamp_enable."""
 
+    def run_of(self, seat: int) -> list[tuple[int, int, int]]:
+        """For the demo: the red, green and blue of each LED at a seat, if they have colours."""
+        return []
+
     def shock(self) -> None:
         """Static from the felt scrambles what is shown."""
         self.light(not lamp for lamp in self.lit)

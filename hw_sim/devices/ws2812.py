@@ -54,12 +54,12 @@ class SimStrip(SimLamps):
         super().__init__(settings)
         run, pitch = settings.leds_per_seat, settings.leds_per_seat + settings.leds_between_seats
         self.colours: list[Colour] = [BLACK] * (7 * pitch + run)
-        self.seats = [slice(seat * pitch, seat * pitch + run) for seat in range(8)]
+        self._runs = [slice(seat * pitch, seat * pitch + run) for seat in range(8)]
         size, spare = divmod(run, 3)
         starts = 0, size + min(spare, 1), run - size
         self._places = [
             slice(seat.start + start, seat.start + start + size)
-            for seat in self.seats
+            for seat in self._runs
             for start in starts
         ]
 
@@ -80,6 +80,9 @@ class SimStrip(SimLamps):
             self._show(colours)
             if self.milliamps > self.settings.max_milliamps:
                 self.complaints.append(f"a current of {self.milliamps:.0f} mA")
+
+    def run_of(self, seat: int) -> list[Colour]:
+        return self.colours[self._runs[seat - 1]]
 
     def shock(self) -> None:
         self._show([(0, 0, 90) if colour == BLACK else BLACK for colour in self.colours])

@@ -10,6 +10,7 @@ from tests.browser.hands import BOUNCE
 
 def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
     command = [sys.executable, "-c", "from hw_sim.cli import main; main()", "demo", "--port", "0"]
+    command += ["--lamps", "ws2812"]
     scratch = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=scratch) as demo:
         try:
@@ -31,6 +32,8 @@ def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
             doors = page.locator(".place .card:not(.down)").evaluate_all(faces)
             assert screen.locator(".seat [data-face]").evaluate_all(faces) == doors
             expect(page.locator(".lamp.hand.lit")).to_have_count(6)
+            expect(page.locator(".strip i")).to_have_count(72)
+            expect(page.locator(".at-1 .strip i").nth(4)).to_have_css("color", "rgb(0, 255, 0)")
 
             # The bring-in and five folds, on the laptop's own keyboard.
             page.wait_for_timeout(600)

@@ -62,7 +62,7 @@ def test_a_reader(table, moody, impatient, monkeypatch, mood):
     table.until(lambda screen: not screen.faults, 60)
 
 
-@pytest.mark.parametrize("mood", ["raises", "exits", "odd trouble", "blocks"])
+@pytest.mark.parametrize("mood", ["raises", "exits", "odd trouble", "blocks", "waits"])
 def test_lamps(table, moody, impatient, monkeypatch, mood):
     moody.tell("lamps.show", mood)
     if mood == "blocks":

@@ -1,6 +1,18 @@
-"""The seat lamps, read at the pins."""
+"""The seat lamps, read at their wires."""
+
+import pytest
 
 from tests.scenarios.dealing import HANDS, STACKS, all_in_for, betting_on, to_payout, up_to
+
+
+@pytest.fixture(
+    autouse=True,
+    params=[
+        pytest.param(kind, marks=pytest.mark.table(lamps=kind)) for kind in ("74hct595", "ws2812")
+    ],
+)
+def each_kind_of_lamp():
+    pass
 
 
 def test_the_lamps_lead_the_deal_and_the_betting(table):

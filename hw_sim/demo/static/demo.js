@@ -27,8 +27,9 @@ const places = Array.from({ length: 8 }, (_, i) => {
   const lamps = LAMPS.map((name) => h(`i.lamp.${name}`, { title: `The ${name} lamp` }));
   const name = h("bdi.name");
   const hand = h(".cards");
-  const element = h(`.place.at-${i + 1}`, hand, h(".plate", h("b", i + 1), name, lamps));
-  return { element, name, hand, lamps };
+  const strip = h(".strip", { title: "From the left: the turn, hand and chips lamps" });
+  const element = h(`.place.at-${i + 1}`, hand, h(".plate", h("b", i + 1), name, lamps), strip);
+  return { element, name, hand, lamps, strip };
 });
 byId("table").append(...places.map(({ element }) => element));
 
@@ -40,18 +41,30 @@ function laid({ face, down, mark }) {
   return element;
 }
 
+/**
+ * An LED that is dimmed for its supply's sake is still far brighter than a screen.
+ * @param {number[]} colour
+ */
+function led(colour) {
+  const brightest = Math.max(...colour);
+  const element = h(brightest ? "i.lit" : "i");
+  if (brightest) element.style.color = `rgb(${colour.map((part) => (255 * part) / brightest)})`;
+  return element;
+}
+
 let beepsHeard = Infinity; // so that those from before this page was opened do not sound
 let buzzerTimer = 0;
 
 /** @param {Scene} scene */
 function draw(scene) {
   for (const [i, seat] of scene.seats.entries()) {
-    const { element, name, hand, lamps } = places[i];
+    const { element, name, hand, lamps, strip } = places[i];
     element.classList.toggle("empty", !seat.seated);
     element.classList.toggle("amiss", seat.amiss);
     name.textContent = seat.name;
     redraw(hand, seat.cards, () => seat.cards.map(laid));
     for (const [lamp, lit] of seat.lamps.entries()) lamps[lamp].classList.toggle("lit", lit);
+    redraw(strip, seat.strip, () => seat.strip.map(led));
   }
   redraw(byId("middle"), scene.piles, () =>
     scene.piles.map(({ name, cards }) => h(".pile", h(".cards", cards.map(laid)), name)),

@@ -1,0 +1,1 @@
+collect_ignore = ["line-reader"]  # a package of its own, whose tests need it installed
