@@ -2,8 +2,10 @@
 
 import re
 import secrets
+from contextlib import suppress
 from importlib.resources import files
 
+from psycopg.errors import InsufficientPrivilege
 from psycopg.sql import SQL, Identifier, Literal
 
 from controller.room import address
@@ -11,6 +13,7 @@ from controller.room.database import (
     VERSION,
     Database,
     connected,
+    names,
     opened,
     other_version,
     value,
@@ -59,12 +62,7 @@ VIEWS = (
 def init(url: str, *, new_password: bool = False) -> str | None:
     """Make or upgrade the schema. Gives the office's address, if it has a new password."""
     with connected(url) as db, db.transaction():
-        encoding = db.info.parameter_status("server_encoding")
-        if encoding not in ("UTF8", "SQL_ASCII"):
-            raise RoomTrouble(
-                f"That database is in {encoding}, which cannot hold every name. Make one with"
-                " `createdb --encoding UTF8 --template template0`."
-            )
+        _check_server(db)
         found = version(db)
         if found > VERSION:
             raise RoomTrouble(other_version(found))
@@ -83,22 +81,14 @@ def init(url: str, *, new_password: bool = False) -> str | None:
 def add(url: str, name: str, *, new_password: bool = False, host: str | None = None) -> str:
     """Give a table its role, and return its address. `host` is the server as the table names it."""
     name = table_name(name)
-    with opened(url) as db, db.transaction():
-        db.execute("LOCK TABLE doorcard.room")  # against another `add` of the same name
-        roles = {n.casefold(): r for n, r in db.execute("SELECT name, role FROM doorcard.tables")}
-        role = roles.get(name.casefold())
-        if role and not new_password:
-            raise RoomTrouble(
-                f"The room has a table named “{name}” already. Choose another name, or give that"
-                " table a new password with --new-password."
-            )
-        if not role and new_password:
-            raise RoomTrouble(f"The room has no table named “{name}”.")
-        if not role:
-            role = _new_role(db, name)
-            db.execute("INSERT INTO doorcard.tables (name, role) VALUES (%s, %s)", [name, role])
-            _grant(db, _TABLE, role)
-        return _with_new_password(db, url, role, host)
+    with opened(url) as db:
+        with db.transaction():
+            role = _role_of(db, name) if new_password else _new_table(db, name)
+            given = _with_new_password(db, url, role, host)
+        with suppress(InsufficientPrivilege):  # a table that was stolen may still be signed in
+            query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = %s"
+            db.execute(query, [role])
+    return given
 
 
 def clear(url: str, name: str, reason: str) -> int:
@@ -106,12 +96,37 @@ def clear(url: str, name: str, reason: str) -> int:
     if not reason.strip() or not reason.isprintable():
         raise RoomTrouble("Say on one line what was found, with --reason.")
     with opened(url) as db:
-        table = value(db, "SELECT id FROM doorcard.tables WHERE name = %s", table_name(name))
-        if table is None:
-            raise RoomTrouble(f"The room has no table named “{name}”.")
         query = """UPDATE doorcard.flags SET cleared = now(), reason = %s
-            WHERE table_id = %s AND cleared IS NULL"""
-        return db.execute(query, [reason.strip(), table]).rowcount
+            WHERE table_id = (SELECT id FROM doorcard.tables WHERE name = %s) AND cleared IS NULL"""
+        return db.execute(query, [reason.strip(), *names(db, name)]).rowcount
+
+
+def _check_server(db: Database) -> None:
+    if db.info.server_version < 15_00_00:
+        raise RoomTrouble("A room needs PostgreSQL 15 or later.")
+    encoding = db.info.parameter_status("server_encoding")
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise RoomTrouble(
+            f"That database is in {encoding}, which cannot hold every name. Make one with"
+            " `createdb --encoding UTF8 --template template0`."
+        )
+
+
+def _new_table(db: Database, name: str) -> str:
+    db.execute("LOCK doorcard.room IN EXCLUSIVE MODE")  # against another `add` of the same name
+    if name.casefold() in map(str.casefold, names(db)):
+        raise RoomTrouble(
+            f"The room has a table named “{name}” already. Choose another name, or give that"
+            " table a new password with --new-password."
+        )
+    role = _new_role(db, name)
+    db.execute("INSERT INTO doorcard.tables (name, role) VALUES (%s, %s)", [name, role])
+    _grant(db, _TABLE, role)
+    return role
+
+
+def _role_of(db: Database, name: str) -> str:
+    return str(value(db, "SELECT role FROM doorcard.tables WHERE name = %s", *names(db, name)))
 
 
 def _step(script: object) -> tuple[int, int]:
@@ -130,8 +145,8 @@ def _new_role(db: Database, name: str) -> str:
 
 def _grant(db: Database, statements: str, role: str) -> None:
     views = SQL(", ").join(Identifier("public", view) for view in VIEWS)
-    names = {"database": Identifier(db.info.dbname), "role": Identifier(role), "views": views}
-    db.execute(SQL(statements).format(**names))
+    given = {"database": Identifier(db.info.dbname), "role": Identifier(role), "views": views}
+    db.execute(SQL(statements).format(**given))
 
 
 def _with_new_password(db: Database, url: str, role: str, host: str | None = None) -> str:

@@ -8,9 +8,11 @@ from typing import Any
 import psycopg
 from psycopg import errors
 from psycopg.conninfo import make_conninfo
+from psycopg.pq import TransactionStatus
 
 from controller.room import address
 from controller.room.errors import RoomTrouble
+from controller.settings.name import table_name
 
 VERSION = 1  # of the schema
 
@@ -57,9 +59,11 @@ def connected(url: str) -> Iterator[Database]:
 
 @contextmanager
 def snapshot(db: Database) -> Iterator[None]:
-    """The room as it is now, however the tables go on."""
+    """The room as it is now, however the tables go on. Within a transaction, as that sees it."""
+    outermost = db.info.transaction_status == TransactionStatus.IDLE
     with db.transaction():
-        db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        if outermost:
+            db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         yield
 
 
@@ -81,6 +85,17 @@ def value(db: Database, query: str, *values: object) -> Any:
     """The first column of the first row, or None."""
     row = db.execute(query, values or None).fetchone()
     return row[0] if row else None
+
+
+def names(db: Database, table: str | None = None) -> list[str]:
+    """Of all the tables, or of that one, in whatever letter case it was written."""
+    found: list[str] = value(db, "SELECT array_agg(table_name) FROM public.tables") or []
+    wanted = [
+        name for name in found if table is None or name.casefold() == table_name(table).casefold()
+    ]
+    if table is not None and not wanted:
+        raise RoomTrouble(f"The room has no table named “{table}”.")
+    return sorted(wanted, key=str.casefold)
 
 
 def _failure(error: psycopg.Error) -> str:

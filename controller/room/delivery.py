@@ -48,13 +48,13 @@ def sync(data: Path, url: str, progress: Progress | None = None) -> Receipt:
         try:
             for damage in filter(None, outbox.check()):
                 deliver(db, Parcel(damage=damage))
-            while not (parcel := outbox.take()).end:
+            while parcel := outbox.take():
                 taken += deliver(db, parcel).taken
                 if progress:
                     progress(outbox.done, outbox.length)
         except Replaced:
             raise RoomTrouble(f"The journal in {data} was replaced meanwhile. Try again.") from None
-        return Receipt(taken, deliver(db, parcel).flags)
+        return Receipt(taken, deliver(db, Parcel(end=outbox.end())).flags)
 
 
 def _json(value: object) -> str:

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -21,7 +22,7 @@ from firmware_bridge.errors import DoorcardError
 
 Feed = Callable[[], socket.socket]  # gives a new connection to one
 
-POLL = 0.2  # seconds between looks, when all has been sent
+POLL = 0.2  # seconds between looks at the screen, and at a journal that has all been sent
 LONGEST_MARKS = 8_000_000  # bytes
 # Between two checks of the whole journal: a minute, and so many times as long as the last took.
 REST, REST_FACTOR = 60.0, 30
@@ -35,8 +36,11 @@ def serve(line: socket.socket, data: Path, look: Look) -> None:
         marks = _MARKS.validate_json(uplink.readline(LONGEST_MARKS))
         follower = _Follower(data, marks)
         parcel = Parcel()  # so that the status gets through, even to a room that takes no entry
+        status, looked = None, -inf
         while True:
-            parcel.status = status_of(look())
+            if time.monotonic() - looked >= POLL:  # parcels come faster while it catches up
+                looked, status = time.monotonic(), status_of(look())
+            parcel.status = status
             uplink.write(parcel.model_dump_json(exclude_defaults=True).encode() + b"\n")
             uplink.flush()
             if parcel.replaced or uplink.read(1) != b"\n":
@@ -92,14 +96,13 @@ class _Follower:
     def _news(self) -> Parcel:
         looks = self._looks()
         self._outbox = self._outbox or Outbox(self._data, self._marks)
-        parcel = self._outbox.take()
-        if parcel.end:
-            self._settled = looks
-            # A journal is empty for a moment when it is new.
-            if self._told_end or not parcel.end.seq:
-                return Parcel(damage=parcel.damage)
-            self._told_end = True
-        return parcel
+        if parcel := self._outbox.take():
+            return parcel
+        self._settled = looks
+        if self._told_end or not self._outbox.done:  # a new journal is empty for a moment
+            return Parcel()
+        end, self._told_end = self._outbox.end(), True
+        return Parcel(end=end)
 
     def _checked(self) -> Parcel:
         assert self._outbox

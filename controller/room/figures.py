@@ -15,8 +15,7 @@ from controller.reports.report import Paid, Tally
 from controller.reports.sections import Cell, Section
 from controller.reports.times import ALWAYS, Span
 from controller.room.bodies import understood
-from controller.room.database import Database, snapshot, value
-from controller.room.errors import RoomTrouble
+from controller.room.database import Database, names, snapshot
 from controller.room.record import Held, journals
 from controller.table.facts import Fact
 
@@ -46,8 +45,8 @@ shown AS (
 SELECT journal, deck, array_agg(card), array_agg(times), min(cards)
 FROM misread JOIN shown USING (table_id, deck) GROUP BY journal, deck
 """
-# With the span's facts come those before it that say what is being played, and the later places of
-# a tournament that it ends in.
+# With the span's facts come those that say what was being played before it and what is now, and the
+# later places of a tournament that it ends in.
 _FACTS = f"""
 WITH within AS MATERIALIZED (
     SELECT journal, entry, nth, at, fact, NOT repeat AS counted FROM public.facts
@@ -64,11 +63,12 @@ ends AS (
 ),
 around AS (
     SELECT f.* FROM ends, unnest('{{table_started, game_opened}}'::text[]) AS wanted, LATERAL (
-        (SELECT * FROM public.facts
-        WHERE journal = ends.journal AND name = wanted AND entry < first
-        ORDER BY entry DESC LIMIT 1)
-        UNION ALL SELECT * FROM public.facts
-        WHERE journal = ends.journal AND name = wanted AND entry BETWEEN first AND last
+        (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
+            AND entry < first ORDER BY entry DESC LIMIT 1)
+        UNION (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
+            AND entry BETWEEN first AND last)
+        UNION (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
+            ORDER BY entry DESC LIMIT 1)
     ) AS f
     UNION ALL SELECT f.* FROM ends, LATERAL (
         SELECT * FROM public.facts
@@ -125,15 +125,6 @@ def flags(db: Database, tables: list[str]) -> Section:
         for name, raised, *rest in db.execute(query, [tables])
     ]
     return Section("flags", "Flags", ("Table", "When", "Kind", "Entry", "Detail"), rows)
-
-
-def names(db: Database, table: str | None = None) -> list[str]:
-    """Of all the tables, or of that one, in whatever letter case it was written."""
-    found: list[str] = value(db, "SELECT array_agg(table_name) FROM public.tables") or []
-    wanted = [name for name in found if table is None or name.casefold() == table.casefold()]
-    if table is not None and not wanted:
-        raise RoomTrouble(f"The room has no table named “{table}”.")
-    return sorted(wanted, key=str.casefold)
 
 
 def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[str, Tally]:

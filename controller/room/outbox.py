@@ -45,13 +45,14 @@ class Outbox:
             self._watch = Stopwatch(_last_timed(reader, start.seq))
         self._read = self._sent = start  # in the journal, and in its public record
         self._retelling = None if start.seq else Retelling()
+        self._end_lost = False
 
     @property
     def done(self) -> int:
         return self._read.seq
 
-    def take(self) -> Parcel:
-        """The next entries, or the next damage, or else the end. Raises Replaced."""
+    def take(self) -> Parcel | None:
+        """The next entries, or the next damage, or None at the end. Raises Replaced."""
         with snapshot(self._data, blind=True) as reader:
             if self._read.seq and not _has(reader, self._read.seq, self._read.link):
                 raise Replaced
@@ -69,8 +70,21 @@ class Outbox:
                 if self._read.seq == read:
                     return self._past_damage(reader)
             if self._read.seq == read:
-                return Parcel(end=self._end(reader))
+                return None
         return Parcel(after=(after.seq, after.link.hex()), entries=entries)
+
+    def end(self) -> End:
+        """How the journal stands, once all of it has been taken."""
+        seq, head = self._sent.seq, None
+        with snapshot(self._data, blind=True) as reader:
+            with suppress(Damaged):
+                checkpoint = reader.checkpoint()
+                if checkpoint.version_1 or checkpoint.kind == ANCHOR:
+                    head = str(Head.of(checkpoint))
+            short = seq < self._room_had and not self._end_lost and not _is_backup(reader)
+            heads = {mark.v1_head for mark in self._marks if mark.v1_head}
+            disowned = [head for head in heads if _disowns(reader, Head.parse(head))]
+        return End(seq, self._sent.link.hex(), short, head, disowned)
 
     def check(self) -> Iterator[Damage | None]:
         """Walk again what has been read, in short steps: a stored link shows no edit."""
@@ -101,30 +115,19 @@ class Outbox:
             return entries
         raise Damaged(reader.path, row.seq, "it cannot be understood")
 
-    def _past_damage(self, reader: Reader) -> Parcel:
+    def _past_damage(self, reader: Reader) -> Parcel | None:
         """A row that does not hold may hold anything, and stays here. Those after it still go."""
         damage = _damage(reader, self._read.seq + 1)
         last = None
         with suppress(Damaged):
             last = reader.unchecked(damage.last)
         if last is None or last.seq != damage.last or not isinstance(last.link, bytes):
-            return Parcel(damage=damage, end=self._end(reader)._replace(short=False))
+            told, self._end_lost = self._end_lost, True
+            return None if told else Parcel(damage=damage)
         self._read = last
         if self._retelling is None or not _version_1_goes_on(reader, last):
             self._sent, self._watch, self._retelling = last, Stopwatch(), None
         return Parcel(damage=damage)
-
-    def _end(self, reader: Reader) -> End:
-        head = None
-        with suppress(Damaged):
-            checkpoint = reader.checkpoint()
-            if checkpoint.version_1 or checkpoint.kind == ANCHOR:
-                head = str(Head.of(checkpoint))
-        seq, link = self._sent.seq, self._sent.link
-        short = seq < self._room_had and not _is_backup(reader)
-        heads = {mark.v1_head for mark in self._marks if mark.v1_head}
-        disowned = [head for head in heads if _disowns(reader, Head.parse(head))]
-        return End(seq, link.hex(), short, head, disowned)
 
 
 def _start(reader: Reader, marks: Sequence[Mark]) -> Row:

@@ -11,12 +11,31 @@ from controller.journal.reader import UNREADABLE
 from controller.journal.schema import FACTS, Json
 from controller.journal.stopwatch import Stopwatch
 from controller.room.bodies import stored_facts
-from controller.room.database import Database, snapshot, value
+from controller.room.database import Database, names, snapshot, value
 from controller.room.digest import digest, storable
-from controller.room.figures import flags, names
+from controller.room.figures import flags
 from controller.room.record import Held, Journal, journals
 
 PAGE = 5000  # entries at a time
+# A repeat must repeat something that is counted, and a journal's hands are all of one table.
+_MISFILED = """
+WITH this AS (SELECT * FROM public.journals WHERE journal = %s),
+others AS (
+    SELECT other.journal FROM public.journals other JOIN this USING (table_name)
+    WHERE other.journal <> this.journal
+)
+SELECT EXISTS (
+    SELECT FROM this JOIN doorcard.hands h USING (journal) WHERE repeat AND NOT EXISTS (
+        SELECT FROM others JOIN doorcard.hands told USING (journal)
+        WHERE (told.number, told.began, told.repeat) = (h.number, h.began, false))
+) OR EXISTS (
+    SELECT FROM this JOIN public.facts f USING (journal) WHERE repeat AND NOT EXISTS (
+        SELECT FROM others JOIN public.facts told USING (journal)
+        WHERE (told.at, told.name, told.repeat) = (f.at, f.name, false))
+) OR (
+    SELECT count(*) FROM this JOIN doorcard.hands USING (journal) WHERE NOT (repeat OR reopened)
+) <> (SELECT count(*) FROM this JOIN public.hands USING (journal, table_name))
+"""
 _LATER = "If the table runs a later release than this, verify with that one."
 
 
@@ -126,6 +145,8 @@ class _Walk:
         query = "SELECT count(*) FROM doorcard.hands WHERE journal = %s AND number <> ALL (%s)"
         if value(self._db, query, self._journal.journal, [*self._in_play]) != self._compared:
             raise _Fault(None, "there are figures of hands that no entry tells of.")
+        if value(self._db, _MISFILED, self._journal.journal):
+            raise _Fault(None, "some figures are left out of the count, or are another table's.")
 
     def _page(self) -> list[Row]:
         source, seq = ("doorcard.entries", "seq") if self._owner else ("public.entries", "entry")

@@ -23,8 +23,8 @@ WHERE NOT h.repeat AND NOT h.reopened;
 -- The floor's reason is free text, and may name a card.
 CREATE VIEW public.facts AS
 SELECT t.name AS table_name, f.journal, f.seq AS entry, f.nth, f.at, f.name,
-    CASE WHEN f.seq >= j.in_play_from AND jsonb_typeof(f.fact) = 'object'
-        THEN f.fact - 'reason' ELSE f.fact END AS fact,
+    CASE WHEN f.seq >= j.in_play_from AND f.fact ? 'reason'
+        THEN f.fact || '{"reason": ""}' ELSE f.fact END AS fact,
     coalesce(f.seq >= j.in_play_from, false) AS in_play, f.repeat
 FROM doorcard.facts f
 JOIN doorcard.journals j ON j.id = f.journal
@@ -34,7 +34,8 @@ CREATE VIEW public.incidents AS
 SELECT table_name, journal, entry, at, doorcard.whole(fact -> 'hand') AS hand,
     fact ->> 'dealer' AS dealer,
     CASE WHEN fact ->> 'by' <> '' THEN 'floor' ELSE fact ->> 'kind' END AS kind,
-    fact ->> 'what' AS what, fact ->> 'by' AS ruled_by, fact ->> 'reason' AS reason, in_play
+    fact ->> 'what' AS what, fact ->> 'by' AS ruled_by,
+    CASE WHEN NOT in_play THEN fact ->> 'reason' END AS reason, in_play
 FROM public.facts
 WHERE name = 'incident' AND NOT repeat;
 

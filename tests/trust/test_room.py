@@ -1,0 +1,25 @@
+"""The long checks of a room, in short."""
+
+from controller.journal import entries
+from controller.table import facts
+from tests.trust import room_cuts, room_pairs
+
+
+def test_each_entry_arrives_once_whatever_is_killed_cut_or_restarted(postgres, database):
+    result = room_cuts.run(postgres, database, moments=6, tables=2)
+    assert (result["wrong"], result["hands"] >= 6) == ([], True)
+
+
+def test_the_room_receives_the_same_whatever_the_hidden_cards(database):
+    result = room_pairs.compare(database, range(3))
+    assert (result["leaks"], result["hole_cards_differed"]) == ([], 3)
+    assert result["pairs_until_tabled"] and result["entries"] > 100 < result["status"]
+
+
+def test_a_planted_leak_to_the_room_is_caught(database, monkeypatch):
+    def encode(fact, encode=entries.schema.encode):
+        leaked = isinstance(fact, facts.CardDrawn) and fact.read
+        return encode(fact) | ({"red": fact.read[1] in "dh"} if leaked else {})
+
+    monkeypatch.setattr(entries.schema, "encode", encode)
+    assert "seed 0: entries" in room_pairs.compare(database, [0])["leaks"]
