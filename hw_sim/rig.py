@@ -90,6 +90,7 @@ class Rig:
         terms: Terms = TERMS,
         *,
         menu: tuple[Spread, ...] = (),
+        name: str = "",
         lamps: str | LampSettings = DEFAULT_LAMPS,
         data: Path | None = None,
         layout: Layout = "pull",
@@ -103,7 +104,7 @@ class Rig:
         """In simulated time, a `punctual` controller attends to each signal as it comes. Otherwise
         it catches up at the end of each wait, which is quicker.
         """
-        self.terms, self.menu, self.realtime = terms, menu, realtime
+        self.terms, self.menu, self.name, self.realtime = terms, menu, name, realtime
         self._sync = sync
         self._cleanup, self._power = ExitStack(), ExitStack()
         self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
@@ -157,7 +158,8 @@ class Rig:
                 staff.add(name, *STAFF[name])
             decks = self._decks(first)
             recorder = Recorder(
-                self.journal, Start(VERSION, self.terms, decks.names, menu=self.menu)
+                self.journal,
+                Start(VERSION, self.terms, decks.names, table=self.name, menu=self.menu),
             )
             self.controller = controller = Controller(
                 recorder,

@@ -28,7 +28,7 @@ def start_measures(scale: float) -> Iterator[Measure]:
     hands = round(100_000 * scale)
     with tempfile.TemporaryDirectory() as folder:
         full = Path(folder, "full")
-        _fill(full, hands)
+        fill(full, hands)
         starts = []
         for number in range(7 if scale == 1 else 1):  # in turn, so that a busy moment falls on both
             starts.append((_time_to_ready(full), _time_to_ready(Path(folder, str(number)))))
@@ -72,7 +72,7 @@ def _play(rig: Rig, seed: int, hands: int) -> None:
         soak.dealer.seating.leave(seat)
 
 
-def _fill(data: Path, hands: int) -> None:
+def fill(data: Path, hands: int) -> None:
     with Rig(data=data) as rig:
         Soak(rig, 0, "none").run(SAMPLE)
     with snapshot(data) as reader:

@@ -53,7 +53,7 @@ def time_the_page(count: int, lamps: str = DEFAULT_LAMPS) -> tuple[list[float], 
             for seat in range(1, 9):
                 rig.key("sit", seat=seat, amount=1_000_000)
             with Screen(rig, 0) as screen:
-                asyncio.run(_deal(rig, screen.url, count, draws, presses))
+                asyncio.run(deal(rig, screen.url, count, draws, presses))
             if _enough(draws, presses, count):
                 return draws, presses, _disk_sync(rig.data)
     raise RuntimeError(f"{MOST_TABLES} tables stopped dealing; is the machine busy?")
@@ -94,7 +94,7 @@ class _Watched:
         return since or end
 
 
-async def _deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
+async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
     """Add to the samples until there are enough, or the table will not deal."""
     lamps = _Watched(rig.sim.lamps)
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:

@@ -106,6 +106,7 @@ class Simulation(Station):
             settings.terms,
             lamps=settings.lamps,
             menu=settings.menu,
+            name=settings.name,
             data=data,
             layout=settings.shoe.layout,
             seed=seed,

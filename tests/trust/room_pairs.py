@@ -17,6 +17,7 @@ from psycopg.rows import dict_row
 
 from controller.room import delivery
 from controller.room.status import status_of
+from firmware_bridge.defaults import DEFAULT_LAMPS
 from hw_sim.postgres import ScratchPostgres
 from tests.controller.room.rooms import Room, opened_body
 from tests.trust.pairs import READERS, Hand, other_hidden_cards
@@ -27,9 +28,9 @@ DIGESTS = {"seal", "link"}
 
 
 class SentHand(Hand):
-    def __init__(self, room, name, *options, **more):
+    def __init__(self, room, name, seed, swaps=None, until_tabled=False):
         self._room, self._name = room, name
-        super().__init__(*options, **more)
+        super().__init__(seed, READERS, DEFAULT_LAMPS, swaps, until_tabled)
         views = [json.loads(what) for channel, _, what in self.left if channel == "page"]
         self.received["status"] = [status_of(view) for view in views]
 
@@ -71,8 +72,8 @@ def compare(database, seeds):
     room, counts, leaks = Room(database), Counter(), []
     for seed in seeds:
         chance = Random(seed)
-        hand = SentHand(room, f"{seed}", seed, READERS)
-        twin = SentHand(room, f"{seed} twin", seed, READERS, other_hidden_cards(hand.seen, chance))
+        hand = SentHand(room, f"{seed}", seed)
+        twin = SentHand(room, f"{seed} twin", seed, other_hidden_cards(hand.seen, chance))
         counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
         for name, received in hand.received.items():
             counts[name] += len(received)
@@ -80,7 +81,7 @@ def compare(database, seeds):
                 leaks.append(f"seed {seed}: {name}")
         if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
             swaps = other_hidden_cards(hand.at_first_show[1], chance)
-            early = SentHand(room, f"{seed} early", seed, READERS, swaps, until_tabled=True)
+            early = SentHand(room, f"{seed} early", seed, swaps, until_tabled=True)
             counts.update(pairs_until_tabled=1)
             for name, received in early.received.items():
                 if received != hand.received[name][: len(received)]:

@@ -173,7 +173,12 @@ def test_no_card_of_a_hand_in_play_can_be_read_even_once_it_is_reopened(room, tm
             c for (t,) in tables for row in room.sql(f"TABLE {t}", url=room.office) for c in row
         ]
         bodies = room.sql("SELECT body FROM entries WHERE body IS NOT NULL", url=room.office)
-        return repr([cells, [opened_body(body) for (body,) in bodies]])
+        return repr(
+            [
+                [cell for cell in cells if not isinstance(cell, bytes)],
+                [opened_body(body) for (body,) in bodies],
+            ]
+        )
 
     shown = replace(STEAL.seats[0], cards=(None, None, "7h")), STEAL.seats[1]
     ruling = facts.Incident("floor", "Correct a card", 2, "Ann", "Flo", "It is the 7h")

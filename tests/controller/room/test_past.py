@@ -1,4 +1,4 @@
-"""A table whose past changes is flagged once. The room keeps what it had, and takes what follows."""
+"""A table whose past changes is flagged once. The room keeps all, and takes what follows."""
 
 import shutil
 from dataclasses import replace

@@ -49,7 +49,8 @@ def rights(db):
         UNION SELECT 'EXECUTE ' || proname FROM pg_proc
         WHERE (pronamespace IN {OURS} OR proname ~ '^lo_(creat|from)')
         AND has_function_privilege(oid, 'EXECUTE')
-        UNION SELECT 'CREATE ' || nspname FROM pg_namespace WHERE has_schema_privilege(oid, 'CREATE')
+        UNION SELECT 'CREATE ' || nspname FROM pg_namespace
+        WHERE has_schema_privilege(oid, 'CREATE')
         UNION SELECT what FROM unnest('{{CREATE, TEMPORARY}}'::text[]) AS what
         WHERE has_database_privilege(current_database(), what)
         UNION SELECT 'MEMBER ' || rolname FROM pg_roles

@@ -52,7 +52,8 @@ def test_the_owner_need_be_no_superuser_and_the_database_may_be_in_sql_ascii(
         db.execute("CREATE ROLE owner LOGIN CREATEROLE PASSWORD 'own'")
         for name, encoding in ("plain", "SQL_ASCII"), ("latin", "LATIN1"):
             db.execute(
-                f"CREATE DATABASE {name} OWNER owner ENCODING {encoding} LOCALE 'C' TEMPLATE template0"
+                f"CREATE DATABASE {name} OWNER owner ENCODING {encoding}"
+                " LOCALE 'C' TEMPLATE template0"
             )
         try:
             url = f"postgresql://owner:own@127.0.0.1:{postgres.port}"

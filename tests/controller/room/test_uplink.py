@@ -39,7 +39,7 @@ def test_the_office_sees_a_table_as_it_plays_and_no_card(room, tmp_path):
 
     settings = tmp_path / "table.toml"
     with (
-        Rig(terms=replace(TERMS, verify_decks=False), data=tmp_path) as rig,
+        Rig(terms=replace(TERMS, verify_decks=False), data=tmp_path, name="Stud 1") as rig,
         following(room.url(), feed.beside(tmp_path, from_settings(settings))),
     ):
         status(state="stopped")
@@ -50,7 +50,7 @@ def test_the_office_sees_a_table_as_it_plays_and_no_card(room, tmp_path):
             rig.key("sign_in", language="ru")
             for seat in 1, 2, 5:
                 rig.key("sit", seat=seat, amount=10_000)
-            status(state="idle", dealer="Dealer 1", open_seats=[3, 4, 6, 7, 8])
+            status(state="idle", name="Stud 1", dealer="Dealer 1", open_seats=[3, 4, 6, 7, 8])
             assert live("dealer_since")[0]
             rig.load(rig.cards())
             rig.key("start")
