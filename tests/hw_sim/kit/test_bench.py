@@ -31,6 +31,9 @@ from hw_sim.kit.settings import make_deck
 from hw_sim.kit.station import CannotRun
 from hw_sim.kit.table import Table
 from hw_sim.recording import Diverged, play_back
+from hw_sim.trace import page
+from hw_sim.trace.trace import Trace
+from tests.hw_sim.trace.tracing import log, lows, sigrok, story, values
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -91,8 +94,12 @@ def cable():
 @contextmanager
 def bench(folder, text, operator=None):
     (folder / "bench.toml").write_text(text)
-    with closing(Bench(load_bench(folder / "bench.toml"), {}, folder, 0, operator)) as station:
-        yield Table(station, 0)
+    file, trace = load_bench(folder / "bench.toml"), Trace()
+    try:
+        with closing(Bench(file, {}, folder, 0, operator, trace=trace)) as station:
+            yield Table(station, 0)
+    finally:
+        page.write(folder, trace, page.Heading("test", {}))
 
 
 def test_a_controller_at_the_far_end_of_two_cables(tmp_path, monkeypatch):
@@ -117,8 +124,32 @@ def test_a_controller_at_the_far_end_of_two_cables(tmp_path, monkeypatch):
         assert table.screen.view["simulated"]
         with pytest.raises(CannotRun, match="real cable"):
             table.inject("unplugged")
+        table.inject("stuck-button", seconds=2, button="undo")
+        table.until(lambda screen: "buttons" in screen.faults)
+        table.until(lambda screen: "buttons" not in screen.faults)
         assert list(tmp_path.glob("doorcard-bench-*"))
     assert not list(tmp_path.glob("doorcard-bench-*"))
+
+    texts = [entry["text"] for entry in log(tmp_path)]
+    dark = texts.index("(dark)")
+    assert "opened" in texts[:dark] and "opened" in texts[dark:]
+    assert any(f"({table.drawn[0]} blue)" in text for text in texts)
+    [(_, held)] = lows(tmp_path, "undo")
+    assert 1.9 < held < 4
+
+
+def test_a_reader_that_stops_the_start_is_in_the_trace(tmp_path):
+    make_deck("pn532", "test").save(tmp_path / "decks")
+    chip = SimPn532(lambda at: ())
+    chip.faults.add("reader-dead")
+    text = (EXAMPLES / "benches/reader-on-a-desk.toml").read_text()
+    with (
+        closing(PortServer(chip)) as reader,
+        pytest.raises(BadInput, match="does not answer"),
+        bench(tmp_path, text.replace("/dev/ttyUSB0", reader.port)),
+    ):
+        pass
+    assert re.search("> SAMConfiguration.*\n.* mute\n", (tmp_path / "reader.txt").read_text())
 
 
 def test_a_controller_that_cannot_start_says_why(tmp_path):
@@ -180,7 +211,7 @@ sys.modules[__name__] = LinkedPins(os.open({port!r}, os.O_RDWR | os.O_NOCTTY), P
 """
 
 
-def test_on_a_whole_real_table_the_operator_draws_and_pushes(tmp_path, monkeypatch):
+def test_on_a_whole_real_table_the_operator_draws_and_pushes(tmp_path, monkeypatch, program):
     """The controller opens RPi.GPIO as a live one does, and finds a board that this test works."""
     deck = make_deck("pn532", "test")
     deck.save(tmp_path / "decks")
@@ -216,6 +247,17 @@ def test_on_a_whole_real_table_the_operator_draws_and_pushes(tmp_path, monkeypat
         assert table.screen.text == "Seat 2: down card"
         with pytest.raises(CannotRun, match='lamps = "real"'):
             table.lamps()
+        with pytest.raises(CannotRun, match='buttons = "real"'):
+            table.inject("stuck-button")
+        with pytest.raises(BadInput, match="did you mean reader-dead"):
+            table.inject("reader-ded")
+        table.wait(0.3)
     os.close(near)
     os.close(far)
     assert asked == ["Push the Next button", "Draw the Q♥ of deck “test” from the shoe"]
+
+    # The trace has what the Pi sent and read.
+    assert len(lows(tmp_path, "next")) == len(lows(tmp_path, "beam")) == 1
+    assert "1A" in values(sigrok(program, tmp_path, "spi"))  # both live, and the next card is 2's
+    assert "(Qh test)" in (tmp_path / "reader.txt").read_text()
+    assert "010110" + "0" * 18 in [lit for _, lit in story(tmp_path)["lit"]]

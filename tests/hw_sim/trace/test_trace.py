@@ -1,33 +1,11 @@
-import json
 import re
 from pathlib import Path
 
 import pytest
-from vcd.reader import TokenKind, tokenize
 
-from hw_sim.trace import page
 from hw_sim.trace.relay import heard
 from hw_sim.trace.trace import Trace
-from tests.hw_sim.trace.tracing import traced
-
-
-def log(folder):
-    text = (folder / page.PAGE).read_text("utf-8")
-    return json.loads(re.search('type="application/json">(.*?)</script>', text)[1])["log"]
-
-
-def lows(folder, name):
-    """The seconds at which a wire of wires.vcd went low, and for how long."""
-    code, now, edges = None, 0, []
-    with (folder / "wires.vcd").open("rb") as file:
-        for token in tokenize(file):
-            if token.kind is TokenKind.VAR and token.var.reference == name:
-                code = token.var.id_code
-            elif token.kind is TokenKind.CHANGE_TIME:
-                now = token.time_change / 1e6
-            elif token.kind is TokenKind.CHANGE_SCALAR and token.scalar_change.id_code == code:
-                edges.append(now)
-    return [(down, up - down) for down, up in zip(edges[1::2], edges[2::2], strict=True)]
+from tests.hw_sim.trace.tracing import log, lows, traced
 
 
 def troubled_hand(table):

@@ -1,10 +1,13 @@
 """A traced table in this process, and sigrok's reading of its files."""
 
+import json
 import re
 import shlex
 import subprocess
 from contextlib import closing, contextmanager
 from pathlib import Path
+
+from vcd.reader import TokenKind, tokenize
 
 from hw_sim.kit.settings import checked, merged
 from hw_sim.kit.station import Simulation
@@ -45,3 +48,26 @@ def sigrok(program, folder, decoder, *changes):
 
 def values(lines):
     return [line.partition(": ")[2] for line in lines]
+
+
+def story(folder):
+    text = (folder / page.PAGE).read_text("utf-8")
+    return json.loads(re.search('type="application/json">(.*?)</script>', text)[1])
+
+
+def log(folder):
+    return story(folder)["log"]
+
+
+def lows(folder, name):
+    """The seconds at which a wire of wires.vcd went low, and for how long."""
+    code, now, edges = None, 0, []
+    with (folder / "wires.vcd").open("rb") as file:
+        for token in tokenize(file):
+            if token.kind is TokenKind.VAR and token.var.reference == name:
+                code = token.var.id_code
+            elif token.kind is TokenKind.CHANGE_TIME:
+                now = token.time_change / 1e6
+            elif token.kind is TokenKind.CHANGE_SCALAR and token.scalar_change.id_code == code:
+                edges.append(now)
+    return [(down, up - down) for down, up in zip(edges[1::2], edges[2::2], strict=True)]
