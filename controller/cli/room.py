@@ -41,6 +41,9 @@ Database = Annotated[
 ]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The table's name.")]
 Table = Annotated[str | None, typer.Option(metavar="NAME", help="Only this table.")]
+Host = Annotated[
+    str | None, typer.Option(help="The server's name, for the address that is printed.")
+]
 NewPassword = Annotated[
     bool, typer.Option("--new-password", help="Replace the password of the role that it has.")
 ]
@@ -57,12 +60,14 @@ def _look(port: int | None, config: Path | None, data: Path) -> "Look":
 
 
 @app.command()
-def init(database: Database, new_password: NewPassword = False, as_json: Json = False) -> None:
+def init(
+    database: Database, host: Host = None, new_password: NewPassword = False, as_json: Json = False
+) -> None:
     """Make or upgrade the room's schema, and give the office a role that can only read."""
     from controller.room import admin
     from controller.room.database import VERSION
 
-    office = admin.init(database, new_password=new_password)
+    office = admin.init(database, new_password=new_password, host=host)
     if as_json:
         print(json.dumps({"version": VERSION, "url": office}))
         return
@@ -75,9 +80,7 @@ def init(database: Database, new_password: NewPassword = False, as_json: Json = 
 def add(
     name: Name,
     database: Database,
-    host: Annotated[
-        str | None, typer.Option(help="The server's name as the table will know it.")
-    ] = None,
+    host: Host = None,
     new_password: NewPassword = False,
     as_json: Json = False,
 ) -> None:

@@ -59,7 +59,7 @@ VIEWS = (
 )  # fmt: skip
 
 
-def init(url: str, *, new_password: bool = False) -> str | None:
+def init(url: str, *, new_password: bool = False, host: str | None = None) -> str | None:
     """Make or upgrade the schema. Gives the office's address, if it has a new password."""
     with connected(url) as db, db.transaction():
         _check_server(db)
@@ -73,9 +73,9 @@ def init(url: str, *, new_password: bool = False) -> str | None:
             db.execute("INSERT INTO doorcard.room VALUES (0, %s)", [_new_role(db, "office")])
         office = value(db, "UPDATE doorcard.room SET version = %s RETURNING office", VERSION)
         _grant(db, _NOBODY + _OFFICE, office)
-        if db.info.parameter_status("is_superuser") == "on":
+        if _is_superuser(db):
             db.execute(_NO_LARGE_OBJECTS)
-        return _with_new_password(db, url, office) if new_password or not found else None
+        return _with_new_password(db, url, office, host) if new_password or not found else None
 
 
 def add(url: str, name: str, *, new_password: bool = False, host: str | None = None) -> str:
@@ -122,11 +122,17 @@ def _new_table(db: Database, name: str) -> str:
     role = _new_role(db, name)
     db.execute("INSERT INTO doorcard.tables (name, role) VALUES (%s, %s)", [name, role])
     _grant(db, _TABLE, role)
+    if _is_superuser(db):
+        _grant(db, "ALTER ROLE {role} SET temp_file_limit = '100MB'", role)
     return role
 
 
 def _role_of(db: Database, name: str) -> str:
     return str(value(db, "SELECT role FROM doorcard.tables WHERE name = %s", *names(db, name)))
+
+
+def _is_superuser(db: Database) -> bool:
+    return db.info.parameter_status("is_superuser") == "on"
 
 
 def _step(script: object) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from pydantic_core import from_json
 
 from controller.journal.audit import END_OF_TIME, moment
 from controller.journal.entries import ORIGIN
+from controller.journal.reader import UNREADABLE
 from controller.reports.games import Game
 from controller.reports.report import Paid, Tally
 from controller.reports.sections import Cell, Section
@@ -141,7 +143,8 @@ def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[st
     for journal, seq, at, stored, counted in _rows(db, _FACTS, values):
         if fact := _fact(stored):
             tally[journal].chain = chains.get(journal)
-            tally[journal].follow(ORIGIN._replace(seq=seq, at=at), fact, counted)
+            with suppress(*UNREADABLE):  # one table's nonsense must not stop the others' report
+                tally[journal].follow(ORIGIN._replace(seq=seq, at=at), fact, counted)
     for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
         db, _PAID, values
     ):

@@ -182,7 +182,8 @@ def _disowns(reader: Reader, head: Head) -> bool:
 def _is_backup(reader: Reader) -> bool:
     """It ends at a finished hand, and no table has written to it. It may be behind the room."""
     last = reader.unchecked(reader.length() or 1)
-    (mode,) = reader.db.execute("PRAGMA journal_mode").fetchone()
+    with reader.guard():
+        (mode,) = reader.db.execute("PRAGMA journal_mode").fetchone()
     played_on = mode == b"wal" or beside(reader.path, "-tip").exists()
     return not played_on and last is not None and last.kind in (*CHECKPOINTS, ANCHOR)
 

@@ -105,7 +105,7 @@ class Held(Chain):
 
 def recall(db: Database, journal: int, number: int) -> tuple[Played, list[Line]] | None:
     """A finished hand. None if the room has none such, or only a later release can read it."""
-    with snapshot(db):
+    with snapshot(db), suppress(*UNREADABLE):
         for found in journals(db, "journal = %s", journal):
             held = Held(db, found)
             if record := held.hand(number):

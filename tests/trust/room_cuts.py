@@ -24,7 +24,8 @@ from controller.room import feed
 from controller.room.uplink import Uplink
 from hw_sim.postgres import ScratchPostgres
 from hw_sim.rig import Rig
-from hw_sim.shift.soak import Soak, drawn_terms
+from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.soak import Soak
 from tests.controller.room.rooms import Room, own_report, takings, totals, until, written
 
 TROUBLES = ("kill", "cut", "restart", "kill", "cut", "crash")

@@ -14,7 +14,7 @@ CREATE TABLE doorcard.tables (
     name text NOT NULL UNIQUE,
     role name NOT NULL UNIQUE,
     journal integer,  -- the one that it last added to
-    daily_limit bigint NOT NULL DEFAULT 1000000000,  -- bytes; a day's play is about 20 million
+    daily_limit bigint NOT NULL DEFAULT 5000000000,  -- bytes: about a year's play
     day date,
     sent bigint NOT NULL DEFAULT 0  -- bytes, on that day
 );
@@ -27,7 +27,8 @@ CREATE TABLE doorcard.live (
     status jsonb NOT NULL,
     called timestamptz,  -- since when the floor has been wanted
     sender uuid NOT NULL,  -- each run of an uplink has its own
-    sender_before uuid
+    sender_before uuid,
+    swaps integer NOT NULL  -- how often those two have taken turns
 ) WITH (fillfactor = 20);
 
 -- A run of entries that follow one another. A table has one, until its past changes.

@@ -14,6 +14,11 @@ RETURN substr(sha256(before || convert_to(
     format(E'%s %s %s %s\n', e.seq, e.at, e.kind, coalesce(e.hand::text, 'None')), 'UTF8'
 ) || body), 1, 16);
 
+-- For whoever reads it to parse.
+CREATE FUNCTION doorcard.too_deep(value jsonb) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN value @? 'strict $.**{20}';
+
 CREATE FUNCTION doorcard.caller() RETURNS integer
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -32,7 +37,8 @@ BEGIN
     RETURN (
         SELECT j.id FROM journals j
         WHERE j.table_id = owner AND holder.seq BETWEEN j.after_seq AND j.last_seq
-        AND holder.link = (SELECT e.link FROM entries e WHERE e.journal = j.id AND e.seq = holder.seq)
+        AND holder.link = (
+            SELECT e.link FROM entries e WHERE e.journal = j.id AND e.seq = holder.seq)
         LIMIT 1
     );
 END $$;
@@ -176,7 +182,7 @@ DECLARE
     size bigint := 0;
 BEGIN
     SELECT * INTO t FROM tables WHERE id = caller() FOR NO KEY UPDATE;
-    IF jsonb_array_length(batch) > 1000 OR pg_column_size(batch) > 8000000 THEN
+    IF jsonb_array_length(batch) > 1000 OR pg_column_size(batch) > 8000000 OR too_deep(batch) THEN
         RAISE 'A batch may have 1,000 entries, and 8 MB.';
     ELSIF last_seq < 0 OR length(last_link) <> (CASE last_seq WHEN 0 THEN 0 ELSE 16 END) THEN
         RAISE 'That is no place in a journal.';
@@ -210,7 +216,7 @@ BEGIN
             INSERT INTO entries SELECT e.*;
             j.last_seq := e.seq;
             j.last_link := e.link;
-            j.playing := j.playing + coalesce((sent ->> 'playing')::integer, 0);
+            j.playing := j.playing + least(greatest((sent ->> 'playing')::integer, 0), 3600000);
             IF e.kind = 'anchor' THEN
                 j.retold := e.seq;
             ELSIF e.hand > 0 THEN
@@ -220,7 +226,8 @@ BEGIN
                 PERFORM keep_facts(j, e, sent -> 'facts');
             END IF;
             taken := taken + 1;
-            size := size + pg_column_size(sent) + 200 * coalesce(jsonb_array_length(sent -> 'facts'), 0);
+            size := size + pg_column_size(sent)
+                + 200 * coalesce(jsonb_array_length(sent -> 'facts'), 0);  -- for their rows
         END IF;
         last_seq := e.seq;
         last_link := e.link;
@@ -277,26 +284,30 @@ LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = doorcard, pg_temp AS 
 DECLARE
     owner integer := caller();
     was live;
+    swaps integer;
 BEGIN
     IF jsonb_typeof(status) <> 'object' OR pg_column_size(status) > 4000
-        OR length(status::text) > 4000
+        OR length(status::text) > 4000 OR too_deep(status)
     THEN
         RAISE 'A status is a JSON object of up to 4,000 bytes.';
     END IF;
     SELECT * INTO was FROM live WHERE table_id = owner FOR UPDATE;
-    -- An uplink that was restarted never comes back, so these are two.
-    IF sender = was.sender_before AND NOT EXISTS (
-        SELECT FROM flags WHERE table_id = owner AND kind = 'two_tables' AND cleared IS NULL
-    ) THEN
+    swaps := CASE sender
+        WHEN was.sender THEN was.swaps WHEN was.sender_before THEN was.swaps + 1 ELSE 0 END;
+    -- The last beat of an uplink that was restarted may come late, which makes two swaps.
+    IF swaps > 2 THEN
+        swaps := 0;
         PERFORM flag(owner, 'two at ' || extract(epoch FROM now()), 'two_tables', NULL,
-            'Two uplinks are using its role at once. Give each table its own.');
+            'Two uplinks are using its role at once. Give each table its own.')
+        WHERE NOT EXISTS (
+            SELECT FROM flags WHERE table_id = owner AND kind = 'two_tables' AND cleared IS NULL);
     END IF;
     INSERT INTO live VALUES (
         owner, now(), now() - moment(clock), status,
         CASE WHEN status -> 'floor' = 'true' THEN coalesce(was.called, now()) END,
-        sender, CASE sender WHEN was.sender THEN was.sender_before ELSE was.sender END
+        sender, CASE sender WHEN was.sender THEN was.sender_before ELSE was.sender END, swaps
     ) ON CONFLICT (table_id) DO UPDATE
-    SET (heard, behind, status, called, sender, sender_before) = (
+    SET (heard, behind, status, called, sender, sender_before, swaps) = (
         excluded.heard, excluded.behind, excluded.status, excluded.called, excluded.sender,
-        excluded.sender_before);
+        excluded.sender_before, excluded.swaps);
 END $$;

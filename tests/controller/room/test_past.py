@@ -114,6 +114,17 @@ def test_an_edit_that_was_not_hashed_anew(room, data, hands, statement, seq):
     assert b"Ah Ad" not in [row[4] for row in room.held()]
 
 
+def test_a_page_that_cannot_be_read_holds_up_no_later_entry(room, data, hands):
+    had, rows = room.held(), written(hands(*range(4, 40)))
+    file = bytearray((data / "journal.db").read_bytes())
+    page = file.index(rows[150][-1]) // 4096 * 4096
+    file[page : page + 4096] = bytes(4096)
+    (data / "journal.db").write_bytes(file)
+    room.sync(data)
+    assert (room.sync(data), [kind for kind, _ in room.flags()]) == (0, ["damaged"])
+    assert set(had) | set(rows[:100]) | set(rows[200:]) <= set(room.held()) <= set(rows)
+
+
 def test_a_forged_entry_that_the_room_would_refuse_holds_up_no_other(room, data, hands):
     had = room.held()
     forged = Entry(b"card_drawn", None, b'[{"fact":"card_drawn","card":1,"read":"Ah"}]')

@@ -135,8 +135,9 @@ def test_a_table_cannot_flood_the_room(room, hands):
         for flood in [NOTE] * 1001, [NOTE._replace(body=bytes(1_000_001))]:
             with pytest.raises((errors.RaiseException, errors.CheckViolation)):
                 append(db, ORIGIN, chained(ORIGIN, 0, flood))
-        with pytest.raises(errors.RaiseException):
-            delivery.beat(db, uuid4(), {"state": "x" * 5000})
+        for state in "x" * 5000, json.loads("[" * 30 + "]" * 30):
+            with pytest.raises(errors.RaiseException):
+                delivery.beat(db, uuid4(), {"state": state})
         sender = uuid4()
         for number in range(150):
             db.execute("SELECT doorcard.damaged(%s, %s)", [number, number])

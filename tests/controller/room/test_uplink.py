@@ -108,7 +108,10 @@ def test_a_trouble_is_logged_once_and_the_uplink_catches_up_by_itself(room, hand
 def test_two_uplinks_with_one_role_are_flagged_and_a_restarted_one_is_not(room):
     one, other, third = uuid4(), uuid4(), uuid4()
     with opened(room.url()) as db:
-        for senders, flags in ([one, one, other, third], []), ([other, third] * 2, ["two_tables"]):
+        for senders, flags in (
+            ([one, other, one, other, third], []),
+            ([other, third] * 4, ["two_tables"]),
+        ):
             for sender in senders:
                 delivery.beat(db, sender, {})
             assert [kind for kind, _ in room.flags()] == flags
