@@ -58,7 +58,7 @@ def _plots(result: Result) -> Iterator[Plot]:
     )
     yield histogram(
         "Pace",
-        "From one card's leaving the beam to the next one's breaking it.",
+        "The wait from one pull to the next.",
         {
             "read": [pull.wait for pull in later if not pull.doubt],
             "unread": [pull.wait for pull in later if pull.doubt],
@@ -113,7 +113,7 @@ def _proof(unread: list[bool]) -> Plot:
     floor = 90 if points[-1][1] > 92 else 0
     return curve(
         "Read rate",
-        f"The least that it can be, with {CONFIDENCE:.0%} confidence, after each draw.",
+        f"The least that it can be, with {CONFIDENCE:.0%} confidence.",
         list(dropwhile(lambda point: point[1] < floor, points)),
         ("draws", "%"),
         (floor, 100),
