@@ -17,6 +17,7 @@ MOST_FAULTS_TOLD = 10
 
 _REMEDIES = {
     "int_type": "write a whole number, without quotes",
+    "float_type": "write a number, without quotes",
     "bool_type": "write true or false, without quotes",
     "string_type": "write text, in quotes",
     "greater_than_equal": "write {ge} or more",

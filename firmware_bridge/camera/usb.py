@@ -108,7 +108,8 @@ class UsbCamera:
     def _obeys(self, units: int) -> bool:
         """Whether the picture's light follows the shutter. A setting reads back even if not."""
         # No shutter outlasts a frame, so a long one is tried against a shorter.
-        other, power = (4 * units, 1) if units <= 50 else (units // 4, -1)
+        frame = 1000 * v4l2.EXPOSURE_UNITS_A_MS / max(self._nominal, 1)
+        other, power = (4 * units, 1) if 3 * units < frame else (min(units, frame) // 4, -1)
         before = self._watch()[-1]
         self._device.set(cv2.CAP_PROP_EXPOSURE, other)
         during = self._watch()

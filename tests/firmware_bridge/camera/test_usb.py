@@ -36,6 +36,8 @@ class Desk:
         (GOOD, "pull", {}, 60, 3),
         (GOOD, "pull", {"shutter_ms": 1.5}, 60, 1.5),
         (replace(GOOD, light=0.3), "pull", {"shutter_ms": 10}, 60, 10),
+        (replace(GOOD, light=0.2), "mouth", {"shutter_ms": 50}, 60, 16.7),
+        (replace(GOOD, rate=240), "pull", {"rate": 240}, 240, 3),
         (replace(GOOD, rate=30), "pull", {"rate": 30}, 30, 3),
         (STUBBORN, "pull", {"shutter_ms": 0}, 60, 16.7),
         (ORDINARY, "mouth", {}, 30, 33.3),
@@ -71,10 +73,10 @@ def test_a_dark_picture_is_not_blamed_on_the_shutter_control():
 
 
 def test_passing_cards_do_not_clear_a_camera_that_ignores_its_shutter():
-    desk = Desk(STUBBORN, "pull")
+    desk = Desk(STUBBORN, "mouth", shutter_ms=3)
     desk.shoe.load([SimCard("Ks", "tag")] * 20)
-    for _ in range(20):
-        desk.shoe.pull()
+    for n in range(20):
+        desk.shoe.pull(0.15 + n / 100)
     while desk.clock.now() < desk.shoe.busy_until:
         desk.camera.open()
         assert desk.camera.unfit
