@@ -49,8 +49,7 @@ class UsbCamera:
 
     @property
     def unfit(self) -> DeviceFault | None:
-        rate = self.rate
-        return (self.needs.rate_fault(rate, self._nominal) if rate else None) or self._shutter_fault
+        return self._rate_fault() or self._shutter_fault
 
     def open(self) -> None:
         """The camera keeps its controls from one program to the next, so each is set."""
@@ -69,7 +68,10 @@ class UsbCamera:
             device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.AUTO)
         self._taken = None
         self._intervals.clear()
-        self._watch()
+        for _ in range(4):  # one that is slow only as it starts would be reopened for ever
+            self._watch()
+            if not self._rate_fault():
+                break
 
     def read(self) -> Array:
         asked = self._clock.now()
@@ -89,6 +91,10 @@ class UsbCamera:
     def close(self) -> None:
         self._device.close()
 
+    def _rate_fault(self) -> DeviceFault | None:
+        rate = self.rate
+        return self.needs.rate_fault(rate, self._nominal) if rate else None
+
     def _set_shutter(self, ms: float) -> str | None:
         """What went wrong, if anything."""
         device, units = self._device, max(1, round(ms * v4l2.EXPOSURE_UNITS_A_MS))
@@ -101,7 +107,7 @@ class UsbCamera:
         if taken > 1.5 * units:
             return f"has no shutter shorter than {taken / v4l2.EXPOSURE_UNITS_A_MS:g} ms"
         # Passing cards can mimic one trial, so a camera that has failed must pass several.
-        trials = 4 if self._shutter_fault else 1
+        trials = 3 if self._shutter_fault else 1
         obeys = all(self._obeys(units) for _ in range(trials))
         return None if obeys else "takes a shutter time and ignores it"
 

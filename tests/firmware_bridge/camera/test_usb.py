@@ -88,6 +88,13 @@ def test_a_shutter_left_by_another_program_is_undone():
     assert desk.device.shutter == pytest.approx(1 / 60)
 
 
+def test_a_camera_that_is_slow_only_as_it_starts():
+    desk = Desk(DIM, "mouth")
+    desk.clock.call_later(0.9, lambda: setattr(desk.device, "webcam", ORDINARY))
+    desk.camera.open()
+    assert desk.camera.unfit is None
+
+
 def test_the_rate_is_watched_in_play():
     desk = Desk(ORDINARY, "mouth")
     for webcam, fit in (DIM, False), (ORDINARY, True):
