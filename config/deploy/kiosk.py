@@ -17,8 +17,10 @@ from typing import NamedTuple
 TABLE_USER = "doorcard"
 NOTICE = Path(__file__).with_name("no-controller.html").absolute().as_uri()
 LOOK = 2.0  # seconds between looks
-PATIENCE = 60.0  # for a page to connect. It doubles for as long as that is not enough.
+STARTING = 60.0  # for a new browser's page to connect. It doubles while that is not enough.
 LIVE = 30.0  # a page that has been connected for so long did more than load
+LOST = 20.0  # for such a page to connect again
+TURN_EVERY = 20.0
 
 _LOOPBACK, _CONNECTED, _LISTENING = "0100007F", "01", "0A"
 # How far the picture is turned clockwise, and Wayland's name for that. udev.rules turns the touch.
@@ -43,24 +45,25 @@ def ports(table_user: int) -> Ports:
 
 def keep_showing(browser: list[str], look: Callable[[], Ports]) -> int:
     """Open the browser anew whenever it is not on the table's page. Returns if it ends itself."""
-    patience = PATIENCE
+    starting = STARTING
     while True:
         port = min(look().served, default=None)
         address = f"http://127.0.0.1:{port}/" if port else NOTICE
         print(f"Showing {address}", flush=True)
         with subprocess.Popen([*browser, address]) as process:
             try:
-                patience = _watch(process, port, look, patience)
+                too_slow = _watch(process, port, look, starting)
                 if process.returncode is not None:
                     return process.returncode
             finally:
                 _close(process)
+        starting = 2 * starting if too_slow else STARTING
 
 
 def _watch(
-    browser: "subprocess.Popen[bytes]", port: int | None, look: Callable[[], Ports], patience: float
-) -> float:
-    """Wait until the browser ends or is of no use. Returns the patience to have with the next."""
+    browser: "subprocess.Popen[bytes]", port: int | None, look: Callable[[], Ports], starting: float
+) -> bool:
+    """Wait until the browser ends or is of no use. True if its page never came to life."""
     heard, connected = time.monotonic(), 0.0
     while browser.poll() is None:
         served, watched = look()
@@ -68,14 +71,14 @@ def _watch(
             break
         if port in watched:
             connected += LOOK
-            patience = PATIENCE if connected > LIVE else patience
+        patience = LOST if connected > LIVE else starting
         if port in watched or not served:  # with no controller, the page says so itself
             heard = time.monotonic()
         elif time.monotonic() > heard + patience:
             print(f"The page has not been connected for {patience:.0f} s.", flush=True)
-            return 2 * patience
+            return connected <= LIVE
         time.sleep(LOOK)
-    return patience
+    return False
 
 
 def _close(browser: "subprocess.Popen[bytes]") -> None:
@@ -101,12 +104,13 @@ def main(browser: list[str]) -> int:
     if degrees not in _TRANSFORMS:
         print(f"DOORCARD_TURN cannot be {degrees!r}; write 0, 90, 180 or 270.", flush=True)
         degrees = "0"
-    told = ""
+    told, turn_at = "", 0.0
 
     def look() -> Ports:
-        nonlocal told
+        nonlocal told, turn_at
         try:
-            if degrees != "0":
+            if degrees != "0" and time.monotonic() >= turn_at:
+                turn_at = time.monotonic() + TURN_EVERY
                 turn(degrees)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             if str(error) != told:  # a picture on its side is better than none

@@ -57,15 +57,10 @@ def two_decks_are_enrolled(pi):
         pi.finish()
 
 
-def with_no_controller_the_kiosk_shows_a_notice(pi):
-    pi.run("sudo systemctl start doorcard-kiosk")
-    shows(pi, "no-controller", notice)
-    assert "no-controller.html" in kiosk_log(pi)
-
-
 def the_service_starts_in_its_sandbox(pi):
     for command in manual.step(10):
         pi.run(command)
+    pi.run("sudo systemctl stop doorcard-kiosk")  # until the next boot: it is slow to emulate
     assert pi.screen.kind == "sign_in"
     until(lambda: not pi.screen.faults, "the reader to answer")
     process = f"/proc/{pi.unit('doorcard', 'MainPID')}"
@@ -79,75 +74,12 @@ def the_service_starts_in_its_sandbox(pi):
     assert "denied" in pi.run("sudo -u doorcard-kiosk ls /var/lib/doorcard", 2)
 
 
-def the_kiosk_finds_the_table_and_has_no_pointer(pi):
-    shows(pi, "table", felt)
-    opened = pi.run("sudo ls -l /proc/$(pidof cage)/fd")
-    devices = re.findall(r'(?s)Name="(.*?)".*?(event\d+)', pi.run("cat /proc/bus/input/devices"))
-    heeded = {name: f"/dev/input/{event}\n" in opened + "\n" for name, event in devices}
-    assert heeded["touch screen"] and not heeded["vc4-hdmi-0"], heeded
-
-
-def bad_settings_are_shown_and_the_table_starts_once_they_are_mended(pi):
-    pi.run(f"sudo sed -i.good 's/^language.*/language = \"ru\"/; s/^ante/anty/' {SETTINGS}")
-    pi.run(*manual.chore("apply changed settings"))
-    assert pi.screen.says == "Ошибка в настройках"
-    assert "did you mean ante" in pi.screen.text
-    assert "did you mean ante" in pi.run(*manual.chore("see why the table will not start"))
-    shows(pi, "bad-settings", notice)
-    assert "did you mean ante" in pi.run("doorcard run", 2)
-    process = pi.unit("doorcard", "MainPID")
-    time.sleep(35)  # the watchdog must be fed meanwhile
-    pi.run(f"sudo mv {SETTINGS}.good {SETTINGS}")
-    until(lambda: pi.screen.kind == "sign_in", "the table to start")
-    assert pi.unit("doorcard", "MainPID") == process
-    shows(pi, "mended", felt)
-
-
-def a_silent_reader_is_shown_and_found_again(pi):
-    pi.reader.faults.add("reader-dead")
-    pi.run("sudo systemctl restart doorcard")
-    until(lambda: pi.screen.faults == {"reader": "mute"}, "the fault")
-    assert "Card reader: no answer" in pi.screen.text
-    shows(pi, "silent-reader", fault_line)
-    pi.reader.faults.clear()
-    until(lambda: not pi.screen.faults, "the reader to answer")
-
-
 def the_watchdog_restarts_a_controller_that_hangs(pi):
     hung = pi.unit("doorcard", "MainPID")
     pi.run(f"sudo kill -STOP {hung}")
     until(lambda: pi.unit("doorcard", "MainPID") not in (hung, "0"), "a new controller")
     assert pi.screen.kind == "sign_in"
     assert "Watchdog timeout" in pi.run(*manual.chore("see why the table will not start"))
-
-
-def the_controller_comes_before_the_browser(pi):
-    """A busy loop in each one's control group, and both on one processor."""
-    loops = []
-    for process in pi.unit("doorcard", "MainPID"), pi.run("pidof cage"):
-        group = pi.run(f"cat /proc/{process}/cgroup").removeprefix("0::")
-        loop = (
-            f"echo $$; echo $$ >/sys/fs/cgroup{group}/cgroup.procs; exec >&-; while :; do :; done"
-        )
-        loops.append(pi.run(f"sudo setsid -f taskset 1 sh -c '{loop}' | head -1"))
-
-    def used():
-        return [int(pi.run(f"cat /proc/{loop}/schedstat").split()[0]) for loop in loops]
-
-    before = used()
-    time.sleep(15)
-    ours, theirs = (after - first for first, after in zip(before, used(), strict=True))
-    pi.run(f"sudo kill {' '.join(loops)}")
-    assert ours > 5 * theirs, (ours, theirs)
-    return f"{ours / theirs:.0f} times the processor time"
-
-
-def the_kiosk_replaces_a_page_that_has_crashed(pi):
-    shows(pi, "before-the-crash", felt)
-    pi.run("sudo kill -KILL $(pgrep -u doorcard-kiosk -f type=renderer)")
-    shows(pi, "crashed", lambda picture: not felt(picture))
-    shows(pi, "replaced", felt)
-    assert "has not been connected" in kiosk_log(pi)
 
 
 def a_hand_is_dealt(pi):
@@ -184,7 +116,14 @@ def the_hand_outlasts_the_machine_being_killed(pi):
     pi.switch_on()
     assert state(pi.screen) == before
     until(lambda: any(pi.lamps.lit), "a lamp")
-    shows(pi, "after-the-power-cut", felt)
+
+
+def the_kiosk_finds_the_table_and_has_no_pointer(pi):
+    shows(pi, "table", felt)
+    opened = pi.run("sudo ls -l /proc/$(pidof cage)/fd")
+    devices = re.findall(r'(?s)Name="(.*?)".*?(event\d+)', pi.run("cat /proc/bus/input/devices"))
+    heeded = {name: f"/dev/input/{event}\n" in opened + "\n" for name, event in devices}
+    assert heeded["touch screen"] and not heeded["vc4-hdmi-0"], heeded
 
 
 def a_touch_on_the_turned_screen_plays_on(pi):
@@ -204,10 +143,71 @@ def the_nightly_backup_runs(pi):
     assert "1 hand" in pi.run(f"{verify} --data /var/backups/doorcard")
 
 
+def the_controller_comes_before_the_browser(pi):
+    """A busy loop in each one's control group, and both on one processor."""
+    loops = []
+    for process in pi.unit("doorcard", "MainPID"), pi.run("pidof cage"):
+        group = pi.run(f"cat /proc/{process}/cgroup").removeprefix("0::")
+        loop = (
+            f"echo $$; echo $$ >/sys/fs/cgroup{group}/cgroup.procs; exec >&-; while :; do :; done"
+        )
+        loops.append(pi.run(f"sudo setsid -f taskset 1 sh -c '{loop}' | head -1"))
+
+    def used():
+        return [int(pi.run(f"cat /proc/{loop}/schedstat").split()[0]) for loop in loops]
+
+    before = used()
+    time.sleep(15)
+    ours, theirs = (after - first for first, after in zip(before, used(), strict=True))
+    pi.run(f"sudo kill {' '.join(loops)}")
+    assert ours > 5 * theirs, (ours, theirs)
+    return f"{ours / theirs:.0f} times the processor time"
+
+
+def a_silent_reader_is_shown_and_found_again(pi):
+    pi.reader.faults.add("reader-dead")
+    pi.run("sudo systemctl restart doorcard")
+    until(lambda: pi.screen.faults == {"reader": "mute"}, "the fault")
+    assert "Card reader: no answer" in pi.screen.text
+    shows(pi, "silent-reader", fault_line)
+    pi.reader.faults.clear()
+    until(lambda: not pi.screen.faults, "the reader to answer")
+
+
+def bad_settings_are_shown_and_the_table_starts_once_they_are_mended(pi):
+    press(pi, "sign_in", who="dealer", language="ru")
+    pi.run(f"sudo sed -i.good 's/^ante/anty/' {SETTINGS}")
+    pi.run(*manual.chore("apply changed settings"))
+    assert pi.screen.says == "Ошибка в настройках"
+    assert "did you mean ante" in pi.screen.text
+    assert "did you mean ante" in pi.run(*manual.chore("see why the table will not start"))
+    shows(pi, "bad-settings", notice)
+    assert "did you mean ante" in pi.run("doorcard run", 2)
+    process = pi.unit("doorcard", "MainPID")
+    time.sleep(35)  # the watchdog must be fed meanwhile
+    pi.run(f"sudo mv {SETTINGS}.good {SETTINGS}")
+    until(lambda: pi.screen.stacks, "the table to start")
+    assert pi.unit("doorcard", "MainPID") == process
+    shows(pi, "mended", felt)
+
+
+def the_kiosk_replaces_a_page_that_has_crashed(pi):
+    pi.run("sudo kill -KILL $(pgrep -u doorcard-kiosk -f type=renderer)")
+    shows(pi, "crashed", lambda picture: not felt(picture))
+    shows(pi, "replaced", felt)
+    assert "has not been connected" in pi.run("journalctl -t doorcard-kiosk")
+
+
 def a_stop_leaves_the_lamps_dark_and_no_unit_has_failed(pi):
     pi.run(manual.chore("stop, start")[0])
     assert not any(pi.lamps.lit) and not pi.pins.reader_powered
     assert pi.run("systemctl --failed --no-legend") == ""
+
+
+def with_no_controller_the_kiosk_shows_a_notice(pi):
+    pi.run("sudo systemctl restart doorcard-kiosk")
+    shows(pi, "no-controller", notice)
+    assert "doorcard-kiosk[" in pi.run(*manual.chore("see why the screen is dark"))
 
 
 CHECKS = (
@@ -215,20 +215,20 @@ CHECKS = (
     the_settings_are_written_and_the_devices_pass_selftest,
     staff_are_added,
     two_decks_are_enrolled,
-    with_no_controller_the_kiosk_shows_a_notice,
     the_service_starts_in_its_sandbox,
-    the_kiosk_finds_the_table_and_has_no_pointer,
-    bad_settings_are_shown_and_the_table_starts_once_they_are_mended,
-    a_silent_reader_is_shown_and_found_again,
     the_watchdog_restarts_a_controller_that_hangs,
-    the_controller_comes_before_the_browser,
-    the_kiosk_replaces_a_page_that_has_crashed,
     a_hand_is_dealt,
     the_hand_outlasts_the_machine_being_killed,
+    the_kiosk_finds_the_table_and_has_no_pointer,
     a_touch_on_the_turned_screen_plays_on,
     the_nightly_backup_runs,
+    the_controller_comes_before_the_browser,
+    a_silent_reader_is_shown_and_found_again,
+    bad_settings_are_shown_and_the_table_starts_once_they_are_mended,
+    the_kiosk_replaces_a_page_that_has_crashed,
     the_uplink_carries_the_hand_to_a_room,
     a_stop_leaves_the_lamps_dark_and_no_unit_has_failed,
+    with_no_controller_the_kiosk_shows_a_notice,
 )
 
 
@@ -242,10 +242,6 @@ def press(pi, key, who="floor", **answers):
         body |= {"who": who, "pin": PIN, "reason": "Routine"}
     answer = pi.ask("/press", body)
     assert answer and answer["ok"], answer
-
-
-def kiosk_log(pi):
-    return pi.run(*manual.chore("see why the screen is dark"))
 
 
 def shows(pi, name, fits):

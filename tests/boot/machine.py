@@ -21,7 +21,7 @@ from hw_sim.devices.wire import PortServer
 from hw_sim.kit.pin_link import PinServer
 from hw_sim.kit.screen import Screen
 
-PATIENCE = 600  # seconds for anything: the processor is emulated
+PATIENCE = 900  # seconds for anything: the processor is emulated
 PANEL = 480, 800  # built upright, so that it has to be turned
 PROMPT = r"<<(\d+)>>"
 

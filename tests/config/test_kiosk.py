@@ -71,7 +71,7 @@ def test_it_follows_the_table_to_another_port(opened):
 
 def test_a_page_that_does_not_connect_is_opened_anew_and_given_longer_each_time(opened):
     log = opened(lambda now: ([8078], [8078] * (500 < now <= 2000)), 2100)
-    assert [at for at, _ in log] == [0, 62, 184, 426, 2062]
+    assert [at for at, _ in log] == [0, 62, 184, 426, 2022, 2084]
 
 
 def test_it_ends_with_a_browser_that_ends(kiosk):

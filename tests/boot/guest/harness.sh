@@ -38,7 +38,16 @@ WantedBy=multi-user.target
 END
 systemctl enable login inputs
 
-# There is no GPU, and emulating a processor that emulates one is too slow.
-echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu"' >/etc/chromium.d/no-gpu
+# There is no GPU, and on an emulated processor Chromium takes minutes to start.
+cat >/etc/chromium.d/emulated <<'END'
+export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu --in-process-gpu --disable-gpu-watchdog"
+export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-hang-monitor --ipc-connection-timeout=900"
+END
+sed -i 's/^STARTING = 60.0/STARTING = 900.0/' /opt/doorcard/lib/*/*/doorcard_config/deploy/kiosk.py
 # With a pointer drawn into the picture, a screenshot would show it.
 printf '%s\n' WLR_RENDERER=pixman WLR_NO_HARDWARE_CURSORS=1 >>/etc/environment
+
+# Everything is slow to start here. The watchdog keeps its own time.
+mkdir -p /etc/systemd/system.conf.d
+printf '%s\n' [Manager] DefaultTimeoutStartSec=900 DefaultDeviceTimeoutSec=900 \
+    >/etc/systemd/system.conf.d/emulated.conf
