@@ -17,10 +17,10 @@ _MEANINGS = (
 
 
 def rhythm(levels: Sequence[bool]) -> str:
-    """In one bar a slow blink changes twice, and a fast one six times."""
+    """In one bar a slow blink changes twice, and a fast one six times. Once is no blink."""
     changes = sum(before != after for before, after in pairwise(levels))
-    if not changes:
-        return "on" if levels[0] else "off"
+    if changes < 2:
+        return "on" if levels[-1] else "off"
     return "fast" if changes > 3 else "slow"
 
 

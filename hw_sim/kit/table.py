@@ -123,8 +123,11 @@ class Table:
         if after is None:
             after = PACE + BEFORE_MUCK if key == "muck" else PACE
         self._pace(after)
-        refusal = self._press(key, self.screen, answers)
-        assert refusal is None, f"The table refused {key}: {refusal}"
+        screen = self.screen
+        refusal = self._press(key, screen, answers)
+        asks = [ask["name"] for ask in (screen.offer(key) or {}).get("asks", ())]
+        hint = f" (its answers are {', '.join(asks)})" if set(asks) - set(answers) else ""
+        assert refusal is None, f"The table refused {key}: {refusal}{hint}"
 
     def refused(self, key: str, /, *, after: float = PACE, **answers: Answer) -> str:
         """Press a key that must be refused and change nothing. Returns the reason shown."""

@@ -79,6 +79,16 @@ def test_every_test_leaves_its_trace_and_junit_has_the_seed_and_timeline(run_sui
     assert told["table_trace"] == str(tmp_path / "traces/test_it-test_odd-a-b/trace.html")
 
 
+def test_two_workers_that_run_the_same_test_leave_two_traces(run_suite, tmp_path):
+    options = "-n2", "--dist=each", "-k=test_fails", "--table-trace=traces", "--junitxml=out.xml"
+    printed = run_suite(*options, test_it=SUITE)
+    pages = list(tmp_path.glob("traces/*/trace.html"))
+    failures = [each.text for each in ElementTree.parse(tmp_path / "out.xml").iter("failure")]
+    assert len(pages) == len(failures) == 2
+    assert all(str(page) in printed for page in pages)
+    assert all("--table-seed=0" in text and "draw As" in text for text in failures)
+
+
 def test_a_file_is_no_folder_for_traces(run_suite, tmp_path):
     (tmp_path / "traces").touch()
     assert "It is a file. Give --table-trace a folder" in run_suite("--table-trace=traces")

@@ -97,7 +97,6 @@ def test_the_other_buttons_work_and_a_stuck_next_pays_nothing(betting):
 def test_a_dead_led_is_dark_and_the_rest_go_on(betting):
     betting.inject("dead-led", seat=2, lamp="turn")
     betting.inject("dead-led", seconds=3)
-    betting.wait(0.3)
     assert betting.lamps() == {2: {"live"}, 3: {"live"}}
     betting.play("2 calls")
     betting.wait(2)
@@ -111,7 +110,6 @@ def test_a_strip_stops_at_its_dead_led(betting):
     betting.press("pay")
     assert betting.lamps() == {1: {"high"}, 3: {"live"}}
     betting.mend()
-    betting.wait(0.3)
     assert betting.lamps() == {1: {"high"}}
 
 
@@ -123,7 +121,6 @@ def test_a_stuck_latch_freezes_the_lamps_and_not_the_game(table):
     table.play("1 brings in")
     assert table.lamps() == {1: {"live", "next card"}, 2: {"live"}}
     table.mend()
-    table.wait(0.3)
     assert table.lamps() == {1: {"live"}, 2: {"live", "to act"}}
 
 

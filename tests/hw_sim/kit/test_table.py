@@ -58,6 +58,8 @@ def test_the_kits_own_checks_can_fail(table):
         table.refused("call")
     with pytest.raises(AssertionError, match="Still, after 1 s"):
         table.until(lambda screen: screen.kind == "payout", 1)
+    with pytest.raises(AssertionError, match="its answers are seat, amount"):
+        table.press("top_up", seat=1)
     table.cut_power()
     with pytest.raises(AssertionError, match="dark"):
         table.press("call")
