@@ -154,6 +154,7 @@ class Soak:
     def step(self) -> None:
         dealer = self.dealer
         dealer.look()
+        self._check_lamps()
         in_play = self.rig.view.stub is not None
         if "device" in self._kinds and in_play:
             self._device_fault()
@@ -165,6 +166,17 @@ class Soak:
             mishap.script(dealer).own_up(dealer)
         else:
             dealer.step()
+
+    def _check_lamps(self) -> None:
+        lamps, view = self.rig.sim.lamps, self.rig.view
+        if lamps.complaints:
+            self.judge.violation(f"the lamps were sent {lamps.complaints[0]}")
+            lamps.complaints.clear()
+        if self.rig.sim.injector.aimed or view.faults or self.rig.realtime:
+            return  # in real time the lamps follow on a thread of their own
+        for seat, lit in zip(view.seats, lamps.lit[1::3], strict=True):
+            if lit != (seat.state in ("live", "all_in")) and not (seat.high or seat.low):
+                self.judge.violation(f"seat {seat.number}'s hand lamp is not as the screen says")
 
     def _mishap(self) -> Mishap | None:
         dealer = self.dealer

@@ -7,6 +7,7 @@ from controller.table.commands import showdown
 from controller.table.records import SeatRecord
 from controller.table.state import Deal
 from firmware_bridge.errors import BadInput
+from firmware_bridge.lamps import ws2812
 from hw_sim.cli import app
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import MISTAKES, Soak
@@ -30,6 +31,15 @@ def test_a_clean_hand_costs_three_presses_beyond_its_actions():
         40,
         3,
     )
+
+
+def test_a_soak_holds_a_strip_to_the_screen_and_to_its_current(monkeypatch):
+    flags = "--lamps", "ws2812", "--hands"
+    assert soak(*flags, 15, "--faults", "all")["violations"] == []
+    monkeypatch.setattr(ws2812, "COLOUR_CURRENT", 2)
+    assert "the lamps were sent a current of" in soak(*flags, 1)["violations"][0]
+    monkeypatch.setattr(ws2812, "COLOURS", [(255, 0, 0), (0, 0, 0), (0, 0, 0)])
+    assert "hand lamp" in str(soak(*flags, 1)["violations"])
 
 
 def test_a_dealer_who_errs():
