@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from controller.display.language import Language
 from controller.rules.games import GAMES
+from controller.table.terms import CHIPS
 
 
 @lru_cache(maxsize=64)
@@ -20,7 +21,9 @@ def money(amount: Decimal, currency: str) -> str:
 
 
 def stakes(small_bet: Decimal, big_bet: Decimal, currency: str) -> str:
-    return f"{money(small_bet, currency)}/{money(big_bet, currency)}"
+    """Long ones name their currency once."""
+    small = money(small_bet, currency)
+    return f"{small}/{money(big_bet, currency if len(small) < 7 else CHIPS)}"
 
 
 def game(code: str) -> str:

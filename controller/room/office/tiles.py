@@ -30,8 +30,8 @@ _LABELS = {
 }
 _STANDSTILLS = {
     "frozen": "the floor has frozen play",
-    "halted": "it cannot keep its record, and has stopped play",
-    "stopped": "its uplink is heard, but its controller does not answer",
+    "halted": "its screen says why",
+    "stopped": "its controller does not answer",
 }
 _DEVICES = {"reader": "Card reader", "sensor": "Draw sensor", "buttons": "Table buttons"}
 _FAULTS = {
@@ -41,8 +41,9 @@ _FAULTS = {
     "mute": "no answer",
 }
 _TABLES = """
-SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why, t.dealer_since,
-    t.hands_last_hour, CASE WHEN t.flags > 0 THEN (
+SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why,
+    now() - t.dealer_since AS in_box, t.hands_last_hour,
+    CASE WHEN t.flags > 0 THEN (
         SELECT array_agg(f.detail ORDER BY f.raised) FROM flags f
         WHERE f.table_name = t.table_name AND f.cleared IS NULL
     ) END AS flags, (
@@ -60,7 +61,7 @@ class _Row(NamedTuple):
     status: Any
     floor_since: datetime | None
     floor_why: str | None
-    dealer_since: datetime | None
+    in_box: timedelta | None
     hands_last_hour: int
     flags: list[str] | None
     hand_in_play: int | None
@@ -111,7 +112,7 @@ def room(db: Database) -> Json:
 def _tile(row: _Row, now: datetime) -> Json:
     tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _standing(row, now)
     if row.flags:
-        tile["troubles"].append(_trouble("flag", "Record flagged", " ".join(row.flags)))
+        tile["troubles"].append(_trouble("Record flagged", " ".join(row.flags)))
     return tile | {"name": row.name, "hand": row.hand_in_play, "label": _LABELS[tile["state"]]}
 
 
@@ -123,38 +124,38 @@ def _standing(row: _Row, now: datetime) -> Json:
     try:
         status = _Status.model_validate(row.status)
     except ValidationError:
-        why = "what its uplink says makes no sense to this release"
+        why = "its uplink is not understood"
         return _at_a_stop("stopped", why)
     if status.state == "stopped" or not status.game:
         state = status.state if status.state in _STANDSTILLS else "stopped"
         return _at_a_stop(state, _STANDSTILLS[state])
     return {
         "state": status.state,
-        "play": _play(row, status, now),
+        "play": _play(row, status),
         "call": row.floor_since and _call(row.floor_why, now - row.floor_since),
         "troubles": list(_troubles(status)),
     }
 
 
 def _at_a_stop(state: str, why: str) -> Json:
-    troubles = [_trouble(state, _LABELS[state], why)]
+    troubles = [_trouble(_LABELS[state], why)]
     return {"state": state, "note": why.capitalize(), "troubles": troubles}
 
 
 def _silent(row: _Row, heard: datetime, now: datetime) -> Json:
     """Nothing that it last said is shown as true now."""
-    since = f"for {spelling.lasting(now - heard)}, since {spelling.clock(heard, '%H:%M')}"
+    note = f"Not heard for {spelling.lasting(now - heard)}"
     if row.status.get("state") == "closed":  # and then switched off, as at the end of any night
-        return {"state": "silent", "note": f"Closed, and not heard {since}"}
+        return {"state": "silent", "note": f"Closed. {note}"}
+    detail = f"not heard since {spelling.clock(heard, '%H:%M on %-d %b')}"
     if row.floor_since:
-        since += ", when it was calling for the floor"
-    troubles = [_trouble("silent", _LABELS["silent"], f"not heard {since}")]
-    return {"state": "silent", "note": f"Not heard {since}", "troubles": troubles}
+        detail += ", when it was calling for the floor"
+    troubles = [_trouble(_LABELS["silent"], detail)]
+    return {"state": "silent", "note": note, "troubles": troubles}
 
 
-def _play(row: _Row, status: _Status, now: datetime) -> Json:
+def _play(row: _Row, status: _Status) -> Json:
     small, big = (Decimal(cents) / 100 for cents in status.limits)
-    in_box = max(now - row.dealer_since, timedelta()) if row.dealer_since else None
     return {
         "game": printable(spelling.game(status.game)),
         "stakes": spelling.stakes(small, big, status.currency),
@@ -162,7 +163,7 @@ def _play(row: _Row, status: _Status, now: datetime) -> Json:
         "progress": printable(_progress(status)),
         "tournament": status.level is not None,
         "dealer": status.dealer and printable(status.dealer),
-        "in_box": "" if in_box is None else _minutes(in_box),
+        "in_box": "" if row.in_box is None else _minutes(row.in_box),
         "seats": [{"number": n, "open": n in status.open_seats} for n in range(1, MAX_SEATS + 1)],
         "pace": row.hands_last_hour,
     }
@@ -189,9 +190,9 @@ def _call(cause: str | None, waited: timedelta) -> Json:
 
 def _troubles(status: _Status) -> Iterator[Json]:
     if why := _STANDSTILLS.get(status.state):
-        yield _trouble(status.state, _LABELS[status.state], why)
+        yield _trouble(_LABELS[status.state], why)
     for fault in status.faults:
-        yield _trouble("fault", device(fault.device), fault_words(fault.trouble))
+        yield _trouble(f"{device(fault.device)} fault", fault_words(fault.trouble))
 
 
 def device(code: str) -> str:
@@ -202,5 +203,5 @@ def fault_words(trouble: str) -> str:
     return _FAULTS.get(trouble, trouble)
 
 
-def _trouble(kind: str, title: str, detail: str) -> Json:
-    return {"kind": kind, "title": printable(title), "detail": printable(detail)}
+def _trouble(title: str, detail: str) -> Json:
+    return {"title": printable(title), "detail": printable(detail)}

@@ -2,10 +2,7 @@
 
 import type { View } from "../../display/wire.js";
 
-export type TroubleKind = "silent" | "stopped" | "halted" | "frozen" | "flag" | "fault";
-
 export interface Trouble {
-  kind: TroubleKind;
   /** A word or two, the same for every table that has this trouble. */
   title: string;
   detail: string;

@@ -1,11 +1,11 @@
-// Calls for the floor: a banner on every tab, the window's title and, if it is wanted, a chime.
+// Calls for the floor: a red bar on every tab, the window's title and, if it is wanted, a chime.
 
 /** @import { Tile } from "../wire.js" */
 
 import { byId, h, redraw } from "/static/dom.js";
+import { tableName } from "./parts.js";
 
 const CHIME_EVERY = 10_000; // ms, for as long as a table waits
-const FEW = 4; // calls that have room for their causes
 
 /** @type {AudioContext | null} */
 let speaker = null;
@@ -30,7 +30,7 @@ export function showCalls(tables) {
       h(
         "ul",
         calls.map(({ name, why }) =>
-          h("li", h("b.name", name), calls.length <= FEW && h("span.name", why), h("time")),
+          h("li", h("b", tableName(name)), calls.length === 1 && h("span.name", why), h("time")),
         ),
       ),
     ],

@@ -4,7 +4,8 @@
 /** @import { Asked } from "./places.js" */
 
 import { byId, fill, h, redraw } from "/static/dom.js";
-import { Asker, address, nothing } from "./places.js";
+import { nothing } from "./parts.js";
+import { Asker, address } from "./places.js";
 
 const BARRED = ["Hands", "Hands an hour"]; // columns that are drawn as bars too
 

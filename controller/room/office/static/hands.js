@@ -5,7 +5,8 @@
 /** @import { Asked } from "./places.js" */
 
 import { byId, card, h, redraw } from "/static/dom.js";
-import { Asker, address, nothing } from "./places.js";
+import { nothing, tableName } from "./parts.js";
+import { Asker, address } from "./places.js";
 
 const searcher = new Asker();
 const reader = new Asker();
@@ -109,7 +110,7 @@ function list({ title, hands, before, after }, asked, isOpen) {
         href: address("hands", { ...asked, journal: found.journal, hand: found.hand }),
         "aria-current": isOpen(found),
       },
-      h("span.which", h("b.name", found.table), h("b", `Hand ${found.hand}`)),
+      h("span.which", h("b", tableName(found.table)), h("b", `Hand ${found.hand}`)),
       h("time", found.then && h("em", "At that time"), `${found.day}, ${found.times}`),
       h("span.name", h("bdi", found.dealer), ` · ${found.game} · `, h("bdi", found.outcome)),
       h("b.pot", found.pot),
@@ -144,7 +145,7 @@ function told({ table, hand, facts, result, timeline }) {
   return [
     h(
       "header",
-      h("h2", h("bdi.name", table), h("span", `Hand ${hand}`)),
+      h("h2", tableName(table), h("span.which", `Hand ${hand}`)),
       h(
         "p",
         facts.map((fact) => h("bdi", fact)),

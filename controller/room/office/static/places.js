@@ -1,7 +1,5 @@
 // Where the page is, which its address holds, and what it asks the server for there.
 
-import { h } from "/static/dom.js";
-
 /** @typedef {Record<string, string | undefined>} Asked */
 
 /** @param {string[]} tabs the first is for an address that names none */
@@ -53,6 +51,3 @@ export class Asker {
     this.#asking = new AbortController();
   }
 }
-
-/** @param {string} why */
-export const nothing = (why) => h("p.nothing", { role: "status" }, why);

@@ -3,10 +3,11 @@
 /** @import { Play, Tile, Trouble } from "../wire.js" */
 
 import { byId, h, redraw } from "/static/dom.js";
-import { address, nothing } from "./places.js";
+import { nothing, tableName } from "./parts.js";
+import { address } from "./places.js";
 
 // A tile's size in em, with its share of the gap, and the least and most pixels to an em.
-const ROOMY = { name: "roomy", width: 21, height: 15.4, least: 12.5, most: 44 };
+const ROOMY = { name: "roomy", width: 21, height: 15.4, least: 13, most: 44 };
 const COMPACT = { name: "compact", width: 12, height: 5.3, least: 10.5, most: 30 };
 const MOST_NAMES = 6; // of the tables that share a trouble
 
@@ -57,28 +58,35 @@ function arrange() {
 new ResizeObserver(arrange).observe(grid, { box: "border-box" });
 
 /** @param {Tile} table */
-function tile({ name, label, note, play, call, troubles }) {
-  const told = troubles.map(({ title, detail }) => `${title}: ${detail}`);
-  const others = troubles.filter(({ title }) => title !== label);
+function tile({ name, state, label, note, play, call, troubles }) {
+  // The most urgent thing is named, and a sign says that there is more.
+  const calm = state === "playing" || state === "idle";
+  const named = calm && troubles.length ? troubles[0].title : label;
+  const more = troubles.some(({ title }) => call || title !== named);
+  const told = troubles.map(({ title, detail }) => `${title}: ${detail}`).join("\n");
   return [
     h(
       "header",
-      h("h2.name", { title: name }, name),
-      h("span.state", call ? `Floor ${call.waited}` : label),
-    ),
-    play ? playing(play) : h("p.note", note),
-    others.length > 0 &&
+      h("h2", tableName(name)),
       h(
-        "p.troubles",
-        { title: told.join("\n") },
-        h("span.sign", "!"),
-        h("span.name", others.map(({ title }) => title).join(" · ")),
+        "p.state",
+        { title: told || null },
+        more && h("span.sign", "+"),
+        h("span.name", call ? `Floor ${call.waited}` : named),
       ),
+    ),
+    play ? playing(play, state !== "closed") : h("p.note", note),
   ];
 }
 
-/** @param {Play} play */
-function playing({ game, stakes, spread, progress, tournament, dealer, in_box, seats, pace }) {
+/**
+ * @param {Play} play
+ * @param {boolean} seating whether a player could sit down
+ */
+function playing(play, seating) {
+  const { game, stakes, spread, progress, tournament, dealer, in_box, seats, pace } = play;
+  const limits = h("b.stakes", stakes);
+  limits.style.setProperty("--letters", String(stakes.length));
   const open = seats.filter((seat) => seat.open).length;
   const room = tournament ? `${seats.length - open} playing` : open ? `${open} open` : "Full";
   return [
@@ -89,7 +97,7 @@ function playing({ game, stakes, spread, progress, tournament, dealer, in_box, s
       ),
       h("span.spread.name", spread),
       h("b.game.name", game),
-      h("b.stakes.name", stakes),
+      limits,
       h("span.progress.name", progress),
     ),
     h(
@@ -97,7 +105,7 @@ function playing({ game, stakes, spread, progress, tournament, dealer, in_box, s
       h("span.name", { title: dealer }, dealer ?? "No dealer"),
       in_box && h("time", { title: "Time in the box" }, in_box),
     ),
-    h("p.seats", { "data-open": !tournament && open > 0 }, room),
+    seating && h("p.seats", { "data-open": !tournament && open > 0 }, room),
     h("p.pace", { title: "Hands in the last hour" }, h("b", pace)),
   ];
 }
@@ -130,22 +138,22 @@ function showAttention(tables) {
       byTitle.set(trouble.title, [...(byTitle.get(trouble.title) ?? []), { ...trouble, name }]);
     }
   }
-  const lines = [...byTitle].map(([title, all]) => {
-    const names = all.map(({ name }) => name);
-    const [{ kind, detail }] = all;
-    let text = all.length > MOST_NAMES ? `${all.length} tables` : names.join(", ");
-    if (all.length === 1) text += `: ${detail}`;
-    return { title, kind, text, whole: all.map((each) => `${each.name}: ${each.detail}`) };
-  });
-  redraw(byId("attention"), lines, () =>
-    lines.map(({ title, kind, text, whole }) =>
-      h(
-        "li",
-        { "data-kind": kind, title: whole.join("\n") },
-        h("span.sign", "!"),
-        h("b", title),
-        h("span.name", text),
-      ),
-    ),
+  const list = byId("attention");
+  const unfolded = list.querySelector("details[open] b")?.textContent;
+  redraw(list, [...byTitle], () =>
+    [...byTitle].map(([title, all]) => {
+      const lines = all.map(({ name, detail }) => `${name}: ${detail}`);
+      let gist = all.length > 1 ? all.map(({ name }) => name).join(", ") : lines[0];
+      if (all.length > MOST_NAMES) gist = `${all.length} tables`;
+      return h(
+        "details",
+        { name: "trouble", open: title === unfolded },
+        h("summary", h("span.sign", "!"), h("b", title), h("span.name", gist)),
+        h(
+          "ul",
+          lines.map((line) => h("li", line)),
+        ),
+      );
+    }),
   );
 }
