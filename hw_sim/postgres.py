@@ -42,10 +42,17 @@ class ScratchPostgres:
     """Running within its `with` block, and gone after it. Every role signs in by password.
 
     With `tls` it also offers TLS, under the self-signed `certificate`. `settings` are those of
-    postgresql.conf.
+    postgresql.conf. Its folder is made `within` another, or else among the temporary ones.
     """
 
-    def __init__(self, *, tls: bool = False, settings: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        tls: bool = False,
+        settings: Mapping[str, object] | None = None,
+        within: Path | None = None,
+    ) -> None:
+        self._within = within
         self._programs = programs()
         self._tls = tls
         self._settings = {**_SETTINGS, **(settings or {})}
@@ -53,7 +60,7 @@ class ScratchPostgres:
         self._numbers = itertools.count(1)
 
     def __enter__(self) -> Self:
-        self.folder = Path(tempfile.mkdtemp(prefix="doorcard-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="doorcard-postgres-", dir=self._within))
         self.certificate = self.folder / "server.crt"
         self.log = self.folder / "server.log"
         self._data = self.folder / "data"

@@ -86,6 +86,18 @@ def _measures(part: str, scale: float, hands: Sequence[str]) -> Iterator[Measure
             from hw_sim.benchmarks.growth import start_measures
 
             yield from start_measures(scale)
+        case "office":
+            from hw_sim.benchmarks import office
+
+            yield from office.measures(scale)
+        case "history":
+            from hw_sim.benchmarks import history
+
+            yield from history.measures(scale)
+        case "uplink":
+            from hw_sim.benchmarks import uplink
+
+            yield from uplink.measures(scale)
         case "camera":
             from hw_sim.benchmarks.camera import speed_ratios
 

@@ -22,6 +22,7 @@ from controller.room.database import opened, value
 from hw_sim.benchmarks.growth import fill
 from hw_sim.benchmarks.latency import deal
 from hw_sim.benchmarks.measure import Measure, p99
+from hw_sim.benchmarks.office import scratch_server
 from hw_sim.postgres import ScratchPostgres
 from hw_sim.rig import TERMS, Rig, offer
 
@@ -35,7 +36,7 @@ _UPLINK = sys.executable, "-c", "from controller.cli import main; main()", "room
 
 def measures(scale: float) -> Iterator[Measure]:
     samples: dict[str, tuple[list[float], list[float]]] = {way: ([], []) for way in WAYS}
-    with ScratchPostgres() as server, tempfile.TemporaryDirectory() as folder:
+    with scratch_server() as server, tempfile.TemporaryDirectory() as folder:
         room, data = server.new_database(), Path(folder)
         admin.init(room)
         fill(data, round(HISTORY * scale))

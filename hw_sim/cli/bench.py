@@ -26,6 +26,9 @@ class Part(StrEnum):
     start = "start"
     camera = "camera"
     presses = "presses"
+    office = "office"
+    history = "history"
+    uplink = "uplink"
 
 
 _WORK = {
@@ -35,8 +38,18 @@ _WORK = {
     Part.start: "filling a long journal, and starting a table on it",
     Part.camera: "reading frames",
     Part.presses: "keying hands with the fewest taps",
+    Part.office: "following a room of tables from the office page, in real time",
+    Part.history: "filling a room with many days' hands, and asking about one",
+    Part.uplink: "timing the dealer's screen with a room up, and with it down",
 }
-_PEERS = {Part.settling: "pokerkit", Part.latency: "nfc", Part.presses: "pokerkit"}
+_PEERS = {
+    Part.settling: "pokerkit",
+    Part.latency: "nfc",
+    Part.presses: "pokerkit",
+    Part.office: "psycopg",
+    Part.history: "psycopg",
+    Part.uplink: "psycopg",
+}
 
 Hands = Annotated[
     list[str] | None,
@@ -53,7 +66,7 @@ def bench(
     hands: Hands = None,
     more_hands: MoreHands = None,
 ) -> None:
-    """Measure speed and memory, each against its peer in the same run. About 15 minutes."""
+    """Measure speed and memory, each against its peer in the same run. About half an hour."""
     from hw_sim.benchmarks.parts import PartFailed, measure_part
 
     if more_hands and not hands:
@@ -63,7 +76,7 @@ def bench(
     for part in parts:
         if part in _PEERS and not find_spec(_PEERS[part]):
             raise BadInput(
-                f"The {part} part needs its peer: in the checkout, pip install '.[bench]'"
+                f"The {part} part needs its peer: in the checkout, pip install '.[bench,room]'"
             )
     scale, limit = (QUICK, QUICK_LIMIT) if quick else (1, LIMIT)
     measures, failed = [], False

@@ -12,8 +12,7 @@ import typer
 
 from controller.cli.room import require_psycopg
 
-HISTORY = 3 * 3600  # seconds since the first table opened; less in a large room, to start as soon
-LULL = 50.0  # seconds between hands in that history, which makes some thirty an hour
+HISTORY = 180  # minutes; less in a large room, so that it starts as soon
 TABLES = 6
 
 
@@ -23,8 +22,11 @@ def room(
         int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1, or 0 for any free one.")
     ] = 8076,
     history: Annotated[
-        bool, typer.Option(help="First play the last few hours, for the charts and the search.")
-    ] = True,
+        int | None,
+        typer.Option(
+            min=0, max=1200, metavar="MINUTES", help="How long ago the first table opened."
+        ),
+    ] = None,
 ) -> None:
     """Watch a simulated room from the office. All its records are thrown away when it stops."""
     require_psycopg()
@@ -32,9 +34,10 @@ def room(
     from hw_sim.postgres import ScratchPostgres
     from hw_sim.room.opening import set_up
     from hw_sim.room.pit import Plan, tables_playing
+    from hw_sim.room.table import LULL
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    longest = HISTORY * min(1, TABLES / tables) if history else 0
+    longest = 60 * (HISTORY * min(1, TABLES / tables) if history is None else history)
     opened = datetime.now() - timedelta(seconds=longest)
     with (
         suppress(KeyboardInterrupt),

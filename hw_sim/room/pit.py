@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from controller.room.uplink import Uplink
 from controller.table.view import View
 from firmware_bridge.errors import DoorcardError
 from hw_sim.room.games import spreads
-from hw_sim.room.table import CALLS, Closed, PacedRig, Shift, name_of
+from hw_sim.room.table import TROUBLES, Closed, PacedRig, Shift, name_of
 
 
 class Plan(NamedTuple):
@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     url: str  # of its own role
     ago: float = 0.0  # seconds of history
     lull: float = 0.0  # seconds between the hands of that history
-    calls: float = CALLS
+    troubles: Mapping[str, float] = TROUBLES
     sync: bool = False
 
 
@@ -111,7 +111,7 @@ class _Pit:
     def _deal(self, plan: Plan, rig: PacedRig) -> None:
         try:
             with suppress(Closed), rig:
-                shift = Shift(rig, plan.number, plan.calls)
+                shift = Shift(rig, plan.number, plan.troubles)
                 while True:
                     rig.wait(0 if rig.caught_up.is_set() else plan.lull)
                     shift.play_hand()

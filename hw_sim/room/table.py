@@ -7,6 +7,7 @@ the room has a history, and from then on never runs ahead of the real time.
 import json
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -24,8 +25,9 @@ from hw_sim.shift.soak import Soak
 TREES = "Alder Birch Cedar Elm Hazel Juniper Larch Maple Olive Rowan Spruce Willow".split()  # noqa: SIM905
 BIRDS = "Heron Wren Ibis Finch Crane Swift Egret Plover Kestrel Osprey Linnet Petrel".split()  # noqa: SIM905
 # The share of hands in which each kind of trouble may come: more than in any real room.
-TROUBLES = {"dealer": 0.08, "device": 0.15, "power": 0.02}
-CALLS = 0.05  # of hands, in which somebody also disputes the deck
+# A call is a player's dispute of the deck, which the floor overrules.
+TROUBLES = {"dealer": 0.06, "device": 0.15, "power": 0.02, "call": 0.08}
+LULL = 50.0  # seconds between hands that make some thirty an hour
 DOWN = 30 * 60  # seconds that a dealer stays in the box
 FLOOR_COMES = 15.0, 40.0  # seconds
 
@@ -58,7 +60,9 @@ class PacedRig(Rig):
         for name in dealers:
             staff.add(name, *STAFF["Dealer 1"])
         menu = (spread,) if spread.terms.name else ()
-        super().__init__(terms=spread.terms, menu=menu, data=data, seed=number, sync=sync)
+        super().__init__(
+            terms=spread.terms, menu=menu, data=data, seed=number, sync=sync, name=name_of(number)
+        )
 
     def look(self) -> Json:
         """What GET /view would give. With the power off, the uplink is off too: this waits."""
@@ -98,17 +102,15 @@ class PacedRig(Rig):
 class Shift(Soak):
     """A soak with less going wrong, and with a floor who has to walk to the table."""
 
-    def __init__(self, rig: Rig, seed: int, calls: float = CALLS) -> None:
+    def __init__(self, rig: Rig, seed: int, troubles: Mapping[str, float] = TROUBLES) -> None:
         super().__init__(rig, seed, "none")
-        self.calls = calls
-        self._disputed = False
+        self._troubles = troubles
         self._push_due = rig.clock.now() + DOWN
 
     def play_hand(self) -> None:
         chance = self._chance
-        self._kinds = {kind for kind, share in TROUBLES.items() if chance.random() < share}
+        self._kinds = {kind for kind, share in self._troubles.items() if chance.random() < share}
         self._due = []
-        self._disputed = chance.random() < self.calls
         rig = self.rig
         if rig.clock.now() >= self._push_due and self.dealer.offered("sign_in"):
             self._push_due = rig.clock.now() + DOWN
@@ -117,8 +119,9 @@ class Shift(Soak):
 
     def step(self) -> None:
         rig, dealer = self.rig, self.dealer
-        if self._disputed and rig.view.step.kind == "act" and dealer.offered("fouled_deck"):
-            self._disputed = dealer.clean = False
+        if "call" in self._kinds and rig.view.step.kind == "act" and dealer.offered("fouled_deck"):
+            self._kinds.remove("call")
+            dealer.clean = False
             rig.key("fouled_deck")
             rig.wait(self._chance.uniform(*FLOOR_COMES))
             rig.key("overrule")

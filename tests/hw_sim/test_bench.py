@@ -5,11 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from hw_sim.benchmarks import latency, parts
+from hw_sim.benchmarks import latency, office, parts
+from hw_sim.cli.bench import Part
 from hw_sim.devices.shoe import SimShoe
+from hw_sim.room.pit import Change
+
+OF_A_ROOM = Part.office, Part.history, Part.uplink
 
 
-def test_every_benchmark_runs_and_gives_a_ratio():
+def quickly(parts):
     """What the ratios come to is for a quiet machine to say, and not for a test."""
     command = [
         sys.executable,
@@ -18,13 +22,35 @@ def test_every_benchmark_runs_and_gives_a_ratio():
         "bench",
         "--quick",
         "--json",
+        *(f"--only={part}" for part in parts),
     ]
     result = subprocess.run(command, capture_output=True, text=True, timeout=240)
     rows = [json.loads(line) for line in result.stdout.splitlines()]
-    assert len({row["name"] for row in rows}) == 15, result.stderr
-    assert all(row["ratio"] == row["ours"] / row["peer"] > 0 for row in rows)
-    assert result.returncode == (not all(row["met"] for row in rows))
-    assert "[3/6] latency: timing" in result.stderr
+    assert all(row["ratio"] == row["ours"] / row["peer"] for row in rows)
+    assert result.returncode == (not all(row["met"] for row in rows)), result.stderr
+    return {row["name"]: row["ratio"] for row in rows}, result.stderr
+
+
+def test_every_benchmark_runs_and_gives_a_ratio():
+    ratios, told = quickly(part for part in Part if part not in OF_A_ROOM)
+    assert len(ratios) == 15, told
+    assert min(ratios.values()) > 0
+    assert "[3/6] latency: timing" in told
+
+
+@pytest.mark.usefixtures("postgres")
+def test_a_room_s_benchmarks_run():
+    ratios, told = quickly(OF_A_ROOM)
+    assert "a write to the office page, median" in ratios, told
+    assert sum("room down" in name for name in ratios) == 4, told
+    assert sum("with 960 hands" in name for name in ratios) == 5, told
+
+
+def test_a_change_that_the_office_page_shows_late_or_never_is_counted_as_slow():
+    wrote = [(10, 1), (20, None), (30, 2), (30.1, None), (30.2, 2), (40, None)]
+    changes = [Change("Table 1", at, "hand", hand) for at, hand in wrote]
+    seen = {("Table 1", "hand"): [(9, None), (10.5, 1), (22, 1), (25, None), (31, 2), (32, 2)]}
+    assert office.delays(changes, seen, 50) == pytest.approx([500, 5000, 1000, 1900, 1800, 10_000])
 
 
 def test_a_part_that_hangs_is_stopped_and_leaves_no_scratch_file(tmp_path):
