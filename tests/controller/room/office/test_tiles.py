@@ -1,0 +1,90 @@
+"""What the office is told of each table, and who may ask."""
+
+import psycopg
+import pytest
+
+from controller.room.errors import RoomTrouble
+from controller.room.office import tiles, watch
+from controller.room.office.reading import reading
+from tests.controller.journal.commands import doorcard
+from tests.controller.room.office.offices import PLAYING, ask, beat, crowd, get, last_heard
+from tests.controller.room.rooms import until
+
+
+def look(room):
+    with reading(room.office) as db:
+        return {tile["name"]: tile for tile in tiles.room(db)["tables"]}
+
+
+def titles(tile):
+    return [trouble["title"] for trouble in tile["troubles"]]
+
+
+def test_silence_goes_by_the_database_s_clock_and_shows_nothing_stale(room):
+    beat(room, "Slow clock", PLAYING, clock_off=-86_400)
+    beat(room, "Fast clock", PLAYING | {"floor": True}, clock_off=86_400)
+    beat(room, "Closed", PLAYING | {"state": "closed"})
+    room.url("New")
+    last_heard(room, "Slow clock", "-1 hour")  # however slowly this test runs
+    last_heard(room, "Fast clock", "6 seconds")
+    last_heard(room, "Closed", "3 hours")
+    closed, fast, new, slow = look(room).values()
+    assert (slow["state"], slow["play"]["stakes"], titles(slow)) == ("playing", "$4/$8", [])
+    assert (fast["state"], fast["play"], fast["call"]) == ("silent", None, None)
+    assert titles(fast) == ["Silent"]
+    assert "when it was calling for the floor" in fast["troubles"][0]["detail"]
+    assert (closed["state"], titles(closed)) == ("silent", [])
+    assert closed["note"].startswith("Closed. Not heard for 3 h 00")
+    assert new["state"] == "unheard"
+
+
+def test_games_are_told_in_their_own_chips_and_tables_in_order_of_number(room):
+    level = {"number": 3, "seconds": 605, "running": False, "on_break": False}
+    crowd(room, {
+        "Table 10": PLAYING | {"currency": "", "limits": [300_000, 600_000], "level": level},
+        "table 9": PLAYING | {"currency": "EUR", "limits": [50, 100], "game": "razz",
+                              "hands_left": 2, "next_game": "stud_high"},
+    })  # fmt: skip
+    plays = [tile["play"] for tile in look(room).values()]
+    assert [(play["game"], play["stakes"], play["progress"]) for play in plays] == [
+        ("Razz", "€0.50/€1", "2 more, then Stud High"),
+        ("Stud Hi-Lo", "3,000/6,000", "Level 3 · paused at 10:05"),
+    ]
+
+
+def test_a_table_that_talks_nonsense_spoils_no_other_tile(room):
+    wrong = None, [], {}, "x", -(10**30), 1.5, [{"device": 1}], {"seconds": 10**400}
+    fields = *PLAYING, "level", "faults", "hands_left", "next_game", "spread", "simulated"
+    nonsense = [PLAYING | {field: value} for field in fields for value in wrong]
+    crowd(room, {"Sound": PLAYING} | {f"Odd {n}": said for n, said in enumerate([{}, *nonsense])})
+    found = look(room)
+    assert found["Sound"]["play"]["dealer"] == "Ann"
+    assert titles(found["Odd 0"]) == ["Not running"]
+
+
+def test_a_database_that_hangs_is_lost_and_not_stale(room, office, monkeypatch):
+    monkeypatch.setattr(watch, "STALE", 1)
+    until(lambda: get(office, "room")["type"] == "room")
+    with psycopg.connect(room.owner) as db:
+        db.execute("LOCK TABLE doorcard.live")
+        until(lambda: get(office, "room")["type"] == "lost")
+    until(lambda: get(office, "room")["type"] == "room")
+
+
+def test_the_office_only_reads_and_only_for_its_own_page(room, office):
+    for path in "", "room", "day", "hands", "hand":
+        assert ask(office, path, "POST")[0] == 405
+        assert ask(office, path, headers={"Host": f"other.test:{office.port}"})[0] == 403
+        assert ask(office, path, headers={"Origin": "http://other.test"})[0] == 403
+    assert ask(office, "press", "POST")[0] == 404
+    with pytest.raises(RoomTrouble, match="can only read"), reading(room.owner) as db:
+        db.execute("DELETE FROM doorcard.live")
+
+
+def test_serve_does_not_start_on_an_address_that_cannot_read_the_room(room):
+    wrong_password = room.office.replace("@", "secret@")
+    for url, told in (wrong_password, "its password"), (room.url(), "may not do that"):
+        ran = doorcard("room", "serve", "--database", url, "--port", 0)
+        assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+        assert told in ran.err
+        assert "secret" not in ran.err
