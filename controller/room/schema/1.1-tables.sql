@@ -112,6 +112,8 @@ CREATE TABLE doorcard.facts (
 );
 CREATE INDEX ON doorcard.facts (at);
 CREATE INDEX ON doorcard.facts (journal, name, seq);
+CREATE INDEX ON doorcard.facts (journal, (fact ->> 'device'), seq, nth)
+WHERE name = 'device_changed';
 
 CREATE TABLE doorcard.flags (
     table_id integer NOT NULL REFERENCES doorcard.tables,

@@ -73,9 +73,9 @@ CREATE VIEW public.faults AS
 SELECT table_name, journal, entry, at AS began, (
         SELECT later.at FROM doorcard.facts later
         WHERE later.journal = f.journal AND later.name = 'device_changed'
-        AND later.seq >= f.entry AND (later.seq, later.nth) > (f.entry, f.nth)
-        AND later.fact -> 'device' = f.fact -> 'device'
-        ORDER BY later.seq LIMIT 1
+        AND later.fact ->> 'device' = f.fact ->> 'device'
+        AND (later.seq, later.nth) > (f.entry, f.nth)
+        ORDER BY later.seq, later.nth LIMIT 1
     ) AS ended,
     fact ->> 'device' AS device, fact ->> 'trouble' AS trouble
 FROM public.facts f
