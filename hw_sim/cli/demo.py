@@ -8,10 +8,13 @@ from typing import Annotated
 import typer
 
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
+from hw_sim.cli import own_settings
 from hw_sim.cli.options import LampsOption, ShoeOption
 
 
 def demo(
+    command: typer.Context,
+    config: own_settings.ConfigOption = None,
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1, or 0 for any free one.")
     ] = 8079,
@@ -26,15 +29,17 @@ def demo(
     from hw_sim.demo.server import DemoScreen
     from hw_sim.rig import Rig
 
+    settings = own_settings.load(config)
+    table = own_settings.rig_arguments(settings, command)
     stop = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: stop.set())
     seed = random.randrange(2**32)
     with (
-        Rig(shoe, lamps=lamps, seed=seed, realtime=True) as rig,
+        Rig(**table, seed=seed, realtime=True) as rig,
         Room(rig, seed, autoplay) as room,
         DemoScreen(room, port) as screen,
     ):
-        room.open()
+        room.open(settings.language if settings else "en")
         print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)
         stop.wait()

@@ -27,8 +27,8 @@ def rig_arguments(settings: "Settings | None", command: typer.Context) -> dict[s
     """What the file says of the table, and the flags that were given or that it leaves open."""
     table: dict[str, Any] = {}
     if settings:
-        table = {"terms": settings.terms, "menu": settings.menu, "layout": settings.shoe.layout}
-        table |= {"shoe": settings.shoe, "lamps": settings.lamps}
+        table = {"terms": settings.terms, "menu": settings.menu, "name": settings.name}
+        table |= {"shoe": settings.shoe, "layout": settings.shoe.layout, "lamps": settings.lamps}
     for flag in command.params.keys() & {"shoe", "lamps", "layout"}:
         source = command.get_parameter_source(flag)
         if flag not in table or (source and source.name == "COMMANDLINE"):

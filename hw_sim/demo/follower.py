@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from controller.rules.words import Words
@@ -16,9 +17,27 @@ from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import names_burns
 from hw_sim.shift.mishap import Sighting
-from hw_sim.shift.screen import STREETS, Stuck
+from hw_sim.shift.screen import STREETS, Stuck, spread_in_play
+from hw_sim.shift.standings import race
 
-REBUY = 100_00
+# By seat, with the big bets that each buys. Two stacks are short, so that side pots come soon.
+PLAYERS = {
+    1: ("Heron", 20),
+    2: ("Lynx", 2.75),
+    4: ("Otter", 25),
+    5: ("Fox", 15),
+    6: ("Wren", 5.625),
+    8: ("Ibis", 22.5),
+}
+REBUY = 12.5
+ONE_KEY = {  # the steps that one press answers
+    "all_in_or_more": "all_in",
+    "query": "amount_is_right",
+    "reshuffle": "reshuffled",
+    "payout": "pay",
+    "time_charge": "time_taken",
+    "break": "end_break",
+}
 CIRCLES = 6  # times that the same moment may come round
 
 
@@ -43,12 +62,14 @@ class Follower(Dealer):
         self._draws = 0
         self._reported: list[_Before] = []
         self._met = Counter[object]()
+        self._raced: dict[int, int] = {}  # the new stacks that are yet to be keyed
 
     # Following the screen
 
     def look(self) -> None:
         """Also get the shoe ready, so that the person has only to press Next."""
         view, felt = self.view, self.felt
+        self._follow_the_game()
         if view.stub is not None and view.hand != self._hand:
             self._load_deck(view.hand)
             self._hand, self.sighting, self._reported, self.floor_answers = view.hand, None, [], {}
@@ -63,6 +84,15 @@ class Follower(Dealer):
             self._load(view.prompt, self.rig.shoe.cards + felt.for_reshuffle(names_burns(view)))
         elif self.screen_street == felt.street:
             felt.lay_loose_cards()
+
+    def _follow_the_game(self) -> None:
+        view, spread = self.view, spread_in_play(self.rig)
+        if view.level and view.level.waits:
+            return  # the hand in play keeps its own stakes
+        terms = replace(spread.terms, game=view.game)
+        if view.level and spread.levels:
+            terms = replace(terms, stakes=spread.levels[view.level.number - 1].stakes)
+        self.felt.terms = terms
 
     def follow_betting(self) -> None:
         """The person may have keyed any of it, so here the screen says whose turn it is."""
@@ -103,7 +133,8 @@ class Follower(Dealer):
     def catch_up(self) -> None:
         """Make the felt's chips and hands what has been keyed."""
         felt, seats = self.felt, self.view.seats
-        felt.stacks = {seat.number: seat.stack for seat in seats if seat.state != "empty"}
+        self._follow_the_game()
+        felt.stacks = {s.number: s.stack for s in seats if s.state not in ("empty", "finished")}
         felt.miscounted.clear()
         self._met.clear()
         if self.view.stub is None:
@@ -182,19 +213,17 @@ class Follower(Dealer):
             self.report(report.key, **report.answers)
             return
         match view.step.kind:
-            case "load" | "seat_players" if broke := [s for s, n in felt.stacks.items() if not n]:
-                self.report("top_up", seat=broke[0], amount=REBUY)
+            case "load" | "seat_players" if broke := self._broke():
+                self.report("top_up", seat=broke[0], amount=self._chips_for(REBUY))
+            case "seat_players":
+                self.seat_players()
+            case "race":
+                self._race(view.step.seat or 0)
+            case kind if kind in ONE_KEY:
+                self.report(ONE_KEY[kind])
             case "load":
                 self.tightness = self.chance.choice([0.1, 0.3, 0.6])
                 self.report("start")
-            case "all_in_or_more":
-                self.report("all_in")
-            case "query":
-                self.report("amount_is_right")
-            case "reshuffle":
-                self.report("reshuffled")
-            case "payout":
-                self.report("pay")
             case "floor":
                 self.report("overrule" if view.choices[0].asks else "uphold")
             case "deal" | "key_card" | "still" | "act" | "show" if self.street_is_due:
@@ -204,6 +233,42 @@ class Follower(Dealer):
                 self.answer()
             case _:
                 self.answer()
+
+    def seat_players(self) -> None:
+        """Those who are missing come, and those who sit out are dealt back in."""
+        for seat, (name, big_bets) in PLAYERS.items():
+            if self.view.seats[seat - 1].state == "empty":
+                chips = {} if self.view.level else {"amount": self._chips_for(big_bets)}
+                self.report("sit", seat=seat, name=name, **chips)
+            elif self.view.seats[seat - 1].state == "out" and self.offered("deal_in"):
+                self.report("deal_in", seat=seat)
+
+    def _chips_for(self, big_bets: float) -> int:
+        return self.felt.in_chips(int(big_bets * self.felt.terms.stakes.big_bet))
+
+    def _broke(self) -> list[int]:
+        """Those who may buy in again."""
+        if not self.offered("top_up"):
+            return []
+        return [seat for seat in self.felt.stacks if not self.felt.to_bet(seat)]
+
+    def _race(self, seat: int) -> None:
+        stack, chip = self.felt.stacks[seat], self.felt.terms.stakes.chip
+        kept = self._raced.get(seat)
+        if kept is None or kept % chip or abs(kept - stack) >= chip:  # it is of another race
+            self._raced = race(self.felt.stacks, chip, self.chance)
+        self.report("race_up" if self._raced.pop(seat) > stack else "race_down")
+
+    def hurry(self) -> None:
+        """The floor ends the level or the break that is on a tournament's clock."""
+        if self.can_hurry and (level := self.view.level):
+            whole = spread_in_play(self.rig).levels[level.number - 1].minutes
+            self.report("set_clock", level=level.number, minutes=whole if level.on_break else 0)
+
+    @property
+    def can_hurry(self) -> bool:
+        level, last = self.view.level, len(spread_in_play(self.rig).levels)
+        return bool(level and (level.on_break or level.number < last) and self.offered("set_clock"))
 
     @property
     def street_is_due(self) -> bool:

@@ -14,7 +14,10 @@ from hw_sim.shift.screen import STREETS
 _DEAL = "Press “Deal this street”, or draw the cards one by one."
 _BY_STEP = {
     "load": "The deck is shuffled and in the shoe. Press “Deal this street” to begin.",
-    "seat_players": "Seat a player, or press “Deal this street” and the broke buy in again.",
+    "seat_players": "Seat a player, or press “Deal this street” and the table fills.",
+    "time_charge": "Say on the screen that the time charge has been collected.",
+    "race": "Key each stack after the race. Odd chips win one new chip or none, as you like.",
+    "break": "Wait for the clock, or press “End break”.",
     "deal": _DEAL,
     "act": "Key each player's action on the screen, or with F, C and B on your keyboard.",
     "show": "Key each hand as shown or mucked.",
@@ -25,6 +28,7 @@ _BY_STEP = {
     "count": "Count each seat's cards on the felt, and key the numbers.",
     "verify_deck": "“Deal this street” runs the whole deck through the shoe.",
 }
+_BY_KEY = {"new_game": "announce", "show_all": "show_all"}
 
 
 def asked_place(view: View) -> Place | None:
@@ -49,6 +53,10 @@ def next_report(
     if view.held and not _ahead(view, felt):
         keys = "one_too_many", "premature", "set_aside", "catch_up"
         wanted += [Report(key, {"cards": view.held}) for key in keys]
+    if kind in _BY_KEY:
+        wanted.append(Report(_BY_KEY[kind]))
+    if kind == "won":
+        wanted.append(Report("choose_game", {"game": view.spread}))
     if kind == "deal" and not felt.due:
         wanted.append(Report("street_is_out"))
     return next((report for report in wanted if offer(view, report.key)), None)

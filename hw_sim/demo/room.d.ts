@@ -31,6 +31,8 @@ export interface Scene {
   beeps: number;
   faults: string[];
   autoplay: boolean;
+  /** The label of the button that hurries a tournament's clock, if there is one to hurry. */
+  hurry: string | null;
   wanted: string | null;
   news: string;
   hint: string;

@@ -18,16 +18,10 @@ from hw_sim.rig import STAFF, Rig
 from hw_sim.shift.mishap import Mishap, Sighting
 from hw_sim.shift.soak import MISTAKES
 
-# Two stacks are short, so that side pots come soon.
-PLAYERS = {
-    1: ("Heron", 160),
-    2: ("Lynx", 22),
-    4: ("Otter", 200),
-    5: ("Fox", 120),
-    6: ("Wren", 45),
-    8: ("Ibis", 180),
+READING = {  # seconds for which a step is left on the screen
+    **{"payout": 4.0, "ruling": 3.5, "floor": 3.0, "key_card": 1.0, "load": 1.0, "show": 0.8},
+    **{"new_game": 4.0, "race": 1.5, "break": 5.0, "show_all": 2.0, "won": 10.0},
 }
-READING = {"payout": 4.0, "ruling": 3.5, "floor": 3.0, "key_card": 1.0, "load": 1.0, "show": 0.8}
 NOTICING = 3.0  # seconds before the simulated dealer reports a mistake
 _NOT_THE_DEALER_S = ("frozen", "halted", "errand")
 
@@ -54,6 +48,7 @@ class Room:
             "step": self._step,
             "autoplay on": partial(self._set_autoplay, True),
             "autoplay off": partial(self._set_autoplay, False),
+            "hurry": self.dealer.hurry,
             "mend": rig.sim.mend,
             "power": self._cut_power,
             **{f"button {name}": partial(self._push, name) for name in get_args(Button)},
@@ -69,17 +64,17 @@ class Room:
         if self._thread.is_alive():
             self._thread.join()
 
-    def open(self) -> None:
+    def open(self, language: str = "en") -> None:
         """Sign in, seat the players and load the shoe."""
         rig = self.rig
         rig.shoe.pull_seconds, rig.shoe.gap = 0.16, 0.2  # unhurried, for a busy laptop's sake
-        rig.key("sign_in", language="en")
-        for seat, (name, chips) in PLAYERS.items():
-            rig.key("sit", seat=seat, amount=chips * 100, name=name)
-        rig.key("by_hand")
-        if self.dealer.offered("other_deck"):
-            rig.key("other_deck")
+        rig.key("sign_in", language=language)
+        self.dealer.seat_players()
+        if self.dealer.offered("by_hand"):
             rig.key("by_hand")
+            if self.dealer.offered("other_deck"):
+                rig.key("other_deck")
+                rig.key("by_hand")
         self.dealer.catch_up()
         self.dealer.look()
         if rig.realtime:
@@ -223,6 +218,11 @@ class Room:
             "staff": {name: pin for name, (_, pin) in STAFF.items()},
         }
 
+    def _hurry_label(self, view: View) -> str | None:
+        if not self.dealer.can_hurry:
+            return None
+        return "End break" if view.level and view.level.on_break else "End level"
+
     def scene(self) -> dict[str, Any]:
         """The felt as it really lies, and the lamps as their wires have lit them."""
         sim, felt, view = self.rig.sim, self.dealer.felt.snapshot(), self.view
@@ -271,6 +271,7 @@ class Room:
             "beeps": self._beeps,
             "faults": sorted(sim.injector.active),
             "autoplay": self.autoplay,
+            "hurry": self._hurry_label(view),
             "wanted": self._wanted and self._wanted.name,
             "news": self.news or seen.text,
             "hint": advice,

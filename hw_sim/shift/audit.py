@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from controller.reports.report import report
-from hw_sim.shift.steward import Figures, Steward
+from hw_sim.shift.steward import BOOKS, Figures, Steward
 
 
 class Reported(NamedTuple):
     games: Figures
     places: list[tuple[str, int]]
-    unbalanced: int  # closed shifts
+    books: dict[str, int]  # each column's sum, over the shifts and tournaments that were closed
+    unbalanced: int  # of those
 
 
 def read_report(data: Path) -> Reported:
@@ -25,7 +26,9 @@ def read_report(data: Path) -> Reported:
         games[*game, "Rake"] += row["Rake"].cents
         games[*game, "Drop"] += row["Drop"].cents
     places = [(row["Player"], row["Place"]) for row in sections["places"]]
-    return Reported(games, places, sum(row["Difference"].cents != 0 for row in sections["shifts"]))
+    closed = sections["shifts"]
+    books = {column: sum(row[column].cents for row in closed) for column in BOOKS}
+    return Reported(games, places, books, sum(row["Difference"].cents != 0 for row in closed))
 
 
 def audit(steward: Steward, before: Reported, after: Reported) -> None:
@@ -39,5 +42,8 @@ def audit(steward: Steward, before: Reported, after: Reported) -> None:
     places = set(after.places[len(before.places) :])
     if wrong := places ^ steward.places.items():
         steward.violation(f"wrong places in the report: {sorted(wrong)[:8]}")
+    for column, amount in after.books.items():
+        if steward.saw_it_all and amount != (right := steward.books[column]):
+            steward.violation(f"wrong books in the report: {column} {amount} for {right}")
     if after.unbalanced > before.unbalanced:
         steward.violation("the report has books that do not balance")

@@ -5,6 +5,7 @@ from hw_sim.kit.lamps import GLANCE, GLANCES, decode
 from hw_sim.rig import Rig
 from hw_sim.shift.betting import Act, Turn
 from hw_sim.shift.floor import Floor
+from hw_sim.shift.judge import DEALT_IN
 from hw_sim.shift.players import Choice, choose, stand_by
 from hw_sim.shift.screen import Stuck
 from hw_sim.shift.shoe import SHUFFLING, AtTheShoe
@@ -89,7 +90,6 @@ class Dealer(AtTheShoe):
         if not self.offered("start"):
             return  # the time charge fell due meanwhile, or the level ended
         self.steward.dealing(self.view)
-        self.judge.dealt_in(self.view)
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
         # In some hands nobody folds, so that the stub runs short.
         self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
@@ -99,6 +99,9 @@ class Dealer(AtTheShoe):
             felt.put_in(seat, min(felt.terms.stakes.ante, felt.to_bet(seat)), bet=False)
         self.key("start")
         self.steward.dealt()
+        self.judge.dealt_in(self.view)
+        if [seat.number for seat in self.view.seats if seat.state in DEALT_IN] != felt.live:
+            raise Stuck("other players were dealt in than were waiting")
         while self.view.step.kind == "all_in_or_more":
             self._declare_ante(self.view.step.seat or 0)
         for seat in felt.live:
@@ -243,13 +246,12 @@ class Dealer(AtTheShoe):
         self.key("show_all")
 
     def show_or_muck(self) -> None:
-        forced = self.felt.must_table  # one by one, as while a card is held
-        if forced:
+        if self.felt.must_table:  # one by one, as while a card is held
             self.judge.tabling(self.view)
         if not self.misled:  # else the best board may have changed since the betting ended
             self.judge.showing(self.view)
         seat = self.view.step.seat or 0
-        if self.chance.random() < 0.2 and not forced:
+        if self.chance.random() < 0.2 and self.offered("muck"):
             self.felt.mucked.append(seat)
             self.key("muck")
         else:

@@ -5,6 +5,7 @@ from random import Random
 from controller.table.terms import Spread
 from hw_sim.rig import Refused, Rig
 from hw_sim.shift.director import Director
+from hw_sim.shift.rooms import least_chip
 from hw_sim.shift.seating import Seating
 from hw_sim.shift.steward import Steward
 
@@ -52,12 +53,16 @@ class Floor:
             self.steward.violation("the tournament was ended with players left")
         self.steward.standing(self.rig.view)
 
-    def end_early(self) -> None:
-        """Those who are left are placed by their chips."""
-        self.recount()
-        self.rig.key("end_tournament")
-        self.steward.go_out(dict(self.felt.stacks))
-        self.check_the_result()
+    def break_the_game(self) -> None:
+        """So that any other may follow. A tournament's players are placed by their chips."""
+        if not self.in_tournament:
+            for seat in list(self.felt.stacks):
+                self.seating.leave(seat)
+        elif self.steward.begun and not self.steward.over:
+            self.recount()
+            self.rig.key("end_tournament")
+            self.steward.go_out(dict(self.felt.stacks))
+            self.check_the_result()
 
     def _any_game(self) -> Spread:
         """Another than the present one, unless that is a tournament."""
@@ -86,7 +91,7 @@ class Floor:
 
     def _misfits(self, spread: Spread) -> list[int]:
         """The seats whose chips cannot go into this game."""
-        chip = spread.terms.rake.chip or spread.terms.stakes.chip
+        chip = least_chip(spread.terms)
         return [seat for seat, chips in self.felt.stacks.items() if spread.levels or chips % chip]
 
     def make_room_for(self, spread: Spread) -> None:

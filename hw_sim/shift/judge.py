@@ -14,6 +14,7 @@ from hw_sim.shift.reckoning import payout
 from hw_sim.shift.rules import COMMON, Place, place_of
 from hw_sim.shift.witness import Witness
 
+DEALT_IN = ("live", "all_in")
 EXTRA_PRESSES = 3  # Deal, third street's proof, Pay
 
 
@@ -222,10 +223,11 @@ class Judge:
                 self.felt.miscounted.add(seat)
 
     def dealt_in(self, view: View) -> None:
-        """Small change alone buys no hand."""
+        """The hand has begun. Small change alone buys none."""
         for seat in view.seats:
-            if seat.state == "waiting" and not self.felt.in_chips(seat.stack):
-                self.violation(f"seat {seat.number} was to be dealt in with no chip to bet")
+            began_with = self.felt.paid.get(seat.number, 0) + self.felt.stacks.get(seat.number, 0)
+            if seat.state in DEALT_IN and not self.felt.in_chips(began_with):
+                self.violation(f"seat {seat.number} was dealt in with no chip to bet")
 
     def clean_hand(self, extra_presses: int) -> None:
         """Presses beyond one for each action, show, muck, reshuffle and proof of a run-out."""

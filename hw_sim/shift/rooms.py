@@ -35,6 +35,10 @@ LADDER = (
 )
 
 
+def least_chip(terms: Terms) -> int:
+    return terms.rake.chip or terms.stakes.chip
+
+
 def drawn_terms(chance: Random) -> Terms:
     house = replace(
         load_house(chance.choice(["default", "roberts", "tda", "wsop-live"])),
@@ -45,13 +49,20 @@ def drawn_terms(chance: Random) -> Terms:
 
 
 def cash_menu(chance: Random) -> Menu:
-    """Three rotations of all three games, each with its own stakes and fees, and one game alone."""
-    single = replace(drawn_terms(chance), name="One game")
+    """Three rotations of all three games, each with its own stakes and fees, and one game alone.
+
+    Any soak's stacks fit the first, and a name always stands for the same chips. So a table that
+    restarts with another such menu has a game to go on with.
+    """
+    single = drawn_terms(chance)
+    single = replace(single, name=f"One game in chips of {least_chip(single) // 100}")
+    first = chance.choice([fees for fees in FEES if least_chip(fees) == 1_00])
+    others = chance.sample([fees for fees in FEES if fees != first], 2)
     mixed = (
-        _in_rotation(replace(fees, house=single.house, name=f"Mixed {number}"), chance)
-        for number, fees in enumerate(chance.sample(FEES, 3), 1)
+        replace(fees, house=single.house, name=f"Mixed {FEES.index(fees) + 1}")
+        for fees in (first, *others)
     )
-    return *mixed, Spread(single)
+    return *(_in_rotation(terms, chance) for terms in mixed), Spread(single)
 
 
 def tournament_menu(chance: Random) -> Menu:

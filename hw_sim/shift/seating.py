@@ -80,6 +80,8 @@ class Seating:
             broke = not felt.to_bet(seat)
             if not broke and not felt.in_chips(rig.view.seats[seat - 1].stack):
                 self.recount(seat)
+            elif broke and stacks[seat] and self.chance.random() < 0.5:
+                continue  # small change keeps the seat, but buys no hand
             elif broke and (seat in felt.miscounted or self.chance.random() < 0.5):
                 self.leave(seat)
             elif broke:

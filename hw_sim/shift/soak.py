@@ -79,8 +79,8 @@ class Soak:
         self.steward.games.clear()
         before = read_report(self.rig.data)
         yield
-        if self.floor.in_tournament and not self.steward.over and self.steward.begun:
-            self.floor.end_early()
+        if self.rig.menu:
+            self.floor.break_the_game()
         self.close_shift()
         audit(self.steward, before, read_report(self.rig.data))
 
@@ -96,7 +96,7 @@ class Soak:
             if self.dealer.offered(key):
                 rig.key(key)
         spread = spread_in_play(rig)
-        if rig.view.level:
+        if any(seat.place for seat in rig.view.seats):
             rig.key("choose_game", game=spread.terms.name)
         felt.stacks = {seat.number: seat.stack for seat in rig.view.seats if seat.state != "empty"}
         felt.miscounted.clear()

@@ -24,6 +24,7 @@ class Steward:
         self.books = Counter[str]()  # since the soak began, by the report's columns
         self.places: dict[str, int] = {}  # of every tournament that is over
         self.met = Counter[str]()  # how often each thing that is judged here came up
+        self.saw_it_all = True
         self._at_last_close: Counter[str] | None = Counter()
         self.open(spread)
         self._announced = _news(self.felt.terms)
@@ -50,6 +51,7 @@ class Steward:
     def forget(self) -> None:
         """Hands have been played that the judge did not see."""
         self._announced, self._at_last_close = _news(self.felt.terms), None
+        self.saw_it_all = False
 
     # The game
 
@@ -206,13 +208,13 @@ class Steward:
             self.violation("the shift's books do not balance")
         if (books := self.books_closed()) is None:
             return
-        for column, name in _ON_THE_SCREEN.items():
+        for column, name in BOOKS.items():
             if (amount := shown.get(name, 0)) != books[column]:
                 self.violation(f"wrong books: {column} {amount} for {books[column]}")
 
 
 # Each of the report's columns, and what the screen's words call it when a shift is closed.
-_ON_THE_SCREEN = {
+BOOKS = {
     "Buy-ins": "bought",
     "Cash-outs": "cashed",
     "Rake": "rake",

@@ -1,17 +1,23 @@
 """The judge's own rules, held to recorded hands and worked examples. No table takes part."""
 
+import ast
 import tomllib
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
+from types import FunctionType
 
 import pytest
 
 from controller.rules.house import Drop, House, Rake, Stakes
-from controller.table.terms import Terms
+from controller.table.terms import Level, Spread, Terms
+from hw_sim import shift
 from hw_sim.devices.shoe import SimCard
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.reckoning import payout
 from hw_sim.shift.rules import COMMON, place_of
+from hw_sim.shift.schedule import LevelClock, Reading
+from hw_sim.shift.standings import Standings
 
 VARIANTS = {"F7S/8": "stud_hi_lo", "F7S": "stud_high", "FR": "razz"}
 
@@ -131,3 +137,39 @@ def test_a_pot_of_fifty_in_fives(changes, won, rake, drop):
     lay(felt, 2, "As2d3h4c7cTdJh")
     due = payout(felt)
     assert (+due.pots[0], due.rake, due.drop) == (won, rake, drop)
+
+
+def test_the_judge_reads_the_settings_and_calls_none_of_their_methods():
+    """import-linter cannot see this way of sharing a rule with the table."""
+    methods = {
+        name
+        for settings in (Terms, Stakes, Rake, Drop, House, Spread, Level)
+        for name, member in vars(settings).items()
+        if isinstance(member, FunctionType | property) and not name.startswith("_")
+    }
+    assert methods >= {"of", "small_change"}
+    for path in Path(shift.__file__).parent.glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text()))
+        assert not methods & {node.attr for node in nodes if isinstance(node, ast.Attribute)}, path
+
+
+def test_the_clock_runs_through_a_break_and_stays_at_the_end():
+    now, stakes = [0], FIVES.stakes
+    clock = LevelClock([Level(stakes, 2, break_minutes=1), Level(stakes, 3)], lambda: now[0])
+    assert clock.read(500) == (1, False, 120)
+    clock.run(True)
+    readings = [clock.read(later) for later in (119, 120, 180, 9000)]
+    assert readings == [(1, False, 1), (2, True, 60), (2, False, 180), (2, False, 0)]
+    now[0] = 121
+    assert clock.ahead_of(Reading(1, False, 4)) == 5
+
+
+def test_a_tie_shares_the_higher_place_and_a_late_entry_moves_the_others_down():
+    standings = Standings()
+    for name in "abcde":
+        standings.enter(name)
+    standings.go_out({"a": 300, "b": 100, "c": 300})
+    assert standings.places == {"a": 3, "c": 3, "b": 5}
+    standings.enter("f")
+    standings.go_out({"d": 5, "f": 6})
+    assert standings.places == {"e": 1, "f": 2, "d": 3, "a": 4, "c": 4, "b": 6}

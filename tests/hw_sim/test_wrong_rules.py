@@ -1,9 +1,6 @@
 """Each of these wrong rules is planted in controller.rules, and the soak's judge must catch it."""
 
-import inspect
-import textwrap
 from dataclasses import replace
-from types import CodeType
 from typing import NamedTuple
 
 import pytest
@@ -14,6 +11,7 @@ from controller.rules.hand import Hand
 from controller.rules.house import House, Rake
 from hw_sim.rig import TERMS, Rig
 from hw_sim.shift.soak import Soak
+from tests.hw_sim.planting import plant_in
 
 MOST_HANDS = 400  # a run ends at its first violation, which most plants give in a few hands
 
@@ -132,17 +130,9 @@ PLANTS = {
 }
 
 
-def wrong_code(plant):
-    source = textwrap.dedent(inspect.getsource(plant.function))
-    assert source.count(plant.right) == 1, "the rule has been rewritten: plant it anew"
-    module = compile(source.replace(plant.right, plant.wrong), "planted", "exec")
-    return next(const for const in module.co_consts if isinstance(const, CodeType))
-
-
 @pytest.mark.parametrize("plant", PLANTS.values(), ids=PLANTS)
 def test_the_judge_catches_a_wrong_rule(monkeypatch, plant):
-    # The function itself changes, so it does not matter who has imported it, or by what name.
-    monkeypatch.setattr(plant.function, "__code__", wrong_code(plant))
+    plant_in(monkeypatch, plant.function, plant.right, plant.wrong)
     terms = replace(TERMS, house=plant.house, rake=plant.rake, verify_decks=False)
     with Rig(terms=terms) as rig:
         soak = Soak(rig, 0, "none")

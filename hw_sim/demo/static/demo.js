@@ -72,6 +72,8 @@ function draw(scene) {
   byId("stub").textContent = `Shoe · ${scene.shoe}`;
   byId("autoplay").ariaChecked = String(scene.autoplay);
   byId("autoplay").dataset.order = scene.autoplay ? "autoplay off" : "autoplay on";
+  byId("hurry").hidden = !scene.hurry;
+  byId("hurry").textContent = scene.hurry;
   const active = [`mistake ${scene.wanted}`, ...scene.faults.map((name) => `fault ${name}`)];
   for (const button of document.querySelectorAll(".chips button")) {
     button.ariaPressed = String(active.includes(button.getAttribute("data-order") ?? ""));

@@ -1,0 +1,40 @@
+"""Soaks of a menu of games, and of tournaments."""
+
+import pytest
+
+from controller.settings.shipped import SHIPPED_FILES
+from firmware_bridge.errors import BadInput
+from tests.hw_sim.test_soak import soak
+
+EXAMPLES = SHIPPED_FILES / "examples"
+
+
+def test_a_rooms_own_settings_are_soaked_as_they_stand():
+    summary = soak("--config", EXAMPLES / "mixed.toml", "--hands", 30, "--faults", "all")
+    assert summary["violations"] == []
+    assert min(summary["games"].values()) > 0
+
+
+@pytest.mark.parametrize("dealer", ["careful", "careless"])
+def test_tournaments_are_played_to_a_winner(dealer):
+    summary = soak("--tournaments", 2, "--faults", "all", "--dealer", dealer, "--seed", 5)
+    assert (summary["violations"], summary["tournaments"]) == ([], 2)
+    assert summary["met"].keys() >= {"all_tabled", "announcements", "out_together"}
+
+
+def test_a_folder_is_soaked_again_whichever_was_played_in_it(tmp_path):
+    event = "--config", EXAMPLES / "tournament.toml"
+    for run in ("--hands", 2), (*event, "--hands", 2), (*event, "--hands", 2), ("--hands", 2):
+        assert soak(*run, "--data", tmp_path)["violations"] == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--hands", 5), "not both"),
+        (("--config", EXAMPLES / "mixed.toml"), "mixed.toml has no tournament"),
+    ],
+)
+def test_tournaments_that_cannot_be_played_are_refused(flags, message):
+    with pytest.raises(BadInput, match=message):
+        soak("--tournaments", 1, *flags)
