@@ -26,7 +26,7 @@ TREES = "Alder Birch Cedar Elm Hazel Juniper Larch Maple Olive Rowan Spruce Will
 BIRDS = "Heron Wren Ibis Finch Crane Swift Egret Plover Kestrel Osprey Linnet Petrel".split()  # noqa: SIM905
 # The share of hands in which each kind of trouble may come: more than in any real room.
 # A call is a player's dispute of the deck, which the floor overrules.
-TROUBLES = {"dealer": 0.06, "device": 0.15, "power": 0.02, "call": 0.08}
+TROUBLES = {"dealer": 0.06, "device": 0.15, "power": 0.02, "call": 0.1}
 LULL = 50.0  # seconds between hands that make some thirty an hour
 DOWN = 30 * 60  # seconds that a dealer stays in the box
 FLOOR_COMES = 15.0, 40.0  # seconds

@@ -3,14 +3,20 @@
 import shutil
 import tempfile
 import time
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from controller.display.server import Screen
+from controller.room.office.server import Office
 from hw_sim.demo.room import Room
 from hw_sim.demo.server import DemoScreen
+from hw_sim.postgres import ScratchPostgres
 from hw_sim.rig import Rig
+from hw_sim.room.opening import set_up
+from hw_sim.room.pit import Plan, tables_playing
+from hw_sim.room.table import LULL
 from tests.browser.hands import Keypad
 from tests.browser.seated import Seated, SharedRig, deal_eight, open_table
 from tests.browser.test_trace import failed_test
@@ -62,10 +68,26 @@ def trace(browser):
         page.screenshot(path=IMAGES / "trace.png")
 
 
+def office(browser):
+    with ScratchPostgres() as server:
+        url, urls = set_up(server.new_database(), 6)
+        plans = [Plan(n, url, 3600 * (3.5 - n / 2), LULL) for n, url in enumerate(urls, 1)]
+        starts = (datetime.now() - timedelta(hours=3)).time().replace(minute=0, second=0)
+        with tables_playing(plans, 2), Office(url, 0, starts) as site:
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.goto(f"{site.url}#day")
+            page.wait_for_timeout(20_000)
+            page.screenshot(path=IMAGES / "office-day.png")
+            page.get_by_role("link", name="The room").click()
+            page.locator("#calls", has_text="0:07").wait_for(timeout=900_000)
+            page.screenshot(path=IMAGES / "office.png", animations="disabled")
+
+
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         payout(chromium)
         ahead(chromium)
         demo(chromium)
+        office(chromium)
         trace(chromium)

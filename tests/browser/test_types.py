@@ -2,18 +2,25 @@
 
 import json
 import subprocess
+from datetime import time
 from pathlib import Path
 
 import pytest
 
 from controller.display.wire import texts_bytes, view_bytes
+from controller.room.office import day, search, tiles
+from controller.room.office.reading import reading
 from hw_sim.demo.room import Room
 from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak
 from tests.controller.display.views import betting
+from tests.controller.journal.samples import fixture
+from tests.controller.room import rooms
+from tests.controller.room.office.offices import PLAYING, crowd
 
 ROOT = Path(__file__).parents[2]
 WIRE, ROOM = ROOT / "controller/display/wire.js", ROOT / "hw_sim/demo/room.js"
+OFFICE = ROOT / "controller/room/office/wire.js"
 
 
 @pytest.fixture
@@ -57,6 +64,23 @@ def test_the_demo_s_scene(type_errors):
         assert any(seat["cards"] for seat in scene["seats"])
         assert type_errors(ROOM, "Scene", [json.dumps(scene)]) == ""
         assert type_errors(ROOM, "Fixtures", [json.dumps(room.fixtures())]) == ""
+
+
+def test_the_office_s_answers(type_errors, database, tmp_path):
+    room = rooms.Room(database)
+    room.sync(fixture(2, tmp_path / "data"))
+    crowd(room, {"Two": PLAYING | {"floor": True, "faults": [{"device": "a", "trouble": "b"}]}})
+    with reading(room.office) as db:
+        [(ended,)] = db.execute("SELECT max(ended) FROM hands")
+        answers = {
+            "Message": tiles.room(db),
+            "Day": day.day(db, ended.astimezone().date(), time(0)),
+            "Search": search.before(db, "", None),
+            "Hand": search.hand(db, 1, 12),
+        }
+    assert answers["Day"]["charts"]
+    for name, answer in answers.items():
+        assert type_errors(OFFICE, name, [json.dumps(answer)]) == ""
 
 
 def test_a_renamed_field_is_noticed(type_errors):

@@ -1,5 +1,7 @@
 // Where the page is, which its address holds, and what it asks the server for there.
 
+const RETRY = 1000; // ms, after the server was too busy
+
 /** @typedef {Record<string, string | undefined>} Asked */
 
 /** @param {string[]} tabs the first is for an address that names none */
@@ -39,6 +41,9 @@ export class Asker {
     let answer;
     try {
       const response = await fetch(`${path}?${query(values)}`, { signal });
+      if (response.status === 503) {
+        setTimeout(() => signal.aborted || this.ask(path, values, show), RETRY);
+      }
       answer = await (response.ok ? response.json() : response.text());
     } catch {
       answer = "The office's server did not answer.";
