@@ -180,7 +180,7 @@ class Selftest:
         person.tell(f"Press {LABELS[button]}.")
         pin = getattr(self._pins, button)
         if not self._until(pushed):
-            return f"No press came. Check its wires to GPIO {pin} and to ground."
+            return f"No press came. Tap it briefly, or check its wires to GPIO {pin} and ground."
         self._wait(panel, 0.3)  # a double tap is not the next button's answer
         if others := [LABELS[other] for other in pushes if other != button]:
             return f"It came as {others[0]}. Its wire belongs on GPIO {pin}, and on no other."

@@ -99,9 +99,7 @@ class CarelessSoak(Soak):
                 sim.mend()
                 self.rig.wait(self._chance.choice([0, 0.5]))
         elif self._chance.random() < self._fault_odds:
-            name = self._chance.choice(sim.faults)
-            self.faults[name] += 1
-            sim.inject(name)
+            self._inject()
             self.dealer.clean = False
             self._mend_in = self._chance.randint(1, self._chance.choice([5, 30]))
 

@@ -202,11 +202,16 @@ class Soak:
                 sim.mend()
                 self.rig.wait(0.5)
         elif self._chance.random() < 0.008 and self._upset_street < dealer.felt.street:
-            name = self._chance.choice(sim.faults)
-            self.faults[name] += 1
-            sim.inject(name)
+            self._inject()
             dealer.clean = False
             self._mend_in = self._chance.randint(2, 30)
+
+    def _inject(self) -> None:
+        name = self._chance.choice(self.rig.sim.faults)
+        self.faults[name] += 1
+        self.rig.sim.inject(name)
+        if name == "stuck-button":
+            self.rig.wait(1)  # mended any sooner, it would be a press
 
     def _mend(self) -> None:
         if self._mend_in:
