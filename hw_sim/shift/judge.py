@@ -197,6 +197,8 @@ class Judge:
     def lamps(self, lit: Mapping[int, set[str]]) -> None:
         """At a payout, as a player reads them."""
         due = payout(self.felt)
+        if not due.pots:
+            return  # with no ante, a bring-in that nobody calls wins nothing
         for seat in self.felt.paid:
             shown, right = lit.get(seat, set()) & {"high", "low"}, due.ways.get(seat, set())
             # The rake or a one-chip pot may leave a winner with nothing to be lit for.

@@ -15,6 +15,13 @@ def test_a_rooms_own_settings_are_soaked_as_they_stand():
     assert min(summary["games"].values()) > 0
 
 
+def test_a_game_with_no_ante_may_leave_no_pot(tmp_path):
+    path = tmp_path / "table.toml"
+    stakes = "chip = 1, ante = 0, small_bet = 2, big_bet = 4"
+    path.write_text(f"stakes = {{ {stakes} }}\ndecks = {{ verify = false }}\n")
+    assert soak("--config", path, "--hands", 20)["violations"] == []
+
+
 @pytest.mark.parametrize("dealer", ["careful", "careless"])
 def test_tournaments_are_played_to_a_winner(dealer):
     summary = soak("--tournaments", 2, "--faults", "all", "--dealer", dealer, "--seed", 5)

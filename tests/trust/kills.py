@@ -251,7 +251,7 @@ def main(disk):
         soak = Soak(rig, flags.seed, "none")
         rig.dealer = soak.dealer
         soak.judge.clean_hand = lambda _: None  # a restart costs presses
-        soak.judge.lamps = lambda _: None  # they are in the other process
+        soak.judge.lamps = soak._check_lamps = lambda *_: None  # the other process drives none
         try:
             rig.power_on()
             while rig.deaths.total() < flags.kills:
