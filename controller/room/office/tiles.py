@@ -17,6 +17,7 @@ from controller.table.commands.rulings import CAUSES
 from controller.table.terms import MAX_AMOUNT
 
 SILENCE = timedelta(seconds=5)  # an uplink beats every second
+FEWEST_HANDS = 3  # that tell a pace
 
 _LABELS = {
     "playing": "In a hand",
@@ -42,14 +43,18 @@ _FAULTS = {
 }
 _TABLES = """
 SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why,
-    now() - t.dealer_since AS in_box, t.hands_last_hour,
+    now() - t.dealer_since AS in_box, last_hour.hands, last_hour.playing,
     CASE WHEN t.flags > 0 THEN (
         SELECT array_agg(f.detail ORDER BY f.raised) FROM flags f
         WHERE f.table_name = t.table_name AND f.cleared IS NULL
     ) END AS flags, (
         SELECT e.hand FROM entries e WHERE e.journal = j.journal AND e.entry = j.in_play_from
     ) AS hand_in_play
-FROM tables t LEFT JOIN journals j ON j.table_name = t.table_name AND j.latest
+FROM tables t LEFT JOIN journals j ON j.table_name = t.table_name AND j.latest, LATERAL (
+    SELECT count(*) AS hands, sum(h.playing) AS playing FROM hands h
+    WHERE h.table_name = t.table_name AND h.ended
+        BETWEEN now() - t.clock_behind - interval '1 hour' AND now() - t.clock_behind + '1 minute'
+) AS last_hour
 """
 
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
@@ -62,7 +67,8 @@ class _Row(NamedTuple):
     floor_since: datetime | None
     floor_why: str | None
     in_box: timedelta | None
-    hands_last_hour: int
+    hands: int  # in the last hour
+    playing: timedelta | None  # the time that they took
     flags: list[str] | None
     hand_in_play: int | None
 
@@ -113,7 +119,12 @@ def _tile(row: _Row, now: datetime) -> Json:
     tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _standing(row, now)
     if row.flags:
         tile["troubles"].append(_trouble("Record flagged", " ".join(row.flags)))
-    return tile | {"name": row.name, "hand": row.hand_in_play, "label": _LABELS[tile["state"]]}
+    return tile | {
+        "name": row.name,
+        "hand": row.hand_in_play,
+        "hands": row.hands,
+        "label": _LABELS[tile["state"]],
+    }
 
 
 def _standing(row: _Row, now: datetime) -> Json:
@@ -165,8 +176,15 @@ def _play(row: _Row, status: _Status) -> Json:
         "dealer": status.dealer and printable(status.dealer),
         "in_box": "" if row.in_box is None else _minutes(row.in_box),
         "seats": [{"number": n, "open": n in status.open_seats} for n in range(1, MAX_SEATS + 1)],
-        "pace": row.hands_last_hour,
+        "pace": _pace(row),
     }
+
+
+def _pace(row: _Row) -> int | None:
+    """Hands an hour of play, as a report has it, so a table that has just opened is not slow."""
+    if row.hands < FEWEST_HANDS or not row.playing:
+        return None
+    return round(row.hands * timedelta(hours=1) / row.playing)
 
 
 def _minutes(time: timedelta) -> str:

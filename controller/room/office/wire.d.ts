@@ -20,8 +20,8 @@ export interface Play {
   dealer: string | null;
   in_box: string;
   seats: { number: number; open: boolean }[];
-  /** Hands in the last hour. */
-  pace: number;
+  /** Hands an hour of play, over the last hour. */
+  pace: number | null;
 }
 
 export interface Tile {
@@ -33,6 +33,8 @@ export interface Tile {
   play: Play | null;
   /** The number of the hand in play. */
   hand: number | null;
+  /** How many ended in the last hour. */
+  hands: number;
   call: { why: string; waited: string } | null;
   troubles: Trouble[];
 }

@@ -106,7 +106,7 @@ function playing(play, seating) {
       in_box && h("time", { title: "Time in the box" }, in_box),
     ),
     seating && h("p.seats", { "data-open": !tournament && open > 0 }, room),
-    h("p.pace", { title: "Hands in the last hour" }, h("b", pace)),
+    h("p.pace", { title: "Hands an hour" }, h("b", pace ?? "–")),
   ];
 }
 
@@ -119,7 +119,7 @@ function showCounts(tables) {
     ["Tables open", `${plays.length} of ${tables.length}`],
     ["Players", seats.filter(({ open }) => !open).length],
     ["Open seats", cashSeats.filter(({ open }) => open).length],
-    ["Hands, last hour", plays.reduce((sum, { pace }) => sum + pace, 0).toLocaleString("en")],
+    ["Hands, last hour", tables.reduce((sum, { hands }) => sum + hands, 0).toLocaleString("en")],
   ];
   redraw(byId("counts"), counts, () =>
     counts.map(([title, figure]) => h("div", h("dt", title), h("dd", figure))),

@@ -1,12 +1,16 @@
 """What the office is told of each table, and who may ask."""
 
+import time
+
 import psycopg
 import pytest
 
+from controller.journal.store import Journal
 from controller.room.errors import RoomTrouble
 from controller.room.office import tiles, watch
 from controller.room.office.reading import reading
 from tests.controller.journal.commands import doorcard
+from tests.controller.journal.samples import deal, pay, play
 from tests.controller.room.office.offices import PLAYING, ask, beat, crowd, get, last_heard
 from tests.controller.room.rooms import until
 
@@ -36,6 +40,23 @@ def test_silence_goes_by_the_database_s_clock_and_shows_nothing_stale(room):
     assert (closed["state"], titles(closed)) == ("silent", [])
     assert closed["note"].startswith("Closed. Not heard for 3 h 00")
     assert new["state"] == "unheard"
+
+
+def test_pace_is_of_the_last_hour_s_play_by_the_table_s_own_clock(room, tmp_path):
+    off = -86_400
+    clock = [time.time() + off - 7200]
+    with Journal(tmp_path, sync=False, now=lambda: clock[0]) as journal:
+        play(journal, 1)
+        clock[0] += 6000  # a break, which is not play
+        for number in range(2, 6):
+            deal(journal, number)
+            clock[0] += 90
+            pay(journal, number)
+    room.sync(tmp_path)
+    beat(room, "One", PLAYING, clock_off=off)
+    last_heard(room, "One", "-1 hour")
+    [tile] = look(room).values()
+    assert (tile["hands"], tile["play"]["pace"]) == (4, 40)
 
 
 def test_games_are_told_in_their_own_chips_and_tables_in_order_of_number(room):
