@@ -5,6 +5,8 @@ Decoders share no code with the drivers, so that a driver's mistake shows in a t
 
 from typing import NamedTuple
 
+PLAIN = _TEXT, _BYTES = "Text", "Bytes"  # the names of frames that no decoder has read
+
 
 class Frame(NamedTuple):
     size: int  # how many of the bytes it takes
@@ -43,8 +45,8 @@ class Plain(Decoder):
     def rest(self, data: bytes) -> Frame:
         text = _text(data)
         if text is None:
-            return Frame(len(data), "Bytes", data.hex(" "))
-        return Frame(len(data), "Text", text)
+            return Frame(len(data), _BYTES, data.hex(" "))
+        return Frame(len(data), _TEXT, text)
 
 
 def _text(data: bytes) -> str | None:

@@ -7,10 +7,11 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
 
-from hw_sim.trace.frames import Decoder, Frame
+from hw_sim.trace.frames import PLAIN, Decoder, Frame
 
 Event = tuple[float, str, Any]  # seconds, what happened, and its value
 UNFINISHED = "unfinished"  # the outcome of a call that a power cut, or the end of the test, cut off
+_NUMBER = re.compile(r"\b[0-9A-Fa-f]+\b")
 
 
 class Burst(NamedTuple):
@@ -144,6 +145,8 @@ def folded(calls: Iterable[Call]) -> list[list[Call]]:
 
     def said(call: Call) -> object:
         frames = [m.frame[1:] for m in call.messages if m.frame.name != "Padding"]
+        if call.outcome == []:  # with no decoder, a poll's number or checksum would tell it apart
+            frames = [(n, _NUMBER.sub("", d) if n in PLAIN else d, bad) for n, d, bad in frames]
         return call.power_cuts, call.name, call.outcome, frames
 
     return [list(run) for _, run in groupby(calls, said)]

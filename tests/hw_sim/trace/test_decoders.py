@@ -97,3 +97,14 @@ def test_a_reader_with_no_decoder_shows_its_lines_and_a_broken_decoder_its_error
     assert frames(Decoder(), "00") == [
         ("Not decoded", "the decoder raised NotImplementedError()", True)
     ]
+
+
+def test_idle_polls_fold_though_they_are_numbered():
+    events = []
+    for reply in "1*31", "2*3A", "3*33", "4 HOT", "5*35":
+        events += (
+            (0, "look", None),
+            (0, "received", f"{reply}\n".encode().hex()),
+            (0, "outcome", []),
+        )
+    assert [len(run) for run in folded(calls_in(events, Plain()))] == [3, 1, 1]
