@@ -15,8 +15,9 @@ TEST = """def test_fourth_street_on_a_noisy_line(table):
     table.play("7 calls, 1 calls")
     table.inject("line-noise", seconds=1.5)
     table.draw(5)
-    assert table.screen.cards[1] == "-- -- Kh 9c"  # </script><b id="markup">
+    assert table.screen.cards[1] == "-- -- Kh 9c"
 """
+MARKUP = '</script><b id="markup">'
 
 
 def failed_test(folder, text=TEST):
@@ -28,13 +29,13 @@ def failed_test(folder, text=TEST):
 
 
 def test_it_opens_at_the_failure_and_leads_to_the_damaged_frame(visit, tmp_path):
-    alone = failed_test(tmp_path).rename(tmp_path / "alone.html")
+    alone = failed_test(tmp_path, f"{TEST.rstrip()}  # {MARKUP}").rename(tmp_path / "alone.html")
     page = visit(alone.as_uri(), (1366, 768))
     moment, selected = page.locator("#moment"), page.locator(".row[aria-current=true]")
     expect(page.locator("#why")).to_contain_text("assert '-- -- Kh ??' == '-- -- Kh 9c'")
     expect(selected).to_contain_text("test_noise.py:11")
     expect(selected).to_be_in_viewport()
-    expect(moment.locator(".source")).to_contain_text('</script><b id="markup">')
+    expect(moment.locator(".source")).to_contain_text(MARKUP)
     expect(moment.locator(".seat").first).to_contain_text("K♥")
     assert page.locator("#markup").count() == 0
     assert page.evaluate("performance.getEntriesByType('resource').length") == 0
