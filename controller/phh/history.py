@@ -129,10 +129,10 @@ def read_history(written: Mapping[str, Any], house: House) -> History:
     rake, drop = _amount(fields.get("_rake", 0), "_rake"), _amount(fields.get("_drop", 0), "_drop")
     actions = _actions(fields["actions"], players)
     bets = [action for action in actions if action.verb == "bet"]
-    house, chip, rake_chip = _house(fields.get("_house", {}), house)
+    house, named_chip, rake_chip = _house(fields.get("_house", {}), house)
 
     played, held = [*antes, bring_in, small_bet, big_bet], [*filter(None, stacks), rake, drop]
-    chip = _chip(played if rake_chip else [*held, *played], bets, chip)
+    chip = _chip(played if rake_chip else [*held, *played], bets, named_chip)
     unit = _unit(chip, rake_chip, held)
     if rake_chip and any(stack < chip for stack in filter(None, stacks)):
         raise Malformed(f"starting_stacks has a player with less than one chip of {chip}")

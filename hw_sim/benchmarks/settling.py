@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from hw_sim.benchmarks.measure import Measure
 
@@ -33,9 +34,8 @@ def pokerkit_hands(count: int, seed: int, variant: str = "F7S/8") -> str:
 
     random.seed(seed)  # PokerKit shuffles with the module's generator
     manual = {Automation.HOLE_CARDS_SHOWING_OR_MUCKING}
-    game = HandHistory.game_types[variant](
-        tuple(set(Automation) - manual), True, 120, 240, 480, 960
-    )
+    rules: Any = HandHistory.game_types[variant]
+    game = rules(tuple(set(Automation) - manual), True, 120, 240, 480, 960)
     histories = []
     for _ in range(count):
         players, folding = random.randint(2, 6), random.choice([0, 0.1, 0.3, 0.5])
