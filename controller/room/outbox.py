@@ -175,7 +175,8 @@ def _disowns(reader: Reader, head: Head) -> bool:
         return False
     with suppress(Damaged):
         row = next(reader.rows(head.seq))
-        return Head.of(row) != head
+        # Were any other row's link confirmed, its hidden card could be found by asking.
+        return row.kind not in CHECKPOINTS or Head.of(row) != head
     return False
 
 

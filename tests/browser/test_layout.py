@@ -20,7 +20,7 @@ def crowding(view):
 
 def shift_views(hands, seed=0):
     seen = []
-    with Rig(seed=seed) as rig:
+    with Rig(seed=seed, name="High stakes stud 12") as rig:
         seen.append(rig.view)
         rig.watch(seen.append)
         Soak(rig, seed, "all").run(hands)

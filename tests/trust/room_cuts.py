@@ -24,7 +24,7 @@ from controller.room import feed
 from controller.room.uplink import Uplink
 from hw_sim.postgres import ScratchPostgres
 from hw_sim.rig import Rig
-from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.rooms import cash_menu, tournament_menu
 from hw_sim.shift.soak import Soak
 from tests.controller.room.rooms import Room, own_report, takings, totals, until, written
 
@@ -32,7 +32,7 @@ TROUBLES = ("kill", "cut", "restart", "kill", "cut", "crash")
 A_HAND = 20_000  # bytes on the wire, roughly
 
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["controller.room.uplink", "tests.trust.room_cuts"])
+_processes.set_forkserver_preload(["hw_sim.shift.soak", "tests.controller.room.rooms"])
 
 
 def _uplink(url, data):
@@ -88,7 +88,8 @@ class Table:
     def __init__(self, room, server, name, seed, folder, cleanup):
         self.name, self.data, self.relay = name, folder / name, Relay(server.port)
         cleanup.callback(self.relay.close)
-        rig = Rig(terms=drawn_terms(Random(seed)), data=self.data, seed=seed)
+        menu = (tournament_menu if seed % 4 == 1 else cash_menu)(Random(seed))
+        rig = Rig(terms=menu[0].terms, menu=menu, name=name, data=self.data, seed=seed)
         self.soak = Soak(cleanup.enter_context(rig), seed, "all")
         self._url = room.url(name).replace(f":{server.port}/", f":{self.relay.port}/")
         if seed % 2:
@@ -134,7 +135,6 @@ def run(server, database, moments, tables=3, seed=0):
                 print(moment + 1, "moments", end="\r", file=sys.stderr)
         wrong = []
         for table in playing:
-            table.soak.close_shift()
             wrong += [f"{table.name}: {what}" for what in _differences(room, table)]
         return {
             **troubles,

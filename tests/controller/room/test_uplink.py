@@ -16,10 +16,12 @@ from controller.display.server import Screen
 from controller.display.wire import view_bytes
 from controller.files.private import replacing
 from controller.journal.audit import snapshot
+from controller.journal.head import Head
 from controller.journal.store import Journal
 from controller.room import delivery, feed
 from controller.room.database import opened
-from controller.room.parcel import Parcel
+from controller.room.outbox import Outbox
+from controller.room.parcel import Mark, Parcel
 from controller.room.status import from_settings, status_of
 from controller.rules.words import say
 from controller.table.view import Step, View
@@ -143,6 +145,19 @@ def test_the_installed_feed_gives_nothing_hidden(tmp_path, version):
     assert len(secrets) > 200 and len(bodies) > 50
     assert not [secret for secret in secrets if secret in given]
     assert not re.findall('"read"|"hidden"|"answers"|Drawn', given)
+
+
+def test_a_right_guess_at_a_link_of_version_1_is_answered_as_a_wrong_one_is(tmp_path):
+    """Such a link gives its card away."""
+    with snapshot(data := fixture(1, tmp_path / "data")) as reader:
+        drawn = next(row for row in reader.rows() if row.kind == b"Drawn")
+
+    def answers(guess):
+        head = str(Head.of(guess))
+        outbox = Outbox(data, [Mark(guess.seq, guess.link.hex(), guess.seq, head)])
+        return outbox.take(), outbox.end().disowned == [head]
+
+    assert answers(drawn) == answers(drawn._replace(link=bytes(16)))
 
 
 @pytest.mark.parametrize(
