@@ -26,7 +26,10 @@ _REMEDIES = {
     "password": "Check the role and its password.",
     "pg_hba.conf": "Let this role in from this machine, in the server's pg_hba.conf.",
     "too many|slots are reserved": "Raise the server's max_connections.",
-    "service": "Check the service file that PGSERVICEFILE names.",
+    "service file|of service": (
+        "Write the service file as [NAME] and then key=value lines, with no spaces round the ="
+        " and no byte-order mark."
+    ),
     "": "Check the address, and that the server is running.",
 }
 

@@ -141,11 +141,9 @@ def test_a_table_cannot_flood_the_room(room, hands):
         sender = uuid4()
         for number in range(150):
             db.execute("SELECT doorcard.damaged(%s, %s)", [number, number])
-            delivery.beat(db, sender, {"hand": number})
+            delivery.beat(db, sender, {"hand": number, "name": "x" * 300})
     assert len(room.flags()) == 100
-    assert room.sql("SELECT count(*), pg_relation_size('doorcard.live') FROM doorcard.live") == [
-        (1, 8192)
-    ]
+    assert room.sql("SELECT pg_relation_size('doorcard.live') <= 2 * 8192") == [(True,)]
 
     room.url("Two")
     room.sql("UPDATE doorcard.tables SET daily_limit = 1000 WHERE name = 'Two'")

@@ -191,6 +191,19 @@ def test_another_machine_must_show_a_certificate_for_its_name(
     assert "with sslrootcert" in refusal(service(sslrootcert=tmp_path / "none.crt"))
 
 
+def test_a_service_file_as_people_save_it(room, monkeypatch, tmp_path):
+    text, file = address.service(room.office), tmp_path / "room.conf"
+    monkeypatch.setenv("PGSERVICEFILE", str(file))
+    monkeypatch.setenv("PGHOST", str(tmp_path))  # in case the file is passed over
+    file.write_bytes(text.replace("\n", " \r\n").encode())
+    assert doorcard("room", "verify", "--database", "service=room").status == 0
+    for spoilt in "\N{BYTE ORDER MARK}" + text, text.replace("=", " = "):
+        file.write_text(spoilt, encoding="utf-8")
+        said = refusal("service=room")
+        assert "no spaces round the = and no byte-order mark" in said
+        assert urlsplit(room.office).password not in said
+
+
 def test_another_machine_with_no_tls_is_refused(postgres):
     with ScratchPostgres() as plain:
         url = f"{plain.url}?host=room.test&hostaddr=127.0.0.1&sslrootcert={postgres.certificate}"
