@@ -200,7 +200,7 @@ class Reader(Chain):
         raise Damaged(self.path, row.seq, "it cannot be understood")
 
     def _unsealed(self, values: schema.Json, row: Row) -> schema.Json:
-        if "seal" not in values or self.public:
+        if "seal" not in values or self.public or self._blind:
             return values
         if row.hidden is None or not row.hidden.fits(values["seal"]):
             raise Damaged(self.path, row.seq, "its hidden card has been changed or removed")

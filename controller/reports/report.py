@@ -1,6 +1,7 @@
 """What a floor manager wants to know of a journal, as plain tables."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -11,10 +12,9 @@ from controller.journal.chain import Chain
 from controller.journal.entries import ENDINGS, REOPENINGS, Row
 from controller.journal.head import Head
 from controller.journal.stopwatch import Stopwatch
-from controller.reports.english import Plain
 from controller.reports.games import Game, Games
 from controller.reports.sections import Cell, Money, Named, Section
-from controller.reports.timeline import effects
+from controller.reports.timeline import effect
 from controller.reports.times import ALWAYS, Span
 from controller.table import facts
 from controller.table.facts import Fact
@@ -87,6 +87,7 @@ class Tally:
 
     def __init__(self, chain: Chain | None = None) -> None:
         self.chain = chain  # without it, a ruling has no effect told, and a shift no head
+        self.told: Mapping[str, str] = {}  # the next ruling's effect by unit, if it is known
         self.name = ""
         self.currency = self.unit = "USD"  # in a tournament the chips are of no currency
         self.games = Games()
@@ -122,9 +123,8 @@ class Tally:
                 self.downs[dealer, self.currency].incidents[kind] += 1
                 self.incidents[dealer, kind, what] += 1
                 if by:
-                    told = effects(self.chain, hand, row.seq) if self.chain else []
-                    effect = ". ".join(map(Plain(self.unit).spell, told))
-                    self.rulings.append((_when(row), hand, dealer, by, what, reason, effect))
+                    did = self._effect(hand, row)
+                    self.rulings.append((_when(row), hand, dealer, by, what, reason, did))
             case facts.Cash():
                 self._cash(row, fact, fact.amount)
             case facts.Undone(cash=entries):
@@ -145,6 +145,11 @@ class Tally:
         amounts = *came, *went, on_table, on_table - books.expected()
         money = [Money(amount, self.unit) for amount in amounts]
         self.shifts.append((_when(row), closing.by, books.hands, *money, self._head_after(row)))
+
+    def _effect(self, hand: int, row: Row) -> str:
+        if self.unit in self.told:
+            return self.told[self.unit]
+        return effect(self.chain, hand, row.seq, self.unit) if self.chain else ""
 
     def _head_after(self, row: Row) -> str | None:
         """The next entry is the checkpoint, whose head a closed shift printed."""

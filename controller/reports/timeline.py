@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from controller.journal.chain import Chain
 from controller.journal.happenings import happenings
+from controller.reports.english import Plain
 from controller.reports.teller import BEGAN, Teller, incident_words
 from controller.rules.words import Words
 from controller.table import facts
@@ -44,11 +45,11 @@ def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line
         yield Line(at, words)
 
 
-def effects(reader: Chain, hand: int, entry: int) -> list[Words]:
+def effect(reader: Chain, hand: int, entry: int, unit: str) -> str:
     """What the ruling in this entry did. `hand` is the one that was in play, or else the last."""
     teller = Teller(reader)
     for seq, _, happened in happenings(reader, reader.checkpoint_before(hand)):
         told = list(teller.tell(happened))
         if seq >= entry:
-            return told
-    return []
+            return ". ".join(map(Plain(unit).spell, told))
+    return ""

@@ -67,6 +67,7 @@ def snapshot(db: Database) -> Iterator[None]:
     with db.transaction():
         if outermost:
             db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            db.execute("SET LOCAL jit = off")  # it takes longer than any query of ours
         yield
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from controller.journal.audit import END_OF_TIME, moment
-from controller.journal.entries import ORIGIN
+from controller.journal.entries import Row
 from controller.journal.reader import UNREADABLE
 from controller.reports.games import Game
 from controller.reports.report import Paid, Tally
@@ -18,6 +18,7 @@ from controller.reports.sections import Cell, Section
 from controller.reports.times import ALWAYS, Span
 from controller.room.bodies import understood
 from controller.room.database import Database, names, snapshot
+from controller.room.effects import RELEASE
 from controller.room.record import Held, journals
 from controller.table.facts import Fact
 
@@ -51,7 +52,8 @@ FROM misread JOIN shown USING (table_id, deck) GROUP BY journal, deck
 # later places of a tournament that it ends in.
 _FACTS = f"""
 WITH within AS MATERIALIZED (
-    SELECT journal, entry, nth, at, fact, NOT repeat AS counted FROM public.facts
+    SELECT journal, entry, nth, at, fact, NOT repeat AS counted, effect -> %(release)s AS effect
+    FROM public.facts
     WHERE journal = ANY (%(journals)s) AND at >= {_SINCE} AND at < {_UNTIL}
 ),
 ends AS (
@@ -78,8 +80,8 @@ around AS (
         AND entry BETWEEN first AND next_game OFFSET 0
     ) AS f
 )
-SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, counted FROM (
-    TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false FROM around
+SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, counted, effect FROM (
+    TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false, NULL FROM around
     WHERE at < {_SINCE} OR at >= {_UNTIL}
 ) AS facts
 ORDER BY journal, entry, nth
@@ -136,15 +138,17 @@ def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[st
     chains = {number: Held(db, journal) for number, journal in held.items() if told}
     values = {
         "journals": list(held),
+        "release": RELEASE,
         "since": min(max(span.since, 0), END_OF_TIME),
         "until": min(max(span.until, 0), END_OF_TIME),
         "hour": math.gcd(3600, time.timezone, time.altzone),  # some zones are half an hour out
     }
-    for journal, seq, at, stored, counted in _rows(db, _FACTS, values):
+    for journal, seq, at, stored, counted, effect in _rows(db, _FACTS, values):
         if fact := _fact(stored):
             tally[journal].chain = chains.get(journal)
+            tally[journal].told = {} if effect is None else _words(effect)
             with suppress(*UNREADABLE):  # one table's nonsense must not stop the others' report
-                tally[journal].follow(ORIGIN._replace(seq=seq, at=at), fact, counted)
+                tally[journal].follow(Row(seq, at, b"", None, b"", b""), fact, counted)
     for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
         db, _PAID, values
     ):
@@ -162,6 +166,10 @@ def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[st
 def _rows(db: Database, query: str, values: dict[str, object]) -> Iterator[tuple[Any, ...]]:
     # A plan that was made for another span may not suit this one.
     return iter(db.execute(query, values, prepare=False, binary=True).fetchall())
+
+
+def _words(effect: object) -> dict[str, str]:
+    return {unit: str(text) for unit, text in effect.items()} if isinstance(effect, dict) else {}
 
 
 @lru_cache(maxsize=4096)  # a dealer signs in, and a seat pays its time, in the same words each time

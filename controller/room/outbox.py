@@ -20,6 +20,7 @@ from controller.journal.reader import UNREADABLE, Reader
 from controller.journal.retelling import Retelling
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
+from controller.room import effects
 from controller.room.digest import digest
 from controller.room.parcel import Damage, End, Mark, Parcel
 
@@ -111,6 +112,8 @@ class Outbox:
             public = self._retelling.end(row)
         with suppress(*UNREADABLE):  # their texts would quote the entry
             entries = [_columns(each) | digest(each, self._watch) for each in public]
+            if public == [row] and any(fact.get("by") for fact in entries[0].get("facts", ())):
+                entries[0]["effect"] = effects.told(reader, row)
             self._sent = public[-1] if public else self._sent
             return entries
         raise Damaged(reader.path, row.seq, "it cannot be understood")

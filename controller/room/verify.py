@@ -10,6 +10,7 @@ from controller.journal.entries import AMENDED, ANCHOR, CLOCK_RAN, ENDINGS, REOP
 from controller.journal.reader import UNREADABLE
 from controller.journal.schema import FACTS, Json
 from controller.journal.stopwatch import Stopwatch
+from controller.room import effects
 from controller.room.bodies import stored_facts
 from controller.room.database import Database, names, snapshot, value
 from controller.room.digest import digest, storable
@@ -145,8 +146,19 @@ class _Walk:
         query = "SELECT count(*) FROM doorcard.hands WHERE journal = %s AND number <> ALL (%s)"
         if value(self._db, query, self._journal.journal, [*self._in_play]) != self._compared:
             raise _Fault(None, "there are figures of hands that no entry tells of.")
+        self._check_effects()
         if value(self._db, _MISFILED, self._journal.journal):
             raise _Fault(None, "some figures are left out of the count, or are another table's.")
+
+    def _check_effects(self) -> None:
+        """One of a hand in play is shown to nobody, and is checked once that is over."""
+        chain = Held(self._db, self._journal)
+        query = """SELECT entry, doorcard.whole(fact -> 'hand'), effect -> %(release)s
+            FROM public.facts WHERE journal = %(journal)s AND effect ? %(release)s"""
+        values = {"journal": self._journal.journal, "release": effects.RELEASE}
+        for seq, hand, words in self._db.execute(query, values).fetchall():
+            if not effects.is_true(chain, seq, hand, words):
+                raise _Fault(seq, f"the ruling in entry {seq} did not do what is told of it.")
 
     def _page(self) -> list[Row]:
         source, seq = ("doorcard.entries", "seq") if self._owner else ("public.entries", "entry")

@@ -59,7 +59,7 @@ FROM copies, sample.hands ORDER BY 5;
 
 INSERT INTO doorcard.facts
 SELECT id, seq + seqs, nth, id, at + later * interval '1 millisecond', repeat, name,
-    replace(fact::text, '"dealer": "', '"dealer": "' || id || ' ')::jsonb
+    replace(fact::text, '"dealer": "', '"dealer": "' || id || ' ')::jsonb, effect
 FROM copies, sample.facts ORDER BY 5;
 
 UPDATE doorcard.journals SET last_seq = ({last} + 1) * (SELECT max(seq) FROM sample.entries);

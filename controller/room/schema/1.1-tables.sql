@@ -108,6 +108,7 @@ CREATE TABLE doorcard.facts (
     repeat boolean NOT NULL,
     name text NOT NULL,
     fact jsonb NOT NULL,
+    effect jsonb,  -- of a ruling, as effects.py tells it; this may name an upcard
     PRIMARY KEY (journal, seq, nth)
 );
 CREATE INDEX ON doorcard.facts (at);

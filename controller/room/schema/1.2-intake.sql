@@ -156,8 +156,10 @@ BEGIN
         SELECT FROM facts told
         WHERE told.at = moment(e.at) AND told.table_id = j.table_id AND told.journal <> j.id
         AND told.name = new.fact ->> 'fact'
-    ), new.fact ->> 'fact', new.fact
-    FROM jsonb_array_elements(sent) WITH ORDINALITY AS new (fact, nth);
+    ), new.fact ->> 'fact', new.fact,
+    CASE WHEN new.fact ->> 'fact' = 'incident' AND new.fact ->> 'by' <> ''
+        AND pg_column_size(sent -> 'effect') <= 2000 THEN nullif(sent -> 'effect', 'null') END
+    FROM jsonb_array_elements(sent -> 'facts') WITH ORDINALITY AS new (fact, nth);
 END $$;
 
 CREATE FUNCTION doorcard.save(j doorcard.journals) RETURNS void LANGUAGE sql
@@ -223,11 +225,12 @@ BEGIN
                 j := follow(j, e, sent -> 'record');
             END IF;
             IF sent ? 'facts' THEN
-                PERFORM keep_facts(j, e, sent -> 'facts');
+                PERFORM keep_facts(j, e, sent);
             END IF;
             taken := taken + 1;
-            size := size + pg_column_size(sent)
-                + 200 * coalesce(jsonb_array_length(sent -> 'facts'), 0);  -- for their rows
+            -- Each fact has a row of its own, perhaps with the effect.
+            size := size + pg_column_size(sent) + coalesce(jsonb_array_length(sent -> 'facts'), 0)
+                * (200 + coalesce(pg_column_size(sent -> 'effect'), 0)::bigint);
         END IF;
         last_seq := e.seq;
         last_link := e.link;

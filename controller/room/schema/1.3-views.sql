@@ -25,7 +25,8 @@ CREATE VIEW public.facts AS
 SELECT t.name AS table_name, f.journal, f.seq AS entry, f.nth, f.at, f.name,
     CASE WHEN f.seq >= j.in_play_from AND f.fact ? 'reason'
         THEN f.fact || '{"reason": ""}' ELSE f.fact END AS fact,
-    coalesce(f.seq >= j.in_play_from, false) AS in_play, f.repeat
+    coalesce(f.seq >= j.in_play_from, false) AS in_play, f.repeat,
+    CASE WHEN f.seq >= j.in_play_from THEN NULL ELSE f.effect END AS effect
 FROM doorcard.facts f
 JOIN doorcard.journals j ON j.id = f.journal
 JOIN doorcard.tables t ON t.id = f.table_id;

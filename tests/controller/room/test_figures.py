@@ -144,11 +144,17 @@ def test_the_views_agree_with_the_tables_own_commands(room, eventful):
     ]
 
 
-def test_a_real_shift_arrives_whole_and_each_hand_is_recalled_as_at_the_table(room, tmp_path):
+def test_a_real_shift_arrives_whole_and_each_hand_is_recalled_as_at_the_table(
+    room, tmp_path, monkeypatch
+):
     data = fixture(2, tmp_path / "data")
     assert room.sync(data) == len(written(data))
     assert (room.sync(data), room.held()) == (0, written(data))
     assert room.report() == own_report(data)
+    assert room.sql("SELECT 1 FROM facts WHERE effect IS NOT NULL")
+    with monkeypatch.context() as patched:  # another release tells each ruling for itself
+        patched.setattr("controller.room.figures.RELEASE", "later")
+        assert room.report() == own_report(data)
     [own] = printed("journal", "verify", "--data", data)
     for url in room.owner, room.office:
         verdict = room.verify(url)

@@ -97,13 +97,13 @@ def test_a_journal_that_was_cut_short(room, data, hands, tip):
         check(room, hands(3), [("cut_short", 19)], 4, had)
 
 
-@pytest.mark.parametrize("seq", [5, 32], ids=["sent", "not yet sent"])
 @pytest.mark.parametrize(
-    "statement",
+    ("statement", "seq"),  # the room has the first 27
     [
-        "UPDATE entries SET body = CAST('Ah Ad' AS BLOB) WHERE seq = {}",
-        "UPDATE entries SET link = 7 WHERE seq = {}",
-        "DELETE FROM entries WHERE seq = {}",
+        ("UPDATE entries SET body = CAST('Ah Ad' AS BLOB) WHERE seq = {}", 5),
+        ("UPDATE entries SET body = CAST('Ah Ad' AS BLOB) WHERE seq = {}", 32),
+        ("UPDATE entries SET link = 7 WHERE seq = {}", 27),
+        ("DELETE FROM entries WHERE seq = {}", 32),
     ],
 )
 def test_an_edit_that_was_not_hashed_anew(room, data, hands, statement, seq):
@@ -178,11 +178,12 @@ def test_two_tables_with_one_role_lose_nothing(room, data, hands, tmp_path):
 def test_verify_finds_each_change_to_what_the_room_holds(room, hands):
     with Journal(hands(1), sync=False) as journal:
         journal.append(facts.Cash("time_charge", 2, 1, "Bo", 600, "Ann"))
+        journal.append(facts.Incident("floor", "Freeze", 2, "Ann", "Flo"), facts.Frozen(True))
     room.sync(hands(2))
     for change in [
         "UPDATE doorcard.entries SET at = at + 1 WHERE seq = 5",
         "DELETE FROM doorcard.entries WHERE seq = 5",
-        "DELETE FROM doorcard.entries WHERE seq = 19",
+        "DELETE FROM doorcard.entries WHERE seq = 20",
         "UPDATE doorcard.hands SET rake = 0 WHERE number = 1",
         "UPDATE doorcard.hands SET winners = '[]'",
         "UPDATE doorcard.hands SET playing = playing + 1",
@@ -196,7 +197,8 @@ def test_verify_finds_each_change_to_what_the_room_holds(room, hands):
         """UPDATE doorcard.facts SET fact = fact || '{"amount": 1}'""",
         "UPDATE doorcard.facts SET at = at - interval '1 day'",
         "UPDATE doorcard.facts SET repeat = true",
-        "UPDATE doorcard.facts SET seq = 99",
+        "UPDATE doorcard.facts SET seq = seq + 99",
+        "UPDATE doorcard.facts SET effect = replace(effect::text, 'frozen', 'left')::jsonb",
         "DELETE FROM doorcard.facts",
     ]:
         with opened(room.owner) as db, db.transaction(force_rollback=True):
