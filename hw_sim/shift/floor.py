@@ -15,11 +15,19 @@ class Floor:
         self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
         self.seating = Seating(rig, steward, chance)
         self.director = Director(rig, steward, chance)
-        self.for_tournaments = False  # then a cash game only fills the time between them
+        self.for_tournaments = False  # or else for rotations
 
     @property
     def in_tournament(self) -> bool:
         return bool(self.steward.schedule.clock)
+
+    @property
+    def _present(self) -> Spread:
+        return self.steward.schedule.spread
+
+    def _wanted(self, spread: Spread) -> bool:
+        """The other games only fill the time between these."""
+        return bool(spread.levels if self.for_tournaments else spread.rotation)
 
     def step(self) -> None:
         """Do what the screen asks."""
@@ -44,7 +52,8 @@ class Floor:
             self.director.now_and_then()
         else:
             return
-        odds = 0.3 if self.for_tournaments and not self.in_tournament else 0.04
+        stopgap = any(map(self._wanted, self.rig.menu)) and not self._wanted(self._present)
+        odds = 0.3 if stopgap and not self.in_tournament else 0.04
         if len(self.rig.menu) > 1 and self.chance.random() < odds:
             self._change_the_game()
 
@@ -66,10 +75,8 @@ class Floor:
 
     def _any_game(self) -> Spread:
         """Another than the present one, unless that is a tournament."""
-        present = self.steward.schedule.spread
-        menu = [spread for spread in self.rig.menu if spread.levels or spread != present]
-        wanted = [spread.levels if self.for_tournaments else spread.rotation for spread in menu]
-        weights = [5 if each else 1 for each in wanted]
+        menu = [spread for spread in self.rig.menu if spread.levels or spread != self._present]
+        weights = [5 if self._wanted(spread) else 1 for spread in menu]
         return self.chance.choices(menu, weights)[0]
 
     def _change_the_game(self) -> None:
