@@ -86,9 +86,10 @@ class Floor:
         if self.in_tournament:
             self._be_refused(spread)
             return
-        if self._misfits(spread):
+        if misfits := self._misfits(spread):
             self._be_refused(spread)
-            self.make_room_for(spread)
+            for seat in misfits:
+                self.seating.leave(seat)
         self.choose(spread)
 
     def recount(self) -> None:
@@ -100,10 +101,6 @@ class Floor:
         """The seats whose chips cannot go into this game."""
         chip = least_chip(spread.terms)
         return [seat for seat, chips in self.felt.stacks.items() if spread.levels or chips % chip]
-
-    def make_room_for(self, spread: Spread) -> None:
-        for seat in self._misfits(spread):
-            self.seating.leave(seat)
 
     def _be_refused(self, spread: Spread) -> None:
         before = self.rig.view

@@ -31,13 +31,11 @@ class Soak:
     def __init__(self, rig: Rig, seed: int, faults: Faults, dealer: Dealer | None = None) -> None:
         self.rig = rig
         self.dealer = dealer or Dealer(rig, seed)
-        self.judge, self.steward, self.floor = (
-            self.dealer.judge,
-            self.dealer.steward,
-            self.dealer.floor,
-        )
+        self.judge, self.steward = self.dealer.judge, self.dealer.steward
+        self.floor = self.dealer.floor
         self.faults = Counter[str]()
-        self.hands = self.tournaments = 0  # of these, only those played to a winner
+        self.hands = 0
+        self.tournaments = 0  # played to a winner
         self._chance = Random(f"soak {seed}")
         self._kinds = {"dealer", "device", "power"} if faults == "all" else {faults}
         self._due: list[Mishap] = []
@@ -107,10 +105,6 @@ class Soak:
         """The room has changed its settings. The entry of the same name goes on."""
         rig, floor = self.rig, self.floor
         spread = next((each for each in menu if each.terms.name == rig.view.spread), menu[0])
-        if floor.in_tournament:
-            floor.check_the_result()
-        else:
-            floor.make_room_for(spread)
         rig.terms, rig.menu = menu[0].terms, menu
         rig.power_on()
         if floor.in_tournament:
