@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from statistics import median
+from typing import NamedTuple
 
 import aiohttp
 
@@ -21,6 +22,7 @@ from hw_sim.room.pit import Change, Plan, tables_playing
 
 TABLES = 100
 SECONDS = 300
+REAL_PACE = 30  # hands an hour. A machine that is too busy to keep it must not pass for quick
 LIMIT = 2000  # milliseconds
 OPENED = 150.0, 250.0  # seconds ago, so that the decks are verified and the tables out of step
 CALLS = 0.25  # of hands have a call for the floor, so that there are enough to time
@@ -32,9 +34,17 @@ Sighting = tuple[float, int | None]  # when the page had a message, and a value 
 Seen = dict[tuple[str, str], list[Sighting]]  # by table, and what the value is of
 
 
+class _Watched(NamedTuple):
+    changes: list[Change]
+    seen: Seen
+    silent: set[str]
+    began: float
+    end: float
+
+
 def measures(scale: float) -> Iterator[Measure]:
     tables, seconds = max(6, round(TABLES * scale)), SECONDS * scale
-    changes, seen, silent, end = _watch_a_room(tables, seconds)
+    changes, seen, silent, began, end = _watch_a_room(tables, seconds)
     by_what = {
         what: delays([change for change in changes if change.what == what], seen, end)
         for what in ("hand", "call")
@@ -48,6 +58,9 @@ def measures(scale: float) -> Iterator[Measure]:
     if calls := by_what["call"]:
         name = f"a call for the floor, made or answered, slowest of {len(calls)}"
         yield Measure(name, max(calls), LIMIT, "ms", "the limit", 1)
+    begun = sum(1 for change in changes if change.what == "hand" and change.value)
+    pace = 3600 * begun / tables / (end - began)
+    yield Measure("each table's pace", pace, REAL_PACE, "hands/h", "a real table's", 1, True)
     yield Measure("tables wrongly shown as silent", len(silent), tables, "", "all", 0)
 
 
@@ -72,7 +85,7 @@ def delays(changes: Sequence[Change], seen: Seen, end: float) -> list[float]:
     return [1000 * seconds for seconds in found]
 
 
-def _watch_a_room(tables: int, seconds: float) -> tuple[list[Change], Seen, set[str], float]:
+def _watch_a_room(tables: int, seconds: float) -> _Watched:
     changes: list[Change] = []
     chance = Random(0)
     with scratch_server(max_connections=tables + 20, fsync="on") as server:
@@ -94,7 +107,7 @@ def _watch_a_room(tables: int, seconds: float) -> tuple[list[Change], Seen, set[
                 return time.monotonic() > began + seconds and len(timed()) >= FEWEST
 
             seen, silent = asyncio.run(_listen(office.url, enough))
-            return timed(), seen, silent, time.monotonic()
+            return _Watched(timed(), seen, silent, began, time.monotonic())
 
 
 def scratch_server(**settings: object) -> ScratchPostgres:

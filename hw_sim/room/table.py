@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 from controller.display.live_table import Press
 from controller.display.wire import Json, view_bytes
@@ -20,7 +21,7 @@ from controller.settings.staff import Staff
 from controller.table.terms import Spread
 from controller.table.view import View
 from hw_sim.rig import STAFF, Rig
-from hw_sim.shift.soak import Soak
+from hw_sim.shift.soak import Faults, Soak
 
 TREES = "Alder Birch Cedar Elm Hazel Juniper Larch Maple Olive Rowan Spruce Willow".split()  # noqa: SIM905
 BIRDS = "Heron Wren Ibis Finch Crane Swift Egret Plover Kestrel Osprey Linnet Petrel".split()  # noqa: SIM905
@@ -79,7 +80,7 @@ class PacedRig(Rig):
             self._dealer = next(self._dealers)
         if press.who in ("Dealer 1", "Dealer 2"):
             press = replace(press, who=self._dealer, pin=STAFF["Dealer 1"][1])
-        if press.key == "sit":
+        if press.key == "sit" and "name" not in press.answers:
             press = replace(press, answers={**press.answers, "name": next(self._players)})
         return super().press(press)
 
@@ -105,13 +106,14 @@ class Shift(Soak):
     def __init__(self, rig: Rig, seed: int, troubles: Mapping[str, float] = TROUBLES) -> None:
         super().__init__(rig, seed, "none")
         self._troubles = troubles
+        self._disputed = False
         self._push_due = rig.clock.now() + DOWN
 
     def play_hand(self) -> None:
-        chance = self._chance
-        self._kinds = {kind for kind, share in self._troubles.items() if chance.random() < share}
-        self._due = []
-        rig = self.rig
+        rig, chance = self.rig, self._chance
+        drawn = {kind for kind, share in self._troubles.items() if chance.random() < share}
+        self._kinds = {kind for kind in get_args(Faults) if kind in drawn}
+        self._due, self._disputed = [], "call" in drawn
         if rig.clock.now() >= self._push_due and self.dealer.offered("sign_in"):
             self._push_due = rig.clock.now() + DOWN
             rig.key("sign_in", language="en")
@@ -119,9 +121,8 @@ class Shift(Soak):
 
     def step(self) -> None:
         rig, dealer = self.rig, self.dealer
-        if "call" in self._kinds and rig.view.step.kind == "act" and dealer.offered("fouled_deck"):
-            self._kinds.remove("call")
-            dealer.clean = False
+        if self._disputed and rig.view.step.kind == "act" and dealer.offered("fouled_deck"):
+            self._disputed = dealer.clean = False
             rig.key("fouled_deck")
             rig.wait(self._chance.uniform(*FLOOR_COMES))
             rig.key("overrule")
