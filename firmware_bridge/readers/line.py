@@ -15,6 +15,7 @@ from firmware_bridge.errors import Device, DeviceFault
 
 # SerialException is an OSError, and termios.error is not.
 _UNPLUGGED = (OSError, termios.error)
+_FULL = 0.2  # seconds for which a port may take no byte
 
 
 class Line(Protocol):
@@ -43,7 +44,7 @@ class SerialLine:
         path = self._find()
         try:
             self._port = serial.Serial(
-                path, baud, stopbits=stop_bits, timeout=0, write_timeout=0.2, exclusive=True
+                path, baud, stopbits=stop_bits, timeout=0, write_timeout=0, exclusive=True
             )
         except _UNPLUGGED as error:
             raise self._fault(error) from None
@@ -71,8 +72,13 @@ class SerialLine:
         raise self._fault(None)
 
     def write(self, data: bytes) -> None:
+        port = self._opened()
         try:
-            self._opened().write(data)
+            # pyserial's own timeout also fails a write that was whole, if this thread was held up.
+            while data:
+                if not select.select([], [port], [], _FULL)[1]:
+                    raise TimeoutError
+                data = data[port.write(data) :]
         except _UNPLUGGED as error:
             raise self._fault(error) from None
 

@@ -68,9 +68,8 @@ def the_service_starts_in_its_sandbox(pi):
     assert status["Uid"] == pi.run("id -u doorcard")
     assert (status["NoNewPrivs"], status["Seccomp"], int(status["CapBnd"], 16)) == ("1", "2", 0)
     assert re.search(r"(?m)^\S+ / ext4 ro,", pi.run(f"cat {process}/mounts"))
-    assert {"/dev/ttyAMA0", "/dev/gpiochip0"} <= set(
-        pi.run(f"sudo realpath {process}/fd/{{3..20}}", None).split()
-    )
+    for device in "/dev/ttyAMA0", "/dev/gpiochip0":
+        until(lambda device=device: device in pi.run(f"sudo ls -l {process}/fd", None), device)
     assert "denied" in pi.run("sudo -u doorcard-kiosk ls /var/lib/doorcard", 2)
 
 

@@ -1,4 +1,6 @@
 import errno
+import os
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -33,6 +35,20 @@ def test_a_second_program_cannot_share_the_port(benches):
     bench.reader.open()
     with pytest.raises(serial.SerialException):
         serial.Serial(bench.server.port, exclusive=True)
+
+
+def test_a_pause_of_the_whole_program_is_no_unplugging_but_a_port_that_is_full_is(monkeypatch):
+    near, far = os.openpty()
+    port, write = line.SerialLine(os.ttyname(far)), os.write
+    port.open(115200, 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "write", lambda fd, data: time.sleep(0.25) or write(fd, data))
+        port.write(b"hello")
+    assert os.read(near, 9) == b"hello"
+    with pytest.raises(DeviceFault):
+        port.write(bytes(1_000_000))
+    os.close(near)
+    os.close(far)
 
 
 def test_a_usb_adapter_is_followed_to_its_new_name_and_no_other_is_taken(benches, monkeypatch):
