@@ -47,18 +47,18 @@ class Relay:
         self._server = "127.0.0.1", server_port
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
-        self._trouble = None
+        self._armed = False
         threading.Thread(target=self._accept, daemon=True).start()
 
     def close(self):
         self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
 
-    def arm(self, count, at_the_answer, trouble):
-        """After `count` more bytes. Gives an event that is set once the trouble is over."""
-        self._count, self._at_the_answer, self._over = count, at_the_answer, threading.Event()
-        self._trouble = trouble
-        return self._over
+    def arm(self, count, at_the_answer):
+        """After `count` more bytes it sets `reached`, holds still until `cut`, and hangs up."""
+        self._count, self._at_the_answer = count, at_the_answer
+        self.reached, self.cut = threading.Event(), threading.Event()
+        self._armed = True
 
     def _accept(self):
         with suppress(OSError):
@@ -72,14 +72,14 @@ class Relay:
             for source in select.select([table, server], [], [])[0]:
                 if not (data := source.recv(65536)):
                     return
-                if self._trouble and source is table:
+                if self._armed and source is table:
                     self._count -= len(data)
-                if self._trouble and self._count < 0 and (source is server) == self._at_the_answer:
+                if self._armed and self._count < 0 and (source is server) == self._at_the_answer:
                     if source is table:
                         server.sendall(data[: self._count])
-                    trouble, self._trouble = self._trouble, None
-                    trouble()
-                    self._over.set()
+                    cut, self._armed = self.cut, False
+                    self.reached.set()
+                    cut.wait()
                     return
                 (server if source is table else table).sendall(data)
 
@@ -125,11 +125,13 @@ def run(server, database, moments, tables=3, seed=0):
                 "restart": server.restart,
                 "crash": lambda: server.restart(crash=True),
             }[name]
-            over = table.relay.arm(chance.randrange(A_HAND), chance.random() < 0.5, trouble)
+            table.relay.arm(chance.randrange(A_HAND), chance.random() < 0.5)
             for each in {table, chance.choice(playing)}:
                 each.soak.play_hand()
-            while not over.wait(6):  # longer than an uplink waits before it tries again
+            while not table.relay.reached.wait(6):  # longer than an uplink waits to try again
                 table.soak.play_hand()
+            trouble()
+            table.relay.cut.set()
             troubles[name] += 1
             if sys.stderr.isatty():
                 print(moment + 1, "moments", end="\r", file=sys.stderr)
