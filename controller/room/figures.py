@@ -84,6 +84,8 @@ SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, coun
     TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false, NULL FROM around
     WHERE at < {_SINCE} OR at >= {_UNTIL}
 ) AS facts
+-- These are half of a day's facts, and no figure comes from them.
+WHERE coalesce(fact ->> 'kind', fact ->> 'fact') NOT IN ('buy_in', 'cash_out', 'floor_called')
 ORDER BY journal, entry, nth
 """
 

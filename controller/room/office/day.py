@@ -223,5 +223,6 @@ def _sheet(section: Section) -> Json:
 
 
 def _cell(cell: Cell) -> Json:
-    size = cell.cents if isinstance(cell, Money) else cell
-    return {"text": spelt(cell), "value": size if isinstance(size, int | float) else None}
+    if isinstance(cell, Money):
+        return {"text": spelling.english(cell.currency).money(cell.cents), "value": cell.cents}
+    return {"text": spelt(cell), "value": cell if isinstance(cell, int | float) else None}
