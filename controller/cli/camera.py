@@ -22,13 +22,14 @@ def enrol(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="Images named like As_1.jpg or Th_2.png.")
     ],
-    view: Annotated[
-        Framing,
-        typer.Option(
-            case_sensitive=False, help="What the camera sees: one index, or the whole card."
-        ),
-    ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the design.")],
+    view: Annotated[
+        Framing | None,
+        typer.Option(
+            case_sensitive=False,
+            help="Try this first: a fixed camera (corner), or whole cards anywhere (face).",
+        ),
+    ] = None,
 ) -> None:
     """Learn a card design from one or a few images of each card."""
     _quieten_opencv()
@@ -40,7 +41,7 @@ def enrol(
         kind = "mislabelled" if flaw.mislabelled else "unusable"
         print(f"{_printable(name)}: {kind}: {flaw.text}", file=sys.stderr)
     if (design := enrolment.design) is None:
-        raise BadInput(f"No image in {folder} shows a card in the {view} view. Nothing was saved.")
+        raise BadInput(f"No image in {folder} shows a card. Nothing was saved.")
     if enrolment.mislabelled:
         print("Nothing was saved. Rename or remove those images, and try again.", file=sys.stderr)
         raise typer.Exit(1)

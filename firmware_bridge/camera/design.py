@@ -1,53 +1,83 @@
 """A card design: what enrolment learnt of one deck's artwork, and its file."""
 
-import base64
 import json
 import os
 import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.images import Array, decode
+from firmware_bridge.camera import quads
+from firmware_bridge.camera.design_v1 import upgraded
+from firmware_bridge.camera.images import Array, opened_image, require, stored_image
+from firmware_bridge.camera.outline import CARD_SHAPE
 from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
-from firmware_bridge.faces import FACES, RANKS, SUITS
+from firmware_bridge.faces import FACES
 
 FORMAT = "doorcard card design"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 20_000_000
 
-# The sizes of prints, as rows and columns. They are part of the format.
-RANK_SHAPE = (40, 30)
-PIP_SHAPE = (30, 26)
-CARD_SHAPE = (196, 140)
+_MOST_SIDE, _MOST_PRINTS = 400, 520
+
+Shows = Literal["index", "card", "part"]  # a part has no index that can be read alone
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Print:
-    """A rank, a pip or a whole card, as ink from 0 to 1."""
+    """What a card shows, as ink from 0 to 1."""
 
-    ink: Array = field(repr=False)
-    redness: float = 0.0
-    pip: tuple[float, ...] = ()  # of a rank: the pose of its pip, in the rank's pixels
+    face: str
+    ink: Array
+    redness: float | None  # None if it is not known
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Aspect:
+    """How the camera sees cards."""
+
+    window: Array  # 1 at the pixels of a print that count
+    shows: Shows
+    usual: Array | None  # a print's pose in a frame of side 1. None: find each card's outline
+    sheen: float = 0.0  # a hot spot may be lighter than the paper around by this share
+    alone: bool = False  # nothing lies about a whole card, so that a second one would show
+
+    @property
+    def either_way(self) -> bool:
+        """A whole card may come turned half round."""
+        return self.shows == "card"
+
+    def corners(self, pose: Array) -> Array:
+        """Those of a whole card. A print that was not cut by its outline lacks its margin."""
+        box = quads.box(self.window.shape)
+        box += (box - box.mean(axis=0)) * (0 if self.usual is None else 0.06)
+        return cv2.perspectiveTransform(box[None], pose).reshape(4, 2)
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Design:
-    view: Framing
-    faces: tuple[str, ...]
-    prints: Mapping[str, Print] = field(repr=False)  # by rank and by suit, or by face
-    size: int = 224  # corner view: frames are scaled to the area of a square of this side
-    turns: int = 0  # corner view: the quarter turns that bring the index upright
-    index: "Design | None" = None  # face view: the same deck as a corner view would learn it
+    aspect: Aspect
+    prints: tuple[Print, ...]  # a card that looked different in its frames has several
+    scatter: float  # the usual error of one frame of a card, fitted to another
+    closest: float  # by how much the two cards that are most alike differ
+
+    @property
+    def view(self) -> Framing:
+        return Framing.FACE if self.aspect.either_way else Framing.CORNER
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        known = {each.face for each in self.prints}
+        return tuple(face for face in FACES if face in known)
 
     @property
     def missing(self) -> tuple[str, ...]:
-        return tuple(face for face in FACES if face not in self.faces)
+        known = self.faces
+        return tuple(face for face in FACES if face not in known)
 
 
 def save_design(design: Design, path: Path) -> None:
@@ -74,55 +104,57 @@ def load_design(path: Path) -> Design:
         if record["format"] != FORMAT:
             raise ValueError
         version = int(record["version"])
-        if version == VERSION:
-            return _design(record)
+        if 1 <= version <= VERSION:
+            return _design(upgraded(record) if version == 1 else record)
     except OSError as error:
         raise BadInput(f"{path}: no card design: {error.strerror}. {remedy}") from None
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError, BadInput):
         raise BadInput(f"{path} is not a card design, or is damaged. {remedy}") from None
     raise BadInput(
-        f"{path} is a card design of version {version}, and this Doorcard reads version {VERSION}. "
-        "Update Doorcard, or enrol the deck again."
+        f"{path} is a card design of version {version}, and this Doorcard reads up to "
+        f"{VERSION}. Update Doorcard, or enrol the deck again."
     )
 
 
 def _record(design: Design) -> dict[str, Any]:
+    aspect = design.aspect
     return {
-        "view": design.view,
-        "faces": design.faces,
-        "size": design.size,
-        "turns": design.turns,
-        "prints": {name: _stored(each) for name, each in design.prints.items()},
-        "index": design.index and _record(design.index),
-    }
-
-
-def _stored(each: Print) -> dict[str, Any]:
-    _, png = cv2.imencode(".png", np.rint(np.clip(each.ink, 0, 1) * 255).astype(np.uint8))
-    return {
-        "png": base64.b64encode(png.tobytes()).decode(),
-        "redness": round(each.redness, 3),
-        "pip": [round(number, 4) for number in each.pip],
+        "window": stored_image(aspect.window),
+        "shows": aspect.shows,
+        "usual": None if aspect.usual is None else aspect.usual[:2, :2].ravel().round(7).tolist(),
+        "sheen": round(aspect.sheen, 3),
+        "alone": aspect.alone,
+        "scatter": round(design.scatter, 5),
+        "closest": round(design.closest, 3),
+        "prints": [
+            {
+                "face": each.face,
+                "png": stored_image(each.ink),
+                "redness": each.redness and round(each.redness, 3),
+            }
+            for each in design.prints
+        ],
     }
 
 
 def _design(record: dict[str, Any]) -> Design:
-    view, size, turns = Framing(record["view"]), int(record["size"]), int(record["turns"])
-    faces = tuple(face for face in FACES if face in record["faces"])
-    if not 0 < len(faces) == len(record["faces"]) or not 64 <= size <= 1024 or not 0 <= turns < 4:
-        raise ValueError
-    names = faces if view is Framing.FACE else [n for n in RANKS + SUITS if n in "".join(faces)]
-    prints = {name: _print(name, record["prints"][name]) for name in names}
-    index = _design({**record["index"], "view": Framing.CORNER}) if record["index"] else None
-    return Design(view, faces, prints, size, turns, index)
-
-
-def _print(name: str, record: dict[str, Any]) -> Print:
-    ink = decode(base64.b64decode(record["png"], validate=True), cv2.IMREAD_GRAYSCALE)
-    redness, pip = float(record["redness"]), tuple(map(float, record["pip"]))
-    shape = CARD_SHAPE if name in FACES else PIP_SHAPE if name in SUITS else RANK_SHAPE
-    if ink.shape != shape or len(pip) != (6 if shape == RANK_SHAPE else 0):
-        raise ValueError
-    if not all(abs(number) < 1000 for number in (redness, *pip)):
-        raise ValueError
-    return Print(ink.astype(np.float32) / 255, redness, pip)
+    window = (opened_image(record["window"]) > 0.5).view(np.uint8)
+    require(8 <= min(window.shape) <= max(window.shape) <= _MOST_SIDE and window.sum() >= 100)
+    require(0 < len(record["prints"]) <= _MOST_PRINTS and 0 <= record["scatter"] <= 0.05)
+    require(0 <= record["sheen"] <= 10 and record["alone"] in (True, False))
+    require(record["shows"] in get_args(Shows) and 0 <= record["closest"] <= 10)
+    prints = []
+    for each in record["prints"]:
+        ink, redness = opened_image(each["png"], window.shape), each["redness"]
+        require(each["face"] in FACES and (redness is None or 0 <= redness <= 1))
+        prints.append(Print(each["face"], ink, redness))
+    usual = None
+    if record["usual"] is None:
+        require(window.shape == CARD_SHAPE)
+    else:
+        usual = np.eye(3)
+        usual[:2, :2] = np.reshape(record["usual"], (2, 2))
+        require(np.isfinite(usual).all())
+        require(all(2e-4 < size < 0.1 for size in np.linalg.svd(usual[:2, :2])[1]))
+    aspect = Aspect(window, record["shows"], usual, record["sheen"], record["alone"])
+    return Design(aspect, tuple(prints), record["scatter"], record["closest"])

@@ -1,5 +1,6 @@
 """Images from files, and the few operations on them that both views share."""
 
+import base64
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,24 @@ def _stated_size(data: bytes) -> tuple[int, int]:
     return 0, 0
 
 
+def stored_image(ink: Array) -> str:
+    """Values from 0 to 1, as a PNG in base 64."""
+    _, png = cv2.imencode(".png", np.rint(np.clip(ink, 0, 1) * 255).astype(np.uint8))
+    return base64.b64encode(png.tobytes()).decode()
+
+
+def opened_image(text: str, shape: tuple[int, ...] | None = None) -> Array:
+    image = decode(base64.b64decode(text, validate=True), cv2.IMREAD_GRAYSCALE)
+    require(shape in (None, image.shape))
+    return image.astype(np.float32) / 255
+
+
+def require(sound: object) -> None:
+    """Of what is read from a design's file."""
+    if not sound:
+        raise ValueError
+
+
 def unusable(frame: Array) -> bool:
     short, long = sorted(frame.shape[:2])
     return bool(short < 32 or long > 8 * short)
@@ -81,30 +100,24 @@ def square(side: int) -> Array:
     return np.ones((side, side), np.uint8)
 
 
+def grown(mask: Array, side: int) -> Array:
+    """A mask of 0 and 1, with a square of that side around each of its pixels."""
+    return cv2.dilate(mask.astype(np.uint8), square(side))
+
+
 def bare_paper(grey: Array, reach: int) -> Array:
     """The image as it would be without any mark narrower than `reach`."""
     height, width = grey.shape
     small = cv2.resize(grey, (max(1, width // 2), max(1, height // 2)))
-    return cv2.resize(
-        cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(reach // 2 | 1)), (width, height)
-    )
+    rim = reach // 4 + 1  # so that dark ground along the image's edge is no mark
+    small = cv2.copyMakeBorder(small, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
+    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(reach // 2 | 1))
+    return cv2.resize(closed[rim:-rim, rim:-rim], (width, height))
 
 
 def ink_on(paper: Array, grey: Array) -> Array:
     """The share of the light that is taken away, which neither exposure nor a cast changes."""
-    ink: Array = 1 - (grey.astype(np.float32) + 2) / (paper.astype(np.float32) + 2)
+    lit = paper.astype(np.float32)
+    # In the dark, noise would pass for ink.
+    ink: Array = (lit - grey) / np.maximum(lit + 2, 0.35 * float(paper.max()))
     return ink
-
-
-def redness(patch: Array, ink: Array) -> float:
-    """Near 0 for black ink and near 1 for red: the density in red against that in green.
-
-    Each is measured against the paper beside it, so the light's colour cancels.
-    """
-    deepest = ink.max()
-    inked, bare = patch[ink > 0.6 * deepest], patch[ink < 0.15 * deepest]
-    if not len(inked) or not len(bare):
-        return 0.0
-    paper = np.sort(bare[:: len(bare) // 100 + 1], axis=0)
-    _, green, red = np.log((paper[len(paper) // 2] + 2.0) / (inked.mean(axis=0) + 2))
-    return float(np.clip(1 - red / max(green, 0.02), 0, 1))

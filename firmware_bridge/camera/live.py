@@ -5,12 +5,13 @@ from pathlib import Path
 
 import cv2
 
+from firmware_bridge.camera.aiming import Picture, picture_of
 from firmware_bridge.camera.design import Design, save_design
-from firmware_bridge.camera.errands import Lesson, Picture, picture_of
 from firmware_bridge.camera.images import Array
+from firmware_bridge.camera.lesson import Lesson
 from firmware_bridge.camera.recogniser import Recogniser
 from firmware_bridge.camera.sources import FrameSource
-from firmware_bridge.camera.terms import Framing, Refusal
+from firmware_bridge.camera.terms import Refusal
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.readers import CLASH
@@ -94,14 +95,14 @@ class Camera:
     def begin_aiming(self) -> None:
         self._aiming = []
 
-    def picture(self, view: Framing) -> Picture | None:
+    def picture(self) -> Picture | None:
         """None unless aiming has begun, and a frame has come since."""
         aiming = self._aiming
-        return picture_of(aiming[0], view) if aiming else None
+        return picture_of(aiming[0]) if aiming else None
 
-    def begin_enrolment(self, view: Framing) -> Lesson:
+    def begin_enrolment(self) -> Lesson:
         """Until it ends, no card is read. Tell the lesson of each draw."""
-        self._lesson = Lesson(view)
+        self._lesson = Lesson()
         return self._lesson
 
     def finish_enrolment(self, path: Path) -> tuple[str, ...]:

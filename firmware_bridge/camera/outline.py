@@ -11,19 +11,29 @@ import numpy as np
 
 from firmware_bridge.camera import quads
 from firmware_bridge.camera.crowd import crowded
-from firmware_bridge.camera.images import Array, rescale, soften, square
+from firmware_bridge.camera.images import Array, bare_paper, ink_on, rescale, soften, square
+from firmware_bridge.camera.patch import INSIDE, Patch, zoom
 
+CARD_SHAPE = (133, 95)  # of a whole card's print, as rows and columns
 _SIZE = 280  # outlines are found at the area of a square of this side
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (23, 23))
+_PRINTED = 0.85  # of a card's diagonal is between its indices' far ends, give or take a tenth
 _MOST_OUTLINES = 12
 _LEAST_AREA = _SIZE**2 / 40
+
+
+def on_card() -> Array:
+    """The window of a whole card's print: all but its edge and its rounded corners."""
+    inner = np.zeros(CARD_SHAPE, np.uint8)
+    inner[7:-7, 7:-7] = 1
+    return cv2.dilate(inner, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9)))
 
 
 class Scene:
     def __init__(self, frame: Array) -> None:
         self.frame = frame
         self.small = rescale(frame, _SIZE / np.sqrt(frame.shape[0] * frame.shape[1]))
-        self._scale = np.divide(frame.shape[1::-1], self.small.shape[1::-1])
+        self._to_frame = zoom(*np.divide(frame.shape[1::-1], self.small.shape[1::-1]))
 
     def outlines(self) -> Iterator[Array]:
         """Quads in `small`. One is the frame itself, for a card that fills it."""
@@ -44,31 +54,60 @@ class Scene:
                 break
         if not any(quad is frame for quad in tried):
             yield frame
+        yield from self._around_ink()
 
-    def flatten(self, quad: Array, shape: tuple[int, int], channel: int | None = None) -> Array:
-        """The card seen square on."""
-        image = self.frame if channel is None else cv2.extractChannel(self.frame, channel)
-        factor = np.sqrt(shape[0] * shape[1] / cv2.contourArea(quad) / self._scale.prod())
-        image = rescale(image, 1.3 * factor) if factor < 0.6 else image
-        scale = np.divide(image.shape[1::-1], self.small.shape[1::-1])
-        corners = ((quad + 0.5) * scale - 0.5).astype(np.float32)
-        return quads.flatten(image, corners, shape)
+    def _around_ink(self) -> Iterator[Array]:
+        """For a card as pale as its ground. Its farthest ink is two indices, on a diagonal."""
+        grey = cv2.extractChannel(self.small, 1)
+        ink = ink_on(bare_paper(grey, 41), grey)
+        if ink.max() > 0.25:
+            hull = cv2.convexHull(cv2.findNonZero((ink > 0.4 * ink.max()).view(np.uint8)))[:, 0]
+            apart = np.linalg.norm(hull[:, None] - hull, axis=2)
+            ends = hull[list(np.unravel_index(apart.argmax(), apart.shape))]
+            middle = ends.mean(axis=0)
+            # Either diagonal, since some decks have an index in every corner.
+            for quad in quads.on_diagonal(middle, (ends[0] - middle) / _PRINTED):
+                if cv2.contourArea(quad) > _LEAST_AREA:
+                    yield quad
 
-    def within(self, quad: Array, shape: tuple[int, int]) -> Array | None:
-        """1 where the flattened card is inside the frame. None if it is clear of the edge."""
-        if quad.min() > 0 and (quad < np.subtract(self.small.shape[1::-1], 1)).all():
-            return None
-        frame = np.ones(self.small.shape[:2], np.float32)
-        return quads.flatten(frame, quad, shape, cv2.BORDER_CONSTANT)
+    def pose(self, quad: Array) -> Array:
+        """That of a card's print in the frame."""
+        return self._to_frame @ cv2.getPerspectiveTransform(quads.box(CARD_SHAPE), quad)
 
-    def colours(self, quad: Array, shape: tuple[int, int]) -> Array:
-        return quads.flatten(self.small, quad, shape)
-
-    def crowded(self, quad: Array) -> bool:
-        factor = min(0.5, 50 / np.sqrt(cv2.contourArea(quad)))
+    def crowded(self, corners: Array) -> bool:
+        """Whether there is another card besides the one with those corners in the frame."""
+        quad = cv2.perspectiveTransform(corners[None], np.linalg.inv(self._to_frame))[0]
+        factor = min(0.5, 50 / np.sqrt(cv2.contourArea(quad) + 1))
         return crowded(
             rescale(self.small, factor), ((quad + 0.5) * factor - 0.5).astype(np.float32)
         )
+
+    def card(self) -> Array | None:
+        """With no design: the pose of the largest outline with a bare margin and two indices."""
+        found = []
+        for quad in self.outlines():
+            patch = Patch.of(self.frame, self.pose(quad), CARD_SHAPE)
+            ink, paper = patch.ink[INSIDE], patch.paper[INSIDE]
+            inked = ink > max(0.12, 0.4 * ink[5:-5, 5:-5].max())
+            ends = [
+                min(each[5:32, 4:22].mean(), each[-32:-5, -22:-4].mean())
+                for each in (inked, inked[:, ::-1])
+            ]
+            bare = (ink < 0.15) & (paper > 0.6 * np.percentile(paper, 95))
+            # Some decks rule a line round the margin, so look at three depths.
+            rims = (bare[1:4, 7:-7], bare[-4:-1, 7:-7], bare[7:-7, 1:4].T, bare[7:-7, -4:-1].T)
+            margin = np.mean([rim.mean(axis=1).max() for rim in rims])
+            whole = patch.sight[INSIDE].mean() > 0.96
+            if max(ends) > 0.01 and margin > 0.65 and whole and inked.mean() < 0.75:
+                # One that leans on the frame's edge, or is far from square, may hold some ground.
+                doubt = 0.25 * quads.sides_on_frame(quad, self.small.shape).sum() + quads.skew(quad)
+                found.append((cv2.contourArea(quad), margin - doubt, quad))
+        if not found:
+            return None
+        # Of the card's own outlines, one may take in its shadow and another leave out its rim.
+        largest = max(area for area, _, _ in found)
+        scores = np.array([margin + min(area / largest, 0.85) for area, margin, _ in found])
+        return self.pose(found[int(np.argmax(scores > scores.max() - 0.08))][2])
 
     def _masks(self) -> Iterator[Array]:
         blue, green, red = cv2.split(self.small)

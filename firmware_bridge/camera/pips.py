@@ -1,18 +1,18 @@
 """The four suit signs as any deck draws them, roughly.
 
-Enrolment finds the pip by them, and they stand in for the suits that a design lacks.
+Comparing a deck with itself cannot show that two whole suits have each other's names. These can.
 """
 
-from functools import cache
+import math
+from collections.abc import Mapping
 
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.design import PIP_SHAPE
 from firmware_bridge.camera.images import Array, soften
+from firmware_bridge.camera.patch import cut, shift, zoom
 
-PIP_BOX = (3, 3, 20, 24)  # where the pip lies in its print: x, y, w, h
-
+_SIDE = 32
 # The right half of each outline, from top to bottom, in a box 100 wide and 100 high.
 _HALVES = {
     "c": "0,0 14,3 22,13 23,25 15,39 32,34 45,41 50,55 45,70 32,77 17,73 5,62 7,85 18,100 0,100",
@@ -22,10 +22,41 @@ _HALVES = {
 }
 
 
-@cache
-def plain_pip(suit: str) -> Array:
-    half = np.array([point.split(",") for point in _HALVES[suit].split()], float)
-    outline = (np.vstack([half, half[::-1] * (-1, 1)]) + np.array([50, 0])) / 100
-    large = np.zeros((PIP_SHAPE[0] * 8, PIP_SHAPE[1] * 8), np.float32)
-    cv2.fillPoly(large, [np.rint((outline * PIP_BOX[2:] + PIP_BOX[:2]) * 8).astype(np.int32)], 1)
-    return soften(cv2.resize(large, PIP_SHAPE[::-1], interpolation=cv2.INTER_AREA), 0.8)
+def swapped_suits(indices: Mapping[str, Array]) -> str:
+    """Given each suit's typical index, those of one colour that differ the wrong way round."""
+    swapped = ""
+    for one, other in "cs", "dh":
+        pips = [_pip_of(indices[suit]) for suit in (one, other) if suit in indices]
+        if len(pips) == 2 and pips[0] is not None and pips[1] is not None:
+            seen, plain = pips[0] - pips[1], _plain(one) - _plain(other)
+            if np.vdot(seen, plain) < -0.5 * np.linalg.norm(seen) * np.linalg.norm(plain):
+                swapped += one + other
+    return swapped
+
+
+def _pip_of(index: Array) -> Array | None:
+    """Upright, and filling a square. It is the solid mark, since the ranks average to a haze."""
+    count, marks, boxes, middles = cv2.connectedComponentsWithStats((index > 0.6).view(np.uint8))
+    if count < 2:
+        return None
+    pip = int(marks.flat[soften(index * (marks > 0), 3).argmax()])
+    x, y = middles[pip] - np.divide(index.shape[::-1], 2)  # this way is down
+    side = int(2 * boxes[pip, 2:4].max())
+    pose = (
+        shift(*middles[pip])
+        @ zoom(1, 1, math.degrees(math.atan2(-x, y)))
+        @ shift(-side / 2, -side / 2)
+    )
+    return _squared(cut((marks == pip).astype(np.float32), pose, (side, side)))
+
+
+def _plain(suit: str) -> Array:
+    half = np.array([point.split(",") for point in _HALVES[suit].split()], np.int32)
+    drawn = np.zeros((101, 101), np.float32)
+    cv2.fillPoly(drawn, [np.vstack([half, half[::-1] * (-1, 1)]) + np.array([50, 0])], 1)
+    return _squared(drawn)
+
+
+def _squared(pip: Array) -> Array:
+    x, y, width, height = cv2.boundingRect((pip > 0.4 * pip.max()).view(np.uint8))
+    return soften(cv2.resize(pip[y : y + height, x : x + width], (_SIDE, _SIDE)), 1)

@@ -16,24 +16,16 @@ _PLACES = _ALONG.reshape(_STATIONS, 3).mean(axis=1)
 _FIRST, _SECOND = np.triu_indices(_STATIONS, 3)
 
 
-def flatten(
-    image: Array, quad: Array, shape: tuple[int, int], border: int = cv2.BORDER_REPLICATE
-) -> Array:
-    matrix = cv2.getPerspectiveTransform(quad, box(shape))
-    return cv2.warpPerspective(image, matrix, shape[::-1], borderMode=border)
-
-
-def moved(quad: Array, pose: Array, shape: tuple[int, int]) -> Array:
-    """Where a print's own corners lie, given its pose in the flattened quad."""
-    own = box(shape)
-    corners = (own @ pose[:, :2].T + pose[:, 2]).astype(np.float32)
-    matrix = cv2.getPerspectiveTransform(own, quad)
-    return cv2.perspectiveTransform(corners[None], matrix).reshape(4, 2)
-
-
 def box(shape: tuple[int, ...]) -> Array:
     height, width = shape
     return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - 0.5
+
+
+def on_diagonal(middle: Array, corner: Array) -> list[Array]:
+    """The cards that have their top left corner, and their top right, that far from the middle."""
+    corners = np.array([-5 - 7j, 5 - 7j, 5 + 7j, -5 + 7j])
+    turned = [corners * complex(*corner) / corners[i] + complex(*middle) for i in (0, 1)]
+    return [np.column_stack([each.real, each.imag]).astype(np.float32) for each in turned]
 
 
 def same(quad: Array, other: Array) -> bool:

@@ -7,14 +7,38 @@ them (Lucas-Kanade). What is left over is evidence against the print.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from firmware_bridge.camera.images import Array, soften
+from firmware_bridge.camera.patch import CENTRED, Patch, cut, half_turn, halved
 
-_POSE = -6  # the last six terms of the basis move the print
 _BLUR = 2.0  # pixels
+_SETTLED = 0.3  # a move of fewer pixels is linear, and needs no further step
+_HALF, _TWICE = np.diag([0.5, 0.5, 1]), np.diag([2.0, 2, 1])
+# What each term of the basis costs, in its order. Contrast and the light on the paper are free.
+_LOOK = [0, 3e-4, 3e-4, 3e-4, 1e-3, 3e-3, 3e-3, 3e-3, 0, 0, 0]
+_BEND = [3e-4] * 4
+_MOVE = [1e-5] * 2 + [2e-4] * 4
+_COST = np.array(_LOOK + _BEND + _MOVE)
+
+
+class Placing(NamedTuple):
+    which: int  # the print
+    pose: Array  # from its pixels to the patch's
+    error: float = 0.0
+
+
+class Contrast(NamedTuple):
+    """Two prints, where they differ most. Ink is 1 where it is solid."""
+
+    lead: float  # 1 if the image is just like the first there, 0 if half-way, -1 if like the other
+    gap: float  # how much they differ
+    noise: float  # how much the image differs from the first, around there
+    against: float  # the most by which the other explains any spot better, in squares
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -22,150 +46,149 @@ class Fit:
     """One print at its best. Ink is 1 where the print is solid, whatever the contrast."""
 
     which: int
-    pose: Array  # 2x3, from the print's pixels to the image's
+    pose: Array
     contrast: float
     blur: float  # about 0 when as sharp as the print, and 1 when blurred by two pixels more
     seen: float  # the share of the print's ink that is in sight
+    error: float  # the squares of `left`, against those of the ink that is in sight
     left: Array  # ink that is there and should not be, or, negative, that is missing
-    error: float  # the squares of `left`, against those of the print
-    energy: float  # the squares of the print
+    drawn: Array  # the ink that the print accounts for, and in a second channel where it counts
 
-    def against(self, rival: "Fit") -> tuple[float, float]:
-        """This print's lead over a rival, and the lead that a perfect picture of it would give.
+    @property
+    def misfit(self) -> float:
+        """For enrolment, where one lens took every frame. Blur could explain away a thin stroke."""
+        return self.error + 0.15 * max(self.blur, 0) ** 2
 
-        Noise that neither explains cancels, so the first is near the second for the true print,
-        near 0 for a picture half-way between them, and negative when the rival is the true one.
-        """
-        ours, theirs = self.left.ravel() * self.contrast, rival.left.ravel() * rival.contrast
-        scale = self.energy * self.contrast**2
-        lead, gap = theirs @ theirs - ours @ ours, (theirs - ours) @ (theirs - ours)
-        return float(lead / scale), float(gap / scale)
-
-    def worst(self, sigma: float = 1.2) -> float:
+    def worst(self) -> float:
         """The strongest patch of wrong ink. A stroke too many hardly shows in `error`."""
-        return float(np.abs(soften(self.left, sigma)).max())
+        return float(np.abs(soften(self.left, 1.2)).max())
+
+    def against(self, rival: "Fit") -> Contrast:
+        theirs = cut(rival.drawn, np.linalg.solve(rival.pose, self.pose), self.left.shape)
+        both = (theirs[..., 1] > 0.99) * self.drawn[..., 1]
+        apart = (self.drawn[..., 0] - theirs[..., 0]) * both / self.contrast
+        smooth = soften(apart, 0.8)
+        squared = smooth * smooth
+        telling, around = squared * smooth, cv2.blur(squared * squared, (7, 7))
+        return Contrast(
+            lead=float(1 + 2 * np.vdot(telling, self.left) / (np.vdot(telling, apart) + 1e-9)),
+            gap=float(np.sqrt(squared.max())),
+            noise=float(np.sqrt(abs(np.vdot(around, self.left**2) / (around.sum() + 1e-9)))),
+            against=float(cv2.blur(-smooth * (2 * soften(self.left, 0.8) + smooth), (3, 3)).max()),
+        )
 
 
-@dataclass(frozen=True, slots=True)
-class Limits:
-    """How well a print must fit, however badly its rivals do."""
-
-    error: float
-    worst: float
-    seen: float
-    blur: float
-
-    def admit(self, fit: Fit) -> bool:
-        # Blur and damage draw on one allowance, since together they make one glyph of another.
-        spent = fit.error / max(fit.seen, 0.01) / self.error + max(fit.blur - 0.3, 0) / self.blur
-        return fit.seen > self.seen and spent < 1 and fit.worst() < self.worst
-
-
-def box_pose(box: Sequence[float], inner: Sequence[float]) -> Array:
-    """The pose that lays a print's `inner` box on an image's `box`. Boxes are x, y, w, h."""
-    sx, sy = box[2] / inner[2], box[3] / inner[3]
-    x, y = box[0] - 0.5 - sx * (inner[0] - 0.5), box[1] - 0.5 - sy * (inner[1] - 0.5)
-    return np.array([[sx, 0, x], [0, sy, y]])
-
-
-def chain(outer: Array, inner: Array) -> Array:
-    pose: Array = outer[..., :2] @ inner
-    pose[..., 2] += outer[..., 2]
-    return pose
-
-
-def cut(image: Array, pose: Array, shape: Sequence[int]) -> Array:
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(image, pose, (shape[1], shape[0]), flags=flags)
-
-
-def unit(patches: Array) -> Array:
-    """Rows whose dot products are correlations."""
+def unit(patches: Array, window: Array) -> Array:
+    """Rows whose dot products are correlations inside the window. A blank one stays near 0."""
+    weights = window.ravel().astype(np.float32)
     rows = patches.reshape(len(patches), -1)
-    rows = rows - rows.mean(axis=1, keepdims=True)
-    units: Array = rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + 1e-6)
+    rows = (rows - (rows @ weights / weights.sum())[:, None]) * weights
+    units: Array = rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-4 * weights.sum())[:, None]
     return units
 
 
 class Stencils:
-    """Prints of one size. `window` says which pixels count, and `stiffness` resists distortion.
+    """Prints of one size. `window` is 1 at the pixels that count."""
 
-    `tilt` allows for perspective too. A pip must not have it: a tapered diamond is nearly a heart.
-    """
-
-    def __init__(
-        self, prints: Sequence[Array], window: Array, stiffness: float, tilt: bool = False
-    ) -> None:
+    def __init__(self, prints: Sequence[Array] | Array, window: Array) -> None:
         self.prints = np.array(prints, np.float32)
         self.shape = height, width = window.shape
         self._window = window.astype(np.float32)
-        self._units = unit(self.prints * self._window)
+        # An ace has so little ink that against its own, noise would look like much.
+        self._least = 0.5 * np.median(np.square(self.prints * self._window).sum(axis=(1, 2)))
         self._half = np.array([width - 1, height - 1]) / 2
         self._y, self._x = np.meshgrid(
-            np.linspace(-1, 1, height), np.linspace(-1, 1, width), indexing="ij"
+            *(np.linspace(-1, 1, n, dtype=np.float32) for n in self.shape), indexing="ij"
         )
         self._bases: dict[int, tuple[Array, Array]] = {}
-        self._energy = ((self.prints * self._window) ** 2).sum(axis=(1, 2)) + 1e-3
-        self._tilt = tilt
-        # What each term of the basis costs. Contrast and the light on the paper are free.
-        light = [0, 3e-4, 3e-4, 1e-3, 3e-3, 3e-3, 3e-3, 0, 0, 0]
-        self._prior = np.array(light + [1e-4] * 2 * tilt + [1e-5] * 2 + [stiffness] * 4)
 
-    def likeness(self, patches: Array, which: Array | slice = slice(None)) -> Array:
-        """The plain correlation of each patch with each print, to choose which are worth a fit."""
-        likeness: Array = unit(patches * self._window) @ self._units[which].T
-        return likeness
+    @cached_property
+    def _rough(self) -> "Stencils":
+        """At half size, which is quicker, and finds its way from further off."""
+        return Stencils([halved(ink) for ink in self.prints], self._window[::2, ::2])
 
-    def fit(
-        self,
-        ink: Array,
-        sight: Array | None,
-        which: Sequence[int],
-        poses: Sequence[Array],
-        steps: int = 3,
-    ) -> list[Fit]:
-        """Fit the chosen prints; the best is first. `sight` is 0 where nothing can be seen."""
-        bases, normals = zip(*map(self._basis, which), strict=True)
-        weights = [self._window.ravel()] * len(which)
-        energy = self._energy[list(which)]
-        prior = energy[:, None] * self._prior
-        damping = (prior[:, :, None] + 1e-4) * np.eye(len(self._prior))
-        placed, bent, contrast = np.array(poses), np.zeros_like(prior), np.ones((len(which), 1))
-        for step in range(steps):
-            if sight is not None:  # what is hidden stays where it is, while the print moves
-                weights = [(cut(sight, pose, self.shape) * self._window).ravel() for pose in placed]
-                normals = tuple((b * w) @ b.T for b, w in zip(bases, weights, strict=True))
-            if sight is not None or not step:
-                normal = np.array(normals, float)
-                inverse = np.linalg.inv(normal + damping)
-            patches = [cut(ink, pose, self.shape).ravel() for pose in placed]
-            pull = np.array([b @ (p * w) for b, p, w in zip(bases, patches, weights, strict=True)])
+    @cached_property
+    def _units(self) -> Array:
+        return unit(self.prints, self._window)
+
+    def likely(self, patch: Patch, pose: Array, *, either_way: bool = False) -> list[Placing]:
+        """Every print near a pose, the likeliest first, by plain correlation."""
+        rough = self._rough
+        poses = [pose, pose @ half_turn(self._half)][: 1 + either_way]
+        seen = np.array([cut(patch.rough, _HALF @ each @ _TWICE, rough.shape) for each in poses])
+        unlike = 1 - (unit(seen, rough._window) @ rough._units.T).ravel()
+        count = len(self.prints)
+        return [
+            Placing(i % count, poses[i // count], float(unlike[i]))
+            for i in unlike.argsort().tolist()
+        ]
+
+    def place(self, patch: Patch, near: Sequence[Placing]) -> list[Placing]:
+        """Roughly where those prints lie, the best first."""
+        near = [Placing(which, _HALF @ pose @ _TWICE) for which, pose, _ in near]
+        fits = self._rough._fit(patch.rough, patch.sight[::2, ::2], near, steps=6)
+        return [Placing(fit.which, _TWICE @ fit.pose @ _HALF, fit.error) for fit in fits]
+
+    def refine(self, patch: Patch, placed: Sequence[Placing]) -> list[Fit]:
+        return self._fit(patch.ink, patch.sight, placed, steps=3)
+
+    def fit(self, patch: Patch, near: Sequence[Placing]) -> list[Fit]:
+        """Those prints at their best; the best is first."""
+        return self.refine(patch, self.place(patch, near))
+
+    def fit_one(self, patch: Patch, which: int) -> Fit:
+        return self.fit(patch, [Placing(which, CENTRED)])[0]
+
+    def _fit(self, ink: Array, sight: Array, near: Sequence[Placing], steps: int) -> list[Fit]:
+        placed = np.array([each.pose for each in near])
+        bases, wholes = zip(*(self._basis(each.which) for each in near), strict=True)
+        weights, normal = [self._window.ravel()] * len(near), np.array(wholes, float)
+        energy = normal[:, 0, 0] + 1e-3
+        for i, pose in enumerate([] if sight.all() else placed):
+            weights[i] = cut(sight, pose, self.shape).ravel() * weights[i]
+            hidden = bases[i].take(np.flatnonzero(weights[i] < self._window.ravel()), axis=1)
+            normal[i] -= hidden @ hidden.T
+        prior = energy[:, None] * _COST
+        inverse = np.linalg.inv(normal + (prior[:, :, None] + 1e-2) * np.eye(len(_COST)))
+        bent, contrast = np.zeros_like(prior), np.ones((len(near), 1))
+        for steps_left in reversed(range(steps)):
+            patches = [
+                cut(ink, p, self.shape).ravel() * w for p, w in zip(placed, weights, strict=True)
+            ]
+            pull = np.array([basis @ patch for basis, patch in zip(bases, patches, strict=True)])
             terms = (inverse @ (pull - prior * bent * contrast)[..., None])[..., 0]
             contrast = np.maximum(terms[:, :1], 0.02)
-            moves = np.clip(terms[:, _POSE:] / contrast, -2.5, 2.5)
-            bent[:, _POSE:] += moves
-            placed = chain(placed, self._undo(moves))
+            moves = np.clip(terms[:, -len(_MOVE) :] / contrast, -2.5, 2.5)
+            bent[:, -len(_MOVE) :] += moves
+            if not steps_left or abs(moves).max() < _SETTLED:
+                break
+            placed = placed @ self._undo(moves)
         strain = (prior * bent**2).sum(axis=1)
         fits = []
         for i, (gain, across, down) in enumerate(np.hstack([contrast, terms[:, 1:3]]).tolist()):
-            left = (patches[i] - terms[i].astype(np.float32) @ bases[i]) * weights[i] / gain
+            drawn = terms[i].astype(np.float32) @ bases[i]
+            left = (patches[i] - drawn) * weights[i] / gain
+            seen = max(normal[i, 0, 0] / energy[i], 1e-3)
+            blank = gain <= 0.02
             fit = Fit(
-                which=which[i],
+                which=near[i].which,
                 pose=placed[i],
                 contrast=gain,
                 blur=max(across, down) / gain,
-                seen=normal[i, 0, 0] / energy[i],
+                seen=seen,
+                error=(left @ left + strain[i]) / (seen * max(energy[i], self._least)) + blank,
                 left=left.reshape(self.shape),
-                error=(left @ left + strain[i]) / energy[i],
-                energy=energy[i],
+                drawn=cv2.merge([drawn.reshape(self.shape), weights[i].reshape(self.shape)]),
             )
             fits.append(fit)
         return sorted(fits, key=lambda fit: fit.error)
 
     def _undo(self, moves: Array) -> Array:
         skew = moves[:, 2:].reshape(-1, 2, 2) / self._half
-        shift = skew @ self._half - moves[:, :2]
-        return np.concatenate([np.eye(2) - skew, shift[..., None]], axis=2)
+        poses = np.array([np.eye(3)] * len(moves))
+        poses[:, :2, :2] -= skew
+        poses[:, :2, 2] = skew @ self._half - moves[:, :2]
+        return poses
 
     def _basis(self, index: int) -> tuple[Array, Array]:
         """The ways in which a print may change, and their products. Made on first use."""
@@ -174,13 +197,13 @@ class Stencils:
             dy, dx = np.gradient(ink)
             smear = cv2.getGaussianKernel(13, _BLUR)
             across, down = (cv2.filter2D(ink, -1, k) - ink for k in (smear.T, smear))
+            both = cv2.filter2D(across, -1, smear) - across
             slant = np.gradient(np.gradient(soften(ink, 1), axis=0), axis=1) * _BLUR**2
-            terms = [ink, across, down, slant, ink * (1 - ink), ink * x, ink * y]
-            terms += [np.ones_like(ink), x, y]
-            if self._tilt:
-                outward = dx * x + dy * y * self._half[1] / self._half[0]
-                terms += [outward * x, outward * y]
-            terms += [dx, dy, dx * x, dx * y, dy * x, dy * y]
-            basis = (np.array(terms, np.float32) * self._window).reshape(len(terms), -1)
+            look = [ink, across, down, both, slant, ink * (1 - ink), ink * x, ink * y]
+            look += [np.ones_like(ink), x, y]
+            bend = [dx * x * x, dx * x * y, dy * x * y, dy * y * y]  # perspective, or a curled card
+            move = [dx, dy, dx * x, dx * y, dy * x, dy * y]
+            basis = np.array(look + bend + move, np.float32) * self._window
+            basis = basis.reshape(len(_COST), -1)
             self._bases[index] = basis, basis @ basis.T
         return self._bases[index]

@@ -18,7 +18,6 @@ class Refusal(StrEnum):
     UNSURE = "too unclear to tell from another card"
     COLOUR = "the ink's colour does not fit the suit"
     SHAPE = "the image is too small or too narrow"
-    NOT_ENROLLED = "a card that is not enrolled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +34,7 @@ class Flaw:
 
     text: str
     mislabelled: bool = False  # it shows another card, so no design should be made of this set
-    shows: str | None = None  # that card, if it is known
 
     @classmethod
     def looks_like(cls, face: str) -> "Flaw":
-        return cls(f"looks like {face}", True, face)
+        return cls(f"looks like {face}", True)

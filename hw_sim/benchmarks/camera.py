@@ -25,6 +25,7 @@ from firmware_bridge.faces import FACES, parse_face
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Draw, Signal
 from hw_sim.devices.camera_art import STYLES, draw_card
+from hw_sim.devices.camera_rigs import SIGHTS, FixedCamera
 from hw_sim.devices.camera_scenes import GROUNDS, SPOILERS, corner_scene, face_scene
 from hw_sim.hardware import SimHardware
 
@@ -66,7 +67,7 @@ def tally(recogniser: Recogniser, cases: Iterable[Case]) -> Tallies:
     return tallies
 
 
-def trained(view: Framing, images: Mapping[str, tuple[str, Array]]) -> Recogniser:
+def trained(view: Framing | None, images: Mapping[str, tuple[str, Array]]) -> Recogniser:
     design = enrol(view, images).design
     if design is None:
         raise BadInput("No image could be enrolled.")
@@ -90,8 +91,8 @@ def enrol_artwork(
     """From one photograph a card, all on one ground."""
     on = str(chance.choice(list(GROUNDS)))
     if view is Framing.CORNER:
-        return trained(view, {f: (f, corner_scene(art(f), on, chance)) for f in faces})
-    return trained(view, {f: (f, face_scene([art(f)], on, 0.25, chance)) for f in faces})
+        return trained(None, {f: (f, corner_scene(art(f), on, chance)) for f in faces})
+    return trained(None, {f: (f, face_scene([art(f)], on, 0.25, chance)) for f in faces})
 
 
 def artwork_cases(view: Framing, art: Artwork, chance: Generator, rounds: int) -> Iterator[Case]:
@@ -181,6 +182,51 @@ def photos(
             (f"only {letters}, {'enrolled' if f in known else 'others'}", f, x) for f, x in shots
         )
         tallies |= tally(trained(view, part), cases)
+    _report(tallies)
+
+
+@app.command()
+def folders(enrol_from: Path, read_from: Path, frames: int = 3, seed: Seed = 0) -> None:
+    """Enrol on a few frames of each card and read others. Each card has a folder, such as CT or SA.
+
+    A folder of any other name holds what must be refused.
+    """
+    chance = random.Random(seed)
+    images = {
+        str(path): (face, load_image(path))
+        for folder in sorted(enrol_from.glob("*/"))
+        if (face := parse_face(folder.name[::-1]))
+        for path in chance.sample(images_in(folder), frames)
+    }
+    recogniser = trained(None, images)
+    print(f"Enrolled {len(recogniser.design.faces)} cards.")
+    cases = (
+        ("cards" if face else folder.name, face, load_image(path))
+        for folder in sorted(read_from.glob("*/"))
+        for face in [parse_face(folder.name[::-1])]
+        for path in images_in(folder)
+    )
+    _report(tally(recogniser, cases))
+
+
+@app.command()
+def cameras(count: int = 25, seed: Seed = 0) -> None:
+    """Enrol and read through rendered fixed cameras, each of another build."""
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    whole = 0
+    for n in range(count):
+        chance, sight = np.random.default_rng([seed, n]), SIGHTS[n % len(SIGHTS)]
+        art = partial(draw_card, style=STYLES[chance.choice(list(STYLES))])
+        camera = FixedCamera(sight, chance)
+        images = {f"{f}_{i}": (f, camera.shoot([art(f)])) for f in FACES for i in range(1 + n % 3)}
+        recogniser = trained(None, images)
+        whole += not recogniser.design.missing
+        cases: list[Case] = [(f"sees: {sight}", f, camera.shoot([art(f)])) for f in FACES]
+        for others in ([art("joker")], [art("back")], []) * 2:
+            cases.append(("jokers, backs and no card", None, camera.shoot(others)))
+        for name, counts in tally(recogniser, cases).items():
+            tallies[name] += counts
+    print(f"{whole} of {count} cameras enrolled all 52 cards.")
     _report(tallies)
 
 

@@ -11,20 +11,19 @@ from controller.runtime.tools.tool import Tool, taken_over
 from controller.table import facts
 from controller.table.commands.base import Stamp
 from controller.table.view import View
-from firmware_bridge.camera.terms import Framing
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Draw
 
 
 class Aiming(Tool):
-    def __init__(self, recorder: Recorder, decks: PlainDecks, stamp: Stamp, view: str) -> None:
-        self._camera, self._view = decks.camera, Framing(view)
+    def __init__(self, recorder: Recorder, decks: PlainDecks, stamp: Stamp) -> None:
+        self._camera = decks.camera
         recorder.record_first(facts.Noted("aim", stamp.by, stamp.reason))
         decks.camera.begin_aiming()
 
     def view(self, table: View) -> View:
         details = [say("Shuffle the deck afterwards")]
-        if picture := self._camera.picture(self._view):
+        if picture := self._camera.picture():
             found = say("A card is in view") if picture.card_found else say("No card is in view")
             figures = say(
                 "Focus {focus}, light {light}, glare {glare}",
@@ -39,7 +38,7 @@ class Aiming(Tool):
         yield Task("leave", "next", say("Close"), self.close)
 
     def picture(self) -> bytes | None:
-        picture = self._camera.picture(self._view)
+        picture = self._camera.picture()
         return picture.jpeg if picture else None
 
     def close(self) -> None:
@@ -48,9 +47,9 @@ class Aiming(Tool):
 
 
 class DesignEnrolment(Tool):
-    def __init__(self, recorder: Recorder, decks: PlainDecks, stamp: Stamp, view: str) -> None:
+    def __init__(self, recorder: Recorder, decks: PlainDecks, stamp: Stamp) -> None:
         self._recorder, self._decks, self._stamp = recorder, decks, stamp
-        self._lesson = decks.camera.begin_enrolment(Framing(view))
+        self._lesson = decks.camera.begin_enrolment()
         self._alarm: Words | None = None
 
     def view(self, table: View) -> View:

@@ -12,14 +12,7 @@ from controller.runtime.tools.recall import Recall
 from controller.runtime.tools.tags import TagEnrolment, retire_deck
 from controller.runtime.tools.tool import Tool
 from controller.table.commands.shift import ask_deck
-from controller.table.view import Ask, Option, Step
-
-_VIEW = Ask(
-    "view",
-    "choice",
-    say("What does the camera see?"),
-    (Option("corner", say("The corner of the card")), Option("face", say("The whole card"))),
-)
+from controller.table.view import Ask, Step
 
 
 class Toolbox:
@@ -57,9 +50,9 @@ class Toolbox:
 
     def _camera_tasks(self, decks: PlainDecks) -> Iterator[Task]:
         enrol = partial(self._open, DesignEnrolment, decks=decks)
-        yield Task("enrol", "table", say("Enrol the cards"), enrol, (_VIEW,), "floor")
+        yield Task("enrol", "table", say("Enrol the cards"), enrol, (), "floor")
         aim = partial(self._open, Aiming, decks=decks)
-        yield Task("aim", "table", say("Aim the camera"), aim, (_VIEW,), "floor")
+        yield Task("aim", "table", say("Aim the camera"), aim, (), "floor")
 
     def _tag_tasks(self, decks: TaggedDecks) -> Iterator[Task]:
         enrol = partial(self._open, TagEnrolment, decks=decks)

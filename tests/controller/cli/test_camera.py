@@ -32,7 +32,7 @@ def folder(tmp_path):
 
 
 def enrol(folder):
-    return camera("enrol", folder, "--view", "corner", "--out", folder / "design")
+    return camera("enrol", folder, "--out", folder / "design")
 
 
 def test_part_of_a_deck_is_enrolled_under_names_as_people_type_them(folder):

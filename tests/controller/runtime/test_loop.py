@@ -132,7 +132,7 @@ def test_a_hand_in_play_keeps_its_stakes_over_a_restart(rig):
 def test_the_cameras_picture_is_served_only_while_it_is_being_aimed(rig):
     assert rig.picture() is None
     rig.load(rig.cards())
-    rig.key("aim", view="corner")
+    rig.key("aim")
     rig.pull()
     assert rig.view.picture
     assert rig.picture().startswith(b"\xff\xd8")
@@ -143,7 +143,7 @@ def test_the_cameras_picture_is_served_only_while_it_is_being_aimed(rig):
 @pytest.mark.parametrize("rig", ["camera"], indirect=True)
 def test_a_design_is_enrolled_by_dealing_the_deck_as_the_screen_asks(rig):
     by_face = {card.face: card for card in rig.cards()}
-    rig.key("enrol", view=rig.sim.hardware.keeper.reader.design.view.value)
+    rig.key("enrol")
     for _ in range(3 * len(FACES)):
         if face := rig.view.step.words.values.get("card"):
             rig.load([by_face[face]])

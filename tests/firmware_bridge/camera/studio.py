@@ -37,7 +37,7 @@ def recogniser(view, faces=FACES, style="standard"):
 
 @cache
 def _enrolled(view, faces, style):
-    enrolment = enrol(view, labelled(view, faces, style))
+    enrolment = enrol(None, labelled(view, faces, style))
     assert not enrolment.flaws
     assert set(enrolment.design.faces) == set(faces)
     return Recogniser(enrolment.design)

@@ -60,6 +60,28 @@ DAMAGED = {
 }
 
 
+def second(**changes):
+    return json.dumps(json.loads((FIXTURES / "v2/design.json").read_text()) | changes).encode()
+
+
+def with_second_print(**changes):
+    return second(prints=[json.loads(second())["prints"][0] | changes])
+
+
+DAMAGED |= {
+    "shows nothing known": lambda: second(shows="side"),
+    "a pose of no size": lambda: second(usual=[0, 0, 0, 0]),
+    "a pose of no number": lambda: second(usual=[float("nan")] * 4),
+    "an index with no pose": lambda: second(usual=None),
+    "a scatter that admits anything": lambda: second(scatter=0.9),
+    "no print": lambda: second(prints=[]),
+    "a print of no card": lambda: with_second_print(face="Zz"),
+    "a print of another size": lambda: with_second_print(
+        png=json.loads(changed())["prints"]["A"]["png"]
+    ),
+}
+
+
 @pytest.mark.parametrize("damage", DAMAGED)
 def test_a_damaged_file_is_named(damage, tmp_path):
     (tmp_path / "deck").write_bytes(DAMAGED[damage]())

@@ -86,7 +86,7 @@ def test_no_frame_is_kept_or_served_in_play(design):
     del frame
     gc.collect()
     assert held() is None
-    assert lens.camera.picture(Framing.CORNER) is None
+    assert lens.camera.picture() is None
 
 
 @pytest.mark.parametrize("view", Framing)
@@ -96,7 +96,7 @@ def test_the_set_up_picture_needs_no_design(view):
 
     def picture(frame):
         assert lens.show(frame) == ()
-        return lens.camera.picture(view)
+        return lens.camera.picture()
 
     sharp = picture(frame)
     assert sharp.card_found
@@ -109,13 +109,14 @@ def test_the_set_up_picture_needs_no_design(view):
 
 def test_enrolment_by_dealing_asks_again_for_what_went_wrong(tmp_path):
     lens, path = Lens(), tmp_path / "design.json"
-    lesson = lens.camera.begin_enrolment(Framing.CORNER)
+    lesson = lens.camera.begin_enrolment()
 
     def deal(asked, card):
         lens.show(photo(Framing.CORNER, card, seed=int(card != asked)))
         return lesson.drawn(asked, lens.clock.now())
 
-    assert not deal("2c", "back")
+    lens.show(photo(Framing.CORNER, "2c") * 0 + 90)
+    assert not lesson.drawn("2c", lens.clock.now())
     assert all(deal(face, "8d" if face == "9d" else face) for face in FACES)
     assert lens.camera.finish_enrolment(path) == ("9d",)
     assert not path.exists()

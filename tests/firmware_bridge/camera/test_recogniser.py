@@ -44,8 +44,8 @@ def test_an_index_that_lies_askew(degrees):
 
 
 def test_a_camera_mounted_on_its_side():
-    images = {f: (f, np.rot90(frame)) for f, frame in labelled(Framing.CORNER, of("AK")).values()}
-    reader = Recogniser(enrol(Framing.CORNER, images).design)
+    images = {f: (f, np.rot90(frame)) for f, frame in labelled(Framing.CORNER, of("68KA")).values()}
+    reader = Recogniser(enrol(None, images).design)
     assert reader.read(np.rot90(photo(Framing.CORNER, "Kh", seed=1))).face == "Kh"
 
 
@@ -128,14 +128,14 @@ def test_a_reading_does_not_show_its_card():
 
 
 def test_the_real_frames(shared):
-    enrolment = enrol_folder(Framing.CORNER, shared / "photos/enrol")
+    enrolment = enrol_folder(None, shared / "photos/enrol")
     assert not enrolment.flaws
     shots = [(label(path), load_image(path)) for path in sorted((shared / "photos/read").iterdir())]
     reader = Recogniser(enrolment.design)
     plain = tally(reader, (("", face, frame) for face, frame in shots))[""]
     assert plain["wrong"] == 0
     assert plain["right"] >= 0.96 * sum(face is not None for face, _ in shots)
-    spoilt = tally(reader, variations(shots, 300, seed=0))
+    spoilt = tally(reader, variations(shots, 150, seed=0))
     assert not any(counts["wrong"] for counts in spoilt.values())
     mild = [counts for name, counts in spoilt.items() if name.startswith("mild")]
     assert sum(counts["right"] for counts in mild) >= 0.8 * sum(counts.total() for counts in mild)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from firmware_bridge.camera.terms import Framing
 from firmware_bridge.signals import Draw, Health
 from hw_sim.benchmarks.camera import deal
 from hw_sim.devices.shoe import SimCard
@@ -69,7 +68,7 @@ def test_a_fault_is_told_and_mended(fault, trouble):
 def test_the_deck_is_enrolled_by_dealing_it(layout, tmp_path):
     table = Table(layout)
     camera = table.sim.hardware.keeper.reader
-    lesson = camera.begin_enrolment(Framing.CORNER)
+    lesson = camera.begin_enrolment()
     table.sim.shoe.load(table.sim.cards("blue"))
     table.sim.run(1)
     while table.sim.shoe.cards:

@@ -1,0 +1,61 @@
+"""When a card's best fit is not good enough. Ink is 1 where it is solid.
+
+Limits widen with the scatter of the enrolled frames. Where a card that was not enrolled may be in
+view, they narrow to less than what tells the enrolled ones apart.
+"""
+
+import math
+
+import numpy as np
+
+from firmware_bridge.camera.design import Design
+from firmware_bridge.camera.stencils import Fit
+from firmware_bridge.camera.terms import Refusal
+
+TWIN = dict(zip("cdhs", "shdc", strict=True))  # the other suit of the same colour
+
+# The error and the worst spot that a fit may have. A whole card has more to be sure by. Part of a
+# card shows other pips from each end, so that its own print may be no rival at all.
+_ALLOWED = {"index": (0.03, 0.42), "card": (0.08, 0.7), "part": (0.02, 0.22)}
+_UNRIVALLED = 0.25  # a stroke of another rank leaves a worse spot than this
+
+
+class Limits:
+    def __init__(self, design: Design, *, trusting: bool) -> None:
+        self._design = design
+        self._missing = set() if trusting else set(design.missing)
+        error, self._worst = _ALLOWED[design.aspect.shows]
+        self._error = error + 2 * design.scatter
+        self._least_room = 0.7 * design.aspect.window.sum() if design.aspect.either_way else 0
+        self.clean = 0.012 + design.scatter  # the error of an undamaged card is below this
+        self.complete = not self._missing
+        noise = max(0.11, 0.05 + 2 * math.sqrt(design.scatter))
+        self._without_twin = min(noise, design.closest / 2)
+
+    def objection(self, best: Fit, rivals: list[Fit], red: float) -> Refusal | None:
+        own = self._design.prints[best.which]
+        # Blur and damage draw on one allowance, since together they make one glyph of another.
+        spent = best.error / best.seen / self._error + max(best.blur - 0.3, 0) / 3
+        worst = best.worst()
+        # One pip of another card, enlarged or with the rest out of frame, would pass for an ace.
+        framed = best.drawn[..., 1].sum() > self._least_room
+        stretched = abs(np.log(np.linalg.svd(best.pose[:2, :2])[1])).max() > 0.25
+        if spent > 1 or worst > self._worst or best.seen < 0.5 or stretched or not framed:
+            return Refusal.UNLIKE
+        if self._missing:
+            twinless = own.face[0] + TWIN[own.face[1]] in self._missing
+            allowed = self._without_twin if twinless else _UNRIVALLED
+            if worst * (1 + max(best.blur, 0)) > allowed or best.seen < 0.95:
+                return Refusal.UNLIKE
+        if (
+            own.redness is not None
+            and not 0.55 * own.redness - 0.08 < red < 1.6 * own.redness + 0.3
+        ):
+            return Refusal.COLOUR
+        for rival in rivals:
+            lead, gap, noise, against = best.against(rival)
+            # A flaw in the true card's print can be where it differs most from a near rival.
+            contradicted = rival.error < 4 * best.error and against > 0.02
+            if lead < 0.5 or gap < max(0.14, 2.5 * noise) or contradicted:
+                return Refusal.UNSURE
+        return None

@@ -1,0 +1,168 @@
+"""Learn from labelled frames where the cards lie, and which part of them to read."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from firmware_bridge.camera.design import Aspect, Shows
+from firmware_bridge.camera.images import Array, soften
+from firmware_bridge.camera.outline import CARD_SHAPE, Scene, on_card
+from firmware_bridge.camera.patch import CENTRED, INSIDE, Patch, cut, shift, side_of, zoom
+from firmware_bridge.camera.samples import RANK, Samples, Shot
+from firmware_bridge.camera.search import Search
+from firmware_bridge.camera.shifts import shifts
+from firmware_bridge.camera.stencils import Placing, Stencils
+
+_SIDE = 100  # frames are surveyed at the area of a square of this side
+_TURNS = 3  # of laying frames together by their index
+_INDEX_AREA, _CARD_AREA = 2200, 9500  # the pixels of a print, which are what a frame costs to read
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Survey:
+    """One way to read a camera."""
+
+    samples: Samples
+    aspect: Aspect
+    index: "Survey | None" = None  # of more than an index: the same cards by that alone
+
+
+def by_outline(shots: Sequence[Shot]) -> Iterator[Survey]:
+    """For whole cards that lie anywhere. Nothing, unless most frames show one."""
+    poses: dict[Shot, Array] = {}
+    for tried, shot in enumerate(shots, 1):
+        if (pose := Scene(shot.frame).card()) is not None:
+            poses[shot] = pose
+        elif tried >= 8 and len(poses) < tried / 2:
+            return
+    if poses:
+        samples = _straightened(Samples.of(list(poses), list(poses.values()), CARD_SHAPE))
+        centre = samples.centre()
+        # The corner of a card can pass for one that fills the frame, but not turned half round.
+        if centre is not None and math.dist(2 * centre, CARD_SHAPE[::-1]) < 8:
+            yield Survey(
+                samples,
+                Aspect(on_card(), "card", None, _sheen(samples, on_card())),
+                _by_index(samples, centre),
+            )
+
+
+def _straightened(samples: Samples) -> Samples:
+    """An outline may take in a shadow. The other cards of the rank show where the print lies."""
+    stencils, poses = Stencils(samples.expected(), on_card()), []
+    for i, (patch, pose) in enumerate(zip(samples.patches, samples.poses, strict=True)):
+        (placed,) = stencils.place(patch, stencils.place(patch, [Placing(i, CENTRED)]))
+        poses.append(patch.pose @ placed.pose if placed.error < 0.1 else pose)
+    return Samples.of(samples.shots, poses, CARD_SHAPE)
+
+
+def by_place(shots: Sequence[Shot]) -> Iterator[Survey]:
+    """For a fixed camera: by the index if it shows just one, and else by all that it shows."""
+    first = shots[0].frame
+    shape = tuple(round(n * _SIDE / side_of(first)) for n in first.shape[:2])
+    poses = [
+        zoom(*np.divide(shot.frame.shape[1::-1], shape[::-1])) @ shift(*by)
+        for shot, by in zip(shots, shifts(shots, shape), strict=True)
+    ]
+    samples = Samples.of(shots, poses, shape)
+    centre = samples.centre()
+    if centre is not None:
+        samples = samples.centred(centre)
+    elif index := _by_index(samples, None):
+        yield Survey(index.samples, index.aspect, index)
+    if (printed := samples.printed(centre)) is not None:
+        index = None if centre is None else _by_index(samples, centre)
+        yield Survey(
+            *_framed(samples, printed, "part" if centre is None else "card", centre), index
+        )
+
+
+def _by_index(samples: Samples, centre: Array | None) -> Survey | None:
+    """It shows more clearly once the frames are laid together by it, and so on in turn."""
+    index = samples.index(centre)
+    if index is None:
+        return None
+    samples = samples.ranks_together(index)
+    for turn in range(_TURNS):
+        framing, window = _framing(index, _INDEX_AREA, None)
+        close = Samples.of(samples.shots, samples.poses @ framing, window.shape)
+        poses = _refitted(close, window, search=turn > 0) @ np.linalg.inv(framing)
+        samples = Samples.of(samples.shots, poses, index.shape)
+        clearer = samples.index(centre, index) if turn else None
+        index = index if clearer is None else clearer
+    return Survey(*_framed(samples, index, "index", None))
+
+
+def _refitted(samples: Samples, window: Array, *, search: bool) -> Array:
+    """The poses at which the frames best show the index that they should.
+
+    That is their rank's letter, with one pip for the whole deck, which holds the ranks together.
+    Once it is clear enough to `search` by, a frame that fits poorly is searched.
+    """
+    ranks = samples.exemplars(window) if search else samples.typical(RANK)
+    pip = soften(samples.pip().astype(np.float32), 1)
+    any_pip = np.median(samples.inks, axis=0) * pip
+    expected = [ranks[face[RANK]] * (1 - pip) + any_pip for face in samples.faces]
+    stencils, poses, usual = Stencils(expected, window), samples.poses, _usual_pose(samples)
+    fits = [stencils.fit_one(patch, i) for i, patch in enumerate(samples.patches)]
+    poor = max(0.06, 3 * float(np.median([fit.misfit for fit in fits])))
+    middle = shift(*np.divide(window.shape[::-1], 2))
+    changes = np.zeros((len(fits), 3, 3))
+    for i, (shot, patch, fit) in enumerate(zip(samples.shots, samples.patches, fits, strict=True)):
+        if fit.misfit > poor and search:
+            for pose in chain(*Search([expected[i]], window, usual).places(shot.frame, slack=1)):
+                other = Patch.of(shot.frame, pose, window.shape)
+                if (better := stencils.fit_one(other, i)).misfit < min(0.6 * fit.misfit, 0.2):
+                    patch, fit = other, better
+        if fit.error < 0.5:
+            change = np.linalg.solve(poses[i] @ middle, patch.pose @ fit.pose @ middle)
+            changes[i] = _unskewed(change, window.shape) - np.eye(3)
+    changes -= np.median(changes, axis=0)  # or the whole deck could drift
+    return np.asarray(poses @ middle @ (np.eye(3) + changes) @ np.linalg.inv(middle))
+
+
+def _unskewed(change: Array, shape: tuple[int, ...]) -> Array:
+    """Only moved, turned and scaled, since prints that are free to stretch drift apart."""
+    down, across = np.square(shape) / np.square(shape).sum()  # the longer side has more say
+    cos = across * change[0, 0] + down * change[1, 1]
+    sin = across * change[1, 0] - down * change[0, 1]
+    return np.array([[cos, -sin, change[0, 2]], [sin, cos, change[1, 2]], [0, 0, 1]])
+
+
+def _usual_pose(samples: Samples) -> Array:
+    """How a print is turned and sized in a frame whose side is 1."""
+    sides = np.array([side_of(shot.frame) for shot in samples.shots])
+    usual = np.eye(3)
+    usual[:2, :2] = np.median(samples.poses[:, :2, :2] / sides[:, None, None], axis=0)
+    return usual
+
+
+def _framing(region: Array, area: float, centre: Array | None) -> tuple[Array, Array]:
+    """The pose of a print that covers a region with that many pixels, and the print's window."""
+    inside = np.argwhere(region)[:, ::-1]
+    low, high = inside.min(axis=0), inside.max(axis=0)
+    middle = (low + high) / 2 if centre is None else centre
+    scale = math.sqrt(max(len(inside), np.prod(high - low + 1) / 3) / area)
+    size = np.ceil(2 * np.maximum(high - middle, middle - low) / scale).astype(int) + 3
+    pose = shift(*middle) @ np.diag([scale, scale, 1]) @ shift(*(1 - size) / 2)
+    return pose, (cut(region.astype(np.float32), pose, tuple(size[::-1])) > 0.5).view(np.uint8)
+
+
+def _framed(
+    samples: Samples, region: Array, shows: Shows, centre: Array | None
+) -> tuple[Samples, Aspect]:
+    framing, window = _framing(region, _INDEX_AREA if shows == "index" else _CARD_AREA, centre)
+    samples = Samples.of(samples.shots, samples.poses @ framing, window.shape)
+    aspect = Aspect(window, shows, _usual_pose(samples), _sheen(samples, window))
+    pairs = zip(samples.shots, samples.poses, strict=True)
+    crowded = (Scene(shot.frame).crowded(aspect.corners(pose)) for shot, pose in pairs)
+    return samples, replace(aspect, alone=aspect.either_way and not any(crowded))
+
+
+def _sheen(samples: Samples, window: Array) -> float:
+    """With room to spare, how much lighter than the paper around it the camera's hot spot is."""
+    spots = [(p.paper / (p.around() + 1))[INSIDE][window > 0].max() - 1 for p in samples.patches]
+    return float(np.clip(1.3 * np.percentile(spots, 75), 0, 10))
