@@ -118,7 +118,7 @@ class Samples:
         chance = self._spread(self.inks - self.expected()) * len(self.faces) / max(self._freedom, 1)
         chance *= self.telling_known
         telling: Array = (total - chance > 0.35 * total) & (total - chance > 0.004)
-        return telling & (self.sights.mean(axis=0) > 0.3)
+        return np.asarray(telling & (self.sights.mean(axis=0) > 0.3))
 
     @property
     def _freedom(self) -> int:

@@ -103,7 +103,7 @@ def _measures(part: str, scale: float, hands: Sequence[str]) -> Iterator[Measure
 
             for view, ratio in speed_ratios().items():
                 name = f"camera, {view} view, one core"
-                yield Measure(name, 60 * ratio, 60, "frames/s", "the camera", 3, at_least=True)
+                yield Measure(name, 60 * ratio, 60, "frames/s", "the camera", 2, at_least=True)
 
 
 if __name__ == "__main__":
