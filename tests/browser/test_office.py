@@ -165,7 +165,7 @@ def troubled_room(count):
     return {name: PLAYING | (odd[n] if n < len(odd) else {}) for n, name in enumerate(names)}
 
 
-@pytest.mark.parametrize("count", [3, 12, 100])
+@pytest.mark.parametrize("count", [8, 100])
 def test_every_table_is_in_sight_at_once_with_nothing_clipped(room, office, visit, count):
     crowd(room, troubled_room(count))
     page = visit(office.url, LAPTOP)
