@@ -23,6 +23,7 @@ from firmware_bridge.errors import DoorcardError
 Feed = Callable[[], socket.socket]  # gives a new connection to one
 
 POLL = 0.2  # seconds between looks at the screen, and at a journal that has all been sent
+ENTRIES_A_SECOND = 2000  # at most: priority alone would not spare the Pi's disk, nor the server
 LONGEST_MARKS = 8_000_000  # bytes
 # Between two checks of the whole journal: a minute, and so many times as long as the last took.
 REST, REST_FACTOR = 60.0, 30
@@ -97,6 +98,7 @@ class _Follower:
         looks = self._looks()
         self._outbox = self._outbox or Outbox(self._data, self._marks)
         if parcel := self._outbox.take():
+            time.sleep(len(parcel.entries) / ENTRIES_A_SECOND)
             return parcel
         self._settled = looks
         if self._told_end or not self._outbox.done:  # a new journal is empty for a moment
