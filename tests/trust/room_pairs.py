@@ -15,6 +15,7 @@ from random import Random
 import psycopg
 from psycopg.rows import dict_row
 
+from controller.journal.audit import snapshot
 from controller.room import delivery
 from controller.room.status import status_of
 from firmware_bridge.defaults import DEFAULT_LAMPS
@@ -40,6 +41,8 @@ class SentHand(Hand):
         finally:  # also when it is stopped at the first show
             delivery.sync(self.rig.data, self._room.url(self._name))
             self.received = self._held()
+            with snapshot(self.rig.data) as reader:
+                self.reads = [row.hidden.face for row in reader.rows() if row.hidden]
 
     def _held(self):
         with psycopg.connect(self._room.owner, row_factory=dict_row) as db:
@@ -74,7 +77,7 @@ def compare(database, seeds):
         chance = Random(seed)
         hand = SentHand(room, f"{seed}", seed)
         twin = SentHand(room, f"{seed} twin", seed, other_hidden_cards(hand.seen, chance))
-        counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
+        counts.update(pairs=1, reads_differed=hand.reads != twin.reads)
         for name, received in hand.received.items():
             counts[name] += len(received)
             if received != twin.received[name]:

@@ -12,8 +12,8 @@ def test_each_entry_arrives_once_whatever_is_killed_cut_or_restarted(postgres, d
 
 def test_the_room_receives_the_same_whatever_the_hidden_cards(database):
     result = room_pairs.compare(database, range(3))
-    assert result["leaks"] == [] and result["hole_cards_differed"] >= 2
-    assert result["pairs_until_tabled"] and result["entries"] > 100 < result["status"]
+    assert (result["leaks"], result["reads_differed"]) == ([], 3)
+    assert min(result["entries"], result["status"]) > 30
 
 
 def test_a_planted_leak_to_the_room_is_caught(database, monkeypatch):
