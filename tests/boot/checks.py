@@ -142,7 +142,7 @@ def the_nightly_backup_runs(pi):
     for command in manual.step(11):
         pi.run(command)
     verify = "sudo -u doorcard /opt/doorcard/bin/doorcard journal verify"
-    assert "1 hand" in pi.run(f"{verify} --data /var/backups/doorcard")
+    assert "up to hand 1." in pi.run(f"{verify} --data /var/backups/doorcard")
 
 
 def the_controller_comes_before_the_browser(pi):
