@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from controller.rules.games import HI_LO
 from controller.rules.pots import Award
 from controller.table.payout import pot_views
 from hw_sim.rig import Rig
@@ -94,7 +95,7 @@ def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, table, vis
     ]
     payout = max((view for view in views if view.step.kind == "payout"), key=crowding)
     page = visit(table.screen.url)
-    show(table, page, payout._replace(pots=pot_views(awards), rake=400), "ru")
+    show(table, page, payout._replace(pots=pot_views(awards, HI_LO), rake=400), "ru")
     seats = []
     while True:
         assert flaws(page) == []
