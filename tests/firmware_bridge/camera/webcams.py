@@ -1,6 +1,7 @@
 """Deal before each simulated webcam, cleanly and with slips, and hold each read to the truth.
 
-The figures of docs/camera.md: python -m tests.firmware_bridge.camera.webcams --decks 20
+The figures of docs/measuring.md:
+python -m tests.firmware_bridge.camera.webcams --decks 10 --seed 100
 """
 
 import argparse
