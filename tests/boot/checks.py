@@ -183,7 +183,7 @@ def bad_settings_are_shown_and_the_table_starts_once_they_are_mended(pi):
     assert pi.screen.says == "Ошибка в настройках"
     assert "did you mean ante" in pi.screen.text
     assert "did you mean ante" in pi.run(*manual.chore("see why the table will not start"))
-    shows(pi, "bad-settings", notice)
+    shows(pi, "bad-settings", notice_with_its_cause)
     assert "did you mean ante" in pi.run("doorcard run", 2)
     process = pi.unit("doorcard", "MainPID")
     time.sleep(35)  # the watchdog must be fed meanwhile
@@ -262,6 +262,11 @@ def _has_words(picture):
 
 def notice(picture):
     return _share(picture, 2) > 0.5 and _has_words(picture)
+
+
+def notice_with_its_cause(picture):
+    """That is in a dark box, which the notice of a lost connection lacks."""
+    return notice(picture) and (picture.max(axis=2) < 42).mean() > 0.025
 
 
 def felt(picture):

@@ -1,5 +1,6 @@
 """The page while the table cannot start."""
 
+import asyncio
 from contextlib import closing
 
 from playwright.sync_api import expect
@@ -28,3 +29,15 @@ def test_each_fault_fits_in_each_language_and_the_table_follows(visit, tmp_path,
     with Screen(StillTable(betting()), page.evaluate("Number(location.port)")):
         expect(page.locator("#lost")).to_be_hidden()
         expect(page.locator("#seat-1")).not_to_be_empty()
+
+
+def test_the_page_outwaits_a_connection_that_is_held_back(visit):
+    """As Chromium holds each one back for seconds, once the controller has been away a while."""
+
+    class Slow(Screen):
+        async def _live(self, request):
+            await asyncio.sleep(2)
+            return await super()._live(request)
+
+    with Slow(StillTable(betting()), 0) as screen:
+        expect(visit(screen.url).locator("#seat-1")).not_to_be_empty()

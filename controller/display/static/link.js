@@ -4,6 +4,7 @@
 
 const SILENCE = 1500; // ms; the server speaks at least every 400
 const RETRY = 500;
+const CONNECTING = 10000; // after many failures, Chromium holds each new try back for up to 5 s
 
 /**
  * Pass on each message. After a silence, call `lost` and connect again, for as long as it takes.
@@ -13,7 +14,7 @@ const RETRY = 500;
  */
 export function listen(heard, lost) {
   const socket = new WebSocket(`ws://${location.host}/live`);
-  let watchdog = setTimeout(hangUp, SILENCE);
+  let watchdog = setTimeout(hangUp, CONNECTING);
 
   function hangUp() {
     clearTimeout(watchdog);
@@ -24,6 +25,12 @@ export function listen(heard, lost) {
     setTimeout(() => listen(heard, lost), RETRY);
   }
 
+  function expectMore() {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(hangUp, SILENCE);
+  }
+
+  socket.onopen = expectMore;
   socket.onclose = hangUp;
   socket.onmessage = ({ data }) => {
     try {
@@ -32,8 +39,7 @@ export function listen(heard, lost) {
       hangUp(); // a half-drawn view must not pass for the table's
       throw error;
     }
-    clearTimeout(watchdog);
-    watchdog = setTimeout(hangUp, SILENCE);
+    expectMore();
   };
 }
 
