@@ -30,7 +30,8 @@ def against_the_deck(index: Survey, strange: float) -> dict[str, Flaw] | None:
             flaws[shot.name] = Flaw("does not look like the other cards of its rank and suit")
         elif rank + suit != shot.face:
             flaws[shot.name] = Flaw.looks_like(rank + suit)
-    if len(flaws) > max(3, len(ranks) / 5):
+    strangers = sum(not flaw.mislabelled for flaw in flaws.values())
+    if len(flaws) > max(3, len(ranks) / 5) or strangers > max(3, len(ranks) / 10):
         return None  # an index that is too small or too crowded would accuse sound frames
     for suit in swapped_suits(samples.typical(SUIT)) if len(samples.groups(RANK)) > 2 else "":
         named = (shot for shot in samples.shots if shot.face[SUIT] == suit)

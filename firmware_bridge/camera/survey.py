@@ -10,13 +10,14 @@ import numpy as np
 from firmware_bridge.camera.design import Aspect, Shows
 from firmware_bridge.camera.images import Array, soften
 from firmware_bridge.camera.outline import CARD_SHAPE, Scene, on_card
-from firmware_bridge.camera.patch import CENTRED, INSIDE, Patch, cut, shift, side_of, zoom
+from firmware_bridge.camera.patch import CENTRED, INSIDE, Patch, cut, shift, side_of, stride, zoom
 from firmware_bridge.camera.samples import RANK, Samples, Shot
 from firmware_bridge.camera.search import Search
 from firmware_bridge.camera.shifts import shifts
 from firmware_bridge.camera.stencils import Placing, Stencils
 
 _SIDE = 100  # frames are surveyed at the area of a square of this side
+_LEGIBLE = 450  # the fewest pixels of a frame in which an index shows its rank and suit
 _TURNS = 3  # of laying frames together by their index
 _INDEX_AREA, _CARD_AREA = 2200, 9500  # the pixels of a print, which are what a frame costs to read
 
@@ -85,6 +86,8 @@ def _by_index(samples: Samples, centre: Array | None) -> Survey | None:
     index = samples.index(centre)
     if index is None:
         return None
+    if centre is not None and index.sum() * stride(samples.poses[0]) ** 2 < _LEGIBLE:
+        return None  # the whole card can be read, but its index alone would accuse sound frames
     samples = samples.ranks_together(index)
     for turn in range(_TURNS):
         framing, window = _framing(index, _INDEX_AREA, None)

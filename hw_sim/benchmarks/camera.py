@@ -206,7 +206,10 @@ def folders(enrol_from: Path, read_from: Path, frames: int = 3, seed: Seed = 0) 
         for face in [parse_face(folder.name[::-1])]
         for path in images_in(folder)
     )
-    _report(tally(recogniser, cases))
+    start, tallies = time.process_time(), tally(recogniser, cases)
+    rate = sum(counts.total() for counts in tallies.values()) / (time.process_time() - start)
+    print(f"Files were opened and read at {rate / CAMERA_RATE:.1f} times the camera's rate.")
+    _report(tallies)
 
 
 @app.command()
