@@ -6,9 +6,11 @@ view, they narrow to less than what tells the enrolled ones apart.
 
 import math
 
+import cv2
 import numpy as np
 
 from firmware_bridge.camera.design import Design
+from firmware_bridge.camera.images import Array, square
 from firmware_bridge.camera.stencils import Fit
 from firmware_bridge.camera.terms import Refusal
 
@@ -42,10 +44,14 @@ class Limits:
         stretched = abs(np.log(np.linalg.svd(best.pose[:2, :2])[1])).max() > 0.25
         if spent > 1 or worst > self._worst or best.seen < 0.5 or stretched or not framed:
             return Refusal.UNLIKE
+        # Half a pip still shows its suit, but the lower half of a 3 is that of a 5.
+        strokes = _strokes_seen(own.ink, best)
+        if strokes < 0.75 and not self._design.aspect.either_way:
+            return Refusal.UNSURE
         if self._missing:
             twinless = own.face[0] + TWIN[own.face[1]] in self._missing
             allowed = self._without_twin if twinless else _UNRIVALLED
-            if worst * (1 + max(best.blur, 0)) > allowed or best.seen < 0.95:
+            if worst * (1 + max(best.blur, 0)) > allowed or strokes < 0.85 or best.seen < 0.7:
                 return Refusal.UNLIKE
         if (
             own.redness is not None
@@ -59,3 +65,9 @@ class Limits:
             if lead < 0.5 or gap < max(0.14, 2.5 * noise) or contradicted:
                 return Refusal.UNSURE
         return None
+
+
+def _strokes_seen(ink: Array, fit: Fit) -> float:
+    """The share of a print's thin strokes that is in sight. They make its rank."""
+    strokes = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, square(7)) > 0.6
+    return float(fit.drawn[..., 1][strokes].mean()) if fit.seen < 0.95 and strokes.any() else 1.0

@@ -121,6 +121,14 @@ def test_glare_on_a_pip_that_the_frame_cuts_makes_no_heart_of_a_diamond():
     assert read <= {"4d", None}
 
 
+def test_glare_on_the_upper_half_of_a_rank_is_refused():
+    corners = placed((0, 0), 240, 0)
+    table = ground("green", (240, 180), np.random.default_rng(0))
+    frame = lay(table, draw_card("3d"), corners - corners[0] + (90, 20))
+    frame = shine(cv2.convertScaleAbs(frame, alpha=0.75), (116, 40), 14, 1, True)
+    assert recogniser(Framing.CORNER).read(frame).face is None
+
+
 def test_a_reading_does_not_show_its_card():
     reading = recogniser(Framing.CORNER).read(photo(Framing.CORNER, "Qd"))
     assert reading.face == "Qd"
