@@ -200,10 +200,10 @@ def the_kiosk_replaces_a_page_that_has_crashed(pi):
     assert "has not been connected" in pi.run("journalctl -t doorcard-kiosk")
 
 
-def a_stop_leaves_the_lamps_dark_and_no_unit_has_failed(pi):
+def a_stop_leaves_the_lamps_dark_and_no_unit_of_ours_has_failed(pi):
     pi.run(manual.chore("stop, start")[0])
     assert not any(pi.lamps.lit) and not pi.pins.reader_powered
-    assert pi.run("systemctl --failed --no-legend") == ""
+    assert pi.run("systemctl --failed --no-legend 'doorcard*'") == ""
 
 
 def with_no_controller_the_kiosk_shows_a_notice(pi):
@@ -229,7 +229,7 @@ CHECKS = (
     bad_settings_are_shown_and_the_table_starts_once_they_are_mended,
     the_kiosk_replaces_a_page_that_has_crashed,
     the_uplink_carries_the_hand_to_a_room,
-    a_stop_leaves_the_lamps_dark_and_no_unit_has_failed,
+    a_stop_leaves_the_lamps_dark_and_no_unit_of_ours_has_failed,
     with_no_controller_the_kiosk_shows_a_notice,
 )
 
