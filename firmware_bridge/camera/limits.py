@@ -41,7 +41,9 @@ class Limits:
         worst = best.worst()
         # One pip of another card, enlarged or with the rest out of frame, would pass for an ace.
         framed = best.drawn[..., 1].sum() > self._least_room
-        stretched = abs(np.log(np.linalg.svd(best.pose[:2, :2])[1])).max() > 0.25
+        long, short = np.log(np.linalg.svd(best.pose[:2, :2])[1])
+        # The breadth of an index in a design of version 1 is only an estimate.
+        stretched = abs(long + short) / 2 > 0.23 or long - short > 0.42
         if spent > 1 or worst > self._worst or best.seen < 0.5 or stretched or not framed:
             return Refusal.UNLIKE
         # Half a pip still shows its suit, but the lower half of a 3 is that of a 5.

@@ -2,6 +2,7 @@ import json
 import pickle
 from pathlib import Path
 
+import cv2
 import pytest
 
 from firmware_bridge.camera.design import VERSION, load_design, save_design
@@ -23,6 +24,13 @@ def test_a_design_of_every_format_opens_and_reads(version, name, faces):
     assert set(design.faces) == set(faces)
     reader = Recogniser(design)
     assert [reader.read(photo(design.view, face)).face for face in faces] == list(faces)
+
+
+def test_a_design_of_version_1_reads_an_index_that_is_narrower_than_it_seemed():
+    reader = Recogniser(load_design(FIXTURES / "v1/design.json"))
+    faces = ["2s", "7d", "Ah"]
+    frames = [cv2.resize(photo(Framing.CORNER, face), None, fx=0.75, fy=1) for face in faces]
+    assert [reader.read(frame).face for frame in frames] == faces
 
 
 @pytest.mark.parametrize("view", Framing)
