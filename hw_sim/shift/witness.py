@@ -30,7 +30,7 @@ class Witness:
             case Health(device="sensor"):
                 self._beam_out = signal.trouble is not None
                 self._note(inf)
-            case Health():
+            case Health(device="reader" | "camera"):  # the buttons and lamps tell nothing of a card
                 self._note(0)
 
     def power_cut(self) -> None:

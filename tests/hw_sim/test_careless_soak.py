@@ -94,6 +94,8 @@ CLEAN, UNREAD = Draw(0, "tag"), Draw(0, None, "unread")
         ([CLEAN] * 3, [CLEAN, UNREAD, CLEAN], True),  # as if one card had not been read
         ([CLEAN] * 3, [CLEAN, Stray(0), CLEAN], True),
         ([CLEAN] * 3, [Health("sensor", "stuck")], True),
+        ([Health("buttons", None), *[CLEAN] * 3], [CLEAN] * 3, True),
+        ([Health("reader", None), *[CLEAN] * 3], [CLEAN] * 3, False),
         ([CLEAN] * 3, [CLEAN] * 2, False),
         ([CLEAN] * 3, [CLEAN, UNREAD], False),
         ([CLEAN] * 3, [CLEAN, Draw(0, None, "returned"), CLEAN, CLEAN], False),
