@@ -66,7 +66,8 @@ class FixedCamera:
             either_end = np.ascontiguousarray(np.rot90(card, 2 * chance.integers(2)))
             corners = placed(centre.tolist(), self._width, degrees) + self._keystone
             frame = lay(frame, either_end, corners, 0.2)
-        frame = cv2.remap(frame, *self._lens, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        across, down = self._lens
+        frame = cv2.remap(frame, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         if self._rail:
             frame[:, -self._size[0] // 12 :] = 150
             frame[:, -self._size[0] // 12 : -self._size[0] // 20] = 40
