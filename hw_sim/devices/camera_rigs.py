@@ -63,7 +63,7 @@ class FixedCamera:
             centre = self._centre + chance.uniform(-1, 1, 2) * self._play
             centre[0] += self._width * 0.3 * ((len(cards) - 1) / 2 - depth)
             degrees = self._tilt + chance.uniform(-1, 1) * self._wobble
-            either_end = np.ascontiguousarray(np.rot90(card, 2 * chance.integers(2)))
+            either_end = np.ascontiguousarray(np.rot90(card, 2 * int(chance.integers(2))))
             corners = placed(centre.tolist(), self._width, degrees) + self._keystone
             frame = lay(frame, either_end, corners, 0.2)
         across, down = self._lens
