@@ -4,6 +4,7 @@ import pytest
 
 from tests.scenarios.dealing import (
     CHECKED_DOWN,
+    HANDS,
     HOLE,
     SEVENTH,
     betting_on,
@@ -159,3 +160,17 @@ def test_a_call_for_the_floor_is_answered_before_the_count(table):
     count(table, 1, 1, 0)
     follow(table)
     assert finish(table) == CHECKED_DOWN
+
+
+def test_a_run_out_can_be_counted_though_the_call_that_began_it_was_never_keyed(table):
+    two = {seat: HANDS[seat] for seat in (1, 2)}
+    betting_on(table, 5, two, stacks={1: 100, 2: 9})
+    table.play("1 bets")
+    table.cut_power()
+    table.draw(6)
+    table.restore_power()
+    table.press("count", seat1=7, seat2=7, burned=False)
+    assert (table.screen.kind, table.screen.seat) == ("act", 2)
+    table.press("all_in")
+    to_payout(table, two)
+    assert table.screen.wins == {1: 9, 2: 9}

@@ -22,7 +22,9 @@ _OUT_OF_ORDER = say("Cards go out in order, so that cannot be. Count again")
 
 def _running_out(deal: Deal) -> bool:
     """No later street can be bet, even if this one has not been opened or its last call keyed."""
-    return len(deal.betting.with_chips) < 2
+    betting = deal.betting
+    owed = {seat: betting.to_match - betting.bets.get(seat, 0) for seat in betting.waiting}
+    return sum(betting.stacks[seat] > owed.get(seat, 0) for seat in betting.live) < 2
 
 
 def _furthest(deal: Deal) -> int:
