@@ -16,8 +16,9 @@ room: .venv/installed-room
 			apt-get install -y --no-install-recommends postgresql; }
 	$(BIN)/doorcard-sim room $(ARGS)
 
+# Many tests wait for a browser or a device in real time, so there are more workers than cores.
 test: lint
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n $$(($$(nproc) * 3 / 2)) --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -105,7 +105,7 @@ def test_a_long_key_is_not_echoed_whole(tmp_path, read):
     [
         ({"actions": ["p1 cbr 4." + "0" * 900_000 + "1"]}, LONG),
         ({"actions": ["p1 f"] * 200_000}, "at most 1,000,000 characters"),
-        ({"variant": "x" * 900_000}, "only F7S/8"),
+        ({"variant": "x" * 900_000}, "only these are played here"),
     ],
     ids=["bet", "hand", "variant"],
 )

@@ -288,9 +288,10 @@ class LampContract(_Contract):
         patterns += [tuple(chance.random() < 0.5 for _ in range(LAMPS)) for _ in range(50)]
         patterns.append((True,) * LAMPS)
         bench.open()
-        for lit in patterns:
+        for lit in patterns:  # one at a time, since pytest takes minutes to diff them all
+            bench.lamps.history.clear()
             bench.show(lit)
-        assert list(bench.lamps.history) == patterns
+            assert list(bench.lamps.history) == [lit]
         assert not bench.lamps.complaints
 
     def test_showing_again_undoes_a_shock(self, bench: LampBench) -> None:

@@ -197,7 +197,7 @@ PLANTS = {
         code(tournament.PauseClock.decide, "running=False", "running=True"), "wrongly running", SLOW
     ),
     "there is no chip race": Plant(
-        code(schedule.to_race, "not tournament or", "True or"), "before the chip race", STEEP
+        code(schedule.to_race, "if not tournament:", "if True:"), "before the chip race", STEEP
     ),
     "a player can be raced out": Plant(
         code(tournament.Race.decide, "not self.amount", "False"), "raced out", STEEP
