@@ -1,5 +1,6 @@
 """`doorcard check`."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -23,5 +24,6 @@ def check(files: Files, house: HouseName = "default", as_json: Json = False) -> 
     from controller.phh.verdicts import report, verdicts
     from controller.settings.houses import load_house
 
+    gc.freeze()  # or each collection looks through all that was imported, to the very end
     found = verdicts(files, load_house(house), lambda history: Referee(history).finishing_stacks())
     raise typer.Exit(report(found, as_json))

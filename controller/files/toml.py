@@ -47,7 +47,8 @@ def _check(key: str, value: object, depth: int) -> None:
             raise BadInput(f"{shown_key(key)} has {_TOO_LONG}")
     elif isinstance(value, list):
         for item in value:
-            if type(item) is not str:  # most items are texts, which need no check
+            # Most items are texts or small numbers, which need no call.
+            if type(item) is not str and not (type(item) is int and 0 <= item <= _LARGEST):
                 _check(key, item, depth + 1)
     elif isinstance(value, dict):
         for inner_key, item in value.items():
