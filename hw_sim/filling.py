@@ -76,4 +76,4 @@ def _dealing(history: History, cards: dict[int, list[str]]) -> History:
         if action.verb in ("deal", "common"):
             faces = [next(left[action.seat]) for _ in action.cards]
         actions.append(replace(action, cards=tuple(faces)))
-    return replace(history, actions=actions)
+    return history._replace(actions=actions)

@@ -4,8 +4,6 @@ import json
 import sys
 from datetime import datetime
 from pathlib import Path
-from queue import SimpleQueue
-from tempfile import TemporaryFile
 from textwrap import fill
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -57,6 +55,8 @@ def measure(
 
 
 def _measured(settings: "Settings", data: Path, terminal: "Terminal") -> "Result":
+    from queue import SimpleQueue
+
     from controller.setup import devices
     from controller.setup.measure.result import Measurement
 
@@ -129,6 +129,8 @@ class Terminal:
 
 def check_page(path: Path) -> None:
     """Before the first card, so that nobody draws five decks for nothing."""
+    from tempfile import TemporaryFile
+
     check_out(path, ".html")
     try:
         TemporaryFile(dir=path.parent).close()

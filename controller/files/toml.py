@@ -45,10 +45,9 @@ def _check(key: str, value: object, depth: int) -> None:
     if isinstance(value, int):
         if abs(value) > _LARGEST:
             raise BadInput(f"{shown_key(key)} has {_TOO_LONG}")
-    elif isinstance(value, list):
+    elif isinstance(value, list) and set(map(type, value)) != {str}:  # texts need no look
         for item in value:
-            # Most items are texts or small numbers, which need no call.
-            if type(item) is not str and not (type(item) is int and 0 <= item <= _LARGEST):
+            if not (type(item) is int and 0 <= item <= _LARGEST):  # nor do most numbers
                 _check(key, item, depth + 1)
     elif isinstance(value, dict):
         for inner_key, item in value.items():

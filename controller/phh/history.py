@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from math import inf
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from controller.files.toml import MAX_DIGITS, NotToml, parse_toml, shown
 from controller.rules.games import GAMES, Game
@@ -52,8 +52,7 @@ class Action:
     total: Any = None  # of a bet: an Amount as written, and in a History a number of units
 
 
-@dataclass(frozen=True, slots=True)
-class History:
+class History(NamedTuple):
     game: Game
     stakes: Stakes
     house: House

@@ -186,9 +186,8 @@ class Referee:
         if taken > sum(hand.betting.paid.values()):
             what = "_rake and _drop are" if self.history.drop else "_rake is"
             raise self._illegal(f"{what} more than the pot")
-        hands = {}
-        if len(hand.live) > 1:
-            hands = {seat: self._tabled(seat) for seat in hand.live}
+        live = hand.live
+        hands = {seat: self._tabled(seat) for seat in live} if len(live) > 1 else {}
         awards = hand.settle(hands, [card for card in self.common if card], taken)
         return [n + self.small_change[seat] for seat, n in hand.closing_stacks(awards).items()]
 

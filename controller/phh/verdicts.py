@@ -72,7 +72,7 @@ def _verdict(file: str, number: int, history: History, play: Play) -> CheckedHan
         for seat, chips in enumerate(play(history), 1)
     ]
     recorded = history.finishing_stacks
-    if recorded is None or all(map(_agree, stacks, recorded)):
+    if recorded is None or recorded == stacks or all(map(_agree, stacks, recorded)):
         return CheckedHand(file, number, stacks=stacks)
     error = f"The rules pay {_listed(stacks)}, but the record has {_listed(recorded)}"
     return CheckedHand(file, number, 1, stacks, error)
