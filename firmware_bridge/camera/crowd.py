@@ -1,9 +1,9 @@
-"""The face view's last step: is there a second card, under the one that was read or beside it?"""
+"""Is there a second card, under the whole one that was read or beside it?"""
 
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.images import Array, square
+from firmware_bridge.camera.images import Array, grown, square
 
 
 def crowded(image: Array, quad: Array) -> bool:
@@ -41,7 +41,7 @@ def crowded(image: Array, quad: Array) -> bool:
     ink = cv2.morphologyEx(np.pad(grey, wide), cv2.MORPH_BLACKHAT, square(wide))
     ink = ink[wide:-wide, wide:-wide]
     inked = (ink > 0.45 * contrast) & (grey.astype(int) + ink > 0.8 * paper[1])
-    return bool((inked & beyond).sum() > max(3, 0.003 * area))
+    return bool((inked & ~grown(card, 3)).sum() > max(3, 0.002 * area))
 
 
 def _more_paper(image: Array, card: Array, area: float, paper: Array, ground: Array) -> bool:

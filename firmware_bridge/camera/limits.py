@@ -50,11 +50,8 @@ class Limits:
         strokes = _strokes_seen(own.ink, best)
         if strokes < 0.75 and not self._design.aspect.either_way:
             return Refusal.UNSURE
-        if self._missing:
-            twinless = own.face[0] + TWIN[own.face[1]] in self._missing
-            allowed = self._without_twin if twinless else _UNRIVALLED
-            if worst * (1 + max(best.blur, 0)) > allowed or strokes < 0.85 or best.seen < 0.7:
-                return Refusal.UNLIKE
+        if self._missing and (strokes < 0.85 or best.seen < 0.7 or self._may_be_missing(best)):
+            return Refusal.UNLIKE
         if (
             own.redness is not None
             and not 0.55 * own.redness - 0.08 < red < 1.6 * own.redness + 0.3
@@ -67,6 +64,17 @@ class Limits:
             if lead < 0.5 or gap < max(0.14, 2.5 * noise) or contradicted:
                 return Refusal.UNSURE
         return None
+
+    def _may_be_missing(self, best: Fit) -> bool:
+        """Whether the fit leaves room for a card that was not enrolled, and so is no rival."""
+        face, sharpen = self._design.prints[best.which].face, 1 + max(best.blur, 0)
+        both_ends = self._design.aspect.either_way and best.seen > 0.98
+        if best.worst() * sharpen > _UNRIVALLED:
+            return True
+        if face[0] + TWIN[face[1]] not in self._missing:
+            return False
+        spot = best.worst_at_both_ends() if both_ends else best.worst()
+        return spot * sharpen > self._without_twin
 
 
 def _strokes_seen(ink: Array, fit: Fit) -> float:

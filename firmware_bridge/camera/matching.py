@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.images import Array, soften
+from firmware_bridge.camera.indices import Indices
 from firmware_bridge.camera.limits import TWIN, Limits
 from firmware_bridge.camera.patch import CENTRED, Patch
 from firmware_bridge.camera.stencils import Fit, Placing, Stencils
@@ -25,7 +26,9 @@ class Matcher:
     def __init__(self, design: Design, *, trusting: bool) -> None:
         self._design, self._aspect = design, design.aspect
         self._faces = [each.face for each in design.prints]
-        self._stencils = Stencils([each.ink for each in design.prints], design.aspect.window)
+        inks, window = [each.ink for each in design.prints], design.aspect.window
+        self._stencils = Stencils(inks, window)
+        self._indices = Indices(inks, window) if design.aspect.either_way else None
         self._limits = Limits(design, trusting=trusting)
 
     def match(self, frame: Array, pose: Array) -> Match | None:
@@ -47,8 +50,23 @@ class Matcher:
     def _judged(self, patch: Patch, fits: list[Fit]) -> Match:
         red = patch.redness(fits[0].pose, self._stencils.prints[fits[0].which], self._aspect.window)
         best, *rivals = self._of_that_colour(fits, red)
-        refusal = self._limits.objection(best, rivals, red)
+        refusal = self._limits.objection(best, rivals, red) or self._belied(patch, best)
         return Match(self._faces[best.which], best.error, patch.pose @ best.pose, refusal)
+
+    def _belied(self, patch: Patch, best: Fit) -> Refusal | None:
+        """By its indices, a whole card may be a fuller one of its suit, with pips wiped out."""
+        if not self._indices or not self._indices.in_doubt(best):
+            return None
+        face, inks = self._faces[best.which], self._stencils.prints
+        fuller = [
+            each
+            for each in self._stencils.likely(patch, best.pose, either_way=True)
+            if each.error < 0.55
+            and self._faces[each.which] != face
+            and self._faces[each.which][1] == face[1]
+            and inks[each.which].sum() > inks[best.which].sum()
+        ]
+        return None if self._indices.bear_out(patch, best, fuller[:4]) else Refusal.UNSURE
 
     def _fits(self, patch: Patch) -> list[Fit]:
         """The best fit of each face that comes near, the best first."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.images import Array, soften
+from firmware_bridge.camera.images import Array, soften, square
 from firmware_bridge.camera.patch import CENTRED, Patch, cut, half_turn, halved
 
 _BLUR = 2.0  # pixels
@@ -62,6 +62,12 @@ class Fit:
     def worst(self) -> float:
         """The strongest patch of wrong ink. A stroke too many hardly shows in `error`."""
         return float(np.abs(soften(self.left, 1.2)).max())
+
+    def worst_at_both_ends(self) -> float:
+        """Of a whole card. The pips of another suit are wrong at both; a flaw is only at one."""
+        left = soften(self.left, 1.2)
+        sides = (np.minimum(x, cv2.dilate(x[::-1, ::-1], square(5))) for x in (left, -left))
+        return float(max(side.max() for side in sides))
 
     def against(self, rival: "Fit") -> Contrast:
         theirs = cut(rival.drawn, np.linalg.solve(rival.pose, self.pose), self.left.shape)

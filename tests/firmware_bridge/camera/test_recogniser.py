@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from firmware_bridge.camera.enrol import enrol, enrol_folder, label
-from firmware_bridge.camera.images import load_image
+from firmware_bridge.camera.images import load_image, soften
 from firmware_bridge.camera.recogniser import Recogniser
 from firmware_bridge.camera.terms import Framing, Refusal
 from firmware_bridge.faces import FACES
 from hw_sim.benchmarks.camera import tally, variations
 from hw_sim.devices.camera_art import draw_card
-from hw_sim.devices.camera_scenes import GROUNDS, face_scene, ground, lay, placed, shine
+from hw_sim.devices.camera_scenes import GROUNDS, face_scene, ground, lay, photograph, placed, shine
 from tests.firmware_bridge.camera.studio import SMALL, labelled, of, photo, recogniser
 
 both_views = pytest.mark.parametrize("view", Framing)
@@ -74,6 +74,15 @@ def test_overlapping_cards_are_never_one(on, under):
     assert recogniser(Framing.FACE).read(frame).face is None
 
 
+def test_a_card_nearly_in_line_under_another_on_a_white_ground_is_noticed_by_its_ink():
+    chance = np.random.default_rng(0)
+    frame = ground("white", (640, 480), chance)
+    for face, centre in ("4h", (344, 264)), ("3d", (320, 240)):
+        frame = lay(frame, draw_card(face), placed(centre, 160, 0), 0.2)
+    frame = photograph(frame, chance)
+    assert recogniser(Framing.FACE).read(frame).refusal is Refusal.SEVERAL
+
+
 @both_views
 def test_two_cards_side_by_side(view):
     frame = np.hstack([photo(view, "Kh"), photo(view, "4s")])
@@ -127,6 +136,19 @@ def test_glare_on_the_upper_half_of_a_rank_is_refused():
     frame = lay(table, draw_card("3d"), corners - corners[0] + (90, 20))
     frame = shine(cv2.convertScaleAbs(frame, alpha=0.75), (116, 40), 14, 1, True)
     assert recogniser(Framing.CORNER).read(frame).face is None
+
+
+@pytest.mark.parametrize("blur", [0.5, 2])
+@pytest.mark.parametrize(
+    ("face", "top", "foot"), [("3c", 38, 62), ("5d", 38, 62), ("7s", 25, 48), ("8h", 25, 75)]
+)
+def test_glare_that_wipes_pips_off_white_paper_makes_no_lower_card(face, top, foot, blur):
+    card = draw_card(face).copy()
+    down, across = np.divide(card.shape[:2], 100)
+    paper = card[5, 80]
+    card[int(top * down) : int(foot * down), int(41 * across) : int(59 * across)] = paper
+    frame = face_scene([card], "green", 0.25, np.random.default_rng(1))
+    assert recogniser(Framing.FACE).read(soften(frame, blur)).face in (face, None)
 
 
 def test_a_reading_does_not_show_its_card():
