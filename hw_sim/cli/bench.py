@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hw_sim.benchmarks.measure import Measure
 
 QUICK = 0.02  # of the work
-LIMIT, QUICK_LIMIT = 30 * 60, 3 * 60  # seconds for one part: several times what the longest takes
+LIMIT, QUICK_LIMIT = 30 * 60, 3 * 60  # seconds for one part: twice what the longest takes
 
 
 class Part(StrEnum):
@@ -66,7 +66,7 @@ def bench(
     hands: Hands = None,
     more_hands: MoreHands = None,
 ) -> None:
-    """Measure speed and memory, each against its peer in the same run. About half an hour."""
+    """Measure speed and memory, each against its peer in the same run. About 45 minutes."""
     from hw_sim.benchmarks.parts import PartFailed, measure_part
 
     if more_hands and not hands:
