@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import firmware_bridge.camera  # noqa: F401  before any test loads NumPy, which it keeps to one thread
 from firmware_bridge.errors import BadInput
 from hw_sim.postgres import ScratchPostgres, programs
 

@@ -30,6 +30,7 @@ from hw_sim.devices.camera_scenes import GROUNDS, SPOILERS, corner_scene, face_s
 from hw_sim.hardware import SimHardware
 
 CAMERA_RATE = 60
+FRAMES = 104  # that are timed
 MILD = 0.25  # of the worst degree of spoiling
 
 Case = tuple[str, str | None, Array]  # the set, the face if it may be read, and the frame
@@ -40,7 +41,7 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same frames.")]
 app = group("Measure the camera shoe.")
 
 
-def speed_ratios(frames: int = 104) -> dict[str, float]:
+def speed_ratios(frames: int = FRAMES) -> dict[str, float]:
     """For each view, the 640x480 frames that one core reads while a 60 Hz camera takes one."""
     ratios = {}
     for view in Framing:

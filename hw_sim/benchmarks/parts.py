@@ -99,9 +99,9 @@ def _measures(part: str, scale: float, hands: Sequence[str]) -> Iterator[Measure
 
             yield from uplink.measures(scale)
         case "camera":
-            from hw_sim.benchmarks.camera import speed_ratios
+            from hw_sim.benchmarks.camera import FRAMES, speed_ratios
 
-            for view, ratio in speed_ratios().items():
+            for view, ratio in speed_ratios(max(4, round(FRAMES * scale))).items():
                 name = f"camera, {view} view, one core"
                 yield Measure(name, 60 * ratio, 60, "frames/s", "the camera", 2, at_least=True)
 
