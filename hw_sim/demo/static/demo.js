@@ -14,7 +14,7 @@ const screen = byId("screen");
  * "power_cut" as "Power cut".
  * @param {string} name
  */
-const spaced = (name) => name.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+const spaced = (name) => name.replace(/[-_]/g, " ").replace(/^.|\bled\b/g, (s) => s.toUpperCase());
 
 /**
  * @param {string} order
