@@ -82,7 +82,7 @@ def test_a_count_of_hidden_aces_on_the_page_is_noticed(monkeypatch):
 
     def leaky(table):
         cards = table.deal.evidence.cards.values() if table.deal else ()
-        return public_view(table)._replace(held=sum(card.read in ACES for card in cards))
+        return public_view(table)._replace(stub=sum(card.read in ACES for card in cards))
 
     monkeypatch.setattr(composer, "public_view", leaky)
     assert "seed 1: page" in compare([1])["leaks"]
