@@ -27,12 +27,12 @@ class Chain(ABC):
         """Those made after a hand ended, which may have been in the middle of the next."""
 
     @abstractmethod
-    def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
+    def latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
         """The last entry of these kinds that is filed under a hand."""
 
     def hand(self, number: int) -> HandRecord | None:
         """The latest record of a finished hand. A reopened hand is in play, and has none."""
-        seq = self._latest(number, LAST_WORDS)
+        seq = self.latest(number, LAST_WORDS)
         return self.record(next(self.rows(seq))) if seq else None
 
     def record(self, row: Row) -> HandRecord | None:
@@ -42,8 +42,8 @@ class Chain(ABC):
 
     def checkpoint_before(self, number: int) -> int:
         """The entry from which a hand can be followed."""
-        return self._latest(number - 1, CHECKPOINTS) or 1
+        return self.latest(number - 1, CHECKPOINTS) or 1
 
     def ending(self, number: int) -> int:
         """The entry in which a finished hand last ended."""
-        return self._latest(number, ENDINGS) or 0
+        return self.latest(number, ENDINGS) or 0

@@ -28,6 +28,7 @@ CREATE INDEX by_hand ON entries (hand) WHERE hand IS NOT NULL;
 CREATE TRIGGER no_edit BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'append-only'); END;
 CREATE TRIGGER no_deletion BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'append-only'); END;
 """
+BY_TIME = "CREATE INDEX IF NOT EXISTS by_time ON entries (at)"  # since format 3
 HIDDEN = """
 CREATE TABLE hidden (
     seq INTEGER PRIMARY KEY,  -- of the entry that holds the digest of these two
@@ -53,21 +54,27 @@ def write_file(path: Path, rows: Iterable[Row], *, public: bool = False, sync: b
             db.execute(f"PRAGMA user_version = {VERSION}")
             db.executescript(_ENTRIES if public else _ENTRIES + HIDDEN)
             insert(db, rows)
+            db.execute(BY_TIME)
             db.commit()
         except sqlite3.OperationalError as error:
             raise OSError(errno.EIO, str(error), path) from None
 
 
 def laid_out_rightly(db: sqlite3.Connection, hidden: bool) -> bool:
-    """Whether it has our tables and index, and nothing else. The triggers only stop a slip."""
+    """Whether it has our tables and indexes, and nothing else.
+
+    It may lack the triggers, which only stop a slip, and the index of times, which only saves time.
+    """
     found, expected = _layout(db), _expected_layout(hidden)
-    return found <= expected and all(sql.startswith(b"CREATE TRIGGER") for sql in expected - found)
+    optional = b"CREATE TRIGGER", b"CREATE INDEX by_time"
+    return found <= expected and all(sql.startswith(optional) for sql in expected - found)
 
 
 @cache
 def _expected_layout(hidden: bool) -> set[bytes]:
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(_ENTRIES + HIDDEN if hidden else _ENTRIES)
+        db.execute(BY_TIME)
         return _layout(db)
 
 

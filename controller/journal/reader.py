@@ -279,7 +279,7 @@ class Reader(Chain):
             return {int(seat): tuple(cards) for seat, cards in end.json()["hidden"].items()}
         record, reads = self.record(end), {}
         assert record
-        if first := self._latest(number, BEGINNINGS):
+        if first := self.latest(number, BEGINNINGS):
             for row in self.rows(first, end.seq):
                 for fact in self.facts(row):
                     if isinstance(fact, facts.CardDrawn):
@@ -292,16 +292,6 @@ class Reader(Chain):
         with self.guard():
             return {seq for (seq,) in self.db.execute(query)}
 
-    def endings(self) -> Iterator[tuple[int, int]]:
-        """Each hand's number and the time at which it last ended, from the latest hand back."""
-        query = f"""SELECT hand, at, max(seq) FROM entries WHERE hand > 0 AND {_among(ENDINGS)}
-            GROUP BY hand ORDER BY hand DESC"""
-        with self.guard():
-            for hand, at, seq in self.db.execute(query):
-                if not isinstance(hand, int) or not isinstance(at, int):
-                    raise Damaged(self.path, seq, "it has been changed or moved")
-                yield hand, at
-
     def amendments(self, number: int) -> list[Row]:
         query = f"SELECT seq FROM entries WHERE hand = ? AND {_among([AMENDED])} ORDER BY seq"
         with self.guard():
@@ -309,10 +299,10 @@ class Reader(Chain):
 
     def since_hand(self, number: int) -> Iterator[Row]:
         """The rows from the one in which a hand last ended. An amendment comes later."""
-        if seq := self._latest(number, ENDINGS):
+        if seq := self.latest(number, ENDINGS):
             yield from self.rows(seq)
 
-    def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
+    def latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
         if not 0 <= hand < 2**63:
             return None
         query = f"SELECT max(seq) FROM entries WHERE hand = ? AND {_among(kinds)}"

@@ -40,6 +40,7 @@ class Games:
         self._rake: Counter[Game] = Counter()
         self._drop: Counter[Game] = Counter()
         self._tournaments: list[_Tournament] = []
+        self._playing: _Tournament | None = None
 
     def paid(self, game: Game, hands: int, rake: int, drop: int) -> None:
         self._hands[game] += hands
@@ -48,13 +49,28 @@ class Games:
 
     def follow(self, fact: facts.Fact, when: str | None) -> None:
         match fact:
-            case facts.GameOpened(terms) if terms.level:
-                self._tournaments.append(_Tournament(terms.name))
-            case facts.TableStarted(terms=terms) if terms.level and not self._tournaments:
-                self._tournaments.append(_Tournament(terms.name))  # a new journal took it over
-            case facts.PlayersPlaced(finishes) if self._tournaments:
-                last = self._tournaments[-1]
-                last.when, last.finishes = when or last.when, finishes
+            case facts.GameOpened(terms):
+                self._playing = None
+                self.resume(terms)
+            case facts.TableStarted(terms=terms):
+                self.resume(terms)
+            case facts.PlayersPlaced(finishes) if playing := self._playing:
+                playing.when, playing.finishes = when or playing.when, finishes
+
+    def resume(self, terms: Terms) -> None:
+        """These terms are in force, perhaps in a tournament whose opening was not followed."""
+        if terms.level and not self._playing:
+            self._playing = _Tournament(terms.name)
+            self._tournaments.append(self._playing)
+
+    def skip(self) -> None:
+        """The next facts do not follow on from the last, and may be of another game."""
+        self._playing = None
+
+    @property
+    def awaits_places(self) -> bool:
+        """Whether the tournament in play is in the report, which must then have all its places."""
+        return bool(self._playing and self._playing.when)
 
     def sections(self) -> list[Section]:
         games: list[tuple[Cell, ...]] = []

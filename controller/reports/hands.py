@@ -1,18 +1,27 @@
-"""Finished hands, found by the time at which they were played."""
+"""Finished hands, found by the time at which they were played.
+
+The table's clock may have been stepped back, between hands or in the middle of one. So a hand can
+end before it began, and one time can belong to two hands.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from controller.journal import searching
+from controller.journal.audit import Progress, sane
 from controller.journal.chain import Chain
-from controller.journal.entries import ENDINGS, REOPENINGS
+from controller.journal.entries import BEGINNINGS, ENDINGS, REOPENINGS
 from controller.journal.reader import Reader
+from controller.journal.stopwatch import BREAK
 from controller.reports.english import Plain
 from controller.reports.times import Span, clock, iso
 from controller.table import facts
 from controller.table.records import HandRecord
 
 LATELY = 3_600_000  # milliseconds; how far before a time between hands the last one may have ended
+LONGEST_PAUSE = 24 * LATELY  # in a hand; a longer one is taken for a step of the clock
 
 
 class Played(NamedTuple):
@@ -28,31 +37,78 @@ def now(reader: Reader, by_the_clock: float) -> int:
     return max(int(by_the_clock * 1000), last.at if last else 0)
 
 
-def hand_at(reader: Reader, when: Span) -> int | None:
-    """The first that was in play then, or else the one that had lately ended."""
-    after = before = None
-    for number, ended in reader.endings():
-        if ended < when.since:
-            before = number if when.since - ended <= LATELY else None
-            break
-        after = number
-    record = reader.hand(after) if after else None
-    return after if record and record.began < when.until else before
+def hands_at(reader: Reader, when: Span) -> list[int]:
+    """The first hand in play then, for each time that the clock showed it.
+
+    If there was none, it is the hand that had lately ended.
+    """
+    in_play = _in_play(reader, when)
+    if not in_play:
+        lately = Span(when.since - LATELY, when.since)
+        ended = [played(reader, record) for record in _near(reader, lately)]
+        ended = [hand for hand in ended if lately.holds(hand.ended)]
+        return [max(ended, key=lambda hand: hand.ended).record.number] if ended else []
+    return [in_play[0].record.number] + [
+        hand.record.number
+        for before, hand in pairwise(in_play)
+        if hand.record.number > before.record.number + 1 or hand.record.began < before.ended
+    ]
 
 
 def hands(reader: Reader, begun: Span, during: Sequence[Span] = ()) -> Iterator[Played]:
     """Those that began in a span and, if any are given, were in play during one of the others."""
-    earliest = max(begun.since, during[0].since) if during else begun.since
-    for number in sorted(number for number, ended in reader.endings() if ended >= earliest):
-        record = reader.hand(number)
-        if not record or not begun.holds(record.began):
-            continue
-        if not during:
-            yield played(reader, record)
-        elif record.began < during[-1].until:
-            hand = played(reader, record)
-            if any(record.began < each.until and hand.ended >= each.since for each in during):
-                yield hand
+    if not during:
+        return (played(reader, record) for record in records(reader, begun))
+    found = {hand.record.number: hand for when in during for hand in _in_play(reader, when)}
+    return (found[n] for n in sorted(found) if begun.holds(sane(found[n].record.began)))
+
+
+def records(reader: Reader, begun: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
+    """Of the finished hands that began in a span, as last amended."""
+    # A hand's first entry is written a moment after it began, or later if the disk stalls.
+    written = Span(begun.since, begun.until + LATELY)
+    return (each for each in _near(reader, written, progress) if begun.holds(sane(each.began)))
+
+
+def _near(reader: Reader, span: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
+    """Every finished hand that has an entry in a span, and perhaps its neighbours, in order."""
+    numbers: set[int] = set()
+    for run in searching.runs(reader, *span):
+        numbers.add(searching.hand_before(reader, run.first))
+        numbers.update(row.hand or 0 for row in reader.rows(*run))
+    # Version 1 gave a hand no number until it ended.
+    wanted = sorted(numbers | {number + 1 for number in numbers})
+    for done, number in enumerate(wanted):
+        if progress and not done % 100:
+            progress(done, len(wanted))
+        if number > 0 and (record := reader.hand(number)):
+            yield record
+
+
+def _in_play(reader: Reader, when: Span) -> list[Played]:
+    """A long pause in a hand may be a step of the clock, so it counts only if nothing else does."""
+    since = min(when.since - BREAK, searching.latest_time_before(reader, when.since))
+    since = max(since, when.since - LONGEST_PAUSE)
+    near = [played(reader, record) for record in _near(reader, Span(since, when.until + LATELY))]
+    times = [_times(reader, hand) for hand in near]
+    for pause in BREAK, LONGEST_PAUSE:
+        if found := [hand for hand, at in zip(near, times, strict=True) if _meet(at, when, pause)]:
+            return found
+    return []
+
+
+def _times(reader: Reader, hand: Played) -> list[int]:
+    """What the clock showed as the hand went on."""
+    number = hand.record.number
+    first, last = reader.latest(number, BEGINNINGS), reader.ending(number)
+    entries = [row.at for row in reader.rows(first, last)] if first else [hand.ended]
+    return [sane(at) for at in (hand.record.began, *entries)]
+
+
+def _meet(times: list[int], when: Span, longest_pause: int) -> bool:
+    return any(map(when.holds, times)) or any(
+        before < when.since <= after <= before + longest_pause for before, after in pairwise(times)
+    )
 
 
 def played(reader: Chain, record: HandRecord) -> Played:

@@ -1,16 +1,18 @@
 """What a floor manager wants to know of a journal, as plain tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.journal.audit import Progress, moment, sane, snapshot, walk
+from controller.journal import searching
+from controller.journal.audit import Progress, moment, sane, snapshot
 from controller.journal.chain import Chain
-from controller.journal.entries import ENDINGS, REOPENINGS, Row
+from controller.journal.entries import Row
 from controller.journal.head import Head
+from controller.journal.reader import Reader
 from controller.journal.stopwatch import Stopwatch
 from controller.reports.games import Game, Games
 from controller.reports.sections import Cell, Money, Named, Section
@@ -149,7 +151,7 @@ class Tally:
     def _effect(self, hand: int, row: Row) -> str:
         if self.unit in self.told:
             return self.told[self.unit]
-        return effect(self.chain, hand, row.seq, self.unit) if self.chain else ""
+        return effect(self.chain, hand, row.seq) if self.chain else ""
 
     def _head_after(self, row: Row) -> str | None:
         """The next entry is the checkpoint, whose head a closed shift printed."""
@@ -241,13 +243,16 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
     watch, playing = Stopwatch(), 0  # milliseconds, since a hand was last paid
     with snapshot(data) as reader:
         tally = Tally(reader)
-        holding = reader.last_words((*ENDINGS, *REOPENINGS))  # an amendment changes no figure here
-        for row in walk(reader, progress):
+        for row in _rows_for(reader, span, tally.games):
+            if progress and not row.seq % 10_000:
+                progress(row.seq, reader.length())
             found, counted = reader.facts(row, REPORTED), span.holds(sane(row.at))
             restarted = any(isinstance(fact, facts.TableStarted) for fact in found)
             playing += watch.play_before(row, restarted)
-            if record := reader.record(row) if row.seq in holding else None:
+            if record := reader.record(row) if searching.is_final_ending(reader, row) else None:
                 tally.play(record.terms)
+                tally.games.resume(record.terms)
+                tally.name = record.table or tally.name
             for fact in found:
                 tally.follow(row, fact, counted)
             if record and counted:
@@ -258,6 +263,24 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
                 playing = 0
         checkpoint = reader.checkpoint()
     return tally.sections(str(Head.of(checkpoint)) if checkpoint.seq else None)
+
+
+def _rows_for(reader: Reader, span: Span, games: Games) -> Iterator[Row]:
+    """The entries of a span, and those around them that its figures depend on.
+
+    Each run of them is read from the hand before, which says what was being played, and on to the
+    end of any tournament with a place in the span. The journal's end gives the table's name.
+    """
+    done, end = 0, reader.length() or 1
+    for run in [*searching.runs(reader, *span), searching.Run(end, end)]:
+        first = searching.final_ending_before(reader, run.first)
+        if first > done + 1:
+            games.skip()
+        for row in reader.rows(max(first, done + 1)):
+            yield row
+            done = row.seq
+            if done > run.last and not games.awaits_places:
+                break
 
 
 def shown(hand: HandRecord) -> list[str]:

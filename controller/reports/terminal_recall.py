@@ -10,7 +10,7 @@ from controller.journal.reader import HiddenCards, Reader
 from controller.journal.store import Journal
 from controller.reports import times
 from controller.reports.english import Plain
-from controller.reports.hands import Played, hand_at, now, played
+from controller.reports.hands import Played, hands_at, now, played
 from controller.reports.timeline import Line, timeline
 from controller.rules.games import GAMES
 from controller.rules.words import English
@@ -33,13 +33,18 @@ def finished(data: Path, number: int) -> tuple[Played, list[Line]]:
 def number_at(data: Path, written: str) -> int:
     with snapshot(data) as reader:
         spans = times.spans_at(written, now(reader, time.time()))
-        found = {number for span in spans if (number := hand_at(reader, span))}
+        found = [numbers for span in spans if (numbers := hands_at(reader, span))]
     when = " or ".join(times.iso(span.since) for span in spans)
     if not found:
         raise BadInput(f"No finished hand was in play at {when}, or in the hour before.")
-    if len(found) > 1:
+    if found[0] != found[-1]:
         raise BadInput(f"The clocks went back, and showed that time twice. Write {when}.")
-    return found.pop()
+    if len(found[0]) > 1:
+        raise BadInput(
+            "The table's clock was set back, and showed that time more than once. Give the hand's"
+            f" number: {' or '.join(map(str, found[0]))}."
+        )
+    return found[0][0]
 
 
 def check_openable(data: Path, number: int, reason: str) -> None:

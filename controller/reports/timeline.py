@@ -45,11 +45,19 @@ def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line
         yield Line(at, words)
 
 
-def effect(reader: Chain, hand: int, entry: int, unit: str) -> str:
+def effect(reader: Chain, hand: int, entry: int) -> str:
     """What the ruling in this entry did. `hand` is the one that was in play, or else the last."""
-    teller = Teller(reader)
-    for seq, _, happened in happenings(reader, reader.checkpoint_before(hand)):
+    first = reader.checkpoint_before(hand)
+    if first > entry:  # the deal was undone, and a checkpoint was written before the next
+        first = reader.checkpoint_before(hand - 1)
+    teller, unit = Teller(reader), "USD"
+    for seq, _, happened in happenings(reader, first):
         told = list(teller.tell(happened))
         if seq >= entry:
             return ". ".join(map(Plain(unit).spell, told))
+        for fact in happened:
+            if isinstance(fact, facts.TableStarted | facts.GameOpened | facts.HandBegan):
+                unit = fact.terms.unit
+            elif isinstance(fact, facts.Checkpoint | facts.Upgraded) and fact.shift:
+                unit = fact.shift.terms.unit
     return ""

@@ -96,6 +96,6 @@ def _next_after(given: time, at: int) -> datetime:
 
 def _instant(when: datetime, later: timedelta = timedelta()) -> int:
     """A day later is by the calendar, so it may be 23 hours or 25."""
-    if not 1970 <= when.year < 9999:
-        return -_FOR_EVER if when.year < 1970 else _FOR_EVER
+    if not 1969 <= when.year < 9999:  # west of Greenwich, a clock that was never set shows 1969
+        return -_FOR_EVER if when.year < 1969 else _FOR_EVER
     return round((when + later if later else when).timestamp() * 1000)

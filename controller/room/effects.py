@@ -32,7 +32,7 @@ def told(chain: Chain, row: Row) -> Json | None:
         for fact in chain.facts(before):
             if isinstance(fact, facts.Checkpoint | facts.TableStarted):
                 unit = (fact.shift if isinstance(fact, facts.Checkpoint) else fact).terms.unit
-                return {RELEASE: {unit: storable(effect(chain, hand, row.seq, unit))}}
+                return {RELEASE: {unit: storable(effect(chain, hand, row.seq))}}
     return None
 
 
@@ -40,6 +40,6 @@ def is_true(chain: Chain, seq: int, hand: int, words: object) -> bool:
     """`words` is what was filed under this release."""
     with suppress(*UNREADABLE):
         return isinstance(words, dict) and all(
-            text == storable(effect(chain, hand, seq, unit)) for unit, text in words.items()
+            text == storable(effect(chain, hand, seq)) for text in words.values()
         )
     return False

@@ -92,7 +92,7 @@ class Held(Chain):
             WHERE journal = %s AND seq <= %s AND NOT reopened"""
         return max(value(self._db, query, p.journal, p.last_entry) or 0 for p in self._parts)
 
-    def _latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
+    def latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
         return max(self._filed(hand, kinds), default=None)
 
     def _filed(self, hand: int, kinds: Sequence[bytes]) -> Iterator[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from controller.journal.audit import moment
-from controller.reports.hands import hand_at, now
+from controller.reports.hands import hands_at, now
 from controller.reports.recall import frames
 from controller.reports.timeline import timeline
 from controller.reports.times import clock, spans_at
@@ -117,10 +117,10 @@ class Recall(Tool):
         with journal.reading() as reader:
             latest = now(reader, journal.now())
             spans = [span for span in spans_at(time, latest) if span.since <= latest]
-            number = hand_at(reader, spans[-1])
-        if number is None:
+            numbers = hands_at(reader, spans[-1])
+        if not numbers:
             raise Refusal(say("No hand was played at {time}", time=time), about="time")
-        self._open(number)
+        self._open(numbers[-1])
 
     def _open_hidden(self, stamp: Stamp) -> None:
         opened = facts.HiddenOpened(self._record.number, stamp.by or "", stamp.reason)
