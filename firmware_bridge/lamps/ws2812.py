@@ -4,7 +4,7 @@ A WS2812 tells a 1 from a 0 by the length of a high pulse. Each of its bits is f
 or 1110. Every byte then ends low, so a pause between two bytes stretches no pulse.
 """
 
-import re
+import subprocess
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +24,7 @@ ROOT = Path("/")
 # 310 ns on a Pi 5. The old and the new WS2812B both take 250 to 380 ns for a 0, and 650 to 950
 # for a 1.
 RATE = 3_230_000
+STEADY_CORE = 500  # MHz: a Pi 4's core clock at full speed
 # Over 280 µs low, which shows a frame. One also goes first, in case the pin had been resting high.
 RESET = bytes(128)
 BYTES_AN_LED = 12
@@ -128,23 +129,28 @@ class SteadySpi(SpiWire):
 
     def open(self, rate: int) -> None:
         pi_4 = "bcm2711" in text_of(ROOT / "sys/firmware/devicetree/base/compatible")
-        if pi_4 and not _core_clock_is_fixed():
+        if pi_4 and _slowest_core_clock() < STEADY_CORE:
             text = (
-                "On a Pi 4 the strip needs a steady clock. Add the line core_freq_min=500 under "
-                "[all] in /boot/firmware/config.txt, and reboot."
+                "On a Pi 4 the strip needs a steady clock. Add the line "
+                f"core_freq_min={STEADY_CORE} under [all] in /boot/firmware/config.txt, and reboot."
             )
             raise DeviceFault("lamps", "driver", text)
         super().open(rate)
 
 
-def _core_clock_is_fixed() -> bool:
-    lowest, applies = 0, True
-    for line in text_of(ROOT / "boot/firmware/config.txt").splitlines():
-        if line.startswith("["):
-            applies = line.startswith(("[all]", "[pi4]"))
-        elif applies and (found := re.match(r"core_freq_min=([0-9]+)", line)):
-            lowest = int(found[1])
-    return lowest >= 500
+def _slowest_core_clock() -> int:
+    """In MHz, from the running firmware. An edit of config.txt does nothing until the next boot."""
+    command = ["vcgencmd", "get_config", "core_freq_min"]
+    try:
+        answer = subprocess.run(command, capture_output=True, text=True, timeout=2, check=True)
+        return int(answer.stdout.removeprefix("core_freq_min="))
+    except (OSError, subprocess.SubprocessError, ValueError):
+        text = (
+            f"On a Pi 4 the strip needs a steady clock, and `{' '.join(command)}` did not tell of "
+            "one. Install raspi-utils-core, add this user to the group video, and run "
+            "Doorcard's install.sh again."
+        )
+        raise DeviceFault("lamps", "driver", text) from None
 
 
 KIND = LampKind(

@@ -1,6 +1,7 @@
 import errno
 import random
 import sys
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -152,27 +153,33 @@ def test_the_port(spi):
 
 
 @pytest.mark.parametrize(
-    ("chip", "config", "steady"),
+    ("chip", "vcgencmd", "told"),
     [
-        ("bcm2712", "", True),
-        ("bcm2711", "dtparam=spi=on\n", False),
-        ("bcm2711", "#core_freq_min=500\n", False),
-        ("bcm2711", "core_freq_min=250\n", False),
-        ("bcm2711", "[cm4]\ncore_freq_min=500\n", False),
-        ("bcm2711", "[cm4]\notg_mode=1\n[all]\r\ncore_freq_min=500\r\n", True),
-        ("bcm2711", "[pi4]\ncore_freq_min=500", True),
+        ("bcm2712", None, None),
+        ("bcm2711", "echo core_freq_min=500", None),
+        ("bcm2711", "echo core_freq_min=200", "core_freq_min=500.*reboot"),
+        ("bcm2711", "echo core_freq_min is unknown", "did not tell"),
+        ("bcm2711", 'echo "Can\'t open device file"; exit 255', "group video"),
+        ("bcm2711", None, "Install raspi-utils"),
     ],
 )
-def test_a_pi_4_needs_a_steady_clock(spi, tmp_path, chip, config, steady):
+def test_a_pi_4_needs_a_steady_clock_now_and_not_at_its_next_boot(
+    spi, tmp_path, monkeypatch, chip, vcgencmd, told
+):
     files = {
         "sys/firmware/devicetree/base/compatible": f"raspberrypi\0brcm,{chip}\0",
-        "boot/firmware/config.txt": config,
+        "boot/firmware/config.txt": "[all]\ncore_freq_min=500\n",
     }
+    if vcgencmd:
+        files["bin/vcgencmd"] = f'#!/bin/sh\n[ "$*" = "get_config core_freq_min" ] && {vcgencmd}'
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(text)
-    if steady:
-        opened()
-    else:
-        with pytest.raises(DeviceFault, match="core_freq_min=500"):
-            opened()
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    settings = lamp_settings("ws2812")
+    strip = ws2812.Strip(ws2812.KIND.wire(settings), settings)
+    with pytest.raises(DeviceFault, match=told) if told else nullcontext():
+        strip.open()
+    strip.close()
+    assert bool(spi.sent) == (told is None)
