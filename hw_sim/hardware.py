@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from controller.settings.form import ShoeSettings
-from firmware_bridge.camera.needs import Needs
-from firmware_bridge.camera.terms import AGREE
+from firmware_bridge.camera.terms import AGREE, PI_CAMERAS
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.deck import Deck
 from firmware_bridge.defaults import DEFAULT_LAMPS
@@ -104,15 +103,8 @@ class SimHardware:
     ) -> tuple[SimDevice, Callable[[], Reader]]:
         """The device, and what makes a driver for it."""
         kind, clock = self.kind, self.clock
-        if kind == "camera":  # imported here, since OpenCV is slow to load
-            from firmware_bridge.camera.live import Camera
-            from firmware_bridge.camera.usb import UsbCamera
-            from hw_sim.devices.camera import SimCamera, sim_design
-
-            camera = SimCamera(self.shoe, clock, seed)
-            told = shoe if isinstance(shoe, ShoeSettings) else ShoeSettings()
-            needs = Needs.of(self._setting, told.least_rate, told.shutter_ms)
-            return camera, lambda: Camera(UsbCamera(camera, clock, needs), clock, sim_design())
+        if kind == "camera":
+            return self._attach_camera(shoe if isinstance(shoe, ShoeSettings) else None, seed)
         settings = reader_settings(shoe)
         chip = reader_twin(settings, self.shoe.in_field, seed)
         transport: Callable[[], Any]
@@ -129,6 +121,28 @@ class SimHardware:
             return make_driver(settings, tapped_transport(transport(), self._note), clock)
 
         return chip, lambda: held_reader(kind, make, clock)
+
+    def _attach_camera(
+        self, told: ShoeSettings | None, seed: int
+    ) -> tuple[SimDevice, Callable[[], Reader]]:
+        # Imported here, since OpenCV is slow to load.
+        from firmware_bridge.camera.live import Camera
+        from firmware_bridge.camera.picamera import PiCamera
+        from firmware_bridge.camera.usb import UsbCamera
+        from hw_sim.devices.camera import SimCamera, sim_design
+        from hw_sim.devices.rpicam import SimRpicam
+
+        told = (told or ShoeSettings()).model_copy(update={"layout": self._setting})
+        clock, needs, module = self.clock, told.camera_needs, PI_CAMERAS.get(str(told.camera))
+        camera = SimCamera(self.shoe, clock, seed)
+
+        def make() -> Reader:
+            if module is None:
+                return Camera(UsbCamera(camera, clock, needs), clock, sim_design())
+            source = PiCamera(SimRpicam(camera, clock), module, clock, needs)
+            return Camera(source, clock, sim_design())
+
+        return camera, make
 
     def new_lamps(self, panel: Panel) -> LampDriver:
         settings, clock = self.lamp_settings, self.clock

@@ -16,6 +16,8 @@ from pydantic import (
 from controller.settings.games_form import Games, MoneyForm, TableStakesForm
 from controller.settings.name import table_name
 from controller.settings.validation import AnyCase, Section
+from firmware_bridge.camera.needs import Needs
+from firmware_bridge.camera.terms import PI_CAMERAS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.lamps.kinds import LampSettings
@@ -32,6 +34,10 @@ def _pin(number: int) -> int:
 
 
 def _camera(value: object) -> str:
+    if (name := str(value).strip().lower()) in PI_CAMERAS:
+        return name
+    if name.startswith("pi:"):
+        raise ValueError('write "pi" for a Camera Module, or "pi:1" for the second of two')
     return f"/dev/video{value}" if str(value).isdecimal() else checked_path(value)
 
 
@@ -60,6 +66,11 @@ class ShoeSettings(ReaderSettings):
     design: Annotated[Path, BeforeValidator(checked_path)] | None = None
     least_rate: StrictInt | None = Field(default=None, ge=10, le=240)
     shutter_ms: float | None = Field(default=None, ge=0, le=50, strict=True)
+    focus: float | None = Field(default=None, ge=0, le=65535, strict=True)
+
+    @property
+    def camera_needs(self) -> Needs:
+        return Needs.of(self.layout, self.least_rate, self.shutter_ms, self.focus)
 
 
 class ScreenSettings(Section):

@@ -11,6 +11,7 @@ from controller.settings.houses import amended, load_house
 from controller.settings.plugged import validated_with_plugins
 from controller.settings.tomlfile import faults_in, read_toml
 from controller.table.terms import Spread, Terms
+from firmware_bridge.camera.terms import PI_CAMERAS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.lamps.kinds import LampSettings
@@ -70,4 +71,5 @@ def _house(section: dict[str, Any], folder: Path) -> House:
 
 def _shoe(shoe: ShoeSettings, folder: Path) -> ShoeSettings:
     design = folder / shoe.design if shoe.design else None
-    return shoe.model_copy(update={"camera": folder / shoe.camera, "design": design})
+    camera = shoe.camera if str(shoe.camera) in PI_CAMERAS else folder / shoe.camera
+    return shoe.model_copy(update={"camera": camera, "design": design})

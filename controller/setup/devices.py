@@ -6,7 +6,6 @@ from pathlib import Path
 
 from controller.settings.table import Settings
 from controller.setup.conflicts import conflicts
-from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.terms import AGREE
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.errors import DeviceFault
@@ -93,8 +92,7 @@ def new_reader(settings: Settings, data: Path) -> Reader:
 
     path = design_path(settings, data)
     design = load_design(path) if shoe.design or path.exists() else None
-    needs = Needs.of(shoe.layout, shoe.least_rate, shoe.shutter_ms)
-    return Camera(frame_source(str(shoe.camera), CLOCK, needs), CLOCK, design)
+    return Camera(frame_source(str(shoe.camera), CLOCK, shoe.camera_needs), CLOCK, design)
 
 
 def design_path(settings: Settings, data: Path) -> Path:

@@ -27,6 +27,7 @@ PATIENCE = 20.0  # seconds for a person to do as asked
 STEADY = 1.5  # seconds of looks: a noisy line or a dark camera does not fail the first
 STEP = 0.004
 LAMP_TIME = 0.4
+FLICKER_FRAMES = 24
 
 LABELS: dict[Button, str] = {
     "fold": "Fold",
@@ -89,8 +90,8 @@ class Selftest:
                 while self._clock.now() < end:
                     reader.look()
                 yield Finding(f"{part} answers")
-                if part == "camera" and (rate := cast("Camera", reader).source.rate):
-                    yield Finding(f"camera is fast enough, at {rate:.0f} frames/s")
+                if part == "camera":
+                    yield from self._camera(cast("Camera", reader))
                 if self._person:
                     yield Finding(f"{part} sees a card", self._card(reader, self._person))
                 if panel and self._kind and self._kind.switched:
@@ -98,6 +99,19 @@ class Selftest:
         except DoorcardError as fault:
             slow = isinstance(fault, DeviceFault) and fault.trouble == "slow"
             yield Finding("camera is fast enough" if slow else f"{part} answers", str(fault))
+
+    def _camera(self, camera: "Camera") -> Iterator[Finding]:
+        from firmware_bridge.camera.aiming import MOST_FLICKER, STEADY_LAMP, flicker
+
+        source = camera.source
+        if source.rate:
+            yield Finding(f"camera is fast enough, at {source.rate:.0f} frames/s")
+        if source.focus_remedy:
+            yield Finding("camera's focus is held", source.focus_remedy)
+        elif source.focus is not None:
+            yield Finding(f"camera's focus is held, at {source.focus:g}")
+        swing = flicker([source.read() for _ in range(FLICKER_FRAMES)])
+        yield Finding("light is steady", STEADY_LAMP if swing > MOST_FLICKER else None)
 
     def _panel(self, panel: Panel) -> Iterator[Finding]:
         blocked = self._beam_clear(panel)

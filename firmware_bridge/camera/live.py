@@ -17,6 +17,7 @@ from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.readers import CLASH
 
 PATIENCE = 1.0  # seconds of dark or of one frame, before it is a fault
+_IN_FOCUS = 30  # after so many frames that read, the lens is where it should stay
 _DARK = 20  # a frame with nothing lighter, of 255
 
 
@@ -35,7 +36,7 @@ class Camera:
         self._clock = clock
         self._recogniser = Recogniser(design) if design else None
         self._lesson: Lesson | None = None
-        self._draws_told = 0
+        self._draws_told = self._frames_read = 0
         self._aiming: list[Array] | None = None  # holds the latest frame
         self._measuring: Callable[[Array], None] | None = None
         # This outlasts a reopening, which mends neither a dark camera nor a frozen one.
@@ -73,7 +74,12 @@ class Camera:
         reading = self._recogniser.read(frame)
         if reading.refusal is Refusal.SEVERAL:
             return (CLASH,)
-        return (reading.face,) if reading.face else ()
+        if reading.face is None:
+            return ()
+        self._frames_read += 1
+        if self._frames_read == _IN_FOCUS:
+            self.source.hold_focus()
+        return (reading.face,)
 
     def _fresh(self, frame: Array) -> bool:
         """Whether a frame is evidence. One that is repeated must not agree with itself."""

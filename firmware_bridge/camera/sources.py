@@ -1,4 +1,4 @@
-"""Where frames come from: a USB camera or a video file."""
+"""Where frames come from: a USB camera, a Pi Camera Module or a video file."""
 
 from pathlib import Path
 from typing import Protocol
@@ -7,6 +7,9 @@ import cv2
 
 from firmware_bridge.camera.images import Array
 from firmware_bridge.camera.needs import Needs
+from firmware_bridge.camera.picamera import PiCamera
+from firmware_bridge.camera.rpicam import RpicamVid
+from firmware_bridge.camera.terms import PI_CAMERAS
 from firmware_bridge.camera.usb import UsbCamera
 from firmware_bridge.camera.v4l2 import V4l2Device
 from firmware_bridge.clock import Clock
@@ -17,7 +20,12 @@ class FrameSource(Protocol):
     """`open` and `read` raise DeviceFault when they fail."""
 
     needs: Needs
-    repeated: bool  # the last frame was the one before it again, which a sensor's noise forbids
+    focus: float | None  # where a lens with a motor is held, in the camera's own units
+    focus_remedy: str | None  # for a lens that is not held as it should be
+
+    @property
+    def repeated(self) -> bool:
+        """Whether the last frame was the one before it again, which a sensor's noise forbids."""
 
     @property
     def rate(self) -> float | None:
@@ -32,11 +40,16 @@ class FrameSource(Protocol):
     def read(self) -> Array:
         """Wait for the next frame, and give it as 8-bit BGR."""
 
+    def hold_focus(self) -> None:
+        """Cards are being read, so keep the lens where it is. It would hunt at every draw."""
+
     def close(self) -> None: ...
 
 
 def frame_source(name: str, clock: Clock, needs: Needs) -> FrameSource:
-    """A camera by its number or its path under /dev, or else a video file."""
+    """A Camera Module, a USB camera by its number or its path under /dev, or a video file."""
+    if name in PI_CAMERAS:
+        return PiCamera(RpicamVid(), PI_CAMERAS[name], clock, needs)
     path = Path(f"/dev/video{name}" if name.isdecimal() else name).absolute()
     if path.is_relative_to("/dev"):
         return UsbCamera(V4l2Device(path), clock, needs)
@@ -52,6 +65,8 @@ class VideoFile:
     def __init__(self, path: Path, clock: Clock, needs: Needs) -> None:
         self.needs = needs
         self.rate: float | None = None
+        self.focus: float | None = None
+        self.focus_remedy: str | None = None
         self._path = path
         self._clock = clock
         self._capture = cv2.VideoCapture()
@@ -80,6 +95,9 @@ class VideoFile:
             raise DeviceFault("camera", "missing", f"The video {self._path} has ended.")
         self._played += 1
         return frame
+
+    def hold_focus(self) -> None:
+        """A recording has no lens."""
 
     def close(self) -> None:
         self._capture.release()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 AGREE = 3  # how many frames must show a card before the shoe believes it
+PI_CAMERAS = {"pi": 0, "pi:0": 0, "pi:1": 1}  # the setting shoe.camera, and libcamera's number
 
 
 class Framing(StrEnum):

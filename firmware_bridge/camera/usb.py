@@ -1,51 +1,47 @@
 """A USB camera: set for the shoe, and then held to what it really does, whatever it says."""
 
-import zlib
-from collections import deque
-from statistics import fmean, median
-
 import cv2
 import numpy as np
 
 from firmware_bridge.camera import v4l2
 from firmware_bridge.camera.images import Array
-from firmware_bridge.camera.needs import Needs
+from firmware_bridge.camera.needs import ASKED_RATE, HEIGHT, WIDTH, Needs
+from firmware_bridge.camera.pace import Pace
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault
 
 _FORMAT = (
-    (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),  # USB 2 needs it for 60 a second
-    (cv2.CAP_PROP_FRAME_WIDTH, 640),
-    (cv2.CAP_PROP_FRAME_HEIGHT, 480),
+    (cv2.CAP_PROP_FOURCC, v4l2.MJPG),  # USB 2 needs it for 60 frames a second
+    (cv2.CAP_PROP_FRAME_WIDTH, WIDTH),
+    (cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT),
     (cv2.CAP_PROP_BUFFERSIZE, 2),  # a queued frame shows the past
 )
-_RATE = 60  # asked for; the kernel takes the nearest that the camera has
 _TRIAL_FRAMES = 8  # a new setting shows within so many
 _TRIAL_SECONDS = 0.6  # but a crawling camera must not hang the table
 _FOLLOWS = 1.35  # four times the shutter gives more than this much light, on any tone curve
 _BLACK, _WHITE = 40, 180  # of 255; beyond these the light has too little room to follow
 _WAITED = 0.001  # seconds; a frame that is already in the queue comes sooner
-_TIMED = 16  # how many of the latest frames give the rate
+_MOST_CUT = 3  # so many damaged frames in a row are a fault
 
 
 class UsbCamera:
     def __init__(self, device: v4l2.VideoDevice, clock: Clock, needs: Needs) -> None:
         self.needs = needs
-        self.repeated = False
+        self.focus = needs.focus
+        self.focus_remedy: str | None = None
         self._device = device
         self._clock = clock
+        self._pace = Pace()
         self._nominal = 0.0
         self._shutter_fault: DeviceFault | None = None
-        self._checksum = -1
-        self._taken: float | None = None  # the kernel's time of the last new frame
-        self._intervals: deque[float] = deque(maxlen=_TIMED)
 
     @property
     def rate(self) -> float | None:
-        if len(self._intervals) < 3:
-            return None
-        usual = median(self._intervals)  # a few may span a frame that was dropped
-        return 1 / fmean(each for each in self._intervals if each < 1.5 * usual)
+        return self._pace.rate
+
+    @property
+    def repeated(self) -> bool:
+        return self._pace.repeated
 
     @property
     def unfit(self) -> DeviceFault | None:
@@ -57,36 +53,40 @@ class UsbCamera:
         device.open()
         for prop, value in _FORMAT:
             device.set(prop, value)
-        device.set(cv2.CAP_PROP_FPS, max(_RATE, self.needs.rate))
+        device.set(cv2.CAP_PROP_FPS, max(ASKED_RATE, self.needs.rate))
         device.set_control(v4l2.EXPOSURE_AUTO_PRIORITY, 0)
         self._nominal = device.get(cv2.CAP_PROP_FPS)
-        self.read()  # some cameras forget an exposure that was set before they streamed
+        self.read()  # some cameras forget a control that was set before they streamed
+        if self.focus is None:
+            device.set(cv2.CAP_PROP_AUTOFOCUS, 1)  # until `hold_focus`
+        else:
+            self._set_focus(self.focus)
         if self.needs.shutter_ms:
             finding = self._set_shutter(self.needs.shutter_ms)
             self._shutter_fault = self.needs.shutter_fault(finding) if finding else None
         elif not device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.APERTURE_PRIORITY):
             device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.AUTO)
-        self._taken = None
-        self._intervals.clear()
+        self._pace.restart()
         for _ in range(4):  # one that is slow only as it starts would be reopened for ever
             self._watch()
             if not self._rate_fault():
                 break
 
     def read(self) -> Array:
-        asked = self._clock.now()
-        self._device.grab()
-        waited = self._clock.now() - asked > _WAITED
-        frame = self._device.retrieve()
-        checksum = zlib.crc32(frame[::3].tobytes())
-        self.repeated, self._checksum = checksum == self._checksum, checksum
-        if not waited:
-            self._taken = None  # we were late, and the frames lost meanwhile are not the camera's
-        elif not self.repeated:  # some cameras keep up their rate by sending each frame twice
-            before, self._taken = self._taken, self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if before is not None and self._taken > before:
-                self._intervals.append(self._taken - before)
-        return frame
+        """A damaged frame is passed over, as if the camera had never sent it."""
+        for _ in range(_MOST_CUT):
+            asked = self._clock.now()
+            self._device.grab()
+            waited = self._clock.now() - asked > _WAITED
+            if (frame := self._device.retrieve()) is not None:
+                taken = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                self._pace.note(frame, taken if waited else None)
+                return frame
+        raise DeviceFault("camera", "garbled", "The camera's frames are damaged. Check its cable.")
+
+    def hold_focus(self) -> None:
+        if self.focus is None and self._device.get(cv2.CAP_PROP_AUTOFOCUS) > 0:
+            self._set_focus(self._device.get(cv2.CAP_PROP_FOCUS))
 
     def close(self) -> None:
         self._device.close()
@@ -94,6 +94,15 @@ class UsbCamera:
     def _rate_fault(self) -> DeviceFault | None:
         rate = self.rate
         return self.needs.rate_fault(rate, self._nominal) if rate else None
+
+    def _set_focus(self, position: float) -> None:
+        device = self._device
+        device.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+        moved = position >= 0 and device.set(cv2.CAP_PROP_FOCUS, position)
+        self.focus = device.get(cv2.CAP_PROP_FOCUS) if moved else None
+        self.focus_remedy = self.needs.focus_remedy(self.focus)
+        if device.get(cv2.CAP_PROP_AUTOFOCUS) > 0:
+            self.focus_remedy = "Its autofocus cannot be turned off. Fit a camera that has none."
 
     def _set_shutter(self, ms: float) -> str | None:
         """What went wrong, if anything."""
@@ -116,16 +125,18 @@ class UsbCamera:
         # No shutter outlasts a frame, so a long one is tried against a shorter.
         frame = 1000 * v4l2.EXPOSURE_UNITS_A_MS / max(self._nominal, 1)
         other, power = (4 * units, 1) if 3 * units < frame else (min(units, frame) // 4, -1)
-        before = self._watch()[-1]
+        before = self._watch()
         self._device.set(cv2.CAP_PROP_EXPOSURE, other)
         during = self._watch()
         self._device.set(cv2.CAP_PROP_EXPOSURE, units)
         after = self._watch()
-        if max(before, *during) < _BLACK or min(before, *during) > _WHITE:
+        if max(before[-1], *during) < _BLACK or min(before[-1], *during) > _WHITE:
             return True  # that tells nothing, and no card is read in such a picture
-        # Any one frame will do, since a camera's own gain may soon make up the difference.
-        went = any((light / before) ** power > _FOLLOWS for light in during)
-        return went and any((during[-1] / light) ** power > _FOLLOWS for light in after)
+        # Any one frame will do, since a camera's own gain may soon make up the difference. It must
+        # outdo each of the last three, which span a cycle of a flickering lamp.
+        went = max(x**power for x in during) > _FOLLOWS * max(x**power for x in before[-3:])
+        back = _FOLLOWS * min(x**power for x in after) < min(x**power for x in during[-3:])
+        return went and back
 
     def _watch(self) -> list[float]:
         """The light of the ground, which a card alters least, in each of the next few frames."""

@@ -20,10 +20,12 @@ MANUAL, AUTO, APERTURE_PRIORITY = 1, 0, 3  # CAP_PROP_AUTO_EXPOSURE; most webcam
 EXPOSURE_UNITS_A_MS = 10  # CAP_PROP_EXPOSURE counts in 100 µs
 EXPOSURE_AUTO_PRIORITY = 0x009A0903  # 1 lets auto-exposure lower the frame rate
 _VIDIOC_S_CTRL = 0xC008561C
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+_START_OF_SCAN, _END_OF_IMAGE = b"\xff\xda", b"\xff\xd9"
 
 
 class VideoDevice(Protocol):
-    """`open`, `grab` and `retrieve` raise DeviceFault when they fail."""
+    """`open` and `grab` raise DeviceFault when they fail."""
 
     def open(self) -> None: ...
 
@@ -39,8 +41,8 @@ class VideoDevice(Protocol):
     def grab(self) -> None:
         """Take the oldest frame in the kernel's queue, or wait for one."""
 
-    def retrieve(self) -> Array:
-        """That frame, as 8-bit BGR."""
+    def retrieve(self) -> Array | None:
+        """That frame, as 8-bit BGR. None if it is damaged."""
 
     def close(self) -> None: ...
 
@@ -83,15 +85,20 @@ class V4l2Device:
             return
         if not self._path.exists():
             raise DeviceFault("camera", "missing", "The camera is unplugged. Plug it in.")
-        remedy = "Check its cable. It must be a USB camera: a ribbon-cable one will not do."
+        remedy = 'Check its cable. For a Camera Module on a ribbon, set shoe.camera = "pi".'
         raise DeviceFault("camera", "mute", f"The camera sends no frames. {remedy}")
 
-    def retrieve(self) -> Array:
+    def retrieve(self) -> Array | None:
+        # OpenCV would decode a cut JPEG over the last frame, so we take its bytes and check them.
+        jpeg = self.get(cv2.CAP_PROP_FOURCC) == MJPG
+        self.set(cv2.CAP_PROP_CONVERT_RGB, 0 if jpeg else 1)
         with suppress(cv2.error), libjpeg_hushed():
-            got, frame = self._capture.retrieve()
-            if got:
-                return frame
-        raise DeviceFault("camera", "garbled", "The camera's frames are damaged. Check its cable.")
+            got, data = self._capture.retrieve()
+            if got and not jpeg:
+                return data
+            if got and _END_OF_IMAGE in data.tobytes().partition(_START_OF_SCAN)[2]:
+                return cv2.imdecode(data, cv2.IMREAD_COLOR)
+        return None
 
     def close(self) -> None:
         self._capture.release()

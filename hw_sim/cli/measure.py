@@ -12,12 +12,16 @@ from controller.cli.measure import DECKS, Decks, Terminal, check_page, report
 from firmware_bridge.defaults import DEFAULT_READER
 from firmware_bridge.errors import BadInput
 from hw_sim.cli.options import Layout, LayoutOption, ShoeOption
-from hw_sim.devices.webcam import GOOD, ORDINARY, Manual
+from hw_sim.devices.webcam import GLOBAL_SHUTTER, GOOD, ORDINARY, Manual
 
 
 class Model(StrEnum):
     good = "good"
     ordinary = "ordinary"
+    pi = "pi"
+
+
+_WEBCAMS = {Model.good: GOOD, Model.ordinary: ORDINARY, Model.pi: GLOBAL_SHUTTER}
 
 
 def _number(least: float, most: float, summary: str) -> Any:
@@ -47,12 +51,16 @@ def measure(
         typer.Option(
             case_sensitive=False,
             help="good, the default: 60 frames/s, manual exposure and a lamp. "
-            "ordinary: 30 frames/s, auto-exposure only, and a room's light.",
+            "ordinary: 30 frames/s, auto-exposure only, and a room's light. "
+            "pi: the Global Shutter Camera Module, and a lamp.",
         ),
     ] = None,
     rate: Annotated[float | None, _number(2, 120, "Another frame rate for the webcam.")] = None,
     light: Annotated[
         float | None, _number(0.001, 20, "Other light: 1 is a lamp, and 0.08 a room.")
+    ] = None,
+    flicker: Annotated[
+        float | None, _number(0, 1, "The share by which the light swings with 50 Hz mains.")
     ] = None,
     manual: Annotated[
         Manual | None,
@@ -81,24 +89,26 @@ def measure(
     from controller.settings.form import ShoeSettings
     from hw_sim.measuring import SimBuild, measure_simulated
 
-    changes: dict[str, Any] = {"rate": rate, "light": light, "manual": manual}
+    changes: dict[str, Any] = {"rate": rate, "light": light, "flicker": flicker, "manual": manual}
     changes = {name: value for name, value in changes.items() if value is not None}
     if shoe != "camera" and (webcam or changes or least_rate or shutter_ms is not None):
         raise BadInput("The webcam's options need --shoe camera.")
     if shoe == "camera" and weak_tags:
         raise BadInput("A camera reads no tags: leave out --weak-tags.")
     check_page(html)
+    module: dict[str, Any] = {"camera": "pi"} if webcam is Model.pi else {}
     build = SimBuild(
         ShoeSettings(
             kind=shoe,
             layout=(setting or layout).value,
             least_rate=least_rate,
             shutter_ms=shutter_ms,
+            **module,
         ),
         layout.value,
         pull_ms / 1000,
         weak_tags,
-        replace(ORDINARY if webcam is Model.ordinary else GOOD, **changes),
+        replace(_WEBCAMS[webcam or Model.good], **changes),
         fault or (),
         fault_after,
         seed,

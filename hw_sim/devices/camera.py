@@ -8,19 +8,20 @@ import numpy as np
 
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.enrol import enrol
-from firmware_bridge.camera.images import Array, rescale
+from firmware_bridge.camera.images import Array, rescale, soften
 from firmware_bridge.camera.terms import Framing
 from firmware_bridge.clock import Clock
 from firmware_bridge.faces import FACES
 from hw_sim.devices.camera_art import draw_card
 from hw_sim.devices.camera_scenes import ground, shine, smear
 from hw_sim.devices.shoe import SimCard, SimShoe
-from hw_sim.devices.uvc import SimUvc
+from hw_sim.devices.uvc import SHARP, SimUvc
 
 SIZE = (176, 132)
 _REST = (70.0, 12.0)  # where the corner of a waiting card is
 _TRAVEL = 90  # how far the corner moves in the frame, during a pull
 _SLICE = 0.004  # a longer shutter is the sum of such slices
+_HUNTS = 0.4  # seconds
 _WELL_LIT = 165  # the mean of a scene with a waiting card, which auto-exposure aims at
 
 
@@ -44,8 +45,26 @@ class SimCamera(SimUvc):
     def retrieve(self) -> Array:
         if "camera_frozen" not in self.faults and self.fresh:
             scene = self._seen_between(self.taken - self.shutter, self.taken)
+            if self.webcam.motor:
+                scene = self._through_lens(scene)
+            if self.webcam.flicker:
+                scene = self._under_mains_lamp(scene)
             self._last = self._exposed(scene, self.taken)
         return self._last
+
+    def _through_lens(self, scene: Array) -> Array:
+        """Autofocus hunts for a while after anything has moved."""
+        if self.autofocus:
+            hunting = self._shoe.next_change(self.taken - _HUNTS) < self.taken
+            self.lens = SHARP + (60 if hunting else 0)
+        return soften(scene, 0.1 + abs(self.lens - SHARP) / 10)
+
+    def _under_mains_lamp(self, scene: Array) -> Array:
+        """A shutter evens out the flicker only as far as it spans whole cycles."""
+        webcam, hertz = self.webcam, 2 * self.webcam.mains
+        rows = self.taken + np.linspace(0, webcam.rolling * 0.9 / webcam.rate, SIZE[1])
+        swing = webcam.flicker * np.sinc(hertz * self.shutter) * np.cos(2 * np.pi * hertz * rows)
+        return np.asarray(np.clip(scene * (1 + swing)[:, None, None], 0, 255), np.uint8)
 
     def _seen_between(self, opened: float, closed: float) -> Array:
         shoe = self._shoe

@@ -11,13 +11,14 @@ from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault
 from hw_sim.devices.webcam import Manual, Webcam
 
-_MANUAL, _APERTURE_PRIORITY = 1, 3  # the only modes that most webcams have
-_AUTO_PRIORITY = 0x009A0903
+MANUAL, APERTURE_PRIORITY = 1, 3  # the only modes that most webcams have
+AUTO_PRIORITY = 0x009A0903
 _UNIT = 0.0001  # of the shutter, in seconds
 _WELL_EXPOSED = 0.003  # the shutter under a light of 1
 _MOST_GAIN = 2.5
 _SLOWEST = 4  # in dim light, the frame time is stretched up to so many times
 _AWAY = 0.1
+SHARP, _NEAREST = 120, 250  # positions of a lens with a motor: on the card, and its end stop
 _DELAY = 2  # frames that are already under way when a control changes
 
 
@@ -33,9 +34,10 @@ class SimUvc:
         self._clock = clock
         self._open = False
         self._asked_rate = 30.0
-        self._mode, self._units, self._may_slow = _APERTURE_PRIORITY, 156, True
+        self._mode, self._units, self._may_slow = APERTURE_PRIORITY, 156, True
         self._set_shutter: float | None = None  # the one in force; None on auto-exposure
         self._delay = 0
+        self.autofocus, self.lens = True, 0.0
         self._arrived = clock.now()
         self._level, self._metered = 1.0, -math.inf
 
@@ -51,24 +53,33 @@ class SimUvc:
         if prop == cv2.CAP_PROP_FPS:
             self._asked_rate = value
         elif prop == cv2.CAP_PROP_AUTO_EXPOSURE:
-            if not has_manual or round(value) not in (_MANUAL, _APERTURE_PRIORITY):
+            if not has_manual or round(value) not in (MANUAL, APERTURE_PRIORITY):
                 return False
             self._mode, self._delay = round(value), _DELAY
         elif prop == cv2.CAP_PROP_EXPOSURE:
-            if not has_manual or self._mode != _MANUAL:
+            if not has_manual or self._mode != MANUAL:
                 return False
             self._units = max(round(value), round(self.webcam.shortest / _UNIT))
             self._delay = _DELAY
+        elif prop == cv2.CAP_PROP_AUTOFOCUS:
+            self.autofocus = bool(value)
+            return self.webcam.motor
+        elif prop == cv2.CAP_PROP_FOCUS:
+            if not self.webcam.motor or self.autofocus:
+                return False
+            self.lens = min(round(value), _NEAREST)
         return True
 
     def get(self, prop: int) -> float:
         if prop == cv2.CAP_PROP_EXPOSURE and self.webcam.manual is not Manual.refuses:
             return self._units
         known = {cv2.CAP_PROP_FPS: self._nominal, cv2.CAP_PROP_POS_MSEC: 1000 * self._arrived}
+        if self.webcam.motor:
+            known |= {cv2.CAP_PROP_AUTOFOCUS: self.autofocus, cv2.CAP_PROP_FOCUS: self.lens}
         return known.get(prop, -1)
 
     def set_control(self, control: int, value: int) -> None:
-        if control == _AUTO_PRIORITY:
+        if control == AUTO_PRIORITY:
             self._may_slow = bool(value)
 
     def grab(self) -> None:
@@ -77,7 +88,7 @@ class SimUvc:
         if self._delay:
             self._delay -= 1
         else:
-            manual = self._mode == _MANUAL and webcam.manual is Manual.obeys
+            manual = self._mode == MANUAL and webcam.manual is Manual.obeys
             self._set_shutter = self._units * _UNIT if manual else None
         period = self._period()
         spacing = 1 / self._nominal if webcam.doubles else period

@@ -24,8 +24,13 @@ class Webcam:
     doubles: bool = False  # when it slows down, it makes up its rate by repeating frames
     lag: int = 0  # frames from the end of an exposure to its arrival
     settling: float = 0  # seconds that auto-exposure takes to follow a change of scene
+    motor: bool = False  # its lens has one, and focuses by itself unless it is told otherwise
+    flicker: float = 0  # the share by which its lamp swings about the mean
+    mains: float = 50  # Hz. A lamp flickers at twice that
+    rolling: bool = True  # its rows are exposed one after another, over most of a frame's time
 
 
 GOOD = Webcam(lag=1, settling=0.3)
+GLOBAL_SHUTTER = Webcam(shortest=0.00003, lag=1, settling=0.3, rolling=False)  # a Camera Module
 # On auto-exposure for good, in a room's light, where its shutter is open for the whole frame.
 ORDINARY = Webcam(30, 0.08, Manual.refuses, holds_rate=False, lag=1, settling=0.3)

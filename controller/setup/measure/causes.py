@@ -1,4 +1,4 @@
-"""Times, blur and light have no limits of their own. They fail only to explain lost reads."""
+"""Times, blur, light and flicker fail only to explain lost reads."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ class Causes:
     def checks(self) -> list[Check]:
         checks = [self._poll_time(), self._pull_length()]
         if needs := self._build.needs:
-            checks += [self._blur(needs), self._light(needs)]
+            checks += [self._blur(needs), self._light(needs), self._flicker()]
         checks.append(self._time_in_view())
         blamed = next((check for check in checks if check.remedy and self._blame), None)
         return [
@@ -78,7 +78,8 @@ class Causes:
         text = f"{blur:.1f}% of the picture's width, on {card} card" if blur else UNSEEN
         remedy = None
         if blur and blur > MOST_BLUR:
-            remedy = "The cards are blurred. Focus the lens, with Aim the camera on the screen."
+            remedy = "The cards are blurred. Focus the lens, with Aim the camera on the screen, "
+            remedy += "or with shoe.focus if it has a motor."
         if remedy and needs.layout == "pull":
             remedy += (
                 " If a still card is sharp, the shutter is too slow: lower shoe.shutter_ms and add "
@@ -96,6 +97,14 @@ class Causes:
             remedy += ", or lower shoe.shutter_ms." if needs.shutter_ms else "."
         text = f"{light:.0f} of 100 on a card" if light else UNSEEN
         return Check("light", text, {"median": light}, remedy)
+
+    def _flicker(self) -> Check:
+        from firmware_bridge.camera.aiming import MOST_FLICKER, STEADY_LAMP  # loads OpenCV
+
+        swing = usual([shot.flicker for shot in self._figures.shots if shot.flicker is not None])
+        text = UNSEEN if swing is None else f"{swing:.0f}% from frame to frame"
+        remedy = STEADY_LAMP if swing and swing > MOST_FLICKER else None
+        return Check("flicker", text, {"median_percent": swing}, remedy)
 
     def _time_in_view(self) -> Check:
         figures = self._figures

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from controller.setup.measure.probe import Shot
+from firmware_bridge.camera.aiming import flicker
 from firmware_bridge.camera.images import Array, rescale
 from firmware_bridge.camera.live import Camera
 from firmware_bridge.clock import Clock
@@ -13,6 +14,7 @@ from firmware_bridge.shoe.beam import Passage
 
 LAG = 0.07  # seconds for a frame to reach us, at the most
 _WIDTH = 200  # frames are judged at this size, which evens out their noise
+_STILL = 5  # frames before a draw, in which nothing moves
 _FAINT = 15  # of 255; less contrast than this is no card
 
 
@@ -37,16 +39,18 @@ class Lens:
         if unfit := self._source.unfit:
             self.unfit = self.unfit or str(unfit)
         frames = list(self._frames)
-        before = [_small(frame) for frame in [f for at, f in frames if at <= passage.broke][-1:]]
+        still = [frame for at, frame in frames if at <= passage.broke][-_STILL:]
         during = [frame for at, frame in frames if passage.broke < at <= passage.cleared + LAG]
-        if not before or not during:
+        if not still or not during:
             return Shot(self._source.rate, None, None)
+        before = _small(still[-1])
         if self.needs.layout == "mouth":
-            card, ground = before[0], None
+            card, ground = before, None
         else:
-            ground = before[0]
-            card = max(map(_small, during), key=lambda frame: cv2.absdiff(frame, before[0]).sum())
-        return Shot(self._source.rate, blur(card, ground), float(np.percentile(card, 90)) / 2.55)
+            ground = before
+            card = max(map(_small, during), key=lambda frame: cv2.absdiff(frame, before).sum())
+        light = float(np.percentile(card, 90)) / 2.55
+        return Shot(self._source.rate, blur(card, ground), light, flicker(still))
 
 
 def _small(frame: Array) -> Array:

@@ -28,6 +28,7 @@ class Shot(NamedTuple):
     rate: float | None
     blur: float | None  # percent of the picture's width
     light: float | None  # from 0 to 100, as when the camera is aimed
+    flicker: float | None = None  # percent, in the frames just before the draw
 
 
 class Numbering:

@@ -1,13 +1,16 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from controller.journal.store import InUse, Journal
 from controller.setup import devices
 from controller.setup.selftest import LABELS
+from firmware_bridge.camera import sources
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.panel import Panel, Pins
-from hw_sim.devices.webcam import ORDINARY
+from hw_sim.devices.rpicam import SimRpicam
+from hw_sim.devices.webcam import GOOD, ORDINARY
 from tests.controller.setup.workbench import Workbench
 
 
@@ -78,6 +81,26 @@ def test_a_camera_that_is_too_slow(bench):
     assert "ok    camera is fast enough, at 60 frames/s" in bench.run("selftest", "--quick").output
     bench.sim.device.webcam = ORDINARY
     assert 'layout = "mouth"' in failures(bench, "--quick")["camera is fast enough"]
+
+
+@pytest.mark.parametrize("bench", ["camera"], indirect=True)
+def test_a_lamp_that_flickers(bench):
+    bench.sim.device.webcam = replace(GOOD, flicker=0.5)
+    assert "DC supply" in failures(bench, "--quick")["light is steady"]
+
+
+def test_a_camera_module_is_told_where_to_hold_its_lens(tmp_path, monkeypatch):
+    new_reader = devices.new_reader
+    bench = Workbench("camera", tmp_path, monkeypatch)
+    bench.sim.device.webcam = replace(GOOD, motor=True)
+    monkeypatch.setattr(devices, "new_reader", new_reader)
+    monkeypatch.setattr(sources, "RpicamVid", lambda: SimRpicam(bench.sim.device, bench.sim.clock))
+    settings = bench.data / "table.toml"
+    settings.write_text(settings.read_text().replace('"/dev/video0"', '"Pi"'))
+    assert "set shoe.focus = 8.0" in bench.run("selftest", "--quick").output
+    settings.write_text(settings.read_text().replace("# focus = 8.5", "focus = 8.0"))
+    result = bench.run("selftest", "--quick")
+    assert (result.exit_code, "ok    camera's focus is held, at 8" in result.output) == (0, True)
 
 
 def test_a_card_that_is_not_read(bench):

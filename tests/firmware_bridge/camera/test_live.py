@@ -35,6 +35,9 @@ class Lens:
     def close(self):
         pass
 
+    def hold_focus(self):
+        pass
+
     def read(self):
         self.clock.sleep(1 / 60)
         frame, self.frame = self.frame, None

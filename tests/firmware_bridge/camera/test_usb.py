@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 import pytest
 
+from firmware_bridge.camera.live import Camera
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.usb import UsbCamera
 from firmware_bridge.errors import DeviceFault
 from hw_sim.clock import SimClock
-from hw_sim.devices.camera import SimCamera
+from hw_sim.devices.camera import SimCamera, sim_design
 from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.uvc import SHARP
 from hw_sim.devices.webcam import GOOD, ORDINARY, Manual
 
 DIM = replace(ORDINARY, light=0.04)
@@ -114,23 +116,70 @@ def test_a_busy_pi_is_not_taken_for_a_slow_camera(busy):
         assert desk.camera.rate == pytest.approx(60)
 
 
+@pytest.mark.parametrize("rolling", [True, False])
+@pytest.mark.parametrize("mains", [50, 59.5])
+def test_flicker_neither_clears_a_camera_that_ignores_its_shutter_nor_accuses_one_that_obeys(
+    mains, rolling
+):
+    lamp = {"flicker": 0.5, "mains": mains, "rolling": rolling}
+    assert Desk(replace(GOOD, **lamp), "pull").camera.unfit is None
+    assert Desk(replace(STUBBORN, light=1, **lamp), "pull").camera.unfit
+
+
+def test_cut_frames_are_passed_over_until_there_are_no_others(monkeypatch):
+    desk = Desk(GOOD, "pull")
+    whole = desk.device.retrieve()
+    frames = [None, None, whole, None, None, None]
+    monkeypatch.setattr(desk.device, "retrieve", lambda: frames.pop(0))
+    assert desk.camera.read() is whole
+    with pytest.raises(DeviceFault, match="damaged"):
+        desk.camera.read()
+
+
+def test_autofocus_is_turned_off_once_cards_are_read_and_stays_off():
+    desk = Desk(replace(GOOD, motor=True), "mouth")
+    camera = Camera(desk.camera, desk.clock, sim_design())
+    desk.shoe.load([SimCard("Ks", "tag")] * 3)
+    for _ in range(90):
+        camera.look()
+    desk.device.autofocus, desk.device.lens = True, 0  # as after a replugging
+    camera.open()
+    desk.shoe.pull()
+    desk.clock.sleep(desk.shoe.busy_until + 0.15 - desk.clock.now())
+    assert camera.look() == ("Ks",)
+    assert (desk.device.autofocus, desk.camera.focus) == (False, SHARP)
+
+
+@pytest.mark.parametrize(
+    ("motor", "focus", "remedy"),
+    [(True, 90, None), (True, 900, "went to 250"), (False, 90, "no motor"), (False, None, None)],
+)
+def test_a_focus_from_the_settings_is_read_back(motor, focus, remedy):
+    camera = Desk(replace(GOOD, motor=motor), "pull", focus=focus).camera
+    assert remedy in camera.focus_remedy if remedy else camera.focus_remedy is None
+
+
 DRIVER = """
-import os, pathlib
+import cv2, os, pathlib
 from firmware_bridge.camera import needs, usb, v4l2
 from firmware_bridge.clock import RealClock
 
 device = v4l2.V4l2Device(pathlib.Path("video0"))
-for layout in "pull", "mouth":
-    camera = usb.UsbCamera(device, RealClock(), needs.Needs.of(layout))
+for layout, focus in ("pull", 40), ("mouth", None):
+    camera = usb.UsbCamera(device, RealClock(), needs.Needs.of(layout, focus=focus))
     camera.open()
     print(camera.read().shape, round(camera.rate), camera.unfit, flush=True)
+os.rename("half", "cut")
+print("lightest", max(camera.read().mean() for _ in range(9)) // 10, flush=True)
+os.remove("cut")
 with v4l2.libjpeg_hushed():
     os.write(2, b"a line of the log\\n")
+device._capture.set(cv2.CAP_PROP_CONVERT_RGB, 1)
 device._capture.read()
 """
 
 
-def test_the_real_opencv_sends_the_kernel_the_right_controls_and_libjpeg_is_quiet(
+def test_the_real_opencv_sets_the_right_controls_drops_cut_frames_and_keeps_libjpeg_quiet(
     tmp_path, program
 ):
     shim, source = tmp_path / "uvcvideo.so", Path(__file__).with_name("uvcvideo.c")
@@ -141,6 +190,8 @@ def test_the_real_opencv_sends_the_kernel_the_right_controls_and_libjpeg_is_quie
         picture = chance.integers(light, light + 9, (480, 640, 3), np.uint8)
         jpeg = cv2.imencode(".jpg", picture)[1].tobytes()
         (tmp_path / name).write_bytes(jpeg[:-2] + b"padding" * 5 + jpeg[-2:])  # as a Logitech's
+    white = cv2.imencode(".jpg", chance.integers(240, 249, (480, 640, 3), np.uint8))[1].tobytes()
+    (tmp_path / "half").write_bytes(white[: len(white) // 2])
     environment = os.environ | {"LD_PRELOAD": str(shim), "OPENCV_VIDEOIO_V4L_RANGE_NORMALIZED": "1"}
     ran = subprocess.run(
         [sys.executable, "-c", DRIVER],
@@ -151,8 +202,18 @@ def test_the_real_opencv_sends_the_kernel_the_right_controls_and_libjpeg_is_quie
     )
     fit = "(480, 640, 3) 60 None"
     assert ran.stdout.splitlines() == [
-        *("steady rate", "manual", "3000 us", "12000 us", "3000 us", fit),
-        *("steady rate", "automatic", fit),
+        *(
+            "steady rate",
+            "autofocus 0",
+            "focus 40",
+            "manual",
+            "3000 us",
+            "12000 us",
+            "3000 us",
+            fit,
+        ),
+        *("steady rate", "autofocus 1", "automatic", fit),
+        "lightest 5.0",
     ]
     ours, unhushed = ran.stderr.splitlines()
     assert ours == "a line of the log"

@@ -1,5 +1,6 @@
 /* Preloaded, this makes any file answer as a webcam would, and prints each control that is set.
- * Its frames are the files short-0, short-1, long-0 and long-1, by the length of the shutter. */
+ * Its frames are the files short-0, short-1, long-0 and long-1, by the length of the shutter.
+ * While the file `cut` exists, it is every third frame instead. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -12,7 +13,7 @@
 
 static struct v4l2_format format;
 static struct v4l2_fract period = {1, 30};
-static int shutter = 156;
+static int shutter = 156, autofocus = 1, focus = 0;
 
 static void set_control(struct v4l2_control *control) {
     int id = control->id, value = control->value;
@@ -24,6 +25,10 @@ static void set_control(struct v4l2_control *control) {
         dprintf(1, "automatic\n");
     else if (id == V4L2_CID_EXPOSURE_AUTO_PRIORITY && !value)
         dprintf(1, "steady rate\n");
+    else if (id == V4L2_CID_FOCUS_AUTO)
+        dprintf(1, "autofocus %d\n", autofocus = value);
+    else if (id == V4L2_CID_FOCUS_ABSOLUTE)
+        dprintf(1, "focus %d\n", focus = value);
     else
         dprintf(1, "control %x = %d\n", id, value);
 }
@@ -35,7 +40,7 @@ static int give_frame(int fd, struct v4l2_buffer *buffer) {
     long at = ++frames * 1000000 * period.numerator / period.denominator;
     usleep(2000);
     snprintf(name, sizeof name, "%s-%ld", shutter > 60 ? "long" : "short", frames % 2);
-    FILE *file = fopen(name, "rb");
+    FILE *file = fopen(frames % 3 == 0 && !access("cut", F_OK) ? "cut" : name, "rb");
     buffer->bytesused = fread(jpeg, 1, BUFFER, file);
     fclose(file);
     buffer->index = 0;
@@ -54,6 +59,7 @@ int ioctl(int fd, unsigned long request, ...) {
 
     struct v4l2_buffer *buffer = data;
     struct v4l2_streamparm *stream = data;
+    struct v4l2_control *control = data;
     switch ((unsigned)request) {
     case VIDIOC_QUERYCAP:
         ((struct v4l2_capability *)data)->capabilities = V4L2_CAP_VIDEO_CAPTURE;
@@ -84,7 +90,9 @@ int ioctl(int fd, unsigned long request, ...) {
         set_control(data);
         return 0;
     case VIDIOC_G_CTRL:
-        ((struct v4l2_control *)data)->value = shutter;
+        control->value = control->id == V4L2_CID_FOCUS_AUTO       ? autofocus
+                         : control->id == V4L2_CID_FOCUS_ABSOLUTE ? focus
+                                                                  : shutter;
         return 0;
     case VIDIOC_REQBUFS:
     case VIDIOC_QBUF:

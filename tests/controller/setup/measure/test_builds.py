@@ -205,6 +205,7 @@ def test_an_ordinary_webcam_reads_every_card_as_the_manual_says_to_build_it():
     assert measured.values["camera"]["rate"] == pytest.approx(30)
     assert measured.values["poll time"]["with_card_ms"] == pytest.approx(1000 / 30)
     assert measured.values["blur"]["median_percent"] < 2
+    assert measured.values["flicker"]["median_percent"] < 3
 
 
 @pytest.mark.parametrize(
@@ -218,6 +219,11 @@ def test_an_ordinary_webcam_reads_every_card_as_the_manual_says_to_build_it():
 )
 def test_a_camera_that_cannot_do_the_job(short_deck, webcam, layout, name, remedy):
     Measured("camera", layout, webcam=webcam).fails_only(name, remedy)
+
+
+def test_flicker_is_measured(short_deck):
+    measured = Measured("camera", webcam=replace(GOOD, flicker=0.5))
+    assert 25 < measured.values["flicker"]["median_percent"] < 50
 
 
 def test_a_slow_shutter_is_seen_as_blur(short_deck):
