@@ -177,17 +177,20 @@ def backup(
 @app.command()
 def export(
     out: Annotated[Path, typer.Option(metavar="FILE.phhs", help="The file to write.")],
+    since: Since = None,
+    until: Until = None,
     data: Data = DEFAULT_DATA,
     as_json: Json = False,
 ) -> None:
     """Write the finished hands as PHH, with ?? for every card that was never shown."""
     from collections import Counter
 
+    from controller.reports import times
     from controller.reports.export import export
 
     check_out(out, ".phhs")
     with reading() as progress:
-        played, others = export(data, out, progress)
+        played, others = export(data, out, times.span(since, until, _now(data)), progress)
     if as_json:
         commented = [{"hand": number, "why": why} for number, why in others]
         print(json.dumps({"file": str(out), "hands": played, "commented": commented}))

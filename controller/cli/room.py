@@ -67,7 +67,8 @@ def init(
     from controller.room import admin
     from controller.room.database import VERSION
 
-    office = admin.init(database, new_password=new_password, host=host)
+    with reading() as progress:
+        office = admin.init(database, new_password=new_password, host=host, progress=progress)
     if as_json:
         print(json.dumps({"version": VERSION, "url": office}))
         return
@@ -185,7 +186,7 @@ def report(
 ) -> None:
     """Each table's report, as `journal report` gives it, and the flags that stand."""
     from controller.reports import times
-    from controller.room import figures
+    from controller.room import report as room_report
     from controller.room.database import opened
 
     check_out(csv, ".csv")
@@ -194,13 +195,13 @@ def report(
         raise BadInput("A page is of one table. Name it with --table.")
     span = times.span(since, until, int(time.time() * 1000))
     with opened(database) as db:
-        reports = figures.report(db, span, table)
-        flags = figures.flags(db, list(reports))
+        reports = room_report.report(db, span, table)
+        flags = room_report.flags(db, list(reports))
     if not reports:
         typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
         return
     [page, *_] = reports.values()
-    give_report([*figures.together(reports), flags], page, csv, html, as_json)
+    give_report([*room_report.together(reports), flags], page, csv, html, as_json)
 
 
 @app.command()
@@ -232,3 +233,60 @@ def clear(
     from controller.room import admin
 
     print(f"Flags cleared: {admin.clear(database, name, reason)}.")
+
+
+@app.command()
+def rename(
+    name: Name,
+    new_name: Annotated[str, typer.Argument(metavar="NEW_NAME", help="Its name from now on.")],
+    database: Database,
+) -> None:
+    """Give a table another name. It keeps its history and its address."""
+    from controller.room import admin
+    from controller.settings.name import table_name
+
+    admin.rename(database, name, new_name)
+    print(f"It is now “{table_name(new_name)}”. Write the same name in the table's settings.")
+
+
+@app.command()
+def retire(name: Name, database: Database) -> None:
+    """Take a table out of use. Its address stops working, and its figures stay."""
+    from controller.room import admin
+
+    if admin.retire(database, name):
+        print("It is retired, and its figures stay. `add --new-password` would bring it back.")
+    else:
+        print("It had sent nothing, and has been removed.")
+
+
+@app.command()
+def disown(
+    name: Name,
+    database: Database,
+    reason: Annotated[str, typer.Option(help="What was found. It is kept with the flags.")],
+    journal: Annotated[
+        int | None,
+        typer.Option(min=1, max=2**31 - 1, help="Its number in the room, as `verify` gives it."),
+    ] = None,
+    up_to: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=2**62, metavar="ENTRY", help="Only this much of it. With 0, take it back."
+        ),
+    ] = None,
+) -> None:
+    """Take a journal that was filed wrongly out of a table's figures. It stays on record."""
+    from controller.room import overlaps
+
+    print(overlaps.disown(database, name, journal, reason, up_to))
+
+
+@app.command()
+def refile(database: Database, table: Table = None) -> None:
+    """Derive every figure again from the entries that the room holds, as `verify` may advise."""
+    from controller.room import admin
+
+    with reading() as progress:
+        changed = admin.refile(database, table, progress)
+    print(f"Entries whose figures were put right: {changed:,}.")

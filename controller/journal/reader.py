@@ -21,7 +21,6 @@ from controller.journal.entries import (
     BEGINNINGS,
     CHECKPOINTS,
     ENDINGS,
-    LAST_WORDS,
     ORIGIN,
     REOPENINGS,
     SALT,
@@ -285,12 +284,6 @@ class Reader(Chain):
                     if isinstance(fact, facts.CardDrawn):
                         reads[fact.card] = fact.read
         return {s.seat: tuple(reads.get(card or 0) for card in s.draws) for s in record.seats}
-
-    def last_words(self, kinds: Sequence[bytes] = LAST_WORDS) -> set[int]:
-        """For each hand, the entry that holds: its latest record, or its reopening."""
-        query = f"SELECT max(seq) FROM entries WHERE hand > 0 AND {_among(kinds)} GROUP BY hand"
-        with self.guard():
-            return {seq for (seq,) in self.db.execute(query)}
 
     def amendments(self, number: int) -> list[Row]:
         query = f"SELECT seq FROM entries WHERE hand = ? AND {_among([AMENDED])} ORDER BY seq"

@@ -10,9 +10,11 @@ from typing import Any
 import tomli_w
 
 from controller.files.private import replacing
-from controller.journal.audit import Progress, snapshot, walk
+from controller.journal.audit import Progress, snapshot
 from controller.phh.history import Malformed, read_history
 from controller.phh.referee import Illegal, Referee
+from controller.reports.hands import records
+from controller.reports.times import ALWAYS, Span
 from controller.rules.dealing import DOOR
 from controller.rules.house import MAX_SEATS, House
 from controller.rules.moves import Move
@@ -25,7 +27,7 @@ VERBS = {
 
 
 def export(
-    data: Path, out: Path, progress: Progress | None = None
+    data: Path, out: Path, span: Span = ALWAYS, progress: Progress | None = None
 ) -> tuple[int, list[tuple[int, str]]]:
     """Returns how many hands replay by the rules, and each of the others with the reason.
 
@@ -38,19 +40,17 @@ def export(
         replacing(out) as draft,
         draft.open("w", encoding="utf-8") as file,
     ):
-        holding = reader.last_words()
-        for row in walk(reader, progress):
-            if row.seq in holding and (record := reader.record(row)):
-                fields = history(record)
-                why = _unplayable(record, fields)
-                text = _toml(fields | _when(record))
-                if why:
-                    others.append((record.number, why))
-                    lines = [f"Hand {record.number} is not for replay: {why}.", *text.split("\n")]
-                    file.write("".join(f"# {line}\n" for line in lines[:-1]) + "\n")
-                else:
-                    played += 1
-                    file.write(f"[{played}]\n{text}\n")
+        for record in records(reader, span, progress):
+            fields = history(record)
+            why = _unplayable(record, fields)
+            text = _toml(fields | _when(record))
+            if why:
+                others.append((record.number, why))
+                lines = [f"Hand {record.number} is not for replay: {why}.", *text.split("\n")]
+                file.write("".join(f"# {line}\n" for line in lines[:-1]) + "\n")
+            else:
+                played += 1
+                file.write(f"[{played}]\n{text}\n")
     return played, others
 
 

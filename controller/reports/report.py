@@ -1,7 +1,7 @@
 """What a floor manager wants to know of a journal, as plain tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -84,12 +84,21 @@ class Paid(NamedTuple):
         return cls(at, *about, 1, hand.rake, hand.drop, playing)
 
 
+class Filed(NamedTuple):
+    """What a room knows of a fact, beyond the fact itself."""
+
+    effect: str | None = None  # of a ruling, if it has been told already
+    hand: int | str | None = None  # what to call its hand, whose number may have been used twice
+
+
+_UNFILED = Filed()
+
+
 class Tally:
     """A table's figures, from its own journal or from a room."""
 
     def __init__(self, chain: Chain | None = None) -> None:
         self.chain = chain  # without it, a ruling has no effect told, and a shift no head
-        self.told: Mapping[str, str] = {}  # the next ruling's effect by unit, if it is known
         self.name = ""
         self.currency = self.unit = "USD"  # in a tournament the chips are of no currency
         self.games = Games()
@@ -104,7 +113,11 @@ class Tally:
         self.shifts: list[tuple[Cell, ...]] = []
         self.events: list[tuple[Cell, ...]] = []
 
-    def follow(self, row: Row, fact: Fact, counted: bool) -> None:
+    @property
+    def eventful(self) -> bool:
+        return bool(self.downs or self.events or self.shifts or self.corrections)
+
+    def follow(self, row: Row, fact: Fact, counted: bool, filed: Filed = _UNFILED) -> None:
         """One that is not counted, being outside the report's span, still says what is played."""
         if isinstance(fact, facts.TableStarted | facts.GameOpened):
             self.play(fact.terms)
@@ -113,20 +126,21 @@ class Tally:
         if isinstance(fact, Games.FOLLOWS):
             self.games.follow(fact, _when(row) if counted else None)
         if counted:
-            self._count(row, fact)
+            self._count(row, fact, filed)
 
     def play(self, terms: Terms) -> None:
         self.currency, self.unit = terms.currency, terms.unit
 
-    def _count(self, row: Row, fact: Fact) -> None:
+    def _count(self, row: Row, fact: Fact, filed: Filed) -> None:
         match fact:
             case facts.Incident(kind, what, hand, dealer, by, reason):
                 kind = "floor" if by else kind  # an undo that needs the floor is a ruling
                 self.downs[dealer, self.currency].incidents[kind] += 1
                 self.incidents[dealer, kind, what] += 1
                 if by:
-                    did = self._effect(hand, row)
-                    self.rulings.append((_when(row), hand, dealer, by, what, reason, did))
+                    did = self._effect(hand, row) if filed.effect is None else filed.effect
+                    named = filed.hand or hand
+                    self.rulings.append((_when(row), named, dealer, by, what, reason, did))
             case facts.Cash():
                 self._cash(row, fact, fact.amount)
             case facts.Undone(cash=entries):
@@ -136,7 +150,7 @@ class Tally:
                 self._close(row, closing)
             case facts.TableCleared(closing) if closing.books != Books(closing.on_table):
                 self._close(row, closing)
-            case _ if event := _significant(fact):
+            case _ if event := _significant(fact, filed.hand):
                 what, who, detail = event
                 self.events.append((_when(row), _named(what, EVENTS), who, detail))
 
@@ -149,8 +163,6 @@ class Tally:
         self.shifts.append((_when(row), closing.by, books.hands, *money, self._head_after(row)))
 
     def _effect(self, hand: int, row: Row) -> str:
-        if self.unit in self.told:
-            return self.told[self.unit]
         return effect(self.chain, hand, row.seq) if self.chain else ""
 
     def _head_after(self, row: Row) -> str | None:
@@ -319,7 +331,7 @@ def _pace(hours: Counter[datetime]) -> list[tuple[Cell, ...]]:
     return [*sorted(periods.items())]
 
 
-def _significant(fact: Fact) -> tuple[str, str | None, str] | None:
+def _significant(fact: Fact, hand: int | str | None) -> tuple[str, str | None, str] | None:
     match fact:
         case facts.Noted(what, by, detail):
             return what, by, detail
@@ -330,9 +342,9 @@ def _significant(fact: Fact) -> tuple[str, str | None, str] | None:
         case facts.DealerChanged(dealer) if dealer:
             return "sign_in", dealer, ""
         case facts.HiddenOpened(number, by, reason):
-            return "hidden_cards", by, f"Hand {number}: {reason}"
+            return "hidden_cards", by, f"Hand {hand or number}: {reason}"
         case facts.HandReopened(number):
-            return "reopened", None, f"Hand {number}"
+            return "reopened", None, f"Hand {hand or number}"
         case facts.DeviceChanged(device, trouble):
             return "device", None, f"{device}: {trouble or 'working'}"
         case facts.DeckEnrolled(deck, by, reason, replaced_card):

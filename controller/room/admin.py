@@ -1,14 +1,13 @@
-"""Setting a room up, as its database's owner: the schema, the office's role, and each table's."""
+"""What the owner of a room's database does: the schema, the office's role, and each table's."""
 
 import re
 import secrets
-from contextlib import suppress
 from importlib.resources import files
 
-from psycopg.errors import InsufficientPrivilege
 from psycopg.sql import SQL, Identifier, Literal
 
-from controller.room import address
+from controller.journal.audit import Progress
+from controller.room import address, filing
 from controller.room.database import (
     VERSION,
     Database,
@@ -38,15 +37,18 @@ REVOKE EXECUTE ON FUNCTION lo_creat(integer), lo_create(oid), lo_from_bytea(oid,
 _OFFICE = """
 GRANT CONNECT ON DATABASE {database} TO {role};
 GRANT USAGE ON SCHEMA public TO {role};
-GRANT SELECT ON {views}, doorcard.hands TO {role};
+GRANT SELECT ON {views}, {own_views} TO {role};
+GRANT SELECT (id, name, retired) ON doorcard.tables TO {role};
 GRANT EXECUTE ON FUNCTION doorcard.moment, doorcard.whole, doorcard.units TO {role};
 ALTER ROLE {role} SET default_transaction_read_only = on;
+"""
+_INTAKE = """
+GRANT EXECUTE ON FUNCTION
+    doorcard.marks, doorcard.append, doorcard.ends_at, doorcard.damaged, doorcard.beat TO {role};
 """
 # The timeouts clear away what a table that lost its power has left open.
 _TABLE = """
 GRANT CONNECT ON DATABASE {database} TO {role};
-GRANT EXECUTE ON FUNCTION
-    doorcard.marks, doorcard.append, doorcard.ends_at, doorcard.damaged, doorcard.beat TO {role};
 ALTER ROLE {role} CONNECTION LIMIT 8;
 ALTER ROLE {role} SET statement_timeout = '60s';
 ALTER ROLE {role} SET idle_in_transaction_session_timeout = '10s';
@@ -57,25 +59,56 @@ VIEWS = (
     "tables", "hands", "shifts", "rulings", "incidents", "faults", "flags", "journals", "facts",
     "entries",
 )  # fmt: skip
+# These are in the schema doorcard, for the office's page, its report and `verify`.
+OWN_VIEWS = ("hands", "counted_hands", "closings", "filed", "stray_figures", "shared_entries")
 
 
-def init(url: str, *, new_password: bool = False, host: str | None = None) -> str | None:
+def init(
+    url: str,
+    *,
+    new_password: bool = False,
+    host: str | None = None,
+    progress: Progress | None = None,
+) -> str | None:
     """Make or upgrade the schema. Gives the office's address, if it has a new password."""
-    with connected(url) as db, db.transaction():
-        _check_server(db)
-        found = version(db)
-        if found > VERSION:
-            raise RoomTrouble(other_version(found))
-        for script in sorted(files("controller.room").joinpath("schema").iterdir(), key=_step):
-            if _step(script)[0] > found:
-                db.execute(script.read_bytes())
-        if not found:
-            db.execute("INSERT INTO doorcard.room VALUES (0, %s)", [_new_role(db, "office")])
-        office = value(db, "UPDATE doorcard.room SET version = %s RETURNING office", VERSION)
-        _grant(db, _NOBODY + _OFFICE, office)
-        if _is_superuser(db):
-            db.execute(_NO_LARGE_OBJECTS)
-        return _with_new_password(db, url, office, host) if new_password or not found else None
+    with connected(url) as db:
+        with db.transaction():
+            _check_server(db)
+            found = version(db)
+            if found > VERSION:
+                raise RoomTrouble(other_version(found))
+            if found < VERSION:
+                _upgrade(db, found, progress)
+            office = value(db, "SELECT office FROM doorcard.settings")
+            _grant(db, _NOBODY + _OFFICE, office)
+            if _is_superuser(db):
+                db.execute(_NO_LARGE_OBJECTS)
+            if found and not new_password:
+                return None
+            given = _with_new_password(db, url, office, host)
+        _sign_out(db, office)
+        return given
+
+
+def _upgrade(db: Database, found: int, progress: Progress | None) -> None:
+    """The tables are changed a version at a time. All else is made afresh from them."""
+    db.execute("SET LOCAL jit = off")
+    scripts = [f"tables-{step}" for step in range(found + 1, VERSION + 1)]
+    if found:
+        views = [f"public.{view}" for view in VIEWS]
+        db.execute("SELECT set_config('doorcard.views', %s::text[]::text, true)", [views])
+        scripts.insert(0, "before-upgrade")
+    for script in *scripts, "counting", "intake", "views":
+        db.execute(files("controller.room").joinpath(f"schema/{script}.sql").read_bytes())
+    if not found:
+        db.execute("INSERT INTO doorcard.settings VALUES (0, %s)", [_new_role(db, "office")])
+    db.execute("UPDATE doorcard.settings SET version = %s", [VERSION])
+    for (role,) in db.execute("SELECT role FROM doorcard.tables").fetchall():
+        _grant(db, _INTAKE, role)
+    if found:
+        filing.refile(db, names(db), progress)
+        db.execute("SELECT doorcard.check_name(j) FROM doorcard.journals j")
+        db.execute("ANALYZE doorcard.journals, doorcard.facts, doorcard.records, doorcard.hands")
 
 
 def add(url: str, name: str, *, new_password: bool = False, host: str | None = None) -> str:
@@ -83,22 +116,62 @@ def add(url: str, name: str, *, new_password: bool = False, host: str | None = N
     name = table_name(name)
     with opened(url) as db:
         with db.transaction():
-            role = _role_of(db, name) if new_password else _new_table(db, name)
+            role = _brought_back(db, name) if new_password else _new_table(db, name)
             given = _with_new_password(db, url, role, host)
-        with suppress(InsufficientPrivilege):  # a table that was stolen may still be signed in
-            query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = %s"
-            db.execute(query, [role])
+        _sign_out(db, role)
     return given
+
+
+def rename(url: str, old: str, new: str) -> None:
+    """Its history, its role and its address stay as they are."""
+    new = table_name(new)
+    with opened(url) as db, db.transaction():
+        [old] = names(db, old)
+        if new.casefold() != old.casefold():
+            _check_free(db, new, "Rename that one first, or retire it if it has sent nothing.")
+        query = """UPDATE doorcard.tables SET name = %s, former_names = former_names || name
+            WHERE name = %s"""
+        db.execute(query, [new, old])
+
+
+def retire(url: str, name: str) -> bool:
+    """It can send no more, and leaves the office's tiles. Its record stays.
+
+    Says whether it has one. A table that has none is forgotten, and its name is free again.
+    """
+    with opened(url) as db:
+        with db.transaction():
+            query = "UPDATE doorcard.tables SET retired = now() WHERE name = %s RETURNING id, role"
+            [(table, role)] = db.execute(query, names(db, name))
+            _grant(db, "ALTER ROLE {role} NOLOGIN", role)
+            db.execute("DELETE FROM doorcard.live WHERE table_id = %s", [table])
+            query = """DELETE FROM doorcard.tables t WHERE id = %s
+                AND NOT EXISTS (SELECT FROM doorcard.journals WHERE table_id = t.id)
+                AND NOT EXISTS (SELECT FROM doorcard.flags WHERE table_id = t.id)"""
+            kept = not db.execute(query, [table]).rowcount
+        _sign_out(db, role)
+    return kept
+
+
+def refile(url: str, table: str | None, progress: Progress | None = None) -> int:
+    with opened(url) as db:
+        db.execute("SET jit = off")
+        return filing.refile(db, names(db, table), progress)
 
 
 def clear(url: str, name: str, reason: str) -> int:
     """Mark a table's flags as looked into. They stay on record, with the reason."""
-    if not reason.strip() or not reason.isprintable():
-        raise RoomTrouble("Say on one line what was found, with --reason.")
+    reason = one_line(reason)
     with opened(url) as db:
         query = """UPDATE doorcard.flags SET cleared = now(), reason = %s
             WHERE table_id = (SELECT id FROM doorcard.tables WHERE name = %s) AND cleared IS NULL"""
-        return db.execute(query, [reason.strip(), *names(db, name)]).rowcount
+        return db.execute(query, [reason, *names(db, name)]).rowcount
+
+
+def one_line(reason: str) -> str:
+    if not reason.strip() or not reason.isprintable():
+        raise RoomTrouble("Say on one line what was found, with --reason.")
+    return reason.strip()
 
 
 def _check_server(db: Database) -> None:
@@ -112,33 +185,43 @@ def _check_server(db: Database) -> None:
         )
 
 
-def _new_table(db: Database, name: str) -> str:
-    db.execute("LOCK doorcard.room IN EXCLUSIVE MODE")  # against another `add` of the same name
+def _check_free(db: Database, name: str, remedy: str) -> None:
+    db.execute("LOCK doorcard.settings IN EXCLUSIVE MODE")  # nobody else takes it meanwhile
     if name.casefold() in map(str.casefold, names(db)):
-        raise RoomTrouble(
-            f"The room has a table named “{name}” already. Choose another name, or give that"
-            " table a new password with --new-password."
-        )
+        raise RoomTrouble(f"The room has a table named “{name}” already. {remedy}")
+
+
+def _new_table(db: Database, name: str) -> str:
+    remedy = "Choose another name, or give that table a new password with --new-password."
+    _check_free(db, name, remedy)
     role = _new_role(db, name)
     db.execute("INSERT INTO doorcard.tables (name, role) VALUES (%s, %s)", [name, role])
-    _grant(db, _TABLE, role)
+    _grant(db, _INTAKE + _TABLE, role)
     if _is_superuser(db):
         _grant(db, "ALTER ROLE {role} SET temp_file_limit = '100MB'", role)
     return role
 
 
-def _role_of(db: Database, name: str) -> str:
-    return str(value(db, "SELECT role FROM doorcard.tables WHERE name = %s", *names(db, name)))
+def _brought_back(db: Database, name: str) -> str:
+    """The role of a table that the room has. If it was retired, it no longer is."""
+    query = "UPDATE doorcard.tables SET retired = NULL WHERE name = %s RETURNING role"
+    role = str(value(db, query, *names(db, name)))
+    _grant(db, "ALTER ROLE {role} LOGIN", role)
+    return role
+
+
+def _sign_out(db: Database, role: str) -> None:
+    """End the sessions of a role, which outlast its password: a stolen table may have one."""
+    query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s"
+    # Only a member of a role may end its sessions. The owner made this one, and so can join it.
+    with db.transaction(force_rollback=True):
+        if not value(db, "SELECT pg_has_role(%s, 'USAGE')", role):
+            _grant(db, "GRANT {role} TO CURRENT_USER", role)
+        db.execute(query, [role])
 
 
 def _is_superuser(db: Database) -> bool:
     return db.info.parameter_status("is_superuser") == "on"
-
-
-def _step(script: object) -> tuple[int, int]:
-    """schema/2.1-name.sql is the first step from version 1 to version 2."""
-    version, step = re.findall(r"(\d+)\.(\d+)-[^/]*$", str(script))[0]
-    return int(version), int(step)
 
 
 def _new_role(db: Database, name: str) -> str:
@@ -150,8 +233,12 @@ def _new_role(db: Database, name: str) -> str:
 
 
 def _grant(db: Database, statements: str, role: str) -> None:
-    views = SQL(", ").join(Identifier("public", view) for view in VIEWS)
-    given = {"database": Identifier(db.info.dbname), "role": Identifier(role), "views": views}
+    given = {
+        "database": Identifier(db.info.dbname),
+        "role": Identifier(role),
+        "views": SQL(", ").join(Identifier("public", view) for view in VIEWS),
+        "own_views": SQL(", ").join(Identifier("doorcard", view) for view in OWN_VIEWS),
+    }
     db.execute(SQL(statements).format(**given))
 
 

@@ -14,7 +14,8 @@ from controller.room import address
 from controller.room.errors import RoomTrouble
 from controller.settings.name import table_name
 
-VERSION = 1  # of the schema
+VERSION = 2  # of the schema
+INTAKE = 1  # of the functions that a table calls, which is the version that a table is told
 
 Database = psycopg.Connection[tuple[Any, ...]]
 
@@ -23,6 +24,7 @@ _REMEDIES = {
     "root certificate file": "Name the certificate of the room's authority with sslrootcert.",
     "certificate": "Check sslrootcert, the host's name and this machine's clock.",
     "does not support SSL": "Any machine but this one is reached by TLS alone: turn it on there.",
+    "not permitted to log in": "Its table has been retired.",
     "password": "Check the role and its password.",
     "pg_hba.conf": "Let this role in from this machine, in the server's pg_hba.conf.",
     "too many|slots are reserved": "Raise the server's max_connections.",
@@ -39,7 +41,7 @@ def opened(url: str) -> Iterator[Database]:
     """A room of this release's version. Each statement commits by itself."""
     with connected(url) as db:
         found = version(db)
-        if found != VERSION:
+        if found != VERSION and not (found == INTAKE and _is_a_table(db)):
             raise RoomTrouble(other_version(found))
         yield db
 
@@ -78,6 +80,11 @@ def version(db: Database) -> int:
     return int(value(db, "SELECT version FROM doorcard.room"))
 
 
+def _is_a_table(db: Database) -> bool:
+    """Unlike the office and the owner, it can read none of the views."""
+    return not value(db, "SELECT has_table_privilege('public.hands', 'SELECT')")
+
+
 def other_version(found: int) -> str:
     if not found:
         return "That database is not a room. Make it one with `doorcard room init`."
@@ -92,8 +99,8 @@ def value(db: Database, query: str, *values: object) -> Any:
 
 
 def names(db: Database, table: str | None = None) -> list[str]:
-    """Of all the tables, or of that one, in whatever letter case it was written."""
-    found: list[str] = value(db, "SELECT array_agg(table_name) FROM public.tables") or []
+    """Of all the tables, even retired ones; or of that one, whatever its letter case."""
+    found: list[str] = value(db, "SELECT array_agg(name) FROM doorcard.tables") or []
     wanted = [
         name for name in found if table is None or name.casefold() == table_name(table).casefold()
     ]

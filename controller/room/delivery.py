@@ -3,7 +3,7 @@
 import json
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from controller.journal.audit import Progress
@@ -36,8 +36,9 @@ def deliver(db: Database, parcel: Parcel) -> Receipt:
     return Receipt(taken, tuple(flags))
 
 
-def beat(db: Database, sender: UUID, status: object) -> None:
-    now = int(time.time() * 1000)
+def beat(db: Database, sender: UUID, status: dict[str, Any] | None) -> None:
+    """The table's clock is this machine's, unless the time was keyed there."""
+    now = int(1000 * (time.time() + (status or {}).get("clock_set_by", 0)))
     db.execute("SELECT doorcard.beat(%s, %s, %s)", [sender, now, _json(status)])
 
 

@@ -1,179 +1,103 @@
-"""A room's report. The database adds up like hands, and a table's own Tally does the rest."""
+"""An entry's figures: all that the room's views need of it. They are derived here alone.
 
-import math
-import time
-from collections.abc import Iterator
+PostgreSQL cannot open a compressed body. So a table derives each entry's figures and sends them
+with it, and the room keeps them as they came. `filing.py` derives them again from the room's own
+copy, since no table is trusted. Which figures count is decided in `schema/counting.sql`.
+"""
+
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
-from pydantic_core import from_json
-
-from controller.journal.audit import END_OF_TIME, moment
-from controller.journal.entries import Row
+from controller.journal import schema
+from controller.journal.chain import Chain
+from controller.journal.entries import AMENDED, ENDINGS, Row
+from controller.journal.errors import Damaged
 from controller.journal.reader import UNREADABLE
-from controller.reports.games import Game
-from controller.reports.report import Paid, Tally
-from controller.reports.sections import Cell, Section
-from controller.reports.times import ALWAYS, Span
-from controller.room.bodies import understood
-from controller.room.database import Database, names, snapshot
-from controller.room.effects import RELEASE
-from controller.room.record import Held, journals
-from controller.table.facts import Fact
+from controller.journal.schema import Json
+from controller.journal.stopwatch import Stopwatch
+from controller.reports.hands import pot, winners
+from controller.reports.report import REPORTED, shown
+from controller.reports.timeline import effect
+from controller.room.bodies import stored_facts, understood
+from controller.table import facts
 
-_SINCE, _UNTIL = "to_timestamp(%(since)s / 1000.0)", "to_timestamp(%(until)s / 1000.0)"
-_COUNTED = f"""journal = ANY (%(journals)s) AND ended >= {_SINCE} AND ended < {_UNTIL}
-    AND NOT repeat AND NOT reopened"""
-_PAID = f"""
-SELECT journal, (date_part('epoch', min(ended)) * 1000)::bigint, dealer, currency, spread, game,
-    small_bet, big_bet, unit, void, count(*), sum(rake), sum("drop"), sum(playing)
-FROM doorcard.hands WHERE {_COUNTED}
-GROUP BY journal, date_bin(%(hour)s * interval '1 second', ended, 'epoch'), dealer, currency,
-    spread, game, small_bet, big_bet, unit, void
-ORDER BY journal, min(seq)
-"""
-# A deck's cards are counted only if one of them misread.
-_MISREAD = f"""
-WITH counted AS NOT MATERIALIZED (SELECT * FROM doorcard.hands WHERE {_COUNTED}),
-misread AS (
-    SELECT table_id, min(journal) AS journal, deck, card, count(*) AS times
-    FROM counted, string_to_table(misread, ' ') AS card
-    WHERE misread <> '' GROUP BY table_id, deck, card
-),
-shown AS (
-    SELECT table_id, deck, string_agg(shown, ' ') AS cards FROM counted
-    WHERE (table_id, deck) IN (SELECT table_id, deck FROM misread) GROUP BY table_id, deck
-)
-SELECT journal, deck, array_agg(card), array_agg(times), min(cards)
-FROM misread JOIN shown USING (table_id, deck) GROUP BY journal, deck
-"""
-# With the span's facts come those that say what was being played before it and what is now, and the
-# later places of a tournament that it ends in.
-_FACTS = f"""
-WITH within AS MATERIALIZED (
-    SELECT journal, entry, nth, at, fact, NOT repeat AS counted, effect -> %(release)s AS effect
-    FROM public.facts
-    WHERE journal = ANY (%(journals)s) AND at >= {_SINCE} AND at < {_UNTIL}
-),
-ends AS (
-    SELECT journal, coalesce(first, 1::bigint << 62) AS first, last, (
-        SELECT coalesce(min(entry), 1::bigint << 62) FROM public.facts f
-        WHERE f.journal = j.journal AND name = 'game_opened' AND entry > last
-    ) AS next_game
-    FROM unnest(%(journals)s::integer[]) AS j (journal) LEFT JOIN (
-        SELECT journal, min(entry) AS first, max(entry) AS last FROM within GROUP BY journal
-    ) AS spanned USING (journal)
-),
-around AS (
-    SELECT f.* FROM ends, unnest('{{table_started, game_opened}}'::text[]) AS wanted, LATERAL (
-        (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
-            AND entry < first ORDER BY entry DESC LIMIT 1)
-        UNION (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
-            AND entry BETWEEN first AND last)
-        UNION (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
-            ORDER BY entry DESC LIMIT 1)
-    ) AS f
-    UNION ALL SELECT f.* FROM ends, LATERAL (
-        SELECT * FROM public.facts
-        WHERE journal = ends.journal AND name = 'players_placed'
-        AND entry BETWEEN first AND next_game OFFSET 0
-    ) AS f
-)
-SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, counted, effect FROM (
-    TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false, NULL FROM around
-    WHERE at < {_SINCE} OR at >= {_UNTIL}
-) AS facts
--- These are half of a day's facts, and no figure comes from them.
-WHERE coalesce(fact ->> 'kind', fact ->> 'fact') NOT IN ('buy_in', 'cash_out', 'floor_called')
-ORDER BY journal, entry, nth
-"""
+# A new fact may join these. If an old one does, a room lacks it until its figures are refiled.
+KEPT = {schema.NAMES[fact] for fact in (*REPORTED, facts.FloorCalled)}
 
 
-def tallies(
-    db: Database, span: Span = ALWAYS, table: str | None = None, *, told: bool = False
-) -> dict[str, Tally]:
-    """Each table's figures, by its name. What rulings did is `told` only on request: it is slow."""
-    with snapshot(db):
-        return _tallies(db, span, table, told)
+def figures(row: Row, watch: Stopwatch, chain: Chain | None) -> Json:
+    """Raises one of UNREADABLE. The watch has timed the rows before this one.
+
+    Without the chain that the row is in, a ruling has no effect told.
+    """
+    stored = stored_facts(row)
+    if any("read" in values for values in stored):
+        raise ValueError("no entry holds a read")
+    kept = [values for values in stored if values["fact"] in KEPT]
+    restarted = any(values["fact"] == "table_started" for values in kept)
+    found: Json = {"facts": kept} if kept else {}
+    if row.kind in (*ENDINGS, AMENDED):
+        found["record"] = _hand([values for values in stored if "record" in values][-1])
+    ruled = any(values["fact"] == "incident" and values.get("by") for values in kept)
+    if chain and ruled and (words := _effect(row, chain)) is not None:
+        found["effect"] = words
+    sendable: Json = storable(found)
+    return sendable | {"playing": watch.play_before(row, restarted)}
 
 
-def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[str, list[Section]]:
-    """Each table's report, as `journal report` gives it."""
-    with snapshot(db):
-        heads = {j.table_name: Held(db, j).head() for j in journals(db, "latest")}
-        found = _tallies(db, span, table, told=True)
-        return {name: tally.sections(heads.get(name)) for name, tally in found.items()}
+def _effect(row: Row, chain: Chain) -> str | None:
+    """What a ruling did, if that can be told now. If not, a report tells it when it is asked."""
+    with suppress(Damaged, *UNREADABLE):
+        found = chain.facts(row)
+        [hand] = {fact.hand for fact in found if isinstance(fact, facts.Incident) and fact.by}
+        # Whether a down card may be named depends on how its hand ends.
+        cards = [fact for fact in found if isinstance(fact, facts.CardShown | facts.CardKeyed)]
+        down_card = any(card.place.facing not in ("up", "common") for card in cards)
+        # The room never gets version 1's presses, and so could not check words made from them.
+        start = next(chain.rows(chain.checkpoint_before(hand)), None)
+        if start and not start.version_1 and not down_card:
+            return effect(chain, hand, row.seq)
+    return None
 
 
-def together(reports: dict[str, list[Section]]) -> list[Section]:
-    """Several tables' reports as one, in which each row names its table."""
-    merged = []
-    for sections in zip(*reports.values(), strict=True):
-        first = sections[0]
-        if first.columns[0] == "Table":
-            rows = [row for section in sections for row in section.rows]
-            merged.append(first._replace(title="The tables", rows=rows))
-            continue
-        rows = [(name, *row) for name, s in zip(reports, sections, strict=True) for row in s.rows]
-        if first.log:
-            rows.sort(key=lambda row: str(row[1]))
-        merged.append(first._replace(columns=("Table", *first.columns), rows=rows))
-    return merged
+def storable(value: Any) -> Any:
+    """PostgreSQL has no NUL in a text, and no whole number past 64 bits. The body keeps the NUL."""
+    match value:
+        case str():
+            return value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+        case int() if abs(value) >= 2**63:
+            raise ValueError("no amount is so large")
+        case list():
+            return [storable(each) for each in value]
+        case dict():
+            return {storable(key): storable(each) for key, each in value.items()}
+    return value
 
 
-def flags(db: Database, tables: list[str]) -> Section:
-    """Those that have not been cleared, from whatever time."""
-    query = """SELECT table_name, raised, kind, entry, detail FROM public.flags
-        WHERE cleared IS NULL AND table_name = ANY (%s) ORDER BY raised"""
-    rows: list[tuple[Cell, ...]] = [
-        (name, str(moment(int(raised.timestamp() * 1000))), *rest)
-        for name, raised, *rest in db.execute(query, [tables])
-    ]
-    return Section("flags", "Flags", ("Table", "When", "Kind", "Entry", "Detail"), rows)
-
-
-def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[str, Tally]:
-    by_name = {name: Tally() for name in names(db, table)}
-    held = {j.journal: j for j in journals(db) if j.table_name in by_name}
-    tally = {number: by_name[journal.table_name] for number, journal in held.items()}
-    chains = {number: Held(db, journal) for number, journal in held.items() if told}
-    values = {
-        "journals": list(held),
-        "release": RELEASE,
-        "since": min(max(span.since, 0), END_OF_TIME),
-        "until": min(max(span.until, 0), END_OF_TIME),
-        "hour": math.gcd(3600, time.timezone, time.altzone),  # some zones are half an hour out
+def _hand(stored: Json) -> Json:
+    """From a fact that holds a hand's record. The view doorcard.counted_hands reads these."""
+    fact = understood(stored)
+    if not isinstance(fact, facts.HandEnded | facts.AwardAmended):
+        raise ValueError("it has no record of a hand")
+    record = fact.record
+    terms = record.terms
+    return {
+        "began": record.began,
+        "small_bet": terms.stakes.small_bet,
+        "big_bet": terms.stakes.big_bet,
+        "spread_limit": stored["record"]["terms"]["stakes"].get("spread_limit", False),
+        "pot": pot(record),
+        "rake": record.rake,
+        "drop": record.drop,
+        "players": len(record.seats),
+        "dealer": record.dealer,
+        "spread": terms.name,
+        "game": terms.game,
+        "currency": terms.currency,
+        "unit": terms.unit,
+        "void": record.void,
+        "deck": record.deck or "",
+        "shown": " ".join(shown(record)),
+        "misread": " ".join(sorted(set(record.misread))),
+        "winners": winners(record),
     }
-    for journal, seq, at, stored, counted, effect in _rows(db, _FACTS, values):
-        if fact := _fact(stored):
-            tally[journal].chain = chains.get(journal)
-            tally[journal].told = {} if effect is None else _words(effect)
-            with suppress(*UNREADABLE):  # one table's nonsense must not stop the others' report
-                tally[journal].follow(Row(seq, at, b"", None, b"", b""), fact, counted)
-    for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
-        db, _PAID, values
-    ):
-        sums = hands, int(rake), int(drop), int(playing)
-        tally[journal].paid(Paid(at, dealer, currency, Game(*game), void, *sums))
-    for journal, deck, cards, times, shown in _rows(db, _MISREAD, values):
-        for card, misread in zip(cards, times, strict=True):
-            tally[journal].misread[deck, card] = misread
-            tally[journal].shown[deck, card] = shown.count(card)
-    for name, each in by_name.items():
-        each.name = name
-    return by_name
-
-
-def _rows(db: Database, query: str, values: dict[str, object]) -> Iterator[tuple[Any, ...]]:
-    # A plan that was made for another span may not suit this one.
-    return iter(db.execute(query, values, prepare=False, binary=True).fetchall())
-
-
-def _words(effect: object) -> dict[str, str]:
-    return {unit: str(text) for unit, text in effect.items()} if isinstance(effect, dict) else {}
-
-
-@lru_cache(maxsize=4096)  # a dealer signs in, and a seat pays its time, in the same words each time
-def _fact(stored: str) -> Fact | None:
-    return understood(from_json(stored))

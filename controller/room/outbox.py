@@ -20,9 +20,9 @@ from controller.journal.reader import UNREADABLE, Reader
 from controller.journal.retelling import Retelling
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
-from controller.room import effects
-from controller.room.digest import digest
+from controller.room.figures import figures, storable
 from controller.room.parcel import Damage, End, Mark, Parcel
+from controller.table import facts
 
 MOST_ROWS, MOST_BYTES = 200, 1_000_000  # in a parcel
 CHECKED_AT_ONCE = 2000  # rows that were sent before
@@ -72,6 +72,8 @@ class Outbox:
                     return self._past_damage(reader)
             if self._read.seq == read:
                 return None
+            if entries and not after.seq:  # by this the room knows a wrong address
+                entries[0]["table"] = storable(_table_name(reader))
         return Parcel(after=(after.seq, after.link.hex()), entries=entries)
 
     def end(self) -> End:
@@ -111,9 +113,8 @@ class Outbox:
         else:
             public = self._retelling.end(row)
         with suppress(*UNREADABLE):  # their texts would quote the entry
-            entries = [_columns(each) | digest(each, self._watch) for each in public]
-            if public == [row] and any(fact.get("by") for fact in entries[0].get("facts", ())):
-                entries[0]["effect"] = effects.told(reader, row)
+            chain = reader if public == [row] else None
+            entries = [_columns(each) | figures(each, self._watch, chain) for each in public]
             self._sent = public[-1] if public else self._sent
             return entries
         raise Damaged(reader.path, row.seq, "it cannot be understood")
@@ -141,6 +142,17 @@ def _start(reader: Reader, marks: Sequence[Mark]) -> Row:
             if row and (row.seq, row.link) == (mark.seq, bytes.fromhex(mark.link)):
                 return ORIGIN if row.version_1 else row
     return ORIGIN
+
+
+def _table_name(reader: Reader) -> str:
+    """As the table's settings had it at its last start."""
+    name = ""
+    with suppress(Damaged):
+        for row in reader.tail():
+            for fact in reader.facts(row, (facts.Checkpoint, facts.TableStarted)):
+                if isinstance(fact, facts.Checkpoint | facts.TableStarted):
+                    name = (fact.shift if isinstance(fact, facts.Checkpoint) else fact).table
+    return name
 
 
 def _has(reader: Reader, seq: int, link: bytes) -> bool:

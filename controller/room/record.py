@@ -33,6 +33,8 @@ class Journal(NamedTuple):
     in_play_from: int | None
     retold: int
     v1_head: str | None
+    disowned_to: int  # entries up to this one are not the table's
+    disowned: bool  # all of it, and any more
 
 
 def journals(db: Database, where: str = "true", *values: object) -> list[Journal]:
@@ -40,7 +42,7 @@ def journals(db: Database, where: str = "true", *values: object) -> list[Journal
     return db.cursor(row_factory=class_row(Journal)).execute(query, values).fetchall()
 
 
-class Held(Chain):
+class StoredJournal(Chain):
     """One journal, after as much of its parents as leads to it. It stops at a hand in play."""
 
     def __init__(self, db: Database, journal: Journal) -> None:
@@ -88,9 +90,9 @@ class Held(Chain):
         return None
 
     def last_hand(self) -> int:
-        query = """SELECT max(number) FROM doorcard.hands
-            WHERE journal = %s AND seq <= %s AND NOT reopened"""
-        return max(value(self._db, query, p.journal, p.last_entry) or 0 for p in self._parts)
+        query = "SELECT max(number) FROM doorcard.hands WHERE journal = %s AND seq <= %s"
+        counted = (value(self._db, query, p.journal, p.last_entry) or 0 for p in self._parts)
+        return max(counted)
 
     def latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
         return max(self._filed(hand, kinds), default=None)
@@ -105,11 +107,16 @@ class Held(Chain):
 
 def recall(db: Database, journal: int, number: int) -> tuple[Played, list[Line]] | None:
     """A finished hand. None if the room has none such, or only a later release can read it."""
+    # After a restore, its last amendment may be in a later journal.
+    query = """SELECT h.last_told_in FROM public.journals j
+        JOIN doorcard.tables t ON t.name = j.table_name JOIN doorcard.hands h ON h.table_id = t.id
+        WHERE j.journal = %s AND h.number = %s AND h.journal = j.journal"""
     with snapshot(db), suppress(*UNREADABLE):
-        for found in journals(db, "journal = %s", journal):
-            held = Held(db, found)
-            if record := held.hand(number):
-                return played(held, record), timeline(held, record)
+        told_in = value(db, query, journal, number) or journal
+        for found in journals(db, "journal = %s AND NOT disowned", told_in):
+            stored = StoredJournal(db, found)
+            if record := stored.hand(number):
+                return played(stored, record), timeline(stored, record)
     return None
 
 

@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
 
-from controller.room.digest import storable
+from controller.room.figures import storable
 from controller.settings.form import ScreenSettings
 from controller.settings.table import load_settings
 from firmware_bridge.errors import BadInput

@@ -20,7 +20,7 @@ from urllib.request import urlopen
 
 import psycopg
 
-from controller.room import delivery, figures
+from controller.room import delivery, report
 from controller.room.database import opened
 from controller.room.office.gaming_day import DAY, GamingDay
 from controller.room.office.server import DAY_STARTS, Office
@@ -52,13 +52,14 @@ SELECT id, seq + seqs, at + later, kind, hand + numbers, body, link FROM copies,
 ) AS e ORDER BY 3;
 
 INSERT INTO doorcard.hands
-SELECT id, number + numbers, id, seq + seqs, ended + later * interval '1 millisecond', playing,
-    repeat, reopened, began + later, small_bet, big_bet, pot, rake, "drop", players,
-    id || ' ' || dealer, spread, game, currency, unit, void, deck, shown, misread, winners
-FROM copies, sample.hands ORDER BY 5;
+SELECT id, id, number + numbers, seq + seqs, id, began + later * interval '1 millisecond',
+    ended + later * interval '1 millisecond', received, playing, small_bet, big_bet, spread_limit,
+    pot, rake, "drop", players, id || ' ' || dealer, spread, game, currency, unit, void, deck,
+    shown, misread, winners
+FROM copies, sample.hands ORDER BY 7;
 
-INSERT INTO doorcard.facts
-SELECT id, seq + seqs, nth, id, at + later * interval '1 millisecond', repeat, name,
+INSERT INTO doorcard.facts (journal, seq, nth, table_id, at, name, fact, effect)
+SELECT id, seq + seqs, nth, id, at + later * interval '1 millisecond', name,
     replace(fact::text, '"dealer": "', '"dealer": "' || id || ' ')::jsonb, effect
 FROM copies, sample.facts ORDER BY 5;
 
@@ -174,7 +175,7 @@ def _day_on_the_page(room: _Room, chance: Random) -> bool:
 
 def _room_report(room: _Room, _: Random) -> bool:
     with opened(room.url) as db:
-        return len(figures.report(db, room.first.span)) == room.tables
+        return len(report.report(db, room.first.span)) == room.tables
 
 
 def _search_a_table(room: _Room, chance: Random) -> bool:

@@ -23,8 +23,8 @@ from hw_sim.postgres import ScratchPostgres
 from tests.controller.room.rooms import Room, opened_body
 from tests.trust.pairs import READERS, Hand, other_hidden_cards
 
-TIMES = {"at", "began", "ended", "playing"}
-IDS = {"journal", "table_id"}
+TIMES = {"at", "began", "ended", "playing", "received"}
+IDS = {"journal", "table_id", "last_told_in", "arrival"}
 DIGESTS = {"seal", "link"}
 
 
@@ -51,11 +51,12 @@ class SentHand(Hand):
             return {
                 name: _masked(
                     db.execute(
-                        f"SELECT * FROM doorcard.{name} WHERE journal = %(journal)s ORDER BY 2, 3",
+                        f"SELECT * FROM doorcard.{name} WHERE journal = %(journal)s"
+                        " ORDER BY seq, 3",
                         journal,
                     ).fetchall()
                 )
-                for name in ("entries", "facts", "hands")
+                for name in ("entries", "facts", "records", "hands")
             }
 
 

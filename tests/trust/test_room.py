@@ -2,7 +2,7 @@
 
 from controller.journal import entries
 from controller.table import facts
-from tests.trust import room_cuts, room_pairs
+from tests.trust import room_cuts, room_mishaps, room_pairs
 
 
 def test_each_entry_arrives_once_whatever_is_killed_cut_or_restarted(postgres, database):
@@ -23,3 +23,8 @@ def test_a_planted_leak_to_the_room_is_caught(database, monkeypatch):
 
     monkeypatch.setattr(entries.schema, "encode", encode)
     assert "seed 0: entries" in room_pairs.compare(database, [0])["leaks"]
+
+
+def test_the_books_are_the_ledger_s_through_renames_restores_and_wrong_clocks(database):
+    done, wrong = room_mishaps.check(database, seed=1, steps=60)
+    assert (wrong, set(room_mishaps.ODDS) - set(done)) == ([], set())

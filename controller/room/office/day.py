@@ -1,6 +1,6 @@
 """A gaming day's figures. They are those of `room report`, and currencies are never added up."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -9,11 +9,13 @@ from controller.display.wire import Json
 from controller.reports.report import WORK, Down, Tally, work
 from controller.reports.sections import Cell, Money, Section
 from controller.reports.sheets import spelt
-from controller.room import figures
+from controller.room import report
 from controller.room.database import Database, snapshot, value
+from controller.room.hand_names import SAME_NUMBER, HandNames, SameNumber
 from controller.room.office import spelling
 from controller.room.office.gaming_day import HOUR, GamingDay
 from controller.room.office.tiles import device, fault_words
+from controller.room.record import journals
 
 LATEST = 200  # rows of a log
 FEWEST_HOURS = 6
@@ -28,9 +30,17 @@ SELECT spread, game, currency, small_bet, big_bet, count(*), sum(pot), sum(rake)
 FROM hands WHERE ended >= %(since)s AND ended < %(until)s
 GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
 """
-_RULINGS = """
-SELECT at, table_name, hand, dealer, ruled_by, what, reason, in_play FROM rulings
-WHERE at >= %(since)s AND at < %(until)s ORDER BY at DESC LIMIT %(most)s
+_RULINGS = f"""
+SELECT r.*, {SAME_NUMBER.format(table="r.table_name", number="r.hand")} FROM (
+    SELECT at, table_name, journal, hand, dealer, ruled_by, what, reason, in_play FROM rulings
+    WHERE at >= %(since)s AND at < %(until)s ORDER BY at DESC LIMIT %(most)s
+) AS r ORDER BY at DESC
+"""
+# No table played before 2020, nor can one send a hand that is still to come.
+_MISDATED = """
+SELECT t.name, h.ended FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id
+WHERE (ended < '2020-01-01 00:00Z' OR ended - received > '1 day')
+AND received >= %(since)s AND received < %(until)s
 """
 _FAULTS = """
 SELECT began, table_name, device, trouble, ended FROM faults
@@ -38,6 +48,7 @@ WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)
 """
 
 _Hours = list[tuple[datetime, str, int, Decimal]]  # by the hour and currency: hands, and takings
+_Ruling = tuple[datetime, str, int, int, str, str, str, str, bool, SameNumber]
 _Downs = Mapping[tuple[str, str], list[Down]]  # by a name, and a currency
 
 
@@ -48,18 +59,24 @@ def day(db: Database, asked: date | None, starts: time) -> Json:
         today = GamingDay.at(now, starts)
         chosen = GamingDay(asked, starts) if asked else today
         within = {"since": chosen.since, "until": chosen.until, "most": LATEST + 1}
-        tallies = figures.tallies(db, chosen.span)
-        hours, games, rulings, faults = (
-            db.execute(query, within).fetchall() for query in (_HOURS, _GAMES, _RULINGS, _FAULTS)
+        tallies = report.tallies(db, chosen.span)
+        hours, games, rulings, faults, misdated = (
+            db.execute(query, within).fetchall()
+            for query in (_HOURS, _GAMES, _RULINGS, _FAULTS, _MISDATED)
         )
+        hand_names = HandNames(journals(db))
     by_table, by_dealer, in_all = _downs(tallies)
     sections = [
         _work_by("tables", "By table", "Table", by_table),
         _work_by("dealers", "By dealer", "Dealer", by_dealer),
         _games(games),
         *_from_reports(tallies),
-        _rulings(rulings),
-        _faults(faults),
+    ]
+    sheets = [
+        _misdated(misdated, starts),
+        *map(_sheet, sections),
+        _rulings(rulings, hand_names),
+        _sheet(_faults(faults)),
     ]
     return {
         "date": chosen.date.isoformat(),
@@ -69,7 +86,7 @@ def day(db: Database, asked: date | None, starts: time) -> Json:
         "after": chosen.later(1).date.isoformat() if chosen.date < today.date else None,
         "totals": list(_totals(in_all)),
         "charts": list(_charts(_drawn(chosen, now, hours), hours)),
-        "sheets": [_sheet(section) for section in sections if section.rows],
+        "sheets": [sheet for sheet in sheets if sheet["rows"]],
     }
 
 
@@ -167,21 +184,40 @@ def _from_reports(tallies: Mapping[str, Tally]) -> Iterator[Section]:
     places = "When", "Tournament", "Place", "Player"
     for key, title, columns in ("shifts", "Closed shifts", books), ("places", "Places", places):
         rows: list[tuple[Cell, ...]] = [
-            (table, *(row[report[key].columns.index(column)] for column in columns))
-            for table, report in reports.items()
-            for row in report[key].rows
+            (table, *(row[sections[key].columns.index(column)] for column in columns))
+            for table, sections in reports.items()
+            for row in sections[key].rows
         ]
         rows.sort(key=lambda row: str(row[1]), reverse=True)
         yield Section(key, title, ("Table", *columns), rows, log=True)
 
 
-def _rulings(rulings: Iterable[tuple[datetime, str, int, str, str, str, str, bool]]) -> Section:
-    rows: list[tuple[Cell, ...]] = [
-        (_when(at), table, hand, dealer, by, what, _WITHHELD if in_play else reason)
-        for at, table, hand, dealer, by, what, reason, in_play in rulings
-    ]
+def _rulings(rulings: Iterable[_Ruling], hand_names: HandNames) -> Json:
+    rows: list[tuple[Cell, ...]] = []
+    links = []
+    for at, table, journal, number, dealer, by, what, reason, in_play, same in rulings:
+        hand = hand_names.find(journal, number, same)
+        rows.append((_when(at), table, number, dealer, by, what, _WITHHELD if in_play else reason))
+        values = {"table": table, "number": number, "journal": hand.journal, "hand": number}
+        links.append({"text": str(hand.name), "link": {"tab": "hands", "values": values}})
     columns = "When", "Table", "Hand", "Dealer", "By", "What", "Reason"
-    return Section("rulings", "Floor rulings", columns, rows, log=True)
+    sheet = _sheet(Section("rulings", "Floor rulings", columns, rows, log=True))
+    for (_, _, cell, *_), link in zip(sheet["rows"], links, strict=False):
+        cell |= link if cell["value"] else {}  # a ruling before the first hand has none to open
+    return sheet
+
+
+def _misdated(hands: Iterable[tuple[str, datetime]], starts: time) -> Json:
+    """Nobody would look for these hands in the day that their table's clock gave them."""
+    counts = Counter(
+        (table, GamingDay.at(ended, starts).date.isoformat()) for table, ended in hands
+    )
+    rows: list[tuple[Cell, ...]] = [(*where, count) for where, count in sorted(counts.items())]
+    title = "Hands that came this day, and that a wrong clock put in another"
+    sheet = _sheet(Section("misdated", title, ("Table", "Counted on", "Hands"), rows, log=True))
+    for _, cell, _ in sheet["rows"]:
+        cell["link"] = {"tab": "day", "values": {"date": cell["text"]}}
+    return sheet
 
 
 def _faults(faults: Iterable[tuple[datetime, str, str | None, str, datetime | None]]) -> Section:

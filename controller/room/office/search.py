@@ -1,7 +1,10 @@
-"""Finding finished hands, and telling one. A hand in play is in neither, nor is one reopened."""
+"""Finding finished hands, and telling one. A hand in play is in neither, nor is one reopened.
+
+Times are by each table's clock, which may have been stepped either way, even in mid-hand.
+"""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -14,6 +17,7 @@ from controller.reports.export import printable
 from controller.reports.recall import frames
 from controller.room import record
 from controller.room.database import Database, snapshot, value
+from controller.room.hand_names import SAME_NUMBER, SameNumber, hand_name
 from controller.room.office import spelling
 
 PAGE = 20  # hands
@@ -21,23 +25,47 @@ MOST = 500  # of one number, or in play at one time
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_COLUMNS = """table_name, journal, hand, began, ended, dealer, game, small_bet, big_bet, currency,
-    pot, winners, void"""
 # Each table's own index is asked, so that no search reads more as the room's history grows.
-_AT_EACH_TABLE = f"""
-SELECT found.* FROM (SELECT table_name AS name FROM tables) AS t, LATERAL (
-    SELECT {_COLUMNS} FROM hands WHERE table_name = t.name AND {{condition}}
-) AS found
+_AT_EACH_TABLE = """
+SELECT t.name AS table_name, h.journal, h.seq, h.number AS hand, h.began, h.ended, h.dealer, h.game,
+    doorcard.units(h.small_bet) AS small_bet, doorcard.units(h.big_bet) AS big_bet,
+    h.unit AS currency, doorcard.units(h.pot) AS pot, h.winners, h.void, {same} AS same_number
+FROM doorcard.tables t, LATERAL (
+    SELECT * FROM doorcard.hands WHERE table_id = t.id AND {condition}
+) AS h
 WHERE %(table)s IN (t.name, '')
 """
-_NUMBERED = _AT_EACH_TABLE.format(condition="hand = %(number)s OFFSET 0")
-_AFTER = _AT_EACH_TABLE.format(condition="ended >= %(at)s ORDER BY ended LIMIT %(most)s")
-_BEFORE = _AT_EACH_TABLE.format(condition="ended < %(at)s ORDER BY ended DESC LIMIT %(most)s")
+
+
+def _query(condition: str) -> str:
+    same = SAME_NUMBER.format(table="t.name", number="h.number")
+    return _AT_EACH_TABLE.format(same=same, condition=condition)
+
+
+_NUMBERED = _query("number = %(number)s OFFSET 0")
+_AFTER = _query("ended >= %(at)s ORDER BY ended LIMIT %(most)s")
+_BEFORE = _query("ended < %(at)s ORDER BY ended DESC LIMIT %(most)s")
+# Nearly every hand takes under an hour. One that ends before it began, or days after, had the clock
+# stepped: it was in play for a while after its beginning, and for a while before its end.
+_IN_PLAY = _query("""ended - began BETWEEN '0' AND '1 hour' AND began < %(until)s
+        AND ended >= %(since)s AND ended < %(until)s + interval '1 hour'
+    UNION ALL SELECT * FROM doorcard.hands
+    WHERE table_id = t.id AND ended - began NOT BETWEEN '0' AND '1 hour' AND (
+        ended - began BETWEEN '0' AND '1 day' AND began < %(until)s AND ended >= %(since)s
+        OR began < %(until)s AND began >= %(since)s - interval '2 minutes'
+        OR ended >= %(since)s AND ended < %(until)s + interval '2 minutes')""")
+# Those that were played after the one with the latest time.
+_SINCE_A_STEP_BACK = _query("""journal = (
+        SELECT journal FROM journals WHERE table_name = t.name AND latest
+    ) AND (journal, seq) > (
+        SELECT journal, seq FROM doorcard.hands WHERE table_id = t.id ORDER BY ended DESC LIMIT 1
+    ) ORDER BY seq DESC LIMIT %(most)s""")
 
 
 class _Found(NamedTuple):
     table_name: str
     journal: int
+    seq: int
     hand: int
     began: datetime
     ended: datetime
@@ -49,6 +77,7 @@ class _Found(NamedTuple):
     pot: Decimal
     winners: Any
     void: str | None
+    same_number: SameNumber
 
 
 def by_number(db: Database, table: str, number: int) -> Json:
@@ -64,19 +93,25 @@ def by_time(db: Database, table: str, written: str) -> Json:
     if spans[0].until - spans[0].since > 60_000:  # a date alone
         return after(db, table, spans[0].since)
     when = f"{' or '.join(spelling.clock(at, '%H:%M') for at in starts)}, {spelling.day(starts[0])}"
-    around = PAGE // 2 if table else 1
-    hands = [hand for at in starts for hand in _find(db, _AFTER, table=table, at=at, most=around)]
     then = [
         hand
-        for hand in hands
         for span in spans
-        if _milliseconds(hand.began) < span.until and _milliseconds(hand.ended) >= span.since
-    ]
+        for hand in _find(
+            db, _IN_PLAY, table=table, since=_moment(span.since), until=_moment(span.until)
+        )
+    ][:MOST]
     title = f"In play at {when}" if then else f"No finished hand was in play at {when}"
     if not table:
-        return _listing(title, then[:MOST], then)
-    hands += [hand for at in starts for hand in _find(db, _BEFORE, table=table, at=at, most=around)]
-    return _listing(f"Around {when}" if then else title, hands, then, earlier=True, later=True)
+        return _listing(title, then, then)
+    around = [
+        hand
+        for query in (_AFTER, _BEFORE)
+        for at in starts
+        for hand in _find(db, query, table=table, at=at, most=PAGE // 2)
+    ]
+    title = f"Around {when}" if then else title
+    far = [hand for hand in then if hand not in around]
+    return _listing(title, around, then, first=far, earlier=True, later=True)
 
 
 def before(db: Database, table: str, at: int | None) -> Json:
@@ -86,7 +121,10 @@ def before(db: Database, table: str, at: int | None) -> Json:
     page = _page(hands)
     title = "The latest hands" if at is None else f"Before {_in_full(moment)}"
     title = title if hands else "No finished hand" if at is None else "No earlier hand"
-    return _listing(title, page, earlier=len(hands) > len(page), later=at is not None)
+    most = PAGE if table else 1
+    last = _find(db, _SINCE_A_STEP_BACK, table=table, most=most) if at is None else []
+    last.sort(key=lambda hand: hand.seq, reverse=True)
+    return _listing(title, page, first=last, earlier=len(hands) > len(page), later=at is not None)
 
 
 def after(db: Database, table: str, at: int) -> Json:
@@ -110,16 +148,18 @@ def _find(db: Database, query: str, **values: object) -> list[_Found]:
 def _listing(
     title: str,
     hands: list[_Found],
-    then: list[_Found] | None = None,
+    then: Sequence[_Found] = (),
     *,
+    first: Sequence[_Found] = (),
     earlier: bool = False,
     later: bool = False,
 ) -> Json:
-    once = {(hand.journal, hand.hand): hand for hand in hands}.values()
-    hands = sorted(once, key=lambda hand: hand.ended, reverse=True)
+    """The `first` head the list whatever their times, and paging takes no note of them."""
+    hands = sorted(hands, key=lambda hand: hand.ended, reverse=True)
+    listed = {(hand.journal, hand.hand): hand for hand in (*first, *hands)}.values()
     return {
         "title": title,
-        "hands": [_line(hand) | {"then": hand in (then or ())} for hand in hands],
+        "hands": [_line(hand) | {"then": hand in then} for hand in listed],
         "before": str(_milliseconds(hands[-1].ended)) if hands and earlier else None,
         "after": str(_milliseconds(hands[0].ended) + 1) if hands and later else None,
     }
@@ -131,6 +171,7 @@ def _line(hand: _Found) -> Json:
         "table": hand.table_name,
         "journal": hand.journal,
         "hand": hand.hand,
+        "name": f"Hand {hand_name(hand.journal, hand.hand, hand.same_number)}",
         "day": spelling.day(hand.began),
         "times": f"{spelling.clock(hand.began, '%H:%M')}–{spelling.clock(hand.ended, '%H:%M')}",
         "dealer": printable(hand.dealer),
@@ -151,6 +192,7 @@ def hand(db: Database, journal: int, number: int) -> Json | None:
     with snapshot(db):
         table = value(db, "SELECT table_name FROM journals WHERE journal = %s", journal)
         recalled = record.recall(db, journal, number) if table else None
+        same = value(db, "SELECT " + SAME_NUMBER.format(table="%s", number="%s"), table, number)
     if recalled is None:
         return None
     played, lines = recalled
@@ -166,6 +208,7 @@ def hand(db: Database, journal: int, number: int) -> Json | None:
         "table": table,
         "journal": journal,
         "hand": number,
+        "name": f"Hand {hand_name(journal, number, same)}",
         "facts": [printable(fact) for fact in facts if fact],
         "result": json.loads(view_bytes(result)),
         "timeline": [

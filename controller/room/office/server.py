@@ -23,7 +23,7 @@ DAY_STARTS = time(6)
 
 _Text = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 _Number = Annotated[int, Field(ge=0, lt=10**15)]
-_Date = Annotated[date, Field(gt=date(1970, 1, 2), lt=date(9000, 1, 1))]
+_Date = Annotated[date, Field(gt=date(1969, 1, 1), lt=date(9000, 1, 1))]
 Model = TypeVar("Model", bound=BaseModel)
 
 

@@ -17,6 +17,7 @@ from controller.table.commands.rulings import CAUSES
 from controller.table.terms import MAX_AMOUNT
 
 SILENCE = timedelta(seconds=5)  # an uplink beats every second
+CLOCK_LIMIT = timedelta(minutes=1)  # from the room's
 FEWEST_HANDS = 3  # that tell a pace
 
 _LABELS = {
@@ -41,9 +42,13 @@ _FAULTS = {
     "busy": "in use by another program",
     "mute": "no answer",
 }
+_BACKUPS = {
+    "failed": ("Backup failed", "check its drive, and see journalctl -u doorcard-backup there"),
+    "overdue": ("Backup overdue", "it has hands of over a day ago that are in no backup"),
+}
 _TABLES = """
-SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why,
-    now() - t.dealer_since AS in_box, last_hour.hands, last_hour.playing,
+SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why, t.clock_behind,
+    j.journal,    now() - t.dealer_since AS in_box, last_hour.hands, last_hour.playing,
     CASE WHEN t.flags > 0 THEN (
         SELECT array_agg(f.detail ORDER BY f.raised) FROM flags f
         WHERE f.table_name = t.table_name AND f.cleared IS NULL
@@ -56,6 +61,7 @@ FROM tables t LEFT JOIN journals j ON j.table_name = t.table_name AND j.latest, 
         BETWEEN now() - t.clock_behind - interval '1 hour' AND now() - t.clock_behind + '1 minute'
 ) AS last_hour
 """
+_RETIRED = "SELECT array_agg(name) FROM doorcard.tables WHERE retired IS NOT NULL"
 
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 
@@ -66,6 +72,8 @@ class _Row(NamedTuple):
     status: Any
     floor_since: datetime | None
     floor_why: str | None
+    clock_behind: timedelta | None
+    journal: int | None  # the one that it last added to
     in_box: timedelta | None
     hands: int  # in the last hour
     playing: timedelta | None  # the time that they took
@@ -100,6 +108,7 @@ class _Status(BaseModel):
     open_seats: list[int] = []
     faults: list[_Fault] = []
     simulated: bool = False
+    backup: str | None = None  # what is wrong with it
 
 
 def room(db: Database) -> Json:
@@ -112,15 +121,21 @@ def room(db: Database) -> Json:
         "date": f"{now.astimezone():%Y-%m-%d}",
         "simulated": any(row.status and row.status.get("simulated") is True for row in rows),
         "tables": [_tile(row, now) for row in rows],
+        "retired": sorted(value(db, _RETIRED) or (), key=spelling.by_number),
     }
 
 
 def _tile(row: _Row, now: datetime) -> Json:
     tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _standing(row, now)
+    if row.clock_behind and abs(row.clock_behind) > CLOCK_LIMIT and tile["state"] != "silent":
+        way = "behind" if row.clock_behind > timedelta() else "ahead of"
+        detail = f"{spelling.lasting(abs(row.clock_behind))} {way} the room's"
+        tile["troubles"].append(_trouble("Wrong clock", detail))
     if row.flags:
         tile["troubles"].append(_trouble("Record flagged", " ".join(row.flags)))
     return tile | {
         "name": row.name,
+        "journal": row.journal,
         "hand": row.hand_in_play,
         "hands": row.hands,
         "label": _LABELS[tile["state"]],
@@ -157,7 +172,9 @@ def _silent(row: _Row, heard: datetime, now: datetime) -> Json:
     """Nothing that it last said is shown as true now."""
     note = f"Not heard for {spelling.lasting(now - heard)}"
     if row.status.get("state") == "closed":  # and then switched off, as at the end of any night
-        return {"state": "silent", "note": f"Closed. {note}"}
+        # A backup is made at the close, when perhaps nobody is left to see it fail.
+        backup = [_trouble(*_BACKUPS["failed"])] if row.status.get("backup") == "failed" else []
+        return {"state": "silent", "note": f"Closed. {note}", "troubles": backup}
     detail = f"not heard since {spelling.clock(heard, '%H:%M on %-d %b')}"
     if row.floor_since:
         detail += ", when it was calling for the floor"
@@ -211,6 +228,8 @@ def _troubles(status: _Status) -> Iterator[Json]:
         yield _trouble(_LABELS[status.state], why)
     for fault in status.faults:
         yield _trouble(f"{device(fault.device)} fault", fault_words(fault.trouble))
+    if status.backup in _BACKUPS:
+        yield _trouble(*_BACKUPS[status.backup])
 
 
 def device(code: str) -> str:

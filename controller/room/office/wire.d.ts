@@ -31,6 +31,8 @@ export interface Tile {
   /** Said in place of `play`. */
   note: string;
   play: Play | null;
+  /** The journal that it is adding to. */
+  journal: number | null;
   /** The number of the hand in play. */
   hand: number | null;
   /** How many ended in the last hour. */
@@ -45,6 +47,8 @@ export interface Room {
   date: string;
   simulated: boolean;
   tables: Tile[];
+  /** The names of tables that have no tile, and whose hands can still be found. */
+  retired: string[];
 }
 
 export type Message = Room | { type: "lost"; why: string } | { type: "beat" };
@@ -53,6 +57,7 @@ export interface Cell {
   text: string;
   /** What a column of figures is sorted by. */
   value: number | null;
+  link?: { tab: string; values: Record<string, string | number> };
 }
 
 export interface Sheet {
@@ -84,6 +89,8 @@ export interface Found {
   table: string;
   journal: number;
   hand: number;
+  /** With its journal, if the table has used its number twice. */
+  name: string;
   day: string;
   times: string;
   dealer: string;
@@ -106,6 +113,7 @@ export interface Hand {
   table: string;
   journal: number;
   hand: number;
+  name: string;
   facts: string[];
   result: View;
   timeline: { at: string; text: string; trouble: boolean }[];

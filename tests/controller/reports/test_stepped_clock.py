@@ -1,6 +1,7 @@
 """No search assumes that time only rises, and none reads more as the journal grows."""
 
 import json
+import re
 from datetime import UTC, datetime
 from random import Random
 
@@ -72,6 +73,13 @@ def test_a_hand_is_found_by_what_the_clock_showed(stepped, words, found):
     assert numbers(stepped, *words) == found
 
 
+def test_an_export_has_the_hands_that_began_in_its_span(stepped, tmp_path):
+    span = "--since", "2030-05-04 21:15Z", "--until", "2030-05-04 23:00Z"
+    out = tmp_path / "evening.phhs"
+    assert doorcard("journal", "export", "--out", out, *span, "--data", stepped).status == 0
+    assert re.findall(r"hand = (\d+)", out.read_text()) == ["2", "3", "5"]
+
+
 def test_a_time_that_the_clock_showed_twice_is_not_guessed_at(stepped):
     ran = doorcard("journal", "recall", "--at", "2030-05-04 21:30Z", "--data", stepped)
     assert (ran.status, "Give the hand's number: 2 or 5." in ran.err) == (2, True)
@@ -94,7 +102,7 @@ def test_a_report_of_a_span_is_what_reading_the_whole_journal_gives(data, monkey
     assert reports == [report(data, span) for span in spans]
 
 
-@pytest.mark.parametrize("command", ["report", "hands"])
+@pytest.mark.parametrize("command", ["report", "hands", "export"])
 def test_a_day_takes_as_many_steps_in_a_long_journal_as_in_a_short(tmp_path, monkeypatch, command):
     """SQLite counts the steps of its own machine, which unlike time do not vary."""
 

@@ -18,7 +18,7 @@ from controller.journal.file import write_file
 from controller.journal.store import Journal
 from controller.reports.terminal_recall import finished
 from controller.room.database import opened
-from controller.room.digest import KEPT
+from controller.room.figures import KEPT
 from controller.room.record import recall
 from controller.rules.dealing import place_of
 from controller.table import facts
@@ -144,17 +144,14 @@ def test_the_views_agree_with_the_tables_own_commands(room, eventful):
     ]
 
 
-def test_a_real_shift_arrives_whole_and_each_hand_is_recalled_as_at_the_table(
-    room, tmp_path, monkeypatch
-):
+def test_a_real_shift_arrives_whole_and_each_hand_is_recalled_as_at_the_table(room, tmp_path):
     data = fixture(2, tmp_path / "data")
     assert room.sync(data) == len(written(data))
     assert (room.sync(data), room.held()) == (0, written(data))
     assert room.report() == own_report(data)
     assert room.sql("SELECT 1 FROM facts WHERE effect IS NOT NULL")
-    with monkeypatch.context() as patched:  # another release tells each ruling for itself
-        patched.setattr("controller.room.figures.RELEASE", "later")
-        assert room.report() == own_report(data)
+    room.sql("UPDATE doorcard.facts SET effect = NULL")  # as a table of 0.2.0 leaves them
+    assert room.report() == own_report(data)
     [own] = printed("journal", "verify", "--data", data)
     for url in room.owner, room.office:
         verdict = room.verify(url)
@@ -234,8 +231,8 @@ def test_version_1_goes_up_as_finished_hands_and_goes_on_after_its_upgrade(room,
     assert figures_of(room.report()) == figures_of(own_report(data))
     backup(data, tmp_path / "public", public=True)
     assert room.sync(tmp_path / "public") == room.sync(tmp_path / "whole") == 0
-    assert room.sync(tmp_path / "public", "Two") == len(room.held())
-    assert room.held("Two") == room.held()
+    ran = doorcard("room", "sync", "--data", tmp_path / "public", "--database", room.url("Two"))
+    assert (ran.status, room.held("Two")) == (2, [])
     verdict = room.verify()
     assert (verdict["ok"], verdict["retold"], verdict["journals"]) == (True, True, 1)
 
@@ -283,7 +280,7 @@ def test_a_later_releases_facts_and_fields_are_kept_and_passed_over(room, hands,
     ]
     write_file(data / "journal.db", [*rows, *chained(rows[-1], rows[-1].at, later)], sync=False)
     with monkeypatch.context() as patched:
-        patched.setattr("controller.room.digest.KEPT", KEPT | {"jackpot_hit"})
+        patched.setattr("controller.room.figures.KEPT", KEPT | {"jackpot_hit"})
         assert room.sync(data) == 12
     assert room.sql("SELECT fact FROM facts") == [({"fact": "jackpot_hit", "amount": 5},)]
     assert (totals(room.report())["hands"], room.verify()["ok"]) == (2, True)

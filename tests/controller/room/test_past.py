@@ -11,6 +11,7 @@ from controller.journal.entries import ORIGIN, Entry, chained, entry
 from controller.journal.file import write_file
 from controller.journal.store import Journal
 from controller.room.database import opened
+from controller.room.filing import refile
 from controller.room.record import recall
 from controller.room.verify import verify
 from controller.table import facts
@@ -188,20 +189,28 @@ def test_verify_finds_each_change_to_what_the_room_holds(room, hands):
         "UPDATE doorcard.hands SET winners = '[]'",
         "UPDATE doorcard.hands SET playing = playing + 1",
         "UPDATE doorcard.hands SET ended = ended + '1 day'",
-        "UPDATE doorcard.hands SET reopened = true",
-        "UPDATE doorcard.hands SET repeat = true",
+        """UPDATE doorcard.records SET record = record || '{"rake": 0}';
+            SELECT doorcard.recount(1)""",
+        "UPDATE doorcard.records SET playing = playing + 1; SELECT doorcard.recount(1)",
+        "UPDATE doorcard.records SET at = at + '1 day'; SELECT doorcard.recount(1)",
+        "UPDATE doorcard.records SET kind = 'hand_reopened'; SELECT doorcard.recount(1)",
+        "DELETE FROM doorcard.records WHERE number = 1; SELECT doorcard.recount(1)",
         "UPDATE doorcard.hands SET table_id = 9",
         "DELETE FROM doorcard.hands WHERE number = 2",
         """INSERT INTO doorcard.hands
-            SELECT (jsonb_populate_record(h, '{"number": 9}')).* FROM doorcard.hands h LIMIT 1""",
+            SELECT (jsonb_populate_record(h, '{"seq": 99}')).* FROM doorcard.hands h LIMIT 1""",
         """UPDATE doorcard.facts SET fact = fact || '{"amount": 1}'""",
         "UPDATE doorcard.facts SET at = at - interval '1 day'",
-        "UPDATE doorcard.facts SET repeat = true",
+        "UPDATE doorcard.facts SET table_id = 9",
         "UPDATE doorcard.facts SET seq = seq + 99",
-        "UPDATE doorcard.facts SET effect = replace(effect::text, 'frozen', 'left')::jsonb",
+        "UPDATE doorcard.facts SET effect = replace(effect, 'frozen', 'left')",
         "DELETE FROM doorcard.facts",
     ]:
         with opened(room.owner) as db, db.transaction(force_rollback=True):
             db.execute(change)
             assert verify(db)[0].fault, change
+            if "doorcard.entries" not in change:
+                assert "room refile" in verify(db)[0].fault
+                refile(db, ["One"])
+                assert not verify(db)[0].fault, change
     assert room.verify()["ok"]

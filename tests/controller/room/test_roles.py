@@ -64,7 +64,8 @@ def test_each_role_has_its_few_rights_and_no_other(room):
         intake = "marks", "append", "ends_at", "damaged", "beat"
         assert rights(db) == version | {f"EXECUTE {name}" for name in intake}
     with psycopg.connect(room.office) as db:
-        reads = {f"SELECT {name}" for name in (*admin.VIEWS, "doorcard.hands")}
+        own = *admin.OWN_VIEWS, "tables.id", "tables.name", "tables.retired"
+        reads = {f"SELECT {name}" for name in (*admin.VIEWS, *(f"doorcard.{n}" for n in own))}
         assert rights(db) == version | reads | {
             f"EXECUTE {f}" for f in ("moment", "whole", "units")
         }
@@ -154,7 +155,7 @@ def test_a_table_cannot_flood_the_room(room, hands):
 
 
 def test_false_figures_fail_verify_and_break_no_view_for_the_other_tables(room, hands):
-    room.sync(data := hands(1), "Two")
+    room.sync(hands(1), "Two")
     closing = {"by": [], "books": {"rake": "much", "hands": 1e300}}
     false = [
         {"fact": name, "hand": "x", "by": 1, "closing": closing, "trouble": {}}
@@ -163,7 +164,7 @@ def test_false_figures_fail_verify_and_break_no_view_for_the_other_tables(room, 
     with opened(room.url()) as db:
         append(db, ORIGIN, chained(ORIGIN, 0, [NOTE]), facts=false)
     with opened(room.url("Three")) as db:
-        parcel = Outbox(data, []).take()
+        parcel = Outbox(hands(1, folder="third"), []).take()
         next(each for each in parcel.entries if "record" in each)["record"]["rake"] = 0
         delivery.deliver(db, parcel)
     with opened(room.office) as db:
@@ -187,6 +188,10 @@ def test_a_command_under_the_wrong_role_says_so(room, hands):
         ("add", "Two", room.url()),
         ("add", "Two", room.office),
         ("clear", "One", "--reason", "Why", room.office),
+        ("rename", "One", "Two", room.office),
+        ("retire", "One", room.office),
+        ("disown", "One", "--journal", 1, "--reason", "Why", room.office),
+        ("refile", room.office),
         ("init", "--new-password", room.url()),
     ]:
         ran = doorcard("room", *command, "--database", url)

@@ -31,7 +31,7 @@ def refusal(url, *command):
 def test_a_room_is_made_once_and_each_table_added_once(database, postgres, hands):
     assert "room init" in refusal(database, "add", "One")
     [first], [again] = (printed("room", "init", "--database", database) for _ in range(2))
-    assert (first["version"], again["url"]) == (1, None)
+    assert (first["version"], again["url"]) == (2, None)
     [added] = printed("room", "add", " Стад  1 ", "--database", database)
     assert added["table"] == "Стад 1"
     assert "already" in refusal(database, "add", "СТАД 1")
@@ -62,6 +62,13 @@ def test_the_owner_need_be_no_superuser_and_the_database_may_be_in_sql_ascii(
             room.sync(data := hands(1, dealer="Аня"), "Стад")
             assert room.report(table="Стад") == own_report(data)
             assert room.verify(table="Стад")["ok"]
+            for address_of, command in (room.url("Стад"), ["add", "Стад"]), (room.office, ["init"]):
+                with (
+                    pytest.raises(RoomTrouble, match="stopped answering"),
+                    opened(address_of) as old,
+                ):
+                    printed("room", *command, "--new-password", "--database", room.owner)
+                    old.execute("SELECT 1")
         finally:
             for name in "plain", "latin":
                 db.execute(f"DROP DATABASE {name} WITH (FORCE)")
@@ -82,15 +89,15 @@ def test_the_server_is_never_sent_a_new_password(database, postgres):
 
 
 def test_a_schema_of_another_version(room, hands):
-    url = room.url()
-    room.sql("UPDATE doorcard.room SET version = 2")
+    room.url()
+    room.sql("UPDATE doorcard.settings SET version = 3")
     for *command, who in [
         ("init", room.owner),
         ("add", "Two", room.owner),
-        ("sync", "--data", hands(1), url),
         ("report", room.office),
     ]:
-        assert "version 2, and this Doorcard needs 1. Install a newer" in refusal(who, *command)
+        assert "version 3, and this Doorcard needs 2. Install a newer" in refusal(who, *command)
+    assert room.sync(hands(1)) == 9  # a table needs only the functions that it calls
 
 
 def test_a_full_database(room, hands):

@@ -13,7 +13,7 @@ const asker = new Asker();
 const picker = /** @type {HTMLInputElement} */ (byId("day-date"));
 picker.onchange = () => {
   // While a year is being typed it passes through 0002, 0020 and 0202.
-  if (picker.value >= "2000") location.hash = address("day", { date: picker.value });
+  if (picker.value >= "1969") location.hash = address("day", { date: picker.value });
 };
 
 /** @type {Record<string, { column: number, falling: boolean } | undefined>} */
@@ -123,11 +123,11 @@ function table({ key, columns, rows }, sorted) {
     return h(numeric[column] ? "th.figure" : "th", { "aria-sort": way }, sort);
   };
 
-  /** @type {(cell: Cell, column: number, row: Cell[]) => HTMLElement} */
-  const cell = ({ text, value }, column, row) => {
-    if (columns[column] === "Hand" && value) {
-      const href = address("hands", { table: row[columns.indexOf("Table")].text, number: value });
-      return h("td.figure", h("a", { href }, value));
+  /** @type {(cell: Cell, column: number) => HTMLElement} */
+  const cell = ({ text, value, link }, column) => {
+    if (link) {
+      const anchor = h("a", { href: address(link.tab, link.values) }, text);
+      return h(numeric[column] ? "td.figure" : "td", anchor);
     }
     if (!numeric[column]) return h("td", h("bdi", text));
     const bar = BARRED.includes(columns[column]) && sized(h("i.bar"), value, cellsOf[column]);

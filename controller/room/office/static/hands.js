@@ -43,7 +43,7 @@ function clear(name) {
 /** @param {Room} news */
 export function followRoom(news) {
   room = news;
-  const names = room.tables.map(({ name }) => name);
+  const names = [...room.tables.map(({ name }) => name), ...room.retired];
   const chosen = field("table").value;
   const options = () => ["", ...names].map((value) => h("option", { value }, value || "Any table"));
   if (redraw(field("table"), names, options)) field("table").value = chosen;
@@ -110,7 +110,7 @@ function list({ title, hands, before, after }, asked, isOpen) {
         href: address("hands", { ...asked, journal: found.journal, hand: found.hand }),
         "aria-current": isOpen(found),
       },
-      h("span.which", h("b", tableName(found.table)), h("b", `Hand ${found.hand}`)),
+      h("span.which", h("b", tableName(found.table)), h("b", found.name)),
       h("time", found.then && h("em", "At that time"), `${found.day}, ${found.times}`),
       h("span.name", h("bdi", found.dealer), ` · ${found.game} · `, h("bdi", found.outcome)),
       h("b.pot", found.pot),
@@ -132,11 +132,11 @@ function showHand(hand) {
 }
 
 /** @param {Hand} hand */
-const isInPlay = ({ table, hand }) =>
-  room?.tables.some((each) => each.name === table && each.hand === hand) ?? false;
+const isInPlay = ({ journal, hand }) =>
+  room?.tables.some((each) => each.journal === journal && each.hand === hand) ?? false;
 
 /** @param {Hand} hand */
-function told({ table, hand, facts, result, timeline }) {
+function told({ table, name, facts, result, timeline }) {
   const taken = [
     result.rake > 0 && `Rake ${result.rake_text}`,
     result.drop > 0 && `Drop ${result.drop_text}`,
@@ -145,7 +145,7 @@ function told({ table, hand, facts, result, timeline }) {
   return [
     h(
       "header",
-      h("h2", tableName(table), h("span.which", `Hand ${hand}`)),
+      h("h2", tableName(table), h("span.which", name)),
       h(
         "p",
         facts.map((fact) => h("bdi", fact)),

@@ -33,13 +33,32 @@ def test_silence_goes_by_the_database_s_clock_and_shows_nothing_stale(room):
     last_heard(room, "Fast clock", "6 seconds")
     last_heard(room, "Closed", "3 hours")
     closed, fast, new, slow = look(room).values()
-    assert (slow["state"], slow["play"]["stakes"], titles(slow)) == ("playing", "$4/$8", [])
+    assert (slow["state"], slow["play"]["stakes"]) == ("playing", "$4/$8")
     assert (fast["state"], fast["play"], fast["call"]) == ("silent", None, None)
     assert titles(fast) == ["Silent"]
     assert "when it was calling for the floor" in fast["troubles"][0]["detail"]
     assert (closed["state"], titles(closed)) == ("silent", [])
     assert closed["note"].startswith("Closed. Not heard for 3 h 00")
     assert new["state"] == "unheard"
+
+
+def test_a_wrong_clock_and_a_backup_in_trouble_are_named(room):
+    for table, status, off in [
+        ("Ahead", PLAYING, 70),
+        ("Behind", PLAYING, -7200),
+        ("Failed", PLAYING | {"backup": "failed"}, 0),
+        ("Near", PLAYING, 50),
+        ("Overdue", PLAYING | {"backup": "overdue"}, 0),
+        ("Switched off", {"state": "closed", "backup": "failed"}, 0),
+    ]:
+        beat(room, table, status, clock_off=off)
+        last_heard(room, table, "1 hour" if table == "Switched off" else "-1 hour")
+    tiles = look(room)
+    assert [titles(tile) for tile in tiles.values()] == [
+        ["Wrong clock"], ["Wrong clock"], ["Backup failed"], [], ["Backup overdue"],
+        ["Backup failed"],
+    ]  # fmt: skip
+    assert tiles["Ahead"]["troubles"][0]["detail"] == "1 min ahead of the room's"
 
 
 def test_pace_is_of_the_last_hour_s_play_by_the_table_s_own_clock(room, tmp_path):

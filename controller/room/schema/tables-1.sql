@@ -1,9 +1,8 @@
--- What the room holds. A table's role has no right to any of it, and reaches it only through the
--- functions in 1.2-intake.sql.
+-- What version 1 of a room holds; each later tables-N.sql changes it. A table's role has no right
+-- to any of it, and reaches it only through the functions in intake.sql.
 
 CREATE SCHEMA doorcard;
 
--- Every release looks here first, so this table never changes its shape.
 CREATE TABLE doorcard.room (
     version integer NOT NULL,
     office name NOT NULL  -- the office's role
@@ -108,7 +107,7 @@ CREATE TABLE doorcard.facts (
     repeat boolean NOT NULL,
     name text NOT NULL,
     fact jsonb NOT NULL,
-    effect jsonb,  -- of a ruling, as effects.py tells it; this may name an upcard
+    effect jsonb,  -- of a ruling; this may name an upcard
     PRIMARY KEY (journal, seq, nth)
 );
 CREATE INDEX ON doorcard.facts (at);

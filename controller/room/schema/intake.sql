@@ -3,10 +3,13 @@
 
 SET LOCAL search_path = doorcard, pg_temp;
 
--- A clock that had gone wild gives 1970, as it does in a table's own report.
-CREATE FUNCTION doorcard.moment(at bigint) RETURNS timestamptz
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN to_timestamp(CASE WHEN at BETWEEN 0 AND 99999999999999 THEN at / 1000.0 ELSE 0 END);
+-- Every release looks here first, so this never changes its shape. A table is told the version of
+-- these five functions, and all others that of the schema. So a room can be upgraded before its
+-- tables are.
+CREATE VIEW doorcard.room AS
+SELECT CASE WHEN session_user IN (SELECT role FROM doorcard.tables) THEN 1 ELSE version END
+    AS version, office
+FROM doorcard.settings;
 
 CREATE FUNCTION doorcard.hash(before bytea, e doorcard.entries, body bytea) RETURNS bytea
 LANGUAGE sql STABLE
@@ -22,7 +25,7 @@ RETURN value @? 'strict $.**{20}';
 CREATE FUNCTION doorcard.caller() RETURNS integer
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    caller integer := (SELECT id FROM tables WHERE role = session_user);
+    caller integer := (SELECT id FROM tables WHERE role = session_user AND retired IS NULL);
 BEGIN
     IF caller IS NULL THEN
         RAISE 'This role is not a table''s. Use the address that `doorcard room add` gave.';
@@ -52,6 +55,59 @@ BEGIN ATOMIC
     ON CONFLICT DO NOTHING;
 END;
 
+-- The other table that has this name, unless this one has had it too.
+CREATE FUNCTION doorcard.namesake(owner integer, named text) RETURNS text LANGUAGE sql STABLE
+RETURN (
+    SELECT other.name FROM doorcard.tables t, doorcard.tables other
+    WHERE t.id = owner AND other.id <> owner AND lower(other.name) = lower(named)
+    AND lower(named) NOT IN (SELECT lower(unnest(t.former_names)))
+    LIMIT 1
+);
+
+-- Flag a journal whose table, at its last start, had the name of another.
+CREATE FUNCTION doorcard.check_name(j doorcard.journals) RETURNS void LANGUAGE sql
+BEGIN ATOMIC
+    SELECT doorcard.flag(t.id, 'journal ' || j.id, 'misfiled', NULL, format(
+        'Journal %s is filed under “%s”, and was written as “%s”. If it was sent with the wrong '
+        'address, take it out with `doorcard room disown`, and send it with the right one. If '
+        'not, correct the name in the table''s settings.', j.id, t.name, other))
+    FROM doorcard.tables t, doorcard.namesake(t.id, (
+        SELECT fact ->> 'table' FROM doorcard.owned_facts
+        WHERE journal = j.id AND name = 'table_started' ORDER BY seq DESC LIMIT 1
+    )) AS other
+    WHERE t.id = j.table_id AND other IS NOT NULL;
+END;
+
+-- Refuse entries that another table has sent. One of a batch is enough to tell.
+CREATE FUNCTION doorcard.check_owner(t doorcard.tables, journal_id integer, after_seq bigint)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    ours unique_entries;
+    theirs record;
+BEGIN
+    SELECT * INTO ours FROM unique_entries
+    WHERE journal = journal_id AND seq > after_seq ORDER BY seq LIMIT 1;
+    SELECT other.name, j.id INTO theirs FROM journals j JOIN tables other ON other.id = j.table_id
+    WHERE other.id <> t.id AND ours.seq BETWEEN j.after_seq AND j.last_seq
+    AND ours.link = (SELECT link FROM unique_entries WHERE journal = j.id AND seq = ours.seq);
+    IF FOUND THEN
+        RAISE USING MESSAGE = format(
+            'This journal is that of “%1$s”, and the address is that of “%2$s”. Send it with the '
+            'address of “%1$s”. To change a table''s name, use `doorcard room rename`. If the '
+            'room''s journal %3$s was filed under “%1$s” by mistake, use `doorcard room disown`.',
+            theirs.name, t.name, theirs.id);
+    END IF;
+END $$;
+
+CREATE FUNCTION doorcard.check_not_disowned(t doorcard.tables, journal_id integer) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT disowned_to > last_seq FROM journals WHERE id = journal_id) THEN
+        RAISE 'This journal has been disowned by “%”. Send it with its own table''s address.',
+            t.name;
+    END IF;
+END $$;
+
 -- Where the table may go on from: each journal's last entry, and ever sparser ones before it.
 CREATE FUNCTION doorcard.marks()
 RETURNS TABLE (seq bigint, link text, last_seq bigint, v1_head text)
@@ -59,8 +115,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = doorcard, pg_temp
 BEGIN ATOMIC
     SELECT DISTINCT e.seq, encode(e.link, 'hex'), j.last_seq, j.v1_head
     FROM (SELECT doorcard.caller() AS id) AS caller
-    JOIN doorcard.journals j ON j.table_id = caller.id, generate_series(0, 40) AS power,
-    LATERAL (
+    JOIN doorcard.journals j ON j.table_id = caller.id AND j.disowned_to <= j.last_seq,
+    generate_series(0, 40) AS power, LATERAL (
         SELECT seq, link FROM doorcard.entries
         WHERE journal = j.id AND seq >= j.last_seq + 1 - (1::bigint << power) ORDER BY seq LIMIT 1
     ) AS e;
@@ -78,7 +134,7 @@ BEGIN
     IF FOUND THEN
         RETURN j;
     ELSIF others >= 1000 THEN
-        RAISE 'This table has begun 1,000 journals. Add it to the room again, under a new name.';
+        RAISE 'This table has begun 1,000 journals. Retire it, and begin a new table.';
     END IF;
     parent := holder(owner, seq, link);
     IF parent IS NOT NULL THEN
@@ -91,7 +147,7 @@ BEGIN
         WHERE NOT EXISTS (  -- unless the table has owned up to it
             SELECT FROM flags WHERE table_id = owner AND kind = 'damaged' AND entry <= seq
             AND cleared IS NULL);
-    ELSIF others > 0 THEN
+    ELSIF EXISTS (SELECT FROM journals WHERE table_id = owner AND disowned_to <= last_seq) THEN
         PERFORM flag(owner, 'from ' || encode(next_link, 'hex'), 'new_journal', 1,
             'It has begun a new journal, or rewritten its own from the first entry. The room '
             'keeps both.');
@@ -101,15 +157,39 @@ BEGIN
         table_id, parent, after_seq, after_link, last_seq, last_link, in_play_from
     ) VALUES (owner, parent, seq, link, seq, link, CASE WHEN seq > 0 THEN seq + 1 END)
     RETURNING * INTO j;
+    -- A restore takes back any reopening that came after its backup.
+    PERFORM recount(owner, r.number) FROM records r
+    WHERE r.journal = j.parent AND r.seq > j.after_seq AND r.kind = 'hand_reopened';
     RETURN j;
 END $$;
 
--- Keep a hand's row, and which hand is in play, in step with an entry.
-CREATE FUNCTION doorcard.follow(INOUT j doorcard.journals, e doorcard.entries, record jsonb)
+-- Keep an entry's figures as they were derived. A table sends them, and `room refile` derives them
+-- again. `playing` is of all the entries since a hand last ended.
+CREATE FUNCTION doorcard.file(owner integer, e doorcard.entries, figures jsonb, playing bigint)
+RETURNS void LANGUAGE plpgsql SET search_path = doorcard, pg_temp AS $$
+BEGIN
+    INSERT INTO facts (journal, seq, nth, table_id, at, name, fact, effect)
+    SELECT e.journal, e.seq, nth, owner, moment(e.at), new.fact ->> 'fact', new.fact,
+        CASE WHEN new.fact ->> 'fact' = 'incident' AND new.fact ->> 'by' <> ''
+            AND jsonb_typeof(figures -> 'effect') = 'string' THEN figures ->> 'effect' END
+    FROM jsonb_array_elements(figures -> 'facts') WITH ORDINALITY AS new (fact, nth)
+    ON CONFLICT ON CONSTRAINT facts_pkey DO UPDATE SET (table_id, at, name, fact, effect)
+        = (excluded.table_id, excluded.at, excluded.name, excluded.fact, excluded.effect);
+    IF e.hand > 0 AND e.kind IN ('hand_ended', 'hand_reopened', 'award_amended') THEN
+        INSERT INTO records (journal, seq, table_id, number, kind, at, playing, record)
+        VALUES (
+            e.journal, e.seq, owner, e.hand, e.kind, moment(e.at),
+            CASE e.kind WHEN 'hand_ended' THEN file.playing ELSE 0 END, figures -> 'record'
+        ) ON CONFLICT ON CONSTRAINT records_pkey DO UPDATE
+        SET (table_id, number, kind, at, playing, record) = (
+            excluded.table_id, excluded.number, excluded.kind, excluded.at, excluded.playing,
+            excluded.record);
+    END IF;
+END $$;
+
+-- Note where the hand in play begins, since the office may read nothing of it.
+CREATE FUNCTION doorcard.follow(INOUT j doorcard.journals, e doorcard.entries)
 LANGUAGE plpgsql AS $$
-DECLARE
-    was hands;
-    h hands;
 BEGIN
     CASE e.kind
     WHEN 'hand_began' THEN
@@ -119,47 +199,14 @@ BEGIN
     WHEN 'hand_reopened' THEN
         j.in_play_from := least(j.in_play_from, e.seq, (
             SELECT min(seq) FROM entries WHERE journal = j.id AND hand = e.hand));
-        UPDATE hands SET reopened = true, shown = '', misread = '', winners = '[]'
-        WHERE journal = j.id AND number = e.hand;
-    WHEN 'award_amended' THEN
-        UPDATE hands SET winners = record -> 'winners'
-        WHERE journal = j.id AND number = e.hand AND NOT reopened;
     WHEN 'hand_ended' THEN
-        DELETE FROM hands WHERE journal = j.id AND number = e.hand RETURNING * INTO was;
-        h := jsonb_populate_record(h, record);
-        h.journal := j.id;
-        h.number := e.hand;
-        h.table_id := j.table_id;
-        h.seq := e.seq;
-        h.ended := moment(e.at);
-        h.playing := j.playing + coalesce(was.playing, 0);
-        h.reopened := false;
-        h.repeat := EXISTS (
-            SELECT FROM hands told
-            WHERE told.table_id = j.table_id AND told.number = h.number AND told.began = h.began
-            AND NOT told.repeat AND NOT told.reopened);
-        INSERT INTO hands SELECT h.*;
         j.playing := 0;
         j.in_play_from := NULL;
-        -- So has ended the hand, if any, in which this journal parted from another.
+        -- If this journal parted from its parent in mid-hand, that hand is now over there too.
         UPDATE journals SET in_play_from = j.after_seq + 1
         WHERE id = j.parent AND in_play_from <= j.after_seq;
     ELSE NULL;
     END CASE;
-END $$;
-
-CREATE FUNCTION doorcard.keep_facts(j doorcard.journals, e doorcard.entries, sent jsonb)
-RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-    INSERT INTO facts
-    SELECT j.id, e.seq, nth, j.table_id, moment(e.at), EXISTS (
-        SELECT FROM facts told
-        WHERE told.at = moment(e.at) AND told.table_id = j.table_id AND told.journal <> j.id
-        AND told.name = new.fact ->> 'fact'
-    ), new.fact ->> 'fact', new.fact,
-    CASE WHEN new.fact ->> 'fact' = 'incident' AND new.fact ->> 'by' <> ''
-        AND pg_column_size(sent -> 'effect') <= 2000 THEN nullif(sent -> 'effect', 'null') END
-    FROM jsonb_array_elements(sent -> 'facts') WITH ORDINALITY AS new (fact, nth);
 END $$;
 
 CREATE FUNCTION doorcard.save(j doorcard.journals) RETURNS void LANGUAGE sql
@@ -171,6 +218,7 @@ BEGIN ATOMIC
 END;
 
 -- Take the entries that follow (last_seq, last_link), all or none, and say how many were new.
+-- A journal's first entry may say which `table` wrote it.
 CREATE FUNCTION doorcard.append(last_seq bigint, last_link bytea, batch jsonb) RETURNS integer
 LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = doorcard, pg_temp AS $$
 DECLARE
@@ -180,6 +228,9 @@ DECLARE
     e entries;
     sent jsonb;
     sound boolean;
+    held integer;
+    other text;
+    sent_after bigint := last_seq;
     taken integer := 0;
     size bigint := 0;
 BEGIN
@@ -203,10 +254,19 @@ BEGIN
         IF sound IS NOT TRUE THEN
             RAISE 'Entry % does not follow the one before it.', e.seq;
         END IF;
-        IF holder(t.id, e.seq, e.link) IS NULL THEN
+        held := holder(t.id, e.seq, e.link);
+        IF held IS NOT NULL THEN
+            PERFORM check_not_disowned(t, held);
+        ELSE
+            other := CASE WHEN sent ? 'table' THEN namesake(t.id, sent ->> 'table') END;
+            IF other IS NOT NULL THEN
+                RAISE 'This journal is that of “%”, and the address is that of “%”. Use the right '
+                    'address, or correct the name in the table''s settings.', other, t.name;
+            END IF;
             IF (j.last_seq, j.last_link) IS DISTINCT FROM (last_seq, last_link) THEN
                 PERFORM save(j);
                 j := journal_after(t.id, last_seq, last_link, e.link);
+                PERFORM check_not_disowned(t, j.id);
             END IF;
             IF e.kind = 'anchor' AND EXISTS (
                 SELECT FROM entries
@@ -219,13 +279,16 @@ BEGIN
             j.last_seq := e.seq;
             j.last_link := e.link;
             j.playing := j.playing + least(greatest((sent ->> 'playing')::integer, 0), 3600000);
+            IF sent ? 'facts' OR e.hand > 0 THEN
+                PERFORM file(t.id, e, sent, j.playing);
+            END IF;
             IF e.kind = 'anchor' THEN
                 j.retold := e.seq;
             ELSIF e.hand > 0 THEN
-                j := follow(j, e, sent -> 'record');
-            END IF;
-            IF sent ? 'facts' THEN
-                PERFORM keep_facts(j, e, sent);
+                j := follow(j, e);
+                IF e.kind IN ('hand_ended', 'hand_reopened', 'award_amended') THEN
+                    PERFORM recount(t.id, e.hand);
+                END IF;
             END IF;
             taken := taken + 1;
             -- Each fact has a row of its own, perhaps with the effect.
@@ -237,6 +300,7 @@ BEGIN
     END LOOP;
     IF taken > 0 THEN
         PERFORM save(j);
+        PERFORM check_owner(t, j.id, sent_after);
         size := size + CASE t.day WHEN today THEN t.sent ELSE 0 END;
         IF size > t.daily_limit THEN
             RAISE 'This table has sent all that it may in a day. The rest will follow tomorrow.';
@@ -271,6 +335,7 @@ BEGIN
             ) THEN retold ELSE last_seq + 1 END
         WHERE id = j.id;
     END IF;
+    PERFORM check_name(j);
     RETURN QUERY SELECT detail FROM flags WHERE table_id = owner AND cleared IS NULL ORDER BY raised;
 END $$;
 

@@ -1,0 +1,187 @@
+"""A room's report. The database adds up like hands, and a table's own Tally does the rest."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from pydantic_core import from_json
+
+from controller.journal.audit import END_OF_TIME, moment
+from controller.journal.entries import Row
+from controller.journal.reader import UNREADABLE
+from controller.reports.games import Game
+from controller.reports.report import Filed, Paid, Tally
+from controller.reports.sections import Cell, Section
+from controller.reports.times import ALWAYS, Span
+from controller.room.bodies import understood
+from controller.room.database import Database, names, snapshot
+from controller.room.hand_names import SAME_NUMBER, HandNames
+from controller.room.record import StoredJournal, journals
+from controller.table.facts import Fact
+
+_SINCE, _UNTIL = "to_timestamp(%(since)s / 1000.0)", "to_timestamp(%(until)s / 1000.0)"
+_COUNTED = f"journal = ANY (%(journals)s) AND ended >= {_SINCE} AND ended < {_UNTIL}"
+_SAME_NUMBER = SAME_NUMBER.format(table="f.table_name", number="doorcard.whole(fact -> 'hand')")
+_PAID = f"""
+SELECT journal, (date_part('epoch', min(ended)) * 1000)::bigint, dealer, currency, spread, game,
+    small_bet, big_bet, unit, void, count(*), sum(rake), sum("drop"), sum(playing)
+FROM doorcard.hands WHERE {_COUNTED}
+GROUP BY journal, date_bin(%(hour)s * interval '1 second', ended, 'epoch'), dealer, currency,
+    spread, game, small_bet, big_bet, unit, void
+ORDER BY journal, min(seq)
+"""
+# A deck's cards are counted only if one of them misread.
+_MISREAD = f"""
+WITH counted AS NOT MATERIALIZED (SELECT * FROM doorcard.hands WHERE {_COUNTED}),
+misread AS (
+    SELECT table_id, min(journal) AS journal, deck, card, count(*) AS times
+    FROM counted, string_to_table(misread, ' ') AS card
+    WHERE misread <> '' GROUP BY table_id, deck, card
+),
+shown AS (
+    SELECT table_id, deck, string_agg(shown, ' ') AS cards FROM counted
+    WHERE (table_id, deck) IN (SELECT table_id, deck FROM misread) GROUP BY table_id, deck
+)
+SELECT journal, deck, array_agg(card), array_agg(times), min(cards)
+FROM misread JOIN shown USING (table_id, deck) GROUP BY journal, deck
+"""
+# With the span's facts come those that say what was being played before it and what is now, and the
+# later places of a tournament that it ends in.
+_FACTS = f"""
+WITH within AS MATERIALIZED (
+    SELECT journal, entry, nth, at,
+        CASE WHEN name IN ('shift_closed', 'table_cleared') THEN (
+            SELECT c.fact FROM doorcard.closings c
+            WHERE (c.journal, c.seq, c.nth) = (f.journal, f.entry, f.nth)
+        ) ELSE fact END AS fact,
+        NOT repeat AS counted, effect,
+        CASE WHEN journal = ANY (%(several)s) AND fact ? 'hand' THEN {_SAME_NUMBER} END AS hands
+    FROM public.facts f
+    WHERE journal = ANY (%(journals)s) AND at >= {_SINCE} AND at < {_UNTIL}
+),
+ends AS (
+    SELECT journal, coalesce(first, 1::bigint << 62) AS first, last, (
+        SELECT coalesce(min(entry), 1::bigint << 62) FROM public.facts f
+        WHERE f.journal = j.journal AND name = 'game_opened' AND entry > last
+    ) AS next_game
+    FROM unnest(%(journals)s::integer[]) AS j (journal) LEFT JOIN (
+        SELECT journal, min(entry) AS first, max(entry) AS last FROM within GROUP BY journal
+    ) AS spanned USING (journal)
+),
+around AS (
+    SELECT f.* FROM ends, unnest('{{table_started, game_opened}}'::text[]) AS wanted, LATERAL (
+        (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
+            AND entry < first ORDER BY entry DESC LIMIT 1)
+        UNION (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
+            AND entry BETWEEN first AND last)
+        UNION (SELECT * FROM public.facts WHERE journal = ends.journal AND name = wanted
+            ORDER BY entry DESC LIMIT 1)
+    ) AS f
+    UNION ALL SELECT f.* FROM ends, LATERAL (
+        SELECT * FROM public.facts
+        WHERE journal = ends.journal AND name = 'players_placed'
+        AND entry BETWEEN first AND next_game OFFSET 0
+    ) AS f
+)
+SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, counted, effect, hands
+FROM (
+    TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false, NULL, NULL FROM around
+    WHERE at < {_SINCE} OR at >= {_UNTIL}
+) AS facts
+-- These are half of a day's facts, and no figure comes from them.
+WHERE coalesce(fact ->> 'kind', fact ->> 'fact') NOT IN ('buy_in', 'cash_out', 'floor_called')
+ORDER BY journal, entry, nth
+"""
+_RETIRED = "SELECT name FROM doorcard.tables WHERE retired IS NOT NULL"
+
+
+def tallies(
+    db: Database, span: Span = ALWAYS, table: str | None = None, *, told: bool = False
+) -> dict[str, Tally]:
+    """Each table's figures, by its name. What rulings did is `told` only on request: it is slow."""
+    with snapshot(db):
+        return _tallies(db, span, table, told)
+
+
+def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[str, list[Section]]:
+    """Each table's report, as `journal report` gives it."""
+    with snapshot(db):
+        heads = {j.table_name: StoredJournal(db, j).head() for j in journals(db, "latest")}
+        found = _tallies(db, span, table, told=True)
+        return {name: tally.sections(heads.get(name)) for name, tally in found.items()}
+
+
+def together(reports: dict[str, list[Section]]) -> list[Section]:
+    """Several tables' reports as one, in which each row names its table."""
+    merged = []
+    for sections in zip(*reports.values(), strict=True):
+        first = sections[0]
+        if first.columns[0] == "Table":
+            rows = [row for section in sections for row in section.rows]
+            merged.append(first._replace(title="The tables", rows=rows))
+            continue
+        rows = [(name, *row) for name, s in zip(reports, sections, strict=True) for row in s.rows]
+        if first.log:
+            rows.sort(key=lambda row: str(row[1]))
+        merged.append(first._replace(columns=("Table", *first.columns), rows=rows))
+    return merged
+
+
+def flags(db: Database, tables: list[str]) -> Section:
+    """Those that have not been cleared, from whatever time."""
+    query = """SELECT table_name, raised, kind, entry, detail FROM public.flags
+        WHERE cleared IS NULL AND table_name = ANY (%s) ORDER BY raised"""
+    rows: list[tuple[Cell, ...]] = [
+        (name, str(moment(int(raised.timestamp() * 1000))), *rest)
+        for name, raised, *rest in db.execute(query, [tables])
+    ]
+    return Section("flags", "Flags", ("Table", "When", "Kind", "Entry", "Detail"), rows)
+
+
+def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[str, Tally]:
+    by_name = {name: Tally() for name in names(db, table)}
+    stored = journals(db, "NOT disowned")
+    held = {j.journal: j for j in stored if j.table_name in by_name}
+    tally = {number: by_name[journal.table_name] for number, journal in held.items()}
+    chains = {number: StoredJournal(db, journal) for number, journal in held.items() if told}
+    hand_names = HandNames(stored)
+    values = {
+        "journals": list(held),
+        "several": hand_names.with_others,
+        "since": min(max(span.since, 0), END_OF_TIME),
+        "until": min(max(span.until, 0), END_OF_TIME),
+        "hour": math.gcd(3600, time.timezone, time.altzone),  # some zones are half an hour out
+    }
+    for journal, seq, at, text, counted, effect, hands in _rows(db, _FACTS, values):
+        if fact := _fact(text):
+            name = hand_names.find(journal, getattr(fact, "hand", 0), hands).name if hands else None
+            tally[journal].chain = chains.get(journal)
+            with suppress(*UNREADABLE):  # one table's nonsense must not stop the others' report
+                row = Row(seq, at, b"", None, b"", b"")
+                tally[journal].follow(row, fact, counted, Filed(effect, name))
+    for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
+        db, _PAID, values
+    ):
+        sums = hands, int(rake), int(drop), int(playing)
+        tally[journal].paid(Paid(at, dealer, currency, Game(*game), void, *sums))
+    for journal, deck, cards, times, shown in _rows(db, _MISREAD, values):
+        for card, misread in zip(cards, times, strict=True):
+            tally[journal].misread[deck, card] = misread
+            tally[journal].shown[deck, card] = shown.count(card)
+    for name, each in by_name.items():
+        each.name = name
+    retired = {name for (name,) in db.execute(_RETIRED)} if table is None else set()
+    return {name: each for name, each in by_name.items() if name not in retired or each.eventful}
+
+
+def _rows(db: Database, query: str, values: dict[str, object]) -> Iterator[tuple[Any, ...]]:
+    # A plan that was made for another span may not suit this one.
+    return iter(db.execute(query, values, prepare=False, binary=True).fetchall())
+
+
+@lru_cache(maxsize=4096)  # a dealer signs in, and a seat pays its time, in the same words each time
+def _fact(stored: str) -> Fact | None:
+    return understood(from_json(stored))

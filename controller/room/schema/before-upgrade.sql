@@ -1,0 +1,32 @@
+-- Take away all that is made from the tables, so that they can change. counting.sql, intake.sql
+-- and views.sql then make it again.
+
+LOCK doorcard.tables;  -- no table sends meanwhile
+
+DO $$
+DECLARE
+    each record;
+BEGIN
+    -- The casino's own views and grants may stand on the public views, so those are only emptied.
+    FOR each IN
+        SELECT attrelid::regclass AS view, string_agg(
+            format('NULL::%s AS %I', format_type(atttypid, atttypmod), attname), ', '
+            ORDER BY attnum) AS columns
+        FROM pg_attribute
+        WHERE attrelid = ANY (current_setting('doorcard.views')::regclass[]) AND attnum > 0
+        GROUP BY attrelid
+    LOOP
+        EXECUTE format('CREATE OR REPLACE VIEW %s AS SELECT %s', each.view, each.columns);
+    END LOOP;
+    FOR each IN
+        SELECT 'FUNCTION' AS kind, string_agg(oid::regprocedure::text, ', ') AS names FROM pg_proc
+        WHERE pronamespace = 'doorcard'::regnamespace
+        AND proname NOT IN ('moment', 'whole', 'units')
+        UNION ALL SELECT 'VIEW', string_agg(oid::regclass::text, ', ') FROM pg_class
+        WHERE relnamespace = 'doorcard'::regnamespace AND relkind = 'v' HAVING count(*) > 0
+    LOOP
+        EXECUTE format('DROP %s %s', each.kind, each.names);
+    END LOOP;
+END $$;
+
+DROP TABLE doorcard.hands;

@@ -1,0 +1,245 @@
+-- What counts. Each thing that happened counts once, under one table, whatever was restored,
+-- rewritten or filed wrongly. Every view, report and page of the room is made from these.
+--
+-- The tables `records` and `facts` hold what figures.py derives from each entry by itself. A table
+-- may send anything as those, and must not be able to make a view fail for everyone.
+
+-- A clock that had gone wild gives 1970, as it does in a table's own report.
+CREATE OR REPLACE FUNCTION doorcard.moment(at bigint) RETURNS timestamptz
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN to_timestamp(CASE WHEN at BETWEEN 0 AND 99999999999999 THEN at / 1000.0 ELSE 0 END);
+
+CREATE OR REPLACE FUNCTION doorcard.whole(value jsonb) RETURNS bigint
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN value::text ~ '^-?[0-9]{1,18}$' THEN value::text::bigint ELSE 0 END;
+
+CREATE OR REPLACE FUNCTION doorcard.units(cents numeric) RETURNS numeric
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN cents * 0.01;
+
+
+-- Journals
+
+-- A journal that was rewritten tells again what an earlier one of its table has told. One that
+-- was restored does not, even if its clock shows the same times again. It is known by its first
+-- entry: a start that no earlier journal has, straight after a checkpoint.
+CREATE VIEW doorcard.may_repeat AS
+SELECT j.id AS journal FROM doorcard.journals j
+WHERE CASE WHEN j.id IN (SELECT min(id) FROM doorcard.journals GROUP BY table_id) THEN false
+ELSE NOT EXISTS (
+    SELECT FROM doorcard.entries saved, doorcard.facts start
+    WHERE (saved.journal, saved.seq, saved.kind) = (j.parent, j.after_seq, 'checkpoint')
+    AND (start.journal, start.seq, start.name) = (j.id, j.after_seq + 1, 'table_started')
+    AND NOT EXISTS (
+        SELECT FROM doorcard.facts told
+        WHERE (told.at, told.table_id, told.name) = (start.at, j.table_id, start.name)
+        AND told.journal < j.id)
+) END;
+
+-- Two tables that start alike could write the same first entries, but not as far as one of these:
+-- the seal of a card's read has a random salt.
+CREATE VIEW doorcard.unique_entries AS
+SELECT j.table_id, e.journal, e.seq, e.link
+FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal
+WHERE e.seq > j.disowned_to
+AND (e.kind IN ('hand_ended', 'shift_closed') OR position('"seal":' IN e.body) > 0);
+
+-- Journals of two tables that hold the same entries. Version 1 of the room let that happen.
+CREATE VIEW doorcard.shared_entries AS
+SELECT j.id AS journal, other.id AS other, (
+    SELECT max(e.seq) FROM doorcard.entries e
+    WHERE e.journal = j.id AND e.seq <= other.last_seq AND e.link = (
+        SELECT link FROM doorcard.entries WHERE journal = other.id AND seq = e.seq)
+) AS up_to
+FROM doorcard.journals j, LATERAL (
+    SELECT seq, link FROM doorcard.unique_entries
+    WHERE journal = j.id AND seq > j.disowned_to ORDER BY seq LIMIT 1
+) AS first, doorcard.journals other
+WHERE other.table_id <> j.table_id AND first.link = (
+    SELECT link FROM doorcard.unique_entries WHERE journal = other.id AND seq = first.seq);
+
+
+-- Facts
+
+-- A repeat has the same name and instant as a fact in an earlier journal, and is not counted.
+CREATE VIEW doorcard.owned_facts AS
+SELECT f.*, coalesce(f.seq >= j.in_play_from, false) AS in_play,
+    CASE WHEN f.journal IN (TABLE doorcard.may_repeat) THEN EXISTS (
+        SELECT FROM doorcard.facts told JOIN doorcard.journals k ON k.id = told.journal
+        WHERE (told.at, told.table_id, told.name) = (f.at, f.table_id, f.name)
+        AND told.journal < f.journal AND told.seq > k.disowned_to
+    ) ELSE false END AS repeat
+FROM doorcard.facts f JOIN doorcard.journals j ON j.id = f.journal
+WHERE f.seq > j.disowned_to;
+
+
+-- Hands
+
+-- Each hand's last ending in each journal. A reopened hand is in play and has none, unless the
+-- table was restored to before the reopening.
+CREATE VIEW doorcard.endings AS
+SELECT r.* FROM doorcard.records r JOIN doorcard.journals j ON j.id = r.journal
+WHERE r.kind = 'hand_ended' AND r.seq > j.disowned_to AND NOT EXISTS (
+    SELECT FROM doorcard.records later
+    WHERE (later.table_id, later.number, later.journal) = (r.table_id, r.number, r.journal)
+    AND later.seq > r.seq
+    AND (later.kind = 'hand_ended' OR later.kind = 'hand_reopened' AND NOT EXISTS (
+        SELECT FROM doorcard.journals restored
+        WHERE restored.table_id = r.table_id AND restored.parent = r.journal
+        AND restored.after_seq >= r.seq AND restored.after_seq < later.seq)));
+
+-- A hand is known by its number and the instant at which it began. It counts as it was first told,
+-- and its winners are those of its last amendment, in whichever journal. Amounts are cents.
+CREATE VIEW doorcard.counted_hands AS
+SELECT e.table_id, e.journal, e.number, e.seq,
+    coalesce(amended.journal, e.journal) AS last_told_in,
+    doorcard.moment(doorcard.whole(e.record -> 'began')) AS began, e.at AS ended, e.received, (
+        SELECT sum(r.playing)::bigint FROM doorcard.records r
+        WHERE (r.table_id, r.number, r.journal) = (e.table_id, e.number, e.journal)
+    ) AS playing,
+    doorcard.whole(e.record -> 'small_bet') AS small_bet,
+    doorcard.whole(e.record -> 'big_bet') AS big_bet,
+    e.record @> '{"spread_limit": true}' AS spread_limit,
+    doorcard.whole(e.record -> 'pot') AS pot,
+    doorcard.whole(e.record -> 'rake') AS rake,
+    doorcard.whole(e.record -> 'drop') AS "drop",
+    (doorcard.whole(e.record -> 'players') % 100)::integer AS players,
+    coalesce(e.record ->> 'dealer', '') AS dealer,
+    coalesce(e.record ->> 'spread', '') AS spread,
+    coalesce(e.record ->> 'game', '') AS game,
+    coalesce(e.record ->> 'currency', '') AS currency,  -- the table's, even in a tournament
+    coalesce(e.record ->> 'unit', '') AS unit,  -- the same, or empty for a tournament's chips
+    nullif(e.record ->> 'void', '') AS void,
+    coalesce(e.record ->> 'deck', '') AS deck,
+    coalesce(e.record ->> 'shown', '') AS shown,  -- faces, with spaces between
+    coalesce(e.record ->> 'misread', '') AS misread,
+    coalesce(amended.record, e.record) -> 'winners' AS winners
+FROM doorcard.endings e LEFT JOIN LATERAL (
+    SELECT a.journal, a.record
+    FROM doorcard.records a JOIN doorcard.journals j ON j.id = a.journal
+    WHERE (a.table_id, a.number, a.kind) = (e.table_id, e.number, 'award_amended')
+    AND a.record -> 'began' = e.record -> 'began' AND a.seq > j.disowned_to
+    AND (a.journal <> e.journal OR a.seq > e.seq)
+    -- One made after a restart comes last, even if the card that was replaced is sent later.
+    ORDER BY EXISTS (
+        SELECT FROM doorcard.facts
+        WHERE (journal, name) = (a.journal, 'table_started') AND seq BETWEEN e.seq AND a.seq
+    ) DESC, a.journal DESC, a.seq DESC LIMIT 1
+) AS amended ON true
+WHERE CASE WHEN e.journal IN (TABLE doorcard.may_repeat) THEN NOT EXISTS (
+    SELECT FROM doorcard.endings told
+    WHERE (told.table_id, told.number) = (e.table_id, e.number) AND told.journal < e.journal
+    AND told.record -> 'began' = e.record -> 'began'
+) ELSE true END;
+
+-- A copy of that view, for speed. Only `recount` writes it, and `room verify` compares the two.
+CREATE TABLE doorcard.hands AS TABLE doorcard.counted_hands;
+ALTER TABLE doorcard.hands ADD PRIMARY KEY (journal, seq);
+CREATE INDEX ON doorcard.hands (ended);
+CREATE INDEX ON doorcard.hands (table_id, ended);
+CREATE INDEX ON doorcard.hands (table_id, number);
+-- The few that a wrong clock may have touched, for office/search.py and office/day.py.
+CREATE INDEX ON doorcard.hands (table_id) WHERE ended - began NOT BETWEEN '0' AND '1 hour';
+CREATE INDEX ON doorcard.hands (received)
+WHERE ended < '2020-01-01 00:00Z' OR ended - received > '1 day';
+
+CREATE FUNCTION doorcard.recount(owner integer, hand bigint) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM doorcard.hands WHERE table_id = owner AND number = hand;
+    INSERT INTO doorcard.hands
+    SELECT * FROM doorcard.counted_hands WHERE table_id = owner AND number = hand;
+END $$;
+
+CREATE FUNCTION doorcard.recount(owner integer) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM doorcard.hands
+    WHERE table_id = owner OR journal IN (SELECT id FROM doorcard.journals WHERE table_id = owner);
+    INSERT INTO doorcard.hands SELECT * FROM doorcard.counted_hands WHERE table_id = owner;
+END $$;
+
+
+-- Shifts
+
+-- All that goes into a shift's books, each under its line there.
+CREATE VIEW doorcard.amounts AS
+SELECT journal, seq, line, amount
+FROM doorcard.hands, LATERAL (VALUES ('hands', 1), ('rake', rake), ('drop', "drop")) v (line, amount)
+UNION ALL
+SELECT journal, seq, (fact ->> 'kind') || 's', doorcard.whole(fact -> 'amount')
+FROM doorcard.owned_facts WHERE name = 'cash' AND NOT repeat
+UNION ALL
+SELECT journal, seq, (cash ->> 'kind') || 's', -doorcard.whole(cash -> 'amount')
+FROM doorcard.owned_facts, jsonb_path_query(fact, '$.cash[*]') AS cash
+WHERE name = 'undone' AND NOT repeat;
+
+CREATE VIEW doorcard.told_closings AS
+SELECT * FROM doorcard.owned_facts
+WHERE name IN ('shift_closed', 'table_cleared') AND jsonb_typeof(fact -> 'closing') = 'object';
+
+-- What follows a journal's last closing. If the table has left that journal, as after a restore,
+-- this goes into the next closing that reaches the room from another.
+CREATE VIEW doorcard.unclosed AS
+SELECT j.table_id, j.id AS journal, coalesce(closed.seq, 0) AS after_seq, (
+    SELECT min(next.arrival) FROM doorcard.told_closings next
+    WHERE next.table_id = j.table_id AND next.journal <> j.id AND NOT next.repeat
+    AND next.arrival > coalesce((
+        SELECT signed_in.arrival FROM doorcard.facts signed_in
+        WHERE (signed_in.journal, signed_in.name) = (j.id, 'dealer_changed')
+        AND signed_in.seq > closed.seq ORDER BY signed_in.seq LIMIT 1
+    ), closed.arrival, j.arrival)
+) AS closed_by_arrival
+FROM doorcard.journals j LEFT JOIN LATERAL (
+    SELECT seq, arrival FROM doorcard.told_closings
+    WHERE table_id = j.table_id AND journal = j.id ORDER BY arrival DESC LIMIT 1
+) AS closed ON true
+WHERE j.last_seq > j.disowned_to;
+
+-- A restored table's books go on from its backup's, so they repeat what an earlier closing has,
+-- and lack what was played and then lost. Such books are added up here afresh. The restore moved
+-- the stacks: that goes to the corrections or, if nothing was lost, to the opening. So the
+-- difference between the books and the chips stays as the table found it.
+CREATE VIEW doorcard.closings AS
+SELECT c.table_id, c.journal, c.seq, c.nth, c.at, c.name, CASE
+    WHEN EXISTS (SELECT FROM doorcard.journals WHERE table_id = c.table_id AND id <> c.journal)
+    THEN coalesce((
+        WITH before AS (
+            SELECT max(seq) AS seq FROM doorcard.told_closings
+            WHERE table_id = c.table_id AND journal = c.journal AND arrival < c.arrival
+        ), lost AS (
+            SELECT journal, after_seq, 9223372036854775807 AS last_seq FROM doorcard.unclosed
+            WHERE table_id = c.table_id AND closed_by_arrival = c.arrival
+        ), counted AS (
+            SELECT a.* FROM (
+                TABLE lost UNION ALL SELECT c.journal, coalesce(seq, 0), c.seq FROM before
+            ) AS part, LATERAL (
+                SELECT * FROM doorcard.amounts
+                WHERE journal = part.journal AND seq > part.after_seq AND seq <= part.last_seq
+                OFFSET 0
+            ) AS a
+        ), lines AS (
+            SELECT line, sign, doorcard.whole(c.fact -> 'closing' -> 'books' -> line) AS told,
+                (SELECT coalesce(sum(amount), 0) FROM counted WHERE line = l.line) AS amount
+            FROM (VALUES
+                ('opening', 1), ('buy_ins', 1), ('corrections', 1), ('races', 1),
+                ('cash_outs', -1), ('rake', -1), ('drop', -1), ('time_charges', -1), ('hands', 0)
+            ) AS l (line, sign)
+        ), books AS (
+            SELECT line, sign, told, CASE line WHEN 'opening' THEN told ELSE amount END AS amount
+            FROM lines
+        ), restore AS (
+            SELECT sum(sign * (told - amount)) AS moved, CASE
+                WHEN EXISTS (SELECT FROM counted WHERE journal <> c.journal) THEN 'corrections'
+                ELSE 'opening' END AS line
+            FROM books
+        )
+        SELECT jsonb_set(c.fact, '{closing,books}', (
+            SELECT jsonb_object_agg(line, amount + coalesce(moved, 0))
+            FROM books LEFT JOIN restore USING (line)))
+        FROM before, doorcard.journals j
+        WHERE j.id = c.journal
+        AND (EXISTS (TABLE lost) OR before.seq IS NULL AND j.parent IS NOT NULL)
+    ), c.fact) ELSE c.fact END AS fact
+FROM doorcard.told_closings c
+WHERE NOT c.repeat;
