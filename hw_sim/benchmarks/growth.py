@@ -1,5 +1,6 @@
-"""What a long life does to a table: its start, its pace and its memory."""
+"""What a long life does to a table: its start, its reports, its pace and its memory."""
 
+import math
 import os
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from statistics import median
 
 from controller.display.server import Screen
 from controller.journal.audit import snapshot
-from controller.journal.entries import ORIGIN, Entry, chained, entry
+from controller.journal.entries import ORIGIN, Entry, Row, chained, entry
 from controller.journal.file import FILE, write_file
 from controller.table import facts
 from controller.table.facts import Fact
@@ -22,13 +23,21 @@ from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak
 
 SAMPLE = 100  # hands that are played, and then repeated to fill a journal
+APART = 8 * 3_600_000  # milliseconds from one repeat to the next
+
+_Sample = list[tuple[Row, list[Fact]]]
 
 
 def start_measures(scale: float) -> Iterator[Measure]:
     hands = round(100_000 * scale)
     with tempfile.TemporaryDirectory() as folder:
         full = Path(folder, "full")
-        fill(full, hands)
+        sample = fill(full, hands)
+        from hw_sim.benchmarks import days  # not in the process whose memory is measured
+
+        (tenth := Path(folder, "tenth")).mkdir()
+        _repeat(sample, tenth, hands // 10)
+        yield from days.measures(tenth, full, 3 * APART if scale == 1 else APART // 24, scale)
         starts = []
         for number in range(7 if scale == 1 else 1):  # in turn, so that a busy moment falls on both
             starts.append((_time_to_ready(full), _time_to_ready(Path(folder, str(number)))))
@@ -72,34 +81,42 @@ def _play(rig: Rig, seed: int, hands: int) -> None:
         soak.dealer.seating.leave(seat)
 
 
-def fill(data: Path, hands: int) -> None:
+def fill(data: Path, hands: int) -> _Sample:
     with Rig(data=data) as rig:
         Soak(rig, 0, "none").run(SAMPLE)
     with snapshot(data) as reader:
         # Only the entries that are looked up by their hand's number need a new one.
         sample = [(row, reader.facts(row) if row.hand else []) for row in reader.rows()]
+    _repeat(sample, data, hands)
+    return sample
 
-    def repeated() -> Iterator[Entry]:
-        for done in range(0, max(hands, SAMPLE), SAMPLE):
+
+def _repeat(sample: _Sample, data: Path, hands: int) -> None:
+    def repeated() -> Iterator[Row]:
+        last, repeats = ORIGIN, max(1, math.ceil(hands / SAMPLE))
+        for repeat in range(repeats):
+            later = (repeat - repeats) * APART
             for row, numbered in sample:
+                new = Entry(row.kind, row.hand, row.body, row.hidden)
                 if numbered:
-                    yield entry([_renumbered(fact, done) for fact in numbered])
-                else:
-                    yield Entry(row.kind, row.hand, row.body, row.hidden)
+                    new = entry([_moved(fact, repeat * SAMPLE, later) for fact in numbered])
+                [last] = chained(last, row.at + later, [new])
+                yield last
 
     for part in data.glob(f"{FILE}*"):
         part.unlink()
-    write_file(data / FILE, chained(ORIGIN, sample[-1][0].at, repeated()), sync=False)
+    write_file(data / FILE, repeated(), sync=False)
 
 
-def _renumbered(fact: Fact, by: int) -> Fact:
+def _moved(fact: Fact, hands: int, later: int) -> Fact:
     match fact:
-        case facts.HandBegan(hand):
-            return replace(fact, hand=hand + by)
+        case facts.HandBegan(hand, at):
+            return replace(fact, hand=hand + hands, at=at + later)
         case facts.HandEnded(record):
-            return facts.HandEnded(replace(record, number=record.number + by))
+            number, began = record.number + hands, record.began + later
+            return facts.HandEnded(replace(record, number=number, began=began))
         case facts.Checkpoint(shift):
-            return facts.Checkpoint(replace(shift, hands=shift.hands + by))
+            return facts.Checkpoint(replace(shift, hands=shift.hands + hands))
     return fact
 
 

@@ -35,7 +35,7 @@ _WORK = {
     Part.pace: "playing a long shift, to see whether it slows or grows",
     Part.settling: "checking hands, against PokerKit",
     Part.latency: "timing draws and key presses in real time",
-    Part.start: "filling a long journal, and starting a table on it",
+    Part.start: "filling a long journal, asking about one day, and starting a table on it",
     Part.camera: "reading frames",
     Part.presses: "keying hands with the fewest taps",
     Part.office: "following a room of tables from the office page, in real time",
