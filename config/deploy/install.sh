@@ -1,6 +1,6 @@
 #!/bin/sh
 # Puts the files of this folder in their places, makes the three users and their folders, and enables
-# the nightly backup. It starts nothing, and is safe to run again. With DESTDIR set it only copies,
+# the backups. It starts nothing, and is safe to run again. With DESTDIR set it only copies,
 # into that folder.
 set -eu
 cd "$(dirname "$0")"
@@ -9,6 +9,7 @@ put() { install -D -m "$1" "$2" "${DESTDIR:-}$3"; }
 put 644 doorcard.service        /etc/systemd/system/doorcard.service
 put 644 doorcard-kiosk.service  /etc/systemd/system/doorcard-kiosk.service
 put 644 doorcard-backup.service /etc/systemd/system/doorcard-backup.service
+put 644 doorcard-backup.path    /etc/systemd/system/doorcard-backup.path
 put 644 doorcard-backup.timer   /etc/systemd/system/doorcard-backup.timer
 put 644 doorcard-uplink.service /etc/systemd/system/doorcard-uplink.service
 put 644 doorcard-feed.socket    /etc/systemd/system/doorcard-feed.socket
@@ -25,5 +26,5 @@ put 755 doorcard.sh             /usr/local/bin/doorcard
 systemd-sysusers /etc/sysusers.d/doorcard.conf
 install -d -m 700 -o doorcard -g doorcard /var/lib/doorcard /var/backups/doorcard
 systemctl daemon-reload
-systemctl enable doorcard-backup.timer
+systemctl enable doorcard-backup.path doorcard-backup.timer
 echo "Installed. Reboot, then run: doorcard init"

@@ -18,6 +18,10 @@ Progress = Callable[[int, int], None]  # done, of
 END_OF_TIME = 10**14  # milliseconds since 1970
 
 
+class NothingToCopy(BadInput):
+    """No hand has been finished."""
+
+
 class Audit(NamedTuple):
     entries: int  # that hold
     hand: int = 0  # the last one finished
@@ -111,7 +115,7 @@ def copy_journal(data: Path, folder: Path, progress: Progress | None, *, public:
     with snapshot(data) as reader:
         last = reader.checkpoint()
         if not last.seq:
-            raise BadInput("No hand has been finished yet, so there is nothing to back up.")
+            raise NothingToCopy("No hand has been finished yet, so there is nothing to back up.")
         rows = walk(reader, progress, last.seq)
         copied = _public_rows(reader, rows, last.seq) if public else _whole_rows(reader, rows)
         write_file(folder / FILE, copied, public=public)

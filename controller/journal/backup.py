@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.files.private import replacing, sync_folder
-from controller.journal.audit import Audit, Progress, copy_journal, snapshot
+from controller.journal import backup_status
+from controller.journal.audit import Audit, NothingToCopy, Progress, copy_journal, snapshot
 from controller.journal.errors import Damaged
-from controller.journal.file import FILE
+from controller.journal.file import FILE, beside
 from controller.journal.store import Journal
 from controller.settings.staff import Staff
 from controller.settings.table import load_settings
@@ -39,6 +40,26 @@ def backup(
     *,
     public: bool = False,
     config: Path | None = None,
+) -> Backup:
+    """A whole backup of a table that has been played on leaves word there of how it went."""
+    played_on = beside(data / FILE, "-tip").exists()
+    if public or not played_on or (folder.exists() and folder.samefile(data)):
+        return _backup(data, folder, progress, public, config)
+    hand = None
+    backup_status.begin(data)
+    try:
+        made = _backup(data, folder, progress, public, config)
+        hand = made.audit.hand
+        return made
+    except NothingToCopy:
+        hand = 0
+        raise
+    finally:
+        backup_status.end(data, hand)
+
+
+def _backup(
+    data: Path, folder: Path, progress: Progress | None, public: bool, config: Path | None
 ) -> Backup:
     with snapshot(data) as reader:
         public = public or reader.public

@@ -21,6 +21,7 @@ _AS_THEY_ARE = (
     "hand", "game", "spread", "limits", "currency", "hands_left", "next_game", "dealer",
     "simulated",
 )  # fmt: skip
+_IF_ANY = ("backup", "clock_set_by")
 _CLOCK = ("number", "seconds", "running", "on_break")
 
 
@@ -37,6 +38,7 @@ def status_of(view: Json | None) -> Json:
             "state": step if step in ("closed", "frozen", "halted") else state,
             "step": step,
             "floor": step == "floor",
+            **{name: view[name] for name in _IF_ANY if view.get(name)},
             "name": view.get("table", ""),
             **{name: view[name] for name in _AS_THEY_ARE},
             "level": level and {name: level[name] for name in _CLOCK},

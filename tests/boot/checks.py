@@ -143,6 +143,9 @@ def the_nightly_backup_runs(pi):
         pi.run(command)
     verify = "sudo -u doorcard /opt/doorcard/bin/doorcard journal verify"
     assert "up to hand 1." in pi.run(f"{verify} --data /var/backups/doorcard")
+    wanted = "/var/lib/doorcard/backup-wanted"
+    pi.run(f"sudo -u doorcard sh -c ': >{wanted}'")  # as the controller does at a close
+    until(lambda: not pi.run(f"sudo ls {wanted} 2>/dev/null", None), "the backup to begin")
 
 
 def the_controller_comes_before_the_browser(pi):

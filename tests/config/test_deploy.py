@@ -11,6 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli import app
+from controller.journal import backup_status
 from firmware_bridge.readers.pipe import PRODUCT, VENDOR
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import fixture
@@ -51,7 +52,7 @@ UNITS = (
 )
 
 
-@pytest.mark.parametrize("name", [*UNITS, "doorcard-backup.timer"])
+@pytest.mark.parametrize("name", [*UNITS, "doorcard-backup.timer", "doorcard-backup.path"])
 def test_systemd_accepts_the_unit(deploy, program, tmp_path, name):
     # It insists that the programs exist, so their paths alone are changed.
     for unit in *UNITS, name:
@@ -86,7 +87,9 @@ def test_only_the_uplink_has_the_network_and_only_the_tables_user_has_the_data(d
 def test_the_nightly_backup_is_enabled_and_its_command_can_be_repeated(deploy, tmp_path):
     unit, script = service(deploy, "doorcard-backup.service"), (deploy / "install.sh").read_text()
     data, copy = unit["ReadWritePaths"].split()
-    assert "\nsystemctl enable doorcard-backup.timer\n" in script
+    assert "\nsystemctl enable doorcard-backup.path doorcard-backup.timer\n" in script
+    watched = f"PathChanged={data}/{backup_status.WANTED}\n"
+    assert watched in (deploy / "doorcard-backup.path").read_text()
     assert f"-o {unit['User']} -g doorcard {data} {copy}\n" in script
     here = {data: fixture(1, tmp_path / "data"), copy: tmp_path / "copy"}
     _, *command = (here.get(word, word) for word in unit["ExecStart"].split())

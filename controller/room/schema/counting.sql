@@ -144,7 +144,7 @@ CREATE INDEX ON doorcard.hands (received)
 WHERE ended < '2020-01-01 00:00Z' OR ended - received > '1 day';
 
 CREATE FUNCTION doorcard.recount(owner integer, hand bigint) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET jit = off AS $$
 BEGIN
     DELETE FROM doorcard.hands WHERE table_id = owner AND number = hand;
     INSERT INTO doorcard.hands
@@ -152,7 +152,7 @@ BEGIN
 END $$;
 
 CREATE FUNCTION doorcard.recount(owner integer) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET jit = off AS $$
 BEGIN
     DELETE FROM doorcard.hands
     WHERE table_id = owner OR journal IN (SELECT id FROM doorcard.journals WHERE table_id = owner);
@@ -165,7 +165,8 @@ END $$;
 -- All that goes into a shift's books, each under its line there.
 CREATE VIEW doorcard.amounts AS
 SELECT journal, seq, line, amount
-FROM doorcard.hands, LATERAL (VALUES ('hands', 1), ('rake', rake), ('drop', "drop")) v (line, amount)
+FROM doorcard.hands,
+    LATERAL (VALUES ('hands', 1), ('rake', rake), ('drop', "drop")) AS lines (line, amount)
 UNION ALL
 SELECT journal, seq, (fact ->> 'kind') || 's', doorcard.whole(fact -> 'amount')
 FROM doorcard.owned_facts WHERE name = 'cash' AND NOT repeat

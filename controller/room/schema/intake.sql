@@ -336,7 +336,8 @@ BEGIN
         WHERE id = j.id;
     END IF;
     PERFORM check_name(j);
-    RETURN QUERY SELECT detail FROM flags WHERE table_id = owner AND cleared IS NULL ORDER BY raised;
+    RETURN QUERY
+    SELECT detail FROM flags WHERE table_id = owner AND cleared IS NULL ORDER BY raised;
 END $$;
 
 -- The table has found that these entries of its own journal do not hold.

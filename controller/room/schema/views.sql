@@ -116,7 +116,7 @@ FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal LEFT JOIN L
     SELECT e.body, e.link, f.facts, f.effect, r.record, r.playing FROM (
         SELECT jsonb_agg(fact ORDER BY nth) AS facts, min(effect) AS effect FROM doorcard.facts
         WHERE (journal, seq) = (e.journal, e.seq)
-    ) AS f LEFT JOIN doorcard.records r ON (r.journal, r.seq) = (e.journal, e.seq)
+    ) AS f LEFT JOIN doorcard.records r ON e.hand > 0 AND (r.journal, r.seq) = (e.journal, e.seq)
 ) AS shown ON e.seq < j.in_play_from OR j.in_play_from IS NULL
     OR (SELECT has_table_privilege('doorcard.entries', 'SELECT'));
 

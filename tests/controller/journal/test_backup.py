@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from controller.journal import backup_status
 from controller.journal.audit import verify
 from controller.journal.backup import backup
+from controller.journal.backup_status import Status
 from controller.journal.store import Journal
 from controller.settings.shipped import SHIPPED_SETTINGS
 from controller.settings.staff import Staff
@@ -84,6 +86,21 @@ def test_it_follows_the_table_night_after_night(table, out):
     )
 
 
+def test_the_table_is_told_how_each_whole_backup_went(table, out):
+    one_more_hand(table)
+    backup_status.ask(table)
+    nightly(table, out.with_name("public"), "--public")
+    assert (backup_status.read(table), backup_status.is_wanted(table)) == (None, True)
+    nightly(table, out)
+    assert (backup_status.read(table), backup_status.is_wanted(table)) == (Status(hand=13), False)
+    assert not (out / backup_status.STATUS).exists()
+    one_more_hand(table)
+    assert nightly(table, out / "staff.json" / "no folder").status == 2
+    assert backup_status.read(table) == Status(hand=13, failed=True)
+    nightly(table, out)
+    assert backup_status.read(table) == Status(hand=14)
+
+
 def test_a_damaged_journal_leaves_the_last_copy_as_it_is(table, out):
     nightly(table, out)
     before = contents(out)
@@ -108,7 +125,7 @@ def test_a_failure_at_any_move_of_a_file_leaves_a_whole_copy(table, out, monkeyp
     nightly(table, out)
     one_more_hand(table)
     before, move = contents(out), Path.replace
-    for allowed in range(5):
+    for allowed in range(6):
         moves = iter(range(allowed))
 
         def failing(path, target, moves=moves):
@@ -119,7 +136,7 @@ def test_a_failure_at_any_move_of_a_file_leaves_a_whole_copy(table, out, monkeyp
         monkeypatch.setattr(Path, "replace", failing)
         assert nightly(table, out).status == 2
         assert contents(out) | {Path("journal.db"): b""} == before | {Path("journal.db"): b""}
-        assert (verify(out).fault, verify(out).hand) == (None, 12 if allowed < 2 else 13)
+        assert (verify(out).fault, verify(out).hand) == (None, 12 if allowed < 3 else 13)
 
 
 def test_a_copy_that_the_journal_does_not_go_on_from_is_kept(table, out):
