@@ -179,17 +179,29 @@ CREATE VIEW doorcard.told_closings AS
 SELECT * FROM doorcard.owned_facts
 WHERE name IN ('shift_closed', 'table_cleared') AND jsonb_typeof(fact -> 'closing') = 'object';
 
+-- What the chips stand for from each start or change of game: a currency, or a tournament.
+CREATE VIEW doorcard.chips AS
+SELECT journal, seq, CASE WHEN doorcard.whole(fact #> '{terms,level}') > 0 THEN ''
+    ELSE fact #>> '{terms,currency}' END AS unit
+FROM doorcard.facts WHERE name IN ('table_started', 'game_opened');
+
 -- What follows a journal's last closing. If the table has left that journal, as after a restore,
--- this goes into the next closing that reaches the room from another.
+-- this goes into the next closing in the same chips that reaches the room from another.
 CREATE VIEW doorcard.unclosed AS
 SELECT j.table_id, j.id AS journal, coalesce(closed.seq, 0) AS after_seq, (
-    SELECT min(next.arrival) FROM doorcard.told_closings next
+    SELECT next.arrival FROM doorcard.told_closings next
     WHERE next.table_id = j.table_id AND next.journal <> j.id AND NOT next.repeat
     AND next.arrival > coalesce((
         SELECT signed_in.arrival FROM doorcard.facts signed_in
         WHERE (signed_in.journal, signed_in.name) = (j.id, 'dealer_changed')
         AND signed_in.seq > closed.seq ORDER BY signed_in.seq LIMIT 1
     ), closed.arrival, j.arrival)
+    AND (
+        (SELECT unit FROM doorcard.chips WHERE journal = j.id ORDER BY seq DESC LIMIT 1) = (
+            SELECT unit FROM doorcard.chips WHERE journal = next.journal AND seq < next.seq
+            ORDER BY seq DESC LIMIT 1)
+    ) IS NOT false
+    ORDER BY next.arrival LIMIT 1
 ) AS closed_by_arrival
 FROM doorcard.journals j LEFT JOIN LATERAL (
     SELECT seq, arrival FROM doorcard.told_closings
@@ -200,11 +212,14 @@ WHERE j.last_seq > j.disowned_to;
 -- A restored table's books go on from its backup's, so they repeat what an earlier closing has,
 -- and lack what was played and then lost. Such books are added up here afresh. The restore moved
 -- the stacks: that goes to the corrections or, if nothing was lost, to the opening. So the
--- difference between the books and the chips stays as the table found it.
+-- difference between the books and the chips stays as the table found it. The same goes for a
+-- journal whose beginning is disowned.
 CREATE VIEW doorcard.closings AS
 SELECT c.table_id, c.journal, c.seq, c.nth, c.at, c.name, CASE
-    WHEN EXISTS (SELECT FROM doorcard.journals WHERE table_id = c.table_id AND id <> c.journal)
-    THEN coalesce((
+    WHEN EXISTS (
+        SELECT FROM doorcard.journals
+        WHERE table_id = c.table_id AND (id <> c.journal OR disowned_to > 0)
+    ) THEN coalesce((
         WITH before AS (
             SELECT max(seq) AS seq FROM doorcard.told_closings
             WHERE table_id = c.table_id AND journal = c.journal AND arrival < c.arrival
@@ -239,8 +254,9 @@ SELECT c.table_id, c.journal, c.seq, c.nth, c.at, c.name, CASE
             SELECT jsonb_object_agg(line, amount + coalesce(moved, 0))
             FROM books LEFT JOIN restore USING (line)))
         FROM before, doorcard.journals j
-        WHERE j.id = c.journal
-        AND (EXISTS (TABLE lost) OR before.seq IS NULL AND j.parent IS NOT NULL)
+        WHERE j.id = c.journal AND (
+            EXISTS (TABLE lost)
+            OR before.seq IS NULL AND (j.parent IS NOT NULL OR j.disowned_to > 0))
     ), c.fact) ELSE c.fact END AS fact
 FROM doorcard.told_closings c
 WHERE NOT c.repeat;

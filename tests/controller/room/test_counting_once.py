@@ -1,6 +1,7 @@
 """Each thing counts once, under one table, through a rename, a wrong address or a restore."""
 
 import shutil
+from dataclasses import replace
 from datetime import datetime, time
 from random import Random
 
@@ -12,6 +13,7 @@ from controller.room import admin
 from controller.room.office import day, search, tiles
 from controller.room.office.reading import reading
 from controller.table import facts
+from controller.table.records import Books, Closing
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import TERMS, play
 from tests.controller.room.rooms import totals, written
@@ -131,6 +133,34 @@ def test_a_restored_table_s_books_have_each_hand_and_buy_in_once(room, table, cl
     rows = [line for line in room.report() if line["section"] == "shifts"]
     assert [(row["hands"], row["buy_ins"], row["corrections"]) for row in rows] == shifts
     assert {row["difference"] for row in rows} == {0}
+
+
+def test_a_shift_s_books_leave_out_what_is_disowned(room, table):
+    table.play()
+    copied = len(written(table.data))
+    table.play()
+    table.close()
+    room.sync(table.data)
+    command(room, "disown", "One", "--journal", 1, "--up-to", copied, "--reason", "A copied card")
+    assert room.sql("SELECT hands, buy_ins, difference FROM shifts") == [(1, 0, 0)]
+
+
+def test_a_lost_tournament_s_chips_go_into_no_cash_game_s_books(room, hands, tmp_path):
+    def closing(hands):
+        return Closing(Books(hands=hands, rake=50 * hands), -50 * hands, "Flo")
+
+    backup(data := hands(1), tmp_path / "backup")
+    with Journal(data, sync=False) as journal:
+        journal.append(facts.TableCleared(closing(1)))
+        journal.append(facts.GameOpened(replace(TERMS, name="Sunday", level=1)))
+        journal.append(facts.Cash("buy_in", 2, 1, "Bo", 1_000_000, "Ann"))
+    room.sync(data)
+    with Journal(shutil.copytree(tmp_path / "backup", tmp_path / "new"), sync=False) as journal:
+        journal.append(facts.TableStarted("1", "", TERMS, ""))
+        play(journal, 2)
+        journal.append(facts.ShiftClosed(closing(2)))
+    room.sync(tmp_path / "new")
+    assert room.sql("SELECT hands, buy_ins FROM shifts") == [(1, 0), (1, 0)]
 
 
 def test_hands_of_one_number_differ_in_every_list_and_link(room, table):
