@@ -45,6 +45,7 @@ class Replay:
                     self._follow()
             for seat in history.stacks:
                 self._act(Action(position, "muck", seat))
+                self._follow()
             self.rig.key("pay")
         except Refused as refused:
             english = English(history.symbol, history.unit)
@@ -98,23 +99,20 @@ class Replay:
     def _follow(self) -> None:
         """Do what the screen asks, until it wants the record's next action."""
         rig = self.rig
-        for _ in range(100):
-            step = rig.view.step
-            if step.kind == "still":
-                rig.wait(0.25)
-            elif step.kind == "key_card":
-                rig.key("key_card", card=self._cards[step.seat or 0][step.slot or 0])
-                self.keyed += not step.proof
-            else:
-                return
+        while (step := rig.view.step).kind == "key_card":
+            rig.key("key_card", card=self._cards[step.seat or 0][step.slot or 0])
+            self.keyed += not step.proof and step.facing != "down"
 
     def _act(self, action: Action) -> None:
         rig, seat = self.rig, action.seat
         view = rig.view
         if action.verb in ("show", "muck"):
             other = offer(view, f"{action.verb}_seat")
-            if view.step.kind == "show" and view.step.seat == seat:
-                rig.key(action.verb)
+            asked = view.step.kind == "show" and view.step.seat == seat
+            if asked and action.verb == "show":
+                rig.key("key_card", card=self._cards[seat][0])  # by touch the cards are open
+            elif asked:
+                rig.key("muck")
             elif other and seat in (option.value for option in other.asks[0].options):
                 rig.key(other.key, seat=seat)
             return

@@ -54,8 +54,10 @@ class Refused(Exception):
         self.words = words
 
 
-def pace_before(key: str) -> float:
+def pace_before(key: str, last_key: str = "") -> float:
     """Some keys are refused so soon after another that they could be its double."""
+    if key == last_key and key not in ("key_card", "undo", "muck"):
+        return 2 * PACE
     return PACE + {"start": PUSHING_POTS, "muck": BEFORE_MUCK}.get(key, 0)
 
 
@@ -109,7 +111,7 @@ class Rig:
         self._cleanup, self._power = ExitStack(), ExitStack()
         self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
         self._inbox = Inbox()
-        self._pressed_at = float("-inf")
+        self._pressed_at, self._last_key = float("-inf"), ""
         self.on = False
         self._turning = False
         with self._cleanup:
@@ -224,6 +226,10 @@ class Rig:
     def view(self) -> View:
         return self.controller.view
 
+    @property
+    def stalled(self) -> bool:
+        return self.controller.stalled
+
     def watch(
         self, shown: Callable[[View], None], refused: Callable[[Words], None] = lambda _: None
     ) -> None:
@@ -234,7 +240,7 @@ class Rig:
         return self.controller.picture()
 
     def press(self, press: Press) -> Words | None:
-        self._pressed_at = self.clock.now()
+        self._pressed_at, self._last_key = self.clock.now(), press.key
         if self.realtime:
             return self.controller.press(press)
         answer = self.controller.submit(press)
@@ -245,16 +251,18 @@ class Rig:
 
     def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
         """Press a key on the screen, at a person's pace. Amounts are cents. Raises Refused."""
-        pause = pace_before(key)
+        pause = pace_before(key, self._last_key)
         self.wait(self._pressed_at + pause - self.clock.now())
         if refusal := self.press(press_for(self.view, key, answers, who)):
             raise Refused(key, refusal)
 
     def push(self, button: Button, bouncing: bool = False) -> None:
         """Push a button on the table."""
-        self.wait(self._pressed_at + PACE - self.clock.now())
+        key = self.view.keys[button].key if button in self.view.keys else ""
+        pause = 2 * PACE if key == self._last_key else PACE
+        self.wait(self._pressed_at + pause - self.clock.now())
         self.sim.push(button, bouncing)
-        self._pressed_at = self.clock.now()
+        self._pressed_at, self._last_key = self.clock.now(), key
         self._turn()
 
     def wait(self, seconds: float) -> None:

@@ -25,6 +25,10 @@ class LiveTable(Protocol):
     def view(self) -> View:
         """The view that is showing now."""
 
+    @property
+    def stalled(self) -> bool:
+        """Whether the table is held up, as by a slow disk, so that the view may be behind."""
+
     def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
         """Be told of each new view, and of each refused push of a button on the table.
 

@@ -26,7 +26,7 @@ from firmware_bridge.errors import BadInput
 STATIC = Path(__file__).with_name("static")
 HEARTBEAT = 0.4  # seconds; the page gives up after 1.5
 
-_BEAT = wire.encode({"type": "beat"})
+BEAT = wire.encode({"type": "beat"})
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -129,6 +129,10 @@ class Site:
 
     def changed(self) -> None:
         self._tell(self._wake)
+
+    def beat(self) -> bytes:
+        """What a page is sent when there is no news, so that it knows the line is alive."""
+        return BEAT
 
     def announce(self, notice: Callable[[], bytes]) -> None:
         """Send the open pages a message once. It is spelt on the server's thread."""
@@ -244,7 +248,7 @@ class Site:
                 page.notices.clear()
                 sent = due
                 async with asyncio.timeout(guard.PATIENCE):
-                    for message in messages or [_BEAT]:
+                    for message in messages or [self.beat()]:
                         await link.send_frame(message, WSMsgType.TEXT)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):

@@ -68,6 +68,8 @@ PAGE = {
     "idle_key": say("That key does nothing now"),
     "which_seat": say("Which seat?"),
     "busy": say("The table is busy. Press again"),
+    "stalled": say("The table is busy. Wait, and do not press again"),
+    "not_now": say("Not now."),
     "no_answer": say("No answer came. Look whether it was entered"),
     "dropped": say("Closed, and not entered"),
     "changed": say("The table moved on, so nothing was entered. Start again"),
@@ -130,7 +132,7 @@ def _remedy(device: Device, trouble: Trouble) -> Words:
         case _, "stuck":
             return say("the beam is blocked. Clear the mouth of the shoe.")
         case "sensor", _:
-            return say("cards pass unnoticed. Check that the beam crosses the mouth.")
+            return say("cards passed unnoticed. Aim the beam, then test it with a finger.")
         case "camera", _:
             return say("no card is recognised. Wipe the lens and check the deck.")
     return say("no card is read. Check the deck and the antenna.")

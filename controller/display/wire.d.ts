@@ -43,6 +43,7 @@ export interface Step {
   facing: Facing | null;
   slot: number | null;
   proof: boolean;
+  warning: string | null;
 }
 
 export interface Card {
@@ -176,6 +177,8 @@ type PageWord =
   | "idle_key"
   | "which_seat"
   | "busy"
+  | "stalled"
+  | "not_now"
   | "no_answer"
   | "dropped"
   | "changed"
@@ -203,7 +206,8 @@ export interface Refusal {
   prompt: number;
 }
 
-export type Message = View | Texts | ({ type: "refusal" } & Refusal) | { type: "beat" };
+export type Message =
+  View | Texts | ({ type: "refusal" } & Refusal) | { type: "beat"; stalled?: true };
 
 export interface Press {
   prompt: number;

@@ -158,6 +158,7 @@ class _Writer:
             "facing": step.facing,
             "slot": step.slot,
             "proof": step.proof,
+            "warning": self.text(step.warning),
         }
 
     def seat(self, seat: SeatView) -> Json:

@@ -43,7 +43,7 @@ def happenings(reader: Chain, first: int) -> Iterator[Happening]:
 
 
 def _without_read(fact: Fact) -> Fact:
-    if isinstance(fact, facts.CardDrawn | facts.DeckCardPassed):
+    if isinstance(fact, facts.CardDrawn | facts.DeckCardPassed | facts.HoleCardMissed):
         return replace(fact, read=None)
     return fact
 

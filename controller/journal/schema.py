@@ -1,8 +1,8 @@
-"""Format 2: each fact as a JSON object, under a name that never changes.
+"""Format 3: each fact as a JSON object, under a name that never changes.
 
 A fact of plain values is stored field for field, less those at their defaults. Terms, hands and
-shifts go through the models in `stored.py`. A test pins the whole shape, and `v1/` turns the older
-format into this one.
+shifts go through the models in `stored.py`. A test pins the whole shape, `v1/` turns format 1 into
+format 2, and `decode` reads that as this one.
 """
 
 from dataclasses import fields
@@ -15,7 +15,7 @@ from controller.journal import stored
 from controller.table import facts
 from controller.table.facts import Fact
 
-VERSION = 2
+VERSION = 3
 
 Json = dict[str, Any]
 
@@ -69,11 +69,10 @@ FACTS: dict[str, type[Fact]] = {
     "acted": facts.Acted,
     "bet_returned": facts.BetReturned,
     "turn_passed": facts.TurnPassed,
-    "keyed_early": facts.KeyedEarly,
-    "early_acts_ended": facts.EarlyActsEnded,
     "stack_ran_out": facts.StackRanOut,
     "stack_recounted": facts.StackRecounted,
     "ante_settled": facts.AnteSettled,
+    "show_called": facts.ShowCalled,
     "tabled": facts.Tabled,
     "mucked": facts.Mucked,
     "killed": facts.Killed,
@@ -98,15 +97,19 @@ FACTS: dict[str, type[Fact]] = {
     "count_called": facts.CountCalled,
     "cards_counted": facts.CardsCounted,
     "stub_counted": facts.StubCounted,
-    "sign_seen": facts.SignSeen,
+    "sign_seen": facts.AnomalySeen,
     "alarm_seen": facts.AlarmSeen,
     "miscounted": facts.Miscounted,
     "street_proved": facts.StreetProved,
+    "proof_missed": facts.ProofMissed,
+    "hole_card_missed": facts.HoleCardMissed,
     "street_doubted": facts.StreetDoubted,
     "street_closed": facts.StreetClosed,
     "hands_doubted": facts.HandsDoubted,
     "card_shown": facts.CardShown,
     "card_keyed": facts.CardKeyed,
+    "card_questioned": facts.CardQuestioned,
+    "card_checked": facts.CardChecked,
     "face_withdrawn": facts.FaceWithdrawn,
     "ruling_given": facts.RulingGiven,
     "ruling_followed": facts.RulingFollowed,
@@ -116,6 +119,10 @@ FACTS: dict[str, type[Fact]] = {
     "undo_point": facts.UndoPoint,
     "undo_limited": facts.UndoLimited,
     "undone": facts.Undone,
+    "obsolete": facts.Obsolete,
+    # Format 2 held each street for a second before it showed, and kept the bets keyed meanwhile.
+    "keyed_early": facts.Obsolete,
+    "early_acts_ended": facts.Obsolete,
 }
 NAMES = {kind: name for name, kind in FACTS.items()}
 
@@ -146,13 +153,23 @@ def decode(values: Json, unknown: Literal["ignore"] | None = None) -> Fact:
 
     A room may hold a later release's facts, and ignores their `unknown` fields.
     """
+    values = _from_format_2(values)
     kind: type = FACTS[values["fact"]]
-    values = dict(values)
     for name in values.keys() & _modelled(kind):
         model = _adapter(MODELS[name])
         values[name] = model.dump_python(model.validate_python(values[name], extra=unknown))
     fact: Fact = _adapter(kind).validate_python(values)
     return fact
+
+
+def _from_format_2(values: Json) -> Json:
+    """It trusted most streets on their count. Their faces stay shown, and nothing is proved."""
+    match values:
+        case {"fact": "street_proved", "by": "count", "street": street}:
+            return {"fact": "street_closed", "street": street}
+        case {"fact": "sign_seen", "sign": "unread" | "unwatched" | "compared"}:
+            return {"fact": "obsolete"}  # none of these put a street in doubt
+    return dict(values)
 
 
 @cache

@@ -18,7 +18,7 @@ from firmware_bridge.errors import Device
 
 BEGAN = say("Hand {hand} begins")
 
-_SIGNS: dict[facts.Sign, Words] = {
+_ANOMALIES: dict[facts.Anomaly, Words] = {
     "mismatch": say("The keyed card is not the one that the shoe read"),
     "bet_keyed": say("A bet was keyed, and the shoe has not counted the whole street"),
 }
@@ -76,6 +76,12 @@ class Teller:
             case facts.CardShown(place, face) if self._faces.get(place) != face:
                 self._faces[place] = face
                 yield say("{place} is {card:cards}", **self._card(place, face))
+            case facts.CardQuestioned(place, face):
+                yield say("{place} is in question as {card:cards}", **self._card(place, face))
+            case facts.CardChecked(place, agrees=False):
+                yield say("{place} is asked for again before the payout", place=name_place(place))
+            case facts.HoleCardMissed(seat):
+                yield say("A card keyed for seat {seat} is none of its hole cards", seat=seat)
             case facts.CardKeyed(place, face):
                 was, self._faces[place] = self._faces.get(place, face), face
                 if was == face:
@@ -194,8 +200,8 @@ def _trouble(fact: Fact) -> Words | None:
             return say("Play goes on")
         case facts.Frozen(frozen):
             return say("The floor has frozen the table") if frozen else say("Play goes on")
-        case facts.SignSeen(_, sign) if sign in _SIGNS:
-            return say("Alarm: {what}", what=_SIGNS[sign])
+        case facts.AnomalySeen(_, sign) if sign in _ANOMALIES:
+            return say("Alarm: {what}", what=_ANOMALIES[sign])
         case facts.StreetDoubted(street) if street in STREETS:
             return say("{street} is in doubt, and its cards are keyed", street=STREETS[street])
         case facts.HandsDoubted(seats):

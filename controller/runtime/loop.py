@@ -88,7 +88,8 @@ class Controller:
         now = self._clock.now()
         answer: Future[Words | None] = Future()
         try:
-            self._pace.check_not_stalled(now)
+            if self.stalled:
+                raise Refusal(STALLED)
             by = check_pin(self._staff, find_key(self._presenter.showing, press), press)
             self._inbox.put(Request(press, now, by, answer))
         except Refusal as refusal:
@@ -101,6 +102,10 @@ class Controller:
     @property
     def next_due(self) -> float:
         return inf if self._recorder.halted else self._timers.next_due()
+
+    @property
+    def stalled(self) -> bool:
+        return self._pace.stalled(self._clock.now())
 
     @property
     def idle(self) -> bool:
@@ -151,7 +156,6 @@ class Controller:
         table = recorder.table
         recorder.retry()
         self._follow_staff()
-        self._timers.still(self._hardware.still_since if view.step.kind == "still" else None)
         quiet = self._inbox.empty() and not self._signals.waiting and not recorder.halted
         timer = self._timers.take(self._clock.now()) if quiet else None
         if timer == "tool":

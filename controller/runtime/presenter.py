@@ -25,10 +25,7 @@ class Presenter:
 
     def show(self, showing: Showing, answered: bool) -> None:
         old = self.showing.view
-        step = showing.view.step
-        # A bet, or a menu, begun while a street is held is meant for that street.
-        street_shows = (old.step.kind, step.kind) == ("still", "act")
-        moved_on = answered or (_question(step) != _question(old.step) and not street_shows)
+        moved_on = answered or _question(showing.view.step) != _question(old.step)
         new = showing.view._replace(prompt=old.prompt + 1 if moved_on else old.prompt)
         self.showing = Showing(new, showing.keys)
         if moved_on:

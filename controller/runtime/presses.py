@@ -14,13 +14,15 @@ from controller.table.commands.base import Key
 from controller.table.commands.shift import BeginHand
 from controller.table.commands.showdown import Pay
 
-DOUBLE_TAP = 0.15  # seconds
+DOUBLE_TAP = 0.15  # seconds between any two presses
+SAME_KEY = 0.35  # an ordinary double tap takes up to 0.25, and would act for two players
 PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
 BEFORE_MUCK = 0.7  # Fold and Muck share a key too, and no player is asked and mucks so fast
 STALL = 0.25  # a press made while one turn of the loop takes longer was made blind
 
 # Neither says to press again: the refused press may have doubled one that worked.
 STALLED = say("The table was busy: look before you press")
+DOUBLED = say("Two presses came together: only the first counts")
 MOVED_ON = say("The screen has moved on: look before you press")
 
 
@@ -67,6 +69,7 @@ class Pace:
 
     def __init__(self) -> None:
         self._busy_since: float | None = None
+        self._last_key = ""
         self._pressed_at = self._paid_at = self._folded_at = self._stalled_until = -inf
 
     @property
@@ -81,26 +84,28 @@ class Pace:
         if began is not None and now - began > STALL:
             self._stalled_until = now
 
-    def check_not_stalled(self, now: float) -> None:
+    def stalled(self, now: float) -> bool:
         """From any thread."""
         began = self._busy_since
-        if began is not None and now - began > STALL:
-            raise Refusal(STALLED)
+        return began is not None and now - began > STALL
 
     def check(self, at: float) -> None:
         if at < self._stalled_until:
             raise Refusal(STALLED)
         if at - self._pressed_at < DOUBLE_TAP:
-            raise Refusal(say("Two presses came together: only the first counts"))
+            raise Refusal(DOUBLED)
 
     def check_key(self, key: Key, at: float) -> None:
         if key.command is BeginHand and at - self._paid_at < PUSHING_POTS:
             raise Refusal(say("Push the pots and shuffle first"))
         if key.mucks and at - self._folded_at < BEFORE_MUCK:
-            raise Refusal(say("Two presses came together: only the first counts"))
+            raise Refusal(DOUBLED)
+        again = key.name == self._last_key and key.where in ("fold", "call", "bet", "next")
+        if again and at - self._pressed_at < SAME_KEY:
+            raise Refusal(DOUBLED)
 
     def accepted(self, key: Key | Task, at: float) -> None:
-        self._pressed_at = at
+        self._pressed_at, self._last_key = at, key.name
         if key.where == "fold":
             self._folded_at = at
         if isinstance(key, Key) and key.command is Pay:

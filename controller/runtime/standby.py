@@ -28,6 +28,7 @@ class Standby:
     """A LiveTable with no table behind it. It is served from the first `show` until `close`."""
 
     view: View
+    stalled = False
 
     def __init__(self, settings_file: Path, data: Path) -> None:
         self._settings_file, self._data = settings_file, data

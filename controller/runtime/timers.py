@@ -8,8 +8,7 @@ from controller.table.commands.devices import Timer
 from controller.table.records import Clock
 from controller.table.state import Table
 
-STILL = 1.0  # seconds without a draw before a street's upcards are shown
-CLOCK = 30.0
+CLOCK = 30.0  # seconds
 
 Due = Timer | Literal["tool"]
 
@@ -54,12 +53,6 @@ class Timers:
             self._due.setdefault(timer, due)
         else:
             self._due.pop(timer, None)
-
-    def still(self, since: float | None) -> None:
-        """Since when the shoe has been still, if the table is waiting for that."""
-        self._due.pop("still", None)
-        if since is not None:
-            self._due["still"] = since + STILL
 
     def next_due(self) -> float:
         return min(self._due.values(), default=float("inf"))

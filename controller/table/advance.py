@@ -1,14 +1,14 @@
 """What follows by itself after any command: a card is laid, a street closes, the betting opens."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from controller.rules.opening import open_pairs, opener
-from controller.rules.words import Refusal
 from controller.table import facts, proof, schedule, turns
 from controller.table.dealing import boards, due, plan_for, seats_changed, shoe_open
 from controller.table.facts import Fact
 from controller.table.phase import Phase
 from controller.table.state import Deal, Table
+from controller.table.waiting import phase_waits_for, unknown_card
 
 
 def advance(table: Table) -> Iterator[Fact]:
@@ -20,49 +20,44 @@ def advance(table: Table) -> Iterator[Fact]:
     phase = None
     while phase is not deal.phase and not deal.felt.counting:
         phase = deal.phase
-        yield from _PHASES[phase](deal)
-    if deal.keyed_early and (not proof.awaits_stillness(deal) or proof.suspect(deal, deal.street)):
-        yield facts.EarlyActsEnded(dropped=True)
+        yield from _work(table)
+        if deal.phase is phase and not phase_waits_for(deal):
+            yield from _end_phase(deal)
 
 
-def _dealing(deal: Deal) -> Iterator[Fact]:
-    felt, street = deal.felt, deal.street
-    if len(deal.hand.live) < 2:
-        yield facts.ShowdownBegan()
-        return
-    yield from proof.reveal(deal)
-    if seats_changed(deal):
-        return
-    if (plan := plan_for(deal, street)) != felt.plans.get(street):
-        yield facts.StreetPlanned(street, *plan)
-    places = due(deal)
-    while places and felt.held and not shoe_open(deal, places):
-        yield facts.CardLaid(felt.held[0], places[0])
-        places = due(deal)
-    if not places:
-        yield facts.StreetOut(street)
+def _work(table: Table) -> Iterator[Fact]:
+    """What the phase can do with nobody's help."""
+    deal = table.playing
+    match deal.phase:
+        case Phase.DEALING | Phase.PROVING | Phase.BETTING if len(deal.hand.live) < 2:
+            yield facts.ShowdownBegan()
+        case Phase.DEALING if not seats_changed(deal):
+            if (plan := plan_for(deal, deal.street)) != deal.felt.plans.get(deal.street):
+                yield facts.StreetPlanned(deal.street, *plan)
+            while deal.felt.held and (places := due(deal)) and not shoe_open(deal, places):
+                yield facts.CardLaid(deal.felt.held[0], places[0])
+        case Phase.PROVING if due(deal) or seats_changed(deal):
+            yield facts.StreetResumed(deal.street)
+        case Phase.PROVING:
+            yield from proof.close_unproved(deal)
+        case Phase.BETTING if not deal.acted and unknown_card(deal):
+            yield facts.StreetResumed(deal.street)  # the opener was named on a card now in doubt
+        case Phase.SHOWDOWN if not phase_waits_for(deal):
+            yield from proof.check_tabled_hands(table)
 
 
-def _proving(deal: Deal) -> Iterator[Fact]:
-    felt = deal.felt
-    if len(deal.hand.live) < 2:
-        yield facts.ShowdownBegan()
-        return
-    if due(deal) or seats_changed(deal):
-        yield facts.StreetResumed(deal.street)
-        return
-    if deal.street not in felt.closed and (felt.ahead or not felt.held):
-        place = proof.last_upcard(deal)
-        if place and place in felt.faces:
-            yield from proof.close_on_key(deal, place)
-        elif not place and "sensor" in deal.evidence.signs_of(deal.street):
-            yield from proof.close_on_stillness(deal)  # a blocked beam is never still
-    yield from proof.reveal(deal)
-    questions = deal.short_antes or deal.exposed_seventh
-    if deal.street in felt.closed and not questions and not proof.to_key(deal):
-        yield from open_betting(deal)
-        if deal.keyed_early:
-            yield from _apply_early_acts(deal)
+def _end_phase(deal: Deal) -> Iterator[Fact]:
+    match deal.phase:
+        case Phase.DEALING:
+            yield facts.StreetOut(deal.street)
+        case Phase.PROVING:
+            yield from open_betting(deal)
+        case Phase.BETTING if street := deal.hand.street_due:
+            yield facts.StreetBegan(street)
+        case Phase.BETTING:
+            yield facts.ShowdownBegan(tuple(deal.hand.to_show(_opener(deal))))
+        case Phase.SHOWDOWN:
+            yield _award(deal)
 
 
 def _opener(deal: Deal) -> int:
@@ -77,51 +72,13 @@ def open_betting(deal: Deal, first: int | None = None) -> Iterator[Fact]:
     yield turns.turn_passed(after)
 
 
-def _apply_early_acts(deal: Deal) -> Iterator[Fact]:
-    for act in deal.keyed_early:
-        if not deal.betting.waiting or deal.short_bet:
-            break
-        try:
-            yield from turns.take(deal, act)
-        except Refusal:
-            break
-    else:
-        yield facts.EarlyActsEnded()
-
-
-def _betting(deal: Deal) -> Iterator[Fact]:
-    hand = deal.hand
-    yield from proof.reveal(deal)
-    unknown = proof.to_key(deal)
-    if unknown and not deal.acted:
-        yield facts.StreetResumed(deal.street)  # the opener was named on a card now in doubt
-    elif street := hand.street_due:
-        yield facts.StreetBegan(street)
-    elif len(hand.live) < 2:
-        yield facts.ShowdownBegan()
-    elif not deal.betting.waiting and not unknown:
-        yield facts.ShowdownBegan(tuple(hand.to_show(_opener(deal))))
-
-
-def _showdown(deal: Deal) -> Iterator[Fact]:
+def _award(deal: Deal) -> facts.PotsAwarded:
     """Cards speak, but only those that everyone can see."""
-    yield from proof.reveal(deal)
     hand = deal.hand
-    if not hand.decided or proof.to_key(deal):
-        return
     public, contested = deal.public(), hand.live if len(hand.live) > 1 else []
     hands = {seat: [face for p, face in public.items() if p.seat == seat] for seat in contested}
     common = [face for place, face in public.items() if place.facing == "common"]
     pot = sum(deal.betting.paid.values())
     rake = deal.terms.rake.of(pot)
     drop = deal.terms.drop.of(pot, rake)
-    yield facts.PotsAwarded(tuple(hand.settle(hands, common, rake + drop)), rake, drop)
-
-
-_PHASES: dict[Phase, Callable[[Deal], Iterator[Fact]]] = {
-    Phase.DEALING: _dealing,
-    Phase.PROVING: _proving,
-    Phase.BETTING: _betting,
-    Phase.SHOWDOWN: _showdown,
-    Phase.PAYOUT: proof.reveal,  # a winner by folds may show
-}
+    return facts.PotsAwarded(tuple(hand.settle(hands, common, rake + drop)), rake, drop)

@@ -40,6 +40,11 @@ def due(deal: Deal) -> list[Place]:
     return missing or [place for place in places if place in felt.to_replace]
 
 
+def last_upcard(deal: Deal) -> Place | None:
+    upcards = [place for place in places_of(deal, deal.street) if place.facing in ("up", "common")]
+    return upcards[-1] if upcards else None
+
+
 def seats_changed(deal: Deal) -> bool:
     """This street was begun for other hands than are live now, as after an undo."""
     if not deal.dealing or deal.street not in deal.felt.begun:
@@ -65,7 +70,7 @@ def shoe_open(deal: Deal, due: list[Place]) -> bool:
     return bool(due and (felt.to_shuffle or due[0] in felt.lies)) or short_stub(deal, due)
 
 
-def loose_street(deal: Deal) -> int | None:
+def correctable_street(deal: Deal) -> int | None:
     """The street whose cards a ruling may still move, since nobody has acted on them."""
     if not deal.dealing:
         return None if deal.acted or deal.betting.street < deal.street else deal.street

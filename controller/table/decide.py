@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from controller.rules.words import Refusal, say
-from controller.table import facts
+from controller.table import facts, proof
 from controller.table.advance import advance
 from controller.table.commands.base import Command, Key, Stamp, incident
 from controller.table.evolve import evolve
@@ -22,11 +22,15 @@ def decide(table: Table, command: Command) -> Decision:
     """Raises Refusal.
 
     Each fact is entered on a draft as it is yielded, so the rules see what they have just decided.
+    A command says only what happened to the cards, and the proof adds what that does to trust.
     """
     draft, decided = table.copy(), []
     for fact in chain(command.decide(draft), advance(draft)):
         evolve(draft, fact)
         decided.append(fact)
+        for trust in proof.weigh(draft, fact) if draft.deal else ():
+            evolve(draft, trust)
+            decided.append(trust)
     return Decision(tuple(decided), draft)
 
 

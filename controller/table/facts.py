@@ -53,6 +53,10 @@ class Noted(Fact):
     detail: str = ""
 
 
+class Obsolete(Fact):
+    """A fact of an older format that no longer changes anything."""
+
+
 class Incident(Fact):
     """A line for the report. The facts that follow it say what it changed."""
 
@@ -347,16 +351,6 @@ class TurnPassed(Fact):
     open_folds: tuple[int, ...] = ()  # folded, and still dealt to
 
 
-class KeyedEarly(Fact):
-    """An act keyed while a street is held, which waits for that street to show."""
-
-    act: Act
-
-
-class EarlyActsEnded(Fact):
-    dropped: bool = False  # some could not be applied
-
-
 class StackRanOut(Fact):
     """The recorded stack does not cover this act, so the dealer is asked if it is all-in."""
 
@@ -375,6 +369,12 @@ class AnteSettled(Fact):
     """The dealer has said whether this seat is all-in at the ante."""
 
     seat: int
+
+
+class ShowCalled(Fact):
+    """These hands are being turned up. Each is tabled once a down card of it has been keyed."""
+
+    seats: tuple[int, ...]
 
 
 class Tabled(Fact):
@@ -483,6 +483,11 @@ class StreetPlanned(Fact):
     common: bool = False
 
 
+class Miscounted(Fact):
+    street: int
+    cards: int  # more on the felt than the shoe counted; negative for fewer
+
+
 class DealtAhead(Fact):
     """The dealer says that the held cards belong to a later street."""
 
@@ -525,40 +530,38 @@ class StubCounted(Fact):
 
 # Proving where they lie
 
-Sign = Literal[
+Anomaly = Literal[
     Doubt,
     "stray",
-    "reader",  # it was out, or came back
+    "reader",  # it was out
     "sensor",
     "restart",
     "too_many",  # a card was drawn when none was due, before anyone had acted
     "bet_keyed",  # while the table waited for a card
-    "unwatched",  # a draw, an outage or a restart before the street was begun
-    "compared",  # the street's one comparison has been made
-    "mismatch",
+    "mismatch",  # the street's proof has had all its tries
 ]
+Source = Literal["read", "keyed", "twice", "floor"]  # of a face: the shoe, the dealer or the floor
 
 
-class SignSeen(Fact):
-    """Something that bears on a street's reads. No undo takes it back."""
+class AnomalySeen(Fact):
+    """Something that casts doubt on a street's reads. No undo takes it back."""
 
     street: int
-    sign: Sign
+    sign: Anomaly
 
 
 class AlarmSeen(Fact):
     pass
 
 
-class Miscounted(Fact):
-    street: int
-    cards: int  # more on the felt than the shoe counted; negative for fewer
-
-
 class StreetProved(Fact):
     street: int
-    by: Literal["match", "count"]
+    by: Literal["match"]  # the evidence from the felt
     places: tuple[Place, ...]  # whose reads may be shown once they are face up
+
+
+class ProofMissed(Fact):
+    street: int
 
 
 class StreetDoubted(Fact):
@@ -566,9 +569,16 @@ class StreetDoubted(Fact):
 
 
 class StreetClosed(Fact):
-    """A street in doubt is out, and any later draw belongs to the next."""
+    """A street is out and is not proved. Any later draw belongs to the next."""
 
     street: int
+
+
+class HoleCardMissed(Fact):
+    """A card keyed to table a hand was none of its hole cards."""
+
+    seat: int
+    read: str | None = field(default=None, repr=False)  # hidden, and kept as its seventh card
 
 
 class HandsDoubted(Fact):
@@ -585,6 +595,21 @@ class CardShown(Fact):
 class CardKeyed(Fact):
     place: Place
     face: str
+    source: Source = "keyed"
+
+
+class CardQuestioned(Fact):
+    """This face is not accepted here until the dealer has looked again."""
+
+    place: Place
+    face: str
+
+
+class CardChecked(Fact):
+    """Before the payout, a keyed card is held against the reads, or else is asked for again."""
+
+    place: Place
+    agrees: bool
 
 
 class FaceWithdrawn(Fact):
@@ -620,7 +645,7 @@ class RulingFollowed(Fact):
 
 Cause = Literal[
     "wrong_first_seat", "out_of_sequence", "left_out", "empty_seat", "flawed_cards",
-    "exposed_hole_card", "fouled_deck", "down_card", "wrong_count",
+    "exposed_hole_card", "fouled_deck", "down_card", "wrong_count", "other_cards",
 ]  # fmt: skip
 
 
@@ -630,7 +655,10 @@ class FloorCalled(Fact):
 
 
 class FloorRuled(Fact):
-    pass
+    """Play goes on after a call for the floor."""
+
+    cause: Cause | None = None
+    seats: tuple[int, ...] = ()  # whose down cards went astray and stand, if the floor names them
 
 
 class LeftTheBook(Fact):

@@ -4,17 +4,18 @@ A field is replaced and never changed in place, so a shallow copy is a snapshot.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from controller.rules.dealing import DECK, Place
-from controller.table.facts import Doubt, Fact, Sign, SignSeen
+from controller.table.facts import Anomaly, AnomalySeen, Doubt, Fact, Source
+from controller.table.phase import Street
 
 
 class Face(NamedTuple):
     """A face that has been on the screen."""
 
     face: str
-    keyed: bool
+    source: Source
 
 
 class Plan(NamedTuple):
@@ -27,7 +28,7 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    read: str | None = field(default=None, repr=False)  # only proof.py may look at it
+    street: int | None = None  # the one that was open when it was drawn; None if it was not counted
     doubt: Doubt | None = None
 
     @property
@@ -43,13 +44,17 @@ class Evidence:
     deck: str | None
     cards: dict[int, Card] = field(default_factory=dict)  # by number
     draws: int = 0
-    signs: tuple[SignSeen, ...] = ()
-    keyed_hands: frozenset[int] = frozenset()  # once given up, or otherwise in doubt
+    anomalies: tuple[AnomalySeen, ...] = ()
+    given_up: frozenset[int] = frozenset()  # seats that were ever folded, mucked or killed
+    doubted_hands: frozenset[int] = frozenset()
+    missed_proofs: tuple[int, ...] = ()  # the street of each
+    missed_hands: tuple[int, ...] = ()  # the seat of each miss in tabling a hand
+    checked: dict[Place, str | None] = field(default_factory=dict)  # with the face, if it agreed
     alarms: tuple[Fact, ...] = ()  # that the dealer has yet to see
     counted_at: int | None = None  # how many draws there had been at the last count
 
-    def signs_of(self, street: int) -> list[Sign]:
-        return [seen.sign for seen in self.signs if seen.street == street]
+    def anomalies_of(self, street: int) -> list[Anomaly]:
+        return [seen.sign for seen in self.anomalies if seen.street == street]
 
 
 @dataclass(slots=True)
@@ -66,14 +71,23 @@ class Felt:
     begun: frozenset[int] = frozenset()  # a card has reached a hand, so the street's plan is fixed
     early_doors: dict[int, int] = field(default_factory=dict)  # by seat, which card was exposed
     flaws: int = 0  # cards exposed, boxed or extra on the first deal
-    ahead: bool = False  # the dealer says that the held cards belong to a later street
     counting: bool = False  # after a restart, until the dealer has counted the cards
 
-    standing: dict[int, Literal["match", "count", "doubt"]] = field(default_factory=dict)
-    closed: frozenset[int] = frozenset()  # streets that are proved, or out and in doubt
-    miscounts: dict[int, int] = field(default_factory=dict)
+    streets: dict[int, Street] = field(default_factory=dict)
     proved: tuple[Place, ...] = ()
     faces: dict[Place, Face] = field(default_factory=dict)
+    questioned: dict[Place, str] = field(default_factory=dict)  # the face that each had, till keyed
+
+    def state(self, street: int) -> Street:
+        return self.streets.get(street, Street.OPEN)
+
+    @property
+    def open_street(self) -> int:
+        """The street that the next draw belongs to. After seventh it is 8, which has no cards."""
+        return next(street for street in range(3, 9) if not self.state(street).closed)
+
+    def place_of_face(self, face: str, but: Place | None = None) -> Place | None:
+        return next((p for p, shown in self.faces.items() if shown.face == face and p != but), None)
 
     @property
     def burns(self) -> list[Place]:

@@ -1,4 +1,4 @@
-"""A hand's phase, and the facts that change it. docs/code.md draws the diagram."""
+"""A hand's phase, a street's state, and the facts that change each. docs/code.md draws them."""
 
 from enum import Enum, auto
 
@@ -54,6 +54,7 @@ TRANSITIONS: dict[Phase, dict[type[Fact], Phase]] = {
         facts.CardKeyed: Phase.SHOWDOWN,
         facts.CardsMoved: Phase.SHOWDOWN,
         facts.FaceWithdrawn: Phase.SHOWDOWN,
+        facts.CardQuestioned: Phase.SHOWDOWN,
         facts.StreetDoubted: Phase.SHOWDOWN,
         facts.HandsDoubted: Phase.SHOWDOWN,
         facts.Killed: Phase.SHOWDOWN,
@@ -70,3 +71,33 @@ def after(phase: Phase, fact: Fact) -> Phase:
     if kind in _STEPS:
         raise OutOfPhase(f"{kind.__name__} cannot follow {phase.name}")
     return phase
+
+
+class Street(Enum):
+    OPEN = auto()  # being dealt, or waiting for its proof, with nothing amiss
+    DOUBTED = auto()  # the same after trouble, so that no match can prove it
+    PROVED = auto()
+    COUNTED = auto()  # closed with nothing amiss and no upcard to prove it, as seventh street is
+    KEYED = auto()  # closed in doubt
+
+    @property
+    def closed(self) -> bool:
+        return self is not Street.OPEN and self is not Street.DOUBTED
+
+    @property
+    def in_doubt(self) -> bool:
+        return self is Street.DOUBTED or self is Street.KEYED
+
+
+# A fact that is not listed leaves the street as it is. Only Undo leads out of doubt.
+STREET_TRANSITIONS: dict[Street, dict[type[Fact], Street]] = {
+    Street.OPEN: {
+        facts.StreetProved: Street.PROVED,
+        facts.StreetClosed: Street.COUNTED,
+        facts.StreetDoubted: Street.DOUBTED,
+    },
+    Street.DOUBTED: {facts.StreetClosed: Street.KEYED},
+    Street.PROVED: {facts.StreetDoubted: Street.KEYED, facts.CardsTakenUp: Street.OPEN},
+    Street.COUNTED: {facts.StreetDoubted: Street.KEYED, facts.CardsTakenUp: Street.OPEN},
+    Street.KEYED: {facts.CardsTakenUp: Street.DOUBTED},
+}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from controller.rules.words import say
-from controller.table import proof
 from controller.table.commands import (
     ahead,
     betting,
@@ -22,12 +21,13 @@ from controller.table.commands import (
     undo,
 )
 from controller.table.commands.base import Key
-from controller.table.dealing import loose_street
+from controller.table.dealing import correctable_street
 from controller.table.payout import give_back
 from controller.table.phase import Phase
 from controller.table.ruling_words import ruling_step
-from controller.table.state import Deal, Table
+from controller.table.state import Table
 from controller.table.view import Step
+from controller.table.waiting import Wait, waits_for
 
 
 def next_step(table: Table) -> Step:
@@ -40,51 +40,45 @@ def next_step(table: Table) -> Step:
         return shift.between_step(table)
     if table.shift.dealer is None:  # taken off the staff in mid-hand
         return shift.SIGN_IN_STEP
-    if step := _interruption(table.deal):
-        return step
-    step = _phase_step(table)
-    if uncalled := give_back(table.deal.betting.moves):
+    step = _step_for(table, waits_for(table.deal))
+    uncalled = give_back(table.deal.betting.moves)
+    if uncalled and step.kind not in ("floor", "count", "ruling"):
         return step._replace(details=(*uncalled, *step.details))
     return step
 
 
-def _interruption(deal: Deal) -> Step | None:
-    if deal.floor_call:  # before a count, which only makes sense of cards that were dealt in order
-        return floor.call_step(deal.floor_call)
-    if deal.felt.counting:
-        return count.COUNT_STEP
-    if deal.ruling:
-        return ruling_step(deal.ruling)
-    if deal.short_antes:
-        seat = deal.short_antes[0]
-        return betting.all_in_step(seat, deal.betting.paid[seat])
-    return None
-
-
-def _phase_step(table: Table) -> Step:
+def _step_for(table: Table, wait: Wait) -> Step:
     deal = table.playing
-    felt = deal.felt
-    if step := showdown.show_all_step(deal):
-        return step
-    if deal.phase is Phase.DEALING:
-        return dealing.dealing_step(table)
-    if deal.phase is Phase.PROVING and deal.street not in felt.closed:
-        if felt.held and not felt.ahead:
+    match wait.kind:
+        case "floor":
+            return floor.call_step(deal)
+        case "count":
+            return count.COUNT_STEP
+        case "ruling":
+            assert deal.ruling
+            return ruling_step(deal.ruling)
+        case "short_ante":
+            return betting.all_in_step(wait.seat, deal.betting.paid[wait.seat])
+        case "relay":
+            return dealing.RELAY_STEP
+        case "reshuffle":
+            return dealing.reshuffle_step(deal)
+        case "card":
+            return dealing.card_step(table)
+        case "held":
             return shoe.held_step(deal)
-        if place := proof.last_upcard(deal):
-            return keying.last_upcard_step(deal, place)
-        waiting = (say("What you keyed counts when it shows"),) if deal.keyed_early else ()
-        return Step("still", say("The street is out"), waiting)
-    if place := proof.to_key(deal):
-        return keying.key_step(deal, place)
-    match deal.phase:
-        case Phase.PROVING:
-            return betting.seventh_step(deal.exposed_seventh[0])
-        case Phase.BETTING:
+        case "last_upcard" | "unknown_card":
+            return keying.key_step(deal, wait)
+        case "exposed_seventh":
+            return betting.seventh_step(wait.seat)
+        case "act":
             return betting.act_step(deal)
-        case Phase.SHOWDOWN:
-            return showdown.show_step(deal)
-    return shoe.held_step(deal) if felt.held else showdown.payout_step(deal)
+        case "show_all":
+            return showdown.SHOW_ALL_STEP
+        case "show" | "down_card":
+            return showdown.show_step(deal, wait)
+        case "pay":
+            return showdown.payout_step(deal)
 
 
 def keys(table: Table, step: Step) -> Iterator[Key]:
@@ -93,63 +87,64 @@ def keys(table: Table, step: Step) -> Iterator[Key]:
         yield floor.freeze_key(table)
         return
     if not table.shift.frozen:
-        if table.deal:
-            yield from _step_keys(table, step)
-        else:
+        wait = waits_for(table.deal) if table.deal else None
+        if wait is None:
             yield from shift.between_keys(table, step)
+        elif table.shift.dealer:
+            yield from _answers(table, wait, step)
+        else:
+            yield shift.sign_in_key()
         if table.shift.dealer and step.kind != "count":
             yield undo.undo_key(table)
         if table.shift.dealer and step.kind not in ("count", "floor"):
-            yield from _dealer_keys(table, step)
+            yield from _dealer_keys(table, wait, step)
     yield from floor.floor_keys(table, step)
     yield shift.LANGUAGE_KEY
 
 
-def _step_keys(table: Table, step: Step) -> Iterator[Key]:
-    """Those that answer the step itself."""
+def _answers(table: Table, wait: Wait, step: Step) -> Iterator[Key]:
+    """The keys that answer the step itself."""
     deal = table.playing
-    match step.kind:
-        case "sign_in":
-            yield shift.sign_in_key()
-        case "still":
-            yield from betting.early_keys(deal)
+    match wait.kind:
+        case "floor":
+            yield from floor.call_keys(deal)
         case "count":
             yield count.count_key(deal)
-        case "floor" if deal.floor_call:
-            yield from floor.call_keys(deal, deal.floor_call)
         case "ruling":
             yield rulings.DONE_KEY
-        case "all_in_or_more" if deal.short_antes:
+        case "short_ante":
             yield from betting.short_ante_keys(deal)
-        case "all_in_or_more":
-            yield from betting.short_bet_keys(deal)
-        case "deal" | "reshuffle" | "relay":
+        case "relay" | "reshuffle" | "card":
             yield from dealing.dealing_keys(table, step)
-        case "key_card":
-            yield keying.key_card_key(step)
+        case "last_upcard" | "unknown_card":
+            yield keying.key_card_key(wait, step)
         case "exposed_seventh":
             yield from betting.SEVENTH_KEYS
+        case "act" if deal.short_bet:
+            yield from betting.short_bet_keys(deal)
         case "act":
             yield from betting.act_keys(deal)
             yield from ahead.ahead_keys(deal)
-        case "show" if step.seat:
-            yield from showdown.show_keys(deal, step.seat)
         case "show_all":
-            yield showdown.show_all_key()
-        case "payout":
-            yield showdown.pay_key(deal)
+            yield showdown.SHOW_ALL_KEY
+        case "show" | "down_card":
+            yield from showdown.show_keys(deal, wait, step)
+    # A winner by folds may think better of showing, and is paid all the same.
+    if deal.phase is Phase.PAYOUT and wait.kind in ("pay", "down_card", "unknown_card"):
+        yield showdown.pay_key(deal)
 
 
-def _dealer_keys(table: Table, step: Step) -> Iterator[Key]:
-    """Those that a dealer may want at any step."""
-    if deal := table.deal:
-        if step.kind in ("deal", "reshuffle", "show", "payout"):
-            yield from showdown.out_of_order_keys(deal, step.seat if step.kind == "show" else None)
-        street = loose_street(deal)
+def _dealer_keys(table: Table, wait: Wait | None, step: Step) -> Iterator[Key]:
+    """The keys that a dealer may want at any step."""
+    if wait:
+        deal = table.playing
+        if wait.kind in ("card", "reshuffle", "show", "down_card", "pay"):
+            yield from showdown.out_of_order_keys(deal, wait.seat)
+        street = correctable_street(deal)
         yield from shoe.trouble_keys(table, street)
-        yield from rulings.card_keys(deal, street, step)
+        yield from rulings.card_keys(deal, street, wait)
         yield from dealing.miscount_keys(table, street)
-        yield from conduct.conduct_keys(deal)
+        yield from conduct.conduct_keys(deal, wait)
         yield from keying.rekey_keys(deal)
         yield from count.count_again_keys(deal)
     entries = tournament.entry_keys(table) if table.shift.tournament else ()

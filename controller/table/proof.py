@@ -1,319 +1,310 @@
-"""The only way from a read to a face that may be shown or paid.
+"""Decides which of the shoe's reads are trusted. No other module looks at a read.
 
-The shoe knows that something passed. It cannot see how many cards that was, or where they landed,
-and a dealer's yes proves nothing. So a street's reads are trusted in two cases only:
+The shoe knows that something passed. It cannot see how many cards that was, or where they landed.
+So no read is shown or paid until a card that the dealer keys from the felt agrees with it:
 
-- by a match: the dealer keys its last upcard from the felt, and that is the card read there;
-- by the count: nothing at all went wrong, and bets were keyed before the street, so that the table
-  knows where it began.
+- A street's last upcard proves the street. The street before it also closed on a keyed card, so
+  both ends are known, and as many clean reads as places can only be those very cards.
+- One hole card proves that the hand being tabled is the one that was dealt to that seat.
+- Every other card is keyed, and is held against its read before it decides a pot.
 
-Any other street is in doubt, and each of its cards is keyed when it is face up.
+A comparison tells the dealer whether a hidden card is the one that was keyed, so each is counted.
 """
 
 from collections.abc import Iterator
 
-from controller.rules.dealing import Place
+from controller.rules.dealing import LAST, Place, place_of
+from controller.rules.words import Words, say
 from controller.table import facts
-from controller.table.dealing import loose_cards, loose_street, places_of
-from controller.table.facts import Doubt, Fact, Sign
-from controller.table.phase import Phase
-from controller.table.state import Deal
+from controller.table.dealing import last_upcard, places_of
+from controller.table.facts import Anomaly, Doubt, Fact
+from controller.table.phase import Street
+from controller.table.reads import held_seventh, read_of
+from controller.table.state import Deal, Table
+from firmware_bridge.errors import Device
 
-# After these a match is still a proof: each clean read is a card that was dealt, in its order.
-_MILD: frozenset[Sign] = frozenset({"unread", "unwatched"})
+STREET_TRIES, HAND_TRIES = 2, 3
 
-# How many cards fewer, and how many more, than the shoe counted each sign can account for.
-_EXPLAINS: dict[Sign, tuple[int, int]] = {
-    "unread": (1, 0),
-    "blind": (1, 0),
-    "several": (1, 1),
-    "returned": (2, 0),
-    "repeat": (2, 0),
-    "stray": (0, 1),
-    "sensor": (52, 52),
-    "restart": (52, 52),
-}
+_OUTAGES: dict[Device, Anomaly] = {"reader": "reader", "camera": "reader", "sensor": "sensor"}
 
 
-# Signs of trouble
+# What puts a street or a hand in doubt
 
 
-def street_at_stake(deal: Deal) -> int:
-    """The first street that is not closed. After seventh it is 8, which has no cards."""
-    return next(street for street in range(3, 9) if street not in deal.felt.closed)
+def weigh(table: Table, fact: Fact) -> Iterator[Fact]:
+    """What a fact that has just been entered does to trust. `decide` asks this of every fact."""
+    deal = table.playing
+    felt, faults = deal.felt, table.shift.faults
+    match fact:
+        case facts.CardDrawn(doubt=doubt):
+            yield from _outage(deal, *faults)
+            if doubt == "unread":
+                return  # it may have been a finger; if it keeps a place, `provable` objects
+            if doubt:
+                yield from notice(deal, doubt)
+            # Once someone has acted, an early card means only that the keys are behind the felt.
+            if felt.open_street > deal.street and (deal.dealing or not deal.acted):
+                yield from notice(deal, "too_many")
+        case facts.CardLaid(card, place):
+            drawn_for = deal.card(card).street
+            if drawn_for != place.street or place.street > deal.street:
+                yield from _doubt(deal, drawn_for or place.street, place.street)
+        case facts.CardRemoved(card, "no_card") if deal.card(card).blank:
+            pass  # a finger in the beam: the clean reads may yet fill the street, and match
+        case facts.CardRemoved() | facts.CardAdded():
+            yield from _doubt(deal, felt.open_street)
+        case facts.CardsMoved(street) | facts.Miscounted(street):
+            yield from _doubt(deal, street)
+        case facts.StreetPlanned(street) if any(place.seat for place in felt.street(street)):
+            yield from _doubt(deal, street)
+        case facts.DealtAhead():
+            yield from _doubt(deal, deal.street, deal.street + 1)
+            yield facts.StreetClosed(deal.street)
+        case facts.CardsCounted(agrees=False):
+            yield from notice(deal, "restart")
+        case facts.FloorRuled("down_card", seats):
+            yield facts.HandsDoubted(seats or tuple(deal.opening))
+        case facts.FloorRuled(cause) if cause not in ("fouled_deck", "wrong_count", "other_cards"):
+            yield from _doubt(deal, 3)  # the floor has let a misdeal play
+        case facts.DeviceChanged(device, trouble) if trouble and deal.dealing:
+            yield from _outage(deal, device)
+        case facts.HandBegan() | facts.StreetBegan():
+            # A beam that missed cards stays at fault until a draw shows that it has been mended.
+            yield from _outage(deal, *(d for d in faults if (d, faults[d]) != ("sensor", "blind")))
+        case facts.TableStarted():
+            if felt.held or felt.street(felt.open_street):
+                yield from notice(deal, "restart")
+            yield from _review(deal)
+        case facts.Undone() | facts.StreetResumed():
+            yield from _review(deal)
 
 
-def doubt_of(deal: Deal, read: str, tagged: bool) -> Doubt | None:
-    """Whether a read that the shoe is sure of has been read before in this hand."""
-    felt = deal.felt
-    loose = [deal.card(card).read for card in loose_cards(deal, loose_street(deal))]
-    if [earlier for earlier in loose if earlier][-1:] == [read]:
-        return "repeat"
-    if not tagged:
-        # A camera takes any deck's ace for the ace, so an alarm that it is already dealt would
-        # tell a cheat who waves one. There only public cards are compared.
-        return "twice" if read in deal.public().values() else None
-    out = [card for place, card in felt.lies.items() if place not in felt.shuffled_in]
-    reads = [deal.card(card).read for card in (*out, *felt.aside, *felt.held)]
-    return "twice" if read in reads else None
+def notice(deal: Deal, anomaly: Anomaly, street: int | None = None) -> Iterator[Fact]:
+    """Something is amiss with the street being dealt. Unlike a report, this cannot be undone."""
+    street = street or deal.felt.open_street
+    if anomaly == "stray" or anomaly not in deal.evidence.anomalies_of(street):
+        yield facts.AnomalySeen(street, anomaly)
+    yield from _doubt(deal, street)
 
 
-def any_read(deal: Deal) -> bool:
-    return any(card.read for card in deal.evidence.cards.values())
+def _outage(deal: Deal, *devices: Device) -> Iterator[Fact]:
+    for anomaly in filter(None, map(_OUTAGES.get, devices)):
+        yield from notice(deal, anomaly)
+        if anomaly == "sensor" and deal.betting.over:  # a run-out may have gone on, uncounted
+            for street in range(deal.felt.open_street + 1, 8):
+                yield from notice(deal, anomaly, street)
 
 
-def sign(deal: Deal, seen: Sign) -> Iterator[Fact]:
-    """Once is enough for a sign that is not counted."""
-    street = street_at_stake(deal)
-    if seen not in deal.evidence.signs_of(street):
-        yield facts.SignSeen(street, seen)
-
-
-def outage(deal: Deal, seen: Sign) -> Iterator[Fact]:
-    """A device failed or came back. During the betting, no card was due to be missed."""
-    yield from sign(deal, seen if deal.dealing else "unwatched")
-
-
-def restarted(deal: Deal) -> Iterator[Fact]:
-    begun = loose_cards(deal, street_at_stake(deal))
-    yield from sign(deal, "restart" if begun else "unwatched")
-
-
-def drawn(deal: Deal, doubt: Doubt | None) -> Iterator[Fact]:
-    """What a draw says of the count. It is not yet among the cards."""
-    street = street_at_stake(deal)
-    if doubt:
-        yield facts.SignSeen(street, doubt)
-    first = not loose_cards(deal, street)
-    if doubt == "twice" or (first and doubt in ("returned", "repeat")):
-        yield from reach_back(deal)  # a card of an earlier street is not where it was laid
-    if street > deal.street and doubt != "unread":
-        # Once someone has acted, a card that is not due is only dealt before the keys.
-        acted = deal.acted and not deal.dealing
-        yield from sign(deal, "unwatched" if acted else "too_many")
-    yield from _after_the_last_card(deal)
-
-
-def strayed(deal: Deal) -> Iterator[Fact]:
-    yield facts.SignSeen(street_at_stake(deal), "stray")
-    yield from _after_the_last_card(deal)
-
-
-def _after_the_last_card(deal: Deal) -> Iterator[Fact]:
-    """In a run-out no keyed bet marks where seventh street ends, so a later sign falls on it."""
-    if deal.betting.over and 7 in deal.felt.closed and loose_street(deal) == 7:
-        yield from doubt(deal, 7)
-
-
-# Doubt
-
-
-def doubt(deal: Deal, street: int) -> Iterator[Fact]:
-    if deal.felt.standing.get(street) != "doubt":
-        yield facts.StreetDoubted(street)
-
-
-def reach_back(deal: Deal) -> Iterator[Fact]:
-    """Doubt every street that has been shown on its count alone since the last match."""
-    standing = deal.felt.standing
-    matched = max((street for street, how in standing.items() if how == "match"), default=0)
-    for street, how in sorted(standing.items()):
-        if street > matched and how == "count":
+def _doubt(deal: Deal, *streets: int) -> Iterator[Fact]:
+    for street in streets:
+        if street <= 7 and not deal.felt.state(street).in_doubt:
             yield facts.StreetDoubted(street)
 
 
-def miscounted(deal: Deal, street: int | None, cards: int) -> Iterator[Fact]:
-    """The felt has so many more cards than the shoe counted, or fewer.
-
-    `street` is the loose one. If its own signs do not explain the difference, an earlier street
-    may have caused it.
-    """
-    if street is None and "too_many" in deal.evidence.signs_of(deal.street + 1):
-        street = deal.street
-    if street is None or deal.felt.standing.get(street) == "match":
-        return
-    if cards:
-        yield facts.Miscounted(street, cards)
-    yield from doubt(deal, street)
-    explains = [_EXPLAINS.get(seen, (0, 0)) for seen in deal.evidence.signs_of(street)]
-    fewer, more = sum(n for n, _ in explains), sum(n for _, n in explains)
-    if not -fewer <= deal.felt.miscounts.get(street, 0) <= more:
-        yield from reach_back(deal)
+def _review(deal: Deal) -> Iterator[Fact]:
+    """The hand has gone back to an earlier moment, and what was seen since then still counts."""
+    evidence = deal.evidence
+    yield from _doubt(deal, *(seen.street for seen in evidence.anomalies))
+    # Such a hand may be in the muck, where nobody must be able to look at it through the screen.
+    if revived := evidence.given_up.intersection(deal.hand.live) - evidence.doubted_hands:
+        yield facts.HandsDoubted(tuple(sorted(revived)))
 
 
-def _came_up_short(deal: Deal, street: int) -> bool:
-    """It has more cards than the shoe can have seen. A card that went back was counted twice."""
-    signs = deal.evidence.signs_of(street)
-    more = sum(_EXPLAINS.get(seen, (0, 0))[1] for seen in signs) - 2 * signs.count("returned")
-    return deal.felt.miscounts.get(street, 0) > more
+def doubt_of(table: Table, face: str, tagged: bool) -> Doubt | None:
+    """Whether a card that the shoe is sure of has been read before in this hand."""
+    deal = table.playing
+    felt = deal.felt
+    out = [card for place, card in felt.lies.items() if place not in felt.shuffled_in]
+    reads = list(filter(None, (read_of(table, card) for card in (*felt.aside, *out, *felt.held))))
+    if reads[-1:] == [face]:
+        return "repeat"
+    # A camera takes any deck's ace for the ace, so an alarm that it is already dealt would tell
+    # a cheat who waves one. There only public cards are compared.
+    return "twice" if face in (reads if tagged else deal.public().values()) else None
 
 
-def finger(deal: Deal, street: int | None) -> Iterator[Fact]:
-    """A draw with no read is dropped. The clean reads may yet fill the street, and match."""
-    if street and street not in deal.felt.closed:
-        yield facts.Miscounted(street, -1)
+# Proving a street
 
 
-def in_doubt(deal: Deal, street: int) -> bool:
-    """Whether no match could prove a street that is out."""
-    felt, places = deal.felt, places_of(deal, street)
-    if felt.standing.get(street) == "doubt" or not _MILD.issuperset(deal.evidence.signs_of(street)):
-        return True
-    if street == 3 and places[-1].facing == "down":
-        return True  # the last seat's door was an exposed card, so nothing marks the end
-    return any(deal.card(felt.lies[place]).read is None for place in felt.street(street))
-
-
-def suspect(deal: Deal, street: int) -> bool:
-    """Whether the count alone will not do, because of trouble here or on the street before."""
-    after_doubt = deal.felt.standing.get(street - 1) == "doubt"
-    return after_doubt or bool(deal.evidence.signs_of(street)) or in_doubt(deal, street)
-
-
-def stub_in_doubt(deal: Deal) -> bool:
-    """Whether an answer, which may have been false, has gone into the count of the stub."""
-    return bool(deal.felt.aside) or "doubt" in deal.felt.standing.values()
-
-
-# Closing a street
-
-
-def last_upcard(deal: Deal) -> Place | None:
-    """The card to key before a street that is out can close, if there must be one.
-
-    In doubt it is asked for first all the same: it cannot be keyed before it has been dealt.
-    """
-    street = deal.street
-    upcards = [place for place in places_of(deal, street) if place.facing in ("up", "common")]
-    if upcards and upcards[-1].facing == "common" and stub_in_doubt(deal):
-        return upcards[-1]  # if the stub is not so short, that draw was the first seat's down card
-    # With the betting over, no keyed bet marks where one street ends and the next begins.
-    if upcards and (street == 3 or deal.betting.over or suspect(deal, street)):
-        return upcards[-1]
-    return None
-
-
-def close_on_key(deal: Deal, place: Place) -> Iterator[Fact]:
-    """The last upcard has been keyed. This is the street's one comparison with a read."""
+def provable(deal: Deal) -> bool:
+    """Whether a match would prove the street that is out."""
     felt, street = deal.felt, deal.street
-    if not in_doubt(deal, street):
-        yield facts.SignSeen(street, "compared")
-        face = felt.faces[place].face
-        if face == deal.card(felt.lies[place]).read:
-            yield facts.StreetProved(street, "match", _provable(deal, street))
-            yield facts.CardShown(place, face)
+    ends_face_up = places_of(deal, street)[-1].facing != "down"  # not so after an exposed card
+    return felt.state(street) is Street.OPEN and ends_face_up and _all_read(deal)
+
+
+def _all_read(deal: Deal) -> bool:
+    return not any(deal.card(deal.felt.lies[p]).doubt for p in deal.felt.street(deal.street))
+
+
+def prove(table: Table, place: Place, face: str) -> Iterator[Fact]:
+    """The dealer has keyed the street's last upcard."""
+    deal = table.playing
+    felt, street = deal.felt, deal.street
+    if provable(deal):
+        if face == _read_at(table, place):
+            # A hand with an exposed card was put in order by a report, which may have been false.
+            exposed = felt.early_doors if street == 3 else {}
+            places = [p for p in felt.street(street) if p.facing != "burn"]
+            proved = tuple(p for p in places if p.seat not in exposed)
+            yield facts.StreetProved(street, "match", proved)
+            yield from _reveal(table)
             return
-        yield facts.SignSeen(street, "mismatch")
-    yield from doubt(deal, street)
-    if "mismatch" in deal.evidence.signs_of(street) or _came_up_short(deal, street):
-        yield from reach_back(deal)
-    yield facts.StreetClosed(street)
+        yield facts.ProofMissed(street)
+        yield _report(table, say("The keyed card is not the one that the shoe read"))
+        if deal.evidence.missed_proofs.count(street) < STREET_TRIES:
+            yield facts.CardQuestioned(place, face)
+            return
+        yield from notice(deal, "mismatch")
+    yield from key(deal, place, face)
 
 
-def awaits_stillness(deal: Deal) -> bool:
+def _report(table: Table, miss: Words) -> facts.Incident:
+    return facts.Incident("shoe", miss.template, table.playing.number, table.shift.dealer or "")
+
+
+def close_unproved(deal: Deal) -> Iterator[Fact]:
+    """Close a street that is out, once it has no last upcard left to key."""
+    place, felt = last_upcard(deal), deal.felt
+    if felt.state(deal.street).closed or felt.held or (place and place not in felt.faces):
+        return
+    if place or not _all_read(deal):
+        yield from _doubt(deal, deal.street)
+    yield facts.StreetClosed(deal.street)
+
+
+def _reveal(table: Table) -> Iterator[Fact]:
+    """Show each proved read whose card is face up, unless its face is certain elsewhere."""
+    deal = table.playing
     felt = deal.felt
-    out = deal.phase is Phase.PROVING and deal.street not in felt.closed
-    return out and (felt.ahead or not felt.held) and last_upcard(deal) is None
-
-
-def close_on_stillness(deal: Deal) -> Iterator[Fact]:
-    """The shoe is still after a street that needs no proof, or has no upcard to give one."""
-    street = deal.street
-    if suspect(deal, street):
-        yield from doubt(deal, street)
-        if _came_up_short(deal, street):
-            yield from reach_back(deal)
-        yield facts.StreetClosed(street)
-    else:
-        yield facts.StreetProved(street, "count", _provable(deal, street))
-
-
-def _provable(deal: Deal, street: int) -> tuple[Place, ...]:
-    """All but a hand whose cards a report has reordered: it may have been a false one."""
-    felt, keyed_hands = deal.felt, deal.evidence.keyed_hands
-    reordered = felt.early_doors if street == 3 else {}
-    return tuple(
-        place
-        for place in felt.street(street)
-        if place.facing != "burn"
-        and place.seat not in reordered
-        and not (place.facing == "down" and place.seat in keyed_hands)
-    )
-
-
-# Faces
-
-
-def reveal(deal: Deal) -> Iterator[Fact]:
-    """Show each proved read whose card is now face up."""
-    felt, keyed_hands = deal.felt, deal.evidence.keyed_hands
     for place in felt.proved:
-        if place in felt.faces or not deal.face_up(place):
-            continue
-        if place.facing == "down" and place.seat in keyed_hands:
-            continue
-        read = deal.card(felt.lies[place]).read
-        assert read
-        if (other := _showing(deal, read, place)) is None:
-            yield facts.CardShown(place, read)
-            continue
-        # One face in two places: neither is believed until it is keyed.
-        yield facts.FaceWithdrawn(place)
-        if felt.faces[other].keyed:
-            yield facts.FaceWithdrawn(other)
+        if place not in felt.faces and deal.face_up(place) and _trusted(deal, place):
+            face = _read_at(table, place)
+            assert face
+            if (other := felt.place_of_face(face)) and felt.faces[other].source != "keyed":
+                yield facts.FaceWithdrawn(place)
+                continue
+            if other:
+                yield facts.CardQuestioned(other, face)
+            yield facts.CardShown(place, face)
 
 
-def to_key(deal: Deal) -> Place | None:
-    """The first card that is face up in a contested hand, and not known."""
-    felt, live = deal.felt, deal.hand.live
-    if len(live) < 2:
-        return None
-    for place in felt.lies:
-        if place in felt.faces or not deal.face_up(place):
-            continue
-        dealt = place.street <= deal.street and place.street in felt.closed
-        if dealt and (place.seat in live or place.facing == "common"):
-            return place
-    return None
+def _trusted(deal: Deal, place: Place) -> bool:
+    doubted = place.facing == "down" and place.seat in deal.evidence.doubted_hands
+    return place in deal.felt.proved and not doubted
 
 
-def matched_elsewhere(deal: Deal, place: Place, face: str) -> Place | None:
-    """An upcard of a street that matched, if one has this face. Then it cannot be here too."""
-    felt, other = deal.felt, _showing(deal, face, place)
-    if other is None or other.facing == "down" or felt.faces[other].keyed:
-        return None
-    return other if felt.standing.get(other.street) == "match" else None
+def _read_at(table: Table, place: Place) -> str | None:
+    return read_of(table, table.playing.felt.lies[place])
 
 
-def key(deal: Deal, place: Place, face: str) -> Iterator[Fact]:
-    """A card keyed from the felt outranks whatever else shows its face."""
+# Tabling a hand
+
+
+def hole_cards_proved(deal: Deal, seat: int) -> bool:
+    return _trusted(deal, place_of(seat, 0)) and _trusted(deal, place_of(seat, 1))
+
+
+def table_hand(table: Table, seat: int, face: str) -> Iterator[Fact]:
+    """The dealer has keyed one of the down cards of a hand that is being shown."""
+    deal = table.playing
+    holes, seventh = [place_of(seat, 0), place_of(seat, 1)], place_of(seat, LAST)
+    if not hole_cards_proved(deal, seat):
+        yield facts.Tabled(seat)
+        if deal.felt.place_of_face(face) not in (*holes, seventh):
+            yield from key(deal, holes[0], face)
+    elif face in [_read_at(table, place) for place in holes]:
+        held = held_seventh(table)
+        yield facts.Tabled(seat)
+        yield from _reveal(table)
+        if held:
+            yield from key(deal, seventh, held)
+    else:
+        # The first miss may be the seventh card. After a second, nobody knows which of them is.
+        misses = deal.evidence.missed_hands.count(seat) + 1
+        may_be_seventh = seventh in deal.felt.lies and not held_seventh(table)
+        yield facts.HoleCardMissed(seat, face if may_be_seventh else None)
+        if misses > 1 or not may_be_seventh:
+            yield _report(table, say("The keyed card is not a hole card of that seat"))
+        if misses >= HAND_TRIES:
+            yield facts.HandsDoubted((seat,))
+            yield facts.UndoPoint(say("Call the floor").template, floor=True)
+            yield facts.FloorCalled("other_cards", seat)
+
+
+# Keyed cards
+
+
+def key(deal: Deal, place: Place, face: str, by_floor: bool = False) -> Iterator[Fact]:
+    """A keyed card outranks a read, and the floor's card outranks the dealer's.
+
+    One face cannot be in two places, so the less certain place is asked for again. Only faces that
+    have been on the screen are compared: a clash with any other would give a hidden card away.
+    """
     felt = deal.felt
-    if other := _showing(deal, face, place):
-        miscount = felt.standing.get(other.street) == "count" and not felt.faces[other].keyed
-        yield facts.FaceWithdrawn(other)
-        if miscount:
-            yield from reach_back(deal)
-    yield facts.CardKeyed(place, face)
+    again = felt.questioned.get(place) == face
+    if other := felt.place_of_face(face, but=place):
+        source = felt.faces[other].source
+        if not by_floor and source != "keyed" and not (again and source == "read"):
+            yield facts.FloorCalled("fouled_deck") if again else facts.CardQuestioned(place, face)
+            return
+        yield facts.CardQuestioned(other, face)
+    confirmed = again or (place in felt.questioned and place in deal.evidence.checked)
+    yield facts.CardKeyed(place, face, "floor" if by_floor else "twice" if confirmed else "keyed")
 
 
-def _showing(deal: Deal, face: str, but: Place) -> Place | None:
-    """Only faces that have been on the screen are compared: any other would be given away."""
-    faces = deal.felt.faces
-    return next((place for place in faces if faces[place].face == face and place != but), None)
+def check_tabled_hands(table: Table) -> Iterator[Fact]:
+    """Before the pots are awarded, question each card that rests on one tap alone."""
+    deal = table.playing
+    checked, tabled = deal.evidence.checked, set(deal.hand.tabled).intersection(deal.hand.live)
+    for place, face in deal.public().items():
+        plays = place.seat in tabled or (place.facing == "common" and tabled)
+        if not plays or place in deal.felt.proved or checked.get(place) == face:
+            continue
+        source = deal.felt.faces[place].source
+        if source in ("keyed", "read"):  # format 2 showed reads on their count alone
+            first = source == "keyed" and place not in checked
+            agrees = first and face in _reads_that_may_lie_at(table, place)
+            yield facts.CardChecked(place, agrees)
+            if agrees and _is_clean_seventh(deal, place) and face == _read_at(table, place):
+                yield facts.CardShown(place, face)
+
+
+def _reads_that_may_lie_at(table: Table, place: Place) -> Iterator[str | None]:
+    deal = table.playing
+    felt, places = deal.felt, [place]
+    if place.facing == "down":
+        if deal.evidence.missed_hands.count(place.seat) >= HAND_TRIES:
+            return
+        # A player may have shuffled the down cards, so they are keyed in any order.
+        places = [p for p in felt.lies if (p.seat, p.facing) == (place.seat, "down")]
+    for each in places:
+        for drawn in felt.street(each.street) if felt.state(each.street).in_doubt else [each]:
+            yield _read_at(table, drawn)
+
+
+def _is_clean_seventh(deal: Deal, place: Place) -> bool:
+    counted = place.street == 7 and deal.felt.state(7) is Street.COUNTED
+    return counted and place.seat not in deal.evidence.doubted_hands
 
 
 # For the record
 
 
 def proved_card(deal: Deal, place: Place) -> int | None:
-    return deal.felt.lies[place] if place in deal.felt.proved else None
+    """The draw in this place, if it is proved. A seventh card that agreed proves those before."""
+    felt = deal.felt
+    agreed = [p.seat for p, shown in felt.faces.items() if p.street == 7 and shown.source == "read"]
+    by_seventh = _is_clean_seventh(deal, place) and place.seat <= max(agreed, default=0)
+    return felt.lies[place] if place in felt.proved or by_seventh else None
 
 
-def misread(deal: Deal) -> tuple[str, ...]:
+def misread(table: Table) -> tuple[str, ...]:
     """Shown cards that the shoe failed to read, or that the floor found it had read wrong."""
-    found = []
-    for place, face in deal.public().items():
-        card = deal.card(deal.felt.lies[place])
-        if card.doubt == "unread" or (place in deal.felt.proved and card.read != face):
-            found.append(face)
-    return tuple(found)
+    deal = table.playing
+    return tuple(
+        face
+        for place, face in deal.public().items()
+        if deal.card(deal.felt.lies[place]).doubt == "unread"
+        or (place in deal.felt.proved and _read_at(table, place) != face)
+    )

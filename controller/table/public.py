@@ -118,7 +118,8 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
     faces, tabled = deal.felt.faces, deal.hand.tabled
     for place in sorted(deal.felt.lies, key=attrgetter("slot")):
         if face := public.get(place):
-            cards[place.seat].append(CardView(face, True, faces[place].keyed, face in playing))
+            keyed = faces[place].source != "read"
+            cards[place.seat].append(CardView(face, True, keyed, face in playing))
         elif place.facing == "down" and place.seat not in tabled:
             cards[place.seat].append(_DOWN)
         elif place.facing != "burn":
@@ -154,8 +155,6 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
 
 
 def _alarms(deal: Deal) -> Iterator[Words]:
-    if not (deal.evidence.signs or deal.evidence.alarms or deal.felt.held):
-        return
     doubts = shoe.unanswered_doubts(deal)
     if "blind" in doubts:
         doubts.discard("unread")  # the two read alike
@@ -163,14 +162,12 @@ def _alarms(deal: Deal) -> Iterator[Words]:
     told = []
     for alarm in deal.evidence.alarms:
         match alarm:
-            case facts.SignSeen(sign="stray"):
+            case facts.AnomalySeen(sign="stray"):
                 words = shoe.STRAYED
-            case facts.SignSeen():
-                words = say("A bet was keyed, and the shoe has not counted the whole street")
             case facts.CardsCounted():
                 words = count.query(alarm)
             case _:
-                words = say("What was keyed before the street showed did not count: key it again")
+                words = say("A bet was keyed, and the shoe has not counted the whole street")
         if words not in told:
             told.append(words)
     yield from told

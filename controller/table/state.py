@@ -7,7 +7,7 @@ from math import gcd
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
-from controller.rules.betting import Act, Betting
+from controller.rules.betting import Betting
 from controller.rules.dealing import Place
 from controller.rules.hand import Hand
 from controller.rules.moves import Move
@@ -58,13 +58,14 @@ class Deal:
     killed: frozenset[int] = frozenset()
     clock: int | None = None  # the seat on which it has been called
     time_up: bool = False
-    keyed_early: tuple[Act, ...] = ()
+    just_keyed: Place | None = None
     by_the_book: bool = True
 
     # Questions, each of which interrupts the phase until it is answered.
     short_antes: tuple[int, ...] = ()
     short_bet: facts.StackRanOut | None = None
     exposed_seventh: tuple[int, ...] = ()  # seats that may yet choose to be treated as all-in
+    showing: tuple[int, ...] = ()  # seats whose down cards are being turned up
     ruling: facts.RulingGiven | None = None
     floor_call: facts.FloorCalled | None = None
 
@@ -140,10 +141,12 @@ class Table:
     undo: tuple[Snapshot, ...] = ()
     verifying: tuple[str | None, ...] = ()  # cards passed so far; None is one of another deck
     query: facts.AmountQueried | None = None
+    reads: dict[int, str | None] = field(default_factory=dict, repr=False)  # only for reads.py
 
     def copy(self) -> "Table":
-        deal = self.deal and self.deal.copy()
-        return Table(self.shift, deal, self.undo, self.verifying, self.query)
+        twin = clone(self)
+        twin.deal = self.deal and self.deal.copy()
+        return twin
 
     @property
     def finished(self) -> int:

@@ -23,7 +23,7 @@ StepKind = Literal[
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
     "new_game", "race", "break", "won",
     # cards
-    "deal", "reshuffle", "still", "key_card", "held", "relay", "count",
+    "deal", "reshuffle", "key_card", "held", "relay", "count",
     # chips
     "act", "all_in_or_more", "exposed_seventh", "show", "show_all", "payout",
     # interruptions
@@ -74,6 +74,7 @@ class Step(NamedTuple):
     facing: Facing | None = None  # of the card to deal or to key
     slot: int | None = None  # its place in the hand: 0 and 1 down, 2 the door, 6 the last
     proof: bool = False  # the card to key was dealt last, and a match will show the street
+    warning: Words | None = None  # to be read before the step is answered
 
 
 class CardView(NamedTuple):

@@ -12,12 +12,11 @@ from pathlib import Path
 import aiohttp
 
 from controller.display.server import Screen
-from controller.runtime.presses import PUSHING_POTS
 from firmware_bridge.defaults import DEFAULT_LAMPS
 from hw_sim.benchmarks import poll
 from hw_sim.benchmarks.measure import Measure, milliseconds, p99
 from hw_sim.devices.lamps import SimLamps
-from hw_sim.rig import PACE, TERMS, Refused, Rig, offer
+from hw_sim.rig import TERMS, Refused, Rig, offer, pace_before
 
 FRAME = 1000 / 60
 SAMPLES = 480
@@ -110,7 +109,7 @@ async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list
             return time.monotonic()
 
         async def press(key: str) -> None:
-            await asyncio.sleep(PACE + PUSHING_POTS if key == "start" else PACE)
+            await asyncio.sleep(pace_before(key, key))
             prompt, began = rig.view.prompt, time.monotonic()
             shown = asyncio.create_task(shown_after(prompt))
             async with web.post("/press", json={"prompt": prompt, "key": key}):

@@ -17,7 +17,7 @@ from hw_sim.replay import Replay
 from hw_sim.rig import Rig, offer
 
 SIMULATED = 200  # hands
-LIMIT = 14  # taps, for hands that people really played
+LIMIT = 16  # taps, for hands that people really played
 _BETWEEN_HANDS = ("sign_in", "sit", "cash_out")
 _BETTING = ("bring_in", "call", "bet", "fold")
 
@@ -64,9 +64,7 @@ class _CountingRig(Rig):
         self.taps: Counter[str] = Counter()
 
     def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
-        step, found = self.view.step, offer(self.view, key)
-        proves_run_out = step.proof and step.slot != 2
-        if found and key not in _BETWEEN_HANDS and not proves_run_out:
+        if (found := offer(self.view, key)) and key not in _BETWEEN_HANDS:
             # The page puts no question that has only one answer.
             questions = sum(len(ask.options) != 1 for ask in found.asks)
             opens_by_itself = key == "key_card"

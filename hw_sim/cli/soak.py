@@ -63,7 +63,8 @@ def soak(
     from rich.console import Console
     from rich.progress import Progress
 
-    from hw_sim.shift.careless_soak import CarelessSoak, TappedRig
+    from hw_sim.rig import Rig
+    from hw_sim.shift.careless_soak import CarelessSoak
     from hw_sim.shift.rooms import cash_menu, tournament_menu
     from hw_sim.shift.soak import Soak
 
@@ -81,7 +82,7 @@ def soak(
         _claim(data)
     console = Console(stderr=True)
     with (
-        TappedRig(**table, data=data, seed=seed) as rig,
+        Rig(**table, data=data, seed=seed) as rig,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
         shift = (CarelessSoak if dealer is Dealer.careless else Soak)(rig, seed, faults.value)

@@ -143,7 +143,7 @@ class Follower(Dealer):
         felt.live = [s.number for s in seats if s.state in ("live", "all_in", "mucked")]
         felt.mucked = [seat.number for seat in seats if seat.state == "mucked"]
         felt.open_folds = [seat.number for seat in seats if seat.state == "folded" and seat.cards]
-        felt.tabled = {seat.number for seat in seats if seat.cards and seat.cards[0].up}
+        felt.tabled = self.tabled_on_screen
         felt.paid = dict.fromkeys(felt.live, 0) | felt.paid
 
     # Following a press
@@ -164,10 +164,18 @@ class Follower(Dealer):
             label, shoe = pressed.label.template, list(self.rig.shoe.cards)
             felt = self.felt.snapshot()
             self._reported.append(_Before(label, felt, shoe, self._draws, self.sighting))
+        if key == "count" and self.felt.boxed:
+            self._count_covers_the_boxed_card()
         self._strike_off(before, key)
         self.catch_up()
         self.follow_ruling(before, key, answers)
         self._follow_live_hands(before)
+
+    def _count_covers_the_boxed_card(self) -> None:
+        """The count has put each hand right, so the card has only to be set aside."""
+        felt = self.felt
+        felt.aside, felt.boxed = felt.aside + felt.boxed, []
+        self.sighting = self.sighting and self.sighting._replace(reports=())
 
     def _undo_report(self, what: Words | None) -> bool:
         if not (what and self._reported and self._reported[-1].label == what.template):
@@ -206,7 +214,7 @@ class Follower(Dealer):
         self.look()
         view, felt = self.view, self.felt
         moment = view.step.kind, view.step.seat, view.step.slot, view.stub, *felt.stacks.values()
-        self._met[moment] += view.step.kind != "still"
+        self._met[moment] += 1
         if self._met[moment] > CIRCLES:
             raise Stuck("the screen and the felt disagree")
         if report := next_report(view, felt, self.sighting, self.floor_answers):
@@ -226,7 +234,9 @@ class Follower(Dealer):
                 self.report("start")
             case "floor":
                 self.report("overrule" if view.choices[0].asks else "uphold")
-            case "deal" | "key_card" | "still" | "act" | "show" if self.street_is_due:
+            case "key_card" if self.asked_place().street < felt.street:
+                self.key_card()
+            case "deal" | "key_card" | "act" | "show" if self.street_is_due:
                 self.draw()
             case "act" | "show":
                 self.sighting = None
@@ -251,6 +261,11 @@ class Follower(Dealer):
         if not self.offered("top_up"):
             return []
         return [seat for seat in self.felt.stacks if not self.felt.to_bet(seat)]
+
+    def key_card(self) -> None:
+        if self.view.step.facing != "up" and self.view.step.seat:
+            self.felt.table(self.view.step.seat)  # the person may have pressed Show
+        super().key_card()
 
     def _race(self, seat: int) -> None:
         stack, chip = self.felt.stacks[seat], self.felt.terms.stakes.chip

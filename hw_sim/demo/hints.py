@@ -20,7 +20,9 @@ _BY_STEP = {
     "break": "Wait for the clock, or press “End break”.",
     "deal": _DEAL,
     "act": "Key each player's action on the screen, or with F, C and B on your keyboard.",
-    "show": "Key each hand as shown or mucked.",
+    "all_in_or_more": "The record says that this player has no more chips. Press “All-in”.",
+    "exposed_seventh": "The player whose seventh card came face up chooses. Key either answer.",
+    "query": "That amount is far from the recorded stack. Say whether it is right.",
     "payout": "Compare the winning cards with the felt, and pay.",
     "reshuffle": "The stub is shuffled and back in the shoe. Say so on the screen.",
     "ruling": "The cards on the felt lie as the ruling says. Say on the screen that it is done.",
@@ -31,11 +33,16 @@ _BY_STEP = {
 _BY_KEY = {"new_game": "announce", "show_all": "show_all"}
 
 
-def asked_place(view: View) -> Place | None:
+def asked_place(view: View, felt: Felt) -> Place | None:
     step = view.step
-    if step.kind != "key_card":
+    if step.kind not in ("key_card", "show"):
         return None
-    return place_of(step.seat, step.slot or 0) if step.seat else COMMON
+    if not step.seat or step.facing == "up":
+        return place_of(step.seat, step.slot or 0) if step.seat else COMMON
+    # Any down card will do that the screen lacks.
+    shown = {card.face for card in view.seats[step.seat - 1].cards}
+    down = (place_of(step.seat, slot) for slot in (0, 1, 6))
+    return next((p for p in down if p not in felt.cards or felt.cards[p].face not in shown), None)
 
 
 def next_report(
@@ -69,14 +76,16 @@ def _ahead(view: View, felt: Felt) -> bool:
 def hint(view: View, felt: Felt, seen: Sighting | None, floor_answers: Mapping[str, int]) -> str:
     if report := next_report(view, felt, seen, floor_answers):
         return _how_to(report, view)
-    place = asked_place(view)
+    place = asked_place(view, felt)
     short = felt.due and not _ahead(view, felt) and place not in felt.cards
-    if short and view.step.kind in ("key_card", "act", "still"):
+    if short and view.step.kind in ("key_card", "act"):
         return f"The felt is still short of a card. {_DEAL}"
     if place:
         tap = (
             f"Read {name_place(place)} off the felt, where it is ringed, and tap it on the screen."
         )
+        if view.step.kind == "show":
+            return f"{tap} That shows the hand. Or press “Muck”."
         return f"{tap} If the shoe read the same, the street shows." if view.step.proof else tap
     return _BY_STEP.get(view.step.kind, "")
 

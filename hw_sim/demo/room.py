@@ -89,6 +89,10 @@ class Room:
     def view(self) -> View:
         return self.rig.view
 
+    @property
+    def stalled(self) -> bool:
+        return self.rig.stalled
+
     def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
         self.rig.watch(shown, refused)
 
@@ -178,7 +182,7 @@ class Room:
         view, step = self.view, self.view.step
         verifying = step.kind == "verify_deck" and view.keys["next"].refusal and not view.alarms
         enrolling = step.kind == "errand" and "card" in step.words.values
-        due = dealer.street_is_due and step.kind in ("deal", "still", "key_card", "held", "act")
+        due = dealer.street_is_due and step.kind in ("deal", "key_card", "held", "act")
         self._dealing = True
         if step.kind in ("load", "seat_players", "time_charge"):
             dealer.step()
@@ -229,7 +233,7 @@ class Room:
         seen = self.dealer.sighting or Sighting("")
         while sim.pins.buzzer_history:
             self._beeps += sim.pins.buzzer_history.popleft()
-        asked = felt.cards.get(place) if (place := asked_place(view)) else None
+        asked = felt.cards.get(place) if (place := asked_place(view, felt)) else None
 
         def show(card: SimCard, down: bool) -> dict[str, Any]:
             mark = "asked" if card is asked else "amiss" if card in seen.cards else None

@@ -8,17 +8,18 @@ from random import Random
 from typing import get_args
 
 from controller.display.live_table import Press
-from controller.runtime.presses import BEFORE_MUCK, DOUBLE_TAP, PUSHING_POTS
+from controller.runtime.presses import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Button
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.kit import lamps
+from hw_sim.kit.down_cards import DownCards, last_face
 from hw_sim.kit.screen import Amount, Screen, timeless
 from hw_sim.kit.settings import make_deck
 from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
 from hw_sim.kit.station import CannotRun, Station
-from hw_sim.rig import PACE, STAFF
+from hw_sim.rig import PACE, STAFF, pace_before
 
 Answer = int | float | Decimal | str
 
@@ -45,6 +46,7 @@ MISHAPS: dict[str, Callable[[SimShoe], Sequence[SimCard] | None]] = {
     "stray": lambda shoe: shoe.wave(shoe.cards[-1]),
     "phone": lambda shoe: shoe.wave(SimCard(None, "08a1b2c3", kind="phone")),
 }
+SHOWDOWN_KEYS = ("show", "show_seat", "show_all", "muck", "muck_seat")
 JOKER = "joker"
 LONGEST_PULL, LONGEST_FAULT = 60, 3600  # seconds
 _NOTICED = 0.5  # seconds in which the shoe makes up its mind about an odd move
@@ -56,10 +58,11 @@ class Table:
         self.timeline: list[str] = []
         self._station = station
         self._chance = Random(seed)
-        self._pressed_at = float("-inf")
+        self._pressed_at, self._last_key = float("-inf"), ""
         self._sent_at = station.began, station.began  # the last two presses
         self._screens: list[Screen] = []
         self._out: list[SimCard] = []
+        self._down_cards = DownCards()
         self._deck = ""
         self._look()
         self._begin()
@@ -75,8 +78,7 @@ class Table:
     @property
     def seen(self) -> set[str]:
         """Every card that the screen has named since this hand began."""
-        hand = self._look().hand
-        return {face for screen in self._screens if screen.hand == hand for face in screen.faces}
+        return {face for screen in self._this_hand() for face in screen.faces}
 
     @property
     def drawn(self) -> list[str]:
@@ -114,25 +116,29 @@ class Table:
 
     # Keys
 
-    def press(self, key: str, /, *, after: float | None = None, **answers: Answer) -> None:
+    def press(
+        self, key: str, /, *, after: float | None = None, confirm: bool = True, **answers: Answer
+    ) -> None:
         """Press a key `after` so many seconds since the last. A refusal fails the test.
 
-        Besides the key's own answers, `who`, `pin`, `reason` and `prompt` may be given.
+        Besides the key's own answers, `who`, `pin`, `reason` and `prompt` may be given. With
+        `confirm`, the down cards that a Show asks for are keyed too.
         """
         __tracebackhide__ = True
-        if after is None:
-            after = PACE + BEFORE_MUCK if key == "muck" else PACE
-        self._pace(after)
+        self._pace(key, after)
         screen = self.screen
         refusal = self._press(key, screen, answers)
         asks = [ask["name"] for ask in (screen.offer(key) or {}).get("asks", ())]
         hint = f" (its answers are {', '.join(asks)})" if set(asks) - set(answers) else ""
         assert refusal is None, f"The table refused {key}: {refusal}{hint}"
+        self._down_cards.reported(key, answers, screen)
+        if confirm and key in SHOWDOWN_KEYS:
+            self._key_down_cards()
 
-    def refused(self, key: str, /, *, after: float = PACE, **answers: Answer) -> str:
+    def refused(self, key: str, /, *, after: float | None = None, **answers: Answer) -> str:
         """Press a key that must be refused and change nothing. Returns the reason shown."""
         __tracebackhide__ = True
-        self._pace(after)
+        after = self._pace(key, after)
         before = self.screen
         refusal = self._press(key, before, answers)
         late = self._station.clock.now() - self._sent_at[0] >= DOUBLE_TAP > after
@@ -156,24 +162,30 @@ class Table:
         prompt = int(answers.pop("prompt", screen.view["prompt"]))
         self._sent_at = self._sent_at[1], self._station.clock.now()
         refusal = self._station.press(Press(prompt, offer["key"], answers, who, pin, reason))
-        self._pressed_at = self._station.clock.now()
+        self._pressed_at, self._last_key = self._station.clock.now(), offer["key"]
         self._note(told + (f" (refused: {refusal})" if refusal else ""))
         return refusal
 
-    def _pace(self, after: float) -> None:
+    def _pace(self, key: str, after: float | None) -> float:
+        """Wait until `after` seconds since the last press, or else for as long as the key needs."""
+        if after is None:
+            key = (self._look().offer(key) or {"key": key})["key"]
+            after = PACE if key == "start" else pace_before(key, self._last_key)
         self._station.wait(max(0, self._pressed_at + after - self._station.clock.now()))
         self._begin()
+        return after
 
-    def push(self, button: Button, *, bouncing: bool = False, after: float = PACE) -> None:
+    def push(self, button: Button, *, bouncing: bool = False, after: float | None = None) -> None:
         """Push one of the five buttons on the table."""
         if button not in get_args(Button):
             raise BadInput(f"The buttons are {', '.join(get_args(Button))}, and not {button}.")
-        self._pace(after)
+        key = self._look().buttons.get(button, "")
+        self._pace(key, after)
         self._station.push(button, bouncing)
-        self._pressed_at = self._station.clock.now()
+        self._pressed_at, self._last_key = self._station.clock.now(), key
         self._note(f"push {button}")
 
-    def play(self, account: str) -> None:
+    def play(self, account: str, *, confirm: bool = True) -> None:
         """Key "2 brings in, 3 calls, 1 folds", checking that the screen asks for just that."""
         __tracebackhide__ = True
         for phrase in map(str.strip, account.lower().split(",")):
@@ -185,7 +197,7 @@ class Table:
             assert offer and screen.seat == int(told[1]), f"Not {phrase!r}: {screen.says}"
             fits = offer["refusal"] or offer["label"].startswith(label)
             assert fits, f"Not {phrase!r}: the key reads {offer['label']}"
-            self.press(key)
+            self.press(key, confirm=confirm)
 
     def seat(self, stacks: Mapping[int, Amount | float]) -> None:
         """Seat players with these stacks. A dealer signs in first, if none has."""
@@ -200,10 +212,12 @@ class Table:
     def stack(self, top: Stack = "", *, deck: str | None = None) -> None:
         """Load the deck that the screen asks for, or another, with these cards or hands on top."""
         self._deck, self._out = deck or self._look().deck or "", []
+        self._down_cards = DownCards()
         self._load(stacked(top, FACES, self._chance))
 
     def reshuffle(self, cards: Cards, *, top: Cards = "") -> None:
         """Shuffle cards that were drawn back into the stub, and load the shoe again."""
+        self._down_cards.reshuffled(faces_of(cards), self._this_hand())
         self._load(stacked(top, [*self.stub, *faces_of(cards)], self._chance))
 
     def _load(self, faces: list[str]) -> None:
@@ -248,29 +262,54 @@ class Table:
                 f"The shoe holds {len(self.stub)} cards. Load it with stack() or start()."
             )
         for _ in range(count):
-            self._out.append(self._station.draw(seconds))
+            self._came_out([self._station.draw(seconds)])
             self._note(f"draw {self.drawn[-1]}{slowly and ' in'}{slowly}")
         return self.drawn[len(self._out) - count :]
 
-    def deal(self, *, confirm: bool = True) -> None:
-        """Draw the rest of the street as the screen asks, and key its proof if it asks for one.
+    def _came_out(self, cards: Sequence[SimCard]) -> None:
+        self._out += cards
+        for card in cards:
+            if card.face:  # a joker is set aside
+                self._down_cards.drawn(card.face)
 
-        A street in doubt is keyed too, if all its upcards were drawn here and nothing is amiss.
+    def deal(self, *, confirm: bool = True) -> None:
+        """Draw the rest of the street as the screen asks. With `confirm`, key its proof.
+
+        A street in doubt is keyed too, if all its upcards were drawn here and nothing is amiss. So
+        are the seventh cards of hands that were tabled early.
         """
         __tracebackhide__ = True
         screen = self.screen
-        assert screen.kind in ("deal", "still") or screen.proof, f"No deal: {screen.says}"
+        assert screen.kind == "deal" or screen.proof, f"No deal: {screen.says}"
         dealt: dict[tuple[int | None, int], str] = {}
         while (screen := self.screen).kind == "deal":
             [card] = self.draw()
             assert self.screen.view != screen.view, "The table did not notice the draw."
             if screen.view["step"]["facing"] in ("up", "common"):
                 dealt[screen.seat, screen.view["step"]["slot"]] = card
-        self.until(lambda screen: screen.kind != "still")
         if confirm and self.screen.proof:
             self.press("key_card", card=self.drawn[-1])
         elif confirm and not self.screen.alarms:
             self._key_upcards(dealt)
+        if confirm:
+            self._key_down_cards()
+
+    def _key_down_cards(self) -> None:
+        """A card that is asked for again is keyed again, unless the test keyed a wrong one."""
+        while (screen := self.screen).kind == "key_card":
+            step, screens = screen.view["step"], self._this_hand()
+            down = self._down_cards.by_place(screens)
+            was = last_face(screens, screen.seat, step["slot"])
+            if step["facing"] == "down":
+                tabled = screen.view["seats"][step["seat"] - 1]["cards"][0]["up"]
+                was = was if tabled else None
+                card = down.get((step["seat"], step["slot"]), was)
+            else:
+                on_screen = " ".join(screen.cards.values()).split()
+                card = was if was in {*self.drawn} - {*down.values(), *on_screen} else None
+            if card is None or was not in (None, card):
+                return
+            self.press("key_card", card=card)
 
     def _key_upcards(self, dealt: Mapping[tuple[int | None, int], str]) -> None:
         unknown = " ".join([*self.screen.cards.values(), self.screen.common or ""]).count("??")
@@ -289,8 +328,9 @@ class Table:
         shoe = self._station.shoe
         cards = list(MISHAPS[name](shoe) or ()) if name in MISHAPS else []
         if name == "push-back":
+            self._down_cards.pushed_back(self.drawn[-1])
             shoe.push_back(self._out.pop())
-        self._out += cards
+        self._came_out(cards)
         self._station.settle()
         self._station.wait(_NOTICED)
         self._note(" ".join([name, *_faces(cards)]))
@@ -344,6 +384,10 @@ class Table:
         if self._station.on:
             self._screens += map(Screen, self._station.views())
         return self._screens[-1]
+
+    def _this_hand(self) -> list[Screen]:
+        hand = self._look().hand
+        return [screen for screen in self._screens if screen.hand == hand]
 
     def _note(self, deed: str) -> None:
         shown = " / ".join(self._look().text.splitlines()) if self._station.on else "(dark)"

@@ -7,19 +7,17 @@ from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused, Rig, pace_before
 from hw_sim.shift.dealer import ROUND_ENDERS, Dealer
 from hw_sim.shift.players import Choice
-from hw_sim.shift.rules import Boards
-from hw_sim.shift.screen import AFTER_THE_DEAL, Stuck
-from hw_sim.shift.witness import Witness
+from hw_sim.shift.screen import Stuck
 
 # These key a bet, a card, a count or a Show, so they are never pressed at random.
 TRUTHFUL = ("bet_big", "all_in_for", "more_behind", "key_card", "count", "show_seat", "show_all")
-LONG_LOOK = 2.0  # seconds: enough for a street to show
 
 
 class CarelessDealer(Dealer):
     def __init__(self, rig: Rig, seed: int = 0) -> None:
         super().__init__(rig, seed)
-        self.witness = self.judge.witness = Witness()
+        self.judge.dealt_rightly = True
+        self.steady = False  # in this hand the dealer neither hurries nor meddles
         self.haste = 0.0  # the odds of dealing on with no look at the screen
         self.meddling = 0.0  # and of pressing a choice that could have been left alone
         self.stub_known = True  # no answer may have been false, and no card too many is out
@@ -27,10 +25,9 @@ class CarelessDealer(Dealer):
 
     def start_hand(self) -> None:
         super().start_hand()
-        self.witness.clear()
-        self.haste = self.chance.choice([0, 0, 0.3, 0.9])
-        self.meddling = self.chance.choice([0, 0.1, 0.5])
-        self.stub_known, self._unkeyed = True, None
+        self.haste = 0 if self.steady else self.chance.choice([0, 0, 0.3, 0.9])
+        self.meddling = 0 if self.steady else self.chance.choice([0, 0.1, 0.5])
+        self.stub_known, self._unkeyed, self.misled = True, None, False
 
     # The felt
 
@@ -48,13 +45,15 @@ class CarelessDealer(Dealer):
     def just_dealt(self) -> bool:
         return self.felt.round.street < self.felt.street
 
+    @property
+    def at_a_show(self) -> bool:
+        return self.view.step.kind == "show" and not self.can_deal and not self.view.held
+
     def get_ready(self) -> None:
         """Begin the next street if none is being dealt, and reshuffle if the stub is short."""
         felt, shoe = self.felt, self.rig.shoe
         if not felt.due:
-            self.witness.end(felt.street)
             felt.begin_street(len(shoe.cards))
-            self.witness.expect(felt.street, len(felt.plan))
         if felt.needs_reshuffle(len(shoe.cards)):
             if self.clean and self.rig.on:
                 self.judge.reshuffle(self.view, len(shoe.cards))
@@ -79,20 +78,12 @@ class CarelessDealer(Dealer):
         self.get_ready()
         self.put_down(self.rig.shoe.pull())
 
-    def _boards(self) -> Boards:
-        """The players go by the screen where it is wrong, and nothing could have told it so."""
-        shown = self.judge.as_shown(self.view)
-        return {seat: shown.board(seat) for seat in self.felt.live}
-
     # The screen
 
     def look(self) -> None:
         view, felt = self.view, self.felt
         if view.stub is None or felt.due or self._unkeyed:
             return
-        moved_on = view.step.kind in AFTER_THE_DEAL
-        if moved_on or (self.screen_street or 0) > felt.street:
-            self.witness.end(felt.street)
         if self._round_is_over:
             felt.gather()
 
@@ -134,8 +125,6 @@ class CarelessDealer(Dealer):
                 self._say_loaded()
             case "key_card" if self.asked_place() in felt.cards:
                 self.key_card()
-            case "still":
-                self.pause(LONG_LOOK)
             case "key_card" if step.facing == "common" and not self.can_deal:
                 self.key("no_common_card")
             case "held" | "relay":
@@ -151,7 +140,6 @@ class CarelessDealer(Dealer):
                 self._bet()
             case "show":
                 self._check_round_is_over()
-                self.misled = self.judge.as_shown(self.view) is not felt
                 self.show_or_muck()
             case "payout":
                 self._check_round_is_over()

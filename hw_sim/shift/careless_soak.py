@@ -1,11 +1,8 @@
 """A shift with the careless dealer, in which anything may go wrong at any draw."""
 
-from collections.abc import Callable
-
-from firmware_bridge.signals import Signal
 from hw_sim.rig import Rig
-from hw_sim.shift import slips
-from hw_sim.shift.careless import LONG_LOOK, CarelessDealer
+from hw_sim.shift import keying_slips, slips
+from hw_sim.shift.careless import CarelessDealer
 from hw_sim.shift.soak import Faults, Soak
 
 # The odds at each step of a hand. A lone slip is the hardest to see, so most hands have few.
@@ -14,28 +11,19 @@ SLIP_ODDS = (0, 0.02, 0.02, 0.05, 0.1, 0.3)
 END_ODDS = (0, 0, 0.3)
 FAULT_ODDS = (0, 0, 0, 0.01, 0.03)
 CUT_ODDS = (0, 0, 0, 0.005, 0.02)
-
-
-class TappedRig(Rig):
-    """One whose drivers can be overheard."""
-
-    tap: Callable[[Signal], None] | None = None
-
-    def _emit(self, signal: Signal) -> None:
-        if self.tap:
-            self.tap(signal)
-        super()._emit(signal)
+STEADY_ODDS = 0.2  # of a hand in which nothing goes wrong but the keying of cards
+KEYING_ODDS = 0.25  # of each slip at the 52 cards, whenever it can be made
 
 
 class CarelessSoak(Soak):
     dealer: CarelessDealer
 
-    def __init__(self, rig: TappedRig, seed: int, faults: Faults) -> None:
+    def __init__(self, rig: Rig, seed: int, faults: Faults) -> None:
         super().__init__(rig, seed, faults, CarelessDealer(rig, seed))
-        rig.tap = self.dealer.witness.hear
         self._slip_odds = self._fault_odds = self._cut_odds = 0.0
         self._sticky_odds = self._extra_odds = 0.0
         self._habits: list[slips.Slip] = []
+        self._keying_slips: list[keying_slips.KeyingSlip] = []
 
     def _plan_hand(self) -> None:
         self._slip_odds = self._chance.choice(SLIP_ODDS) * ("dealer" in self._kinds)
@@ -47,6 +35,12 @@ class CarelessSoak(Soak):
         )
         self._fault_odds = self._chance.choice(FAULT_ODDS) * ("device" in self._kinds)
         self._cut_odds = self._chance.choice(CUT_ODDS) * ("power" in self._kinds)
+        self._keying_slips = [keying_slips.slip_onto_show] if "dealer" in self._kinds else []
+        self.dealer.steady = "dealer" in self._kinds and self._chance.random() < STEADY_ODDS
+        if self.dealer.steady:
+            self._keying_slips += [keying_slips.show_for_the_wrong_seat, keying_slips.mis_tap]
+            self._slip_odds = self._fault_odds = self._cut_odds = 0
+            self._sticky_odds = self._extra_odds = 0
 
     def step(self) -> None:
         dealer, chance = self.dealer, self._chance
@@ -63,9 +57,17 @@ class CarelessSoak(Soak):
             self._slip(slip)
         elif chance.random() < odds:
             self._slip()
-            self.rig.wait(chance.choice([0, 0, 0.5, LONG_LOOK]))
-        else:
+            self.rig.wait(chance.choice([0, 0, 0.5, 2]))
+        elif not self._slip_at_the_keys():
             dealer.step()
+
+    def _slip_at_the_keys(self) -> bool:
+        for slip in self._keying_slips:
+            if self._chance.random() < KEYING_ODDS and slip(self.dealer):
+                self.faults[slip.__name__] += 1
+                self.dealer.clean = False
+                return True
+        return False
 
     def _slip_at_the_end(self) -> slips.Slip | None:
         dealer, due = self.dealer, len(self.dealer.felt.due)
@@ -106,7 +108,6 @@ class CarelessSoak(Soak):
     def _power_cut(self) -> None:
         dealer = self.dealer
         dealer.clean = False
-        dealer.witness.power_cut()
         self.cut_power()
         dark = self._chance.choice([0, 1, 3, 12]) if dealer.can_deal else 0
         self.faults["power_cut_while_dealing" if dark else "power_cut"] += 1
@@ -116,7 +117,3 @@ class CarelessSoak(Soak):
             elif dealer.can_deal:
                 dealer.deal()
         self.restore_power()
-
-    def result(self) -> dict[str, object]:
-        unseen = {name: self.judge.unseen[name] for name in ("wrong_payouts", "burns_shown")}
-        return super().result() | {"unseen_slips": unseen}

@@ -45,12 +45,10 @@ class Dealer(AtTheShoe):
                 self.start_hand()
             case "deal" | "held" | "relay":
                 self._deal_as_asked()
-            case "key_card" | "still" if self.felt.due:
+            case "key_card" if self.felt.due and self.asked_place().street >= self.felt.street:
                 self._deal_as_asked()
             case "reshuffle":
                 self.reshuffle()
-            case "still":
-                self.rig.wait(0.5)
             case "key_card":
                 self.key_card()
             case "count":
@@ -134,7 +132,7 @@ class Dealer(AtTheShoe):
             ahead = [key for key in self.presses if key[-1].isdigit() or key in ROUND_ENDERS]
             earned = (*actions, *ahead, "show", "show_seat", "show_all", "muck", "reshuffled")
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
-            self.judge.clean_hand(extra - self.felt.run_out_proofs)
+            self.judge.clean_hand(extra - self.felt.proofs)
 
     def _watch_the_lamps(self) -> dict[int, set[str]]:
         glances = []
@@ -245,15 +243,21 @@ class Dealer(AtTheShoe):
             self.felt.table(seat)
         self.key("show_all")
 
+    @property
+    def tabled_on_screen(self) -> set[int]:
+        return {seat.number for seat in self.view.seats if seat.cards and seat.cards[0].up}
+
     def show_or_muck(self) -> None:
         if self.felt.must_table:  # one by one, as while a card is held
             self.judge.tabling(self.view)
-        if not self.misled:  # else the best board may have changed since the betting ended
-            self.judge.showing(self.view)
         seat = self.view.step.seat or 0
-        if self.chance.random() < 0.2 and self.offered("muck"):
+        # The best board may have changed since, or a hand was turned up and is yet to be keyed.
+        if not self.misled and seat not in self.felt.tabled - self.tabled_on_screen:
+            self.judge.showing(self.view)
+        if self.chance.random() < 0.2 and self.offered("muck") and seat not in self.felt.tabled:
             self.felt.mucked.append(seat)
             self.key("muck")
-        else:
-            self.felt.table(seat)
-            self.key("show")
+            return
+        self.felt.table(seat)
+        if self.offered("show"):
+            self.key("show") if self.chance.random() < 0.5 else self.key_card()

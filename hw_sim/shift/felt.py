@@ -42,7 +42,8 @@ class Felt:
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
         self.keyed: set[str] = set()  # faces that the dealer has keyed rightly
-        self.run_out_proofs = 0  # streets with an upcard that were dealt with the betting over
+        self.mistapped: set[str] = set()  # and wrongly, which may show until they are questioned
+        self.mistapped_at: set[Place | int] = set()  # the proofs, and the seats being tabled
         self.void_due: str | None = None  # why the rules now require the hand to be void
 
     def snapshot(self) -> "Felt":
@@ -131,8 +132,6 @@ class Felt:
             self.plan = rules.first_deal(self.dealt_to)
         else:
             self.plan = rules.later_street(self.street, self.dealt_to, stub, len(self.burns))
-            upcards = self.plan[-1].facing != "down"
-            self.run_out_proofs += upcards and len(self.with_chips) < 2
 
     @property
     def due(self) -> list[Place]:
@@ -176,6 +175,16 @@ class Felt:
     def hand(self, seat: int) -> list[str | None]:
         slots = (place_of(seat, slot) for slot in SLOTS)
         return [self.cards[place].face for place in slots if place in self.cards]
+
+    def down_cards(self, seat: int) -> list[str]:
+        down = (card for p, card in self.cards.items() if (p.seat, p.facing) == (seat, "down"))
+        return [card.face or "" for card in down]
+
+    @property
+    def proofs(self) -> int:
+        """The cards to key in a clean hand: one a street, and for a tabled hand all but one."""
+        streets = {place.street for place in self.cards if place.facing in ("up", "common")}
+        return len(streets) + sum(len(self.down_cards(seat)) - 1 for seat in self.tabled)
 
     def board(self, seat: int) -> list[str]:
         return [face for face in self.hand(seat)[UPCARDS] if face]

@@ -2,20 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from copy import copy
 
 from controller.rules.words import Words
 from controller.table.view import Offer, PotView, View
-from hw_sim.devices.shoe import SimCard
 from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.players import Choice
 from hw_sim.shift.reckoning import payout
-from hw_sim.shift.rules import COMMON, Place, place_of
-from hw_sim.shift.witness import Witness
+from hw_sim.shift.rules import UPCARDS
 
 DEALT_IN = ("live", "all_in")
-EXTRA_PRESSES = 3  # Deal, third street's proof, Pay
+EXTRA_PRESSES = 2  # Deal and Pay
 
 
 class Judge:
@@ -26,8 +23,7 @@ class Judge:
         self.voids = Counter[str]()
         self.clean_hands = self.most_extra_presses = 0
         self.hand = 0
-        self.witness: Witness | None = None  # only a dealer who reports no slip needs one
-        self.unseen = Counter[str]()  # what came of slips that nothing at the shoe could show
+        self.dealt_rightly = False  # then no view may have a card at a seat that does not hold it
 
     def violation(self, text: str) -> None:
         entry = f"hand {self.hand}: {text}"
@@ -39,36 +35,14 @@ class Judge:
         self.hand = view.hand
         if view.stub is None:
             return  # no hand is in play
-        hidden = set(_faces(view)) - self.felt.seen
-        hidden -= {card.face for seat in view.seats for card in seat.cards if card.keyed}
-        if hidden:
-            self._hidden_shown(view, hidden)
-
-    def _hidden_shown(self, view: View, hidden: set[str]) -> None:
-        felt, witness = self.felt, self.witness
-        quiet = {face for p, face in _placed(view) if witness and witness.looked_right(p.street)}
-        in_hands = {card.face for place, card in felt.cards.items() if place.facing == "down"}
-        if not hidden <= quiet:
+        felt = self.felt
+        if hidden := set(_faces(view)) - felt.seen - felt.mistapped:
             self.violation("a hidden card was shown")
-        elif hidden & in_hands:
-            self.violation("a hole card was shown, from a street in which the shoe saw no slip")
-        else:
-            self.unseen["burns_shown"] += len(hidden)
-        felt.seen.update(hidden)
-
-    def as_shown(self, view: View) -> Felt:
-        """The felt, but with the screen's card wherever the shoe could not tell it was wrong."""
-        felt, witness = self.felt, self.witness
-        wrong = {
-            place: SimCard(face, None)
-            for place, face in _placed(view)
-            if place in felt.cards and felt.cards[place].face != face
-            if witness and witness.could_not_tell(place.street)
-        }
-        if wrong:
-            felt = copy(felt)
-            felt.cards = felt.cards | wrong
-        return felt
+            felt.seen.update(hidden)
+        for seat in view.seats if self.dealt_rightly else ():
+            faces = {card.face for card in seat.cards} - {None, *felt.mistapped}
+            if faces and not faces.issubset(felt.hand(seat.number)):
+                self.violation(f"a wrong card was shown at seat {seat.number}")
 
     def turn(self, view: View, turn: Turn | None) -> None:
         """The screen asks for an act, or has moved on from the betting."""
@@ -164,14 +138,18 @@ class Judge:
             self.violation(f"the stub has {cards} cards, and the screen says {view.stub}")
 
     def cards(self, view: View) -> None:
-        felt = self.as_shown(view)
+        felt = self.felt
         if view.common and view.common.face and [view.common.face] != felt.common:
             self.violation("a wrong common card was shown")
         for seat in felt.in_hand:
             real, shown = felt.hand(seat), view.seats[seat - 1].cards
             if len(real) != len(shown):
                 self.violation(f"seat {seat} has {len(real)} cards, and the screen {len(shown)}")
-            elif any(card.face not in (None, face) for card, face in zip(shown, real, strict=True)):
+                continue
+            # A player may turn the down cards up in any order.
+            upcards = zip(shown[UPCARDS], real[UPCARDS], strict=True)
+            in_place = all(card.face in (None, face) for card, face in upcards)
+            if not in_place or not {card.face for card in shown} <= {None, *real}:
                 self.violation(f"a wrong card was shown at seat {seat}")
 
     def paying(self, view: View) -> None:
@@ -182,14 +160,11 @@ class Judge:
         taken = view.rake, view.drop
         if sum(pot.total() for pot in paid) + sum(taken) != sum(self.felt.paid.values()):
             self.violation("chips were made or lost")
-        felt = self.as_shown(view)
-        due = payout(felt)
+        due = payout(self.felt)
         if taken != (due.rake, due.drop):
             self.violation(f"wrong rake and drop: {taken} for {due.rake, due.drop}")
         elif _pushed(paid) != _pushed(due.pots):
             self.violation(f"wrong payout: {_pushed(paid)} for {_pushed(due.pots)}")
-        elif felt is not self.felt and payout(self.felt).pots != due.pots:
-            self.unseen["wrong_payouts"] += 1
         if self.felt.void_due:
             self.violation("a hand was paid that the rules make void")
         self.settled += 1
@@ -232,7 +207,7 @@ class Judge:
                 self.violation(f"seat {seat.number} was dealt in with no chip to bet")
 
     def clean_hand(self, extra_presses: int) -> None:
-        """Presses beyond one for each action, show, muck, reshuffle and proof of a run-out."""
+        """Presses beyond one for each action, show, muck, reshuffle and proof."""
         self.clean_hands += 1
         self.most_extra_presses = max(self.most_extra_presses, extra_presses)
         if extra_presses > EXTRA_PRESSES:
@@ -255,20 +230,10 @@ def _pushed(pots: list[Counter[int]]) -> list[dict[int, int]]:
     return [dict(+pot) for pot in pots if pot.total()]
 
 
-def _placed(view: View) -> Iterator[tuple[Place, str]]:
-    """Each face that the table took from the shoe, and where the screen has it."""
-    for seat in view.seats:
-        for slot, card in enumerate(seat.cards):
-            if card.face and not card.keyed:
-                yield place_of(seat.number, slot), card.face
-    if view.common and view.common.face and not view.common.keyed:
-        yield COMMON, view.common.face
-
-
 def _faces(view: View) -> Iterator[str]:
     for seat in view.seats:
         yield from (card.face for card in seat.cards if card.face)
-    if view.common and view.common.face and not view.common.keyed:
+    if view.common and view.common.face:
         yield view.common.face
     if view.step.kind == "payout":
         yield from (face for pot in view.pots for share in pot.shares for face in share.cards)

@@ -224,9 +224,10 @@ def miscounted_stack(dealer: Dealer) -> Sighting:
     1,
 )
 def typo(dealer: Dealer) -> Sighting:
-    """A card is keyed wrong, and noticed only at the payout"""
+    """A card is keyed wrong"""
     felt, place, right = dealer.felt, dealer.asked_place(), dealer.asked_card()
     wrong = dealer.chance.choice([face for face in FACES if face not in felt.seen])
+    felt.mistapped.add(wrong)
     dealer.key("key_card", card=wrong)
 
     def report() -> None:
@@ -234,7 +235,8 @@ def typo(dealer: Dealer) -> Sighting:
         keyed = [option.value for option in rekey.asks[0].options] if rekey else []
         if wrong in keyed and wrong not in felt.keyed:  # else the table has asked again since
             key = "correct_card" if dealer.offered("correct_card") else "rekey"
-            dealer.key(key, wrong=wrong, card=right)
+            card = dealer.down_card(place.seat) if place.facing == "down" else right
+            dealer.key(key, wrong=wrong, card=card)
 
     text = f"The {name_face(right)}, {name_place(place)}, was keyed as the {name_face(wrong)}."
     at_once = Report("rekey", {"wrong": wrong, "card": right})

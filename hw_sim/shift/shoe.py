@@ -86,17 +86,25 @@ class AtTheShoe(AtTheScreen):
             raise Stuck("the screen asks for a card that is not on the felt")
         return card.face or ""
 
+    def down_card(self, seat: int) -> str:
+        """Any that the screen lacks, since nobody can tell which of them came first."""
+        shown = {card.face for card in self.view.seats[seat - 1].cards}
+        left = [card for card in self.felt.down_cards(seat) if card not in shown]
+        untried = [card for card in left if card not in self.felt.keyed]
+        if not left:
+            raise Stuck("the screen asks for a down card, and has them all")
+        return self.chance.choice(untried or left)
+
     def key_card(self) -> None:
-        proof = self.view.step.proof
-        self.clean &= proof
-        try:
-            self.key("key_card", card=(face := self.asked_card()))
-            self.keyed += not proof
-            self.felt.keyed.add(face)
-        except Refused:
-            if not self.late_reports:
-                raise
-            self.late_reports.pop()()  # "shown at another seat" makes the dealer look
+        step = self.view.step
+        if step.facing in ("down", None):
+            face = self.down_card(step.seat or 0)
+        else:
+            face = self.asked_card()
+            self.clean &= step.proof
+            self.keyed += not step.proof
+        self.felt.keyed.add(face)
+        self.key("key_card", card=face)
 
     def _count(self) -> None:
         felt = self.felt

@@ -26,7 +26,8 @@ def push_back(dealer: CarelessDealer) -> None:
     """The last card out goes back, if it is not yet in play. Else one is drawn, and goes back."""
     felt, rig = dealer.felt, dealer.rig
     loose = felt.out if felt.due else [_next_burn(dealer)]
-    if loose and loose[-1] in felt.cards and dealer.chance.random() < 0.7:
+    card = felt.cards.get(loose[-1]) if loose else None
+    if card and card.face not in felt.keyed and dealer.chance.random() < 0.7:
         rig.shoe.push_back(felt.lift(loose[-1]))
     else:
         rig.shoe.push_back(rig.pull())

@@ -12,9 +12,9 @@ BOUNCE = 260  # ms; a sheet ignores the same press made again sooner
 # Waits, as a dealer's eyes do, until the 52 cards have been there, or gone, for over half a second.
 SETTLE = """async () => {
   if (!window.cards) {
-    window.cards = { picker: null, moved: -Infinity };
+    window.cards = { picker: false, moved: -Infinity };
     const look = () => {
-      const picker = document.querySelector(".picker");
+      const picker = Boolean(document.querySelector(".picker"));
       if (picker !== cards.picker) window.cards = { picker, moved: performance.now() };
     };
     new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
@@ -29,10 +29,11 @@ class Stroke(NamedTuple):
     place: object
     selector: str
     prompt: str
+    in_keys: bool  # one of the five keys, and not its twin beside the 52 cards
 
     def pause_after(self, last):
         """So that it is not taken for the double of one in the same place."""
-        if all(each.selector.startswith("[data-button") for each in (self, last)):
+        if all(each.in_keys for each in (self, last)):
             return 0
         if self.prompt != last.prompt or "skips" in self.selector:
             return LOOK
@@ -58,7 +59,9 @@ class Finger:
         place = self.place(self.page.locator(f"{selector}:visible"))
         self.page.evaluate(SETTLE)
         prompt = self.page.locator("body").get_attribute("data-prompt")
-        stroke = Stroke(place, selector, prompt)
+        stroke = Stroke(
+            place, selector, prompt, self.page.locator(f"#keys {selector}:visible").count()
+        )
         if self._last and self.near(place, self._last.place):
             self.page.wait_for_timeout(stroke.pause_after(self._last))
         self._last = stroke

@@ -7,7 +7,7 @@ from random import Random
 from playwright.sync_api import expect
 
 from hw_sim.rig import PACE, Rig
-from tests.browser.hands import showing
+from tests.browser.hands import Keypad, showing
 
 STACKS = {1: 100, 2: 100, 3: 14, 5: 100}
 # Seat 2 fills up; seats 3 and 5 make the same low, and seat 3 is short.
@@ -27,7 +27,7 @@ class SharedRig(Rig):
 
     def press(self, press):
         with self.turn:
-            self.wait(PACE)
+            self.wait(2 * PACE)
             return super().press(press)
 
 
@@ -74,14 +74,21 @@ class Seated:
 
     def draw(self, count):
         for _ in range(count):
-            self.rig.pull()
+            self.last_drawn = self.rig.pull().face
         self.rig.wait(1.5)
         self.look()
 
     def deal_street(self):
         while self.rig.view.step.kind == "deal":
-            self.rig.pull()
-        self.draw(0)
+            self.draw(1)
+        if self.rig.view.step.proof:
+            self.cards(self.last_drawn)
+
+    def show(self, cards):
+        """By touch the 52 cards are open already."""
+        if isinstance(self.hand, Keypad):
+            self.keys("bet")
+        self.cards(cards)
 
     def open_third_street(self):
         self.start()
@@ -93,8 +100,10 @@ class Seated:
         self.reads("Seat 3 brings in $2")
         for buttons in "call bet fold call call", "bet call call", "bet next call", "bet call":
             self.keys(buttons)
-            self.draw(4)
-        self.keys("call call bet call bet")
+            self.deal_street()
+        self.keys("call call")
+        for cards in "4h Js", "Qd 6h", "3c Kc":
+            self.show(cards)
 
     def reads(self, instruction):
         expect(self.page.locator("#stage h1")).to_have_text(instruction)

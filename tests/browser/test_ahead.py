@@ -1,5 +1,7 @@
 """Skipping ahead at a full table, and the other presses that a double must not reach."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -130,19 +132,16 @@ def test_a_doubled_ok_does_not_answer_the_query_of_its_amount(dealer, rig, hand)
     assert rig.view.seats[0].stack == 99_00
 
 
-def test_a_bet_waits_for_the_street_and_an_open_menu_outlives_its_showing(dealer, rig):
-    rig.key("call_8")
-    for _ in range(3):
-        rig.pull()
+@pytest.mark.parametrize("language", ["en", "ru", "it"])
+def test_the_line_that_says_who_will_fold_can_be_read_and_bring_in_is_not_broken(
+    dealer, rig, language
+):
+    rig.key("language", language=language)
     dealer.look()
-    dealer.keys("bet")
-    dealer.hand.push("[data-menu=wrong]")
-    assert dealer.page.locator("[data-value=clock]").count() == 0
-    rig.wait(1.5)
-    expect(dealer.page.locator("#sheet .more, [data-value=clock]").first).to_be_visible()
-    with dealer.pressing() as hand:
-        hand.tile("clock")
-    assert sorted(seat.bet for seat in rig.view.seats)[-2:] == [0, 400]
+    line = dealer.page.locator("[data-key=rest_fold] small")
+    assert line.evaluate("line => parseFloat(getComputedStyle(line).fontSize)") >= 14
+    assert flaws(dealer.page) == []
+    assert not re.search("bring-in|бринг-ин", dealer.page.locator("body").inner_text().lower())
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "it"])

@@ -5,7 +5,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.browser.hands import BOUNCE
+from tests.browser.hands import LOOK
 
 
 def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
@@ -39,7 +39,7 @@ def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
             page.wait_for_timeout(600)
             for key in "cfffff":
                 prompt = screen.locator("body").get_attribute("data-prompt")
-                page.wait_for_timeout(BOUNCE)
+                page.wait_for_timeout(LOOK)
                 page.keyboard.press(key)
                 expect(screen.locator("body")).not_to_have_attribute("data-prompt", prompt)
 

@@ -56,9 +56,10 @@ def test_a_rotation_goes_from_hi_lo_to_razz_and_the_floor_changes_the_stakes(ope
     dealer.reads("Seat 3 brings in $5")
     dealer.keys("call call fold call")
     for _ in range(4):
-        dealer.draw(4)
+        dealer.deal_street()
         dealer.keys("call call call")
-    dealer.keys("bet call bet")
+    for cards in "4h Js", "Kc Ah", "3d Qd":
+        dealer.show(cards)
     expect(dealer.page.locator(".lines h3")).to_have_text(["Rake$3", "Drop$1", "Pot$31"])
     is_clear_in_every_language(dealer)
 

@@ -242,6 +242,14 @@ def test_a_press_that_is_doubled_while_the_table_works_never_says_to_press_again
     assert len(table.presses) == 1
 
 
+def test_a_press_that_waits_for_a_stalled_disk_says_so_until_it_is_through(page, table):
+    table.disk.clear()
+    Finger(page).key("call")
+    expect(page.locator("#stall")).to_have_text("The table is busy. Wait, and do not press again")
+    table.disk.set()
+    expect(page.locator("#stall")).to_be_hidden()
+
+
 def test_a_press_whose_answer_is_lost_is_not_said_to_have_failed(page):
     page.route("**/press", lambda route: route.abort())
     Finger(page).key("call")

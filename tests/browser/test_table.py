@@ -142,6 +142,47 @@ def test_the_last_door_card_proves_third_street(dealer, hand):
     assert [dealer.faces(seat)[-2:] for seat in STACKS] == ["9h", "Th", "2h", "As"]
 
 
+def test_a_mis_tap_is_named_on_the_next_sheet_and_the_cards_stay_ready(dealer):
+    dealer.start()
+    dealer.draw(12)
+    page = dealer.page
+    expect(page.locator(".asking .warning")).to_have_text("Hole card exposed? Report that first")
+    dealer.hand.push("[data-pick=Ac]")
+    expect(page.locator(".asking")).to_contain_text("Just keyed: A♣")
+    assert flaws(page) == []
+    with dealer.pressing() as hand:  # with no pause for the cards to settle
+        hand.strike(hand.place(page.locator("[data-pick=As]")))
+    dealer.reads("Seat 3 brings in $2")
+
+
+def test_a_bet_on_the_keypad_at_a_proof_is_refused_aloud(dealer, rig):
+    dealer.start()
+    dealer.draw(12)
+    Keypad(dealer.page).push("[data-rank='8']")
+    dealer.page.keyboard.press("Numpad7")
+    dealer.hand.refused("Not now. Key seat 5's upcard")
+    assert dealer.page.locator(".column.chosen").count() == 0
+
+
+@pytest.mark.parametrize("hand", [Finger, Keypad])
+def test_a_slip_onto_show_leaves_muck_beside_the_cards(rig, visit, hand):
+    open_table(rig)
+    dealer = Seated(rig, hand(visit(rig.screen.url)))
+    dealer.start()
+    while (step := rig.view.step).kind != "show":
+        if step.kind == "deal":
+            last = rig.pull().face
+        else:
+            rig.key("key_card", card=last) if step.proof else rig.key("call")
+    dealer.look()
+    expect(dealer.page.locator(".keying [data-button=fold]")).to_contain_text("Muck")
+    dealer.keys("bet")
+    assert dealer.faces(step.seat).count("--") == 3
+    assert flaws(dealer.page) == []
+    dealer.keys("fold")
+    assert rig.view.seats[step.seat - 1].state == "mucked"
+
+
 def test_a_bet_keyed_while_a_card_is_due_offers_that_the_street_is_out(dealer, rig):
     dealer.open_third_street()
     dealer.keys("call call fold call")

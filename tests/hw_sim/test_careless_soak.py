@@ -1,16 +1,15 @@
 """The careless dealer's soak: the table comes through it, and a table with a fault does not."""
 
-import re
 from dataclasses import replace
 
 import pytest
 
-from controller.table import proof
-from controller.table.decide import Press
-from firmware_bridge.signals import Draw, Health, Stray
-from hw_sim.rig import TERMS
-from hw_sim.shift.careless_soak import CarelessSoak, TappedRig
-from hw_sim.shift.witness import Witness
+from controller.rules.dealing import place_of
+from controller.table import facts, proof
+from controller.table.commands.showdown import Show
+from controller.table.phase import Street
+from hw_sim.rig import TERMS, Rig
+from hw_sim.shift.careless_soak import CarelessSoak
 from tests.hw_sim.test_soak import soak
 
 MOST_HANDS = 600
@@ -32,88 +31,70 @@ def test_a_careless_dealer_does_no_harm(kind, layout, hands):
     assert sum(summary["faults"].values()) > hands
 
 
-def no_reach_back(patch):
-    patch.setattr(proof, "reach_back", lambda deal: ())
+def seventh_cards_show_on_their_count(patch):
+    table_hand = proof.table_hand
 
+    def trusting(table, seat, face):
+        yield from table_hand(table, seat, face)
+        deal, seventh = table.playing, place_of(seat, 6)
+        if seat in deal.hand.tabled and deal.felt.state(7) is Street.COUNTED:
+            yield facts.CardShown(seventh, proof._read_at(table, seventh))
 
-def doubt_is_not_carried(patch):
-    def suspect(deal, street):
-        return bool(deal.evidence.signs_of(street)) or proof.in_doubt(deal, street)
-
-    patch.setattr(proof, "suspect", suspect)
-
-
-def a_yes_restores_trust(patch):
-    """Once the dealer has answered an alarm, the street's signs and doubt are forgotten."""
-    decide = Press.decide
-
-    def forgetful(press, table):
-        yield from decide(press, table)
-        if press.key.incident == "mistake":
-            deal, street = table.playing, proof.street_at_stake(table.playing)
-            deal.evidence.signs = tuple(s for s in deal.evidence.signs if s.street != street)
-            deal.felt.standing = {s: how for s, how in deal.felt.standing.items() if s != street}
-
-    patch.setattr(Press, "decide", forgetful)
+    patch.setattr(proof, "table_hand", trusting)
 
 
 def a_mismatch_is_ignored(patch):
-    close_on_key = proof.close_on_key
+    prove = proof.prove
 
-    def trusting(deal, place):
-        if proof.in_doubt(deal, deal.street):
-            yield from close_on_key(deal, place)
-        else:
-            others = tuple(p for p in proof._provable(deal, deal.street) if p != place)
-            yield proof.facts.StreetProved(deal.street, "match", others)
+    def trusting(table, place, face):
+        return prove(
+            table, place, (proof.provable(table.playing) and proof._read_at(table, place)) or face
+        )
 
-    patch.setattr(proof, "close_on_key", trusting)
+    patch.setattr(proof, "prove", trusting)
+
+
+def trouble_casts_no_doubt(patch):
+    patch.setattr(proof, "weigh", lambda table, fact: ())
+    patch.setattr(proof, "_all_read", lambda deal: True)
+    read_at = proof._read_at
+    patch.setattr(proof, "_read_at", lambda table, place: read_at(table, place) or "As")
+
+
+def show_needs_no_card(patch):
+    def at_once(show, table):
+        hole_card = proof._read_at(table, place_of(show.seat, 0))
+        return proof.table_hand(table, show.seat, hole_card or "As")
+
+    patch.setattr(Show, "decide", at_once)
+
+
+def any_card_tables_a_hand(patch):
+    table_hand = proof.table_hand
+
+    def trusting(table, seat, face):
+        return table_hand(table, seat, proof._read_at(table, place_of(seat, 0)) or face)
+
+    patch.setattr(proof, "table_hand", trusting)
+
+
+def keyed_cards_are_not_checked(patch):
+    patch.setattr(proof, "check_tabled_hands", lambda table: ())
 
 
 @pytest.mark.parametrize(
-    "plant", [no_reach_back, doubt_is_not_carried, a_yes_restores_trust, a_mismatch_is_ignored]
+    "plant",
+    [
+        *(seventh_cards_show_on_their_count, a_mismatch_is_ignored, trouble_casts_no_doubt),
+        *(show_needs_no_card, any_card_tables_a_hand, keyed_cards_are_not_checked),
+    ],
 )
 def test_a_fault_planted_in_the_proof_is_caught(monkeypatch, plant):
     plant(monkeypatch)
-    with TappedRig(terms=replace(TERMS, verify_decks=False)) as rig:
+    with Rig(terms=replace(TERMS, verify_decks=False)) as rig:
         shift = CarelessSoak(rig, 0, "dealer")
         while shift.hands < MOST_HANDS and not shift.judge.violations:
             shift.dealer.seating.wanted = 3
             shift.play_hand()
     assert shift.judge.violations, "not caught"
-    assert re.search("card was shown|key_card: .* has been shown", shift.judge.violations[0])
-
-
-CLEAN, UNREAD = Draw(0, "tag"), Draw(0, None, "unread")
-
-
-@pytest.mark.parametrize(
-    ("fourth", "fifth", "excused"),
-    [
-        ([CLEAN] * 3, [CLEAN] * 3, True),
-        ([CLEAN] * 3, [CLEAN, UNREAD, CLEAN], True),  # as if one card had not been read
-        ([CLEAN] * 3, [CLEAN, Stray(0), CLEAN], True),
-        ([CLEAN] * 3, [Health("sensor", "stuck")], True),
-        ([Health("buttons", None), *[CLEAN] * 3], [CLEAN] * 3, True),
-        ([Health("reader", None), *[CLEAN] * 3], [CLEAN] * 3, False),
-        ([CLEAN] * 3, [CLEAN] * 2, False),
-        ([CLEAN] * 3, [CLEAN, UNREAD], False),
-        ([CLEAN] * 3, [CLEAN, Draw(0, None, "returned"), CLEAN, CLEAN], False),
-        ([CLEAN] * 2, [CLEAN] * 3, False),
-        ([CLEAN] * 4, [CLEAN] * 3, False),
-        ([CLEAN, UNREAD, CLEAN], [CLEAN] * 3, False),
-        ([*[CLEAN] * 3, Stray(0)], [CLEAN] * 3, False),
-    ],
-)
-def test_a_wrong_card_is_excused_only_if_the_shoe_could_not_tell(fourth, fifth, excused):
-    witness = Witness()
-    for street, signals in (3, [CLEAN] * 3), (4, fourth), (5, fifth):
-        witness.end(street - 1)
-        witness.expect(street, 3)
-        for signal in signals:
-            witness.hear(signal)
-    witness.end(5)
-    assert witness.could_not_tell(4) == excused
-    assert not witness.could_not_tell(3)  # third street is always proved
-    if fourth.count(CLEAN) != 3:
-        assert not witness.could_not_tell(5)  # and so is a street after doubt
+    assert "card was shown" in shift.judge.violations[0]

@@ -22,6 +22,18 @@ def shown(street, felt=HANDS):
     }
 
 
+def asked(table):
+    """The seat and slot of the card to key, and whether it is a proof."""
+    screen = table.screen
+    assert screen.kind == "key_card", screen
+    return screen.seat, screen.view["step"]["slot"], screen.proof
+
+
+def keyed(table):
+    """Each card that is on the screen as keyed by hand."""
+    return {c["face"] for seat in table.screen.view["seats"] for c in seat["cards"] if c["keyed"]}
+
+
 def follow(table, felt=HANDS):
     """Do what the screen asks about the cards, until it asks for something else.
 
@@ -30,7 +42,7 @@ def follow(table, felt=HANDS):
     for _ in range(40):
         screen = table.screen
         match screen.kind:
-            case "deal" | "still":
+            case "deal":
                 table.deal()
             case "ruling":
                 table.press("next")

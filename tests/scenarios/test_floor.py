@@ -124,7 +124,9 @@ def test_a_typo_voids_nothing(table):
     up_to(table, 4)
     table.draw(3)
     table.mishap("unread")
-    assert "has been shown at seat 1" in table.refused("key_card", card="Kh")
+    table.press("key_card", card="Kh")
+    assert "K♥ is in two places" in table.screen.text
+    assert table.screen.cards[1] == "-- -- Kh ??"
     table.press("key_card", card="9d")  # which comes next, to seat 1
     follow(table)
     call_round(table)

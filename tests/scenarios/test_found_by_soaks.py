@@ -21,7 +21,6 @@ class Hand:
             hand += self.table.draw()
 
     def key_cards(self):
-        self.table.wait(1.5)
         while (screen := self.table.screen).kind == "key_card":
             self.table.press("key_card", card=self.felt[screen.seat][screen.view["step"]["slot"]])
 
@@ -104,7 +103,7 @@ def test_a_reshuffle_that_could_not_help_is_not_asked_for_again_and_again(table)
 
 
 @pytest.mark.parametrize("stuck", [True, False])
-def test_a_card_pushed_back_does_not_explain_a_street_that_is_one_short(table, stuck):
+def test_a_card_stuck_to_a_streets_last_and_then_one_pushed_back_shift_nothing(table, stuck):
     hand = Hand(table, 2)
     for _ in range(3):
         hand.deal(burn=False)
@@ -121,6 +120,5 @@ def test_a_card_pushed_back_does_not_explain_a_street_that_is_one_short(table, s
     if stuck:
         table.press("street_is_out")
     table.press("key_card", card=hand.felt[2][4])
-    assert (table.screen.cards[2].split()[3] == "??") == stuck  # fourth street is keyed again
     hand.key_cards()
     assert table.screen.cards[2].split()[2:] == hand.felt[2][2:]

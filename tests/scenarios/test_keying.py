@@ -16,12 +16,12 @@ from tests.scenarios.dealing import (
 )
 
 
-def test_a_clean_hand_costs_three_presses_beyond_the_action(table):
+def test_a_clean_hand_costs_a_proof_a_street_and_two_cards_a_show(table):
     table.seat(STACKS)
     table.timeline.clear()
     table.start(HANDS)
     assert finish(table) == CHECKED_DOWN
-    assert sum(" press " in line for line in table.timeline) <= 5 * 3 + 3 + 3
+    assert sum(" press " in line for line in table.timeline) == 5 * 3 + 2 + 4 + 3 * (1 + 2)
 
 
 @pytest.mark.parametrize("early", [1, 2, 4])

@@ -12,6 +12,7 @@ from tests.scenarios.dealing import (
     up_to,
 )
 
+PUSH = 0.12  # seconds that the kit's push of a button takes
 FIVE = {1: "?? ?? Kh Kc", 2: "?? ?? 2c 3c", 3: "?? ?? 8s 4c", 4: "?? ?? 9s 5c", 5: "?? ?? Ts 6c"}
 
 
@@ -75,37 +76,32 @@ def test_a_skip_to_a_stack_that_runs_out_still_asks(table):
     assert table.screen.says == "Seat 4: all-in, or more behind?"
 
 
-class TestDuringAStreetsHold:
-    @pytest.fixture(autouse=True)
-    def held(self, table):
-        up_to(table, 4)
-        table.draw(4)
+@pytest.mark.parametrize("key", ["fold", "call", "bet"])
+def test_a_bet_keyed_at_a_proof_is_refused_aloud_and_is_not_kept(table, key):
+    up_to(table, 4)
+    table.draw(4)
+    table.beeps()
+    assert "Key seat 3's upcard" in table.refused(key)
+    table.push(key)
+    assert table.beeps() == 4
+    table.press("key_card", card="5c")
+    assert (table.screen.says, table.screen.bets) == ("Seat 1: check or bet", {})
 
-    def test_bets_wait_for_the_street_in_their_order(self, table):
-        table.refused("fold", after=0)
-        table.press("bet", after=0)
-        table.press("fold")
-        assert table.screen.kind == "still"
-        table.wait(1)
-        assert (table.screen.bets, table.screen.states[2]) == ({1: 4}, "folded")
-        table.press("undo")
-        assert table.screen.says == "Seat 2: $4 to call"
-        table.press("undo")
-        assert table.screen.says == "Seat 1: check or bet"
 
-    def test_a_press_begun_before_the_street_shows_counts_after(self, table):
-        prompt = table.screen.view["prompt"]
-        table.wait(1.2)
-        table.press("bet", prompt=prompt)
-        assert table.screen.bets == {1: 4}
-
-    def test_a_bet_is_refused_aloud_if_the_street_falls_into_doubt(self, table):
-        table.press("bet", after=0)
-        table.mishap("stray")
-        assert "did not count: key it again" in table.screen.text
-        assert table.beeps()
-        follow(table)
-        assert (table.screen.says, table.screen.bets) == ("Seat 1: check or bet", {})
+@pytest.mark.parametrize("gap", [0.16, 0.25])
+@pytest.mark.parametrize("key", ["fold", "call"])
+@pytest.mark.parametrize("how", ["screen", "button"])
+def test_an_ordinary_double_tap_acts_for_one_player(table, how, key, gap):
+    five_handed(table)
+    table.play("2 brings in")
+    table.beeps()
+    if how == "screen":
+        table.press(key)
+        assert "only the first counts" in table.refused(key, after=gap)
+    else:
+        table.push(key)
+        table.push(key, after=gap - PUSH)
+    assert (table.screen.seat, table.beeps()) == (4, 2)
 
 
 def test_an_uncalled_bet_is_named_until_the_pots_are_pushed(table):

@@ -52,16 +52,18 @@ def test_a_mucked_hand_is_not_shown_by_undoing_the_muck(table):
     call_round(table)
     table.play("1 mucks")
     table.press("undo")
-    table.play("1 shows")
-    assert not table.seen & {"Ks", "Kd", "Jc"}
+    table.play("1 shows", confirm=False)
+    table.press("key_card", card="Ks")  # even to one who knows a card of it
+    assert not table.seen & {"Kd", "Jc"}
 
 
 def test_a_folded_hand_is_not_shown_by_undoing_the_fold(table):
     betting_on(table, 7)
     table.play("1 checks, 2 bets, 3 folds")
     table.press("undo")
-    table.play("3 calls, 1 calls, 2 shows, 3 shows")
-    assert not table.seen & {"Qh", "Qd", "9h"}
+    table.play("3 calls, 1 calls, 2 shows")
+    table.press("key_card", card="Qh")
+    assert not table.seen & {"Qd", "9h"}
 
 
 def test_no_hand_is_tabled_while_betting_remains(table):

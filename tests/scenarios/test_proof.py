@@ -6,13 +6,13 @@ from tests.scenarios.dealing import (
     CHECKED_DOWN,
     HANDS,
     HOLE,
-    SEVENTH,
-    STACKS,
     THIRD,
+    asked,
     betting_on,
     call_round,
     finish,
     follow,
+    keyed,
     shown,
     to_payout,
     to_showdown,
@@ -22,18 +22,6 @@ from tests.scenarios.dealing import (
 both_layouts = pytest.mark.parametrize(
     (), [pytest.param(marks=pytest.mark.table(shoe={"layout": x}), id=x) for x in ("pull", "mouth")]
 )
-
-
-def asked(table):
-    """The seat and slot of the card to key, and whether it is a proof."""
-    screen = table.screen
-    assert screen.kind == "key_card", screen
-    return screen.seat, screen.view["step"]["slot"], screen.proof
-
-
-def keyed(table):
-    """Each card that is on the screen as keyed by hand."""
-    return {c["face"] for seat in table.screen.view["seats"] for c in seat["cards"] if c["keyed"]}
 
 
 def presses(table):
@@ -53,49 +41,79 @@ def test_third_street_waits_for_its_last_door_card_and_gives_no_hint(table):
     table.wait(5)
     assert asked(table) == (3, 2, True)
     assert table.screen.choices == ["key_card", "exposed_hole"]
+    assert table.screen.view["step"]["warning"] == "Hole card exposed? Report that first"
     assert "next" not in table.screen.buttons
     assert not table.seen
     table.press("key_card", card="8s")
     assert (table.screen.cards, keyed(table)) == (shown(3), set())
 
 
-def test_a_mismatch_shows_no_read_and_has_every_card_keyed(table):
+@pytest.mark.parametrize("street", [4, 5, 6])
+def test_so_does_every_later_street_with_upcards(table, street):
+    up_to(table, street)
+    *_, last = drawn = table.draw(4)
+    table.wait(5)
+    assert asked(table) == (3, street - 1, True)
+    assert not table.seen & set(drawn)
+    table.press("key_card", card=last)
+    assert (table.screen.cards, keyed(table)) == (shown(street), set())
+
+
+def test_a_mis_tapped_proof_is_named_and_asked_for_once_more(table):
+    up_to(table, 5)
+    table.draw(4)
+    table.beeps()
+    table.press("key_card", card="2c")
+    assert asked(table) == (3, 4, True)
+    assert table.screen.details == ["Look at the felt, and key it once more", "Just keyed: 2♣"]
+    assert (table.screen.alarms, table.beeps()) == ([], 0)
+    table.press("key_card", card="Th")
+    assert (table.screen.cards, keyed(table)) == (shown(5), set())
+
+
+def test_a_second_miss_shows_no_read_and_has_every_card_keyed(table):
     up_to(table, 3)
     table.draw(9)
     table.press("key_card", card="2c")
+    table.press("key_card", card="2c")
     assert table.seen == {"2c"}
+    assert "Just keyed for seat 3: 2♣" in table.screen.details
     table.press("rekey", wrong="2c", card="8s")
     to_payout(table)
     assert keyed(table) == HOLE | {"Kh", "3h", "8s"}
     assert finish(table) == CHECKED_DOWN
 
 
-@pytest.mark.parametrize("first", ["2c", "8s"])
-def test_a_street_has_one_comparison_whatever_is_undone(table, first):
+def test_a_street_has_two_comparisons_whatever_is_undone(table):
     up_to(table, 3)
     table.draw(9)
-    table.press("key_card", card=first)
-    table.press("undo")
+    for guess in "2c", "7h":
+        table.press("key_card", card=guess)
+        table.press("undo")
     assert asked(table) == (3, 2, False)
     table.press("key_card", card="8s")
     assert table.screen.cards == {1: "-- -- ??", 2: "-- -- ??", 3: "-- -- 8s"}
 
 
-def test_a_hole_card_cannot_be_guessed_by_keying_again(table):
-    table.seat(STACKS)
-    table.press("sit_out", seat=3)
-    table.start(HANDS)
-    table.draw(6)  # the last is seat 3's second hole card, and the table takes it for a door
-    screens = []
-    for guess in "2c", "Qd", "7h":
-        table.press("key_card", card=guess)
-        screens.append((table.screen.text, table.screen.faces - {guess}))
-        table.press("undo")
-    assert screens == [screens[0]] * 3
-    assert screens[0][1] == set()
+def test_nor_does_a_report_give_a_street_more_comparisons(table):
+    up_to(table, 3)
+    table.draw(9)
+    table.press("key_card", card="2c")
+    table.press("exposed_hole", seat=1, nth=0)
+    table.press("next")
+    table.press("key_card", card="7h")
+    assert asked(table)[2] is False
 
 
-def test_each_street_of_a_run_out_is_proved_but_the_last(table):
+def test_undo_passes_over_a_proof_that_matched_to_the_bet_before_it(table):
+    betting_on(table, 5)
+    table.press("undo")
+    assert (table.screen.street, table.screen.seat) == ("Fourth street", 3)
+    table.play("3 checks")
+    assert (table.screen.kind, table.screen.cards) == ("act", shown(5))
+
+
+def test_each_street_of_a_run_out_is_proved(table):
     all_in_on_third(table)
     for street in 4, 5, 6:
         table.draw(4)
@@ -157,33 +175,61 @@ def test_any_sign_of_trouble_doubts_the_whole_street_and_the_next_is_proved(tabl
     table.draw(4)
     assert asked(table) == (3, 4, True)
     table.press("key_card", card="Th")
+    assert table.screen.cards == shown(5)
+
+
+@pytest.mark.parametrize("when", ["before the proof", "before anyone acts"])
+def test_a_street_whose_burn_came_too_soon_is_in_doubt(table, when):
+    up_to(table, 4)
+    table.deal(confirm=when == "before anyone acts")
+    table.draw()
+    if when == "before the proof":
+        table.press("catch_up")
+    follow(table)
     call_round(table)
+    table.draw(3)
+    assert asked(table) == (3, 4, False)
+
+
+def test_a_street_that_is_dealt_before_the_last_check_is_keyed_can_be_proved(table):
+    betting_on(table, 4)
+    table.play("1 checks, 2 checks")
     table.draw(4)
-    table.wait(1.2)
-    assert table.screen.cards == shown(6)  # a match ends the doubt
+    table.play("3 checks")
+    assert asked(table) == (3, 4, True)
 
 
-def test_after_doubt_on_sixth_street_the_seventh_is_keyed_when_tabled(table):
-    up_to(table, 6)
-    table.mishap("stray")
-    to_payout(table)
-    assert keyed(table) == {"Qs", "Td", "6s"} | SEVENTH
+def test_a_beam_that_fails_in_a_run_out_counts_against_every_later_street(table):
+    all_in_on_third(table)
+    table.inject("beam-stuck")
+    table.draw(8)
+    table.until(lambda screen: screen.faults)
+    table.mend()
+    table.until(lambda screen: not screen.faults)
+    for street in 4, 5:
+        assert table.screen.says.endswith("deal it all")
+        table.press("street_is_out")
+        while table.screen.kind == "key_card":
+            assert not table.screen.proof
+            table.press("key_card", card=HANDS[table.screen.seat].split()[street - 1])
+    assert table.screen.says == "Sixth street: deal it all"
 
 
 @both_layouts
 @pytest.mark.parametrize("at_once", [True, False], ids=["answered at once", "answered late"])
 @pytest.mark.parametrize("street", [3, 4, 5, 6, 7])
-def test_a_finger_costs_two_taps_at_most_and_on_seventh_one_a_tabled_hand(table, street, at_once):
-    clean = 3 + 3 + 5 * 3 + 3  # seating, Deal with the proof and Pay, the checks, the shows
+def test_a_finger_costs_one_tap(table, street, at_once):
+    clean = 4 + 2 + 4 + 5 * 3 + 3 * 3  # seating, Deal and Pay, the proofs, the checks, the shows
     cards = 9 if street == 3 else 4
     up_to(table, street)
     table.draw(2)
     table.mishap("finger")
     if not at_once:
         table.draw(cards - 2)
-    table.press(table.screen.choices[0])
+    assert "no_card" in table.screen.choices
+    table.press("no_card")
     assert finish(table) == CHECKED_DOWN
-    assert presses(table) - 1 - clean == {3: 1, 7: 1 + 3}.get(street, 2)  # 1 is the sign-in
+    assert presses(table) == clean + 1
 
 
 def test_a_finger_just_after_a_street_has_shown_leaves_it_shown(table):
@@ -194,20 +240,6 @@ def test_a_finger_just_after_a_street_has_shown_leaves_it_shown(table):
     call_round(table)
     table.draw(4)
     assert asked(table) == (3, 4, True)
-
-
-@pytest.mark.parametrize("slip", ["finger", "stray"])
-def test_trouble_after_a_run_out_has_its_seventh_cards_keyed(table, slip):
-    all_in_on_third(table)
-    for _ in 4, 5, 6, 7:
-        table.deal()
-    assert table.screen.kind == "show"
-    table.mishap(slip)
-    if slip == "finger":
-        table.press("no_card")
-    to_payout(table)
-    assert keyed(table) >= SEVENTH
-    assert table.screen.cards == HANDS
 
 
 def test_matching_doors_do_not_restore_trust_after_two_slips_that_cancel(table):
@@ -241,26 +273,25 @@ def test_a_bet_keyed_while_a_card_is_due_offers_the_way_on(table):
     assert table.seen == {"Kh", "3h", "8s"}
 
 
-@pytest.mark.parametrize("explained", [False, True])
-def test_a_wrong_count_reaches_back_to_the_last_match_unless_its_street_explains_it(
-    table, explained
+@both_layouts
+@pytest.mark.parametrize("out", range(3), ids=["the burn", "seat 1's", "seat 2's"])
+@pytest.mark.parametrize("street", [4, 5, 6, 7])
+def test_two_cards_as_one_show_nothing_hidden_though_the_dealer_makes_up_the_count(
+    table, street, out
 ):
-    up_to(table, 6)
-    table.draw()
-    table.mishap("missed-beam" if explained else "stuck-together")
-    table.draw(2 if explained else 1)
-    table.press("street_is_out")
-    to_payout(table)
-    earlier = set() if explained else {"9c", "4c", "5c", "9d", "7d", "Th"}
-    assert keyed(table) == {"Qs", "Td", "6s"} | SEVENTH | earlier
-
-
-def test_a_card_keyed_from_the_felt_outranks_a_read_that_was_shown_on_its_count(table):
-    felt = HANDS | {1: "Ks Kd Kh 2c 9c Qs Jc"}  # the shoe put its 9♣ a street too soon
-    up_to(table, 5)
-    table.mishap("stray")
-    follow(table, felt)
-    assert table.screen.cards == shown(5, felt)
+    up_to(table, street)
+    table.draw(out)
+    table.mishap("stuck-together")
+    table.draw(3 - out)
+    while table.screen.kind == "key_card":
+        table.press("key_card", card=HANDS[table.screen.seat].split()[street - 1])
+    assert table.screen.cards == shown(street)
+    assert table.seen == {card for hand in shown(street).values() for card in hand.split()} - {"--"}
+    if street == 7:
+        call_round(table)
+        table.play("1 shows, 2 mucks, 3 shows")
+        assert table.screen.cards == {1: HANDS[1], 3: HANDS[3]}
+        assert not table.seen & {"As", "2d", "Jh"}
 
 
 def test_a_hand_that_is_revived_by_any_path_is_keyed(table):
@@ -306,8 +337,9 @@ def test_a_false_report_puts_no_read_into_another_hands_showdown(table, report, 
         table.press("street_is_out")
     follow(table)
     table.play("2 brings in, 3 folds, 1 folds")
-    table.press("show_seat", seat=2)
-    assert not table.seen & HOLE
+    table.press("show_seat", seat=2, confirm=False)
+    table.press("key_card", card="As")
+    assert table.seen & HOLE == {"As"}
 
 
 @pytest.mark.parametrize("cause", ["report_misdeal", "down_card_astray"])
@@ -394,6 +426,26 @@ class TestWithTheBeamAtFault:
         table.press("one_too_many")
         assert "next burn" in table.screen.text
         assert table.screen.stub == len(table.stub)
+
+
+@pytest.mark.parametrize("fault", ["beam-dead", "beam-stuck"])
+@pytest.mark.parametrize("tested", [False, True], ids=["untested", "tested with a finger"])
+def test_a_beam_that_is_mended_between_hands_costs_the_next_nothing(table, fault, tested):
+    up_to(table, 3)
+    table.inject(fault)
+    table.draw(9)
+    table.until(lambda screen: screen.faults)
+    table.press("void")
+    table.mend()
+    table.wait(1)
+    if tested:
+        table.mishap("finger")
+        assert not table.screen.faults
+    table.start(HANDS)
+    table.draw()
+    assert (table.screen.says, table.screen.faults) == ("Seat 2: down card", {})
+    to_payout(table, felt={})
+    assert (table.screen.cards, keyed(table)) == (HANDS, set())
 
 
 def test_a_stub_that_a_false_answer_left_miscounted_can_be_counted(table):

@@ -48,8 +48,8 @@ def test_an_unread_hole_card_blocks_nothing_until_it_is_tabled(table):
     table.mishap("unread")
     to_showdown(table)
     assert not table.seen & HOLE
-    table.play("1 shows")
-    assert table.screen.says == "Key seat 1's first down card"
+    table.press("key_card", card="Ks")
+    assert table.screen.cards[1] == "Ks ?? Kh 9c 9d Qs ??"
     assert finish(table) == CHECKED_DOWN
 
 

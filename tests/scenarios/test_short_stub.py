@@ -1,6 +1,6 @@
 """Seven or eight players can run the deck short."""
 
-from tests.scenarios.dealing import call_round, follow, to_payout
+from tests.scenarios.dealing import call_round, to_payout
 
 
 def play(table, players, until=7, folds_on_fifth=0):
@@ -54,7 +54,8 @@ def test_eight_hands_share_a_common_card_after_a_reshuffle(table):
     [burn] = table.draw()
     assert table.screen.says == "Common card, face up"
     [common] = table.draw()
-    follow(table, felt={})
+    assert (table.screen.common, table.screen.proof) == ("??", True)
+    table.press("key_card", card=common)
     assert table.screen.common == common
     pays_every_chip(table, 8)
     assert burn not in table.seen

@@ -61,7 +61,6 @@ def serve(pipe, data, terms, now, sync, last_message):
     hardware = SimpleNamespace(
         panel=SimpleNamespace(sound=lambda _: None),
         show=lambda _: None,
-        still_since=None,
         reload=lambda: send("reload"),
     )
     decks, inbox = TaggedDecks(data / "decks"), Inbox()
@@ -74,7 +73,7 @@ def serve(pipe, data, terms, now, sync, last_message):
     answer = None
     while True:
         send("done", answer and answer.result(), controller.next_due)
-        now, hardware.still_since, signals, press = pipe.recv()
+        now, signals, press = pipe.recv()
         for each in signals:
             inbox.put(each)
         answer = press and controller.submit(press)
@@ -176,7 +175,7 @@ class Mortal(Rig):
         before = self.view
         sent += [trace_of_press(before, press.key)] if press else []
         try:
-            self.pipe.send((self.clock.now(), self.sim.hardware.still_since, signals, press))
+            self.pipe.send((self.clock.now(), signals, press))
             refusal = self._listen()
         except (EOFError, ConnectionError):
             return self._recover(press, sent, shown=self.view is not before)

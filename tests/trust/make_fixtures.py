@@ -1,4 +1,4 @@
-"""Make the fixtures of a new format: `python -m tests.trust.make_fixtures tests/fixtures/v2`.
+"""Make the fixtures of a new format: `python -m tests.trust.make_fixtures tests/fixtures/v3`.
 
 Those of a released version are never made again: that every release opens them is the test.
 """

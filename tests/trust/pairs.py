@@ -1,5 +1,9 @@
 """Play hands twice, with other hidden cards: `python -m tests.trust.pairs --pairs 1000`.
 
+The dealer makes wrong guesses at the proofs and at hands that are then mucked. Each is another
+seat's hole card in one hand, and some other card in its twin. Every third dealer is careless, so
+that keyed cards are compared with reads that have shifted.
+
 Clocks are simulated and start alike, so the two must agree to the byte. When each thing left the
 controller is compared too, and reported apart.
 
@@ -23,11 +27,14 @@ from controller.display.wire import view_bytes
 from controller.reports.export import export
 from controller.reports.recall import frames
 from controller.reports.report import report
+from controller.table import facts, proof
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Draw, Stray
 from hw_sim.rig import Rig
+from hw_sim.shift.careless_soak import CarelessSoak
 from hw_sim.shift.rooms import drawn_terms
 from hw_sim.shift.soak import MISTAKES, Soak
+from tests.controller.journal.samples import stored
 
 READERS = ("pn532", "cr95hf", "acr122u")
 
@@ -53,7 +60,7 @@ class Hand:
             Rig(shoe, terms, lamps=lamps, layout=layout, seed=seed) as self.rig,
             suppress(Tabled),
         ):
-            self.soak = Soak(self.rig, seed, "none")
+            self.soak = self._soak(seed)
             self._tap(swaps or {}, until_tabled)
             self._play(chance)
 
@@ -111,6 +118,9 @@ class Hand:
         rig.sim.lamps.on_write = lambda data, rate: self._recorder("strip")(data)
         rig.sim.pins.buzzer_history = SimpleNamespace(append=self._recorder("buzzer"))
 
+    def _soak(self, seed):
+        return Soak(self.rig, seed, "none")
+
     def _play(self, chance):
         rig, soak = self.rig, self.soak
         soak.dealer.seating.wanted = chance.randint(2, 8)
@@ -125,11 +135,79 @@ class Hand:
         self.hidden = rig.journal.hidden_cards(1)
 
 
-def other_hidden_cards(seen, chance):
-    """Every card that was not seen becomes another such card."""
+class GuessedHand(Hand):
+    """A twin is given the guesses of the first hand, and repeats them."""
+
+    def __init__(self, seed, *table, guesses=None, **how):
+        self.guesses = []  # each with the reads that it must not match
+        self._to_guess = None if guesses is None else [guess for guess, _ in guesses]
+        super().__init__(seed, *table, **how)
+
+    def _soak(self, seed):
+        soak = CarelessSoak(self.rig, seed, "dealer") if seed % 3 == 2 else super()._soak(seed)
+        self._guess_now_and_then(soak.dealer, Random(seed))
+        return soak
+
+    def _guess_now_and_then(self, dealer, chance):
+        key_card, show_or_muck = dealer.key_card, dealer.show_or_muck
+
+        def after_a_guess():
+            first_try = not dealer.view.step.details[1:]
+            if dealer.view.step.proof and first_try and chance.random() < 0.3:
+                self._guess(lambda place: place == dealer.asked_place())
+            key_card()
+
+        def guess_and_muck():
+            seat = dealer.view.step.seat
+            if not dealer.offered("muck") or seat in dealer.felt.tabled or chance.random() < 0.5:
+                show_or_muck()
+                return
+            for _ in range(chance.randint(1, 3)):
+                if proof.hole_cards_proved(self.rig.controller._recorder.table.deal, seat):
+                    self._guess(lambda place: place.seat == seat)
+            if dealer.view.step.kind == "floor":
+                dealer.key("overrule")
+            dealer.felt.mucked.append(seat)
+            dealer.key("muck")
+
+        dealer.key_card, dealer.show_or_muck = after_a_guess, guess_and_muck
+
+    def _guess(self, compared_with):
+        dealer, table = self.soak.dealer, self.rig.controller._recorder.table
+        reads = {table.reads.get(n) for p, n in table.deal.felt.lies.items() if compared_with(p)}
+        holes = [card.face for place, card in dealer.felt.cards.items() if place.facing == "down"]
+        wrong = [face for face in [*holes, *FACES] if face not in reads | dealer.felt.seen]
+        guess = wrong[0] if self._to_guess is None else self._to_guess.pop(0)
+        self.guesses.append((guess, reads))
+        dealer.felt.mistapped.add(guess)
+        dealer.clean = False
+        dealer.key("key_card", card=guess)
+
+    def _play(self, chance):
+        super()._play(chance)
+        journal = stored(self.rig.data)
+        self.misses = {
+            "missed_proofs": sum(isinstance(f, facts.ProofMissed) for f in journal),
+            "missed_hole_cards": sum(isinstance(f, facts.HoleCardMissed) for f in journal),
+            "failed_checks": sum(
+                isinstance(f, facts.CardChecked) and not f.agrees for f in journal
+            ),
+        }
+
+
+def other_hidden_cards(seen, chance, guesses=()):
+    """Every card that was not seen becomes another such card, and each wrong guess stays wrong."""
     unseen = [face for face in FACES if face not in seen]
-    chance.shuffle(unseen)
-    return dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
+    while True:
+        chance.shuffle(unseen)
+        swaps = dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
+        if all(swaps.get(read) != guess for guess, reads in guesses for read in reads):
+            return swaps
+
+
+def twin_of(hand, seen, chance, seed, shoes, lamps, **how):
+    swaps = other_hidden_cards(seen, chance, hand.guesses)
+    return GuessedHand(seed, shoes, lamps, swaps, guesses=hand.guesses, **how)
 
 
 def differences(one, other):
@@ -155,13 +233,14 @@ def compare(seeds, shoes=READERS, lamps="74hct595"):
     read_otherwise = []
     for seed in seeds:
         chance = Random(seed)
-        hand = Hand(seed, shoes, lamps)
-        twin = Hand(seed, shoes, lamps, other_hidden_cards(hand.seen, chance))
+        hand = GuessedHand(seed, shoes, lamps)
+        twin = twin_of(hand, hand.seen, chance, seed, shoes, lamps)
         twins = [(twin, None)]
         counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
+        counts.update(guesses=len(hand.guesses), **hand.misses)
         if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
             length, seen = hand.at_first_show
-            early = Hand(seed, shoes, lamps, other_hidden_cards(seen, chance), until_tabled=True)
+            early = twin_of(hand, seen, chance, seed, shoes, lamps, until_tabled=True)
             twins.append((early, length))
             counts.update(pairs_until_tabled=1)
         kind, found = hand.rig.sim.kind, []

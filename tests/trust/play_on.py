@@ -1,7 +1,8 @@
-"""Open folders of version 1, and play each hand out: `python -m tests.trust.play_on FOLDER...`.
+"""Open released folders, and play each hand out: `python -m tests.trust.play_on FOLDER...`.
 
-A folder's `expected.json` has the release's `view`, `head` and `exported` stacks. It may have the
-true `felt` too. If not, the cards that nobody saw are made up, which no table can know.
+A folder's `expected.json` has the release's `view` and `head`, and its `exported` stacks or list of
+`hands`. It may have the true `felt` too. If not, the cards that nobody saw are taken to be those
+that were read, or else are made up.
 """
 
 import json
@@ -16,7 +17,7 @@ from types import SimpleNamespace
 
 from controller.journal.audit import verify
 from controller.journal.head import Head
-from controller.runtime.status import status
+from controller.runtime.status import standing, status
 from firmware_bridge.faces import FACES
 from hw_sim.rig import Refused, Rig, offer
 from hw_sim.shift.reckoning import payout
@@ -35,6 +36,7 @@ ANSWERS = {
     "relay": ("as_shown",),
     "ruling": ("done",),
     "show": ("show",),
+    "show_all": ("show_all",),
 }
 
 
@@ -43,7 +45,7 @@ class Dealer:
 
     def __init__(self, rig, felt=None):
         self.rig, self.deck = rig, {card.face: card for card in rig.cards()}
-        felt = felt or made_up(rig.view)
+        felt = felt or made_up(rig.view, rig.controller._recorder.table)
         self.hands = {int(seat): dict(enumerate(faces)) for seat, faces in felt["seats"].items()}
         self.hands[COMMON] = {0: felt["common"]}
         self.burns = len(felt["burns"])
@@ -85,8 +87,6 @@ class Dealer:
                 rig.key("reshuffled")
             case "key_card":
                 rig.key("key_card", card=self.face(step.seat or COMMON, slot))
-            case "still":
-                rig.wait(0.5)
             case kind:
                 rig.key(next(key for key in ANSWERS[kind] if offer(rig.view, key)))
 
@@ -138,11 +138,17 @@ class Dealer:
             assert after.stack == before.stack + won[before.number]
 
 
-def made_up(view):
+def made_up(view, table):
     seats = {s.number: [card.face for card in s.cards] for s in view.seats if s.state != "empty"}
     common = view.common and view.common.face
+    lies = table.deal.felt.lies if table.deal else {}
+    for place, card in lies.items():
+        known = {common, *(face for cards in seats.values() for face in cards)}
+        if place.slot < len(seats.get(place.seat, ())) and table.reads.get(card) not in known:
+            seats[place.seat][place.slot] = seats[place.seat][place.slot] or table.reads.get(card)
     unseen = sorted(set(FACES) - {common, *(face for cards in seats.values() for face in cards)})
     Random(0).shuffle(unseen)
+    unseen.sort(key=lambda face: face in table.reads.values())  # so that no burn is dealt again
     seats = {seat: [face or unseen.pop() for face in cards] for seat, cards in seats.items()}
     burns = ["??"] * (max(map(len, seats.values())) - 3)
     return {"seats": seats, "common": common, "stub": unseen, "burns": burns}
@@ -162,7 +168,7 @@ def as_expected(view):
 
 def chips(view):
     in_front = sum(seat.stack + seat.bet for seat in view.seats)
-    return in_front + sum(pot.amount for pot in view.pots) + view.rake
+    return in_front + sum(pot.amount for pot in view.pots) + view.rake + view.drop
 
 
 def exported(data):
@@ -172,21 +178,31 @@ def exported(data):
     return {str(hand["hand"]): hand["finishing_stacks"] for hand in hands}
 
 
+def stands_as_expected(data, view, expected):
+    shown = as_expected(view) | {"game": view.game}
+    wanted = expected["view"] | {"seats": expected.get("seats") or expected["view"]["seats"]}
+    assert {name: shown[name] for name in wanted} == wanted
+    assert exported(data).items() >= expected.get("exported", {}).items()
+    listed = json.loads(doorcard("journal", "hands", "--json", "--data", data).out)
+    for then in expected.get("hands", ()):
+        assert any(now.items() >= then.items() for now in listed)
+
+
 def opens_and_plays_on(data):
     expected = json.loads((data / "expected.json").read_text())
     heads = [Head.parse(expected["head"])] if expected["head"] else []
     assert verify(data, heads).fault is None
-    assert exported(data) == expected["exported"]
-    assert as_expected(status(data)) == expected["view"]
-    with Rig(data=data) as rig:
+    stands_as_expected(data, status(data), expected)
+    shift = standing(data).shift
+    with Rig(data=data, **{"terms": shift.terms, "menu": shift.menu} if shift.menu else {}) as rig:
         before = rig.view
-        assert as_expected(before) == expected["view"]
+        stands_as_expected(data, before, expected)
         assert rig.journal.head() == expected["head"]
         if before.street:
             Dealer(rig, expected.get("felt")).play()
             assert chips(rig.view._replace(pots=())) == chips(before)
     assert verify(data, heads).fault is None
-    assert exported(data).items() >= expected["exported"].items()
+    assert exported(data).items() >= expected.get("exported", {}).items()
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from controller.runtime.decks import TaggedDecks
 from controller.runtime.keys import with_keys
 from controller.runtime.signals import Signals
 from controller.table.commands.base import Stamp
-from controller.table.commands.devices import Elapse, Start
+from controller.table.commands.devices import Start
 from controller.table.decide import Press, decide
 from controller.table.procedure import keys, next_step
 from controller.table.public import public_view
@@ -190,26 +190,18 @@ class Hand:
         if not holes.isdisjoint(shown.values()):
             self.found.append(("hole card shown", moment.story))
             return True
+        in_the_end = dict(self.moves[-1].felt)  # a card may be pushed back, and dealt again
+        if any(in_the_end.get((place.seat, place.slot)) != face for place, face in shown.items()):
+            self.found.append(("wrong card shown", moment.story))
+            return True
         if step.kind != "payout" or moment.made < len(self.moves):
             return False
         for seat in public_view(moment.table).seats[: self.case.players]:
             real = {face for (owner, _), face in felt.items() if owner == seat.number}
             if {card.face for card in seat.cards} != real:
-                verdict = "unseen wrong card" if self.unseen() else "wrong card paid"
-                self.found.append((verdict, moment.story))
+                self.found.append(("wrong card paid", moment.story))
                 break
         return True
-
-    def unseen(self):
-        """A stuck card has shifted seventh street, and the shoe saw that street clean and whole."""
-        signals = [s for move in self.moves if move.street == 7 for s in move.signals]
-        clean = all(isinstance(s, Draw) and s.identity for s in signals)
-        sixths_last = 6, self.case.players  # the card stuck to it is seventh's burn
-        stuck = any(
-            "stuck" in s[2] and (s[0] == 7 or s[:2] == sixths_last) for s in self.case.slips
-        )
-        burned_early = self.case.slips.count((6, self.case.players + 1, "one too many"))
-        return stuck and clean and len(signals) + burned_early == self.case.players + 1
 
     def options(self, moment, step):
         """What the dealer can do now, with the habit first."""
@@ -234,8 +226,6 @@ class Hand:
             case "floor":
                 yield press("overrule")  # the floor looks at the felt, where all is well
                 return
-            case "still":
-                yield lambda: self.do(moment, Elapse("still"), "still")
             case "key_card" if (step.seat, step.slot) in felt:
                 yield press("key_card", card=felt[step.seat, step.slot])
             case "held" if street_out:
@@ -245,7 +235,9 @@ class Hand:
             case "act" if street_out:
                 yield press("call")
             case "show" if not deal:
-                yield lambda: self.table_hand(moment, step.seat, "show")
+                yield lambda: self.table_hand(
+                    moment, step.seat, "key_card", card=felt[step.seat, 0]
+                )
             case "deal" if all_in and street_out and not moment.tabled and not behind:
                 yield lambda: self.table_hand(moment, 2, "show_seat", seat=2)
                 return
@@ -319,8 +311,7 @@ def run(chosen, kind="pn532"):
             choices |= hand.offered
         for verdict, story in done[same].items():
             counts[verdict] += 1
-            if verdict != "unseen wrong card":
-                violations.append(f"{verdict}: {case}: {', '.join(story)}")
+            violations.append(f"{verdict}: {case}: {', '.join(story)}")
         if sys.stderr.isatty():
             print(counts["single slips"] + counts["pairs"], "cases", end="\r", file=sys.stderr)
     return {**counts, "choices": sorted(choices), "violations": violations}

@@ -3,6 +3,7 @@ import logging
 from controller.reports import export
 from controller.runtime import composer
 from controller.runtime.decks import PlainDecks, TaggedDecks
+from controller.table import proof
 from firmware_bridge.camera.live import Camera
 from hw_sim.devices.lamps import MemoryWire
 from tests.trust.pairs import compare
@@ -18,6 +19,7 @@ def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
     watched = "page", "answer", "lamps", "buzzer", "log", "export", "pairs_until_tabled"
     assert min(result[name] for name in (*watched, "hole_cards_differed")) > 0
     assert result["mistakes"]["wrong_key"] > 0  # which is undone
+    assert min(result[name] for name in ("missed_proofs", "missed_hole_cards", "failed_checks")) > 0
 
 
 def test_so_does_every_byte_that_is_sent_to_an_led_strip():
@@ -81,11 +83,23 @@ def test_a_count_of_hidden_aces_on_the_page_is_noticed(monkeypatch):
     public_view = composer.public_view
 
     def leaky(table):
-        cards = table.deal.evidence.cards.values() if table.deal else ()
-        return public_view(table)._replace(stub=sum(card.read in ACES for card in cards))
+        reads = table.reads.values() if table.deal else ()
+        return public_view(table)._replace(stub=sum(read in ACES for read in reads))
 
     monkeypatch.setattr(composer, "public_view", leaky)
     assert "seed 1: page" in compare([1])["leaks"]
+
+
+def test_a_guess_that_is_answered_by_where_its_card_lies_is_noticed(monkeypatch):
+    table_hand = proof.table_hand
+
+    def leaky(table, seat, face):
+        if face in table.reads.values():
+            yield from proof.notice(table.deal, "stray")
+        yield from table_hand(table, seat, face)
+
+    monkeypatch.setattr(proof, "table_hand", leaky)
+    assert any(compare([seed])["leaks"] for seed in range(12))
 
 
 def test_a_mucked_card_in_the_export_is_noticed(monkeypatch):

@@ -16,17 +16,19 @@ def test_no_slip_or_pair_of_slips_shows_a_hole_card_or_pays_a_wrong_one(seed):
 
 
 def test_a_table_that_trusts_a_match_after_any_trouble_is_caught(monkeypatch):
-    monkeypatch.setattr(proof, "in_doubt", lambda deal, street: False)
-    monkeypatch.setattr(proof, "_provable", _those_with_a_read)
+    read_at = proof._read_at
+    monkeypatch.setattr(proof, "provable", lambda deal: True)
+    monkeypatch.setattr(proof, "_read_at", lambda table, place: read_at(table, place) or "As")
     slips = (3, 0, "finger"), (3, 2, "stuck, front read")
     assert run([Case("pull", 3, False, slips)])["violations"]
 
 
-def _those_with_a_read(deal, street):
-    return tuple(p for p in deal.felt.street(street) if deal.card(deal.felt.lies[p]).read)
+def test_a_table_that_trusts_a_clean_count_is_caught(monkeypatch):
+    prove = proof.prove
 
+    def trusting(table, place, face):
+        return prove(table, place, proof._read_at(table, place) or face)
 
-def test_a_table_whose_doubt_never_reaches_back_is_caught(monkeypatch):
-    monkeypatch.setattr(proof, "reach_back", lambda deal: ())
-    result = run([Case("pull", 2, False, ((4, 2, "stuck, back read"),))])
-    assert "wrong card paid" in result["violations"][0]
+    monkeypatch.setattr(proof, "prove", trusting)
+    slips = (4, 1, "stuck, front read"), (4, 3, "one too many")
+    assert "wrong card shown" in run([Case("pull", 2, True, slips)])["violations"][0]

@@ -1,4 +1,4 @@
-"""A journal of version 1 opens whole, and plays on."""
+"""A journal of a released format opens whole, and plays on."""
 
 import json
 import shutil
@@ -34,8 +34,9 @@ def rows(data):
         return list(reader.rows())
 
 
-def test_the_released_folders_open_as_they_stood_and_play_on(shared, tmp_path):
-    with tarfile.open(shared / "released" / "v1.tar.xz") as archive:
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_the_released_folders_open_as_they_stood_and_play_on(shared, tmp_path, version):
+    with tarfile.open(shared / "released" / f"{version}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     folders = sorted(tmp_path.iterdir())
     assert len(folders) == 12
@@ -53,6 +54,18 @@ def test_no_old_row_changes_and_the_old_down_cards_are_keyed(old):
     keyed = [[card.keyed for card in seat.cards] for seat in payout.seats if seat.cards]
     assert [(cards[:2], cards[-1]) for cards in keyed] == [([True, True], False)] * 2
     assert rows(old)[: len(before)] == before
+
+
+def test_a_street_that_format_2_showed_on_its_count_is_keyed_before_it_is_paid(tmp_path):
+    with Rig(data=fixture(2, tmp_path / "old")) as rig:
+        fourth = {seat.number: seat.cards[3].face for seat in rig.view.seats if seat.cards}
+        assert all(fourth.values())
+        views = []
+        rig.watch(views.append)
+        Dealer(rig).play()
+    asked = [view for view in views if (view.step.kind, view.step.slot) == ("key_card", 3)]
+    assert {view.step.seat for view in asked} == set(fourth)
+    assert {view.street.template for view in asked} == {"Seventh street"}
 
 
 def test_until_that_hand_ends_a_head_and_a_backup_hold_nothing_of_it(old, tmp_path):

@@ -31,7 +31,7 @@ const ABANDONED = 60_000; // ms after which a PIN is no longer kept
  */
 export function opensAtOnce({ step, choices }) {
   const first = choices.at(0);
-  if (!first || first.refusal || !["key_card", "count"].includes(step.kind)) return null;
+  if (!first || first.refusal || !["key_card", "show", "count"].includes(step.kind)) return null;
   const hasQuestion = first.asks.some((ask) => ask.kind !== "choice" || ask.options.length > 1);
   return hasQuestion ? first : null;
 }

@@ -1,11 +1,20 @@
 // The sheet of a step that asks for one card, with all else that the dealer may say instead.
 
-/** @import { Offer, Texts, View } from "../wire.js" */
+/** @import { Button, Offer, Texts, View } from "../wire.js" */
 /** @import { Actions, Send } from "./main.js" */
 
 import { button, card, fit, h, hint, redraw } from "./dom.js";
 import { cardPicker } from "./picker.js";
+import { refuse } from "./refusal.js";
 import { closeSheet, fillSheet, openSheet } from "./sheet.js";
+
+/** @type {{ name: Button, pad: string | number, also: string }[]} */
+const TABLE_KEYS = [
+  { name: "undo", pad: "-", also: "u" },
+  { name: "fold", pad: 7, also: "f" },
+  { name: "bet", pad: 9, also: "b r" },
+  { name: "next", pad: "Enter", also: "n" },
+];
 
 /**
  * Whether an offer is the one that takes the card that the step asks for.
@@ -14,7 +23,7 @@ import { closeSheet, fillSheet, openSheet } from "./sheet.js";
  */
 export function keysTheCard({ key, asks, needs }, { step, choices }) {
   const oneCard = asks.length === 1 && asks[0].kind === "card" && !needs;
-  return step.kind === "key_card" && key === choices[0]?.key && oneCard;
+  return ["key_card", "show"].includes(step.kind) && key === choices[0]?.key && oneCard;
 }
 
 /**
@@ -27,11 +36,14 @@ export function keysTheCard({ key, asks, needs }, { step, choices }) {
 export function keyCard(offer, firstView, texts, send, actions) {
   let view = firstView;
   // The ranks take up nearly the whole keypad, so the other buttons' keys come after a ".".
-  let shifted = false;
+  // At a showdown the keypad is the table's, with Muck and Show, until Show has been pressed.
+  const showOrMuck = view.step.kind === "show";
+  let shifted = showOrMuck;
 
   const picker = cardPicker((face) => {
     send(offer, { prompt: view.prompt, key: offer.key, answers: { [offer.asks[0].name]: face } });
   });
+  picker.setKeypad(!shifted);
   const [menus, header, footer] = [h("nav"), h("header"), h("footer")];
 
   /** @param {boolean} on */
@@ -42,7 +54,7 @@ export function keyCard(offer, firstView, texts, send, actions) {
   }
 
   function back() {
-    if (shifted) shift(false);
+    if (shifted && !showOrMuck) shift(false);
     else if (!picker.back()) closeSheet();
   }
 
@@ -52,14 +64,20 @@ export function keyCard(offer, firstView, texts, send, actions) {
    * @param {import("./dom.js").ButtonOptions & { pad: string | number }} options
    * @param {string} label
    */
-  function other(name, { pad, act, ...options }, label) {
+  function other(name, { pad, also, act, ...options }, label) {
+    const free = shifted || also === "u" || also === "f"; // no rank or suit has those letters
     const unshiftAndAct = () => {
-      if (shifted) shift(false);
+      if (shifted && !showOrMuck) shift(false);
       act();
     };
     return button(
       name,
-      { ...options, pad: shifted ? pad : undefined, act: unshiftAndAct },
+      {
+        ...options,
+        pad: shifted ? pad : undefined,
+        also: free ? also : undefined,
+        act: unshiftAndAct,
+      },
       !shifted && h("span.hints", hint("."), hint(pad)),
       h("span.fit", h("span", label)),
     );
@@ -76,26 +94,30 @@ export function keyCard(offer, firstView, texts, send, actions) {
       },
       texts.menus.wrong,
     ),
-    button(
-      shifted ? ".menu.shift.chosen" : ".menu.shift",
-      { pad: ".", act: () => shift(!shifted) },
-      h("span.fit", texts.page.other_keys),
-    ),
+    !showOrMuck &&
+      button(
+        shifted ? ".menu.shift.chosen" : ".menu.shift",
+        { pad: ".", act: () => shift(!shifted) },
+        h("span.fit", texts.page.other_keys),
+      ),
     button(".menu.back", { pad: "/", also: "Escape", act: back }, h("span.fit", texts.page.back)),
   ];
 
   function drawFooter() {
-    const { undo } = view.keys;
-    const undoKey = other(
-      ".key.undo",
-      {
-        pad: "-",
-        also: "u",
-        refused: !undo || undo.refusal,
-        act: () => actions.take(undo, actions.resume),
-        data: { button: "undo" },
+    const tableKeys = TABLE_KEYS.filter(({ name }) => name === "undo" || view.keys[name]).map(
+      ({ name, ...keypad }) => {
+        const offer = view.keys[name];
+        return other(
+          `.key.${name}`,
+          {
+            ...keypad,
+            refused: !offer || offer.refusal,
+            act: () => actions.take(offer, actions.resume),
+            data: { button: name },
+          },
+          offer?.label ?? texts.keys[name],
+        );
       },
-      undo?.label ?? texts.keys.undo,
     );
     const choices = view.choices.map((choice, index) =>
       other(
@@ -109,20 +131,25 @@ export function keyCard(offer, firstView, texts, send, actions) {
         choice.label,
       ),
     );
-    return [undoKey, choices.slice(1)]; // the first choice is this sheet
+    return [tableKeys, choices.slice(1)]; // the first choice is this sheet
   }
 
   function draw() {
     redraw(menus, [shifted, view.menus.wrong?.length], drawMenus);
     redraw(header, [view.step, view.seats], () => drawHeader(view));
-    redraw(footer, [shifted, view.keys.undo, view.choices], drawFooter);
+    redraw(footer, [shifted, view.keys, view.choices], drawFooter);
     fit(menus, header, footer);
   }
 
-  openSheet((next) => {
+  const sheet = openSheet((next) => {
     view = next;
     draw();
   });
+  // A dealer who keys a bet from habit has typed a rank, and then a key that is no suit.
+  sheet.idleKey = () => {
+    picker.back();
+    refuse(`${texts.page.not_now} ${view.step.text}`);
+  };
   fillSheet(offer.asks[0].name, h(".keying", menus, header, picker.element, footer));
   draw();
 }
@@ -134,12 +161,17 @@ export function keyCard(offer, firstView, texts, send, actions) {
 function drawHeader({ step, seats }) {
   const seat = seats.find(({ number }) => number === step.seat);
   const cards = seat?.cards.map(card) ?? [];
-  if (step.slot !== null) cards[step.slot]?.classList.add("asked");
+  for (const [slot, each] of seat?.cards.entries() ?? []) {
+    // Any of a hand's down cards will do, until it is tabled.
+    const asked = seat?.cards[0].up || step.facing === "up" ? slot === step.slot : !each.up;
+    cards[slot].classList.toggle("asked", asked);
+  }
   return [
     seat && h("b.number", seat.number),
     h(
       ".asking.fit",
       h("h2", { id: "question" }, step.text),
+      step.warning ? h("p.warning", step.warning) : null,
       step.details.map((detail) => h("p", detail)),
     ),
     seat && h(".cards", cards),

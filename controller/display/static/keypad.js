@@ -34,8 +34,11 @@ function isTyping({ target, code }) {
   return target instanceof HTMLInputElement && !worksButtons;
 }
 
-/** @param {() => HTMLElement[]} parts gives the parts of the page that take keys now */
-export function watchKeys(parts) {
+/**
+ * @param {() => HTMLElement[]} parts gives the parts of the page that take keys now
+ * @param {() => void} idleKey is told of a digit or a letter that none of them has
+ */
+export function watchKeys(parts, idleKey) {
   // No button keeps the focus, or Enter and the space bar would press it again.
   addEventListener("focusin", ({ target }) => {
     if (target instanceof HTMLButtonElement) target.blur();
@@ -47,6 +50,8 @@ export function watchKeys(parts) {
       .flatMap((part) => [...part.querySelectorAll("button")])
       .find(({ dataset }) => dataset.pad === name || dataset.also?.split(" ").includes(name));
     if (button || event.code.startsWith("Numpad")) event.preventDefault();
-    if (button && !event.repeat) button.click();
+    if (event.repeat) return;
+    if (button) button.click();
+    else if (name.length === 1) idleKey();
   });
 }

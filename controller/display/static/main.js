@@ -33,7 +33,7 @@ let texts;
 /** @type {Press | null} the last press, unless it has been refused */
 let standing = null;
 
-/** @type {Send} An open sheet waits for the answer, and closes if the press is accepted. */
+/** @type {Send} An open sheet takes no other press until this one is refused. */
 async function send(offer, press) {
   const sheet = currentSheet();
   // The table would call it stale, although the first one worked.
@@ -48,14 +48,15 @@ async function send(offer, press) {
   standing = press;
   if (sheet) sheet.sending = true;
   const answer = await post("/press", press);
-  if (sheet) sheet.sending = false;
 
   if (typeof answer !== "string" && answer.ok) {
-    if (currentSheet() === sheet) closeSheet();
+    // The 52 cards stay up until the next view, which may ask for another of them.
+    if (currentSheet() === sheet && !sheet?.idleKey) closeSheet();
     skipped(offer, press.prompt);
     if (view) markFolded(view);
     return null;
   }
+  if (sheet) sheet.sending = false;
   if (standing === press) standing = null;
   if (!view) return null;
   if (typeof answer === "string") {
@@ -93,9 +94,9 @@ const actions = {
   },
 
   resume() {
-    closeSheet();
     const offer = view && opensAtOnce(view);
     if (offer) actions.take(offer);
+    else closeSheet();
   },
 };
 
@@ -174,11 +175,16 @@ function screenClick(event) {
 }
 
 watchStrokes(() => view?.prompt);
-watchKeys(() => (currentSheet() ? ["sheet"] : ["menus", "stage", "keys"]).map(byId));
+watchKeys(
+  () => (currentSheet() ? ["sheet"] : ["menus", "stage", "keys"]).map(byId),
+  () => currentSheet()?.idleKey?.(),
+);
 addEventListener("click", screenClick, { capture: true });
 addEventListener("contextmenu", (event) => event.preventDefault());
 addEventListener("resize", () => view && show(view));
 listen((message) => {
+  const stalled = message.type === "beat" && message.stalled;
+  fill(byId("stall"), stalled && h("p", texts.page.stalled)).hidden = !stalled;
   if (message.type === "texts") texts = message;
   else if (message.type === "view") show(message);
   else if (message.type === "refusal") refuse(message.text, message.prompt);

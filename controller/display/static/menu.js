@@ -6,7 +6,7 @@ import { list } from "./pads.js";
 import { openSheet, showSheet } from "./sheet.js";
 
 /**
- * It follows the view, as when a street shows. No tile changes its place or its key meanwhile: a
+ * It follows the view, as when a draw is held. No tile changes its place or its key meanwhile: a
  * new offer goes last, and one that has gone stays as not allowed.
  * @param {Menu} menu
  * @param {View} view

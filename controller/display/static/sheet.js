@@ -11,6 +11,7 @@ import { unsettle } from "./guard.js";
  * @property {boolean} sending its press is on the way to the controller
  * @property {string} [entering] the offer whose answers would be lost if it closed
  * @property {(view: View) => void} [follow] is given each new view of the same prompt
+ * @property {() => void} [idleKey] is told of a key that none of its buttons has
  */
 
 const element = byId("sheet");
@@ -43,7 +44,7 @@ export function closeSheet() {
 export function fillSheet(asks, ...children) {
   const hadCards = element.querySelector(".picker");
   fill(element, children);
-  if (hadCards || element.querySelector(".picker")) unsettle();
+  if (Boolean(hadCards) !== Boolean(element.querySelector(".picker"))) unsettle();
   element.dataset.asks = asks;
   element.hidden = false;
   fit(element);

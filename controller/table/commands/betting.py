@@ -5,7 +5,7 @@ from functools import partial
 
 from controller.rules.betting import Act
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts, proof, turns
+from controller.table import facts, turns
 from controller.table.commands.base import Command, Key, ask_seat, cash, query_if_far
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
@@ -118,16 +118,6 @@ def _query_ante(table: Table, seat: int, amount: int) -> facts.AmountQueried | N
     return query_if_far(table, facts.AmountQueried("all_in_at_the_ante", seat, amount, recorded))
 
 
-def early_keys(deal: Deal) -> Iterator[Key]:
-    """While a street is held. Who opens is not known yet, so nobody can be folded before a bet."""
-    if deal.betting.over or proof.suspect(deal, deal.street):
-        return
-    if deal.keyed_early:
-        yield Key("fold", "fold", say("Fold"), partial(KeyEarly, "fold"))
-    yield Key("call", "call", say("Check/Call"), partial(KeyEarly, "call"))
-    yield Key("bet", "bet", say("Bet/Raise"), partial(KeyEarly, "bet"))
-
-
 def recount(table: Table, seat: int, change: int, small_change: int = 0) -> Iterator[Fact]:
     """Mend a stack that is in the hand."""
     deal = table.playing
@@ -149,13 +139,6 @@ class TakeTurn(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield from turns.take(table.playing, self.act, self.total)
-
-
-class KeyEarly(Command):
-    act: Act
-
-    def decide(self, table: Table) -> Iterator[Fact]:
-        yield facts.KeyedEarly(self.act)
 
 
 class GoAllIn(Command):

@@ -5,7 +5,7 @@ from functools import partial
 
 from controller.rules.betting import Act
 from controller.rules.words import say
-from controller.table import facts, proof
+from controller.table import facts
 from controller.table import ruling_words as words
 from controller.table.advance import advance, open_betting
 from controller.table.commands.base import Command, Key, ask_seat, mistake_key
@@ -14,6 +14,7 @@ from controller.table.facts import Fact
 from controller.table.phase import Phase
 from controller.table.state import ACTIONS, WAGERS, Deal, Table
 from controller.table.view import Ask, Option
+from controller.table.waiting import Wait
 
 _ACT = Ask(
     "act",
@@ -27,12 +28,12 @@ _ACT = Ask(
 )
 
 
-def conduct_keys(deal: Deal) -> Iterator[Key]:
+def conduct_keys(deal: Deal, wait: Wait) -> Iterator[Key]:
     betting = deal.betting
     if len(betting.waiting) > 1:
         asks = ask_seat(betting.waiting[1:]), _ACT
         yield mistake_key("out_of_turn", words.OUT_OF_TURN, ActOutOfTurn, *asks, undo="chips")
-    if deal.phase is Phase.BETTING and deal.street == 3 and not proof.to_key(deal):
+    if deal.phase is Phase.BETTING and deal.street == 3 and wait.kind != "unknown_card":
         yield from _wrong_bring_in_keys(deal)
     if betting.waiting and deal.clock is None:
         yield mistake_key("clock", say("Clock called"), CallClock, undo="chips")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from controller.rules.dealing import Place, place_of
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts, proof
+from controller.table import facts
 from controller.table.commands.base import Command, Key, ask_number, ask_whether
 from controller.table.commands.dealing import lay_unknown, reshuffle
 from controller.table.dealing import due, places_of, plan_for, short_stub
@@ -88,7 +88,6 @@ class Count(Command):
         recorded = {seat: sum(place.seat == seat for place in felt.lies) for seat in self.hands}
         yield facts.CardsCounted(self.hands, recorded, agrees)
         if not agrees:
-            yield from proof.sign(deal, "restart")
             yield from _drop_held(deal)
         for street in differing:
             yield from _make_up(deal, street, wanted[street])
@@ -157,6 +156,4 @@ def _make_up(deal: Deal, street: int, wanted: list[Place]) -> Iterator[Fact]:
         yield facts.StreetPlanned(7, tuple(deal.hand.dealt_to), plan_for(deal, 7).burns, common)
     if surplus:
         yield facts.CardsMoved(street)
-    yield from lay_unknown(deal, street, wanted)
-    if surplus:
-        yield from proof.reach_back(deal)
+    yield from lay_unknown(deal, wanted)

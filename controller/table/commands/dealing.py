@@ -8,9 +8,9 @@ from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_number, mistake_key
 from controller.table.commands.shoe import add_cards, take_up
 from controller.table.dealing import (
+    correctable_street,
     due,
     loose_cards,
-    loose_street,
     places_of,
     plan_for,
     seats_changed,
@@ -44,17 +44,17 @@ def name_place(place: Place) -> Words:
 def _count_lost(table: Table) -> bool:
     """The beam is out, or has been on this street, so the table cannot say which card is next."""
     deal = table.playing
-    return "sensor" in table.shift.faults or "sensor" in deal.evidence.signs_of(deal.street)
+    return "sensor" in table.shift.faults or "sensor" in deal.evidence.anomalies_of(deal.street)
 
 
-def dealing_step(table: Table) -> Step:
+RELAY_STEP = Step(
+    "relay", say("How does this street lie?"), (say("It was dealt before the live hands changed"),)
+)
+
+
+def card_step(table: Table) -> Step:
     deal = table.playing
-    if seats_changed(deal):
-        detail = say("It was dealt before the live hands changed")
-        return Step("relay", say("How does this street lie?"), (detail,))
     places = due(deal)
-    if shoe_open(deal, places):
-        return _reshuffle_step(deal, places)
     if _count_lost(table):
         return _whole_street_step(deal, places)
     place = places[0]
@@ -81,8 +81,8 @@ def _whole_street_step(deal: Deal, places: list[Place]) -> Step:
     return Step("deal", say("{street}: deal it all", street=STREETS[street]), tuple(details))
 
 
-def _reshuffle_step(deal: Deal, places: list[Place]) -> Step:
-    felt = deal.felt
+def reshuffle_step(deal: Deal) -> Step:
+    felt, places = deal.felt, due(deal)
     steps = []
     if back := felt.to_shuffle + len(felt.held) + len(felt.to_replace):
         steps.append(
@@ -112,22 +112,24 @@ def dealing_keys(table: Table, step: Step) -> Iterator[Key]:
 
 
 def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
-    """`street` is the loose one."""
+    """`street` is the one that can still be corrected."""
     deal = table.playing
-    felt, signs = deal.felt, deal.evidence.signs_of(deal.street)
+    felt, seen = deal.felt, deal.evidence.anomalies_of(deal.street)
     dealing = deal.phase is Phase.DEALING
+    # An answer, which may have been false, has gone into the count of the stub.
+    stub_in_doubt = felt.aside or any(state.in_doubt for state in felt.streets.values())
     if street and not shoe_open(deal, due(deal)) and not seats_changed(deal):
-        short = dealing and ("bet_keyed" in signs or "stray" in signs) and not _count_lost(table)
+        short = dealing and ("bet_keyed" in seen or "stray" in seen) and not _count_lost(table)
         if short:
             yield _MISCOUNTED._replace(where="choice", label=say("The street is out"))
         else:
             yield _MISCOUNTED
-    if dealing and deal.street not in felt.begun and proof.stub_in_doubt(deal):
+    if dealing and deal.street not in felt.begun and stub_in_doubt:
         fewest = max(1, felt.stub - _STUB_ERROR)
         counts = range(fewest, fewest + 2 * _STUB_ERROR + 1)
         ask = ask_number("cards", say("How many cards are in the shoe?"), counts)
         yield mistake_key("count_stub", say("The stub's count is wrong"), CountStub, ask)
-    if street == 7 and proof.stub_in_doubt(deal) and plan_for(deal, 7).common:
+    if street == 7 and stub_in_doubt and plan_for(deal, 7).common:
         yield mistake_key("no_common_card", say("Each hand got a seventh card"), NoCommonCard)
 
 
@@ -135,7 +137,7 @@ class BetKeyed(Command):
     """The players are betting, so the street is out on the felt and the shoe has counted short."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        yield from proof.sign(table.playing, "bet_keyed")
+        yield from proof.notice(table.playing, "bet_keyed")
 
 
 class StreetIsOut(Command):
@@ -143,17 +145,15 @@ class StreetIsOut(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        street = deal.street if deal.dealing else loose_street(deal)
+        street = deal.street if deal.dealing else correctable_street(deal)
         assert street
-        if "sensor" in table.shift.faults:
-            yield from proof.sign(deal, "sensor")
         yield from take_up(deal, street)
         wanted = [place for place in places_of(deal, street) if place not in deal.felt.lies]
         missing = len(wanted) - len(deal.felt.held)
         for card in deal.felt.held[len(wanted) :]:
             yield facts.CardRemoved(card, "miscounted")
         yield from add_cards(deal, missing)
-        yield from proof.miscounted(deal, street, missing)
+        yield facts.Miscounted(street, missing)
 
 
 _MISCOUNTED = mistake_key(
@@ -169,14 +169,13 @@ class NoCommonCard(Command):
         yield facts.StreetPlanned(7, seats, burns)
         yield facts.CardsMoved(7)
         burned = [Place(7, "burn", slot=nth) for nth in range(burns)]
-        yield from lay_unknown(deal, 7, [*burned, *(place_of(seat, LAST) for seat in seats)])
+        yield from lay_unknown(deal, [*burned, *(place_of(seat, LAST) for seat in seats)])
 
 
-def lay_unknown(deal: Deal, street: int, wanted: list[Place]) -> Iterator[Fact]:
+def lay_unknown(deal: Deal, wanted: list[Place]) -> Iterator[Fact]:
     """In the stead of all that the shoe counted for this street, which has been taken up."""
     for card in deal.felt.held:
         yield facts.CardRemoved(card, "miscounted")
-    yield from proof.doubt(deal, street)
     for place in wanted:
         if place not in deal.felt.lies:
             yield from add_cards(deal, 1)
@@ -202,9 +201,6 @@ class Reshuffle(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         yield from reshuffle(deal, deal.street, short_stub(deal, due(deal)))
-        if deal.street < 7:
-            # No draw counted meanwhile, so the next to come could be a later street's down cards.
-            yield from proof.sign(deal, "unwatched")
 
 
 class InOrder(Command):
@@ -215,7 +211,6 @@ class InOrder(Command):
         street = deal.street
         yield facts.CardsTakenUp(street)
         yield facts.CardsMoved(street)
-        yield from proof.doubt(deal, street)
         yield facts.StreetPlanned(street, tuple(deal.hand.dealt_to), deal.felt.plans[street].burns)
 
 
@@ -223,6 +218,5 @@ class AsShown(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         street = deal.street
-        yield from proof.doubt(deal, street)
         yield facts.StreetPlanned(street, tuple(deal.hand.dealt_to), deal.felt.plans[street].burns)
         yield facts.LeftTheBook()

@@ -10,14 +10,12 @@ from controller.table.commands.base import Command, incident
 from controller.table.commands.shift import in_order, verifying
 from controller.table.commands.shoe import DOUBTS, STRAYED
 from controller.table.dealing import due, shoe_open
-from controller.table.facts import Doubt, Fact, Sign
+from controller.table.facts import Doubt, Fact
 from controller.table.state import Table
 from controller.table.terms import Spread, Terms
 from firmware_bridge.errors import Device, Trouble
 
-Timer = Literal["still", "clock", "time_charge", "level"]
-
-_OUTAGES: dict[Device, Sign] = {"reader": "reader", "camera": "reader", "sensor": "sensor"}
+Timer = Literal["clock", "time_charge", "level"]
 
 
 class Start(Command):
@@ -59,7 +57,6 @@ class Start(Command):
         if deal is None:
             yield facts.UndoLimited()  # the next start will read only what follows the last hand
             return
-        yield from proof.restarted(deal)
         if deal.betting.street < 7 and len(deal.hand.live) > 1:
             yield facts.CountCalled()
 
@@ -87,10 +84,8 @@ class Draw(Command):
             yield incident(table, "shoe", DOUBTS[doubt])
         if not places and not felt.held:
             yield incident(table, "shoe", say("A card was drawn when none was due"))
-        yield from proof.drawn(deal, doubt)
-        for device in table.shift.faults:
-            if device in _OUTAGES:
-                yield from proof.sign(deal, _OUTAGES[device])
+        if deal.showing and deal.dealing:
+            yield facts.ShowCalled(())  # the dealer has gone on dealing
         if deal.ruling:
             yield facts.RulingFollowed()
         yield facts.CardDrawn(len(deal.evidence.cards) + 1, None if doubt else self.face, doubt)
@@ -107,7 +102,8 @@ class Draw(Command):
 
     def _is_the_deck_in_the_shoe(self, table: Table) -> bool:
         deal = table.playing
-        if self.deck == deal.evidence.deck or proof.any_read(deal):
+        any_read = any(card.street and not card.doubt for card in deal.evidence.cards.values())
+        if self.deck == deal.evidence.deck or any_read:
             return False
         return self.deck in table.shift.verified or not deal.terms.verify_decks
 
@@ -118,7 +114,7 @@ class Draw(Command):
             return "blind" if down and self.doubt == "unread" else self.doubt or "unread"
         if self.deck not in (None, deal.evidence.deck):
             return "foreign"
-        return proof.doubt_of(deal, self.face, tagged=self.deck is not None)
+        return proof.doubt_of(table, self.face, tagged=self.deck is not None)
 
 
 class Stray(Command):
@@ -129,10 +125,10 @@ class Stray(Command):
         if deal is None or shoe_open(deal, due(deal)):
             return
         if "sensor" in table.shift.faults:  # then every card is a stray, and needs no alarm
-            yield from proof.sign(deal, "sensor")
+            yield from proof.notice(deal, "sensor")
         else:
             yield incident(table, "shoe", STRAYED)
-            yield from proof.strayed(deal)
+            yield from proof.notice(deal, "stray")
 
 
 class ChangeDevice(Command):
@@ -141,8 +137,6 @@ class ChangeDevice(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield facts.DeviceChanged(self.device, self.trouble)
-        if table.deal and self.device in _OUTAGES:
-            yield from proof.outage(table.deal, _OUTAGES[self.device])
 
 
 class Elapse(Command):
@@ -156,5 +150,3 @@ class Elapse(Command):
             yield facts.ClockRan(schedule.after(clock, schedule.MARK, table.shift.spread.levels))
         elif deal and self.timer == "clock" and deal.clock:
             yield facts.TimeRanOut()
-        elif deal and self.timer == "still" and proof.awaits_stillness(deal):
-            yield from proof.close_on_stillness(deal)

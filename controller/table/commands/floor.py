@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts, proof, turns
+from controller.table import facts, turns
 from controller.table.commands import games, tournament
 from controller.table.commands.base import Command, Key, Stamp, ask_seat, floor_key
 from controller.table.commands.keying import CorrectCard
@@ -77,38 +77,47 @@ def _hand_keys(live: tuple[int, ...], misdeal: bool, cards_showing: bool) -> tup
 
 
 def _correct_key() -> Key:
-    return floor_key("correct_card", say("Correct a card"), CorrectCard, *_TWO_CARDS, undo="cards")
+    command = partial(CorrectCard, by_floor=True)
+    return floor_key("correct_card", say("Correct a card"), command, *_TWO_CARDS, undo="cards")
 
 
-def call_step(call: facts.FloorCalled) -> Step:
+def call_step(deal: Deal) -> Step:
+    call = deal.floor_call
+    assert call
+    what = CAUSES[call.cause]
     match call.cause:
         case "fouled_deck":
+            for face in sorted({*deal.felt.questioned.values()} & {*deal.public().values()}):
+                what = say("{card:cards} has been keyed in two places", card=face)
             advice = say("If the floor sees it on the felt, the hand is void")
         case "down_card":
             advice = say("Touch no card until the floor has ruled")
         case "wrong_count":
             advice = say("By the book seat {seat}'s hand is dead", seat=call.seat)
+        case "other_cards":
+            advice = say("If the hand plays, seat {seat}'s down cards are keyed", seat=call.seat)
         case _:
             advice = say("By the book this is a misdeal")
-    return Step("floor", say("Call the floor"), (CAUSES[call.cause], advice))
+    return Step("floor", say("Call the floor"), (what, advice))
 
 
-def call_keys(deal: Deal, call: facts.FloorCalled) -> Iterator[Key]:
+def call_keys(deal: Deal) -> Iterator[Key]:
+    call = deal.floor_call
+    assert call
     match call.cause:
         case "fouled_deck":
             uphold = floor_key("uphold", say("Void the hand"), partial(Void, "fouled_deck"))
         case "down_card":
             label = say("The cards stand")
-            uphold = floor_key(
-                "uphold", label, LetDownCardsStand, *two_seats(deal.opening), undo="cards"
-            )
-        case "wrong_count":
+            uphold = floor_key("uphold", label, PlayOn, *two_seats(deal.opening), undo="cards")
+        case "wrong_count" | "other_cards":
             uphold = floor_key(
                 "uphold", say("The hand is dead"), partial(Kill, call.seat), undo="chips"
             )
         case _:
             uphold = floor_key("uphold", say("Misdeal"), partial(Void, "misdeal"))
-    yield uphold._replace(where="choice")
+    if call.cause != "other_cards" or len(deal.hand.live) > 1:  # the last hand cannot be killed
+        yield uphold._replace(where="choice")
     yield floor_key("overrule", say("Play on"), PlayOn, undo="chips")._replace(where="choice")
 
 
@@ -125,16 +134,13 @@ class Freeze(Command):
 
 
 class PlayOn(Command):
-    """Cards that were reported to have gone astray may still lie so."""
+    seat: int = 0  # two seats, if down cards went from one to the other and stand
+    other: int = 0
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        deal = table.playing
-        assert deal.floor_call
-        if deal.floor_call.cause == "down_card":
-            yield facts.HandsDoubted(tuple(deal.opening))
-        elif deal.floor_call.cause not in ("fouled_deck", "wrong_count"):
-            yield from proof.doubt(deal, 3)
-        yield facts.FloorRuled()
+        call = table.playing.floor_call
+        assert call
+        yield facts.FloorRuled(call.cause, (self.seat, self.other) if self.seat else ())
 
 
 class Kill(Command):
@@ -146,17 +152,6 @@ class Kill(Command):
         yield facts.LeftTheBook()
         if deal.floor_call:
             yield from PlayOn().decide(table)
-
-
-class LetDownCardsStand(Command):
-    """To swap the reads would show one hand's card in the other, so both hands are keyed."""
-
-    seat: int
-    other: int
-
-    def decide(self, table: Table) -> Iterator[Fact]:
-        yield facts.HandsDoubted((self.seat, self.other))
-        yield facts.FloorRuled()
 
 
 class Amend(Command):

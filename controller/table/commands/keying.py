@@ -1,61 +1,85 @@
-"""Keying a card from the felt: to prove a street, or because its read is not trusted."""
+"""Keying a card from the felt: to prove a street, to table a hand, or because it is unknown."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from controller.rules.dealing import STREETS, Place, place_of
+from controller.rules.dealing import STREETS, Place
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, mistake_key
-from controller.table.dealing import loose_street
+from controller.table.dealing import correctable_street
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Option, Step
+from controller.table.waiting import Wait
 
-_IN_DOUBT = say("After trouble at the shoe, its reads are not trusted")
+KEY_THE_CARD = say("Key the card")
 
 
-def _step(place: Place, why: Words) -> Step:
+def key_step(deal: Deal, wait: Wait) -> Step:
+    place = wait.place
+    assert place
+    is_proof = wait.kind == "last_upcard" and proof.provable(deal)
+    details = [_why(deal, place, is_proof), *just_keyed(deal, place.seat)]
     if place.facing == "common":
-        words, street = say("Key the common card"), []
+        words = say("Key the common card")
     elif place.facing == "up":
-        words, street = say("Key seat {seat}'s upcard", seat=place.seat), [STREETS[place.street]]
+        words = say("Key seat {seat}'s upcard", seat=place.seat)
+        if place.street < deal.street:
+            details.insert(0, STREETS[place.street])
     elif place.street == 7:
-        words, street = say("Key seat {seat}'s last down card", seat=place.seat), []
-    elif place.slot == 0:
-        words, street = say("Key seat {seat}'s first down card", seat=place.seat), []
+        words = say("Key seat {seat}'s last down card", seat=place.seat)
     else:
-        words, street = say("Key seat {seat}'s second down card", seat=place.seat), []
-    return Step("key_card", words, (*street, why), place.seat or None, place.facing, place.slot)
+        words = say("Key another of seat {seat}'s down cards", seat=place.seat)
+    warning = None
+    if wait.kind == "last_upcard" and place.street == 3:
+        warning = say("Hole card exposed? Report that first")
+        details = details if place in deal.felt.questioned or not is_proof else []
+    where = place.seat or None, place.facing, place.slot
+    return Step("key_card", words, tuple(details), *where, is_proof, warning)
 
 
-def last_upcard_step(deal: Deal, place: Place) -> Step:
-    if proof.in_doubt(deal, deal.street):
-        return _step(place, _IN_DOUBT)
-    return _step(place, say("It was dealt last, and proves the deal"))._replace(proof=True)
+def _why(deal: Deal, place: Place, is_proof: bool) -> Words:
+    felt = deal.felt
+    if place in felt.questioned:
+        face = felt.questioned[place]
+        if face in deal.public().values():
+            return say("{card:cards} is in two places: look again", card=face)
+        return say("Look at the felt, and key it once more")
+    if is_proof:
+        return say("It was dealt last, and proves the deal")
+    if place.facing == "down" and place.street == 7:
+        return say("It is the one that the screen does not show")
+    if place.facing == "down" or not felt.state(place.street).in_doubt:
+        return say("Its read is not proved")
+    return say("The deal is not proved, so each upcard is keyed")
 
 
-def key_step(deal: Deal, place: Place) -> Step:
-    if deal.felt.standing.get(place.street) == "doubt":
-        return _step(place, _IN_DOUBT)
-    if place.facing == "down" and place.seat in deal.evidence.keyed_hands:
-        return _step(place, say("This hand was given up, or a card of it went astray"))
-    if place.street == 3 and place.seat in deal.felt.early_doors:
-        return _step(place, say("A card of this hand was exposed"))
-    return _step(place, say("Its read is not proved"))
+def just_keyed(deal: Deal, asked: int) -> Iterator[Words]:
+    """The 52 cards cover the felt, so the next question shows the last answer."""
+    place = deal.just_keyed
+    if place and (face := deal.public().get(place) or deal.felt.questioned.get(place)):
+        if place.seat in (0, asked):
+            yield say("Just keyed: {card:cards}", card=face)
+        else:
+            yield say("Just keyed for seat {seat}: {card:cards}", seat=place.seat, card=face)
 
 
-def key_card_key(step: Step) -> Key:
-    place = place_of(step.seat, step.slot or 0) if step.seat else Place(7, "common")
+def key_card_key(wait: Wait, step: Step) -> Key:
+    assert wait.place
+    command = partial(ProveStreet if wait.kind == "last_upcard" else KeyCard, wait.place)
     asks = (Ask("card", "card", step.words),)
-    label = say("Key the card")
-    return Key("key_card", "choice", label, partial(KeyCard, place), asks, undo="lapses")
+    return Key("key_card", "choice", KEY_THE_CARD, command, asks, undo="lapses")
 
 
 def rekey_keys(deal: Deal) -> Iterator[Key]:
-    keyed = [shown.face for p, shown in deal.felt.faces.items() if shown.keyed and deal.face_up(p)]
-    if keyed:
-        options = tuple(Option(face, say("{card:cards}", card=face)) for face in reversed(keyed))
+    by_dealer = [
+        shown.face
+        for place, shown in reversed(deal.felt.faces.items())
+        if shown.source in ("keyed", "twice") and deal.face_up(place)
+    ]
+    if by_dealer:
+        options = tuple(Option(face, say("{card:cards}", card=face)) for face in by_dealer)
         yield mistake_key(
             "rekey",
             say("A card was keyed wrong"),
@@ -70,10 +94,18 @@ def upcard_changed(deal: Deal, street: int) -> Iterator[Fact]:
     """It changes who opens, unless someone has acted on the old one."""
     if street > deal.betting.street:
         return
-    if loose_street(deal) == deal.betting.street:
+    if correctable_street(deal) == deal.betting.street:
         yield facts.StreetResumed(deal.betting.street)
     if street <= deal.betting.street:
         yield facts.LeftTheBook()
+
+
+class ProveStreet(Command):
+    place: Place
+    card: str
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield from proof.prove(table, self.place, self.card)
 
 
 class KeyCard(Command):
@@ -81,27 +113,23 @@ class KeyCard(Command):
     card: str
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        deal = table.playing
-        if other := proof.matched_elsewhere(deal, self.place, self.card):
-            raise Refusal(
-                say("{card:cards} has been shown at seat {seat}", card=self.card, seat=other.seat)
-                if other.seat
-                else say("{card:cards} is the common card", card=self.card)
-            )
-        yield from proof.key(deal, self.place, self.card)
+        deal, place = table.playing, self.place
+        was = deal.felt.questioned.get(place, self.card)
+        yield from proof.key(deal, place, self.card)
+        if was != self.card and place.facing == "up":
+            yield from upcard_changed(deal, place.street)
 
 
 class CorrectCard(Command):
-    """If the right card shows elsewhere, that place is wrong as well, and is asked for."""
-
     wrong: str
     card: str
+    by_floor: bool = False
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         place = next((p for p, face in deal.public().items() if face == self.wrong), None)
         if place is None:
             raise Refusal(say("{card:cards} is not on the screen", card=self.wrong), about="wrong")
-        yield from proof.key(deal, place, self.card)
+        yield from proof.key(deal, place, self.card, self.by_floor)
         if place.facing == "up":
             yield from upcard_changed(deal, place.street)

@@ -1,23 +1,21 @@
-"""Mistakes with the cards, each offered while it can apply, and their rulings.
-
-Any report may be false, so one that moves cards puts their street in doubt.
-"""
+"""Mistakes with the cards, each offered while it can apply, and their rulings."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
 from controller.rules.dealing import LAST, STREETS, Place, place_of
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts, proof
+from controller.table import facts
 from controller.table import ruling_words as words
 from controller.table.commands.base import Command, Key, ask_seat, ask_whether, mistake_key
 from controller.table.commands.dealing import name_place
 from controller.table.commands.keying import upcard_changed
 from controller.table.commands.shoe import flaw, put_away, take_up
-from controller.table.dealing import loose_cards, loose_street, misdeal_in_time, plan_for
+from controller.table.dealing import correctable_street, loose_cards, misdeal_in_time, plan_for
 from controller.table.facts import Cause, Fact
 from controller.table.state import Deal, Table
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Ask, Option
+from controller.table.waiting import Wait
 
 MISDEALS: dict[Cause, Words] = {
     "wrong_first_seat": say("Wrong first seat"),
@@ -32,6 +30,7 @@ CAUSES: dict[Cause, Words] = {
     "fouled_deck": say("A card twice, or of another deck"),
     "down_card": say("Down card to the wrong seat"),
     "wrong_count": say("Wrong number of cards"),
+    "other_cards": say("These are not the cards that were dealt to that seat"),
 }
 _CAUSE = Ask("cause", "choice", say("What happened?"), tuple(map(Option._make, MISDEALS.items())))
 ACTED = ask_whether("acted", say("Has anyone acted since?"))
@@ -51,13 +50,13 @@ class Done(Command):
 DONE_KEY = Key("done", "next", say("Done"), Done, undo=None)
 
 
-def card_keys(deal: Deal, street: int | None, step: Step) -> Iterator[Key]:
-    """`street` is the loose one."""
+def card_keys(deal: Deal, street: int | None, wait: Wait) -> Iterator[Key]:
+    """`street` is the one that can still be corrected."""
     felt, live = deal.felt, deal.hand.live
     laid = felt.street(street)
     if street == 3 and laid:
         # An exposed card changes which is the door and not the count, so only the dealer knows.
-        proving = step.kind == "key_card" and street not in felt.closed
+        proving = wait.kind == "last_upcard"
         asks = ask_seat(sorted({place.seat for place in laid})), _NTH
         yield mistake_key("exposed_hole", words.EXPOSED, ExposeHoleCard, *asks, urgent=proving)
     elif street and laid:
@@ -133,7 +132,6 @@ def _move_cards(deal: Deal, street: int) -> Iterator[Fact]:
         yield facts.CardsTakenUp(deal.street)
     yield from take_up(deal, street)
     yield facts.CardsMoved(street)
-    yield from proof.doubt(deal, street)
 
 
 class CallFloor(Command):
@@ -160,7 +158,6 @@ class ExposeHoleCard(Command):
             raise Refusal(say("Seat {seat} has not had that card yet", seat=self.seat), about="nth")
         # No card changes hands, so the other seats can still be proved.
         yield from take_up(deal, 3)
-        yield facts.CardsMoved(3)
         yield facts.HoleCardExposed(self.seat, self.nth)
         yield facts.RulingGiven("hole_card_is_door", self.seat)
         yield from flaw(deal)
@@ -176,8 +173,9 @@ class SetBoxedAside(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal, card = table.playing, self.cards[self.draw]
         place = next((place for place, laid in deal.felt.lies.items() if laid == card), None)
-        street = place.street if place else proof.street_at_stake(deal)
-        yield from _move_cards(deal, street) if place else proof.doubt(deal, street)
+        street = place.street if place else deal.felt.open_street
+        if place:
+            yield from _move_cards(deal, street)
         yield facts.CardRemoved(card, "joker" if self.joker else "set_aside")
         yield facts.RulingGiven("joker_set_aside" if self.joker else "boxed_card_set_aside")
         if street == 3 and not self.joker:
@@ -237,9 +235,8 @@ class UpcardAstray(Command):
         deal = table.playing
         if self.seat == self.other:
             raise Refusal(say("Name two different seats"), about="other")
-        put_right = self.street == loose_street(deal) and not self.acted
+        put_right = self.street == correctable_street(deal) and not self.acted
         yield facts.CardsMoved(self.street)
-        yield from proof.doubt(deal, self.street)
         yield from upcard_changed(deal, self.street)
         ruling: facts.Ruling = "upcard_put_right" if put_right else "upcard_stands"
         yield facts.RulingGiven(ruling, self.seat, self.other)
@@ -257,7 +254,6 @@ class ExposeSeventh(Command):
         if not deal.dealing:
             yield facts.StreetResumed(7)
         if deal.terms.house.exposed_seventh == "replace":
-            yield from proof.doubt(deal, 7)
             if place not in deal.felt.to_replace:
                 yield facts.SeventhExposed(place, replaced=True)
             yield facts.RulingGiven("seventh_replaced", seat)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from controller.rules.dealing import Place
 from controller.rules.words import Words, say, say_n
-from controller.table import facts, proof, ruling_words
+from controller.table import facts, ruling_words
 from controller.table.commands.base import Command, Key, ask_number, mistake_key
-from controller.table.dealing import loose_cards, loose_street, misdeal_in_time
+from controller.table.dealing import correctable_street, loose_cards, misdeal_in_time
 from controller.table.facts import Doubt, Fact, Fate
 from controller.table.phase import Phase
 from controller.table.state import Deal, Table
@@ -36,7 +36,7 @@ def held_step(deal: Deal) -> Step:
 
 
 def _open_street(deal: Deal) -> int | None:
-    return deal.street if deal.dealing and deal.street not in deal.felt.closed else None
+    return deal.street if deal.dealing and not deal.felt.state(deal.street).closed else None
 
 
 def unanswered_doubts(deal: Deal) -> set[Doubt]:
@@ -46,7 +46,7 @@ def unanswered_doubts(deal: Deal) -> set[Doubt]:
 
 
 def trouble_keys(table: Table, street: int | None) -> Iterator[Key]:
-    """The likeliest answer comes first. `street` is the loose one."""
+    """The likeliest answer comes first. `street` is the one that can still be corrected."""
     deal = table.playing
     doubts = [deal.card(card).doubt for card in loose_cards(deal, street)]
     unanswered = unanswered_doubts(deal) if any(doubts) else set()
@@ -64,7 +64,7 @@ def trouble_keys(table: Table, street: int | None) -> Iterator[Key]:
         yield _urgent_if(alarmed, _NO_CARD)
     if doubts:
         yield _STUCK_TOGETHER
-    if deal.felt.held and _open_street(deal) in range(3, 7) and not deal.felt.ahead:
+    if deal.felt.held and _open_street(deal) in range(3, 7):
         yield mistake_key("catch_up", say("They are for the next street"), CatchUp, urgent=True)
 
 
@@ -121,7 +121,6 @@ def put_away(deal: Deal, card: int, street: int) -> Iterator[Fact]:
         yield facts.CardRemoved(card, "set_aside")
     else:
         yield facts.CardLaid(card, burn)
-        yield from proof.doubt(deal, street + 1)
 
 
 def flaw(deal: Deal, cards: int = 1) -> Iterator[Fact]:
@@ -141,16 +140,12 @@ def _remove(deal: Deal, street: int | None, cards: list[int], fate: Fate) -> Ite
 class NoCard(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        street = loose_street(deal)
+        street = correctable_street(deal)
         loose = loose_cards(deal, street)
         blank = [card for card in loose if deal.card(card).blank]
         doubtful = [card for card in loose if deal.card(card).doubt]
         card = (blank or doubtful or loose)[-1]  # a quick half-pull reads like any other draw
         yield from _remove(deal, street, [card], "no_card")
-        if blank:
-            yield from proof.finger(deal, street)
-        else:
-            yield from proof.miscounted(deal, street, -1)
 
 
 class PushedBack(Command):
@@ -158,32 +153,25 @@ class PushedBack(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        street = loose_street(deal)
+        street = correctable_street(deal)
         loose = loose_cards(deal, street)
         doubtful = [n for n in range(1, len(loose)) if deal.card(loose[n]).doubt]
         returned = [n for n in doubtful if deal.card(loose[n]).doubt == "returned"]
         back = (returned or doubtful)[-1]
         yield from _remove(deal, street, loose[back - 1 : back + 1], "back_in_shoe")
-        if street and street not in deal.felt.closed:
+        if street == deal.felt.open_street:
             yield facts.CardsMoved(street)
-        elif street is None:  # during the betting, so the sign is the next street's
-            yield facts.Miscounted(proof.street_at_stake(deal), -2)
-        yield from proof.miscounted(deal, street, -2)
 
 
 class TwoAtOnce(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        street = loose_street(deal)
+        street = correctable_street(deal)
         both = next(n for n in loose_cards(deal, street) if deal.card(n).doubt == "several")
         if street and both not in deal.felt.held:
             yield from take_up(deal, street)
         yield from add_cards(deal, 2, deal.felt.held.index(both))
         yield facts.CardRemoved(both, "miscounted")
-        if street and street not in deal.felt.closed:
-            yield from proof.miscounted(deal, street, 1)
-        else:
-            yield facts.Miscounted(proof.street_at_stake(deal), 1)
 
 
 class StuckTogether(Command):
@@ -191,20 +179,17 @@ class StuckTogether(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        street = loose_street(deal)
+        street = correctable_street(deal)
         if street and not deal.felt.held:
             yield from take_up(deal, street)
         yield from add_cards(deal, 1)
-        yield from proof.doubt(deal, proof.street_at_stake(deal))
 
 
 class OneTooMany(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         street = deal.street - 1 if deal.phase is Phase.DEALING else deal.street
-        if deal.felt.held:
-            yield from proof.miscounted(deal, loose_street(deal), -1)
-        else:
+        if not deal.felt.held:
             yield from add_cards(deal, 1)
         card = deal.felt.held[0]
         yield from put_away(deal, card, street)
@@ -218,7 +203,6 @@ class SetAside(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         held = deal.felt.held
-        yield from proof.miscounted(deal, loose_street(deal), -len(held))
         for card in held:
             yield facts.CardRemoved(card, "set_aside")
         if deal.dealing and deal.street == 3:
@@ -229,10 +213,7 @@ class CatchUp(Command):
     """Nothing shows where this street ended and the next began."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        deal = table.playing
         yield facts.DealtAhead()
-        yield from proof.doubt(deal, deal.street)
-        yield facts.SignSeen(deal.street + 1, "too_many")
 
 
 class Premature(Command):
@@ -244,7 +225,6 @@ class Premature(Command):
         yield from add_cards(deal, self.cards - len(felt.held))
         yield facts.CardsTakenUp(street)
         yield facts.CardsMoved(street)
-        yield from proof.doubt(deal, street)
         if street in felt.begun:
             yield facts.StreetPlanned(street, tuple(deal.hand.dealt_to))
         burn, *dealt = felt.held

@@ -3,54 +3,54 @@
 from collections.abc import Iterator
 from functools import partial
 
-from controller.rules.dealing import Place
+from controller.rules.dealing import LAST, Place, place_of
 from controller.rules.words import say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_seat
+from controller.table.commands.keying import KEY_THE_CARD, just_keyed
 from controller.table.facts import Fact
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.state import Deal, Table
-from controller.table.view import Step, Where
+from controller.table.view import Ask, Step
+from controller.table.waiting import Wait, all_must_show
+
+SHOW_ALL_STEP = Step(
+    "show_all", say("All-in: turn every hand face up"), (say("No hand may be mucked"),)
+)
 
 
-def show_step(deal: Deal) -> Step:
-    hand = deal.hand
-    seat = next(seat for seat in deal.to_show if seat in hand.live and seat not in hand.tabled)
-    return Step("show", say("Seat {seat}: show or muck", seat=seat), seat=seat)
+def show_step(deal: Deal, wait: Wait) -> Step:
+    seat, misses = wait.seat, deal.evidence.missed_hands.count(wait.seat)
+    if wait.kind == "show":
+        details = say("To show, key any one of its down cards"), *just_keyed(deal, seat)
+        return Step("show", say("Seat {seat}: show or muck", seat=seat), details, seat)
+    words, details = (
+        say("Key one of seat {seat}'s down cards", seat=seat),
+        (*just_keyed(deal, seat),),
+    )
+    if not proof.hole_cards_proved(deal, seat):
+        return Step("key_card", words, details, seat, "down", 0)
+    # Any will do. A script that begins with the seventh has the whole Show under one Undo.
+    slots = [LAST, 0, 1] if place_of(seat, LAST) in deal.felt.lies else [0, 1, 0]
+    if misses:
+        words = say("Key another of seat {seat}'s down cards", seat=seat)
+    if misses and slots[misses - 1] != LAST:
+        details = (say("Look at the felt: is this seat {seat}'s hand?", seat=seat),)
+    return Step("key_card", words, details, seat, "down", slots[misses])
 
 
-def all_must_show(deal: Deal) -> bool:
-    """In a tournament, once a player is all-in and the betting is over."""
-    betting, live = deal.betting, deal.hand.live
-    if not deal.terms.level or not betting.over or len(live) < 2:
-        return False
-    return not all(betting.stacks[seat] for seat in live)
-
-
-def show_all_step(deal: Deal) -> Step | None:
-    """It waits for a street that is being dealt, or whose cards are still to be proved."""
-    hand, felt = deal.hand, deal.felt
-    if not all_must_show(deal) or all(seat in hand.tabled for seat in hand.live):
-        return None
-    if (deal.dealing and deal.street in felt.begun) or felt.held:
-        return None
-    return Step("show_all", say("All-in: turn every hand face up"), (say("No hand may be mucked"),))
-
-
-def show_all_key() -> Key:
-    """No bet ends a round, so no doubled press tables the hands."""
-    return Key("show_all", "bet", say("All are face up"), ShowAll, floor_undoes=True)
-
-
-def show_keys(deal: Deal, seat: int) -> Iterator[Key]:
-    # No bet ends a round, and Show moves with each hand tabled: so no doubled press tables one.
-    where: Where = "call" if len(deal.hand.tabled) % 2 else "bet"
-    yield Key("show", where, say("Show"), partial(Show, seat), floor_undoes=True)
-    if not all_must_show(deal):
+def show_keys(deal: Deal, wait: Wait, step: Step) -> Iterator[Key]:
+    """Show only opens the 52 cards, so a finger that slips onto it reveals nothing."""
+    seat, begun, asks = wait.seat, wait.kind == "down_card", (Ask("card", "card", step.words),)
+    undo: facts.UndoScope | None = None if begun else "chips"  # one Undo takes back the whole Show
+    yield Key("key_card", "choice", KEY_THE_CARD, partial(TableHand, seat), asks, undo=undo)
+    if not begun:
+        yield Key("show", "bet", say("Show"), partial(Show, seat))
+    if _may_muck(deal):
         yield Key("muck", "fold", say("Muck"), partial(Muck, seat), mucks=True)
 
 
-def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
+def out_of_order_keys(deal: Deal, asked: int) -> Iterator[Key]:
     """Once the betting is over any hand may be tabled: early, out of turn, or by a lone winner."""
     hand = deal.hand
     if not hand.betting.over or hand.betting.street < 3:
@@ -58,10 +58,14 @@ def out_of_order_keys(deal: Deal, asked: int | None) -> Iterator[Key]:
     if seats := [seat for seat in hand.live if seat not in hand.tabled and seat != asked]:
         asks = (ask_seat(seats),)
         label = say("Another seat shows") if asked else say("A seat shows")
-        yield Key("show_seat", "choice", label, Show, asks, floor_undoes=True)
-        mid_street = deal.dealing and deal.street in deal.felt.begun
-        if len(hand.live) > 1 and not mid_street and not all_must_show(deal):
+        yield Key("show_seat", "choice", label, Show, asks)
+        if _may_muck(deal):
             yield Key("muck_seat", "seats", say("A seat mucks"), Muck, asks)
+
+
+def _may_muck(deal: Deal) -> bool:
+    mid_street = deal.dealing and deal.street in deal.felt.begun
+    return len(deal.hand.live) > 1 and not mid_street and not all_must_show(deal)
 
 
 def payout_step(deal: Deal) -> Step:
@@ -82,13 +86,25 @@ class Show(Command):
     seat: int
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        yield facts.Tabled(self.seat)
+        yield facts.ShowCalled((self.seat,))
 
 
 class ShowAll(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
-        hand = table.playing.hand
-        yield from (facts.Tabled(seat) for seat in hand.live if seat not in hand.tabled)
+        yield facts.ShowCalled(tuple(table.playing.hand.live))
+
+
+SHOW_ALL_KEY = Key("show_all", "bet", say("All are face up"), ShowAll)
+
+
+class TableHand(Command):
+    seat: int
+    card: str
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        if self.seat not in table.playing.showing:
+            yield facts.ShowCalled((self.seat,))
+        yield from proof.table_hand(table, self.seat, self.card)
 
 
 class Muck(Command):
@@ -159,7 +175,7 @@ def _end(
         drop=paid.drop,
         void=void,
         by_the_book=deal.by_the_book and not deal.felt.aside and not void,
-        misread=proof.misread(deal),
+        misread=proof.misread(table),
     )
     yield facts.HandEnded(record)
     yield from move_owed_chips(table)

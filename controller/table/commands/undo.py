@@ -8,6 +8,7 @@ from controller.table import facts
 from controller.table.commands.base import Command, Key, Stamp, incident
 from controller.table.commands.showdown import move_owed_chips
 from controller.table.facts import Fact
+from controller.table.phase import Street
 from controller.table.state import Snapshot, Table
 
 _UNDO = say("Undo")
@@ -18,6 +19,18 @@ def _drawn_since(table: Table, then: Snapshot) -> bool:
     return table.deal is not None and table.deal.evidence.draws != draws
 
 
+def _proved_since(table: Table, then: Snapshot) -> bool:
+    """A card that matched needs no undoing, so Undo goes on to the bet before it, if any."""
+    street = then.deal.street if then.deal else 3
+    if street == 3 or not then.deal or not table.deal or then.deal.felt.state(street).closed:
+        return False
+    return table.deal.felt.state(street) is Street.PROVED
+
+
+def _tabled_since(table: Table, then: Snapshot) -> bool:
+    return bool(table.deal and then.deal and table.deal.hand.tabled != then.deal.hand.tabled)
+
+
 def name_point(point: facts.UndoPoint) -> Words:
     return Words(point.what, {"amount": point.amount})
 
@@ -25,14 +38,15 @@ def name_point(point: facts.UndoPoint) -> Words:
 def undo_key(table: Table) -> Key:
     for points, then in enumerate(reversed(table.undo), 1):
         point, drawn = then.point, _drawn_since(table, then)
-        if point.scope == "lapses" and drawn:
+        if point.scope == "lapses" and (drawn or _proved_since(table, then)):
             continue
         label = say("Undo: {what}", what=name_point(point))
         key = Key("undo", "undo", label, partial(Undo, points), signed=True, undo=None)
         if point.scope == "cards" and drawn:
             return key._replace(refusal=say("A card has been drawn since, and no draw is undone"))
         colleagues = any(cash.dealer != table.shift.dealer for cash in then.cash)
-        return key._replace(needs="floor") if point.floor or colleagues else key
+        for_the_floor = point.floor or colleagues or _tabled_since(table, then)
+        return key._replace(needs="floor") if for_the_floor else key
     return Key("undo", "undo", _UNDO, Undo, refusal=say("There is nothing to undo"))
 
 

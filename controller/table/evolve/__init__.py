@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from controller.table import phase
+from controller.table import phase, reads
 from controller.table.evolve import cards, chips, games, shift
 from controller.table.facts import Fact
 from controller.table.records import Shift
@@ -11,6 +11,7 @@ from controller.table.terms import Terms
 
 
 def evolve(table: Table, fact: Fact) -> None:
+    reads.store(table, fact)
     deal = table.deal
     in_hand = deal and (chips.enter(deal, fact) or cards.enter(deal, fact))
     if not in_hand and not shift.enter(table, fact):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from controller.rules.dealing import Place
 from controller.table import facts
 from controller.table.felt import Card, Face, Felt, Plan
+from controller.table.phase import STREET_TRANSITIONS
 from controller.table.state import Deal
 
 
@@ -12,47 +13,57 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
     """False if the fact is of another sort."""
     felt, evidence = deal.felt, deal.evidence
     match fact:
-        case facts.CardDrawn(card, read, doubt):
-            evidence.cards = {**evidence.cards, card: Card(read, doubt)}
+        case facts.CardDrawn(card, doubt=doubt):
+            evidence.cards = {**evidence.cards, card: Card(felt.open_street, doubt)}
             evidence.draws += 1
             evidence.alarms = _all_but(evidence.alarms, facts.CardsCounted)  # too late to undo
             felt.held += (card,)
+            deal.just_keyed = None
         case facts.CardLaid(card, place):
             _let_go(felt, card)
             felt.lies = {**felt.lies, place: card}
             if place.facing != "burn" and place.street in felt.plans:
                 felt.begun |= {place.street}
         case facts.CardShown(place, face):
-            felt.faces = {**felt.faces, place: Face(face, keyed=False)}
-        case facts.CardKeyed(place, face):
-            felt.faces = {**felt.faces, place: Face(face, keyed=True)}
+            _show(felt, place, Face(face, "read"))
+        case facts.CardKeyed(place, face, source):
+            _show(felt, place, Face(face, source))
+            deal.just_keyed = place
+        case facts.CardQuestioned(place, face):
+            _question(felt, place, face)
+            deal.just_keyed = place
+        case facts.CardChecked(place, agrees):
+            face = felt.faces[place].face
+            evidence.checked = {**evidence.checked, place: face if agrees else None}
+            if not agrees:
+                _question(felt, place, face)
+        case facts.ProofMissed(street):
+            evidence.missed_proofs += (street,)
+        case facts.HoleCardMissed(seat):
+            evidence.missed_hands += (seat,)
         case facts.StreetPlanned(street, seats, burns, common):
             felt.plans = {**felt.plans, street: Plan(seats, burns, common)}
             felt.begun -= {street}
-        case facts.StreetProved(street, by, places):
-            felt.standing = {**felt.standing, street: by}
-            felt.proved += places
-            _close(deal, street)
-        case facts.StreetClosed(street):
-            _close(deal, street)
+        case facts.StreetProved(street) | facts.StreetClosed(street):
+            _change_state(felt, street, fact)
+            felt.proved += fact.places if isinstance(fact, facts.StreetProved) else ()
+            evidence.alarms = _all_but(evidence.alarms, facts.AnomalySeen)
         case facts.StreetDoubted(street):
-            felt.standing = {**felt.standing, street: "doubt"}
+            _change_state(felt, street, fact)
             _distrust(felt, lambda place: place.street == street)
         case facts.HandsDoubted(seats):
-            evidence.keyed_hands |= set(seats)
+            evidence.doubted_hands |= set(seats)
             _forget(felt, lambda place: place.seat in seats and place.facing == "down")
         case facts.FaceWithdrawn(withdrawn):
             _forget(felt, lambda place: place == withdrawn)
         case facts.CardsMoved(street):
             _forget(felt, lambda place: place.street == street)
-        case facts.SignSeen(_, sign):
-            evidence.signs += (fact,)
+        case facts.AnomalySeen(_, sign):
+            evidence.anomalies += (fact,)
             if sign in ("stray", "bet_keyed"):
                 evidence.alarms += (fact,)
         case facts.AlarmSeen():
             evidence.alarms = ()
-        case facts.Miscounted(street, cards):
-            felt.miscounts = {**felt.miscounts, street: felt.miscounts.get(street, 0) + cards}
         case facts.CardAdded(card, position):
             evidence.cards = {**evidence.cards, card: Card()}
             felt.held = (*felt.held[:position], card, *felt.held[position:])
@@ -63,9 +74,10 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             elif fate == "to_shuffle":
                 felt.to_shuffle += 1
         case facts.CardsTakenUp(street):
+            _change_state(felt, street, fact)
             _take_up(felt, street)
-        case facts.DealtAhead():
-            felt.ahead = True
+        case facts.Miscounted() | facts.DealtAhead():
+            pass
         case facts.HoleCardExposed(seat, nth):
             felt.early_doors = {seat: nth, **felt.early_doors}  # a seat's first report holds
         case facts.FirstDealFlawed(cards):
@@ -104,22 +116,34 @@ def _lift(felt: Felt, places: Iterable[Place]) -> None:
     felt.lies = {place: card for place, card in felt.lies.items() if place not in lifted}
 
 
-def _close(deal: Deal, street: int) -> None:
-    deal.felt.closed |= {street}
-    deal.felt.ahead = False
-    deal.evidence.alarms = _all_but(deal.evidence.alarms, facts.SignSeen)
+def _change_state(felt: Felt, street: int, fact: facts.Fact) -> None:
+    state = felt.state(street)
+    felt.streets = {**felt.streets, street: STREET_TRANSITIONS[state].get(type(fact), state)}
+
+
+def _show(felt: Felt, place: Place, face: Face) -> None:
+    felt.faces = {**felt.faces, place: face}
+    felt.questioned = {other: was for other, was in felt.questioned.items() if other != place}
+
+
+def _question(felt: Felt, place: Place, face: str) -> None:
+    _forget(felt, lambda other: other == place)
+    felt.questioned = {**felt.questioned, place: face}
 
 
 def _distrust(felt: Felt, concerned: Callable[[Place], bool]) -> None:
     """These places' reads count for nothing. What was keyed there stays."""
     felt.proved = tuple(place for place in felt.proved if not concerned(place))
-    felt.faces = {p: face for p, face in felt.faces.items() if face.keyed or not concerned(p)}
+    felt.faces = {
+        p: face for p, face in felt.faces.items() if face.source != "read" or not concerned(p)
+    }
 
 
 def _forget(felt: Felt, concerned: Callable[[Place], bool]) -> None:
     """Nothing is known of these places any more."""
     _distrust(felt, concerned)
     felt.faces = {place: face for place, face in felt.faces.items() if not concerned(place)}
+    felt.questioned = {p: face for p, face in felt.questioned.items() if not concerned(p)}
 
 
 def _take_up(felt: Felt, street: int) -> None:
@@ -127,6 +151,3 @@ def _take_up(felt: Felt, street: int) -> None:
     felt.held = (*(felt.lies[place] for place in places), *felt.held)
     _lift(felt, places)
     _distrust(felt, lambda place: place.street == street)
-    felt.closed -= {street}
-    if felt.standing.get(street) != "doubt":
-        felt.standing = {other: how for other, how in felt.standing.items() if other != street}

@@ -13,7 +13,7 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             _put_in(deal, Move(action, betting.street, seat, chips, total, all_in))
             if action == "fold":
                 betting.live.remove(seat)
-                _give_up(deal, seat)
+                deal.evidence.given_up |= {seat}
             deal.bound = {other: act for other, act in deal.bound.items() if other != seat}
             _end_turn(deal)
         case facts.TurnPassed():
@@ -34,12 +34,6 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
                 betting.moves += betting.ante_moves()
             betting.moves.append(Move("street", street))
             deal.bound = {}
-        case facts.KeyedEarly(act):
-            deal.keyed_early += (act,)
-        case facts.EarlyActsEnded(dropped):
-            deal.keyed_early = ()
-            if dropped:
-                deal.evidence.alarms += (fact,)
         case facts.StackRanOut():
             deal.short_bet = fact
         case facts.StackRecounted(seat, change, to_ante, small_change):
@@ -54,13 +48,16 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             deal.short_antes = _without(deal.short_antes, seat)
         case facts.ShowdownBegan(order):
             deal.to_show = order
+        case facts.ShowCalled(seats):
+            deal.showing, deal.just_keyed = seats, None
         case facts.Tabled(seat):
             hand.tabled += (seat,)
             betting.moves.append(Move("show", betting.street, seat))
         case facts.Mucked(seat):
+            deal.just_keyed = None
             hand.mucked += (seat,)
             betting.moves.append(Move("muck", betting.street, seat))
-            _give_up(deal, seat)
+            deal.evidence.given_up |= {seat}
         case facts.Killed():
             _kill(deal, fact)
         case facts.PotsAwarded():
@@ -112,13 +109,8 @@ def _put_in(deal: Deal, move: Move) -> None:
     betting.moves.append(move)
 
 
-def _give_up(deal: Deal, seat: int) -> None:
-    """It may be in the muck, so however it comes back, the shoe no longer speaks for it."""
-    deal.evidence.keyed_hands |= {seat}
-
-
 def _end_turn(deal: Deal) -> None:
-    deal.short_bet = deal.clock = None
+    deal.short_bet = deal.clock = deal.just_keyed = None
     deal.time_up = False
 
 
@@ -144,7 +136,7 @@ def _kill(deal: Deal, killed: facts.Killed) -> None:
     deal.killed |= {seat}
     deal.short_antes = _without(deal.short_antes, seat)
     deal.exposed_seventh = _without(deal.exposed_seventh, seat)
-    _give_up(deal, seat)
+    deal.evidence.given_up |= {seat}
 
 
 def _take_back_betting(deal: Deal) -> None:

@@ -33,6 +33,8 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _undo(table, points)
         case facts.Noted() | facts.Incident() | facts.HiddenOpened() | facts.HandReopened():
             pass
+        case facts.Obsolete():
+            pass
         case facts.Checkpoint() | facts.Upgraded():
             table.shift = fact.shift or shift
         case facts.TableStarted():

@@ -47,6 +47,10 @@ class StillTable:
         self.disk.set()
         self._watchers = []
 
+    @property
+    def stalled(self):
+        return not self.disk.is_set()
+
     def show(self, view):
         self.view = view
         for shown, _ in self._watchers:

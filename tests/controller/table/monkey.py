@@ -52,6 +52,7 @@ class Monkey:
             self.do(press(self.table, "sit", seat=seat, name="", **chips))
 
     def do(self, command):
+        self.command = command
         try:
             self.decided, self.table = decide(self.table, command)
         except Refusal:
@@ -75,14 +76,19 @@ class Monkey:
         answers = {ask.name: self.answer(ask) for ask in offer.asks}
         if self.view.step.proof and offer.key == "key_card" and self.chance.random() < 0.8:
             answers["card"] = self.reads()[-1]
+        step = self.view.step
+        showing = offer.key == "key_card" and step.facing in ("down", None)
+        if showing and self.chance.random() < 0.7:
+            lies = self.table.deal.felt.lies
+            down = [card for p, card in lies.items() if (p.seat, p.facing) == (step.seat, "down")]
+            answers["card"] = self.table.reads.get(self.chance.choice(down)) or answers["card"]
         if offer.key == "count" and self.chance.random() < 0.7:  # most counts cannot be
             held = {f"seat{seat.number}": len(seat.cards) for seat in self.view.seats}
             answers = {ask.name: held.get(ask.name, 0) for ask in offer.asks}
         return press(self.table, offer.key, by="Floor", **answers)
 
     def reads(self):
-        deal = self.table.deal
-        return [card.read for card in deal.evidence.cards.values() if card.read] if deal else []
+        return [read for card, read in self.table.reads.items() if card and read]
 
     def draw(self):
         out = set(self.reads())
@@ -94,8 +100,6 @@ class Monkey:
         view = self.view
         if view.step.kind == "deal" and "next" not in view.keys:
             return self.draw()
-        if view.step.kind == "still":
-            return Elapse("still")
         keys = [view.keys.get(key) for key in ("call", "call", "call", "fold", "bet", "next")]
         usable = [key for key in keys if key and not key.refusal] or list(view.choices)
         if view.step.kind == "seat_players":

@@ -43,10 +43,10 @@ def test_a_shown_card_or_a_tag_read_again_raises_the_alarm(deck, face):
     assert "The same card has been read twice" in [alarm.template for alarm in view.alarms]
 
 
-def test_a_hidden_double_is_asked_for_once_it_is_tabled():
+def test_a_hidden_double_is_noticed_only_once_it_is_tabled():
     table = key(key(at_the_bring_in(deck=None), "all_in"), "all_in")
     table = key(draw(table, ["3c", "As", "4c"]), "key_card", card="4c")
-    table = key(table, "show_seat", seat=1)
-    table = key(draw(table, ["5c", "6c", "7c"]), "key_card", card="7c")
+    assert public_view(table).step.kind == "deal"
+    table = key(key(table, "show_seat", seat=1), "key_card", card="Ah")
     step = public_view(table).step
     assert (step.kind, step.seat, step.slot) == ("key_card", 1, 0)

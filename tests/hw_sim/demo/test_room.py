@@ -9,6 +9,7 @@ from firmware_bridge.faces import FACES
 from hw_sim.demo.hints import next_report
 from hw_sim.demo.room import Room
 from hw_sim.rig import Rig, offer, offers, press_for
+from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.mishap import name_face
 from hw_sim.shift.soak import MISTAKES
 
@@ -43,14 +44,14 @@ def press(room, key, **answers):
     run(room, turns=2)
 
 
-def assert_screen_is_felt(room):
+def assert_screen_is_felt(room, stub_known):
     scene = room.scene()
     for shown, real in zip(room.view.seats, scene["seats"], strict=True):
         assert len(shown.cards) == len(real["cards"])
         for slot, (card, on_felt) in enumerate(zip(shown.cards, real["cards"], strict=True)):
             if slot < 6 or card.face:  # a seventh card that came face up is not put on the screen
                 assert card.face == (None if on_felt["down"] else on_felt["face"])
-    assert room.view.stub == scene["shoe"]
+    assert room.view.stub == scene["shoe"] or not stub_known
 
 
 def cards_of(scene):
@@ -62,25 +63,28 @@ def hinted(room):
     return next_report(room.view, dealer.felt, dealer.sighting, dealer.floor_answers)
 
 
-def play_out(room):
+def play_out(room, stub_known=True):
     """As a newcomer would: by the demo's hints and its felt, with every key on the screen."""
     for _ in range(300):
         scene, kind = room.scene(), room.view.step.kind
+        assert scene["hint"] or room.view.stub is None, kind
         if report := hinted(room):
             press(room, report.key, **report.answers)
         elif room.view.stub is None:
             return
-        elif "Deal this street" in scene["hint"] or kind == "still":
+        elif "Deal this street" in scene["hint"]:
             run(room, "street")
             room.rig.wait(1.5)
             run(room, turns=1)
-        elif kind == "key_card":
+        elif kind in ("key_card", "show"):
             [face] = [card["face"] for card in cards_of(scene) if card["mark"] == "asked"]
-            press(room, kind, card=face)
+            press(room, "key_card", card=face)
+        elif kind == "count":
+            run(room, "step", 2)
         else:
             if kind in ("act", "payout"):
-                assert_screen_is_felt(room)
-            keys = "all_in", "call", "fold", "bet", "show", "reshuffled", "done", "uphold", "pay"
+                assert_screen_is_felt(room, stub_known)
+            keys = "all_in", "call", "fold", "bet", "reshuffled", "done", "uphold", "pay"
             press(room, next(key for key in (*keys, "play_on") if offer(room.view, key)))
     raise AssertionError(f"still at {room.view.step.kind}")
 
@@ -131,9 +135,17 @@ def test_autoplay_finishes_the_hand_after_each_mistake(name):
         until(room, lambda: room.view.hand > hand)
 
 
+@pytest.mark.parametrize("name", CARD_MISTAKES)
+def test_the_hints_lead_on_from_a_power_cut_before_a_mistake_is_reported(name):
+    with opened(1) as room:
+        make(room, name)
+        run(room, "power", 2)
+        play_out(room, stub_known=False)
+
+
 def layout(room):
     scene = room.scene()
-    return [seat["cards"] for seat in scene["seats"]], scene["piles"], scene["shoe"]
+    return [card["face"] for card in cards_of(scene)], scene["shoe"]
 
 
 @pytest.mark.parametrize("acted", [0, 1])

@@ -1,0 +1,90 @@
+"""The one thing that a hand waits for. `advance` stops at it, and `procedure` puts it in words."""
+
+from typing import Literal, NamedTuple
+
+from controller.rules.dealing import Place
+from controller.table.dealing import due, last_upcard, seats_changed, shoe_open
+from controller.table.phase import Phase
+from controller.table.state import Deal
+
+
+class Wait(NamedTuple):
+    kind: Literal[
+        "floor", "count", "ruling", "short_ante",  # these interrupt any phase
+        "show_all", "down_card",  # and these, any but a street in mid-deal
+        "relay", "reshuffle", "card", "held", "last_upcard", "unknown_card", "exposed_seventh",
+        "act", "show", "pay",
+    ]  # fmt: skip
+    seat: int = 0
+    place: Place | None = None
+
+
+def waits_for(deal: Deal) -> Wait:
+    if deal.floor_call:  # before a count, which only makes sense of cards that were dealt in order
+        return Wait("floor")
+    if deal.felt.counting:
+        return Wait("count")
+    if deal.ruling:
+        return Wait("ruling")
+    if deal.short_antes:
+        return Wait("short_ante", deal.short_antes[0])
+    wait = phase_waits_for(deal)
+    assert wait, "advance has gone on until the hand waits"
+    mid_street = deal.dealing and deal.street in deal.felt.begun
+    if wait.kind == "unknown_card" or (mid_street and not deal.showing):
+        return wait
+    face_down = [seat for seat in deal.hand.live if seat not in deal.hand.tabled]
+    if showing := [seat for seat in deal.showing if seat in face_down]:
+        return Wait("down_card", showing[0])
+    return Wait("show_all") if face_down and all_must_show(deal) and not deal.felt.held else wait
+
+
+def phase_waits_for(deal: Deal) -> Wait | None:
+    """None once the phase is over."""
+    felt, hand = deal.felt, deal.hand
+    if deal.phase is Phase.DEALING:
+        if seats_changed(deal):
+            return Wait("relay")
+        if deal.street not in felt.begun and (place := unknown_card(deal)):
+            return Wait("unknown_card", place=place)
+        places = due(deal)
+        return Wait("reshuffle" if shoe_open(deal, places) else "card") if places else None
+    if deal.phase is Phase.PROVING and not felt.state(deal.street).closed:
+        return Wait("held") if felt.held else Wait("last_upcard", place=last_upcard(deal))
+    if place := unknown_card(deal):
+        return Wait("unknown_card", place=place)
+    match deal.phase:
+        case Phase.PROVING if deal.short_antes:
+            return Wait("short_ante", deal.short_antes[0])
+        case Phase.PROVING if deal.exposed_seventh:
+            return Wait("exposed_seventh", deal.exposed_seventh[0])
+        case Phase.BETTING if deal.betting.waiting and len(hand.live) > 1:
+            return Wait("act", deal.betting.waiting[0])
+        case Phase.SHOWDOWN if not hand.decided:
+            asked = (seat for seat in deal.to_show if seat in hand.live and seat not in hand.tabled)
+            return Wait("show", next(asked))
+        case Phase.PAYOUT:
+            return Wait("held" if felt.held else "pay")
+    return None
+
+
+def unknown_card(deal: Deal) -> Place | None:
+    """The first card that is face up and has no face on the screen, if its hand still matters."""
+    felt, live = deal.felt, deal.hand.live
+    for place in felt.lies:
+        if place in felt.faces or not deal.face_up(place):
+            continue
+        dealt = place.street <= deal.street and felt.state(place.street).closed
+        if len(live) > 1 and dealt and (place.seat in live or place.facing == "common"):
+            return place
+        if dealt and place.seat in live and place.facing == "down":
+            return place  # a winner by folds has chosen to show
+    return None
+
+
+def all_must_show(deal: Deal) -> bool:
+    """In a tournament, once a player is all-in and the betting is over."""
+    betting, live = deal.betting, deal.hand.live
+    if not deal.terms.level or not betting.over or len(live) < 2:
+        return False
+    return not all(betting.stacks[seat] for seat in live)
