@@ -19,7 +19,7 @@ Spot = tuple[int, int]  # a seat, and a slot in its hand
 def filled(history: History) -> History:
     """Raises Illegal if the record breaks the rules, or no cards fit it."""
     referee = Referee(history)
-    referee.finishing_stacks()
+    referee.play()
     chance = random.Random(0)
     unused = [face for face in FACES if face not in referee.seen]
     chance.shuffle(unused)

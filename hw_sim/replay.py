@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
 from controller.phh.history import Action, History
-from controller.phh.referee import Illegal
+from controller.phh.referee import Illegal, Outcome, Referee
 from controller.rules.dealing import needs_reshuffle
 from controller.rules.games import GAMES
 from controller.rules.house import Drop, Rake
@@ -28,11 +28,7 @@ class Replay:
 
     def play(self, history: History) -> list[int]:
         """The finishing stacks as the screen has them. Raises Illegal."""
-        ante = history.stakes.ante
-        if any(
-            min(ante, stack) != min(history.antes[s], stack) for s, stack in history.stacks.items()
-        ):
-            raise Illegal("A table takes the same ante from everyone", 1)
+        finished = _as_at_a_table(history).finished
         history = filled(history)
         position = 1
         try:
@@ -43,10 +39,11 @@ class Replay:
                     position = street[0].position
                     self._deal(street) if dealing else self._act(street[0])
                     self._follow()
-            for seat in history.stacks:
-                self._act(Action(position, "muck", seat))
-                self._follow()
-            self.rig.key("pay")
+            if finished:
+                for seat in history.stacks:
+                    self._act(Action(position, "muck", seat))
+                    self._follow()
+                self.rig.key("pay")
         except Refused as refused:
             english = English(history.symbol, history.unit)
             raise Illegal(english.spell(refused.words), position) from None
@@ -64,7 +61,7 @@ class Replay:
         terms = Terms(
             history.stakes,
             house=history.house,
-            rake=Rake(10_000, 1, history.rake, chip=1),
+            rake=Rake(10_000, 1, history.rake or 0, chip=1),
             verify_decks=False,
             game=next(code for code, game in GAMES.items() if game is history.game),
             drop=Drop(history.drop),
@@ -124,11 +121,24 @@ class Replay:
             rig.key("fold" if action.verb == "fold" else "call")
         elif action.total == player.bet + in_play:
             rig.key("all_in")
+        elif offer(view, "bet_to"):
+            one_tap = offer(view, f"bet_to_{action.total}")
+            rig.key(one_tap.key) if one_tap else rig.key("bet_to", amount=action.total)
         else:
             small = view.keys["bet"].label.values.get("amount", action.total)
             rig.key("bet" if action.total == small else "bet_big")
         if rig.view.step.kind == "all_in_or_more":
             rig.key("all_in")
+
+
+def _as_at_a_table(history: History) -> Outcome:
+    """Raises Illegal if the record's antes make it another hand than a table would deal."""
+    ante, outcome = history.stakes.ante, Referee(history).play()
+    if any(min(ante, n) != min(history.antes[seat], n) for seat, n in history.stacks.items()):
+        raise Illegal("A table takes the same ante from everyone", 1)
+    if history.dead_antes and Referee(history._replace(dead_antes=False)).play() != outcome:
+        raise Illegal("At a table a short ante wins only its share, and here it wins them all", 1)
+    return outcome
 
 
 def _is_card(action: Action) -> bool:

@@ -20,10 +20,9 @@ HouseName = Annotated[
 
 def check(files: Files, house: HouseName = "default", as_json: Json = False) -> None:
     """Judge PHH hands by the rules alone."""
-    from controller.phh.referee import Referee
     from controller.phh.verdicts import report, verdicts
     from controller.settings.houses import load_house
 
     gc.freeze()  # or each collection looks through all that was imported, to the very end
-    found = verdicts(files, load_house(house), lambda history: Referee(history).finishing_stacks())
+    found = verdicts(files, load_house(house))
     raise typer.Exit(report(found, as_json))

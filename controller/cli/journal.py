@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from controller.journal.audit import Audit
     from controller.reports.sections import Section
 
+HANDS_NAMED = 30  # in one line of a summary
+
 app = group("Work with the table's record. It can be read while the table runs.")
 
 Since = Annotated[
@@ -189,15 +191,25 @@ def export(
     from controller.reports.export import export
 
     check_out(out, ".phhs")
+    unpaid: dict[int, str] = {}
     with reading() as progress:
-        played, others = export(data, out, times.span(since, until, _now(data)), progress)
+        played, others = export(
+            data, out, times.span(since, until, _now(data)), progress, unpaid.__setitem__
+        )
     if as_json:
         commented = [{"hand": number, "why": why} for number, why in others]
-        print(json.dumps({"file": str(out), "hands": played, "commented": commented}))
+        beyond = [{"hand": number, "why": why} for number, why in unpaid.items()]
+        summary = {"hands": played, "commented": commented, "pokerkit_cannot_pay": beyond}
+        print(json.dumps({"file": str(out), **summary}))
         return
     print(f"Hands written to {out}: {played:,}.")
     for why, count in Counter(why for _, why in others).most_common():
         print(f"And {count:,} as a comment, since {why}.")
+    for why, count in Counter(unpaid.values()).most_common():
+        numbers = [str(number) for number, reason in unpaid.items() if reason == why]
+        more = " and more, which --json lists" if count > HANDS_NAMED else ""
+        named = ", ".join(numbers[:HANDS_NAMED])
+        print(f"PokerKit cannot pay {count:,} of them, since {why}: hand {named}{more}.")
 
 
 @app.command()

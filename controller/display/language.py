@@ -55,6 +55,15 @@ class Language(English):
         self._translations = _translations(code)
         self.decimal_sign = get_decimal_symbol(self._locale)
 
+    def spell(self, words: Words) -> str:
+        """A text that names its `unit` has its sums in that, and not in the table's currency."""
+        unit = words.values.get("unit", self.currency)
+        return (
+            super().spell(words)
+            if unit == self.currency
+            else Language(self.code, unit).spell(words)
+        )
+
     def template(self, words: Words) -> str:
         if words.plural:
             return self._translations.ngettext(words.template, words.plural, words.values["n"])

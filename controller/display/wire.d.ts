@@ -12,6 +12,7 @@ export type Value = string | number;
 export interface Option {
   value: Value;
   label: string;
+  refusal?: string | null;
 }
 
 export interface Ask {
@@ -20,6 +21,7 @@ export interface Ask {
   label: string;
   options: Option[];
   default: number | null;
+  always: boolean;
 }
 
 export interface Offer {
@@ -32,6 +34,7 @@ export interface Offer {
   seat: number | null;
   folds: number[];
   detail: string | null;
+  small: boolean;
 }
 
 export interface Step {
@@ -128,6 +131,7 @@ export interface View {
   dealer: string | null;
   limits: [small: number, big: number];
   limits_text: string;
+  spread_limit: boolean;
   game: Game;
   game_text: string;
   table: string;

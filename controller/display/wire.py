@@ -9,6 +9,7 @@ from controller.display import texts
 from controller.display.language import Language
 from controller.rules.games import GAMES
 from controller.rules.words import Words, say, say_n
+from controller.table.terms import name_limits
 from controller.table.view import Ask, LevelView, Offer, PotView, SeatView, Share, Step, View
 
 VERSION = 1
@@ -95,7 +96,6 @@ class _Writer:
         return amounts | {f"{name}_text": self.tongue.money(n) for name, n in amounts.items()}
 
     def view(self, view: View) -> Json:
-        small, big = map(self.tongue.money, view.limits)
         return {
             "type": "view",
             "version": VERSION,
@@ -122,7 +122,8 @@ class _Writer:
             "deck_text": view.deck and self.text(say("Deck {deck}", deck=view.deck)),
             "dealer": view.dealer,
             "limits": view.limits,
-            "limits_text": f"{small} / {big}",
+            "limits_text": self.text(name_limits(*view.limits, view.spread_limit)),
+            "spread_limit": view.spread_limit,
             "game": view.game,
             "game_text": self.text(GAMES[view.game].name),
             "table": view.table,
@@ -185,6 +186,7 @@ class _Writer:
             "seat": offer.seat,
             "folds": offer.folds,
             "detail": self.text(offer.detail),
+            "small": offer.small,
         }
 
     def ask(self, ask: Ask) -> Json:
@@ -192,7 +194,11 @@ class _Writer:
             "name": ask.name,
             "kind": ask.kind,
             "label": self.text(ask.label),
-            "options": [{"value": value, "label": self.text(w)} for value, w in ask.options],
+            "options": [
+                {"value": value, "label": self.text(label), "refusal": self.text(refusal)}
+                for value, label, refusal in ask.options
+            ],
+            "always": ask.always,
             "default": ask.default,
         }
 

@@ -18,6 +18,8 @@ class Stakes(Model):
     small_bet: int
     big_bet: int
     chip: int
+    ante_chip: int = 0
+    spread_limit: bool = False
 
 
 class House(Model):
@@ -35,14 +37,16 @@ class House(Model):
 class Rake(Model):
     basis_points: int
     step: int
-    cap: int
+    cap: int | list[tuple[int, int]]
     minimum: int = 0
     chip: int = 0
+    from_street: int = 3
 
 
 class Drop(Model):
-    amount: int = 0
+    amount: int | list[tuple[int, int]] = 0
     minimum: int = 0
+    from_street: int = 3
 
 
 class Terms(Model):
@@ -57,6 +61,7 @@ class Terms(Model):
     drop: Drop = Drop()
     name: str = ""
     level: int = 0
+    time_in_advance: bool = False
 
 
 class Level(Model):
@@ -149,11 +154,14 @@ class Player(Model):
 
 
 class Tournament(Model):
-    clock: tuple[int, int, bool, bool]
+    clock: tuple[int, int, bool, bool, int] | tuple[int, int, bool, bool]
     chip: int
     raced: list[int]
     finishes: list[tuple[int, int, str, int, int | None, int]]
     ended: bool
+    dealt: bool = False
+    clock_started: bool = False
+    final: list[int] = []
 
 
 class Shift(Model):
@@ -179,3 +187,8 @@ class Shift(Model):
     news: str | None = None
     tournament: Tournament | None = None
     pushed: bool = False
+    before_void: Hand | None = None
+    cleared: Closing | None = None
+    cleared_unit: str = ""
+    time_half: int = 0
+    time_settled: list[int] = []

@@ -19,15 +19,15 @@ from firmware_bridge.faces import FACES, respell
 
 Amount = int | Decimal  # as written
 
-VARIANTS = {game.variant: game for game in GAMES.values()}
+VARIANTS = {code: game for game in GAMES.values() for code in (game.variant, game.spread_variant)}
 MAX_FILE_BYTES = 64 * 2**20
 MAX_HAND_CHARACTERS = 1_000_000
 MAX_ACTIONS = 10_000
 MAX_AMOUNT = 10**15
 _FINEST_CHIP = Decimal("1e-8")
 _CHIPS: tuple[Amount, ...] = (1, Decimal("0.1"), Decimal("0.01"))
-_BETS = ("bring_in", "small_bet", "big_bet")
-_NEEDED = ("variant", "antes", *_BETS, "starting_stacks", "actions")
+_FIXED_BETS = ("bring_in", "small_bet", "big_bet")
+_SPREAD_BETS = ("bring_in", "min_bet", "_max_bet")
 _CARDS = {face.lower(): face for face in FACES} | {"??": None}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
 
@@ -57,14 +57,24 @@ class History(NamedTuple):
     stakes: Stakes
     house: House
     antes: dict[int, int]
+    dead_antes: bool  # they are not trimmed, so a short ante wins them all
     stacks: dict[int, int]
     unknown_stacks: frozenset[int]  # these seats are given more chips than the hand can take
     actions: list[Action]
-    rake: int
+    rake: int | None  # None if the record does not say
     drop: int
     finishing_stacks: list[Amount | None] | None  # as recorded; an unknown one is None
-    unit: Amount  # the smallest chip, which may be only for the rake and the drop
+    winnings: list[Amount] | None  # as recorded
+    unit: Amount  # the smallest chip, which may be only for the ante, the rake and the drop
     symbol: str
+
+
+class _Chips(NamedTuple):
+    """The sizes that a record's `_house` names."""
+
+    chip: Decimal | None = None
+    rake_chip: Decimal | None = None
+    ante_chip: Decimal | None = None
 
 
 class Malformed(BadInput):
@@ -114,50 +124,63 @@ def _toml(text: str, lines_before: int) -> dict[str, Any] | Malformed:
 def read_history(written: Mapping[str, Any], house: House) -> History:
     """Fields that do not bear on the payout, such as `time` and `players`, are not read."""
     fields = _fields(written)
-    game = _game(fields)
-    if missing := [key for key in _NEEDED if key not in fields]:
+    game, spread_limit = _game(fields)
+    bet_keys = _SPREAD_BETS if spread_limit else _FIXED_BETS
+    needed = "variant", "antes", *bet_keys, "starting_stacks", "actions"
+    if missing := [key for key in needed if key not in fields]:
         raise Malformed(f"the hand lacks {', '.join(missing)}")
     stacks = _stacks(fields, "starting_stacks")
     if not 2 <= len(stacks) <= MAX_SEATS or 0 in stacks:
         raise Malformed(f"starting_stacks must list 2 to {MAX_SEATS} players, each with chips")
     players = len(stacks)
-    antes = [_amount(ante, "antes") for ante in _list(fields, "antes", players)]
-    bring_in, small_bet, big_bet = (_amount(fields[key], key) for key in _BETS)
-    if not 0 < bring_in < small_bet <= big_bet:
-        raise Malformed("the stakes must rise: 0 < bring_in < small_bet <= big_bet")
+    antes, dead_antes = _antes(fields, players)
+    limits = [_amount(fields[key], key) for key in bet_keys]
+    _check_limits(limits, spread_limit)
     rake, drop = _amount(fields.get("_rake", 0), "_rake"), _amount(fields.get("_drop", 0), "_drop")
     actions = _actions(fields["actions"], players)
     bets = [action for action in actions if action.verb == "bet"]
-    house, named_chip, rake_chip = _house(fields.get("_house", {}), house)
+    house, named = _house(fields.get("_house", {}), house)
+    finishing = winnings = None
+    if "finishing_stacks" in fields:
+        finishing = _stacks(fields, "finishing_stacks", players)
+    if "winnings" in fields:
+        winnings = [_amount(won, "winnings") for won in _list(fields, "winnings", players)]
 
-    played, held = [*antes, bring_in, small_bet, big_bet], [*filter(None, stacks), rake, drop]
-    chip = _chip(played if rake_chip else [*held, *played], bets, named_chip)
-    unit = _unit(chip, rake_chip, held)
-    if rake_chip and any(stack < chip for stack in filter(None, stacks)):
-        raise Malformed(f"starting_stacks has a player with less than one chip of {chip}")
-    every = {*played, *held, *[bet.total for bet in bets]}
+    held = [*antes, *filter(None, stacks), rake, drop]  # these may hold small change
+    if named.rake_chip or named.ante_chip:
+        chip = _chip(limits, bets, named.chip)
+    else:
+        # A result that no chip could pay is a wrong result, and says nothing of the chip.
+        results = [n for n in (finishing or []) + (winnings or []) if n and not n % _CHIPS[-1]]
+        chip = _chip([*held, *limits, *([] if named.chip else results)], bets, named.chip)
+    unit = _unit(chip, named, held)
+    every = {*limits, *held, *[bet.total for bet in bets]}
     units = {amount: int(amount // unit) for amount in every}
     for bet in bets:
         bet.total = units[bet.total]
+    bring_in, small_bet, big_bet = (units[amount] for amount in limits)
+    ante_chip = int(_ante_chip(antes, chip, named) // unit)
     stakes = Stakes(
-        units[max(antes)], units[bring_in], units[small_bet], units[big_bet], int(chip // unit)
+        units[max(antes)], bring_in, small_bet, big_bet, int(chip // unit), ante_chip, spread_limit
     )
+    if any(units[stack] < stakes.least_stack for stack in filter(None, stacks)):
+        least = stakes.least_stack * unit
+        raise Malformed(f"starting_stacks has a player with less than one chip of {least}")
     # No bet adds more than a big bet. Two more cover the bring-in, and leave chips behind.
     deep = stakes.ante + (len(bets) + 2) * stakes.big_bet
-    recorded = None
-    if "finishing_stacks" in fields:
-        recorded = _stacks(fields, "finishing_stacks", players)
     return History(
         game=game,
         stakes=stakes,
         house=house,
         antes={seat: units[ante] for seat, ante in enumerate(antes, 1)},
+        dead_antes=dead_antes,
         stacks={seat: units[stack] if stack else deep for seat, stack in enumerate(stacks, 1)},
         unknown_stacks=frozenset(seat for seat, stack in enumerate(stacks, 1) if stack is None),
         actions=actions,
-        rake=units[rake],
+        rake=units[rake] if "_rake" in fields else None,
         drop=units[drop],
-        finishing_stacks=recorded,
+        finishing_stacks=finishing,
+        winnings=winnings,
         unit=unit,
         symbol=_SYMBOLS.get(str(fields.get("currency", "USD")).upper(), ""),
     )
@@ -170,28 +193,54 @@ def _fields(written: Mapping[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _game(fields: Mapping[str, Any]) -> Game:
-    """Another game's record lacks fields of ours, and its variant is the better thing to tell."""
+def _game(fields: Mapping[str, Any]) -> tuple[Game, bool]:
+    """The game, and whether it is at spread limit.
+
+    This is checked first: a record of another game lacks our fields, but its variant is the cause.
+    """
     variant = str(fields.get("variant", "F7S/8")).strip()
-    if variant.upper() not in VARIANTS:
-        ours = ", ".join(f"{code} ({game.name.template})" for code, game in VARIANTS.items())
-        raise Malformed(f"the variant is {variant:.40}; only these are played here: {ours}")
-    return VARIANTS[variant.upper()]
+    if not (game := VARIANTS.get(variant.upper())):
+        fixed = ", ".join(f"{game.variant} ({game.name.template})" for game in GAMES.values())
+        spread = ", ".join(game.spread_variant for game in GAMES.values())
+        raise Malformed(
+            f"the variant is {variant:.40}; only these are played here: {fixed}, "
+            f"and at spread limit {spread}"
+        )
+    return game, variant.upper() == game.spread_variant
 
 
-def _house(written: Any, base: House) -> tuple[House, Decimal | None, Decimal | None]:
-    """The hand's own house, and its chip and rake chip if it names them."""
+def _antes(fields: Mapping[str, Any], players: int) -> tuple[list[Amount], bool]:
+    """Each seat's ante, and whether the antes are dead money."""
+    antes = [_amount(ante, "antes") for ante in _list(fields, "antes", players)]
+    trimmed = fields.get("ante_trimming_status", False)
+    if not isinstance(trimmed, bool):
+        raise Malformed(f"ante_trimming_status has {shown(trimmed)}; write true or false")
+    if trimmed:  # nobody matches the top of the largest ante, so that part is never in the pot
+        second_largest = sorted(antes)[-2]
+        antes = [min(ante, second_largest) for ante in antes]
+    return antes[::-1] if players == 2 else antes, not trimmed  # PHH reverses them heads-up
+
+
+def _check_limits(limits: list[Amount], spread_limit: bool) -> None:
+    bring_in, low, high = limits
+    if spread_limit and not 0 < low <= bring_in <= high:
+        raise Malformed("the stakes must rise: 0 < min_bet <= bring_in <= _max_bet")
+    if not spread_limit and not 0 < bring_in < low <= high:
+        raise Malformed("the stakes must rise: 0 < bring_in < small_bet <= big_bet")
+
+
+def _house(written: Any, base: House) -> tuple[House, _Chips]:
     if not isinstance(written, dict):
         raise Malformed("_house must be a table, such as { max_raises = 4 }")
     if not written:
-        return base, None, None
+        return base, _Chips()
     try:
         settings = lowered(written)
-        chip, rake_chip = settings.pop("chip", None), settings.pop("rake_chip", None)
+        sizes = {key: settings.pop(key, None) for key in _Chips._fields}
         house = amended(base, settings)
     except BadInput as error:
         raise Malformed("_house: " + str(error).replace("\n", ". ")) from None
-    return house, _size(chip, "_house.chip"), _size(rake_chip, "_house.rake_chip")
+    return house, _Chips(*(_size(size, f"_house.{key}") for key, size in sizes.items()))
 
 
 def _size(written: Any, key: str) -> Decimal | None:
@@ -203,14 +252,25 @@ def _size(written: Any, key: str) -> Decimal | None:
     return chip
 
 
-def _unit(chip: Amount, rake_chip: Decimal | None, held: list[Amount]) -> Amount:
-    """Stacks, the rake and the drop may hold small change."""
-    if rake_chip is None:
+def _unit(chip: Amount, named: _Chips, held: list[Amount]) -> Amount:
+    """The smallest chip of all. Every amount must be a whole number of them."""
+    sizes = {"rake_chip": named.rake_chip, "ante_chip": named.ante_chip}
+    small = [(size, key) for key, size in sizes.items() if size]
+    if not small:
         return chip
-    for amount in chip, *held:
-        if amount % rake_chip:
-            raise Malformed(f"{amount} is not a whole number of _house.rake_chip, {rake_chip}")
-    return rake_chip
+    unit, key = min(small)
+    for amount in chip, max(small)[0], *held:
+        if amount % unit:
+            raise Malformed(f"{amount} is not a whole number of _house.{key}, {unit}")
+    return unit
+
+
+def _ante_chip(antes: list[Amount], chip: Amount, named: _Chips) -> Amount:
+    """0 if the antes are posted in betting chips."""
+    for size in [named.ante_chip] if named.ante_chip else [chip, named.rake_chip]:
+        if size and not any(ante % size for ante in antes):
+            return size if size < chip else 0
+    raise Malformed(f"antes must be whole numbers of _house.ante_chip, {named.ante_chip}")
 
 
 def _chip(amounts: list[Amount], bets: list[Action], chip: Decimal | None) -> Amount:

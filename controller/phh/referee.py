@@ -1,6 +1,6 @@
 """Judges a hand history by the rules alone."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from controller.phh.history import Action, Cards, History
 from controller.phh.unknown import may_open
@@ -8,6 +8,7 @@ from controller.rules.betting import Act, Betting
 from controller.rules.dealing import DECK, DOOR, LAST, needs_common_card, needs_reshuffle
 from controller.rules.hand import Hand
 from controller.rules.opening import clockwise, open_pairs, opener
+from controller.rules.pots import Award
 from controller.rules.words import English, Refusal
 from firmware_bridge.errors import DoorcardError
 
@@ -22,13 +23,22 @@ class Illegal(DoorcardError):
         self.position = position
 
 
+class Outcome(NamedTuple):
+    """By seat, in the history's units."""
+
+    stacks: list[int]
+    winnings: list[int]  # what each takes from the pots
+    finished: bool = True  # or else the record stops first, and the stacks are those so far
+
+
 class Referee:
     def __init__(self, history: History) -> None:
         self.history = history
-        stakes = history.stakes
-        self.small_change = {s: stakes.small_change(stack) for s, stack in history.stacks.items()}
-        stacks = {seat: stack - self.small_change[seat] for seat, stack in history.stacks.items()}
-        self.hand = Hand(Betting(history.game, stakes, history.house, stacks, history.antes))
+        stakes, antes = history.stakes, history.antes
+        stacks = {seat: stakes.in_play(n, antes[seat]) for seat, n in history.stacks.items()}
+        self.small_change = {seat: n - stacks[seat] for seat, n in history.stacks.items()}
+        betting = Betting(history.game, stakes, history.house, stacks, antes)
+        self.hand = Hand(betting, history.dead_antes)
         self.cards: dict[int, list[str | None]] = {seat: [] for seat in history.stacks}
         self.common: list[str | None] = []
         self.seen: set[str] = set()
@@ -40,7 +50,7 @@ class Referee:
         self.openers: dict[int, tuple[int, list[int]]] = {}  # by street: the seat, and of which
         self.pair_among: list[int] = []  # the live seats when an open pair allowed a big bet
 
-    def finishing_stacks(self) -> list[int]:
+    def play(self) -> Outcome:
         """Play the whole history. Raises Illegal."""
         actions = self.history.actions
         try:
@@ -73,7 +83,7 @@ class Referee:
             raise self._illegal(f"Seat {action.seat} cannot act: {self._next_step()}")
         was_big = betting.big
         betting.make(betting.judge(action.seat, act, action.total))
-        if betting.big and not was_big:
+        if betting.big and not was_big and not betting.stakes.spread_limit:
             self.pair_among = self.hand.live
 
     def _next_step(self) -> str:
@@ -171,25 +181,28 @@ class Referee:
                 slot = shown.index(card)
                 held[slot if held[slot] is None else held.index(None)] = card
 
-    def _settle(self) -> list[int]:
+    def _settle(self) -> Outcome:
         hand = self.hand
-        if self.due or not hand.betting.over:
-            raise self._illegal(f"The record ends too soon: {self._next_step()}")
+        if self.due or hand.street_due or not hand.betting.over:
+            return self._outcome([], finished=False)
         for seat in hand.live:
             if seat not in hand.tabled and len(hand.live) > 1:
-                if hand.street_due:
-                    break
                 hand.muck(seat)
-        if not hand.decided:
-            raise self._illegal(f"The record ends too soon: {self._next_step()}")
-        taken = self.history.rake + self.history.drop
+        taken = (self.history.rake or 0) + self.history.drop
         if taken > sum(hand.betting.paid.values()):
             what = "_rake and _drop are" if self.history.drop else "_rake is"
             raise self._illegal(f"{what} more than the pot")
         live = hand.live
         hands = {seat: self._tabled(seat) for seat in live} if len(live) > 1 else {}
-        awards = hand.settle(hands, [card for card in self.common if card], taken)
-        return [n + self.small_change[seat] for seat, n in hand.closing_stacks(awards).items()]
+        return self._outcome(hand.settle(hands, [card for card in self.common if card], taken))
+
+    def _outcome(self, awards: list[Award], finished: bool = True) -> Outcome:
+        stacks = self.hand.closing_stacks(awards)
+        return Outcome(
+            [chips + self.small_change[seat] for seat, chips in stacks.items()],
+            [sum(award.amount for award in awards if award.seat == seat) for seat in stacks],
+            finished,
+        )
 
     def _tabled(self, seat: int) -> list[str]:
         if None in self.cards[seat] + self.common:

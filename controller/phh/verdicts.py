@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.phh.history import Amount, History, Malformed, hands_in, read_history
-from controller.phh.referee import Illegal
+from controller.phh.referee import Illegal, Outcome, Referee
 from controller.rules.house import House
 
-Play = Callable[[History], Sequence[int]]  # the finishing stacks, in units; raises Illegal
+# Plays a lawful history some other way than by the rules alone, and gives the stacks in units.
+Play = Callable[[History], Sequence[int]]
 
 
 class CheckedHand(NamedTuple):
@@ -20,16 +21,21 @@ class CheckedHand(NamedTuple):
     stacks: Sequence[Amount | None] = ()  # None is unknown
     error: str = ""
     action: int | None = None
+    unfinished: bool = False
+    rake: Amount = 0  # that the record does not name, but which its figures imply
 
     def as_json(self) -> str:
         fields = {"file": self.file, "hand": self.hand, "ok": not self.status}
         if self.status:
             fields |= {"action": self.action, "error": self.error}
+        if self.unfinished:
+            fields["unfinished"] = True
         text = json.dumps(fields)
         if not self.stacks:
             return text
         # Written out by hand, since a float would round a large exact amount.
-        return f'{text[:-1]}, "finishing_stacks": {_listed(self.stacks)}}}'
+        rake = f', "rake": {_spelt(self.rake)}' if self.rake else ""
+        return f'{text[:-1]}{rake}, "finishing_stacks": {_listed(self.stacks)}}}'
 
     def as_text(self) -> str:
         where = self.file
@@ -37,7 +43,13 @@ class CheckedHand(NamedTuple):
             where += f", hand {self.hand}"
         if self.action:
             where += f", action {self.action}"
-        text = f"{where}: {self.error or 'ok, stacks ' + _listed(self.stacks)}"
+        if self.error:
+            text = f"{where}: {self.error}"
+        elif self.unfinished:
+            text = f"{where}: ok but unfinished, stacks so far {_listed(self.stacks)}"
+        else:
+            rake = f", after a rake of {_spelt(self.rake)}" if self.rake else ""
+            text = f"{where}: ok, stacks {_listed(self.stacks)}{rake}"
         return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
@@ -51,7 +63,7 @@ def _spelt(amount: Amount | None) -> str:
     return "null" if amount is None else str(amount)
 
 
-def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[CheckedHand]:
+def verdicts(files: Iterable[str], house: House, play: Play | None = None) -> Iterator[CheckedHand]:
     for file in files:
         try:
             for number, fields in hands_in(Path(file)):
@@ -66,16 +78,59 @@ def verdicts(files: Iterable[str], house: House, play: Play) -> Iterator[Checked
             yield CheckedHand(file, None, 2, error=str(error))
 
 
-def _verdict(file: str, number: int, history: History, play: Play) -> CheckedHand:
-    stacks = [
+def _verdict(file: str, number: int, history: History, play: Play | None) -> CheckedHand:
+    outcome, rake = Referee(history).play(), 0
+    if history.rake is None and (missing := _missing_chips(history, outcome)):
+        raked = history._replace(rake=missing)
+        if not _disagreement(raked, after_rake := Referee(raked).play()):
+            history, outcome, rake = raked, after_rake, missing
+    if play:
+        outcome = outcome._replace(stacks=list(play(history)))
+    error = _disagreement(history, outcome)
+    return CheckedHand(
+        file,
+        number,
+        status=1 if error else 0,
+        stacks=_stacks(history, outcome),
+        error=error,
+        unfinished=not outcome.finished,
+        rake=rake * history.unit,
+    )
+
+
+def _stacks(history: History, outcome: Outcome) -> list[Amount | None]:
+    return [
         None if seat in history.unknown_stacks else chips * history.unit
-        for seat, chips in enumerate(play(history), 1)
+        for seat, chips in enumerate(outcome.stacks, 1)
     ]
-    recorded = history.finishing_stacks
-    if recorded is None or recorded == stacks or all(map(_agree, stacks, recorded)):
-        return CheckedHand(file, number, stacks=stacks)
-    error = f"The rules pay {_listed(stacks)}, but the record has {_listed(recorded)}"
-    return CheckedHand(file, number, 1, stacks, error)
+
+
+def _missing_chips(history: History, outcome: Outcome) -> int:
+    """How much less the record pays than the rules do, in units, if the pot holds that much."""
+    pot = sum(outcome.winnings)
+    if history.winnings:
+        missing = pot * history.unit - sum(history.winnings)
+    else:
+        both = zip(_stacks(history, outcome), history.finishing_stacks or (), strict=False)
+        missing = sum(
+            ours - theirs for ours, theirs in both if ours is not None and theirs is not None
+        )
+    units = int(missing // history.unit)
+    return units if 0 < units <= pot else 0
+
+
+def _disagreement(history: History, outcome: Outcome) -> str:
+    """Empty if the record's results, as far as it has any, are those of the rules."""
+    stacks, recorded = _stacks(history, outcome), history.finishing_stacks
+    if recorded and recorded != stacks and not all(map(_agree, stacks, recorded)):
+        ours = "The rules pay" if outcome.finished else "The hand is unfinished with"
+        return f"{ours} {_listed(stacks)}, but the record has {_listed(recorded)}"
+    if history.winnings:
+        won = [chips * history.unit for chips in outcome.winnings]
+        if won != history.winnings:
+            recorded_wins = _listed(history.winnings)
+            return f"The rules give winnings of {_listed(won)}, but the record has {recorded_wins}"
+    return ""
 
 
 def _agree(paid: Amount | None, recorded: Amount | None) -> bool:

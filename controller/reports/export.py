@@ -1,9 +1,8 @@
 """Finished hands as PHH, with `??` for every card that was never shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import UTC, datetime
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -14,25 +13,23 @@ from controller.journal.audit import Progress, snapshot
 from controller.phh.history import Malformed, read_history
 from controller.phh.referee import Illegal, Referee
 from controller.reports.hands import records
+from controller.reports.phh_actions import actions, pokerkit_cannot_pay, units
 from controller.reports.times import ALWAYS, Span
-from controller.rules.dealing import DOOR
 from controller.rules.house import MAX_SEATS, House
-from controller.rules.moves import Move
 from controller.table.records import HandRecord
-
-VERBS = {
-    "bring_in": "pb", "check": "cc", "call": "cc", "bet": "cbr", "complete": "cbr", "raise": "cbr",
-    "fold": "f", "show": "sm", "muck": "sm",
-}  # fmt: skip
 
 
 def export(
-    data: Path, out: Path, span: Span = ALWAYS, progress: Progress | None = None
+    data: Path,
+    out: Path,
+    span: Span = ALWAYS,
+    progress: Progress | None = None,
+    beyond_pokerkit: Callable[[int, str], object] = lambda number, why: None,
 ) -> tuple[int, list[tuple[int, str]]]:
     """Returns how many hands replay by the rules, and each of the others with the reason.
 
     Those others are in the file as comments: a person can read them, and no program takes them
-    for lawful play.
+    for lawful play. `beyond_pokerkit` is told of each lawful hand that PokerKit cannot pay.
     """
     played, others = 0, []
     with (
@@ -51,6 +48,8 @@ def export(
             else:
                 played += 1
                 file.write(f"[{played}]\n{text}\n")
+                if why := pokerkit_cannot_pay(record):
+                    beyond_pokerkit(record.number, why)
     return played, others
 
 
@@ -68,10 +67,6 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def units(cents: int) -> int | Decimal:
-    return Decimal(cents).scaleb(-2) if cents % 100 else cents // 100
-
-
 def history(record: HandRecord) -> dict[str, Any]:
     """A hand's PHH fields. A record holds no hidden card, so none can be given away."""
     terms, seats = record.terms, record.seats
@@ -81,15 +76,18 @@ def history(record: HandRecord) -> dict[str, Any]:
     chips = {"chip": units(stakes.chip)}
     if terms.smallest_chip < stakes.chip:
         chips["rake_chip"] = units(terms.smallest_chip)
+    if stakes.ante_chip:
+        chips["ante_chip"] = units(stakes.ante_chip)
+    low, high = ("min_bet", "_max_bet") if stakes.spread_limit else ("small_bet", "big_bet")
     fields = {
-        "variant": terms.rules.variant,
+        "variant": terms.rules.spread_variant if stakes.spread_limit else terms.rules.variant,
         "ante_trimming_status": True,
         "antes": [units(stakes.ante)] * len(seats),
         "bring_in": units(stakes.bring_in),
-        "small_bet": units(stakes.small_bet),
-        "big_bet": units(stakes.big_bet),
+        low: units(stakes.small_bet),
+        high: units(stakes.big_bet),
         "starting_stacks": [units(record.began_with(seat)) for seat in seats],
-        "actions": [line for move in record.moves for line in _actions(record, move)],
+        "actions": actions(record),
         "finishing_stacks": [units(seat.closing) for seat in seats],
         "hand": record.number,
         **({"table": record.table} if record.table else {}),
@@ -112,26 +110,6 @@ def history(record: HandRecord) -> dict[str, Any]:
     return fields
 
 
-def _actions(record: HandRecord, move: Move) -> Iterator[str]:
-    def spelt(cards: tuple[str | None, ...]) -> str:
-        return "".join(card or "??" for card in cards)
-
-    if move.kind == "street" and move.street == 7 and record.common:
-        yield f"d db {record.common}"
-    for place, seat in enumerate(record.seats, 1):
-        dealt = seat.cards[: move.street]
-        if move.kind == "street":
-            if new := dealt[move.street - 1 if move.street > DOOR + 1 else 0 :]:
-                yield f"d dh p{place} {spelt(new)}"
-        elif seat.seat != move.seat:
-            continue
-        elif move.kind == "killed":
-            yield f"# p{place} is dead"
-        elif verb := VERBS.get(move.kind):
-            detail = units(move.total) if verb == "cbr" else spelt(dealt) * (move.kind == "show")
-            yield f"p{place} {verb} {detail}".rstrip()
-
-
 def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
     """Why the rules alone do not lead to what was paid. Each hand is put to them before it goes."""
     if record.void:
@@ -140,7 +118,7 @@ def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
         return "a ruling changed the betting or the award"
     try:
         hand = read_history(fields, House())
-        stacks = [chips * hand.unit for chips in Referee(hand).finishing_stacks()]
+        stacks = [chips * hand.unit for chips in Referee(hand).play().stacks]
         if stacks == fields["finishing_stacks"]:
             return None
     except (Malformed, Illegal):

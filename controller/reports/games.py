@@ -19,10 +19,13 @@ class Game(NamedTuple):
     small_bet: int
     big_bet: int
     unit: str
+    spread_limit: bool = False  # the two bets are the least and the most
 
     @classmethod
     def of(cls, terms: Terms) -> "Game":
-        return cls(terms.name, terms.game, terms.stakes.small_bet, terms.stakes.big_bet, terms.unit)
+        stakes = terms.stakes
+        limits = stakes.small_bet, stakes.big_bet
+        return cls(terms.name, terms.game, *limits, terms.unit, stakes.spread_limit)
 
 
 @dataclass
@@ -78,13 +81,14 @@ class Games:
             amounts = game.small_bet, game.big_bet, self._rake[game], self._drop[game]
             small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
             named = Named(game.code, _NAMES.get(game.code, game.code))  # or a later release's
-            games.append((game.name, named, small, big, hands, rake, drop))
+            limit = Named("spread", "Spread") if game.spread_limit else Named("fixed", "Fixed")
+            games.append((game.name, named, small, big, hands, rake, drop, limit))
         places: list[tuple[Cell, ...]] = [
             (each.when, each.name, finish.place, finish.name, finish.seat)
             for each in self._tournaments
             for finish in (each.finishes if each.when else ())
         ]
-        columns = "Name", "Game", "Small bet", "Big bet", "Hands", "Rake", "Drop"
+        columns = "Name", "Game", "Small bet", "Big bet", "Hands", "Rake", "Drop", "Limit"
         return [
             Section("games", "Games", columns, games),
             Section(

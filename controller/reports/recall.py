@@ -83,6 +83,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
             deck=record.deck,
             dealer=record.dealer,
             limits=(terms.stakes.small_bet, terms.stakes.big_bet),
+            spread_limit=terms.stakes.spread_limit,
             currency=terms.unit,
             game=terms.game,
             spread=terms.name,

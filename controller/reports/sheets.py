@@ -12,7 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from controller.reports.english import Plain
-from controller.reports.export import printable, units
+from controller.reports.export import printable
+from controller.reports.phh_actions import units
 from controller.reports.sections import Cell, Money, Named, Section
 
 LATEST = 12  # rows of a log that a terminal shows

@@ -102,12 +102,12 @@ def _finished(reader: Reader, number: int) -> HandRecord:
 
 def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
     record, language = hand.record, Plain(hand.record.terms.unit)
-    small, big = map(language.money, views[-1].limits)
+    limits = ("-" if views[-1].spread_limit else "/").join(map(language.money, views[-1].limits))
     terms = record.terms
     game = language.spell(terms.rules.name)
     if record.table:
         yield f"Table: {record.table}"
-    yield f"Hand {record.number}, {small}/{big} {game}, dealt by {record.dealer}"
+    yield f"Hand {record.number}, {limits} {game}, dealt by {record.dealer}"
     if terms.name:
         yield f"{terms.name}, level {terms.level}" if terms.level else terms.name
     yield f"From {times.iso(record.began).replace('T', ' ')} to {times.clock(hand.ended)}"

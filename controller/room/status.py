@@ -21,7 +21,7 @@ _AS_THEY_ARE = (
     "hand", "game", "spread", "limits", "currency", "hands_left", "next_game", "dealer",
     "simulated",
 )  # fmt: skip
-_IF_ANY = ("backup", "clock_set_by")
+_IF_ANY = ("backup", "clock_set_by", "spread_limit")
 _CLOCK = ("number", "seconds", "running", "on_break")
 
 

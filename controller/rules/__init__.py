@@ -1,1 +1,1 @@
-"""Fixed-limit stud: Hi-Lo, High and Razz. Pure: no I/O, clock or randomness."""
+"""Stud Hi-Lo, Stud High and Razz, at fixed or spread limit. No I/O, clock or randomness."""

@@ -1,19 +1,21 @@
-"""Fixed-limit betting, from the antes to the last call.
+"""Betting at fixed or spread limit, from the antes to the last call.
 
 `judge` is the one legality check: prompts show the moves that it returns, and refusals are what it
 raises. A stack of zero is all-in, so whoever holds only estimates must `recount` first.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from controller.rules.games import Game
 from controller.rules.house import House, Stakes
 from controller.rules.moves import Move, MoveKind
 from controller.rules.opening import clockwise
-from controller.rules.words import Refusal, say
+from controller.rules.words import Refusal, Words, say
 
 Act = Literal["fold", "call", "bring_in", "bet"]  # a call of nothing checks; a bet may be a raise
+
+_ACTS = ("bring_in", "check", "call", "bet", "complete", "raise", "fold")
 
 
 class Betting:
@@ -44,7 +46,8 @@ class Betting:
         self.to_match = 0
         self.level = 0  # the total of the last full wager
         self.wagers = 0  # the full bets and raises so far
-        self.big = self.street >= 5  # whether a wager is of the big size
+        self.big = self.street >= 5  # at fixed limit, whether a wager is of the big size
+        self.largest = 0  # at spread limit, the most that one full wager has added
         self.uncapped = False
         self.aggressor: int | None = None
 
@@ -76,6 +79,18 @@ class Betting:
         if self.street < 3 or self.waiting:
             return False
         return self.street == 7 or len(self.with_chips) < 2
+
+    @property
+    def substantial_action(self) -> bool:
+        """On third street, two acts of which one puts chips in, or any three.
+
+        The bring-in is not counted, nor is a full bet that its player makes in its place.
+        """
+        acts = [move for move in self.moves if move.kind in _ACTS]
+        if acts and acts[0].seat == self.opener:
+            del acts[0]
+        acts = [act for act in acts if act.kind != "bring_in"]
+        return len(acts) >= (2 if any(act.chips for act in acts) else 3)
 
     def ante_moves(self) -> list[Move]:
         """Until third street opens, a recount may still change an ante."""
@@ -117,13 +132,23 @@ class Betting:
             return Move("fold", self.street, seat, 0, bet)
         return self._move("call" if self.to_match > bet else "check", seat, self.to_match)
 
-    def wager_totals(self) -> list[int]:
-        """What a full wager would come to: two sizes only over an open pair."""
-        small, big = self.level + self.stakes.small_bet, self.level + self.stakes.big_bet
-        if self.big:
-            return [big]
-        either = not self.pairs.isdisjoint(self.live) and self.game.open_pair(self.house)
-        return [small, big] if either else [small]
+    @property
+    def _least_wager(self) -> int:
+        """The least that a full bet or raise adds to the level."""
+        stakes = self.stakes
+        if stakes.spread_limit:
+            return max(stakes.small_bet, self.largest)
+        return stakes.big_bet if self.big else stakes.small_bet
+
+    def wager_totals(self) -> Sequence[int]:
+        """What a full wager may come to, rising. At fixed limit only an open pair gives two."""
+        stakes = self.stakes
+        least, most = self.level + self._least_wager, self.level + stakes.big_bet
+        if stakes.spread_limit:
+            least = stakes.bring_in + stakes.chip if self.bring_in_due else least
+            return range(least, most + 1, stakes.chip)
+        paired = not self.pairs.isdisjoint(self.live) and self.game.open_pair(self.house)
+        return [least, most] if paired and not self.big else [least]
 
     def _judge_wager(self, seat: int, total: int | None) -> Move:
         others_to_act = len(self.waiting) > 1
@@ -139,22 +164,37 @@ class Betting:
         if most <= (self.stakes.bring_in if self.bring_in_due else self.to_match):
             raise Refusal(say("Seat {seat} has too few chips to raise", seat=seat))
         totals = self.wager_totals()
-        if most < totals[-1]:
-            totals = [min(size, most) for size in totals]
-        if total is not None and total not in totals:
-            raise Refusal(
-                say(
-                    "Seat {seat} can make it {amount:money}, not {wrong:money}",
-                    seat=seat,
-                    amount=min(totals, key=lambda size: abs(size - total)),
-                    wrong=total,
-                )
-            )
+        if not totals:
+            raise Refusal(say("The bring-in is the most that may be bet"))
+        if total is None:
+            total = min(totals[0], most)
+        if not (total < most and total in totals) and not total == most <= totals[-1]:
+            raise Refusal(self._wrong_total(seat, total, most))
         if self.wagers:
             kind: MoveKind = "raise"
         else:
             kind = "complete" if self.to_match else "bet"
-        return self._move(kind, seat, total or totals[0])
+        return self._move(kind, seat, total)
+
+    def _wrong_total(self, seat: int, wrong: int, all_in: int) -> Words:
+        totals = self.wager_totals()
+        least, most = min(totals[0], all_in), min(totals[-1], all_in)
+        if self.stakes.spread_limit and least < most:
+            if least < wrong < most:
+                return say("Small change is not bet: leave it out")
+            return say(
+                "Seat {seat} can make it {least:money} to {most:money}, not {wrong:money}",
+                seat=seat,
+                least=least,
+                most=most,
+                wrong=wrong,
+            )
+        return say(
+            "Seat {seat} can make it {amount:money}, not {wrong:money}",
+            seat=seat,
+            amount=min(least, most, key=lambda size: abs(size - wrong)),
+            wrong=wrong,
+        )
 
     def _move(self, kind: MoveKind, seat: int, total: int) -> Move:
         """Bring the seat's bet up to `total`, or as near as its stack goes."""
@@ -173,6 +213,8 @@ class Betting:
                 self.open_folds.append(seat)
         elif move.kind == "bring_in":
             self.to_match = self.stakes.bring_in  # even if only a part was posted
+            if self.stakes.spread_limit:
+                self._full_wager(self.to_match)
         elif move.kind in ("bet", "complete", "raise"):
             self._wager(seat, move.total)
         self.acted.add(seat)
@@ -180,11 +222,8 @@ class Betting:
 
     def _wager(self, seat: int, total: int) -> None:
         size = total - self.level
-        full_size = self.stakes.big_bet if self.big else self.stakes.small_bet
-        if 2 * size >= full_size:  # half a bet or more counts as one, and reopens the betting
-            self.level = total
-            self.wagers += 1
-            self.acted.clear()
+        if 2 * size >= self._least_wager:  # half a bet or more counts as one
+            self._full_wager(total)
         if size > self.stakes.small_bet:
             self.big = True
         self.to_match = total
@@ -193,6 +232,14 @@ class Betting:
         self.waiting = clockwise(self.with_chips, seat)
         if seat in self.waiting:
             self.waiting.remove(seat)
+
+    def _full_wager(self, total: int) -> None:
+        """It becomes the level, counts toward the cap, and reopens the betting."""
+        if self.stakes.spread_limit:
+            self.largest = max(self.largest, total - self.level)
+        self.level = total
+        self.wagers += 1
+        self.acted.clear()
 
     def kill(self, seat: int) -> None:
         """The hand is dead, whether or not it is its turn."""
@@ -255,4 +302,8 @@ class Betting:
         called, most = sorted([0, 0, *self.bets.values()])[-2:]
         if most > called:
             seat = next(seat for seat, bet in self.bets.items() if bet == most)
-            self._put_in(Move("returned", self.street, seat, called - most, called))
+            if seat not in self.live and self.aggressor is None:
+                # A dead hand's bring-in is lost as far as a live player could have called it.
+                called = max(called, *(self.bets.get(s, 0) + self.stacks[s] for s in self.live))
+            if most > called:
+                self._put_in(Move("returned", self.street, seat, called - most, called))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal
 
-from controller.rules.cards import high_order, low_order
+from controller.rules.cards import ace_low_high_order, high_order, low_order
 from controller.rules.house import House
 from controller.rules.ranking import Made, Ranking, best_eight_low, best_high, best_low
 from controller.rules.words import Words, say
@@ -16,8 +16,10 @@ GameCode = Literal["stud_hi_lo", "stud_high", "razz"]
 @dataclass(frozen=True, eq=False)
 class Game:
     name: Words
-    variant: str  # in PHH
-    card_order: Callable[[str], int]  # the least door card brings in; the greatest breaks a tie
+    variant: str  # in PHH, at fixed limit
+    spread_variant: str  # PHH has none, and a name of our own keeps other readers from misreading
+    door_order: Callable[[str], int]  # the least door card brings in
+    tie_order: Callable[[str], int]  # if suits decide between equal boards, the greatest card opens
     board: Callable[[Iterable[str]], Made]  # the best opens each later street
     high: Ranking  # a pot is split if it holds hands that qualify for both
     low: Ranking
@@ -40,7 +42,9 @@ _LOW_CARD = say("Seat {seat} has the low card, and must bring in or bet")
 HI_LO = Game(
     name=say("Stud Hi-Lo"),
     variant="F7S/8",
-    card_order=high_order,
+    spread_variant="S7S/8",
+    door_order=high_order,
+    tie_order=high_order,
     board=best_high,
     high=best_high,
     low=best_eight_low,
@@ -51,7 +55,9 @@ HI_LO = Game(
 STUD_HIGH = Game(
     name=say("Stud High"),
     variant="F7S",
-    card_order=high_order,
+    spread_variant="S7S",
+    door_order=high_order,
+    tie_order=high_order,
     board=best_high,
     high=best_high,
     low=nobody_qualifies,
@@ -62,7 +68,9 @@ STUD_HIGH = Game(
 RAZZ = Game(
     name=say("Razz"),
     variant="FR",
-    card_order=low_order,
+    spread_variant="SR",
+    door_order=low_order,
+    tie_order=ace_low_high_order,
     board=best_low,
     high=nobody_qualifies,
     low=best_low,

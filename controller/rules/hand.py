@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from controller.rules.betting import Betting
+from controller.rules.house import Drop, Rake
 from controller.rules.moves import Move
 from controller.rules.opening import clockwise
 from controller.rules.pots import Award, Pot, Split, build_pots, less
@@ -10,13 +11,14 @@ from controller.rules.words import Refusal, say
 
 
 class Hand:
-    def __init__(self, betting: Betting) -> None:
+    def __init__(self, betting: Betting, dead_antes: bool = False) -> None:
         self.betting = betting
+        self.dead_antes = dead_antes  # every live hand can win them all, even with a short ante
         self.tabled: tuple[int, ...] = ()
         self.mucked: tuple[int, ...] = ()
 
     def copy(self) -> "Hand":
-        twin = Hand(self.betting.copy())
+        twin = Hand(self.betting.copy(), self.dead_antes)
         twin.tabled, twin.mucked = self.tabled, self.mucked
         return twin
 
@@ -82,14 +84,26 @@ class Hand:
 
     def pots(self, taken: int = 0) -> list[Pot]:
         """Each pot with those who still claim it. Its last claimant keeps it, even by mucking."""
-        pots = []
-        for amount, seats in less(build_pots(self.betting.paid, self.betting.live), taken):
+        betting, pots = self.betting, []
+        antes = {move.seat: move.chips for move in betting.moves if move.kind == "ante"}
+        dead = antes if self.dead_antes else {}
+        bets = {seat: chips - dead.get(seat, 0) for seat, chips in betting.paid.items()}
+        main, *side = build_pots(bets, betting.live)
+        main = main._replace(amount=main.amount + sum(dead.values()))
+        for amount, seats in less([main, *side], taken):
             claimants = [seat for seat in seats if seat not in self.mucked]
             if not claimants:
                 last_to_muck = max(seats, key=self.mucked.index)
                 claimants = [last_to_muck]
             pots.append(Pot(amount, tuple(claimants)))
         return pots
+
+    def rake_and_drop(self, rake: Rake, drop: Drop) -> tuple[int, int]:
+        """Together they never exceed the pot."""
+        betting = self.betting
+        pot, players, street = sum(betting.paid.values()), len(betting.paid), max(3, betting.street)
+        raked = rake.of(pot, players, street)
+        return raked, min(drop.of(pot, players, street), pot - raked)
 
     def settle(
         self, hands: Mapping[int, Sequence[str]], common: Sequence[str], taken: int

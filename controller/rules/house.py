@@ -5,43 +5,70 @@ from typing import Literal
 
 MAX_SEATS = 8
 
+# One amount, or steps that each give a least number of players dealt in and its amount, rising.
+ByPlayers = int | tuple[tuple[int, int], ...]
+
+
+def for_players(amounts: ByPlayers, players: int) -> int:
+    if isinstance(amounts, int):
+        return amounts
+    return next((amount for least, amount in reversed(amounts) if players >= least), 0)
+
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
     ante: int
     bring_in: int
-    small_bet: int
-    big_bet: int
+    small_bet: int  # at spread limit, the least that may be bet
+    big_bet: int  # at spread limit, the most
     chip: int = 1  # the smallest that is bet
+    ante_chip: int = 0  # in which the ante is posted, if that is smaller than the betting chip
+    spread_limit: bool = False
 
-    def small_change(self, stack: int) -> int:
-        """The part of a stack that is below one chip. It is never bet, even all-in."""
-        return stack % self.chip
+    @property
+    def least_stack(self) -> int:
+        """The least with which a player is dealt in."""
+        return self.ante_chip or self.chip
+
+    def small_change(self, behind: int) -> int:
+        """The part of a stack that is below one betting chip. It is never bet, even all-in."""
+        return behind % self.chip
+
+    def in_play(self, stack: int, ante: int) -> int:
+        """How much of a stack can reach the pot: the ante, and then whole betting chips."""
+        posted = min(ante, stack - stack % self.least_stack)
+        return stack - self.small_change(stack - posted)
 
 
 @dataclass(frozen=True, slots=True)
 class Rake:
     basis_points: int = 0  # hundredths of a percent
     step: int = 1
-    cap: int = 0
+    cap: ByPlayers = 0
     minimum: int = 0  # the least pot that is raked
     chip: int = 0  # in which it and the drop are taken, if that is smaller than the betting chip
+    from_street: int = 3
 
-    def of(self, pot: int) -> int:
-        if pot < self.minimum:
+    def of(self, pot: int, players: int, street: int) -> int:
+        """`players` were dealt in, and `street` is the last that was dealt."""
+        if pot < self.minimum or street < self.from_street:
             return 0
-        return min(self.cap, pot * self.basis_points // 10_000 // self.step * self.step)
+        share = pot * self.basis_points // 10_000 // self.step * self.step
+        return min(share, for_players(self.cap, players))
 
 
 @dataclass(frozen=True, slots=True)
 class Drop:
     """For a jackpot or a promotion. It is the players' money, so it is kept apart from the rake."""
 
-    amount: int = 0
+    amount: ByPlayers = 0
     minimum: int = 0
+    from_street: int = 3
 
-    def of(self, pot: int, rake: int) -> int:
-        return min(self.amount, pot - rake) if pot >= self.minimum else 0
+    def of(self, pot: int, players: int, street: int) -> int:
+        if pot < self.minimum or street < self.from_street:
+            return 0
+        return for_players(self.amount, players)
 
 
 @dataclass(frozen=True, slots=True)

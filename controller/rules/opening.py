@@ -16,8 +16,8 @@ def claim_to_open(
 ) -> tuple[Strength, int]:
     """The greatest claim opens: the worst door card, and later the best board."""
     if len(board) == 1:
-        return (), -game.card_order(board[0])
-    tie_break = max(map(game.card_order, board)) if house.tied_boards == "suit" else -seat
+        return (), -game.door_order(board[0])
+    tie_break = max(map(game.tie_order, board)) if house.tied_boards == "suit" else -seat
     return _board_strength("".join(sorted(board))[::2], game), tie_break
 
 

@@ -17,7 +17,8 @@ from controller.table.view import Step, View
 def compose(recorder: Recorder, toolbox: Toolbox, begin_anew: Callable[[Stamp], None]) -> Showing:
     table = recorder.table
     view = public_view(table)
-    if view.step.kind == "closed" and not recorder.halted and (head := recorder.head()):
+    books_closed = (table.shift.closed or table.shift.cleared) and not table.deal
+    if books_closed and not recorder.halted and (head := recorder.head()):
         details = (*view.step.details, say("Journal head: {head}", head=head))
         view = view._replace(step=view.step._replace(details=details))
     if recorder.damage:

@@ -35,7 +35,7 @@ def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
     by_name: dict[str, Key | Task] = {}
     buttons: dict[Button, Offer] = {}
     menus: defaultdict[Menu, list[Offer]] = defaultdict(list)
-    choices = []
+    choices, amounts = [], []
     for key in keys:
         by_name.setdefault(key.name, key)
         if isinstance(key, Key) and key.detail:
@@ -49,11 +49,13 @@ def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
                 choices.append(offer)
                 if isinstance(key, Key) and key.incident == "mistake":
                     menus["wrong"].append(offer)  # a dealer looks for it there as well
+            case "amount":
+                amounts.append(offer._replace(small=True))
             case button:
                 buttons[button] = offer
     keyed = view._replace(
         keys=buttons,
-        choices=tuple(choices[:MAX_CHOICES]),
+        choices=(*choices[:MAX_CHOICES], *amounts),
         menus={name: tuple(offers) for name, offers in menus.items()},
     )
     return Showing(keyed, by_name)

@@ -210,7 +210,9 @@ class Controller:
             raise Refusal(key.refusal)
         table = recorder.table
         answers, reason = read_press(key, press, table.smallest_chip)
-        stamp = Stamp(int(recorder.journal.now() * 1000), by, reason, self._timers.level_left(at))
+        stamp = Stamp(
+            int(recorder.journal.now() * 1000), by, reason, self._timers.level_left_ms(at)
+        )
         if isinstance(key, Key):
             self._pace.check_key(key, at)
             decided = recorder.record(decide.Press(key, answers, stamp))

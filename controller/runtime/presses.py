@@ -39,7 +39,11 @@ def find_key(showing: Showing, press: Press) -> Key | Task:
         raise Refusal(MOVED_ON)
     if press.key not in showing.keys:
         raise Refusal(say("Not now. {step}", step=view.step.words))
-    return showing.keys[press.key]
+    key = showing.keys[press.key]
+    if press.pin and isinstance(key, Key) and not key.needs:
+        # With the floor's PIN any key is a ruling, and may do what a dealer's press may not.
+        return key._replace(needs="floor", incident=key.incident or "floor", query=None)
+    return key
 
 
 def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:

@@ -26,13 +26,17 @@ class Timers:
         stopped = shift.frozen or bool(deal and deal.felt.counting)  # then it starts afresh
         self._keep("clock", called and not stopped, now + CLOCK)
         charging = bool(shift.terms.time_charge and shift.dealer)
-        self._keep("time_charge", charging, now + 60 * shift.terms.time_minutes)
+        seconds = 60.0 * shift.terms.time_minutes
+        if shift.terms.time_in_advance:
+            charging, seconds = charging and bool(shift.time_half), seconds / 2
+        self._keep("time_charge", charging, now + seconds)
         self._follow_level(schedule.ticking(shift), now)
 
     def _follow_level(self, clock: Clock | None, now: float) -> None:
         """Each mark is counted from when the last fell due, so that a late one loses no time."""
         if clock != self._level:
-            self._marked_at = now if self._mark_taken is None else self._mark_taken
+            resumed = now - (clock.spent_ms / 1000 if clock else 0)
+            self._marked_at = resumed if self._mark_taken is None else self._mark_taken
             self._level, self._mark_taken = clock, None
             self._due.pop("level", None)
         if clock:
@@ -41,6 +45,9 @@ class Timers:
     def level_left(self, now: float) -> int | None:
         """The seconds on a tournament's clock, if it is running."""
         return self._level and _seconds(self._marked_at + self._level.left - now)
+
+    def level_left_ms(self, now: float) -> int | None:
+        return self._level and max(0, round(1000 * (self._marked_at + self._level.left - now)))
 
     def tool(self, closes_in: float | None, now: float, pressed: bool) -> None:
         """Each press gives an open tool its time anew."""

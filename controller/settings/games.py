@@ -1,13 +1,13 @@
 """What a table plays: its stakes, the house's money and the menu of games, checked as a whole."""
 
 from dataclasses import replace
-from decimal import Decimal
 from typing import Any, TypeVar
 
 from babel.numbers import get_currency_precision
 
-from controller.rules.house import Drop, Rake, Stakes
+from controller.rules.house import MAX_SEATS, ByPlayers, Drop, Rake, for_players
 from controller.settings.games_form import GameForm, LevelForm, MoneyForm, StakesForm
+from controller.settings.stakes import FIXED_LIMITS, SPREAD_LIMITS, checked_stakes, require, units
 from controller.settings.tomlfile import faults_in
 from controller.settings.validation import Section, validated
 from controller.table.terms import Level, Spread, Terms
@@ -20,28 +20,30 @@ _FEES = {"rake": "percent", "drop": "amount", "time_charge": "amount"}  # and wh
 
 def cash_terms(money: MoneyForm, **table: Any) -> Terms:
     """`table` holds the terms that all its games share."""
-    stakes = _stakes(money.stakes, "stakes.")
+    stakes = checked_stakes(money.stakes, "stakes.")
     small, small_key = stakes.chip, "stakes.chip"
     if money.rake.chip is not None:
         small, small_key = money.rake.chip, "rake.chip"
-        remedy = f"write a chip that stakes.chip, {_units(stakes.chip)}, is a multiple of"
-        _require(small and stakes.chip % small == 0, small_key, small, remedy)
+        remedy = f"write a chip that stakes.chip, {units(stakes.chip)}, is a multiple of"
+        require(small and stakes.chip % small == 0, small_key, small, remedy)
     if get_currency_precision(currency := table["currency"]) == 0:
-        _require(small % 100 == 0, small_key, small, f"write whole {currency}")
+        for key, chip in (small_key, small), ("stakes.ante_chip", stakes.ante_chip):
+            require(chip % 100 == 0, key, chip, f"write whole {currency}")
     for key, amount in {
         "rake.step": money.rake.step or 0,
-        "rake.cap": money.rake.cap or 0,
-        "drop.amount": money.drop.amount,
+        **_amounts("rake.cap", money.rake.cap or 0),
+        **_amounts("drop.amount", money.drop.amount),
         "time_charge.amount": money.time_charge.amount,
     }.items():
-        remedy = f"write a multiple of {small_key}, {_units(small)}, or set a smaller rake.chip"
-        _require(amount % small == 0, key, amount, remedy)
+        remedy = f"write a multiple of {small_key}, {units(small)}, or set a smaller rake.chip"
+        require(amount % small == 0, key, amount, remedy)
     return Terms(
         stakes=stakes,
         rake=replace(_rake(money, small), chip=small if small < stakes.chip else 0),
-        drop=Drop(money.drop.amount, money.drop.minimum),
+        drop=Drop(money.drop.amount, money.drop.minimum, money.drop.from_street),
         time_charge=money.time_charge.amount,
         time_minutes=money.time_charge.minutes,
+        time_in_advance=money.time_charge.in_advance and bool(money.time_charge.amount),
         **table,
     )
 
@@ -76,11 +78,8 @@ def _spread(form: GameForm, money: MoneyForm, table: dict[str, Any]) -> Spread:
         return Spread(terms, form.rotation, form.hands, levels, form.starting_chips)
     if form.starting_chips:
         raise BadInput("levels is missing; add a tournament's, or take starting_chips out")
-    stakes = _over(money.stakes, form.stakes)
-    if form.stakes.small_bet is not None:  # a bring-in belongs to its own small bet
-        stakes = stakes.model_copy(update={"bring_in": form.stakes.bring_in})
     own = MoneyForm(
-        stakes=stakes,
+        stakes=_over(_inherited(money.stakes, form.stakes), form.stakes),
         rake=_over(money.rake, form.rake),
         drop=_over(money.drop, form.drop),
         time_charge=_over(money.time_charge, form.time_charge),
@@ -89,7 +88,18 @@ def _spread(form: GameForm, money: MoneyForm, table: dict[str, Any]) -> Spread:
 
 
 def _over(table: SectionT, game: SectionT) -> SectionT:
-    return table.model_copy(update=game.model_dump(exclude_unset=True))
+    return table.model_copy(update={key: getattr(game, key) for key in game.model_fields_set})
+
+
+def _inherited(table: StakesForm, game: StakesForm) -> StakesForm:
+    """The table's stakes, without those that belong to other limits than the game's own."""
+    dropped: list[str] = []
+    for own, other in (FIXED_LIMITS, SPREAD_LIMITS), (SPREAD_LIMITS, FIXED_LIMITS):
+        if game.model_fields_set.intersection(own):
+            dropped += other
+        if own[0] in game.model_fields_set:
+            dropped.append("bring_in")
+    return table.model_copy(update=dict.fromkeys(dropped))
 
 
 def _tournament(form: GameForm) -> tuple[Level, ...]:
@@ -98,7 +108,11 @@ def _tournament(form: GameForm) -> tuple[Level, ...]:
         raise BadInput("stakes and levels are both set; write a tournament's stakes in its levels")
     levels: list[Level] = []
     for number, written in enumerate(form.levels, 1):
-        with faults_in(f"levels[{number}]."):
+        # A structure sheet numbers its levels, and not its breaks.
+        place = f"levels[{len(levels) + 1}]."
+        if written.keys() == {"break"}:
+            place = f"levels, after level {len(levels)}: " if levels else "levels: "
+        with faults_in(place):
             row = validated(LevelForm, written)
             if not row.break_minutes:
                 levels.append(_level(row, levels[-1] if levels else None))
@@ -111,77 +125,59 @@ def _tournament(form: GameForm) -> tuple[Level, ...]:
     chips, chip = form.starting_chips, levels[0].stakes.chip
     if not chips:
         raise BadInput("starting_chips is missing; add the chips that each player begins with")
-    remedy = f"write a multiple of the first level's chip, {_units(chip)}"
-    _require(chips % chip == 0, "starting_chips", chips, remedy)
+    remedy = f"write a multiple of the first level's chip, {units(chip)}"
+    require(chips % chip == 0, "starting_chips", chips, remedy)
     return tuple(levels)
 
 
 def _level(form: LevelForm, before: Level | None) -> Level:
     if not form.minutes:
         raise BadInput("minutes is missing; add how long the level lasts")
+    if form.ante_chip is not None:
+        raise BadInput("ante_chip is for cash games; take it out, and write the smallest as chip")
     if before:
         was = before.stakes.chip
         chip = was if form.chip is None else form.chip
-        remedy = f"write {_units(was)} or more, since a chip that was raced off does not come back"
-        _require(chip >= was, "chip", chip, remedy)
+        remedy = f"write {units(was)} or more, since a chip that was raced off does not come back"
+        require(chip >= was, "chip", chip, remedy)
         form = form.model_copy(update={"chip": chip})
-    return Level(_stakes(form, ""), form.minutes)
+    stakes = checked_stakes(form, "")
+    if before and stakes.spread_limit != before.stakes.spread_limit:
+        wrong, right = FIXED_LIMITS, SPREAD_LIMITS
+        if stakes.spread_limit:
+            wrong, right = right, wrong
+        raise BadInput(
+            f"{wrong[0]} mixes fixed and spread limits; write {' and '.join(right)}, "
+            "as the levels before it do"
+        )
+    return Level(stakes, form.minutes)
 
 
 def _refuse_fees(money: MoneyForm) -> None:
     for section, key in _FEES.items():
-        amount = getattr(getattr(money, section), key)
+        amount = for_players(getattr(getattr(money, section), key), MAX_SEATS)
         remedy = "take it out, since a tournament has no rake, drop or time charge"
-        _require(not amount, f"{section}.{key}", amount, remedy)
-
-
-def _stakes(form: StakesForm, section: str) -> Stakes:
-    add_it = "add it under [stakes]" if section else "add it to this level"
-    chip, ante, small, big = form.chip, form.ante, form.small_bet, form.big_bet
-    if chip is None or ante is None or small is None or big is None:
-        keys = [
-            key for key in ("chip", "ante", "small_bet", "big_bet") if getattr(form, key) is None
-        ]
-        raise BadInput("\n".join(f"{section}{key} is missing; {add_it}" for key in keys))
-    _require(chip, f"{section}chip", chip, "write the smallest chip in play")
-    for key in "ante", "small_bet", "big_bet", "bring_in":
-        amount = getattr(form, key) or 0
-        remedy = f"write a multiple of {section}chip, {_units(chip)}, or use a smaller chip"
-        _require(amount % chip == 0, section + key, amount, remedy)
-    remedy = "write at least two chips, to leave room for a bring-in"
-    _require(small >= 2 * chip, f"{section}small_bet", small, remedy)
-    remedy = f"write at least the small bet, {_units(small)}"
-    _require(big >= small, f"{section}big_bet", big, remedy)
-    if form.bring_in is None and small % (2 * chip):
-        raise BadInput(
-            f"{section}bring_in is missing, and half the small bet cannot be paid in whole chips; "
-            f"{add_it}"
-        )
-    bring_in = small // 2 if form.bring_in is None else form.bring_in
-    remedy = f"write more than 0 and less than the small bet, {_units(small)}"
-    _require(0 < bring_in < small, f"{section}bring_in", bring_in, remedy)
-    return Stakes(ante, bring_in, small, big, chip)
+        require(not amount, f"{section}.{key}", amount, remedy)
 
 
 def _rake(money: MoneyForm, chip: int) -> Rake:
     percent, step, cap = money.rake.percent, money.rake.step, money.rake.cap
     if not percent:
         return Rake()
-    _require(percent < 100_00, "rake.percent", percent, "write less than 100")
+    require(percent < 100_00, "rake.percent", percent, "write less than 100")
     charge = money.time_charge.amount
-    _require(not charge, "time_charge.amount", charge, "set it or rake.percent to 0: not both")
+    require(not charge, "time_charge.amount", charge, "set it or rake.percent to 0: not both")
     if cap is None:
         raise BadInput("rake.cap is missing; add the most taken from one hand under [rake]")
     step = chip if step is None else step
-    _require(step, "rake.step", step, "write one chip or more")
-    _require(cap >= step, "rake.cap", cap, f"write at least rake.step, {_units(step)}")
-    return Rake(percent, step, cap, money.rake.minimum)
+    require(step, "rake.step", step, "write one chip or more")
+    key, largest = _amounts("rake.cap", cap).popitem()  # a short table's may be 0
+    require(largest >= step, key, largest, f"write at least rake.step, {units(step)}")
+    return Rake(percent, step, cap, money.rake.minimum, from_street=money.rake.from_street)
 
 
-def _require(holds: object, key: str, cents: int, remedy: str) -> None:
-    if not holds:
-        raise BadInput(f"{key} cannot be {_units(cents)}; {remedy}")
-
-
-def _units(cents: int) -> Decimal:
-    return Decimal(cents) / 100
+def _amounts(key: str, amounts: ByPlayers) -> dict[str, int]:
+    """Each amount of a setting, by the key that a message gives it."""
+    if isinstance(amounts, int):
+        return {key: amounts}
+    return {f"{key}.{players}": amount for players, amount in amounts}

@@ -2,13 +2,15 @@
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 from typing import Annotated, Any
 
 from babel.numbers import is_currency
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, StrictInt
 
-from controller.files.toml import shown
+from controller.files.toml import shown, shown_key
 from controller.rules.games import GAMES, GameCode
+from controller.rules.house import MAX_SEATS, ByPlayers
 from controller.settings.validation import Section
 from controller.table.terms import MAX_AMOUNT
 
@@ -18,6 +20,7 @@ LONGEST_NAME = 40
 LONGEST_ROTATION = 24
 
 _GAMES = ", ".join(f'"{code}"' for code in GAMES)
+_PLAYERS = [str(players) for players in range(2, MAX_SEATS + 1)]
 
 
 def _hundredths(value: object) -> int:
@@ -28,6 +31,35 @@ def _hundredths(value: object) -> int:
     if Decimal(text) > MAX_AMOUNT // 100:
         raise ValueError(f"write at most {MAX_AMOUNT // 100}")
     return int(Decimal(text) * 100)
+
+
+def _by_players(written: object) -> ByPlayers:
+    if not isinstance(written, dict | list):
+        return _hundredths(written)
+    if isinstance(written, list) or not written:
+        raise ValueError("write one amount, or amounts by the players dealt in: { 2 = 1, 5 = 3 }")
+    steps = []
+    for players, amount in written.items():
+        if players.strip() not in _PLAYERS:
+            wrong = shown_key(players)
+            raise ValueError(f"in place of {wrong} write a number of players, 2 to {MAX_SEATS}")
+        try:
+            steps.append((int(players), _hundredths(amount)))
+        except ValueError as fault:
+            raise ValueError(f"for {int(players)} players {fault}") from None
+    steps.sort()
+    for (fewer, less), (players, amount) in pairwise(steps):
+        if fewer == players:
+            raise ValueError(f"write one amount for {players} players")
+        if amount < less:
+            raise ValueError(f"for {players} players write at least as much as for {fewer}")
+    return tuple(steps)
+
+
+def _street(written: object) -> object:
+    if type(written) is not int or not 3 <= written <= 7:
+        raise ValueError("write a street's number, 3 to 7, without quotes")
+    return written
 
 
 def _currency(code: str) -> str:
@@ -78,6 +110,8 @@ def _list_of(most: int, how: str) -> BeforeValidator:
 
 
 Hundredths = Annotated[int, BeforeValidator(_hundredths)]
+HundredthsByPlayers = Annotated[ByPlayers, PlainValidator(_by_players)]
+Street = Annotated[int, BeforeValidator(_street)]
 Minutes = Annotated[StrictInt, Field(ge=1, le=24 * 60)]
 Games = Annotated[
     list[dict[str, Any]], _list_of(MOST_GAMES, "begin each game with a line [[games]]")
@@ -95,7 +129,10 @@ class StakesForm(Section):
     ante: Hundredths | None = None
     small_bet: Hundredths | None = None
     big_bet: Hundredths | None = None
+    min_bet: Hundredths | None = None
+    max_bet: Hundredths | None = None
     bring_in: Hundredths | None = None
+    ante_chip: Hundredths | None = None
 
 
 class TableStakesForm(StakesForm):
@@ -105,19 +142,22 @@ class TableStakesForm(StakesForm):
 class RakeForm(Section):
     percent: Hundredths = 0
     step: Hundredths | None = None
-    cap: Hundredths | None = None
+    cap: HundredthsByPlayers | None = None
     minimum: Hundredths = 0
     chip: Hundredths | None = None
+    from_street: Street = 3
 
 
 class DropForm(Section):
-    amount: Hundredths = 0
+    amount: HundredthsByPlayers = 0
     minimum: Hundredths = 0
+    from_street: Street = 3
 
 
 class TimeChargeForm(Section):
     amount: Hundredths = 0
     minutes: Minutes = 30
+    in_advance: StrictBool = False
 
 
 class MoneyForm(Section):

@@ -50,8 +50,8 @@ def _explain(fault: ErrorDetails, form: type[Section], noun: str) -> str:
             return f"{name} is missing; add [{key}]"
         case "extra_forbidden":
             return f"{name} is not a {noun}; {_instead_of(key, sections, form)}"
-        case "value_error" if isinstance(fault["input"], dict) and not sections:
-            return f"{name}: {context['error']}"  # settings that do not go together
+        case "value_error" if isinstance(fault["input"], dict):
+            return f"{name}: {context['error']}"  # the fault lies among the values in it
         case "literal_error":
             remedy = "write " + context["expected"].replace("'", '"')
         case kind:
@@ -71,6 +71,6 @@ def _instead_of(key: str, sections: list[str], form: type[Section]) -> str:
     known = (
         keys_of[sections[0]] if sections else [f.alias or n for n, f in form.model_fields.items()]
     )
-    if near := get_close_matches(key, known, n=1):
+    if near := get_close_matches(key, known, n=1, cutoff=0.75):
         return f"did you mean {near[0]}?"
     return f"use one of {', '.join(known)}"

@@ -20,6 +20,7 @@ def advance(table: Table) -> Iterator[Fact]:
     phase = None
     while phase is not deal.phase and not deal.felt.counting:
         phase = deal.phase
+        yield from turns.kill_the_absent(deal)
         yield from _work(table)
         if deal.phase is phase and not phase_waits_for(deal):
             yield from _end_phase(deal)
@@ -78,7 +79,5 @@ def _award(deal: Deal) -> facts.PotsAwarded:
     public, contested = deal.public(), hand.live if len(hand.live) > 1 else []
     hands = {seat: [face for p, face in public.items() if p.seat == seat] for seat in contested}
     common = [face for place, face in public.items() if place.facing == "common"]
-    pot = sum(deal.betting.paid.values())
-    rake = deal.terms.rake.of(pot)
-    drop = deal.terms.drop.of(pot, rake)
+    rake, drop = hand.rake_and_drop(deal.terms.rake, deal.terms.drop)
     return facts.PotsAwarded(tuple(hand.settle(hands, common, rake + drop)), rake, drop)

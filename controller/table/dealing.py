@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from controller.rules.dealing import Place, needs_common_card, needs_reshuffle, places
 from controller.table.felt import Plan
-from controller.table.state import ACTIONS, Deal
+from controller.table.state import Deal
 
 
 def plan_for(deal: Deal, street: int) -> Plan:
@@ -86,8 +86,7 @@ def loose_cards(deal: Deal, street: int | None) -> list[int]:
 
 
 def misdeal_in_time(deal: Deal) -> bool:
-    """Until two players have acted after the bring-in."""
-    return deal.betting.street <= 3 and deal.count(ACTIONS) < 3
+    return deal.betting.street <= 3 and not deal.betting.substantial_action
 
 
 def boards(deal: Deal) -> dict[int, list[str]]:

@@ -5,8 +5,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from controller.rules.words import Refusal, say
-from controller.table import facts, proof
+from controller.table import authority, facts, proof
 from controller.table.advance import advance
+from controller.table.commands import tournament
 from controller.table.commands.base import Command, Key, Stamp, incident
 from controller.table.evolve import evolve
 from controller.table.facts import Fact
@@ -25,12 +26,17 @@ def decide(table: Table, command: Command) -> Decision:
     A command says only what happened to the cards, and the proof adds what that does to trust.
     """
     draft, decided = table.copy(), []
-    for fact in chain(command.decide(draft), advance(draft)):
+    steps = [command.decide(draft), advance(draft)]
+    if isinstance(command, Press):
+        steps.append(tournament.clock_at_the_end(table, draft, command.stamp))
+    for fact in chain(*steps):
         evolve(draft, fact)
         decided.append(fact)
         for trust in proof.weigh(draft, fact) if draft.deal else ():
             evolve(draft, trust)
             decided.append(trust)
+    if isinstance(command, Press):
+        authority.check(table, draft, decided, by_floor=command.key.needs == "floor")
     return Decision(tuple(decided), draft)
 
 
@@ -47,12 +53,17 @@ class Press(Command):
             raise Refusal(key.refusal)
         if key.needs and not stamp.by:
             raise Refusal(say("That needs a PIN"))
+        for ask in key.asks:
+            for option in ask.options:
+                if option.refusal and option.value == self.answers.get(ask.name):
+                    raise Refusal(option.refusal, about=ask.name)
         signed = {"stamp": stamp} if key.signed else {}
         command = key.command(**self.answers, **signed)
         if deal and deal.evidence.alarms:
             yield facts.AlarmSeen()
         if key.query and (query := key.query(table, **self.answers)):
-            decide(table, command)  # what would be refused is not worth asking about
+            # What would be refused is not worth asking about.
+            decide(table, Press(key._replace(query=None), self.answers, stamp))
             yield query
             return
         if key.undo:

@@ -241,6 +241,18 @@ class TimeChargeDue(Fact):
     due: bool
 
 
+class TimePeriod(Fact):
+    """The half of a period that a charge in advance has reached, or 0 if no period is running."""
+
+    half: int
+
+
+class TimeSettled(Fact):
+    """These players have paid for this period, or need not."""
+
+    players: tuple[int, ...]
+
+
 # A hand, from phase to phase
 
 
@@ -349,6 +361,13 @@ class TurnPassed(Fact):
     uncapped: bool = False
     aggressor: int | None = None
     open_folds: tuple[int, ...] = ()  # folded, and still dealt to
+    largest: int = 0  # at spread limit, the most that one full wager has added
+
+
+class WagerChosen(Fact):
+    """At spread limit, the total that the Bet key now stands for."""
+
+    total: int
 
 
 class StackRanOut(Fact):
@@ -388,6 +407,7 @@ class Mucked(Fact):
 class Killed(Fact):
     seat: int
     pots_closed: bool = False  # the betting had ended, so the pots stay as they are
+    absent: bool = False  # by no ruling, but for being away when third street was out
 
 
 class ActedOutOfTurn(Fact):

@@ -1,6 +1,6 @@
 """Awards as a dealer's steps: who takes which half, with what, and who has the odd chip."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from controller.rules.cards import RANK
@@ -58,12 +58,17 @@ def name_pot(index: int, pots: int) -> Words:
     return say("Main pot") if pots > 1 else say("Pot")
 
 
-def give_back(moves: Sequence[Move]) -> list[Words]:
-    """An uncalled bet, from when it is returned in the record until play goes on."""
+def give_back(moves: Sequence[Move], moved: Mapping[int, int | None] | None = None) -> list[Words]:
+    """An uncalled bet, from when it is returned in the record until play goes on.
+
+    After the hand, `moved` gives each of its seats the one where that player sits now, if any.
+    """
     last = next((move for move in reversed(moves) if move.kind != "recount"), None)
     if last is None or last.kind != "returned":
         return []
-    return [say("Give {amount:money} back to seat {seat}", amount=-last.chips, seat=last.seat)]
+    seat = moved[last.seat] if moved else last.seat
+    words = say("Give {amount:money} back to seat {seat}", amount=-last.chips, seat=seat)
+    return [words] if seat else []
 
 
 def paid_seats(record: HandRecord) -> list[SeatRecord]:

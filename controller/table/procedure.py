@@ -32,8 +32,8 @@ from controller.table.waiting import Wait, waits_for
 
 def next_step(table: Table) -> Step:
     if table.shift.frozen:
-        moves = () if table.deal else shift.chips_to_move(table.shift)
-        return Step("frozen", say("The floor has frozen the table"), moves)
+        left_to_do = () if table.deal else shift.while_frozen(table.shift)
+        return Step("frozen", say("The floor has frozen the table"), left_to_do)
     if table.query:
         return query.query_step(table, table.query)
     if table.deal is None:
@@ -41,10 +41,10 @@ def next_step(table: Table) -> Step:
     if table.shift.dealer is None:  # taken off the staff in mid-hand
         return shift.SIGN_IN_STEP
     step = _step_for(table, waits_for(table.deal))
-    uncalled = give_back(table.deal.betting.moves)
-    if uncalled and step.kind not in ("floor", "count", "ruling"):
-        return step._replace(details=(*uncalled, *step.details))
-    return step
+    if step.kind in ("floor", "count", "ruling"):
+        return step
+    uncalled, later = give_back(table.deal.betting.moves), shift.after_this_hand(table)
+    return step._replace(details=(*uncalled, *step.details, *later))
 
 
 def _step_for(table: Table, wait: Wait) -> Step:

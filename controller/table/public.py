@@ -26,7 +26,7 @@ def public_view(table: Table) -> View:
     """All but the keys."""
     shift, deal = table.shift, table.deal
     terms, players = table.terms, shift.players
-    chip = 1 if shift.tournament else shift.terms.stakes.chip  # no small change is raced out
+    chip = 1 if shift.tournament else shift.terms.stakes.least_stack  # no small change is raced out
     view = View(
         next_step(table),
         tuple([_waiting(seat, players.get(seat), chip) for seat in range(1, MAX_SEATS + 1)]),
@@ -36,6 +36,7 @@ def public_view(table: Table) -> View:
         deck=deal.evidence.deck if deal else next(iter(shift.decks), None),
         dealer=shift.dealer,
         limits=(terms.stakes.small_bet, terms.stakes.big_bet),
+        spread_limit=terms.stakes.spread_limit,
         currency=terms.unit,
         language=shift.language,
         game=terms.game,
@@ -124,9 +125,10 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
             cards[place.seat].append(_DOWN)
         elif place.facing != "burn":
             cards[place.seat].append(_UNKNOWN)
-    bought = {seat: player.bought for seat, player in shift.players.items() if player.bought}
-    notes = {seat: say("+{amount:money} next hand", amount=n) for seat, n in bought.items()}
-    notes |= _notes(deal, public)
+    notes = _notes(deal, public)
+    for seat, later in _from_the_next_hand(shift):
+        now = notes.get(seat)
+        notes[seat] = say("{one}. {other}", one=now, other=later) if now else later
     seats = list(view.seats)
     dealt_to = deal.hand.dealt_to
     for seat in deal.opening:
@@ -188,6 +190,15 @@ def _state(deal: Deal, seat: int) -> SeatState:
             return "dead"
         return "mucked" if seat in deal.hand.mucked else "folded"
     return "live" if deal.betting.stacks[seat] or seat in deal.short_antes else "all_in"
+
+
+def _from_the_next_hand(shift: Shift) -> Iterator[tuple[int, Words]]:
+    """What was keyed for a seat in mid-hand, so that nobody keys it twice."""
+    for seat, player in shift.players.items():
+        if player.bought:
+            yield seat, say("+{amount:money} next hand", amount=player.bought)
+        if player.sitting_out:
+            yield seat, say("Out next hand")
 
 
 def _notes(deal: Deal, public: dict[Place, str]) -> dict[int, Words]:

@@ -101,6 +101,7 @@ class Clock(NamedTuple):
     left: int  # seconds
     on_break: bool = False
     running: bool = False
+    spent_ms: int = 0  # of the first of those seconds, when the clock was stopped
 
 
 class Finish(NamedTuple):
@@ -119,6 +120,9 @@ class Tournament:
     raced: tuple[int, ...] = ()  # the players whose stacks have been keyed in it
     finishes: tuple[Finish, ...] = ()  # the best first
     ended: bool = False  # by the floor
+    dealt: bool = False  # a hand has been, even if it was void
+    clock_started: bool = False
+    final: tuple[int, ...] = ()  # the players who had a place when a shift was closed
 
 
 News = Literal["game", "stakes"]
@@ -150,6 +154,21 @@ class Shift:
     news: News | None = None  # a change that the dealer has still to announce
     tournament: Tournament | None = None
     pushed: bool = False  # the last hand's chips must have moved, since a stack was raced after it
+    before_void: HandRecord | None = None  # the last hand that was paid, if `last` is void
+    cleared: Closing | None = None  # the books that a change of game closed, until it is announced
+    cleared_unit: str = ""  # what those books were kept in
+    time_half: int = 0  # 1 or 2 while a period that is charged in advance is running
+    time_settled: tuple[int, ...] = ()  # the players who owe nothing for this period
+
+    @property
+    def last_paid(self) -> HandRecord | None:
+        """The hand whose award can still be amended."""
+        return self.before_void if self.last and self.last.void else self.last
+
+    @property
+    def begun(self) -> bool:
+        """Whether a tournament's first hand has been dealt."""
+        return bool(self.played) or self.contest.dealt
 
     @property
     def spread(self) -> Spread:

@@ -19,10 +19,13 @@ MARK = 10  # seconds between the clock's entries in the journal: the most that a
 
 def follow(table: Table) -> Iterator[Fact]:
     """Between hands."""
-    if not table.shift.menu:
+    shift = table.shift
+    if shift.time_half and not (shift.terms.time_in_advance and shift.players):
+        yield facts.TimePeriod(0)  # the game has broken, so the next one pays before its first hand
+    if not shift.menu:
         return
-    if tournament := table.shift.tournament:
-        if (finishes := _finishes(table.shift, tournament)) != tournament.finishes:
+    if tournament := shift.tournament:
+        if (finishes := _finishes(shift, tournament)) != tournament.finishes:
             yield facts.PlayersPlaced(finishes)
         if table.shift.tournament_over:
             return
@@ -35,10 +38,26 @@ def follow(table: Table) -> Iterator[Fact]:
 
 def terms_due(spread: Spread, shift: Shift) -> Terms:
     terms = replace(spread.terms, game=game_at(spread, shift.played))
-    if shift.tournament:
-        level = shift.tournament.clock.level
-        return replace(terms, level=level, stakes=spread.levels[level - 1].stakes)
-    return terms
+    if not shift.tournament:
+        return terms
+    if misdealt := to_deal_again(shift):
+        return replace(terms, level=misdealt.level, stakes=misdealt.stakes)
+    level = shift.tournament.clock.level
+    return replace(terms, level=level, stakes=spread.levels[level - 1].stakes)
+
+
+def to_deal_again(shift: Shift) -> Terms | None:
+    """The terms of the last hand, if it was a misdeal. It is dealt again at its own level."""
+    return shift.last.terms if shift.last and shift.last.void == "misdeal" else None
+
+
+def terms_for(shift: Shift, players: int) -> Terms:
+    """A tournament's cap holds until two players are left, whatever the house says."""
+    terms = shift.terms
+    if not shift.tournament:
+        return terms
+    house = replace(terms.house, heads_up_uncapped="round_start" if players == 2 else "never")
+    return replace(terms, house=house)
 
 
 def change_to(terms: Terms, shift: Shift) -> facts.GameChanged:
@@ -68,6 +87,7 @@ def ticking(shift: Shift) -> Clock | None:
 
 def after(clock: Clock, seconds: int, levels: tuple[Level, ...]) -> Clock:
     """The clock so many seconds on, or at the start of what comes next if its time runs out."""
+    clock = clock._replace(spent_ms=0)
     if clock.left > seconds:
         return clock._replace(left=clock.left - seconds)
     if clock.on_break:
@@ -76,6 +96,14 @@ def after(clock: Clock, seconds: int, levels: tuple[Level, ...]) -> Clock:
         return clock._replace(left=0)
     rest, coming = levels[clock.level - 1].break_minutes, levels[clock.level]
     return Clock(clock.level + 1, 60 * (rest or coming.minutes), bool(rest), clock.running)
+
+
+def reading(clock: Clock, left_ms: int | None) -> Clock:
+    """The clock as the timer has it. The journal knows a running one only from mark to mark."""
+    if left_ms is None:
+        return clock
+    left = -(-left_ms // 1000)  # rounded up
+    return clock._replace(left=left, spent_ms=1000 * left - left_ms)
 
 
 def to_race(shift: Shift) -> list[int]:
@@ -107,8 +135,10 @@ def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
         ]
         ahead = 0
 
-    def lasted(finish: Finish) -> tuple[float, int]:
-        return finish.hand or inf, finish.chips
+    def lasted(finish: Finish) -> tuple[float, int, int]:
+        # Those whom the floor took out have no chips to go by, and keep the order of their going.
+        went_later = 0 if finish.chips else -finish.place
+        return finish.hand or inf, finish.chips, went_later
 
     def placed(finish: Finish) -> Finish:
         better = sum(lasted(other) > lasted(finish) for other in finishes)
@@ -119,7 +149,7 @@ def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
 
 def _went_out(shift: Shift, player: int) -> tuple[int, int]:
     """The hand, and the chips that the player began it with."""
-    last = shift.last
+    last = shift.last_paid
     for seat in last.seats if last else ():
         if last and seat.player == player and not seat.closing:
             return last.number, last.began_with(seat)

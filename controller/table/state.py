@@ -56,8 +56,10 @@ class Deal:
     bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
     absent: frozenset[int] = frozenset()
     killed: frozenset[int] = frozenset()
+    killed_absent: frozenset[int] = frozenset()  # those that were dead as third street opened
     clock: int | None = None  # the seat on which it has been called
     time_up: bool = False
+    wager: int | None = None  # at spread limit, the total that the dealer has put on the Bet key
     just_keyed: Place | None = None
     by_the_book: bool = True
 

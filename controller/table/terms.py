@@ -1,9 +1,11 @@
 """The settings that decide how a hand is played and paid, and the menu that they come from."""
 
 from dataclasses import dataclass, field
+from math import gcd
 
 from controller.rules.games import GAMES, Game, GameCode
 from controller.rules.house import Drop, House, Rake, Stakes
+from controller.rules.words import Words, say
 
 MAX_AMOUNT = 10**14  # cents: beyond any table in any currency, and exact in a browser
 CHIPS = ""  # in place of a currency, for a tournament's
@@ -24,6 +26,7 @@ class Terms:
     drop: Drop = field(default_factory=Drop)
     name: str = ""  # on the menu of games, if the table has one
     level: int = 0  # of a tournament, from 1
+    time_in_advance: bool = False  # the charge is taken as a period begins, and not as it ends
 
     @property
     def rules(self) -> Game:
@@ -36,7 +39,7 @@ class Terms:
 
     @property
     def smallest_chip(self) -> int:
-        return self.rake.chip or self.stakes.chip
+        return gcd(self.stakes.chip, self.stakes.ante_chip, self.rake.chip)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,3 +58,9 @@ class Spread:
     hands: int = 0  # of each game in the rotation
     levels: tuple[Level, ...] = ()
     starting_chips: int = 0
+
+
+def name_limits(low: int, high: int, spread_limit: bool) -> Words:
+    if spread_limit:
+        return say("{least:money} to {most:money}", least=low, most=high)
+    return say("{small:money} / {big:money}", small=low, big=high)

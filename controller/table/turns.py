@@ -18,7 +18,7 @@ from controller.table.terms import MAX_AMOUNT
 def deep(betting: Betting) -> Betting:
     """The betting as it is if the player to act has plenty behind."""
     seat = betting.waiting[0]
-    if betting.stacks[seat] > betting.wager_totals()[-1]:
+    if betting.stacks[seat] > betting.level + betting.stakes.big_bet:
         return betting
     plenty = betting.copy()
     plenty.stacks[seat] += MAX_AMOUNT
@@ -99,6 +99,7 @@ def turn_passed(betting: Betting) -> facts.TurnPassed:
         uncapped=betting.uncapped,
         aggressor=betting.aggressor,
         open_folds=tuple(betting.open_folds),
+        largest=betting.largest,
     )
 
 
@@ -129,6 +130,31 @@ def kill(deal: Deal, seat: int) -> Iterator[Fact]:
     after.kill(seat)
     yield facts.Killed(seat, pots_closed=seat in after.mucked)
     yield from _aftermath(deal, after.betting)
+
+
+def yet_to_play(deal: Deal) -> list[int]:
+    """In a tournament, the hands that are dead at once if their players turn out to be away."""
+    betting = deal.betting
+    if not deal.terms.level or betting.street > 3 or 4 in deal.felt.begun or deal.hand.tabled:
+        return []
+    played = {move.seat for move in betting.moves if move.kind in ("call", *WAGERS)}
+    return [seat for seat in deal.hand.live if seat not in played]
+
+
+def kill_the_absent(deal: Deal) -> Iterator[Fact]:
+    """Once third street is out. A bring-in is posted first, and the last live hand is spared."""
+    betting = deal.betting
+    if not deal.absent or betting.street != 3:
+        return
+    away = [seat for seat in yet_to_play(deal) if seat in deal.absent]
+    for seat in sorted(away, key=lambda seat: seat == betting.opener):
+        owes_bring_in = betting.bring_in_due and seat == betting.turn == betting.opener
+        if len(deal.hand.live) > 1 and not owes_bring_in:
+            after = betting.copy()
+            after.kill(seat)  # even after an all-in, so that the antes are forfeit
+            yield facts.Killed(seat, absent=True)
+            yield from _aftermath(deal, after)
+            yield facts.LeftTheBook()
 
 
 def _aftermath(deal: Deal, after: Betting) -> Iterator[Fact]:

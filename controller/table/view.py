@@ -13,7 +13,8 @@ from firmware_bridge.signals import Button
 
 Role = Literal["dealer", "floor"]
 Menu = Literal["wrong", "seats", "floor", "table", "ahead"]
-Where = Button | Menu | Literal["choice"]  # a key's place on the screen; a choice is by the step
+# A key's place on the screen. A choice is by the step, and so is a row of amounts to bet.
+Where = Button | Menu | Literal["choice", "amount"]
 Facing = Literal["down", "up", "burn", "common"]
 SeatState = Literal[
     "empty", "out", "waiting", "live", "all_in", "folded", "mucked", "dead", "finished"
@@ -34,6 +35,7 @@ StepKind = Literal[
 class Option(NamedTuple):
     value: str | int
     label: Words
+    refusal: Words | None = None  # with one, it is shown as not allowed
 
 
 class Ask(NamedTuple):
@@ -49,6 +51,7 @@ class Ask(NamedTuple):
     label: Words
     options: tuple[Option, ...] = ()
     default: int | None = None  # cents
+    always: bool = False  # a choice is put even if it has only one option
 
 
 class Offer(NamedTuple):
@@ -62,6 +65,7 @@ class Offer(NamedTuple):
     seat: int | None = None  # the later seat that it skips ahead to
     folds: tuple[int, ...] = ()  # the seats that it folds on the way
     detail: Words | None = None  # all that it does on the way
+    small: bool = False  # one of a row of amounts
 
 
 class Step(NamedTuple):
@@ -141,6 +145,7 @@ class View(NamedTuple):
     deck: str | None = None
     dealer: str | None = None
     limits: tuple[int, int] = (0, 0)
+    spread_limit: bool = False  # the limits are the least and the most that may be bet
     currency: str = "USD"  # empty for a tournament's chips
     language: str = "en"
     game: GameCode = "stud_hi_lo"

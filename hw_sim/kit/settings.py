@@ -8,6 +8,7 @@ from typing import Any
 
 import tomli_w
 
+from controller.settings.stakes import FIXED_LIMITS, SPREAD_LIMITS
 from controller.settings.table import Settings, load_settings
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import BadInput
@@ -32,9 +33,19 @@ def merged(*layers: Sections) -> dict[str, Any]:
             if name in _SHORT and isinstance(value, str):
                 value = {_SHORT[name]: value}
             old = sections.get(name)
+            if name == "stakes" and isinstance(old, dict) and isinstance(value, dict):
+                sections[name] = _without_other_limits(old, value)
             both = isinstance(old, dict) and isinstance(value, dict)
             sections[name] = {**sections[name], **value} if both else value
     return sections
+
+
+def _without_other_limits(earlier: Sections, later: Sections) -> dict[str, Any]:
+    """Spread limits take the place of an earlier layer's fixed ones, and the other way round."""
+    for own, other in (FIXED_LIMITS, SPREAD_LIMITS), (SPREAD_LIMITS, FIXED_LIMITS):
+        if later.keys() & own and earlier.keys() & other:
+            return {key: n for key, n in earlier.items() if key not in (*other, "bring_in")}
+    return dict(earlier)
 
 
 def checked(sections: Sections, source: str) -> Settings:
@@ -42,10 +53,17 @@ def checked(sections: Sections, source: str) -> Settings:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "table.toml")
         try:
-            path.write_text(tomli_w.dumps(sections), encoding="utf-8")
+            path.write_text(tomli_w.dumps(_with_text_keys(sections)), encoding="utf-8")
             return load_settings(path)
         except (BadInput, TypeError) as error:
             raise BadInput(f"{source}: {error}".replace(f"{path}: ", "")) from None
+
+
+def _with_text_keys(value: Any) -> Any:
+    """A test may write a cap by players as {2: 1, 5: 3}, and TOML's keys are text."""
+    if isinstance(value, Mapping):
+        return {str(key): _with_text_keys(each) for key, each in value.items()}
+    return [_with_text_keys(each) for each in value] if isinstance(value, list) else value
 
 
 def make_deck(kind: str, name: str) -> Deck:

@@ -14,6 +14,7 @@ Behind = Mapping[int, int]  # what each live hand can still bet
 class Turn(NamedTuple):
     seat: int
     costs: dict[Act, int]  # each lawful act, and the chips that it takes from a deep stack
+    bets: range = range(0)  # at spread limit, all that a bet may take; `costs` has the least
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Round:
     stakes: Stakes
     house: House
     paired: set[int]  # the seats that show a pair, if that allows the big bet
+    entrants: int = 0  # the players left in a tournament
     totals: dict[int, int] = field(default_factory=dict)
     to_match: int = 0
     level: int = 0  # the total of the last full wager
@@ -36,10 +38,21 @@ class Round:
     gone_big: bool = False  # an open pair's big bet has been made
     bound: dict[int, Act] = field(default_factory=dict)  # by acting out of turn
     time_is_up: bool = False  # for the player to act
+    steps: list[int] = field(default_factory=list)  # what each full wager added
+    free_acts: list[tuple[int, int]] = field(default_factory=list)  # seat and chips; no bring-in
+    opened_with: int = 0  # the full bet that the low card made, in place of the bring-in
 
     @property
-    def _bring_in_due(self) -> bool:
+    def bring_in_due(self) -> bool:
         return self.street == 3 and not self.to_match
+
+    @property
+    def misdeal_in_time(self) -> bool:
+        """Two acts of which one puts chips in are substantial action, and so are any three."""
+        acts, chips = len(self.free_acts), sum(chips for _, chips in self.free_acts)
+        if self.opened_with:  # that bet stands for the bring-in
+            acts, chips = acts - 1, chips - self.opened_with
+        return self.street == 3 and acts < 3 and not (acts == 2 and chips)
 
     def waiting(self, behind: Behind) -> list[int]:
         """Who has yet to act, in order. With nobody, the round is over."""
@@ -58,18 +71,24 @@ class Round:
         seat = waiting[0]
         costs = self._costs(seat, behind)
         allowed = self._left_to(seat, costs, seat in absent)
-        return Turn(seat, {act: chips for act, chips in costs.items() if act in allowed})
+        costs = {act: chips for act, chips in costs.items() if act in allowed}
+        if "bet" not in costs or not self.stakes.spread_limit:
+            return Turn(seat, costs)
+        most = self.level + self.stakes.big_bet - self.totals.get(seat, 0)
+        return Turn(seat, costs, range(costs["bet"], most + 1, self.stakes.chip))
 
     def _costs(self, seat: int, behind: Behind) -> dict[Act, int]:
         mine = self.totals.get(seat, 0)
         costs: dict[Act, int] = {"fold": 0, "call": self.to_match - mine}
-        if self._bring_in_due:
+        if self.bring_in_due:
             costs["call"] = self.stakes.bring_in
             if seat == self.opener:
                 del costs["fold"]
-        capped = self._at_the_cap and not self.uncapped
+        lifted = self.entrants == 2 if self.entrants else self.uncapped
+        capped = self._at_the_cap and not lifted
         opposed = any(chips for other, chips in behind.items() if other != seat)
-        if opposed and not capped and seat not in self.acted:
+        no_room = self.bring_in_due and self.stakes.bring_in == self.stakes.big_bet
+        if opposed and not capped and not no_room and seat not in self.acted:
             costs["bet"] = self.level + self._one_bet - mine
             if self._may_go_big(behind):
                 costs["bet_big"] = self.level + self.stakes.big_bet - mine
@@ -91,20 +110,34 @@ class Round:
 
     @property
     def _one_bet(self) -> int:
+        """At spread limit, the least that can be bet or raised."""
+        if self.stakes.spread_limit and self.bring_in_due:
+            return self.stakes.bring_in + self.stakes.chip
+        if self.stakes.spread_limit:
+            return max([self.stakes.small_bet, *self.steps])
         return self.stakes.big_bet if self.street >= 5 or self.gone_big else self.stakes.small_bet
 
     def _may_go_big(self, behind: Behind) -> bool:
+        if self.stakes.spread_limit:
+            return False
         return self.street == 4 and not self.gone_big and not self.paired.isdisjoint(behind)
 
     def play(self, seat: int, act: Act, chips: int, behind: Behind) -> None:
         """`behind` is as it stood before this act."""
         self._lift_the_cap(behind)
+        brings_in = self.bring_in_due and act != "fold" and chips <= self.stakes.bring_in
         if act != "fold":
-            self.totals[seat] = total = self.totals.get(seat, 0) + chips
-            if self._bring_in_due:
-                self.to_match = self.stakes.bring_in  # in full, even if only a part was posted
-            if total > self.to_match:
-                self._wager(seat, total)
+            self.totals[seat] = self.totals.get(seat, 0) + chips
+        if brings_in:
+            self.to_match = self.stakes.bring_in  # in full, even if only a part was posted
+            if self.stakes.spread_limit:
+                self.level, self.full_wagers, self.steps = self.to_match, 1, [self.to_match]
+        else:
+            if self.bring_in_due and seat == self.opener:
+                self.opened_with = chips
+            self.free_acts = [*self.free_acts, (seat, chips)]
+            if self.totals.get(seat, 0) > self.to_match:
+                self._wager(seat, self.totals[seat])
         self.acted.add(seat)
         self.bound.pop(seat, None)
         self.last_to_act, self.time_is_up = seat, False
@@ -118,11 +151,11 @@ class Round:
             self.uncapped = True
 
     def _wager(self, seat: int, total: int) -> None:
+        size, one_bet = total - self.level, self._one_bet
         self.to_match, self.last_to_bet = total, seat
         self.bound = {other: act for other, act in self.bound.items() if act == "fold"}
-        size = total - self.level
-        if 2 * size >= self._one_bet:  # a smaller all-in must be called, and reopens nothing
+        if 2 * size >= one_bet:  # a smaller all-in must be called, and reopens nothing
             self.gone_big |= size > self.stakes.small_bet
-            self.level = total
+            self.level, self.steps = total, [*self.steps, size]
             self.full_wagers += 1
             self.acted.clear()

@@ -10,7 +10,17 @@ from hw_sim.shift.players import Choice
 from hw_sim.shift.screen import Stuck
 
 # These key a bet, a card, a count or a Show, so they are never pressed at random.
-TRUTHFUL = ("bet_big", "all_in_for", "more_behind", "key_card", "count", "show_seat", "show_all")
+TRUTHFUL = (
+    "bet_big",
+    "bet_to",
+    "all_in",
+    "all_in_for",
+    "more_behind",
+    "key_card",
+    "count",
+    "show_seat",
+    "show_all",
+)
 
 
 class CarelessDealer(Dealer):
@@ -151,7 +161,7 @@ class CarelessDealer(Dealer):
     @property
     def _choices(self) -> list[Offer]:
         others = [each for each in self.view.choices if each.key not in (*TRUTHFUL, *ROUND_ENDERS)]
-        return [each for each in others if not each.needs and not each.refusal]
+        return [each for each in others if not (each.needs or each.refusal or each.small)]
 
     def _choose_any(self) -> None:
         if not self._choices:

@@ -2,7 +2,7 @@
 
 from controller.table.view import Offer
 from hw_sim.kit.lamps import GLANCE, GLANCES, decode
-from hw_sim.rig import Rig
+from hw_sim.rig import Refused, Rig
 from hw_sim.shift.betting import Act, Turn
 from hw_sim.shift.floor import Floor
 from hw_sim.shift.judge import DEALT_IN
@@ -16,6 +16,8 @@ FLOOR_S_STEPS = (
     *("sign_in", "closed", "verify_deck", "time_charge", "seat_players"),
     *("race", "break", "won"),
 )
+MOST_AMOUNTS = 8  # that a dealer has the patience to step through
+ABSENCES = 0.15  # the odds that a tournament's hand is dealt with someone away
 ROUND_ENDERS = ("rest_fold", "checked_round")
 
 
@@ -26,6 +28,7 @@ class Dealer(AtTheShoe):
         self.seating = self.floor.seating
         self.tightness = 0.0
         self.floor_answers: dict[str, int] = {}
+        self._lawful_totals = 0, 0  # at spread limit, the least and the most for the last to act
 
     def step(self) -> None:
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
@@ -85,6 +88,7 @@ class Dealer(AtTheShoe):
         self.pause(SHUFFLING)
         rig.load(cards)
         self.floor.director.let_the_clock_turn()
+        self.seating.let_the_period_turn()
         if not self.offered("start"):
             return  # the time charge fell due meanwhile, or the level ended
         self.steward.dealing(self.view)
@@ -94,7 +98,7 @@ class Dealer(AtTheShoe):
         self.clean, self.late_reports = not self.view.faults, []
         self.presses.clear()
         for seat in felt.live:
-            felt.put_in(seat, min(felt.terms.stakes.ante, felt.to_bet(seat)), bet=False)
+            felt.ante(seat)
         self.key("start")
         self.steward.dealt()
         self.judge.dealt_in(self.view)
@@ -105,6 +109,15 @@ class Dealer(AtTheShoe):
         for seat in felt.live:
             if not felt.to_bet(seat) and self.view.seats[seat - 1].state != "all_in":
                 self._declare_ante(seat)
+        if felt.terms.level and self.chance.random() < ABSENCES:
+            self._report_absences()
+
+    def _report_absences(self) -> None:
+        """Usually one player is away, but now and then every one."""
+        self.clean, live = False, self.felt.live
+        for seat in self.chance.sample(live, self.chance.choice([1, 1, 1, 2, len(live)])):
+            self.felt.leave(seat)
+            self.key("absent", seat=seat)
 
     def _declare_ante(self, seat: int) -> None:
         if behind := self.felt.to_bet(seat):
@@ -128,7 +141,16 @@ class Dealer(AtTheShoe):
                 self.felt.stacks[share.seat] += share.amount
         self.steward.paid()
         if self.clean:
-            actions = ("fold", "call", "bet", "bet_big", "all_in", "all_in_for", "ante_all_in")
+            actions: tuple[str, ...] = (
+                "fold",
+                "call",
+                "bet",
+                "bet_big",
+                "all_in",
+                "all_in_for",
+                "ante_all_in",
+            )
+            actions += "bet_to", "next_amount"
             ahead = [key for key in self.presses if key[-1].isdigit() or key in ROUND_ENDERS]
             earned = (*actions, *ahead, "show", "show_seat", "show_all", "muck", "reshuffled")
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
@@ -215,11 +237,17 @@ class Dealer(AtTheShoe):
         self.key_choice(choice)
 
     def move_chips(self, choice: Choice) -> None:
+        if (turn := self.felt.turn) and turn.bets:
+            mine = self.felt.bets.get(turn.seat, 0)
+            self._lawful_totals = mine + turn.bets[0], mine + turn.bets[-1]
         self.felt.play(choice.seat, choice.key, choice.chips)
 
     def key_choice(self, choice: Choice) -> None:
         if not choice.all_in:
-            self.key(choice.key)
+            if choice.key == "bet" and self.offered("bet_to"):
+                self._key_amount(self.felt.round.totals[choice.seat])
+            else:
+                self.key(choice.key)
             if self.view.step.kind == "all_in_or_more":
                 self.clean = False
                 self.key("more_behind", amount=self.felt.to_bet(choice.seat))
@@ -236,9 +264,37 @@ class Dealer(AtTheShoe):
             self.felt.table(seat)
             self.key("show_seat", seat=seat)
 
+    def _key_amount(self, total: int) -> None:
+        """At spread limit: by its own key, by stepping the Bet key up to it, or by its digits."""
+        way = self.chance.random()
+        if way < 0.1:
+            self._try_wrong_amounts()
+        if way > 0.5 and self.offered(f"bet_to_{total}"):
+            self.key(f"bet_to_{total}")
+        elif way > 0.3 and self.offered("next_amount"):
+            for _ in range(MOST_AMOUNTS):
+                if self.view.keys["bet"].label.values["amount"] == total:
+                    self.key("bet")
+                    return
+                self.key("next_amount")
+            self.key("bet_to", amount=total)
+        else:
+            self.key("bet_to", amount=total)
+
+    def _try_wrong_amounts(self) -> None:
+        """A chip less than the least and a chip more than the most, as the judge has them."""
+        chip, (least, most) = self.felt.terms.stakes.chip, self._lawful_totals
+        for total in least - chip, most + chip:
+            try:
+                self.rig.key("bet_to", amount=total)
+            except Refused:
+                continue
+            raise Stuck(f"a bet to {total} was offered, and the rules do not allow it")
+
     def table_all(self) -> None:
-        self.judge.tabling(self.view)
-        self.steward.met["all_tabled"] += 1
+        if not self.felt.tabled.issuperset(self.felt.in_hand):  # or else the screen is catching up
+            self.judge.tabling(self.view)
+            self.steward.met["all_tabled"] += 1
         for seat in self.felt.in_hand:
             self.felt.table(seat)
         self.key("show_all")

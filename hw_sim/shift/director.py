@@ -8,7 +8,7 @@ from hw_sim.shift.schedule import LevelClock, Reading
 from hw_sim.shift.standings import race
 from hw_sim.shift.steward import ROUNDING, Steward
 
-LATE_ENTRIES = 3  # the most in one tournament, so that it ends
+LATE_ENTRIES = 4  # with re-entries, the most in one tournament, so that it ends
 
 
 class Director:
@@ -55,7 +55,7 @@ class Director:
         elif draw < 7:
             met["clock_settings"] += 1
             self._set_clock()
-        elif draw < 11 and self._late < LATE_ENTRIES:
+        elif draw < 11 and self._may_enter:
             players = len(self.steward.names)
             self._enter()
             self._late += 1
@@ -65,6 +65,28 @@ class Director:
             seat = self.chance.choice(list(self.steward.names))
             self.rig.key("remove", seat=seat)
             self.steward.go_out({seat: 0})
+        elif draw < 25 and self._may_enter and self.steward.standings.out:
+            self._re_enter(self.chance.choice(self.steward.standings.out))
+
+    @property
+    def _may_enter(self) -> bool:
+        return self._late < LATE_ENTRIES and not self.steward.places_are_final
+
+    def _re_enter(self, name: str) -> None:
+        key = offer(self.rig.view, "re_enter")
+        who = (
+            {each.label.values["who"].values["name"]: each for each in key.asks[0].options}
+            if key
+            else {}
+        )
+        if sorted(who) != self.steward.standings.out:
+            self.steward.violation(f"the wrong players may enter again: {sorted(who)}")
+            return
+        seat = self.chance.choice([seat for seat in range(1, 9) if seat not in self.steward.names])
+        self.rig.key("re_enter", player=who[name].value, seat=seat)
+        self.steward.enter(seat, name)
+        self.steward.met["re_entries"] += 1
+        self._late += 1
 
     def _run_clock(self) -> None:
         self.rig.key("run_clock")
@@ -75,8 +97,10 @@ class Director:
         level = self._clock.read().level + self.chance.choice([-1, 0, 0, 1, 2])
         level = min(max(1, level), len(self.steward.schedule.spread.levels))
         minutes = self.chance.choice([0, 1, 3, 20])
+        self.let_the_clock_turn()
+        on_break = self._clock.read().on_break  # then the minutes are the break's
         self.rig.key("set_clock", level=level, minutes=minutes)
-        self._clock.set(Reading(level, False, minutes * 60))
+        self._clock.set(Reading(level, on_break, minutes * 60))
         self.steward.clock(self.rig.view)
 
     def take_a_break(self) -> None:

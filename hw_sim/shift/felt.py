@@ -24,6 +24,7 @@ class Felt:
         self.bets: dict[int, int] = {}
         self.open_folds: list[int] = []
         self.absent: set[int] = set()
+        self.dead: list[int] = []  # in a tournament, for being away when third street was out
         self.as_all_in: set[int] = set()  # by choice, after a seventh card came face up
         self.tabled: set[int] = set()
         self.mucked: list[int] = []
@@ -78,13 +79,37 @@ class Felt:
 
     def _round(self, opener: int, boards: Boards) -> Round:
         terms = self.terms
-        return Round(
-            self.street, opener, terms.stakes, terms.house, rules.open_pairs(boards, terms)
-        )
+        pairs, entrants = rules.open_pairs(boards, terms), len(self.paid) if terms.level else 0
+        return Round(self.street, opener, terms.stakes, terms.house, pairs, entrants)
 
     def open_betting(self, boards: Boards) -> None:
         opens = rules.brings_in if self.street == 3 else rules.best_board
+        if self.street == 3:  # a hand that is dead for absence may still have the low card
+            boards = {seat: self.board(seat) for seat in self.dead} | dict(boards)
         self.round = self._round(opens(boards, self.terms), boards)
+        self.kill_the_absent()
+
+    def leave(self, seat: int) -> None:
+        self.absent.add(seat)
+        self.kill_the_absent()
+
+    def kill_the_absent(self) -> None:
+        """The opener's hand goes last, and not before any bring-in. One hand always stays."""
+        betting = self.round
+        if not self.terms.level or betting.street != 3:
+            return
+        away = self.absent.intersection(self.live) - {seat for seat, _ in betting.free_acts}
+        for seat in [*sorted(away - {betting.opener}), *(away & {betting.opener})]:
+            to_post = betting.bring_in_due and seat in betting.waiting(self.behind)
+            if len(self.live) > 1 and not (to_post and seat == betting.opener):
+                self.live.remove(seat)
+                self.dead.append(seat)
+
+    def ante(self, seat: int) -> None:
+        """A short stack antes what it has, in whichever chips the ante is posted in."""
+        stakes = self.terms.stakes
+        chip = stakes.ante_chip or stakes.chip
+        self.put_in(seat, min(stakes.ante, self.stacks[seat] // chip * chip), bet=False)
 
     @property
     def turn(self) -> Turn | None:
@@ -98,6 +123,7 @@ class Felt:
             self.put_in(seat, chips)
         if act.startswith("bet"):
             self.open_folds.clear()
+        self.kill_the_absent()
 
     def put_in(self, seat: int, chips: int, *, bet: bool = True) -> None:
         self.stacks[seat] -= chips
@@ -114,6 +140,9 @@ class Felt:
     def gather(self) -> None:
         """The round is over: an uncalled bet goes back, and the rest is in the pot."""
         called, most = sorted([0, 0, *self.bets.values()])[-2:]
+        if self.round.opener in self.dead and not self.round.last_to_bet:
+            # An absent player's bring-in is lost as far as any live player could have called it.
+            called = max(called, *(self.bets.get(s, 0) + self.to_bet(s) for s in self.live))
         if most > called:
             self.put_in(max(self.bets, key=self.bets.__getitem__), called - most)
             self.round.to_match = called

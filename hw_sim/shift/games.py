@@ -28,6 +28,11 @@ def ace_low(card: str) -> tuple[int, int]:
     return -"A23456789TJQK".index(card[0]), -"cdhs".index(card[1])
 
 
+def king_high(card: str) -> tuple[int, int]:
+    """From the ace of clubs to the king of spades."""
+    return "A23456789TJQK".index(card[0]), "cdhs".index(card[1])
+
+
 def high_board(cards: Sequence[str]) -> Score:
     """Straights and flushes count for nothing."""
     counts = Counter(ace_high(card)[0] for card in cards)
@@ -72,7 +77,8 @@ class Way(NamedTuple):
 
 
 class Game(NamedTuple):
-    order: CardOrder  # the worst door card brings in, and the best card settles tied boards
+    order: CardOrder  # the worst door card brings in
+    highest: CardOrder  # the highest card settles tied boards, where suits do
     board: Measure
     ways: tuple[Way, ...]  # the first takes whatever cannot be halved
     open_pair_doubles: Callable[[House], bool]
@@ -82,10 +88,11 @@ _HIGH = Way("high", high, ace_high)
 GAMES: dict[Code, Game] = {
     "stud_hi_lo": Game(
         ace_high,
+        ace_high,
         high_board,
         (_HIGH, Way("low", eight_or_better, ace_low)),
         lambda house: house.open_pair_big_bet,
     ),
-    "stud_high": Game(ace_high, high_board, (_HIGH,), lambda house: house.stud_open_pair),
-    "razz": Game(ace_low, lowest, (Way("low", lowest, ace_low),), lambda _: False),
+    "stud_high": Game(ace_high, ace_high, high_board, (_HIGH,), lambda house: house.stud_open_pair),
+    "razz": Game(ace_low, king_high, lowest, (Way("low", lowest, ace_low),), lambda _: False),
 }

@@ -56,10 +56,14 @@ class Judge:
             self.violation(f"seat {asked} was wrongly asked to {verb}, for seat {turn.seat}")
         elif turn:
             self._offers(view, turn)
+            self._amounts(view, turn)
             self._chips(view)
+            misdeal = any(offer.key == "misdeal" for offer in view.menus["floor"])
+            if misdeal != self.felt.round.misdeal_in_time:
+                self.violation("a misdeal was wrongly allowed, or out of time")
 
     def _offers(self, view: View, turn: Turn) -> None:
-        seat, costs = turn
+        seat, costs, bets = turn
         offered = {
             offer.key: offer.label.values.get("amount", 0)
             for offer in (*view.keys.values(), *view.choices)
@@ -71,12 +75,21 @@ class Judge:
             act: chips + mine if act.startswith("bet") else chips for act, chips in costs.items()
         }
         recorded = self.felt.in_chips(view.seats[seat - 1].stack)
-        if recorded <= max(costs.values()):
+        if recorded <= max(*costs.values(), *bets[-1:], 0):
             lawful["all_in"] = recorded
         if offered != lawful:
             self.violation(f"seat {seat} was offered {offered}, and the rules give {lawful}")
         elif view.step.words.values.get("amount") not in (None, costs.get("call")):
             self.violation(f"seat {seat} was told a wrong amount to call")
+
+    def _amounts(self, view: View, turn: Turn) -> None:
+        """At spread limit, six amounts or fewer each have a key, and any can be typed."""
+        mine = self.felt.bets.get(turn.seat, 0)
+        lawful = [mine + chips for chips in turn.bets] if 1 < len(turn.bets) <= 6 else []
+        offered = [offer.label.values["amount"] for offer in view.choices if offer.small]
+        typed = any(offer.key == "bet_to" for offer in view.choices)
+        if offered != lawful or typed != (len(turn.bets) > 1):
+            self.violation(f"seat {turn.seat} was offered {offered}, and may bet {turn.bets}")
 
     def skipping(self, offer: Offer, skipped: list[Choice], turn: Turn | None) -> None:
         """One press is about to key these players, and then whoever's turn that makes it."""
@@ -203,7 +216,8 @@ class Judge:
         """The hand has begun. Small change alone buys none."""
         for seat in view.seats:
             began_with = self.felt.paid.get(seat.number, 0) + self.felt.stacks.get(seat.number, 0)
-            if seat.state in DEALT_IN and not self.felt.in_chips(began_with):
+            stakes = self.felt.terms.stakes
+            if seat.state in DEALT_IN and began_with < (stakes.ante_chip or stakes.chip):
                 self.violation(f"seat {seat.number} was dealt in with no chip to bet")
 
     def clean_hand(self, extra_presses: int) -> None:

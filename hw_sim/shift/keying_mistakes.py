@@ -8,7 +8,6 @@ from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.mishap import Mishaps, Report, Sighting, When, name_face, name_place
 from hw_sim.shift.players import Choice
 from hw_sim.shift.rules import DOOR, Place, place_of
-from hw_sim.shift.steward import GIVEN_BACK
 
 KEYING_MISTAKES = Mishaps()
 add = KEYING_MISTAKES.add
@@ -52,7 +51,7 @@ def _last_to_call(dealer: Dealer) -> bool:
 
 
 def _call(dealer: Dealer) -> Choice:
-    seat, costs = dealer.turn
+    seat, costs, _ = dealer.turn
     return Choice(seat, "call", costs["call"], False)
 
 
@@ -140,6 +139,7 @@ def wrong_bring_in(dealer: Dealer) -> Sighting:
     acted = dealer.chance.randrange(2)
     if acted:
         dealer.felt.round.opener = seat
+        dealer.felt.kill_the_absent()
     door = dealer.felt.cards[place_of(right, DOOR)]
     text = (
         f"Seat {seat} has brought in, but it was for seat {right}, with the {name_face(door.face)}."
@@ -152,7 +152,7 @@ def wrong_bring_in(dealer: Dealer) -> Sighting:
 def player_absent(dealer: Dealer) -> Sighting:
     """A player has left the table"""
     seat = _seat_from(dealer, "absent")
-    dealer.felt.absent.add(seat)
+    dealer.felt.leave(seat)
     return Sighting(
         f"Seat {seat} has left the table.", (Report("absent", {"seat": seat}),), (), (seat,)
     )
@@ -267,7 +267,7 @@ def paid_too_soon(dealer: Dealer) -> Sighting:
     dealer.key("pay")
     text, presses = "Pay was pressed before the cards were checked.", 1
     if dealer.view.step.kind == "won":
-        dealer.steward.clock_stopped(dealer.view, GIVEN_BACK)
+        dealer.steward.clock_stopped(dealer.view)
     if dealer.offered("announce") and dealer.chance.random() < 0.5:
         dealer.key("announce")
         text, presses = f"{text} So was Announced.", 2

@@ -15,7 +15,7 @@ class Choice(NamedTuple):
 
 def choose(turn: Turn, stack: int, chance: Random, tightness: float) -> Choice:
     """Any lawful act, made with the chips that the player really has."""
-    seat, costs = turn
+    seat, costs, bets = turn
     owed = costs.get("call", 0)
     weights = {
         "fold": tightness if owed else tightness / 20,
@@ -24,13 +24,16 @@ def choose(turn: Turn, stack: int, chance: Random, tightness: float) -> Choice:
         "bet_big": 0.3 * (stack > owed),
     }
     key = chance.choices(list(costs), [weights[key] + 1e-9 for key in costs])[0]
-    chips = min(costs[key], stack)
+    cost = costs[key]
+    if key == "bet" and bets:  # the least is a favourite, since it leaves room to raise
+        cost = chance.choice([bets[0], bets[-1], chance.choice(bets), chance.choice(bets)])
+    chips = min(cost, stack)
     return Choice(seat, key, chips, chips == stack)
 
 
 def stand_by(turn: Turn) -> Choice:
     """Put in nothing that need not be: check if that is free, and else fold if that is lawful."""
-    seat, costs = turn
+    seat, costs, _ = turn
     if "fold" in costs and costs.get("call") != 0:
         return Choice(seat, "fold", 0, False)
     act: Act = "call" if "call" in costs else "bet"

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 from typing import NamedTuple
 
-from controller.table.terms import Terms
+from controller.rules.house import ByPlayers
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.games import GAMES, Way, ace_high
 
@@ -16,18 +16,25 @@ class Payout(NamedTuple):
     ways: dict[int, set[str]]  # in which each winner has won: "high", "low" or both
 
 
-def taken(pot: int, terms: Terms) -> tuple[int, int]:
+def _at_this_table(amounts: ByPlayers, players: int) -> int:
+    by_players = {0: amounts} if isinstance(amounts, int) else {0: 0, **dict(amounts)}
+    return by_players[max(least for least in by_players if least <= players)]
+
+
+def taken(felt: Felt) -> tuple[int, int]:
     """The rake and the drop."""
-    rule, rake, drop = terms.rake, 0, 0
-    if pot >= rule.minimum:
-        rake = min(rule.cap, pot * rule.basis_points // (10_000 * rule.step) * rule.step)
-    if pot >= terms.drop.minimum:
-        drop = terms.drop.amount
+    pot, players, street = sum(felt.paid.values()), len(felt.paid), felt.round.street
+    raking, dropping, rake, drop = felt.terms.rake, felt.terms.drop, 0, 0
+    if pot >= raking.minimum and max(street, 3) >= raking.from_street:
+        steps = pot * raking.basis_points // (10_000 * raking.step)
+        rake = min(_at_this_table(raking.cap, players), steps * raking.step)
+    if pot >= dropping.minimum and max(street, 3) >= dropping.from_street:
+        drop = _at_this_table(dropping.amount, players)
     return rake, drop - max(0, rake + drop - pot)
 
 
 def payout(felt: Felt) -> Payout:
-    due = Payout([], *taken(sum(felt.paid.values()), felt.terms), {})
+    due = Payout([], *taken(felt), {})
     left, to_take = dict(felt.paid), due.rake + due.drop
     while any(left.values()):
         seats = [seat for seat in felt.live if left[seat]] or felt.live

@@ -22,6 +22,25 @@ FEES = (
     Terms(FIVES, rake=Rake(chip=1_00), time_charge=7_00, drop=Drop(1_00, 20_00)),
     Terms(FIVES, rake=Rake(500, 5_00, 5_00)),  # it has no small change, so not every stack fits
 )
+# Spread limit, a smaller chip for the ante, fees that go by the players, and time in advance.
+_BY_PLAYERS = (2, 1_00), (3, 2_00), (5, 4_00)
+SPECIAL_STAKES = {
+    "Spread 1 to 5": Terms(
+        Stakes(0, 1_00, 1_00, 5_00, 1_00, spread_limit=True),
+        rake=Rake(1000, 1_00, _BY_PLAYERS, from_street=4),
+        drop=Drop(((4, 1_00), (7, 2_00)), 10_00, from_street=5),
+    ),
+    "Spread 2 to 20": Terms(
+        Stakes(1_00, 3_00, 2_00, 20_00, 1_00, spread_limit=True), rake=Rake(500, 1_00, _BY_PLAYERS)
+    ),
+    "Spread 10 to 30": Terms(Stakes(2_00, 10_00, 10_00, 30_00, 5_00, 1_00, spread_limit=True)),
+    "Time game": Terms(
+        Stakes(3_00, 5_00, 20_00, 40_00, 5_00, ante_chip=1_00),
+        time_charge=10_00,
+        time_minutes=10,
+        time_in_advance=True,
+    ),
+}
 # A tournament's ante, bring-in, small bet, big bet and smallest chip.
 LADDER = (
     (25, 50, 100, 200, 25),
@@ -36,7 +55,7 @@ LADDER = (
 
 
 def least_chip(terms: Terms) -> int:
-    return terms.rake.chip or terms.stakes.chip
+    return min(filter(None, (terms.rake.chip, terms.stakes.ante_chip, terms.stakes.chip)))
 
 
 def drawn_terms(chance: Random) -> Terms:
@@ -49,7 +68,7 @@ def drawn_terms(chance: Random) -> Terms:
 
 
 def cash_menu(chance: Random) -> Menu:
-    """Three rotations of all three games, each with its own stakes and fees, and one game alone.
+    """Five rotations of all three games, each with its own stakes and fees, and one game alone.
 
     Any soak's stacks fit the first, and a name always stands for the same chips. So a table that
     restarts with another such menu has a game to go on with.
@@ -62,7 +81,11 @@ def cash_menu(chance: Random) -> Menu:
         replace(fees, house=single.house, name=f"Mixed {FEES.index(fees) + 1}")
         for fees in (first, *others)
     )
-    return *(_in_rotation(terms, chance) for terms in mixed), Spread(single)
+    special = (
+        replace(SPECIAL_STAKES[name], house=single.house, name=name)
+        for name in chance.sample(list(SPECIAL_STAKES), 2)
+    )
+    return *(_in_rotation(terms, chance) for terms in (*mixed, *special)), Spread(single)
 
 
 def tournament_menu(chance: Random) -> Menu:
@@ -88,4 +111,5 @@ def _with_levels(spread: Spread, chance: Random) -> Spread:
 
 
 def _stakes(chips: tuple[int, ...]) -> Stakes:
-    return Stakes(*(each * 100 for each in chips))
+    ante, bring_in, small_bet, big_bet, chip = (each * 100 for each in chips)
+    return Stakes(ante, bring_in, small_bet, big_bet, chip)

@@ -68,7 +68,7 @@ def best_board(boards: Boards, terms: Terms) -> int:
 
     def strength(seat: int) -> tuple[object, ...]:
         by_suit = terms.house.tied_boards == "suit"
-        return game.board(boards[seat]), max(map(game.order, boards[seat])) if by_suit else -seat
+        return game.board(boards[seat]), max(map(game.highest, boards[seat])) if by_suit else -seat
 
     return max(boards, key=strength)
 

@@ -59,6 +59,8 @@ class Schedule:
     def __init__(self, spread: Spread, now: Callable[[], float]) -> None:
         self.spread = spread
         self.paid = 0  # hands; a void one does not count
+        self.begun = False  # a hand has been dealt, even a void one
+        self.misdealt: int | None = None  # the level of a hand that is to be dealt again
         self.clock = LevelClock(spread.levels, now) if spread.levels else None
 
     def _game(self, changes_ahead: int) -> Code:
@@ -80,6 +82,6 @@ class Schedule:
         if self.spread.rotation:
             terms = replace(terms, game=self._game(0))
         if self.clock:
-            level = self.clock.read().level
+            level = self.misdealt or self.clock.read().level
             terms = replace(terms, level=level, stakes=self.spread.levels[level - 1].stakes)
         return terms

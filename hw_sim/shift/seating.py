@@ -2,14 +2,14 @@
 
 from random import Random
 
-from hw_sim.rig import Rig
-from hw_sim.shift.steward import Steward
+from hw_sim.rig import Rig, offer
+from hw_sim.shift.steward import ROUNDING, Steward
 
 
 class Seating:
     def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
         self.rig, self.felt, self.chance = rig, steward.felt, chance
-        self._books = steward.books
+        self.steward, self._books, self._periods = steward, steward.books, steward.periods
         self.wanted = 6  # players
 
     def step(self) -> None:
@@ -17,18 +17,41 @@ class Seating:
         match rig.view.step.kind:
             case "sign_in" | "closed":
                 rig.key("sign_in", language=rig.view.language)
+                self._periods.resume()
             case "verify_deck":
                 self.verify_deck()
             case "time_charge":
-                for seat, chips in self.felt.stacks.items():
-                    charge = min(chips, self.felt.terms.time_charge)
-                    self.felt.stacks[seat] -= charge
-                    self._books["Time charges"] += charge
-                rig.key("time_taken")
+                self._take_time()
                 self.tidy()
             case _:
                 self.wanted = max(self.wanted, 2)
                 self.tidy()
+
+    def let_the_period_turn(self) -> None:
+        """A press in the very second in which a half period ends might count on either side."""
+        while self._periods.near_a_turn(ROUNDING):
+            self.rig.wait(ROUNDING)
+
+    def _take_time(self) -> None:
+        rig, felt = self.rig, self.felt
+        self.let_the_period_turn()
+        excuse = offer(rig.view, "excuse")
+        seats = [int(option.value) for option in excuse.asks[0].options] if excuse else []
+        self.steward.charging(seats)
+        if self.chance.random() < 0.2:
+            self.steward.met["seats_excused"] += 1
+            self._periods.settle([excused := seats.pop(self.chance.randrange(len(seats)))])
+            rig.key("excuse", seat=excused)
+        for seat in seats:
+            charge = min(felt.stacks[seat], felt.terms.time_charge)
+            felt.stacks[seat] -= charge
+            self._books["Time charges"] += charge
+        if seats:
+            rig.key("time_taken")
+        if felt.terms.time_in_advance:
+            self.steward.met["time_in_advance"] += 1
+            self._periods.settle(seats)
+            self._periods.collected(felt.terms.time_minutes)
 
     def verify_deck(self) -> None:
         rig = self.rig
@@ -52,7 +75,9 @@ class Seating:
         return self.chance.randint(1, most) * stakes.chip
 
     def sit(self, seat: int, chips: int) -> None:
+        self.let_the_period_turn()
         self._buy("sit", seat, chips)
+        self._periods.sat(seat)
 
     def _buy(self, key: str, seat: int, chips: int) -> None:
         self.felt.stacks[seat] = self.felt.stacks.get(seat, 0) + chips
@@ -64,6 +89,8 @@ class Seating:
         self._books["Cash-outs"] += self.felt.stacks[seat]
         self.rig.key("cash_out", seat=seat, amount=self.felt.stacks.pop(seat))
         self._confirm()
+        if not self.felt.stacks:
+            self._periods.lapse()
 
     def recount(self, seat: int) -> None:
         self.rig.key("recount", seat=seat, amount=self.felt.stacks[seat])
@@ -107,6 +134,7 @@ class Seating:
                 other = chance.choice(empty)
                 felt.stacks[other] = felt.stacks.pop(seat)
                 felt.miscounted = {other if s == seat else s for s in felt.miscounted}
+                self._periods.moved(seat, other)
                 rig.key("move", seat=seat, other=other)
             case 1 if len(felt.stacks) > 2:
                 rig.key("sit_out", seat=seat)

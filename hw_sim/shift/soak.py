@@ -106,7 +106,9 @@ class Soak:
         rig, floor = self.rig, self.floor
         spread = next((each for each in menu if each.terms.name == rig.view.spread), menu[0])
         rig.terms, rig.menu = menu[0].terms, menu
+        self.steward.periods.stop()
         rig.power_on()
+        self.steward.periods.resume()
         if floor.in_tournament:
             floor.choose(spread)
         else:
@@ -226,6 +228,7 @@ class Soak:
 
     def cut_power(self) -> None:
         self.rig.power_off()
+        self.steward.periods.stop()
         if clock := self.steward.schedule.clock:
             self._clock_ran = clock.running
             clock.run(False)
@@ -233,6 +236,7 @@ class Soak:
     def restore_power(self) -> None:
         self.rig.wait(30)
         self.rig.power_on()
+        self.steward.periods.resume()
         self.steward.clock_stopped(self.rig.view, GIVEN_BACK, running=self._clock_ran)
 
     def _start_afresh(self) -> None:

@@ -12,6 +12,7 @@ class Standings:
         self._exits = 0
 
     def enter(self, name: str) -> None:
+        """One who enters again loses the earlier place."""
         self._lasted[name] = float("inf"), 0
 
     def go_out(self, began_with: Mapping[str, int]) -> None:
@@ -19,6 +20,10 @@ class Standings:
         self._exits += 1
         for name, chips in began_with.items():
             self._lasted[name] = self._exits, chips
+
+    @property
+    def out(self) -> list[str]:
+        return sorted(self._lasted.keys() - self.playing)
 
     @property
     def playing(self) -> list[str]:

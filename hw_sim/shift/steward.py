@@ -10,6 +10,7 @@ from hw_sim.shift.judge import Judge
 from hw_sim.shift.reckoning import taken
 from hw_sim.shift.schedule import Reading, Schedule
 from hw_sim.shift.standings import Standings
+from hw_sim.shift.time_charge import Periods
 
 ROUNDING = 1.5  # seconds: the screen shows whole ones, and a press takes a moment
 GIVEN_BACK = 10  # the most seconds that a power cut may add to a level
@@ -20,18 +21,22 @@ Figures = Counter[tuple[object, ...]]  # cents or hands, by what they count
 class Steward:
     def __init__(self, judge: Judge, spread: Spread, now: Callable[[], float]) -> None:
         self.felt, self.violation, self._now = judge.felt, judge.violation, now
-        self.games = Figures()  # by the menu's name, the game, the small bet and the column
+        self.games = Figures()  # by the menu's name, the game, the stakes and the column
         self.books = Counter[str]()  # since the soak began, by the report's columns
         self.places: dict[str, int] = {}  # of every tournament that is over
         self.met = Counter[str]()  # how often each thing that is judged here came up
         self.saw_it_all = True
         self._at_last_close: Counter[str] | None = Counter()
+        self.periods = Periods(now)
         self.open(spread)
         self._announced = _news(self.felt.terms)
 
     def open(self, spread: Spread) -> None:
         """A game has been chosen from the menu."""
+        if _charge(spread.terms) != _charge(self.felt.terms):
+            self.periods.lapse()
         self.schedule = Schedule(spread, self._now)
+        self.places_are_final = False
         self.standings = Standings()
         self.names: dict[int, str] = {}  # of those who are still in a tournament
         self.look_ahead()
@@ -62,6 +67,7 @@ class Steward:
             ("menu's entry", view.spread, terms.name),
             ("game", view.game, terms.game),
             ("stakes", view.limits, limits),
+            ("kind of limit", view.spread_limit, terms.stakes.spread_limit),
             ("count of hands left", view.hands_left, schedule.hands_left),
             ("next game", view.next_game, schedule.next_game),
             ("currency", view.currency, "" if schedule.clock else terms.currency),
@@ -82,9 +88,11 @@ class Steward:
         if _news(felt.terms) != self._announced:
             self.violation("a change of game, stakes or level was not announced")
             self._announced = _news(felt.terms)
+        if felt.terms.time_in_advance and self.periods.owing(felt.stacks):
+            self.violation("a hand was to be dealt before the time charge was taken")
         if clock:
             self.standing(view)
-            if clock.read().on_break:
+            if clock.read().on_break and not self.schedule.misdealt:
                 self.violation("a hand was to be dealt in a break")
             if any(chips != felt.in_chips(chips) for chips in felt.stacks.values()):
                 self.violation("a hand was to be dealt before the chip race")
@@ -94,21 +102,37 @@ class Steward:
             self.schedule.clock.run(True)
 
     def voided(self) -> None:
+        felt, schedule = self.felt, self.schedule
         self._count("Hands", 1)
+        schedule.begun = True
+        schedule.misdealt = None if felt.void_due == "fouled_deck" else felt.terms.level
         self.look_ahead()
+
+    def charging(self, seats: list[int]) -> None:
+        """The screen asks for the time charge from these seats."""
+        felt = self.felt
+        right = (
+            self.periods.owing(felt.stacks) if felt.terms.time_in_advance else sorted(felt.stacks)
+        )
+        if seats != right:
+            self.violation(f"wrong seats for the time charge: {seats} for {right}")
 
     def paid(self) -> None:
         """The pots have been pushed."""
         felt = self.felt
         self._count("Hands", 1)
-        house = taken(sum(felt.paid.values()), felt.terms)
+        house = taken(felt)
         for column, amount in zip(("Rake", "Drop"), house, strict=True):
             self._count(column, amount)
             self.books[column] += amount
         self.met[felt.terms.game] += 1
         self.met["hands_in_rotation"] += bool(self.schedule.spread.rotation)
         self.met["hands_with_small_change"] += sum(house) != felt.in_chips(sum(house))
+        self.met["hands_at_spread_limit"] += felt.terms.stakes.spread_limit
+        self.met["hands_with_ante_chips"] += bool(felt.terms.stakes.ante_chip)
+        self.met["hands_dead_for_absence"] += len(felt.dead)
         self.schedule.paid += 1
+        self.schedule.begun, self.schedule.misdealt = True, None
         # Whoever has lost everything began with just what was put in.
         out = {seat: felt.paid[seat] for seat in self.names if not felt.stacks[seat]}
         self.met["out_together"] += len(out) > 1
@@ -118,7 +142,8 @@ class Steward:
 
     def _count(self, column: str, amount: int) -> None:
         terms = self.felt.terms
-        self.games[terms.name, terms.game, terms.stakes.small_bet, column] += amount
+        limit = "spread" if terms.stakes.spread_limit else "fixed"
+        self.games[terms.name, terms.game, terms.stakes.small_bet, limit, column] += amount
 
     # A tournament
 
@@ -138,15 +163,17 @@ class Steward:
             self.violation("the clock was wrongly running or stopped")
 
     def clock_stopped(self, view: View, given_back: float = 0, *, running: bool = False) -> None:
-        """It stops at a whole second or at its last mark. If that is lawful, go on from there."""
+        """Only a power cut may give time back. If it was not too much, go on from there."""
         if (clock := self.schedule.clock) and (shown := view.level):
             clock.run(running)
             self.clock(view, given_back)
-            clock.set(Reading(shown.number, shown.on_break, shown.seconds))
+            if given_back:
+                clock.set(Reading(shown.number, shown.on_break, shown.seconds))
 
     def on_break(self, view: View) -> None:
         self.clock(view)
-        if not (self.schedule.clock and self.schedule.clock.read().on_break):
+        clock = self.schedule.clock
+        if not (clock and clock.read().on_break) or self.schedule.misdealt:
             self.violation("a break was called that is not due")
 
     def enter(self, seat: int, name: str) -> None:
@@ -169,7 +196,7 @@ class Steward:
 
     @property
     def begun(self) -> bool:
-        return self.schedule.paid > 0
+        return self.schedule.begun
 
     @property
     def over(self) -> bool:
@@ -200,6 +227,8 @@ class Steward:
         return since
 
     def shift_closed(self, view: View) -> None:
+        self.periods.stop()
+        self.places_are_final, self.schedule.misdealt = bool(self.standings.places), None
         shown: dict[str, int] = {}
         for words in view.step.details:
             shown.update(words.values)
@@ -222,6 +251,10 @@ BOOKS = {
     "Time charges": "time",
     "Chip races": "Chip races",
 }
+
+
+def _charge(terms: Terms) -> tuple[int, bool]:
+    return terms.time_charge, terms.time_in_advance
 
 
 def _news(terms: Terms) -> tuple[object, ...]:

@@ -7,16 +7,18 @@ import pytest
 
 from controller.reports.games import Games
 from controller.rules import opening, ranking
+from controller.rules.betting import Betting
 from controller.rules.cards import high_order, low_order
 from controller.rules.games import RAZZ, STUD_HIGH
+from controller.rules.hand import Hand
 from controller.rules.house import Drop, House, Rake, Stakes
 from controller.rules.pots import Split
-from controller.table import payout, schedule
-from controller.table.commands import games, shift, showdown, tournament
+from controller.table import payout, schedule, turns
+from controller.table.commands import games, shift, showdown, time_charge, tournament
 from controller.table.evolve.shift import _end as end_hand
 from controller.table.terms import Level, Spread, Terms
 from hw_sim.rig import TERMS, Rig
-from hw_sim.shift.rooms import FIVES
+from hw_sim.shift.rooms import FIVES, SPECIAL_STAKES
 from hw_sim.shift.soak import Soak
 from tests.hw_sim.planting import plant_in
 
@@ -42,6 +44,7 @@ def room(terms=TERMS, **changes):
 HIGH, LOWBALL = room(game="stud_high"), room(game="razz")
 FEES = Terms(FIVES, rake=Rake(1000, 1_00, 4_00, 30_00, chip=1_00), drop=Drop(2_00, 40_00))
 RAKED = room(FEES)
+ONE_TO_FIVE, TIME_GAME = room(SPECIAL_STAKES["Spread 1 to 5"]), room(SPECIAL_STAKES["Time game"])
 MIXED = (replace(room()[0], rotation=("stud_hi_lo", "razz", "stud_high"), hands=2),)
 ONES_AND_FIVES = (*room(), Spread(Terms(FIVES, verify_decks=False, name="Fives")))
 ONES = Stakes(1_00, 1_00, 2_00, 4_00, 1_00)
@@ -55,6 +58,8 @@ def event(chips, *levels):
 
 SLOW = event(500_00, Level(ONES, 2, 1), *[Level(FIVES, 2), Level(FIVES, 3)] * 4)
 SHORT = event(12_00, Level(ONES, 60))
+ONE_RAISE = (replace(SLOW[0], terms=replace(SLOW[0].terms, house=House(max_raises=1))),)
+BRISK = event(5000_00, *[Level(ONES, 1), Level(replace(ONES, big_bet=5_00), 1)] * 50)
 STEEP = event(40_00, Level(ONES, 1), Level(HUNDREDS, 60))
 
 
@@ -93,19 +98,19 @@ PLANTS = {
     "an open pair allows the big bet in Razz": Plant(
         game(RAZZ, open_pair=lambda _: True), OFFERED, LOWBALL
     ),
-    "the low card brings in at Razz": Plant(game(RAZZ, card_order=high_order), OPENER, LOWBALL),
+    "the low card brings in at Razz": Plant(game(RAZZ, door_order=high_order), OPENER, LOWBALL),
     "an ace brings in at Razz": Plant(
-        game(RAZZ, card_order=lambda card: -high_order(card)), OPENER, LOWBALL
+        game(RAZZ, door_order=lambda card: -high_order(card)), OPENER, LOWBALL
     ),
     "clubs bring in before spades at Razz": Plant(
-        game(RAZZ, card_order=lambda card: low_order(card[0] + "shdc"["cdhs".index(card[1])])),
+        game(RAZZ, door_order=lambda card: low_order(card[0] + "shdc"["cdhs".index(card[1])])),
         OPENER,
         LOWBALL,
         ties=True,
     ),
     "the high board opens at Razz": Plant(game(RAZZ, board=ranking.best_high), OPENER, LOWBALL),
-    "the worst card settles tied boards at Razz": Plant(
-        code(opening.claim_to_open, "max(map(", "-min(map("),
+    "the lowest card settles tied boards at Razz": Plant(
+        game(RAZZ, tie_order=low_order),
         OPENER,
         room(game="razz", house=House(tied_boards="suit")),
         ties=True,
@@ -132,12 +137,30 @@ PLANTS = {
     "a pot of just the minimum is not raked": Plant(
         code(Rake.of, "pot <", "pot <="), TAKEN, RAKED, ties=True
     ),
-    "any pot gives the drop": Plant(code(Drop.of, "pot >= self.minimum", "True"), TAKEN, RAKED),
+    "any pot gives the drop": Plant(code(Drop.of, "pot < self.minimum", "False"), TAKEN, RAKED),
     "the drop's minimum is counted after the rake": Plant(
-        code(Drop.of, "pot >=", "pot - rake >="), TAKEN, RAKED
+        code(Hand.rake_and_drop, "drop.of(pot,", "drop.of(pot - raked,"), TAKEN, RAKED
     ),
     "the drop may exceed the pot": Plant(
-        code(Drop.of, "min(self.amount, pot - rake)", "self.amount"), TAKEN, room(drop=Drop(50_00))
+        code(Hand.rake_and_drop, "pot - raked", "10**9"), TAKEN, room(drop=Drop(50_00))
+    ),
+    "the cap goes by the players who are left": Plant(
+        code(Hand.rake_and_drop, "len(betting.paid)", "len(betting.live)"), TAKEN, ONE_TO_FIVE
+    ),
+    "the drop begins a street late": Plant(
+        code(Drop.of, "street < self", "street <= self"), TAKEN, room(drop=Drop(1_00, 0, 7))
+    ),
+    "a newcomer never pays": Plant(
+        code(time_charge.welcome, "== 2", "> 0"), "time charge", TIME_GAME
+    ),
+    # Spread limit
+    "a raise need only be the least bet": Plant(
+        code(Betting._full_wager, "max(self.largest, total - self.level)", "0"),
+        OFFERED,
+        ONE_TO_FIVE,
+    ),
+    "the bring-in is no full wager": Plant(
+        code(Betting.make, "self._full_wager(self.to_match)", "pass"), OFFERED, ONE_TO_FIVE
     ),
     "the drop is booked as rake": Plant(
         code(end_hand, "record.rake, drop=was.drop + ", "record.rake + "), "wrong books", RAKED
@@ -154,10 +177,10 @@ PLANTS = {
         code(Split._share, "place == 0", "place == len(seats) - 1"), PAYOUT, RAKED, ties=True
     ),
     "small change is bet": Plant(
-        code(Stakes.small_change, "stack % self.chip", "0"), OFFERED, RAKED
+        code(Stakes.small_change, "behind % self.chip", "0"), OFFERED, RAKED
     ),
     "small change alone is dealt in": Plant(
-        code(shift._ready_seats, "p.stack >= chip", "p.stack"), "no chip to bet", RAKED
+        code(shift._ready_seats, "p.stack >= least", "p.stack"), "no chip to bet", RAKED
     ),
     # The rotation and the menu
     "each game has a hand too many": Plant(
@@ -210,6 +233,18 @@ PLANTS = {
     ),
     "a cash game's all-in is tabled too": Plant(
         code(showdown.all_must_show, "not deal.terms.level or ", ""), "do not require", room()
+    ),
+    "an absent player stays in until the turn comes": Plant(
+        code(turns.kill_the_absent, "not deal.absent", "True"), "wrongly asked", SLOW
+    ),
+    "any two players in a hand are uncapped": Plant(
+        code(schedule.terms_for, "players == 2", "True"), OFFERED, ONE_RAISE
+    ),
+    "a misdeal is dealt again at the clock's level": Plant(
+        code(schedule.to_deal_again, '"misdeal"', '"never"'), "wrong stakes", BRISK, "dealer"
+    ),
+    "two acts are always substantial": Plant(
+        code(Betting.substantial_action.fget, "else 3", "else 2"), "misdeal was wrongly", room()
     ),
     "the shorter stack finishes ahead": Plant(
         code(schedule._finishes, "inf, finish.chips", "inf, -finish.chips"), PLACE, SHORT

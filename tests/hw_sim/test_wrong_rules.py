@@ -29,10 +29,10 @@ class Plant(NamedTuple):
 OFFERED, OPENER, PAYOUT = "was offered", "wrongly asked to open", "wrong payout"
 PLANTS = {
     "the highest door brings in": Plant(
-        opening.claim_to_open, "-game.card_order", "game.card_order", OPENER
+        opening.claim_to_open, "-game.door_order", "game.door_order", OPENER
     ),
     "spades are the lowest suit": Plant(
-        opening.claim_to_open, "card_order(board[0])", "card_order(board[0]) ^ 3", OPENER
+        opening.claim_to_open, "door_order(board[0])", "door_order(board[0]) ^ 3", OPENER
     ),
     "pairs do not count in opening": Plant(
         opening.claim_to_open,
@@ -96,7 +96,7 @@ PLANTS = {
         House(deal_to_open_folds=True),
     ),
     "an uncalled bet stays in the pot": Plant(
-        Betting._return_uncalled, "most > called", "False", "chips were made or lost"
+        Betting._go_on, "self._return_uncalled()", "pass", "chips were made or lost"
     ),
     "the deal begins at the highest seat": Plant(
         dealing.places,
@@ -122,8 +122,8 @@ PLANTS = {
     "an all-in can win every pot": Plant(pots.build_pots, " if paid[seat] >= level", "", PAYOUT),
     "the rake comes from the last side pot": Plant(
         Hand.pots,
-        "less(build_pots(self.betting.paid, self.betting.live), taken)",
-        "less(build_pots(self.betting.paid, self.betting.live)[::-1], taken)[::-1]",
+        "less([main, *side], taken)",
+        "less([main, *side][::-1], taken)[::-1]",
         PAYOUT,
         rake=Rake(500, 100, 400),
     ),

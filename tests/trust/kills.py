@@ -2,7 +2,9 @@
 
 The controller (its loop, table, journal and staff) is a process of its own. The felt, the dealer,
 the simulated devices and their drivers stay in this one, and so outlive it. It dies by SIGKILL:
-in the middle of a write, at a sync, or just after it has sent something out.
+in the middle of a write, at a sync, or just after it has sent something out. Half of
+the kills fall in a cash game and half in tournaments, where some are aimed at the end of a level
+and at a chip race: between the write and the screen.
 """
 
 import argparse
@@ -22,16 +24,19 @@ from types import SimpleNamespace
 from controller.journal.audit import snapshot, verify
 from controller.journal.errors import Damaged
 from controller.journal.store import Journal
+from controller.rules.house import Stakes
 from controller.runtime.decks import TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
 from controller.table import facts
 from controller.table.commands.devices import Start
+from controller.table.terms import Level, Spread, Terms
 from firmware_bridge.signals import Draw
 from hw_sim.rig import VERSION, Refused, Rig, offer
 from hw_sim.shift.rooms import drawn_terms
 from hw_sim.shift.soak import Soak
+from hw_sim.shift.steward import GIVEN_BACK
 from tests.trust.disk import on_test_disk
 
 # A press is known in the journal by its label, which Undo would show. These keys have no such fact.
@@ -40,18 +45,31 @@ NEVER_UNDONE = {
     "sign_out": facts.DealerChanged,
     "count": facts.CardsCounted,
     "close": facts.ShiftClosed,
+    "choose_game": facts.TableCleared,
 }
+# The smallest chip rises at every level, and a level lasts for a hand or two.
+LEVELS = tuple(
+    Level(Stakes(chip, chip, 2 * chip, 4 * chip, chip), minutes=1)
+    for chip in (1_00, 5_00, 25_00, 100_00, 500_00)
+)
+EVENT = Spread(
+    Terms(LEVELS[0].stakes, verify_decks=False, name="Event", level=1),
+    levels=LEVELS,
+    starting_chips=1000_00,
+)
 
 
 class Lost(Exception):
     """The journal broke a promise."""
 
 
-def serve(pipe, data, terms, now, sync, last_message):
+def serve(pipe, data, menu, now, sync, last_message):
     """The controller's process. Its clock and its hardware are at the other end of the pipe."""
-    sent = Counter()
+    sent, aimed = Counter(), False
 
     def send(*message):
+        if aimed:
+            os.kill(os.getpid(), signal.SIGKILL)
         pipe.send(message)
         sent["messages"] += 1
         if sent["messages"] == last_message:
@@ -64,7 +82,9 @@ def serve(pipe, data, terms, now, sync, last_message):
         reload=lambda: send("reload"),
     )
     decks, inbox = TaggedDecks(data / "decks"), Inbox()
-    recorder = Recorder(Journal(data, sync=sync), Start(VERSION, terms, decks.names))
+    recorder = Recorder(
+        Journal(data, sync=sync), Start(VERSION, menu[0].terms, decks.names, menu=menu)
+    )
     staff = Staff(data, clock=clock.now, sync=sync)
     prompt = int(now * 1000)
     controller = Controller(recorder, staff, decks, hardware, inbox, clock, first_prompt=prompt)
@@ -73,7 +93,7 @@ def serve(pipe, data, terms, now, sync, last_message):
     answer = None
     while True:
         send("done", answer and answer.result(), controller.next_due)
-        now, signals, press = pipe.recv()
+        now, signals, press, aimed = pipe.recv()
         for each in signals:
             inbox.put(each)
         answer = press and controller.submit(press)
@@ -89,11 +109,14 @@ class Mortal(Rig):
         self.acknowledged = []  # every press that was answered, and every draw that was shown
         self.journalled, self.read_to = [], 0
         self.dealer = self.pid = self.shown = None
-        terms = replace(drawn_terms(self.chance), verify_decks=False)
-        Rig(terms=terms, data=disk.data).close()  # a table is set up before it is played on
+        terms = replace(drawn_terms(self.chance), verify_decks=False, name="Cash")
+        menu = Spread(terms), EVENT
+        Rig(
+            terms=terms, menu=menu, data=disk.data
+        ).close()  # a table is set up before it is played on
         if power:
             disk.settle()
-        super().__init__(terms=terms, data=disk.data, seed=seed, sync=sync)
+        super().__init__(terms=terms, menu=menu, data=disk.data, seed=seed, sync=sync)
 
     @property
     def view(self):
@@ -131,7 +154,7 @@ class Mortal(Rig):
                     if self.cause == "writing":
                         os.environ["DISK_KILL_AT"] = str(moment)
                     last = moment if self.cause == "sending" else None
-                    serve(far, self.data, self.terms, self.clock.now(), self._sync, last)
+                    serve(far, self.data, self.menu, self.clock.now(), self._sync, last)
                 except Exception:
                     traceback.print_exc()
                 finally:
@@ -162,7 +185,7 @@ class Mortal(Rig):
                 case ("reload",):
                     self.sim.hardware.reload()
                 case "view", view:
-                    self.shown = view
+                    self.shown, self.shown_at = view, self.clock.now()
                     for shown in self._watchers:
                         shown(view)
                 case "done", refusal, next_due:
@@ -174,18 +197,34 @@ class Mortal(Rig):
         sent = [self.identify(each).face for each in signals if isinstance(each, Draw)]
         before = self.view
         sent += [trace_of_press(before, press.key)] if press else []
+        if aim := self._aim(press):
+            self.cause = aim
         try:
-            self.pipe.send((self.clock.now(), signals, press))
+            self.pipe.send((self.clock.now(), signals, press, bool(aim)))
             refusal = self._listen()
         except (EOFError, ConnectionError):
             return self._recover(press, sent, shown=self.view is not before)
         self.acknowledged += sent[:-1] if refusal else sent
         return refusal
 
+    def _aim(self, press):
+        """The name of this moment, if the controller is to die in it."""
+        level = self.view.level
+        if not level or self.deaths.total() >= self.kills or self.chance.random() < 0.4:
+            return None
+        if press and self.view.step.kind == "race":
+            return "chip race"
+        now = self.clock.now()
+        ends_now = level.running and self.shown_at + level.seconds - 1 <= now >= self.next_due
+        return "level's end" if ends_now and level.number < len(LEVELS) and not press else None
+
     def _recover(self, press, sent, shown):
         """As a dealer would: wait, count the cards, and press again if the press did not take."""
         last = self.view
         self._died(self.cause)
+        steward = self.dealer.steward
+        if clock := steward.schedule.clock:
+            clock.run(False)
         self.sim.stop()
         self.sim.run(30)
         self.sim.restart()
@@ -193,6 +232,10 @@ class Mortal(Rig):
         taken = self._compare(sent, at_least=int(shown and bool(sent)))
         if (shown or not taken) and chips(self.view) != chips(last):
             raise Lost("the chips on the screen are not as they were")
+        if clock and last.level and last.level.running and self.view.level.running:
+            if self.view.level.number < last.level.number:
+                raise Lost("a level that had been shown was taken back")
+            steward.clock_stopped(self.view, GIVEN_BACK, running=True)
         if self.view.step.kind == "count":
             with suppress(Refused):  # as it is if a further death has had the count made already
                 self.dealer._count()
@@ -239,6 +282,14 @@ def chips(view):
     return [(seat.stack, seat.bet) for seat in view.seats]
 
 
+def play(soak, until):
+    """Until so many kills have been made."""
+    while soak.rig.deaths.total() < until:
+        soak.play_hand()
+        if sys.stderr.isatty():
+            print(soak.rig.deaths.total(), "kills", end="\r", file=sys.stderr)
+
+
 def main(disk):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000)
@@ -251,12 +302,15 @@ def main(disk):
         rig.dealer = soak.dealer
         soak.judge.clean_hand = lambda _: None  # a restart costs presses
         soak.judge.lamps = soak._check_lamps = lambda *_: None  # the other process drives none
+        floor = soak.floor
         try:
             rig.power_on()
-            while rig.deaths.total() < flags.kills:
-                soak.play_hand()
-                if sys.stderr.isatty():
-                    print(rig.deaths.total(), "kills", end="\r", file=sys.stderr)
+            floor.between_hands = floor.seating.come_and_go
+            play(soak, until=flags.kills // 2)
+            floor.break_the_game()
+            floor.between_hands, floor._any_game = lambda: None, lambda: EVENT
+            floor.choose(EVENT)
+            play(soak, until=flags.kills)
             soak.close_shift()
             rig.audit()
         except (Lost, Damaged) as lost:

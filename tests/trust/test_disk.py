@@ -32,6 +32,7 @@ def test_nothing_acknowledged_is_lost_or_doubled(script, flags):
     assert ran.returncode == 0, ran.stdout + ran.stderr
     result = json.loads(ran.stdout)
     assert sum(result["kills"].values()) == 40
+    assert {"level's end", "chip race"} <= result["kills"].keys()
     assert min(result["settled"], *result["unanswered"].values()) > 0
 
 

@@ -43,8 +43,9 @@ export function opensAtOnce({ step, choices }) {
  * @param {Texts} texts
  * @param {Send} send
  * @param {() => void} leave goes back from the first question
+ * @param {Record<string, Value>} [answered] what was entered before the floor was asked for
  */
-export function collect(offer, view, texts, send, leave) {
+export function collect(offer, view, texts, send, leave, answered = {}) {
   const questions = [
     ...offer.asks.map((ask) => askQuestion(ask, texts)),
     ...staffQuestions(offer, view, texts),
@@ -56,7 +57,7 @@ export function collect(offer, view, texts, send, leave) {
   }
   const toPut = questions.filter((question) => !question.only);
   if (!toPut.length) {
-    send(offer, press());
+    send(offer, press()).then((refusal) => refusal?.about === "floor" && askTheFloor());
     return;
   }
 
@@ -106,9 +107,14 @@ export function collect(offer, view, texts, send, leave) {
     if (currentSheet() === sheet) closeSheet();
   }
 
+  /** The table says that only the floor may do this. The answers stand, and a PIN is asked for. */
+  function askTheFloor() {
+    collect({ ...offer, asks: [], needs: "floor" }, view, texts, send, leave, press().answers);
+  }
+
   function press() {
     /** @type {Press} */
-    const press = { prompt: view.prompt, key: offer.key, answers: {} };
+    const press = { prompt: view.prompt, key: offer.key, answers: { ...answered } };
     for (const [{ about }, { value }] of given) {
       if (typeof about === "string") press[about] = value;
       else press.answers[about.name] = value;
@@ -120,6 +126,7 @@ export function collect(offer, view, texts, send, leave) {
   async function submit() {
     const refusal = await send(offer, press());
     if (currentSheet() !== sheet) return;
+    if (refusal?.about === "floor") return askTheFloor();
     const pin = toPut.findIndex(({ about }) => about === "pin");
     if (pin >= 0) given.delete(toPut[pin]);
     const atFault = toPut.findIndex((question) => nameOf(question) === refusal?.about);
@@ -140,7 +147,7 @@ function askQuestion(ask, texts) {
   const question = { about: ask, label: ask.label };
   switch (ask.kind) {
     case "choice":
-      return { ...question, ...oneOf(ask.options, texts) };
+      return { ...question, ...oneOf(ask.options, texts, ask.always) };
     case "amount":
       return { ...question, draw: (done) => ({ element: pads.amount(ask.default, texts, done) }) };
     case "number":
@@ -182,12 +189,14 @@ function staffQuestions({ needs }, { staff }, texts) {
 /**
  * @param {Option[]} options
  * @param {Texts} texts
+ * @param {boolean} [always] whether to ask even if there is only one
  * @returns {Pick<Question, "only" | "draw">}
  */
-function oneOf(options, texts) {
+function oneOf(options, texts, always = false) {
+  const tiles = options.map((option) => ({ ...option, note: option.refusal }));
   return {
-    only: options.length === 1 ? options[0] : undefined,
-    draw: (done) => ({ element: pads.list(options, texts, done) }),
+    only: options.length === 1 && !always ? options[0] : undefined,
+    draw: (done) => ({ element: pads.list(tiles, texts, done) }),
   };
 }
 

@@ -63,9 +63,10 @@ export function drawStage(view, texts, actions) {
     view.progress && progress,
     picture && camera(texts),
     lines,
+    amounts(view, actions),
     fill(
       choices,
-      view.choices.map((offer, index) => choice(offer, index, texts, actions)),
+      view.choices.map((offer, index) => !offer.small && choice(offer, index, texts, actions)),
       skips && laterSeat(texts, actions),
     ),
     !paying(view) && potLine(view, texts),
@@ -284,6 +285,24 @@ function choice(offer, index, texts, actions) {
     h("span.fit", h("span", offer.label), offer.folds.length > 0 && h("small", offer.detail)),
   );
   return offer.detail ? previewing(element, offer, texts) : element;
+}
+
+/**
+ * At spread limit, a key for each amount that may be bet. The keypad types the amount instead.
+ * @param {View} view
+ * @param {Actions} actions
+ */
+function amounts(view, actions) {
+  const keys = view.choices
+    .filter((offer) => offer.small)
+    .map((offer) =>
+      button(
+        ".choice.amount",
+        { act: () => actions.take(offer), data: { key: offer.key } },
+        h("span.fit", h("span", offer.label)),
+      ),
+    );
+  return keys.length > 0 && h(".choices.amounts", keys);
 }
 
 /**

@@ -26,9 +26,10 @@ SELECT date_bin('1 hour', ended, %(since)s), currency, count(*), sum(rake + "dro
 WHERE ended >= %(since)s AND ended < %(until)s GROUP BY 1, 2
 """
 _GAMES = """
-SELECT spread, game, currency, small_bet, big_bet, count(*), sum(pot), sum(rake), sum("drop")
+SELECT spread, game, currency, small_bet, big_bet, spread_limit,
+    count(*), sum(pot), sum(rake), sum("drop")
 FROM hands WHERE ended >= %(since)s AND ended < %(until)s
-GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
+GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6
 """
 _RULINGS = f"""
 SELECT r.*, {SAME_NUMBER.format(table="r.table_name", number="r.hand")} FROM (
@@ -157,18 +158,18 @@ def _chart(title: str, by_hour: Mapping[datetime, Cell]) -> Json:
 
 
 def _games(
-    games: Iterable[tuple[str, str, str, Decimal, Decimal, int, Decimal, Decimal, Decimal]],
+    games: Iterable[tuple[str, str, str, Decimal, Decimal, bool, int, Decimal, Decimal, Decimal]],
 ) -> Section:
     rows: list[tuple[Cell, ...]] = [
         (
             spelling.game(game),
-            spelling.stakes(small, big, currency),
+            spelling.stakes(small, big, currency, spread_limit),
             spread,
             hands,
             _money(round(pots / hands, 2 if currency else 0), currency),
             *((_money(rake, currency), _money(drop, currency)) if currency else (None, None)),
         )
-        for spread, game, currency, small, big, hands, pots, rake, drop in games
+        for spread, game, currency, small, big, spread_limit, hands, pots, rake, drop in games
     ]
     columns = "Game", "Stakes", "On the menu", "Hands", "Mean pot", "Rake", "Drop"
     return Section("games", "By game", columns, rows)

@@ -28,7 +28,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 # Each table's own index is asked, so that no search reads more as the room's history grows.
 _AT_EACH_TABLE = """
 SELECT t.name AS table_name, h.journal, h.seq, h.number AS hand, h.began, h.ended, h.dealer, h.game,
-    doorcard.units(h.small_bet) AS small_bet, doorcard.units(h.big_bet) AS big_bet,
+    doorcard.units(h.small_bet) AS small_bet, doorcard.units(h.big_bet) AS big_bet, h.spread_limit,
     h.unit AS currency, doorcard.units(h.pot) AS pot, h.winners, h.void, {same} AS same_number
 FROM doorcard.tables t, LATERAL (
     SELECT * FROM doorcard.hands WHERE table_id = t.id AND {condition}
@@ -73,6 +73,7 @@ class _Found(NamedTuple):
     game: str
     small_bet: Decimal
     big_bet: Decimal
+    spread_limit: bool
     currency: str
     pot: Decimal
     winners: Any
@@ -166,7 +167,7 @@ def _listing(
 
 
 def _line(hand: _Found) -> Json:
-    stakes = spelling.stakes(hand.small_bet, hand.big_bet, hand.currency)
+    stakes = spelling.stakes(hand.small_bet, hand.big_bet, hand.currency, hand.spread_limit)
     return {
         "table": hand.table_name,
         "journal": hand.journal,
@@ -198,8 +199,9 @@ def hand(db: Database, journal: int, number: int) -> Json | None:
     played, lines = recalled
     terms, began = played.record.terms, _moment(played.record.began)
     english, result = spelling.english(terms.unit), frames(played.record)[-1]
+    limits = ("-" if result.spread_limit else "/").join(map(english.money, result.limits))
     facts = [
-        f"{spelling.game(terms.game)} {'/'.join(map(english.money, result.limits))}",
+        f"{spelling.game(terms.game)} {limits}",
         f"{terms.name}, level {terms.level}" if terms.level else terms.name,
         f"Dealt by {played.record.dealer}",
         f"{_in_full(began)} to {spelling.clock(_moment(played.ended))}",

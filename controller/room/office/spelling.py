@@ -20,10 +20,10 @@ def money(amount: Decimal, currency: str) -> str:
     return english(currency).money(int(amount * 100))
 
 
-def stakes(small_bet: Decimal, big_bet: Decimal, currency: str) -> str:
+def stakes(small_bet: Decimal, big_bet: Decimal, currency: str, spread_limit: bool) -> str:
     """Long ones name their currency once."""
-    small = money(small_bet, currency)
-    return f"{small}/{money(big_bet, currency if len(small) < 7 else CHIPS)}"
+    small, between = money(small_bet, currency), "-" if spread_limit else "/"
+    return f"{small}{between}{money(big_bet, currency if len(small) < 7 else CHIPS)}"
 
 
 def game(code: str) -> str:

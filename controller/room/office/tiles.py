@@ -100,6 +100,7 @@ class _Status(BaseModel):
     game: str = ""
     spread: str = ""
     limits: tuple[_Amount, _Amount] = (0, 0)
+    spread_limit: bool = False
     currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
     level: _Level | None = None
     hands_left: int | None = None
@@ -186,7 +187,7 @@ def _play(row: _Row, status: _Status) -> Json:
     small, big = (Decimal(cents) / 100 for cents in status.limits)
     return {
         "game": printable(spelling.game(status.game)),
-        "stakes": spelling.stakes(small, big, status.currency),
+        "stakes": spelling.stakes(small, big, status.currency, status.spread_limit),
         "spread": printable(status.spread),
         "progress": printable(_progress(status)),
         "tournament": status.level is not None,

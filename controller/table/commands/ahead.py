@@ -23,6 +23,8 @@ def _skipped(betting: Betting) -> Act:
 
 
 def ahead_keys(deal: Deal) -> Iterator[Key]:
+    if deal.absent.intersection(turns.yet_to_play(deal)):
+        return  # that hand dies as its bring-in is posted, which changes who is left to act
     betting = deal.betting.copy()
     skipped: list[Move] = []
     while betting.waiting:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, dataclass_transform
 from controller.rules.words import Words, say
 from controller.table import facts
 from controller.table.facts import Fact
+from controller.table.records import Shift
 from controller.table.state import Table
 from controller.table.view import Ask, Option, Role, Where
 
@@ -28,7 +29,7 @@ class Stamp(NamedTuple):
     at: int = 0  # milliseconds since 1970
     by: str | None = None
     reason: str = ""
-    level_left: int | None = None  # seconds on a tournament's clock, if it is running
+    level_left_ms: int | None = None  # on a tournament's clock, if it is running
 
 
 class Key(NamedTuple):
@@ -111,6 +112,20 @@ def ask_seat(seats: Iterable[int], name: str = "seat", label: Words = _WHICH_SEA
 @lru_cache(maxsize=1024)
 def _seat_options(seats: tuple[int, ...]) -> tuple[Option, ...]:
     return tuple(Option(seat, say("Seat {seat}", seat=seat)) for seat in seats)
+
+
+def name_player(seat: int, name: str) -> Words:
+    return (
+        say("Seat {seat}: {name}", seat=seat, name=name) if name else say("Seat {seat}", seat=seat)
+    )
+
+
+def ask_player(
+    shift: Shift, seats: Iterable[int], name: str = "seat", label: Words = _WHICH_SEAT
+) -> Ask:
+    """For a key that moves a player's chips. It names the players, and is never skipped."""
+    options = tuple(Option(seat, name_player(seat, shift.players[seat].name)) for seat in seats)
+    return Ask(name, "choice", label, options, always=True)
 
 
 def ask_whether(name: str, label: Words) -> Ask:

@@ -1,6 +1,6 @@
 """The betting keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from controller.rules.betting import Act
@@ -10,6 +10,8 @@ from controller.table.commands.base import Command, Key, ask_seat, cash, query_i
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step, Where
+
+ONE_TAP_AMOUNTS = 6  # at spread limit, more are keyed by their digits
 
 _PUT_IN = Ask("amount", "amount", say("Chips put in now"))
 _BEHIND = Ask("amount", "amount", say("Chips left behind after this"))
@@ -66,26 +68,48 @@ def act_keys(deal: Deal) -> Iterator[Key]:
     yield key(
         "call", "call", turns.passive(betting), say("Call") if betting.to_match else say("Check")
     )
-    bet = key("bet", "bet", "bet", say("Raise") if betting.to_match else say("Bet"))
+    bet = key("bet", "bet", "bet", say("Raise") if betting.to_match else say("Bet"), deal.wager)
     yield bet
-    if not bet.refusal and len(totals := betting.wager_totals()) > 1:
+    totals = () if bet.refusal else betting.wager_totals()
+    spread = betting.stakes.spread_limit and len(totals) > 1
+    if len(totals) > 1 and not spread:
         yield key("bet_big", "choice", "bet", say("Bet"), totals[1])
-    highest = turns.to_stay_in(betting) if bet.refusal else betting.wager_totals()[-1]
-    most = highest - betting.bets.get(seat, 0)
-    if most and not (forced and forced[0] == "fold"):
-        yield from _all_in_keys(betting.stacks[seat], runs_out=betting.stacks[seat] <= most)
+    stack, put_in = betting.stacks[seat], betting.bets.get(seat, 0)
+    least, most = (totals[0], totals[-1]) if totals else (turns.to_stay_in(betting),) * 2
+    steps_up = spread and put_in + stack > least
+    if spread:
+        yield from _amount_keys(deal, totals, steps_up)
+    if most > put_in and not (forced and forced[0] == "fold"):
+        if put_in + stack <= most:
+            yield _all_in_key(stack, "choice" if steps_up else "next")
+        yield _ALL_IN_FOR
 
 
-def _all_in_keys(stack: int, runs_out: bool) -> Iterator[Key]:
-    if runs_out:
-        label = say("All-in {amount:money}", amount=stack)
-        yield Key("all_in", "next", label, partial(GoAllIn, stack))
-    yield Key("all_in_for", "choice", say("All-in for…"), GoAllIn, (_PUT_IN,), query=_query_all_in)
+def _amount_keys(deal: Deal, totals: Sequence[int], steps_up: bool) -> Iterator[Key]:
+    """At spread limit. For the table's buttons, Next steps the Bet key through the amounts."""
+    label = say("Raise to…") if deal.betting.to_match else say("Bet…")
+    asked = say(
+        "To how much in all? {least:money} to {most:money}", least=totals[0], most=totals[-1]
+    )
+    yield Key("bet_to", "choice", label, BetTo, (Ask("amount", "amount", asked),))
+    for total in totals if len(totals) <= ONE_TAP_AMOUNTS else ():
+        yield Key(
+            f"bet_to_{total}", "amount", say("{amount:money}", amount=total), partial(BetTo, total)
+        )
+    if steps_up:
+        total = totals[(totals.index(deal.wager or totals[0]) + 1) % len(totals)]
+        label = say("Next amount: {amount:money}", amount=total)
+        yield Key("next_amount", "next", label, partial(ChooseWager, total), undo=None)
+
+
+def _all_in_key(stack: int, where: Where = "next") -> Key:
+    return Key("all_in", where, say("All-in {amount:money}", amount=stack), partial(GoAllIn, stack))
 
 
 def short_bet_keys(deal: Deal) -> Iterator[Key]:
     yield Key("more_behind", "choice", say("More behind"), MoreBehind, (_BEHIND,))
-    yield from _all_in_keys(deal.betting.stacks[deal.betting.waiting[0]], runs_out=True)
+    yield _all_in_key(deal.betting.stacks[deal.betting.waiting[0]])
+    yield _ALL_IN_FOR
 
 
 def short_ante_keys(deal: Deal) -> Iterator[Key]:
@@ -121,16 +145,29 @@ def _query_ante(table: Table, seat: int, amount: int) -> facts.AmountQueried | N
 def recount(table: Table, seat: int, change: int, small_change: int = 0) -> Iterator[Fact]:
     """Mend a stack that is in the hand."""
     deal = table.playing
-    if deal.terms.stakes.small_change(change):
+    after = deal.betting.copy()
+    after.recount(seat, change)
+    stakes = deal.terms.stakes
+    if stakes.small_change(after.stacks[seat]) or after.paid[seat] % stakes.least_stack:
         raise Refusal(say("Small change is not bet: leave it out"), about="amount")
     if change or small_change:
         yield from turns.recount(deal, seat, change, small_change)
         yield from cash(table, "correction", seat, change + small_change)
 
 
-def _check_behind(amount: int) -> None:
-    if not amount:
+def less_bought(table: Table, seat: int, counted: int) -> int:
+    """Chips that were bought during the hand lie with the stack, but play only from the next."""
+    bought = table.shift.players[seat].bought
+    if counted < bought:
+        words = say("Count the {amount:money} just bought as well", amount=bought)
+        raise Refusal(words, about="amount")
+    return counted - bought
+
+
+def _behind(table: Table, seat: int, counted: int) -> int:
+    if not (behind := less_bought(table, seat, counted)):
         raise Refusal(say("With nothing behind, the player is all-in"), about="amount")
+    return behind
 
 
 class TakeTurn(Command):
@@ -139,6 +176,20 @@ class TakeTurn(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield from turns.take(table.playing, self.act, self.total)
+
+
+class BetTo(Command):
+    amount: int  # the street's total
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield from turns.take(table.playing, "bet", self.amount)
+
+
+class ChooseWager(Command):
+    total: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.WagerChosen(self.total)
 
 
 class GoAllIn(Command):
@@ -160,17 +211,23 @@ class GoAllIn(Command):
             yield from turns.make(deal, betting.judge(seat, "bet", total))
 
 
+_ALL_IN_FOR = Key(
+    "all_in_for", "choice", say("All-in for…"), GoAllIn, (_PUT_IN,), query=_query_all_in
+)
+
+
 class MoreBehind(Command):
     amount: int
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        _check_behind(self.amount)
         deal = table.playing
         betting, asked = deal.betting, deal.short_bet
         assert asked
         seat = betting.waiting[0]
         cost = turns.deep(betting).judge(seat, asked.act, asked.total).chips
-        yield from recount(table, seat, cost + self.amount - betting.stacks[seat])
+        yield from recount(
+            table, seat, cost + _behind(table, seat, self.amount) - betting.stacks[seat]
+        )
         yield from turns.make(deal, betting.judge(seat, asked.act, asked.total))
 
 
@@ -198,8 +255,8 @@ class AnteMoreBehind(Command):
     amount: int
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        _check_behind(self.amount)
-        yield from _ante_from(table, self.seat, table.playing.terms.stakes.ante + self.amount)
+        behind = _behind(table, self.seat, self.amount)
+        yield from _ante_from(table, self.seat, table.playing.terms.stakes.ante + behind)
 
 
 class ChooseOnSeventh(Command):

@@ -5,7 +5,7 @@ from functools import partial
 
 from controller.rules.betting import Act
 from controller.rules.words import say
-from controller.table import facts
+from controller.table import facts, turns
 from controller.table import ruling_words as words
 from controller.table.advance import advance, open_betting
 from controller.table.commands.base import Command, Key, ask_seat, mistake_key
@@ -37,7 +37,8 @@ def conduct_keys(deal: Deal, wait: Wait) -> Iterator[Key]:
         yield from _wrong_bring_in_keys(deal)
     if betting.waiting and deal.clock is None:
         yield mistake_key("clock", say("Clock called"), CallClock, undo="chips")
-    if not betting.over and (present := [s for s in betting.with_chips if s not in deal.absent]):
+    may_leave = {*turns.yet_to_play(deal), *(() if betting.over else betting.with_chips)}
+    if len(deal.hand.live) > 1 and (present := sorted(may_leave - deal.absent)):
         leaves = partial(SetAbsent, True)
         yield mistake_key("absent", say("Player absent"), leaves, ask_seat(present), undo="chips")
     if away := [seat for seat in betting.live if seat in deal.absent]:

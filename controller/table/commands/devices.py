@@ -5,7 +5,7 @@ from typing import Literal
 
 from controller.rules.words import Words, say
 from controller.table import facts, proof, schedule
-from controller.table.commands import games
+from controller.table.commands import games, time_charge
 from controller.table.commands.base import Command, incident
 from controller.table.commands.shift import in_order, verifying
 from controller.table.commands.shoe import DOUBTS, STRAYED
@@ -42,7 +42,7 @@ class Start(Command):
         opened = games.open_game(spread)
         if not goes_on:
             yield opened
-        elif opened.clock and not shift.played and spread.levels != shift.spread.levels:
+        elif opened.clock and not shift.begun and spread.levels != shift.spread.levels:
             yield facts.ClockSet(opened.clock)  # the levels were changed before the first hand
         was = shift.terms
         changed = (terms.name, terms.game, terms.stakes) != (was.name, was.game, was.stakes)
@@ -52,8 +52,7 @@ class Start(Command):
             yield facts.DecksOrdered(decks)
         if not shift.dealer and shift.language != self.language:
             yield facts.LanguageChosen(self.language)
-        if shift.time_due and not terms.time_charge:
-            yield facts.TimeChargeDue(False)
+        yield from time_charge.change_of_terms(shift, terms)
         if deal is None:
             yield facts.UndoLimited()  # the next start will read only what follows the last hand
             return
@@ -145,7 +144,7 @@ class Elapse(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.deal
         if self.timer == "time_charge":
-            yield facts.TimeChargeDue(True)
+            yield from time_charge.timer_ran_out(table.shift)
         elif self.timer == "level" and (clock := schedule.ticking(table.shift)):
             yield facts.ClockRan(schedule.after(clock, schedule.MARK, table.shift.spread.levels))
         elif deal and self.timer == "clock" and deal.clock:

@@ -1,26 +1,21 @@
 """What only the floor may do, each with a PIN and a reason."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 
-from controller.rules.words import Refusal, Words, say
+from controller.rules.words import say
 from controller.table import facts, turns
-from controller.table.commands import games, tournament
+from controller.table.commands import amend, games, tournament
 from controller.table.commands.base import Command, Key, Stamp, ask_seat, floor_key
 from controller.table.commands.keying import CorrectCard
 from controller.table.commands.rulings import CAUSES, two_seats
-from controller.table.commands.showdown import Void, move_owed_chips, pay
+from controller.table.commands.showdown import Void
 from controller.table.dealing import misdeal_in_time
 from controller.table.facts import Fact
 from controller.table.records import Closing
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step
 
-_AMEND = say("Amend an award")
-_AMEND_LAST = say("Amend the last hand's award")
-_FROM, _TO = say("From which seat?"), say("To which seat?")
-_HOW_MUCH = Ask("amount", "amount", say("How much?"))
 _TWO_CARDS = (
     Ask("wrong", "card", say("The card on the screen")),
     Ask("card", "card", say("The card on the felt")),
@@ -45,16 +40,9 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
     yield freeze_key(table)
     if deal:
         yield from _hand_keys(tuple(deal.hand.live), misdeal_in_time(deal), bool(deal.felt.faces))
-    if deal and paying:
-        if len(deal.hand.live) > 1:
-            yield _correct_key()._replace(where="choice", label=say("Cards differ"))
-        yield _amend_key("amend", _AMEND, PayAndAmend, deal.opening)
-    if shift.last and not shift.last.void:
-        played = [seat.player for seat in shift.last.seats]
-        seats = [seat for seat, player in shift.players.items() if player.number in played]
-        if len(seats) > 1:
-            label = _AMEND_LAST if deal else _AMEND
-            yield _amend_key("amend_last" if paying else "amend", label, Amend, seats)
+    if deal and paying and len(deal.hand.live) > 1:
+        yield _correct_key()._replace(where="choice", label=say("Cards differ"))
+    yield from amend.amend_keys(table, paying)
     if not deal:
         yield from games.menu_keys(shift)
     if shift.tournament:
@@ -121,11 +109,6 @@ def call_keys(deal: Deal) -> Iterator[Key]:
     yield floor_key("overrule", say("Play on"), PlayOn, undo="chips")._replace(where="choice")
 
 
-def _amend_key(name: str, label: Words, command: type[Command], seats: Iterable[int]) -> Key:
-    asks = ask_seat(seats, "seat", _FROM), ask_seat(seats, "other", _TO), _HOW_MUCH
-    return floor_key(name, label, command, *asks)
-
-
 class Freeze(Command):
     frozen: bool
 
@@ -152,51 +135,6 @@ class Kill(Command):
         yield facts.LeftTheBook()
         if deal.floor_call:
             yield from PlayOn().decide(table)
-
-
-class Amend(Command):
-    """The seats are where the last hand's players sit now."""
-
-    seat: int
-    other: int
-    amount: int
-
-    def decide(self, table: Table) -> Iterator[Fact]:
-        shift, amount = table.shift, self.amount
-        last, giver, taker = shift.last, shift.players[self.seat], shift.players[self.other]
-        assert last
-        if giver is taker:
-            raise Refusal(say("Name two different seats"), about="other")
-        then = {seat.player: seat.seat for seat in last.seats}
-        gave, took = then[giver.number], then[taker.number]
-        # In all, nobody gives up more than the pot, or than they have.
-        given = sum(n for a, _, n in last.transfers if a == gave)
-        given -= sum(n for _, b, n in last.transfers if b == gave)
-        owing = sum(owed.amount for owed in shift.owed if owed.player == giver.number)
-        most = min(sum(award.amount for award in last.awards) - given, giver.stack - owing)
-        if not 0 < amount <= most:
-            words = say("Seat {seat} can give up to {amount:money}", seat=self.seat, amount=most)
-            raise Refusal(words, about="amount")
-        change = {gave: -amount, took: amount}
-        amended = replace(
-            last,
-            seats=tuple(replace(s, closing=s.closing + change.get(s.seat, 0)) for s in last.seats),
-            transfers=(*last.transfers, (gave, took, amount)),
-            by_the_book=False,
-        )
-        yield facts.AwardAmended(amended)
-        yield facts.ChipsOwed(giver.number, taker.number, amount)
-        if not table.deal:
-            yield facts.UndoLimited()
-            yield from move_owed_chips(table)
-            yield facts.DecksVerified(shift.verified)  # a checkpoint holds no half-verified deck
-            yield facts.Checkpoint(table.shift)
-
-
-class PayAndAmend(Amend):
-    def decide(self, table: Table) -> Iterator[Fact]:
-        yield from pay(table)
-        yield from super().decide(table)
 
 
 class CloseShift(Command):

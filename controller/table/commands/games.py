@@ -5,23 +5,24 @@ from functools import lru_cache
 
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts
+from controller.table.commands import time_charge
 from controller.table.commands.base import Command, Key, Stamp, floor_key
 from controller.table.facts import Fact
 from controller.table.records import Books, Clock, Closing, Shift
 from controller.table.state import Table
-from controller.table.terms import Spread, Terms
+from controller.table.terms import Spread, Terms, name_limits
 from controller.table.view import Ask, Option, Step
 
 
 def news_step(shift: Shift, first: tuple[Words, ...]) -> Step:
     """`first` is what is left to do of the last hand."""
     terms, stakes = shift.terms, shift.terms.stakes
-    limits = say("{small:money} / {big:money}", small=stakes.small_bet, big=stakes.big_bet)
+    limits = name_limits(stakes.small_bet, stakes.big_bet, stakes.spread_limit)
     if terms.level:
         limits = say("Level {n}: {limits}", n=terms.level, limits=limits)
-    forced = say(
-        "Ante {ante:money}, bring-in {least:money}", ante=stakes.ante, least=stakes.bring_in
-    )
+    forced = say("No ante, bring-in {least:money}", least=stakes.bring_in)
+    if ante := stakes.ante:
+        forced = say("Ante {ante:money}, bring-in {least:money}", ante=ante, least=stakes.bring_in)
     if shift.news == "game":
         details = say("{one}. {other}", one=limits, other=forced), terms.rules.reminder
         return Step("new_game", say("New game: {game}", game=terms.rules.name), (*first, *details))
@@ -106,8 +107,7 @@ class ChooseGame(Command):
         yield from clear_for(table, spread.terms, self.stamp.by or "")
         yield open_game(spread)
         yield facts.GameChanged(spread.terms, "game")
-        if shift.time_due and not spread.terms.time_charge:
-            yield facts.TimeChargeDue(False)
+        yield from time_charge.change_of_terms(shift, spread.terms)
 
 
 class Announce(Command):

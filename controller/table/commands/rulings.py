@@ -32,7 +32,9 @@ CAUSES: dict[Cause, Words] = {
     "wrong_count": say("Wrong number of cards"),
     "other_cards": say("These are not the cards that were dealt to that seat"),
 }
-_CAUSE = Ask("cause", "choice", say("What happened?"), tuple(map(Option._make, MISDEALS.items())))
+_CAUSE = Ask(
+    "cause", "choice", say("What happened?"), tuple(Option(*each) for each in MISDEALS.items())
+)
 ACTED = ask_whether("acted", say("Has anyone acted since?"))
 _NTH = Ask(
     "nth",
@@ -107,7 +109,7 @@ def _surplus_keys(deal: Deal, street: int | None) -> Iterator[Key]:
 @lru_cache(maxsize=256)
 def _ask_draw(laid: tuple[Place, ...], held: int) -> Ask:
     turns = [*map(_name_exactly, laid), *[say("A held card")] * held]
-    options = tuple(map(Option._make, enumerate(turns)))[::-1]
+    options = tuple(Option(*each) for each in enumerate(turns))[::-1]
     return Ask("draw", "choice", say("Where would it have gone? The latest is first"), options)
 
 

@@ -1,21 +1,31 @@
 """Players coming and going, and their chips."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Literal
 
 from controller.rules.house import MAX_SEATS
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts
-from controller.table.commands.base import Command, Key, ask_seat, cash, query_if_far
-from controller.table.commands.betting import ante_all_in_key, recount
+from controller.table.commands import time_charge
+from controller.table.commands.base import (
+    Command,
+    Key,
+    ask_seat,
+    cash,
+    name_player,
+    query_if_far,
+)
+from controller.table.commands.betting import ante_all_in_key, less_bought, recount
 from controller.table.facts import Fact
+from controller.table.records import Player
 from controller.table.state import Table
-from controller.table.view import Ask
+from controller.table.view import Ask, Option
 
 Seats = tuple[int, ...]
 
 _COUNTED = Ask("amount", "amount", say("Chips counted"))
+_COUNTED_WITH_NEW = _COUNTED._replace(label=say("Chips counted, with any just bought"))
 _BOUGHT = Ask("amount", "amount", say("Chips bought"))
 NAME = Ask("name", "text", say("Name, if any"))
 
@@ -25,13 +35,14 @@ def _key(name: str, label: Words, command: Callable[..., Command], *asks: Ask) -
 
 
 def seat_keys(table: Table) -> Iterator[Key]:
-    players, deal = table.shift.players, table.deal
-    owing = {player for owed in table.shift.owed for player in owed[:2]}
+    shift, deal = table.shift, table.deal
+    if shift.tournament_over and shift.contest.final:
+        return
+    owing = {player for owed in shift.owed for player in owed[:2]}
     yield from _seat_keys(
-        cash_game=not table.shift.tournament,
-        seated=tuple(players),
-        sitting_out=tuple([seat for seat, player in players.items() if player.sitting_out]),
-        owing=tuple([seat for seat in players if players[seat].number in owing] if owing else ()),
+        cash_game=not shift.tournament,
+        seated=tuple(shift.players.items()),
+        owing=tuple([seat for seat, player in shift.players.items() if player.number in owing]),
         in_hand=tuple(deal.opening) if deal else (),
         all_in=tuple([s for s, chips in deal.betting.stacks.items() if not chips] if deal else ()),
     )
@@ -41,40 +52,57 @@ def seat_keys(table: Table) -> Iterator[Key]:
 
 @lru_cache(maxsize=16)  # they are the same for most views of a hand
 def _seat_keys(
-    cash_game: bool, seated: Seats, sitting_out: Seats, owing: Seats, in_hand: Seats, all_in: Seats
+    cash_game: bool,
+    seated: tuple[tuple[int, Player], ...],
+    owing: Seats,
+    in_hand: Seats,
+    all_in: Seats,
 ) -> tuple[Key, ...]:
     """In a tournament no chips are bought or cashed, and a player who is away is dealt in."""
-    keys = []
-    empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in seated]
+    players, keys = dict(seated), []
+
+    def offer(
+        key: Key, seats: Iterable[int], *asks: Ask, waiting: dict[int, Words] | None = None
+    ) -> None:
+        """Every player is listed by name, and one who must wait is listed with the reason."""
+        why = waiting or {}
+        options = tuple(Option(s, name_player(s, players[s].name), why.get(s)) for s in seats)
+        if options:
+            which = Ask("seat", "choice", say("Which seat?"), options, always=True)
+            refusal = options[0].refusal if all(option.refusal for option in options) else None
+            keys.append(key._replace(asks=(which, *asks), refusal=refusal))
+
+    empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in players]
     # A hand that is voided gives its chips back, so its players stay until it ends.
-    free = [seat for seat in seated if seat not in in_hand]
+    playing = dict.fromkeys(in_hand, say("Dealt in: wait until this hand is over"))
     if cash_game and empty:
         keys.append(_key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, NAME))
-    if cash_game and seated:
-        keys.append(_key("top_up", say("Top up"), TopUp, ask_seat(seated), _BOUGHT))
-    if cash_game and (leaving := [seat for seat in free if seat not in owing]):
-        cash_out = _key("cash_out", say("Cash out and leave"), CashOut, ask_seat(leaving), _COUNTED)
-        keys.append(cash_out._replace(query=partial(_query, "cash_out")))
-    if free and empty:
+    if cash_game:
+        offer(_key("top_up", say("Top up"), TopUp), players, _BOUGHT)
+        amended = dict.fromkeys(owing, say("An amendment's chips move when this hand is over"))
+        cash_out = _key("cash_out", say("Cash out and leave"), CashOut)
+        cash_out = cash_out._replace(query=partial(_query, "cash_out"))
+        offer(cash_out, players, _COUNTED, waiting=amended | playing)
+    if empty:
         to = ask_seat(empty, "other", say("To which seat?"))
-        keys.append(_key("move", say("Move a player"), MovePlayer, ask_seat(free), to))
-    if cash_game and (playing := [seat for seat in seated if seat not in sitting_out]):
-        keys.append(_key("sit_out", say("Sit out"), partial(SitOut, True), ask_seat(playing)))
-    if sitting_out:
-        back = partial(SitOut, False)
-        keys.append(_key("deal_in", say("Deal back in"), back, ask_seat(sitting_out)))
-    if counted := [seat for seat in seated if seat not in all_in]:
-        correct = _key("recount", say("Correct a stack"), CorrectStack, ask_seat(counted), _COUNTED)
-        keys.append(correct._replace(query=partial(_query, "stack")))
+        offer(_key("move", say("Move a player"), MovePlayer), players, to, waiting=playing)
+    away = [seat for seat, player in players.items() if player.sitting_out]
+    if cash_game:
+        present = [seat for seat in players if seat not in away]
+        offer(_key("sit_out", say("Sit out"), partial(SitOut, True)), present)
+    offer(_key("deal_in", say("Deal back in"), partial(SitOut, False)), away)
+    correct = _key("recount", say("Correct a stack"), CorrectStack)
+    counted = _COUNTED_WITH_NEW if any(player.bought for player in players.values()) else _COUNTED
+    no_chips = dict.fromkeys(all_in, say("All-in: wait until this hand is over"))
+    offer(correct._replace(query=partial(_query, "stack")), players, counted, waiting=no_chips)
     return tuple(keys)
 
 
 def _query(
     what: Literal["cash_out", "stack"], table: Table, seat: int, amount: int
 ) -> facts.AmountQueried | None:
-    deal = table.deal
-    in_hand = deal and seat in deal.opening and deal.stack(seat)
-    recorded = in_hand or table.shift.players[seat].stack
+    deal, player = table.deal, table.shift.players[seat]
+    recorded = deal.stack(seat) + player.bought if deal and seat in deal.opening else player.stack
     return query_if_far(table, facts.AmountQueried(what, seat, amount, recorded))
 
 
@@ -96,8 +124,10 @@ class Sit(Command):
     name: str
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        yield facts.PlayerSat(self.seat, table.shift.last_player + 1, self.name)
+        player = table.shift.last_player + 1
+        yield facts.PlayerSat(self.seat, player, self.name)
         yield from TopUp(self.seat, self.amount).decide(table)
+        yield from time_charge.welcome(table.shift, player)
 
 
 class CorrectStack(Command):
@@ -107,8 +137,9 @@ class CorrectStack(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         deal, seat = table.deal, self.seat
         if deal and seat in deal.opening:
-            small_change = deal.terms.stakes.small_change(self.amount)
-            gain = self.amount - small_change - deal.betting.stacks[seat]
+            behind = less_bought(table, seat, self.amount)
+            small_change = deal.terms.stakes.small_change(behind)
+            gain = behind - small_change - deal.betting.stacks[seat]
             yield from recount(table, seat, gain, small_change - deal.out_of_play.get(seat, 0))
         elif table.shift.tournament and not self.amount:
             raise Refusal(say("Only the floor takes a player out"), about="amount")

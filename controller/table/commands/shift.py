@@ -5,9 +5,9 @@ from functools import partial
 
 from controller.rules.betting import Betting
 from controller.rules.words import Words, say, say_n
-from controller.table import facts
-from controller.table.commands import games, tournament
-from controller.table.commands.base import Command, Key, Stamp, cash, incident
+from controller.table import facts, schedule
+from controller.table.commands import games, time_charge, tournament
+from controller.table.commands.base import Command, Key, Stamp, incident
 from controller.table.facts import Fact
 from controller.table.payout import give_back, paid_seats
 from controller.table.records import Closing, Shift
@@ -38,8 +38,8 @@ def in_order(shift: Shift, enrolled: Sequence[str]) -> tuple[str, ...]:
 
 
 def _ready_seats(shift: Shift) -> dict[int, int]:
-    chip = shift.terms.stakes.chip
-    return {s: p.stack for s, p in shift.players.items() if p.stack >= chip and not p.sitting_out}
+    least = shift.terms.stakes.least_stack
+    return {s: p.stack for s, p in shift.players.items() if p.stack >= least and not p.sitting_out}
 
 
 def verifying(shift: Shift) -> str | None:
@@ -52,7 +52,28 @@ def verifying(shift: Shift) -> str | None:
 def between_step(table: Table) -> Step:
     shift = table.shift
     if shift.closed:
-        return Step("closed", say("The shift is closed"), _reconciliation(shift.closed))
+        return Step("closed", say("The shift is closed"), _closed_books(shift))
+    step = _open_step(table)
+    return step._replace(details=(*step.details, *_closed_books(shift)))
+
+
+def while_frozen(shift: Shift) -> tuple[Words, ...]:
+    """Between hands."""
+    closed = (say("The shift is closed"),) if shift.closed else ()
+    return *chips_to_move(shift), *closed, *_closed_books(shift)
+
+
+def _closed_books(shift: Shift) -> tuple[Words, ...]:
+    if shift.closed:
+        return _reconciliation(shift.closed, shift.terms.unit)
+    if shift.cleared:
+        books = _reconciliation(shift.cleared, shift.cleared_unit)
+        return say("The last game's books are closed"), *books
+    return ()
+
+
+def _open_step(table: Table) -> Step:
+    shift = table.shift
     if shift.dealer is None:
         return SIGN_IN_STEP
     if not shift.decks:
@@ -67,10 +88,10 @@ def between_step(table: Table) -> Step:
         return step
     if shift.news:
         return games.news_step(shift, after)
-    if shift.time_due and shift.players:
-        amount = shift.terms.time_charge
-        return Step("time_charge", say("Time: {amount:money} from each seat", amount=amount), after)
-    if len(_ready_seats(shift)) < 2:
+    can_deal = len(_ready_seats(shift)) > 1
+    if step := time_charge.time_step(shift, after, can_deal):
+        return step
+    if not can_deal:
         return Step("seat_players", say("Seat two players or more"), after)
     ante = shift.terms.stakes.ante
     antes = (say("Collect antes of {amount:money}", amount=ante),) if ante else ()
@@ -84,7 +105,8 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
     if last and last.void:
         steps.append(say("The hand is void: give every chip back"))
     elif last and all(shift.seat_of(seat.player) for seat in paid_seats(last)):
-        steps += [*give_back(last.moves), say("Push the pots as shown")]
+        moved = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}
+        steps += [*give_back(last.moves, moved), say("Push the pots as shown")]
     for seat, to, amount, short in shift.moved:
         if amount:
             values = {"amount": amount, "seat": seat, "other": to}
@@ -97,11 +119,27 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
     return tuple(steps)
 
 
-def _reconciliation(closed: Closing) -> tuple[Words, ...]:
+def after_this_hand(table: Table) -> Iterator[Words]:
+    """What was keyed in mid-hand and waits for its end, so that nobody keys it twice."""
+    shift = table.shift
+    for seat in table.playing.opening:
+        if shift.players[seat].sitting_out:
+            yield say("Seat {seat} sits out from the next hand", seat=seat)
+    for player, to_player, amount in shift.owed:
+        values = {
+            "amount": amount,
+            "seat": shift.seat_of(player),
+            "other": shift.seat_of(to_player),
+        }
+        yield say("After this hand, {amount:money} goes from seat {seat} to seat {other}", **values)
+
+
+def _reconciliation(closed: Closing, unit: str) -> tuple[Words, ...]:
+    """`unit` is what the books were kept in, which may not be what the table plays for now."""
     books = closed.books
     drop = [say("Drop {amount:money}", amount=books.drop)] if books.drop else []
     races = [say("Chip races {amount:money}", amount=books.races)] if books.races else []
-    return (
+    lines = (
         say(
             "At the start {opening:money}, bought {bought:money}, corrections {corrections:money}",
             opening=books.opening,
@@ -122,6 +160,7 @@ def _reconciliation(closed: Closing) -> tuple[Words, ...]:
             difference=closed.on_table - books.expected(),
         ),
     )
+    return tuple(line._replace(values={**line.values, "unit": unit}) for line in lines)
 
 
 def _missing(passed: tuple[str | None, ...]) -> Words | None:
@@ -180,7 +219,7 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
         case "new_game":
             yield games.ANNOUNCE_KEY
         case "time_charge":
-            yield Key("time_taken", "next", say("Collected"), TakeTime)
+            yield from time_charge.time_keys(shift)
         case "load":
             yield Key("start", "next", say("Deal"), BeginHand, signed=True, undo="cards")
     yield sign_in._replace(where="table", label=say("Change dealer"))
@@ -254,22 +293,15 @@ class UseSpare(Command):
         yield facts.DecksOrdered((self.deck, second, *spares, first))
 
 
-class TakeTime(Command):
-    def decide(self, table: Table) -> Iterator[Fact]:
-        shift = table.shift
-        for seat, player in shift.players.items():
-            yield from cash(table, "time_charge", seat, min(player.stack, shift.terms.time_charge))
-        yield facts.TimeChargeDue(False)
-
-
 class BeginHand(Command):
     stamp: Stamp
 
     def decide(self, table: Table) -> Iterator[Fact]:
         shift = table.shift
-        terms, stacks = shift.terms, _ready_seats(shift)
-        small_change = {seat: terms.stakes.small_change(stack) for seat, stack in stacks.items()}
-        in_play = {seat: stack - small_change[seat] for seat, stack in stacks.items()}
+        stacks = _ready_seats(shift)
+        terms = schedule.terms_for(shift, len(stacks))
+        in_play = {seat: terms.stakes.in_play(n, terms.stakes.ante) for seat, n in stacks.items()}
+        small_change = {seat: stack - in_play[seat] for seat, stack in stacks.items()}
         yield facts.UndoLimited(keep=1)  # only this press
         if shift.tournament:
             yield from tournament.before_the_deal(shift)

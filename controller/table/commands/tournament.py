@@ -10,6 +10,7 @@ from controller.table.commands.base import (
     Command,
     Key,
     Stamp,
+    ask_player,
     ask_seat,
     cash,
     floor_key,
@@ -19,12 +20,14 @@ from controller.table.commands.seating import NAME, Sit
 from controller.table.facts import Fact
 from controller.table.records import Clock, Finish, Shift
 from controller.table.state import Table
-from controller.table.view import Ask, Step
+from controller.table.view import Ask, Option, Step
 
 MOST_MINUTES = 24 * 60
 
 _LEVEL = Ask("level", "number", say("Which level?"))
 _MINUTES = Ask("minutes", "number", say("Minutes left in it"))
+_NEXT_LEVEL = Ask("level", "number", say("Which level follows the break?"))
+_BREAK_MINUTES = Ask("minutes", "number", say("Minutes left in the break"))
 _NEW_STACK = Ask("amount", "amount", say("The stack after the race"))
 
 
@@ -49,7 +52,7 @@ def interval_step(shift: Shift, first: tuple[Words, ...]) -> Step | None:
         race = say("Race off the chips under {chip:money}. Nobody is raced out", chip=chip)
         words = say("Seat {seat}: the stack after the race", seat=seat)
         return Step("race", words, (*first, race), seat)
-    if shift.tournament and shift.tournament.clock.on_break:
+    if shift.tournament and shift.tournament.clock.on_break and not schedule.to_deal_again(shift):
         return Step("break", say("Break"), first)
     return None
 
@@ -78,12 +81,30 @@ def _query(seat: int, table: Table, amount: int) -> facts.AmountQueried | None:
 
 
 def entry_keys(table: Table) -> Iterator[Key]:
-    shift = table.shift
+    """Any entry moves the places of those who are out, so there is none once those are final."""
+    shift, tournament = table.shift, table.shift.contest
+    if tournament.final or tournament.ended:
+        return
     empty = [seat for seat in range(1, MAX_SEATS + 1) if seat not in shift.players]
     if empty and not shift.tournament_over:
         key = Key("sit", "seats", say("Seat a player"), Enter, (ask_seat(empty), NAME))
         late = key._replace(label=say("Seat a late player"), needs="floor", incident="floor")
-        yield late if shift.played or table.deal else key
+        yield late if shift.begun or table.deal else key
+    vacated = [] if table.deal else [seat for seat, p in shift.players.items() if not p.stack]
+    if (out := _who_is_out(shift)) and (free := sorted(empty + vacated)):
+        options = tuple(Option(finish.player, name_finish(finish)) for finish in out)
+        asks = (
+            Ask("player", "choice", say("Who enters again?"), options, always=True),
+            ask_seat(free),
+        )
+        key = floor_key("re_enter", say("Re-enter a player"), ReEnter, *asks, undo="chips")
+        yield key._replace(where="seats")
+
+
+def _who_is_out(shift: Shift) -> list[Finish]:
+    """The places are worked out between hands, so one who re-entered in mid-hand still has one."""
+    playing = {player.number for player in shift.players.values() if player.stack}
+    return [finish for finish in shift.contest.finishes if finish.player not in playing]
 
 
 def floor_keys(table: Table, step: Step) -> Iterator[Key]:
@@ -94,14 +115,18 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
         yield floor_key("pause_clock", say("Pause the clock"), PauseClock)._replace(signed=True)
     else:
         yield floor_key("run_clock", say("Start the clock"), RunClock)
-    yield floor_key("set_clock", say("Set the clock"), SetClock, _LEVEL, _MINUTES)
+    if clock.on_break:
+        label = say("Set the break's clock")
+        yield floor_key("set_clock", label, SetClock, _NEXT_LEVEL, _BREAK_MINUTES)
+    else:
+        yield floor_key("set_clock", say("Set the clock"), SetClock, _LEVEL, _MINUTES)
     if table.deal:
         return
     if step.kind == "break":
         yield floor_key("end_break", say("End the break"), EndBreak)._replace(where="choice")
     if playing := [seat for seat, player in shift.players.items() if player.stack]:
         label = say("Take a player out")
-        yield floor_key("remove", label, Remove, ask_seat(playing), undo="chips")
+        yield floor_key("remove", label, Remove, ask_player(shift, playing), undo="chips")
         yield floor_key("end_tournament", say("End the tournament"), EndTournament)
 
 
@@ -110,18 +135,51 @@ def before_the_deal(shift: Shift) -> Iterator[Fact]:
     for seat, player in shift.players.items():
         if not player.stack:
             yield facts.PlayerLeft(seat)
-    if not shift.played and not shift.contest.clock.running:
+    if not shift.begun and not shift.contest.clock_started:
         yield facts.ClockRan(shift.contest.clock._replace(running=True))
 
 
+def clock_at_the_end(before: Table, after: Table, stamp: Stamp) -> Iterator[Fact]:
+    """The clock stands still once the tournament is over, so it goes on record as it stood."""
+    just_over = after.shift.tournament_over and not before.shift.tournament_over
+    if just_over and stamp.level_left_ms is not None:
+        yield facts.ClockRan(schedule.reading(after.shift.contest.clock, stamp.level_left_ms))
+
+
+def _starting_chips(shift: Shift) -> int:
+    """Rounded up to whole chips, for one who comes after a race."""
+    chips = shift.spread.starting_chips
+    return chips + -chips % shift.terms.stakes.chip
+
+
 class Enter(Command):
+    """The places name players, so the name of one who is out means that player."""
+
     seat: int
     name: str
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        chips, chip = table.shift.spread.starting_chips, table.shift.terms.stakes.chip
-        short_of_a_chip = -chips % chip  # for one who comes after a race
-        yield from Sit(self.seat, chips + short_of_a_chip, self.name).decide(table)
+        shift, name = table.shift, self.name.casefold()
+        if same := [out for out in _who_is_out(shift) if name and out.name.casefold() == name]:
+            yield from ReEnter(same[0].player, self.seat).decide(table)
+        else:
+            yield from Sit(self.seat, _starting_chips(shift), self.name).decide(table)
+
+
+class ReEnter(Command):
+    """The player keeps the same number, so only this last entry gets a place."""
+
+    player: int
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        shift = table.shift
+        name = next(out.name for out in _who_is_out(shift) if out.player == self.player)
+        for seat, player in shift.players.items():
+            if seat == self.seat or player.number == self.player:
+                yield facts.PlayerLeft(seat)
+        yield facts.PlayerSat(self.seat, self.player, name)
+        yield from cash(table, "buy_in", self.seat, _starting_chips(shift))
 
 
 class Race(Command):
@@ -145,9 +203,8 @@ class PauseClock(Command):
     stamp: Stamp
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        clock = table.shift.contest.clock
-        left = clock.left if self.stamp.level_left is None else self.stamp.level_left
-        yield facts.ClockSet(clock._replace(left=left, running=False))
+        clock = schedule.reading(table.shift.contest.clock, self.stamp.level_left_ms)
+        yield facts.ClockSet(clock._replace(running=False))
 
 
 class RunClock(Command):
@@ -156,6 +213,8 @@ class RunClock(Command):
 
 
 class SetClock(Command):
+    """In a break, the minutes are the break's, and the level is the one that follows it."""
+
     level: int
     minutes: int
 
@@ -165,7 +224,8 @@ class SetClock(Command):
             raise Refusal(say("The levels go from 1 to {n}", n=len(levels)), about="level")
         if self.minutes > MOST_MINUTES:
             raise Refusal(say("That is more than a day"), about="minutes")
-        clock = Clock(self.level, 60 * self.minutes, running=table.shift.contest.clock.running)
+        was = table.shift.contest.clock
+        clock = Clock(self.level, 60 * self.minutes, was.on_break, was.running)
         yield facts.ClockSet(schedule.after(clock, 0, levels))
 
 
@@ -182,7 +242,7 @@ class Remove(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield from cash(table, "correction", self.seat, -table.shift.players[self.seat].stack)
-        if not table.shift.played:
+        if not table.shift.begun:
             yield facts.PlayerLeft(self.seat)
 
 

@@ -58,8 +58,6 @@ class Undo(Command):
         then, paid = table.undo[-self.points], table.deal is None
         yield incident(table, "undo", _UNDO, self.stamp)
         yield facts.Undone(self.points, then.cash)
-        if any(cash.kind == "time_charge" for cash in then.cash):
-            yield facts.TimeChargeDue(True)
         if paid and table.deal:
             yield facts.HandReopened(table.deal.number)
         elif table.deal is None and table.shift.owed:  # the hand that they waited for is off

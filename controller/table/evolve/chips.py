@@ -34,6 +34,8 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
                 betting.moves += betting.ante_moves()
             betting.moves.append(Move("street", street))
             deal.bound = {}
+        case facts.WagerChosen(total):
+            deal.wager = total
         case facts.StackRanOut():
             deal.short_bet = fact
         case facts.StackRecounted(seat, change, to_ante, small_change):
@@ -110,7 +112,7 @@ def _put_in(deal: Deal, move: Move) -> None:
 
 
 def _end_turn(deal: Deal) -> None:
-    deal.short_bet = deal.clock = deal.just_keyed = None
+    deal.short_bet = deal.clock = deal.wager = deal.just_keyed = None
     deal.time_up = False
 
 
@@ -121,7 +123,7 @@ def _pass_turn(deal: Deal, turn: facts.TurnPassed) -> None:
     betting.waiting, betting.acted = list(turn.to_act), set(turn.acted)
     betting.to_match, betting.level, betting.wagers = turn.to_match, turn.level, turn.wagers
     betting.big, betting.uncapped, betting.aggressor = turn.big, turn.uncapped, turn.aggressor
-    betting.open_folds = list(turn.open_folds)
+    betting.open_folds, betting.largest = list(turn.open_folds), turn.largest
     if not turn.to_act:
         betting.bets = {}
 
@@ -134,18 +136,27 @@ def _kill(deal: Deal, killed: facts.Killed) -> None:
         betting.live.remove(seat)
     betting.moves.append(Move("killed", max(3, betting.street), seat))
     deal.killed |= {seat}
+    if killed.absent:
+        deal.killed_absent |= {seat}
     deal.short_antes = _without(deal.short_antes, seat)
     deal.exposed_seventh = _without(deal.exposed_seventh, seat)
     deal.evidence.given_up |= {seat}
 
 
 def _take_back_betting(deal: Deal) -> None:
-    """Go back to before the street opened. Mended stacks and dead hands stay so."""
+    """Go back to before the street opened. Mended stacks and the floor's dead hands stay so."""
     betting, since = deal.betting, deal.street_moves()
     earlier = betting.moves[: -len(since) - 1]
     kept = []
     for move in since:
-        if move.kind in (*ACTIONS, "returned"):
+        if move.kind == "killed" and move.seat in deal.killed_absent:
+            # It is killed again when the street reopens, and may then owe the bring-in.
+            deal.killed, deal.killed_absent = (
+                deal.killed - {move.seat},
+                deal.killed_absent - {move.seat},
+            )
+            betting.live = sorted([*betting.live, move.seat])
+        elif move.kind in (*ACTIONS, "returned"):
             betting.stacks[move.seat] += move.chips
             betting.paid[move.seat] -= move.chips
         else:

@@ -1,4 +1,4 @@
-"""Facts about which game is being played, and about a tournament."""
+"""Facts about which game is being played, its time charge, and a tournament."""
 
 from dataclasses import replace
 
@@ -15,13 +15,29 @@ def entered(shift: Shift, fact: facts.Fact) -> Shift | None:
         case facts.GameChanged(terms, news):
             return replace(shift, terms=terms, news=news)
         case facts.ChangeAnnounced():
-            return replace(shift, news=None)
-        case facts.TableCleared():
+            return replace(shift, news=None, cleared=None)
+        case facts.TableCleared(closing):
+            unused = closing.books == Books(closing.on_table)
             return replace(
-                shift, players={}, books=Books(), last=None, closed=None, moved=(), tournament=None
+                shift,
+                players={},
+                books=Books(),
+                last=None,
+                before_void=None,
+                closed=None,
+                cleared=None if unused else closing,
+                cleared_unit=shift.terms.unit,
+                moved=(),
+                tournament=None,
             )
+        case facts.TimePeriod(half):
+            settled = shift.time_settled if half == 2 else ()
+            return replace(shift, time_half=half, time_settled=settled)
+        case facts.TimeSettled(players):
+            return replace(shift, time_settled=tuple(sorted({*shift.time_settled, *players})))
         case facts.ClockSet(clock) | facts.ClockRan(clock):
-            tournament = replace(shift.contest, clock=clock)
+            started = shift.contest.clock_started or shift.contest.clock.running or clock.running
+            tournament = replace(shift.contest, clock=clock, clock_started=started)
         case facts.StackRaced(player):
             tournament = replace(shift.contest, raced=(*shift.contest.raced, player))
             shift = replace(shift, pushed=True)
@@ -42,3 +58,13 @@ def undone(shift: Shift, was: Shift) -> Shift:
     if tournament and was.tournament:
         tournament = replace(tournament, chip=was.tournament.chip, raced=was.tournament.raced)
     return replace(shift, terms=was.terms, played=was.played, news=was.news, tournament=tournament)
+
+
+def dealt(tournament: Tournament | None) -> Tournament | None:
+    """A hand has ended, paid or void."""
+    return tournament and replace(tournament, dealt=True)
+
+
+def closed(tournament: Tournament | None) -> Tournament | None:
+    """The shift is closed."""
+    return tournament and replace(tournament, final=tuple(f.player for f in tournament.finishes))

@@ -53,6 +53,9 @@ def enter(table: Table, fact: facts.Fact) -> bool:
         case facts.ShiftClosed(closing):
             books = Books(opening=closing.on_table)
             _change(table, closed=closing, books=books, dealer=None, last=None, moved=())
+            _change(
+                table, before_void=None, cleared=None, tournament=games.closed(shift.tournament)
+            )
         case facts.DeckEnrolled(deck) | facts.DeckRetired(deck):
             _change(table, verified=tuple(other for other in shift.verified if other != deck))
             table.verifying = ()
@@ -66,12 +69,14 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             table.verifying += (AGAIN if again else face,)
         case facts.PlayerSat(seat, player, name):
             _seat(table, seat, Player(player, name))
-            _change(table, last_player=player)
+            _change(table, last_player=max(player, shift.last_player), cleared=None)
         case facts.PlayerMoved(seat, to):
             _seat(table, to, shift.players[seat])
             _seat(table, seat, None)
+            _change(table, moved=tuple(_following(each, seat, to) for each in shift.moved))
         case facts.PlayerLeft(seat):
             _seat(table, seat, None)
+            _change(table, moved=tuple(m for m in shift.moved if seat not in (m.seat, m.to)))
         case facts.SatOut(seat, out):
             _seat(table, seat, replace(shift.players[seat], sitting_out=out))
         case facts.Cash():
@@ -86,6 +91,8 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _begin(table, fact)
         case facts.HandEnded(record):
             _end(table, record)
+        case facts.AwardAmended(record) if shift.last and shift.last.void:
+            _change(table, before_void=record)
         case facts.AwardAmended(record):
             _change(table, last=record)
         case facts.ChipsOwed(player, to_player, amount):
@@ -107,6 +114,12 @@ def _change(table: Table, /, **changes: Any) -> None:
 def _seat(table: Table, seat: int, player: Player | None) -> None:
     players = {**table.shift.players, seat: player}
     _change(table, players={number: p for number, p in sorted(players.items()) if p})
+
+
+def _following(moved: Moved, seat: int, to: int) -> Moved:
+    """An amendment's chips, once the player in `seat` has gone to another."""
+    giver, taker = (to if each == seat else each for each in (moved.seat, moved.to))
+    return moved._replace(seat=giver, to=taker)
 
 
 def _add_chips(table: Table, seat: int, chips: int) -> None:
@@ -160,6 +173,8 @@ def _end(table: Table, record: HandRecord) -> None:
     counts = not record.void and record.terms.name == shift.terms.name
     played = shift.played + 1 if counts else shift.played
     _change(table, players=players, books=books, last=record, played=played, pushed=False)
+    before_void = shift.last_paid if record.void else None
+    _change(table, before_void=before_void, tournament=games.dealt(shift.tournament))
     table.deal = None
 
 
@@ -167,7 +182,10 @@ def _undo(table: Table, points: int) -> None:
     then, now = table.undo[-points], table.deal
     table.undo = table.undo[:-points]
     was = then.shift
-    _change(table, players=was.players, books=was.books, hands=was.hands)
+    _change(table, players=was.players, books=was.books, hands=was.hands, moved=was.moved)
+    # A period may have begun or ended since, and undo does not take back time.
+    settled = tuple(player for player in table.shift.time_settled if player in was.time_settled)
+    _change(table, time_settled=settled, time_due=table.shift.time_due or was.time_due)
     if not now:
         table.shift = games.undone(table.shift, was)
     deal = table.deal = then.deal and then.deal.copy()
@@ -176,5 +194,5 @@ def _undo(table: Table, points: int) -> None:
         if then.point.scope == "chips":
             deal.felt = clone(now.felt)
     elif deal:  # its payout is taken back
-        _change(table, last=was.last, owed=was.owed, moved=was.moved)
+        _change(table, last=was.last, before_void=was.before_void, owed=was.owed)
         table.verifying = ()

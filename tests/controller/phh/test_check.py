@@ -52,7 +52,21 @@ def test_stud_high_and_razz_are_paid_as_recorded(shared, tmp_path, name, count):
     assert (result.exit_code, len(wanted)) == (0, count)
 
 
-@pytest.mark.parametrize(("folder", "count"), [("hands", 150), ("hands/stud-and-razz", 84)])
+@pytest.mark.parametrize(
+    ("name", "count"), [("spread-limit", 180), ("antes", 60), ("tied-razz", 8)]
+)
+def test_spread_limit_and_odd_antes_are_paid_as_recorded(shared, tmp_path, name, count):
+    source = shared / f"hands/spread-and-antes/{name}.phhs"
+    wanted = [hand["finishing_stacks"] for hand in tomllib.loads(source.read_text()).values()]
+    result = run(without_answers(source, tmp_path))
+    assert [line["finishing_stacks"] for line in lines(result)] == wanted
+    assert (result.exit_code, len(wanted)) == (0, count)
+
+
+@pytest.mark.parametrize(
+    ("folder", "count"),
+    [("hands", 150), ("hands/stud-and-razz", 84), ("hands/spread-and-antes", 45)],
+)
 def test_the_illegal_hands_are_refused_at_their_action(shared, tmp_path, folder, count):
     source = shared / folder / "illegal.phhs"
     result = run(without_answers(source, tmp_path))
@@ -98,6 +112,60 @@ def test_small_change_stays_in_the_stacks_and_goes_with_the_high(check):
     house = {"chip": 5, "rake_chip": 1}
     text = toml(**stakes, starting_stacks=[100, 103, 104], _rake=3, _drop=1, _house=house)
     assert check(text)[1]["finishing_stacks"] == [111, 98, 94]  # 56 is paid as 31, 15 and 10
+
+
+def test_an_ante_in_smaller_chips(check):
+    fives = [action.replace("cbr 4", "cbr 10") for action in ACTIONS]
+    stakes = {"antes": [3] * 3, "bring_in": 5, "small_bet": 10, "big_bet": 20, "actions": fives}
+    for house in {"chip": 5, "ante_chip": 1}, {"chip": 5, "rake_chip": 1}:
+        assert check(toml(**stakes, _house=house))[1]["finishing_stacks"] == [111, 97, 92]
+
+
+@pytest.mark.parametrize(("trimmed", "stacks"), [(True, [3, 95, 105]), (False, [11, 95, 97])])
+def test_a_short_ante_wins_all_the_antes_unless_they_are_trimmed(check, trimmed, stacks):
+    run_out = [f"d dh {card}" for card in ("p1 Qc", "p3 4s", "p1 Qd", "p3 7s", "p1 9c", "p3 Ts")]
+    actions = [*ACTIONS[:3], "p2 pb", "p3 cbr 4", "p2 f", *run_out]
+    actions += ["d dh p1 9d", "d dh p3 Js", "p1 sm -", "p3 sm"]
+    text = toml(
+        antes=[5] * 3, starting_stacks=[1, 102, 100], actions=actions, ante_trimming_status=trimmed
+    )
+    assert check(text)[1]["finishing_stacks"] == stacks
+
+
+def test_two_players_antes_are_in_reverse_order(check):
+    actions = [*ACTIONS[:2], "p2 pb", "p1 f"]
+    text = toml(antes=[0, 7], starting_stacks=[100, 100], actions=actions)
+    assert check(text)[1]["finishing_stacks"] == [93, 107]
+
+
+@pytest.mark.parametrize(
+    ("actions", "stacks"), [(0, [99, 99, 99]), (2, [99, 99, 99]), (10, [93, 97, 97])]
+)
+def test_a_record_that_stops_early_is_lawful_and_unfinished(check, actions, stacks):
+    status, verdict = check(toml(actions=ACTIONS[:actions]))
+    assert (status, verdict["unfinished"], verdict["finishing_stacks"]) == (0, True, stacks)
+    assert check(toml(actions=ACTIONS[:actions], finishing_stacks=stacks))[0] == 0
+    assert check(toml(actions=ACTIONS[:actions], finishing_stacks=[90, 90, 90]))[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("results", "status", "rake"),
+    [
+        ({"finishing_stacks": [102, 98, 97]}, 0, 3),
+        ({"finishing_stacks": [103.25, 98.12, 98.13]}, 1, None),
+        ({"finishing_stacks": [103.25, 98.13, 98.12]}, 0, 0.5),
+        ({"winnings": [9, 4, 5]}, 1, None),
+        ({"winnings": [9, 5, 4]}, 0, 3),
+        ({"winnings": [11, 5, 5]}, 0, None),
+        ({"winnings": [9, 5, 4], "starting_stacks": [inf] * 3}, 0, 3),
+        ({"winnings": [9, 5, 4], "finishing_stacks": QUARTERED_STACKS}, 1, None),
+        ({"finishing_stacks": [101, 98, 98]}, 1, None),
+        ({"finishing_stacks": [102, 97, 98], "_rake": 0}, 1, None),
+    ],
+)
+def test_missing_chips_are_the_rake_if_that_gives_the_figures(check, results, status, rake):
+    found, verdict = check(toml(**results))
+    assert (found, verdict.get("rake")) == (status, rake)
 
 
 def test_an_unknown_stack_never_runs_out_and_finishes_unknown(check):
@@ -167,7 +235,6 @@ def test_a_later_show_fills_in_unknown_cards_in_any_order(check):
         ([*ACTIONS[:-3], "p1 sm KcKdKhQcQd9c8s"], 31, "was not dealt 8s"),
         ([*ACTIONS[:-3], "p1 sm -", "p1 sm"], 32, "cannot muck"),
         ([*ACTIONS[:4], "p1 sm -"], 5, "betting to come"),
-        (ACTIONS[:10], 11, "ends too soon: seat 2 is to act"),
         (["d dh p1 ??????", "d dh p2 ????2c", "d dh p3 ??????", "p1 pb"], 4, "Seat 2 is to act"),
         ([*ACTIONS[:24], "d db 9d"], 25, "no common card"),
     ],
@@ -187,6 +254,10 @@ def test_an_illegal_action_is_named(check, actions, position, error):
         (toml(small_bet="4"), "small_bet has '4'"),
         (toml(big_bet=float("inf")), "big_bet has Infinity"),
         (toml(bring_in=4), "stakes must rise"),
+        (toml(variant="SR"), "lacks min_bet, _max_bet"),
+        (toml(variant="SR", min_bet=2, _max_bet=1), "min_bet <= bring_in <= _max_bet"),
+        (toml(ante_trimming_status="no"), "write true or false"),
+        (toml(winnings=[1, 2]), "one amount for each player"),
         (toml(bring_in=0.125), "set _house.chip"),
         (toml(actions=["d dh p1 KcKdKx"]), "'kx' is not a card"),
         (toml(actions=["p9 f"]), "no p9"),

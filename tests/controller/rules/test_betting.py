@@ -67,7 +67,40 @@ def test_the_cap_when_a_round_becomes_heads_up(rule, lifted):
 
 def test_rake_is_rounded_down_and_capped():
     rake = Rake(basis_points=500, step=100, cap=300)
-    assert [rake.of(pot) for pot in (1900, 2000, 5900, 90_000)] == [0, 100, 200, 300]
+    assert [rake.of(pot, 8, 7) for pot in (1900, 2000, 5900, 90_000)] == [0, 100, 200, 300]
+
+
+def spread_limit(*stacks, bring_in=200, **house):
+    stakes = Stakes(0, bring_in, 200, 1000, chip=100, spread_limit=True)
+    betting = Betting(HI_LO, stakes, House(**house), dict(enumerate(stacks, 1)))
+    betting.open(1)
+    return betting
+
+
+def bet_to(betting, *totals):
+    for total in totals:
+        betting.make(betting.judge(betting.turn, "bet", total))
+    return betting.wager_totals()[0], betting.wager_totals()[-1]
+
+
+def test_a_spread_raise_adds_at_least_the_largest_so_far():
+    assert bet_to(spread_limit(DEEP, DEEP)) == (300, 1000)
+    assert bet_to(spread_limit(DEEP, DEEP), 300, 1000) == (1700, 2000)
+
+
+@pytest.mark.parametrize(("all_in_to", "totals"), [(800, (1200, 1600)), (900, (1500, 1900))])
+def test_a_spread_raise_counts_from_the_last_full_wager(all_in_to, totals):
+    assert bet_to(spread_limit(DEEP, all_in_to, DEEP), 600, all_in_to) == totals
+
+
+def test_a_spread_bring_in_is_a_full_wager_even_in_part():
+    betting = play(spread_limit(100, DEEP, DEEP, bring_in=400, max_raises=1), "bring_in")
+    assert bet_to(betting) == (800, 1400)
+    assert "capped" in refusal(play(betting, "bet"), 3, "bet")
+
+
+def test_a_bring_in_of_the_most_leaves_its_player_no_bet():
+    assert "bring-in is the most" in refusal(spread_limit(DEEP, DEEP, bring_in=1000), 1, "bet")
 
 
 def legal_moves(betting):

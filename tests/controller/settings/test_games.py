@@ -9,6 +9,9 @@ from firmware_bridge.errors import BadInput
 
 MIXED = (SHIPPED_FILES / "examples/mixed.toml").read_text(encoding="utf-8")
 TOURNAMENT = (SHIPPED_FILES / "examples/tournament.toml").read_text(encoding="utf-8")
+SPREAD = (SHIPPED_FILES / "examples/spread-limit.toml").read_text(encoding="utf-8")
+TIME = (SHIPPED_FILES / "examples/time-game.toml").read_text(encoding="utf-8")
+CAP = "{ 2 = 1, 3 = 2, 5 = 4 }"
 ROTATION = 'rotation = ["stud_hi_lo", "razz", "stud_high"]'
 SECOND_LEVEL = "{ minutes = 20, ante = 50, bring_in = 75, small_bet = 200, big_bet = 400 }"
 
@@ -53,7 +56,28 @@ def test_the_rake_of_the_cash_games_does_not_reach_a_tournament_beside_them(menu
     assert (sunday.terms.rake, sunday.terms.drop) == (Rake(), Drop())
 
 
-@pytest.mark.parametrize("text", [MIXED, TOURNAMENT], ids=["mixed", "tournament"])
+def test_spread_limit_with_fees_by_players_and_street(menu):
+    stud, hi_lo = menu(SPREAD)
+    assert stud.terms.stakes == Stakes(0, 100, 100, 500, 100, spread_limit=True)
+    assert hi_lo.terms.stakes == Stakes(100, 200, 200, 1000, 100, spread_limit=True)
+    assert stud.terms.rake == Rake(1000, 100, ((2, 100), (3, 200), (5, 400)), from_street=4)
+    assert stud.terms.drop == Drop(((4, 100),), 1000, from_street=4)
+    assert menu(SPREAD.replace(CAP, '{ "5" = 4, 2 = 1, 3 = 2 }')) == (stud, hi_lo)
+
+
+def test_a_games_own_limits_replace_the_tables_of_the_other_kind(menu):
+    fixed = SPREAD.replace("min_bet = 2, max_bet = 10", "small_bet = 4, big_bet = 8")
+    assert menu(fixed)[1].terms.stakes == Stakes(100, 200, 400, 800, 100)
+    spread = TIME + '[[games]]\nname = "A"\nstakes = { min_bet = 10, max_bet = 50 }'
+    assert menu(spread)[0].terms.stakes == Stakes(300, 1000, 1000, 5000, 500, 100, True)
+
+
+def test_a_smaller_ante_chip_and_time_in_advance(menu):
+    [game] = menu(TIME + '[[games]]\nname = "A"')
+    assert (game.terms.smallest_chip, game.terms.time_in_advance) == (100, True)
+
+
+@pytest.mark.parametrize("text", [MIXED, TOURNAMENT, SPREAD], ids=["mixed", "tournament", "spread"])
 def test_as_people_type_it(menu, text):
     typed = re.sub(r"\w+(?= =)|games\]\]", lambda key: key[0].upper(), text)
     typed = typed.replace('"stud_hi_lo"', '"Stud Hi-Lo"').replace('"razz"', '" RAZZ"')
@@ -103,7 +127,7 @@ def test_as_people_type_it(menu, text):
         (TOURNAMENT, "bring_in = 75,", "bring_in = 200,", "levels[2].bring_in cannot be 200"),
         (TOURNAMENT, "big_bet = 400 ", "big_bet = 100 ", "levels[2].big_bet cannot be 100"),
         (TOURNAMENT, "chip = 25, ", "", "levels[1].chip is missing; add it to this level"),
-        (TOURNAMENT, "chip = 500,", "chip = 25,", "levels[9].chip cannot be 25; write 100 or more"),
+        (TOURNAMENT, "chip = 500,", "chip = 25,", "levels[7].chip cannot be 25; write 100 or more"),
         (TOURNAMENT, "minutes = 20, ante = 50", "ante = 50", "levels[2].minutes is missing"),
         (TOURNAMENT, "ante = 50,", "ante = 50, break = 5,", "give it a line of its own"),
         (TOURNAMENT, SECOND_LEVEL, "{ brake = 5 }", "did you mean break?"),
@@ -118,6 +142,36 @@ def test_as_people_type_it(menu, text):
         ),
         (TOURNAMENT, "[house]", "[rake]\npercent = 5\ncap = 4\n[house]", "tournament has no rake"),
         (TOURNAMENT, "[house]", "[drop]\namount = 1\n[house]", "toml: drop.amount cannot be 1"),
+        (TOURNAMENT, "[house]", "[drop]\namount = { 5 = 1 }\n[house]", "tournament has no rake"),
+        (TOURNAMENT, "ante = 100,", "ante = 150,", "levels[4].ante cannot be 150"),
+        (TOURNAMENT, "break = 10", "break = 0", "levels, after level 3: break cannot be 0"),
+        (TOURNAMENT, "ante = 50,", "ante = 50, ante_chip = 5,", "levels[2].ante_chip is for cash"),
+        (
+            TOURNAMENT,
+            "bring_in = 75, small_bet = 200, big_bet = 400",
+            "min_bet = 200, max_bet = 400",
+            "levels[2].min_bet mixes fixed and spread limits; write small_bet and big_bet",
+        ),
+        (SPREAD, "max_bet = 5", "big_bet = 5", "stakes.min_bet and big_bet are both set; keep"),
+        (SPREAD, "max_bet = 5", "", "stakes.max_bet is missing"),
+        (SPREAD, "max_bet = 10", "max_bet = 1", "games[2].stakes.max_bet cannot be 1; write at"),
+        (SPREAD, "min_bet = 1 ", "min_bet = 0 ", "min_bet cannot be 0; write one chip or more"),
+        (SPREAD, "# bring_in = 2", "bring_in = 6", "bring_in cannot be 6; write from min_bet to"),
+        (SPREAD, "min_bet = 1 ", "minimum_bet = 1 ", "did you mean min_bet?"),
+        (SPREAD, "min_bet = 1 ", "low_bet = 1 ", "low_bet is not a setting; use one of"),
+        (SPREAD, CAP, "{ 2 = 2, 5 = 1 }", "rake.cap: for 5 players write at least as much as"),
+        (SPREAD, CAP, "{ 9 = 2 }", "rake.cap: in place of 9 write a number of players, 2 to 8"),
+        (SPREAD, CAP, '{ 2 = 1, " 2" = 2 }', "write one amount for 2 players"),
+        (SPREAD, CAP, "{}", "rake.cap: write one amount, or amounts by the players"),
+        (SPREAD, CAP, "[1, 2]", "rake.cap cannot be this list; write one amount, or"),
+        (SPREAD, CAP, "{ 2 = -1 }", "rake.cap: for 2 players write a plain number"),
+        (SPREAD, CAP, "{ 2 = 1.5 }", "rake.cap.2 cannot be 1.5; write a multiple"),
+        (SPREAD, CAP, "{ 2 = 0 }", "rake.cap.2 cannot be 0; write at least rake.step"),
+        (SPREAD, "from_street = 4 ", "from_street = 8 ", "rake.from_street cannot be 8; write a"),
+        (TIME, "ante_chip = 1", "", "ante cannot be 3; write a multiple of stakes.chip, 5, or set"),
+        (TIME, "ante_chip = 1", "ante_chip = 3", "ante_chip cannot be 3; write a chip that"),
+        (TIME, "ante = 3", "ante = 3.5", "write a multiple of stakes.ante_chip, 1"),
+        (TIME, "in_advance = true", 'in_advance = "yes"', "write true or false"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )

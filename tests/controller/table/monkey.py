@@ -74,7 +74,12 @@ class Monkey:
 
     def press(self, offer):
         answers = {ask.name: self.answer(ask) for ask in offer.asks}
-        if self.view.step.proof and offer.key == "key_card" and self.chance.random() < 0.8:
+        if (
+            self.view.step.proof
+            and offer.key == "key_card"
+            and self.reads()
+            and self.chance.random() < 0.8
+        ):
             answers["card"] = self.reads()[-1]
         step = self.view.step
         showing = offer.key == "key_card" and step.facing in ("down", None)

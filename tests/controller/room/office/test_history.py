@@ -168,3 +168,12 @@ def test_a_ruling_s_reason_waits_for_the_end_of_its_hand(room, office, tmp_path)
         pay(journal, 1)
     room.sync(tmp_path)
     assert sheet(get(office, "day"), "rulings", "Reason") == [("I saw the Ah",)]
+
+
+@pytest.mark.usefixtures("in_rome")
+def test_spread_limit_is_kept_apart_from_fixed_limit_of_the_same_sums(office, played):
+    spread = replace(TERMS, stakes=replace(TERMS.stakes, spread_limit=True))
+    played("Low", "2024-03-01 20:00")
+    played("Low", "2024-03-01 21:00", "2024-03-01 22:00", terms=spread)
+    day = get(office, "day", date="2024-03-01")
+    assert sheet(day, "games", "Stakes", "Hands") == [("$4/$8", "1"), ("$4-$8", "2")]

@@ -82,6 +82,7 @@ def test_games_are_told_in_their_own_chips_and_tables_in_order_of_number(room):
     level = {"number": 3, "seconds": 605, "running": False, "on_break": False}
     crowd(room, {
         "Table 10": PLAYING | {"currency": "", "limits": [300_000, 600_000], "level": level},
+        "Table 11": PLAYING | {"limits": [100, 500], "spread_limit": True},
         "table 9": PLAYING | {"currency": "EUR", "limits": [50, 100], "game": "razz",
                               "hands_left": 2, "next_game": "stud_high"},
     })  # fmt: skip
@@ -89,6 +90,7 @@ def test_games_are_told_in_their_own_chips_and_tables_in_order_of_number(room):
     assert [(play["game"], play["stakes"], play["progress"]) for play in plays] == [
         ("Razz", "€0.50/€1", "2 more, then Stud High"),
         ("Stud Hi-Lo", "3,000/6,000", "Level 3 · paused at 10:05"),
+        ("Stud Hi-Lo", "$1-$5", ""),
     ]
 
 

@@ -1,0 +1,80 @@
+"""Whether a press needs the floor, judged by what it does to the table and not by its key.
+
+Every press is decided on a draft, and `check` compares that draft with the table as it was. So a
+new key, or an old one in a new situation, cannot get round the floor.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from controller.rules.words import Refusal, Words, say
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.records import Shift
+from controller.table.state import Table
+
+# A refusal that is about this is lifted by sending the same press with the floor's PIN.
+FLOOR = "floor"
+
+
+def check(before: Table, after: Table, happened: Sequence[Fact], by_floor: bool) -> None:
+    """Raises Refusal if whoever pressed may not do this."""
+    if _changes_a_final_place(before.shift, after.shift):
+        raise Refusal(say("The shift was closed, so the places are final"))
+    if not by_floor and (reason := next(_reasons_for_the_floor(before, after, happened), None)):
+        raise Refusal(reason, about=FLOOR)
+
+
+def _reasons_for_the_floor(
+    before: Table, after: Table, happened: Sequence[Fact]
+) -> Iterator[Words]:
+    if _undoes_a_ruling(before, happened) or _changes_a_ruled_card(before, after):
+        yield say("Only the floor can change its own ruling")
+    was, now = before.shift.tournament, after.shift.tournament
+    if not (was and now):
+        return
+    hand_paid = any(isinstance(fact, facts.HandEnded) for fact in happened)
+    if _places(before.shift) != _places(after.shift) and not hand_paid:
+        yield say("Only the floor can change a finishing place")
+    if _empties_a_stack(after, happened):
+        yield say("Only the floor takes a player out")
+    if before.shift.begun and after.shift.last_player > before.shift.last_player:
+        yield say("Only the floor can seat a late player")
+    if was.clock_started and was.clock.running != now.clock.running:
+        yield say("Only the floor can start or stop the clock")
+
+
+def _undoes_a_ruling(before: Table, happened: Sequence[Fact]) -> bool:
+    """An undo may pass over later points on its way back, and each of them counts."""
+    points = sum(fact.points for fact in happened if isinstance(fact, facts.Undone))
+    return bool(points) and any(then.point.floor for then in before.undo[-points:])
+
+
+def _changes_a_ruled_card(before: Table, after: Table) -> bool:
+    if not (before.deal and after.deal):
+        return False
+    now = after.deal.felt.faces
+    ruled = [
+        (place, face) for place, face in before.deal.felt.faces.items() if face.source == "floor"
+    ]
+    return any(now.get(place) != face for place, face in ruled)
+
+
+def _empties_a_stack(after: Table, happened: Sequence[Fact]) -> bool:
+    """A player in the hand is said to have no chips left, without putting any in."""
+    if not after.deal or any(isinstance(f, facts.Acted | facts.AnteSettled) for f in happened):
+        return False
+    recounted = [fact.seat for fact in happened if isinstance(fact, facts.StackRecounted)]
+    return not all(map(after.deal.stack, recounted))
+
+
+def _places(shift: Shift) -> dict[int, int]:
+    """By player."""
+    finishes = shift.tournament.finishes if shift.tournament else ()
+    return {finish.player: finish.place for finish in finishes}
+
+
+def _changes_a_final_place(before: Shift, after: Shift) -> bool:
+    if not (after.tournament and after.tournament.final):
+        return False
+    was, now = _places(before), _places(after)
+    return any(was.get(player) != now.get(player) for player in after.tournament.final)
