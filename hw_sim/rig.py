@@ -18,6 +18,7 @@ from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.presses import BEFORE_MUCK, PUSHING_POTS
 from controller.runtime.recorder import Recorder
+from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
 from controller.table.facts import Fact
@@ -86,6 +87,8 @@ class Rig:
     It is also a LiveTable, one that outlasts the controller's restarts.
     """
 
+    installed = False  # an installed table asks for its backups
+
     def __init__(
         self,
         shoe: str | ReaderSettings = DEFAULT_READER,
@@ -129,6 +132,7 @@ class Rig:
             self._cleanup.callback(self.sim.close)
             self.shoe, self.clock = self.sim.shoe, self.sim.clock
             self._epoch = time.time() - self.clock.now()
+            self.wall = self._wall_clock()
             self._boot(first=True)
             if punctual:
                 self.sim.between_steps = self._keep_up
@@ -150,9 +154,17 @@ class Rig:
     def _date(self) -> float:
         return self._epoch + self.clock.now()
 
+    def _wall_clock(self) -> WallClock:
+        return WallClock.simulated(self._date)
+
+    def set_clock(self, at: float) -> None:
+        """To so many seconds since 1970. It runs on from there, even while the power is off."""
+        self.wall.set(at)
+        self._turn()
+
     def _boot(self, first: bool = False) -> None:
         with self._power:
-            self.journal = _StallingJournal(self.data, sync=self._sync, now=self._date)
+            self.journal = _StallingJournal(self.data, sync=self._sync, now=self.wall.now)
             self.journal.before_write = self._stall
             self._power.enter_context(self.journal)
             staff = Staff(self.data, cost=2, clock=self.clock.now, sync=False)
@@ -172,6 +184,8 @@ class Rig:
                 self.clock,
                 first_prompt=int(self._date() * 1000),
                 simulated=True,
+                wall=self.wall,
+                installed=self.installed,
             )
             for shown, refused in self._watchers:
                 controller.watch(shown, refused)

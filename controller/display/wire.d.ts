@@ -148,6 +148,9 @@ export interface View {
   progress: [done: number, of: number] | null;
   picture: boolean;
   simulated: boolean;
+  backup: "failed" | "overdue" | null;
+  /** Seconds that a keyed time is ahead of the system's. */
+  clock_set_by: number;
 }
 
 /** The keys of PAGE in texts.py. */

@@ -140,6 +140,8 @@ class _Writer:
             "progress": view.progress,
             "picture": view.picture,
             "simulated": view.simulated,
+            "backup": view.backup,
+            "clock_set_by": view.clock_set_by,
         }
 
     def level(self, level: LevelView) -> Json:

@@ -14,7 +14,7 @@ from typing import Self
 from controller.files.private import sync_folder
 from controller.journal.entries import ORIGIN, Entry, Row, chained, entries, salt
 from controller.journal.errors import Damaged, InUse, trouble
-from controller.journal.file import FILE, HIDDEN, beside, insert, write_file
+from controller.journal.file import BY_TIME, FILE, HIDDEN, beside, insert, write_file
 from controller.journal.head import Head
 from controller.journal.reader import HiddenCards, Reader
 from controller.journal.schema import VERSION
@@ -210,6 +210,9 @@ class Journal:
                 writer.execute("PRAGMA cache_size = -256")  # it only ever touches the last pages
                 if reader.version < VERSION or self._last.version_1:
                     self._upgrade(writer, reader, standing)
+                # Reports only go faster with it, so a bad page in old history must not stop play.
+                with suppress(sqlite3.DatabaseError):
+                    writer.execute(BY_TIME)
                 reader.check_format()  # joins the log, which `_disconnect` relies on
             except BaseException:
                 writer.close()

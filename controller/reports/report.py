@@ -48,6 +48,7 @@ EVENTS = {
     "replace_card": "Card replaced",
     "retire_deck": "Deck retired",
     "game": "Game chosen",
+    "clock": "Clock set",
     "new_journal": "New journal opened",
 }
 VOIDS = {"floor": "By the floor"}

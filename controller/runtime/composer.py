@@ -7,6 +7,7 @@ from controller.rules.words import say
 from controller.runtime.keys import Showing, Task, with_keys
 from controller.runtime.recorder import Recorder
 from controller.runtime.tools.toolbox import Toolbox
+from controller.runtime.upkeep import Upkeep
 from controller.table.commands.base import Stamp
 from controller.table.commands.floor import freeze_key
 from controller.table.procedure import keys
@@ -14,9 +15,11 @@ from controller.table.public import public_view
 from controller.table.view import Step, View
 
 
-def compose(recorder: Recorder, toolbox: Toolbox, begin_anew: Callable[[Stamp], None]) -> Showing:
+def compose(
+    recorder: Recorder, toolbox: Toolbox, upkeep: Upkeep, begin_anew: Callable[[Stamp], None]
+) -> Showing:
     table = recorder.table
-    view = public_view(table)
+    view = upkeep.view(public_view(table))
     books_closed = (table.shift.closed or table.shift.cleared) and not table.deal
     if books_closed and not recorder.halted and (head := recorder.head()):
         details = (*view.step.details, say("Journal head: {head}", head=head))
@@ -31,8 +34,11 @@ def compose(recorder: Recorder, toolbox: Toolbox, begin_anew: Callable[[Stamp], 
         return with_keys(view._replace(step=step), [])
     if tool := toolbox.tool:
         floor = [freeze_key(table)._replace(where="floor")] if tool.gives_way else []
-        return with_keys(tool.view(view), [*tool.tasks(), *floor])
-    return with_keys(view, [*keys(table, view.step), *toolbox.tasks(view.step)])
+        # The office must hear of these whatever is on the screen.
+        shown = tool.view(view)._replace(backup=view.backup, clock_set_by=view.clock_set_by)
+        return with_keys(shown, [*tool.tasks(), *floor])
+    step = view.step
+    return with_keys(view, [*keys(table, step), *upkeep.tasks(step), *toolbox.tasks(step)])
 
 
 def _damaged(view: View, damage: Damaged) -> View:

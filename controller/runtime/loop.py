@@ -23,6 +23,8 @@ from controller.runtime.recorder import DISK_TROUBLE, Recorder
 from controller.runtime.signals import Signals
 from controller.runtime.timers import Timers
 from controller.runtime.tools.toolbox import Toolbox
+from controller.runtime.upkeep import Upkeep
+from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff, WrongPin
 from controller.table import decide, facts
 from controller.table.commands.base import Key, Stamp
@@ -55,6 +57,8 @@ class Controller:
         *,
         first_prompt: int,
         simulated: bool = False,
+        wall: WallClock | None = None,
+        installed: bool = False,
     ) -> None:
         """`first_prompt` is beyond any of an earlier run, so that an old page's press is stale."""
         self._recorder, self._staff, self._hardware = recorder, staff, hardware
@@ -63,6 +67,8 @@ class Controller:
         self._signals = Signals(recorder, decks, self._toolbox)
         self._pace, self._timers, self._people = Pace(), Timers(), staff.people
         self._ended: Future[Words | None] = Future()
+        wall = wall or WallClock.simulated(recorder.journal.now)
+        self._upkeep = Upkeep(recorder, wall, clock.now, installed=installed)
         recorder.start()
         self._presenter = Presenter(self._compose(), first_prompt, hardware, clock)
 
@@ -156,6 +162,7 @@ class Controller:
         table = recorder.table
         recorder.retry()
         self._follow_staff()
+        news = self._upkeep.follow()
         quiet = self._inbox.empty() and not self._signals.waiting and not recorder.halted
         timer = self._timers.take(self._clock.now()) if quiet else None
         if timer == "tool":
@@ -166,7 +173,14 @@ class Controller:
             timer or recorder.table is not table or recorder.halted != (view.step.kind == "halted")
         )
         ticked = view.level and self._level(view.level) != view.level
-        if changed or ticked or view.picture or view.countdown or view.staff != self._people:
+        if (
+            changed
+            or news
+            or ticked
+            or view.picture
+            or view.countdown
+            or view.staff != self._people
+        ):
             self._show()
 
     def _follow_staff(self) -> None:
@@ -241,7 +255,7 @@ class Controller:
         self._presenter.show(self._compose(answered), answered)
 
     def _compose(self, answered: bool = False) -> Showing:
-        view, keys = compose(self._recorder, self._toolbox, self._begin_anew)
+        view, keys = compose(self._recorder, self._toolbox, self._upkeep, self._begin_anew)
         now = self._clock.now()
         self._timers.follow(self._recorder.table, now)
         tool = self._toolbox.tool

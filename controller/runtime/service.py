@@ -18,6 +18,7 @@ from controller.runtime.loop import Controller, Inbox
 from controller.runtime.obstacles import CannotStart, about_bug, opening
 from controller.runtime.recorder import Recorder
 from controller.runtime.standby import Standby, screen_on_any_port
+from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
 from controller.settings.table import Settings, table_settings
 from controller.setup import devices
@@ -95,9 +96,10 @@ def _open_table(
 ) -> Iterator[_Opened]:
     """Raises CannotStart, and then holds nothing and has recorded nothing."""
     camera = settings.shoe.kind == "camera"
+    wall = WallClock() if panel is None else WallClock.simulated()
     with ExitStack() as held:
         with opening("folder"):
-            journal = held.enter_context(Journal(data))
+            journal = held.enter_context(Journal(data, now=wall.now))
         with opening("staff"):
             staff = _staff_with_a_floor(data)
         with opening("design" if camera else "devices"):
@@ -135,6 +137,8 @@ def _open_table(
                 devices.CLOCK,
                 first_prompt=int(time.time() * 1000),
                 simulated=panel is not None,
+                wall=wall,
+                installed=unattended,
             )
         yield _Opened(controller, hardware, settings.screen.port)
 

@@ -19,10 +19,11 @@ Facing = Literal["down", "up", "burn", "common"]
 SeatState = Literal[
     "empty", "out", "waiting", "live", "all_in", "folded", "mucked", "dead", "finished"
 ]
+BackupTrouble = Literal["failed", "overdue"]
 StepKind = Literal[
     # between hands
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
-    "new_game", "race", "break", "won",
+    "new_game", "race", "break", "won", "set_time",
     # cards
     "deal", "reshuffle", "key_card", "held", "relay", "count",
     # chips
@@ -163,3 +164,5 @@ class View(NamedTuple):
     progress: tuple[int, int] | None = None  # done, of
     picture: bool = False  # the camera's set-up picture is being served
     simulated: bool = False
+    backup: BackupTrouble | None = None
+    clock_set_by: int = 0  # seconds that a keyed time is ahead of the system's

@@ -257,6 +257,12 @@ class Bench(Station):
             self.recordings = [*self.recordings, record] if record else ()
             self.on = True
 
+    @property
+    def data(self) -> Path:
+        if not self._setup.data.is_dir():
+            raise CannotRun("it reads the data folder, which is on the controller's computer")
+        return self._setup.data
+
     def log(self) -> str:
         return self._remote.log()
 

@@ -53,6 +53,10 @@ class Setup(BaseModel):
     record: Path | None = None
     trace: bool = False  # whether to print what passes the reader and the real pins
 
+    @property
+    def data(self) -> Path:
+        return Path(tempfile.gettempdir(), f"doorcard-bench-{self.name}")
+
 
 class _Tapped:
     """A real reader with no shoe round it. A card that lies on it stands for a broken beam."""
@@ -76,7 +80,7 @@ def open_port(port: str, baud: int, stop_bits: int = 1) -> serial.Serial:
 
 
 def run(setup: Setup) -> None:
-    data = Path(tempfile.gettempdir(), f"doorcard-bench-{setup.name}")
+    data = setup.data
     with ExitStack() as stack:
         note = None
         if setup.trace:

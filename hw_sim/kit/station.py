@@ -75,6 +75,14 @@ class Station(ABC):
         self.settle()
         return card
 
+    @property
+    @abstractmethod
+    def data(self) -> Path:
+        """The table's folder."""
+
+    def set_clock(self, at: float) -> None:
+        raise CannotRun("it sets the table's clock, and a bench's controller has its computer's")
+
     def log(self) -> str:
         """What a controller in another process has printed."""
         return ""
@@ -157,6 +165,13 @@ class Simulation(Station):
             self.trace.note("screen", None)
         self._rig.power_on() if on else self._rig.power_off()
         self.on = on
+
+    @property
+    def data(self) -> Path:
+        return self._rig.data
+
+    def set_clock(self, at: float) -> None:
+        self._rig.set_clock(at)
 
     def close(self) -> None:
         self._rig.close()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from random import Random
@@ -93,6 +94,11 @@ class Table:
     @property
     def recordings(self) -> Sequence[Path]:
         return self._station.recordings
+
+    @property
+    def data(self) -> Path:
+        """The table's folder, for `doorcard journal` and `doorcard room sync`."""
+        return self._station.data
 
     def lamps(self) -> dict[int, set[str]]:
         """Watch the lamps through one round of blinks, which takes 1.2 seconds."""
@@ -363,6 +369,19 @@ class Table:
     def wait(self, seconds: float) -> None:
         self._station.wait(seconds)
         self._note(f"wait {seconds:g} s")
+
+    def set_clock(self, time: datetime | str | float) -> None:
+        """Set the table's date and time. A number is seconds since 1970. No timer is affected."""
+        __tracebackhide__ = True
+        try:
+            when = datetime.fromisoformat(time) if isinstance(time, str) else time
+            when = when if isinstance(when, datetime) else datetime.fromtimestamp(when)
+        except (ValueError, TypeError, OverflowError):
+            raise BadInput(
+                f'Give a datetime, "2027-03-14 21:40" or seconds since 1970, and not {time!r}.'
+            ) from None
+        self._station.set_clock(when.timestamp())
+        self._note(f"set the clock to {when}")
 
     def until(self, holds: Callable[[Screen], object], seconds: float = 10) -> None:
         __tracebackhide__ = True

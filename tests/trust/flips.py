@@ -10,6 +10,8 @@ from controller.runtime.composer import compose
 from controller.runtime.decks import TaggedDecks
 from controller.runtime.recorder import Recorder
 from controller.runtime.tools.toolbox import Toolbox
+from controller.runtime.upkeep import Upkeep
+from controller.runtime.wall_clock import WallClock
 from controller.table.commands.devices import Start
 from hw_sim.rig import TERMS, VERSION
 from tests.controller.journal.samples import fixture
@@ -20,8 +22,9 @@ PAGE = 4096
 def first_screen(data):
     with Journal(data, sync=False) as journal:
         recorder = Recorder(journal, Start(VERSION, TERMS, ("blue", "red")))
+        upkeep = Upkeep(recorder, WallClock.simulated(), journal.now, installed=False)
         recorder.start()
-        return compose(recorder, Toolbox(recorder, TaggedDecks(data / "none")), print).view
+        return compose(recorder, Toolbox(recorder, TaggedDecks(data / "none")), upkeep, print).view
 
 
 def flips(whole, bits):
