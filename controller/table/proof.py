@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from controller.rules.dealing import LAST, Place, place_of
 from controller.rules.words import Words, say
 from controller.table import facts
-from controller.table.dealing import last_upcard, places_of
+from controller.table.dealing import correctable_street, last_upcard, loose_cards, places_of
 from controller.table.facts import Anomaly, Doubt, Fact
 from controller.table.phase import Street
 from controller.table.reads import held_seventh, read_of
@@ -114,13 +114,15 @@ def doubt_of(table: Table, face: str, tagged: bool) -> Doubt | None:
     """Whether a card that the shoe is sure of has been read before in this hand."""
     deal = table.playing
     felt = deal.felt
-    out = [card for place, card in felt.lies.items() if place not in felt.shuffled_in]
-    reads = list(filter(None, (read_of(table, card) for card in (*felt.aside, *out, *felt.held))))
-    if reads[-1:] == [face]:
+    loose = [read_of(table, card) for card in loose_cards(deal, correctable_street(deal))]
+    if [read for read in loose if read][-1:] == [face]:
         return "repeat"
-    # A camera takes any deck's ace for the ace, so an alarm that it is already dealt would tell
-    # a cheat who waves one. There only public cards are compared.
-    return "twice" if face in (reads if tagged else deal.public().values()) else None
+    if not tagged:
+        # A camera takes any deck's ace for the ace, so an alarm that it is already dealt would
+        # tell a cheat who waves one. There only public cards are compared.
+        return "twice" if face in deal.public().values() else None
+    out = [card for place, card in felt.lies.items() if place not in felt.shuffled_in]
+    return "twice" if face in [read_of(table, n) for n in (*out, *felt.aside, *felt.held)] else None
 
 
 # Proving a street
