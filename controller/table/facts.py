@@ -560,7 +560,8 @@ Anomaly = Literal[
     "bet_keyed",  # while the table waited for a card
     "mismatch",  # the street's proof has had all its tries
 ]
-Source = Literal["read", "keyed", "twice", "floor"]  # of a face: the shoe, the dealer or the floor
+# Where a face came from: the shoe, one tap, the dealer's second answer, or a ruling.
+Source = Literal["read", "keyed", "confirmed", "floor"]
 
 
 class AnomalySeen(Fact):

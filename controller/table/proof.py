@@ -149,7 +149,10 @@ def prove(table: Table, place: Place, face: str) -> Iterator[Fact]:
             exposed = felt.early_doors if street == 3 else {}
             places = [p for p in felt.street(street) if p.facing != "burn"]
             proved = tuple(p for p in places if p.seat not in exposed)
+            yield from key(deal, place, face)
             yield facts.StreetProved(street, "match", proved)
+            if place in felt.faces and place in proved:
+                yield facts.CardShown(place, face)
             yield from _reveal(table)
             return
         yield facts.ProofMissed(street)
@@ -251,8 +254,12 @@ def key(deal: Deal, place: Place, face: str, by_floor: bool = False) -> Iterator
             yield facts.FloorCalled("fouled_deck") if again else facts.CardQuestioned(place, face)
             return
         yield facts.CardQuestioned(other, face)
-    confirmed = again or (place in felt.questioned and place in deal.evidence.checked)
-    yield facts.CardKeyed(place, face, "floor" if by_floor else "twice" if confirmed else "keyed")
+    if by_floor:
+        yield facts.CardKeyed(place, face, "floor")
+    elif again or (place in felt.questioned and place in deal.evidence.checked):
+        yield facts.CardKeyed(place, face, "confirmed")
+    else:
+        yield facts.CardKeyed(place, face)
 
 
 def check_tabled_hands(table: Table) -> Iterator[Fact]:
@@ -261,12 +268,8 @@ def check_tabled_hands(table: Table) -> Iterator[Fact]:
     checked, tabled = deal.evidence.checked, set(deal.hand.tabled).intersection(deal.hand.live)
     for place, face in deal.public().items():
         plays = place.seat in tabled or (place.facing == "common" and tabled)
-        if not plays or place in deal.felt.proved or checked.get(place) == face:
-            continue
-        source = deal.felt.faces[place].source
-        if source in ("keyed", "read"):  # format 2 showed reads on their count alone
-            first = source == "keyed" and place not in checked
-            agrees = first and face in _reads_that_may_lie_at(table, place)
+        if plays and deal.felt.faces[place].source == "keyed" and checked.get(place) != face:
+            agrees = place not in checked and face in _reads_that_may_lie_at(table, place)
             yield facts.CardChecked(place, agrees)
             if agrees and _is_clean_seventh(deal, place) and face == _read_at(table, place):
                 yield facts.CardShown(place, face)

@@ -144,13 +144,14 @@ def test_a_doubled_touch_reaches_nothing_of_the_next_prompt(page, table, clock, 
     table.show(then)
     table.disk.set()
     showing(page, 8)
-    for place, refusal in (first, "double"), (first, "double"), ((x, y), "moved on"):
+    strikes = [(first, "double"), (first, "double"), ((x, y), "moved on")]
+    for place, refusal in strikes[: 2 if then.choices else 3]:  # the 52 cards have not moved
         clock(150)
         hand.strike(place)
         if then.choices or place != first:
             hand.refused(refusal)
     assert table.presses == [Press(7, "key_card", {"card": "4s"})]
-    clock(300)
+    clock(450)
     hand.strike(first if then.choices else (x, y))
     assert presses(page, table, 2)[1].key == ("key_card" if then.choices else "fold")
 

@@ -25,9 +25,9 @@ finishing_stacks = [95, 99, 95, 112, 99]
 
 def test_each_run_of_checks_or_folds_costs_no_tap(tmp_path):
     (file := tmp_path / "hand.phh").write_text(HAND)
-    taps = "start key_card bet_3 call call_1 checked_round bet_4 rest_fold pay"
-    assert count_taps([file], Skipping) == (1, dict.fromkeys(taps.split(), 1))
-    assert count_taps([file], Replay)[1].total() == 3 + 13
+    taps = "start bet_3 call call_1 checked_round bet_4 rest_fold pay"
+    assert count_taps([file], Skipping) == (1, dict.fromkeys(taps.split(), 1) | {"key_card": 3})
+    assert count_taps([file], Replay)[1].total() == 5 + 13
 
 
 def test_a_hand_that_pays_other_stacks_is_not_counted(tmp_path):

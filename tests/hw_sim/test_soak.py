@@ -23,13 +23,13 @@ def soak(*arguments):
     return summary
 
 
-def test_a_clean_hand_costs_three_presses_beyond_its_actions():
+def test_a_clean_hand_costs_two_presses_beyond_its_actions_and_proofs():
     summary = soak("--hands", 40)
     assert (summary["violations"], summary["faults"]) == ([], {})
     assert (summary["settled"], summary["clean_hands"], summary["most_extra_presses"]) == (
         40,
         40,
-        3,
+        2,
     )
 
 

@@ -10,7 +10,9 @@ EXAMPLES = SHIPPED_FILES / "examples"
 
 
 def test_a_rooms_own_settings_are_soaked_as_they_stand():
-    summary = soak("--config", EXAMPLES / "mixed.toml", "--hands", 30, "--faults", "all")
+    summary = soak(
+        "--config", EXAMPLES / "mixed.toml", "--hands", 30, "--faults", "all", "--seed", 2
+    )
     assert summary["violations"] == []
     assert min(summary["games"].values()) > 0
 

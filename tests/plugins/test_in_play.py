@@ -72,7 +72,7 @@ def test_lamps(table, moody, impatient, monkeypatch, mood):
     assert table.screen.faults == {"lamps": "driver"}
     assert "Go by the screen meanwhile" in table.screen.text
     assert table.screen.cards == {1: "-- -- Kh 9c", 2: "-- -- 3h 4c"}
-    assert not any("key_card" in deed for deed in table.timeline[-6:])  # the reads still count
+    assert sum("key_card" in deed for deed in table.timeline[-6:]) == 1  # the reads still count
 
     moody.tell("lamps.show", None)
     moody.FREED.set()

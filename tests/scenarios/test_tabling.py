@@ -143,7 +143,8 @@ def test_a_winner_by_folds_shows_in_the_same_way_and_is_paid_either_way(table, s
 def test_only_the_floor_takes_back_a_hand_that_has_been_tabled(table):
     showdown(table)
     key(table, "Ks 2c")
-    table.press("undo", who="Dealer 1")  # a mis-tapped seventh card is the dealer's own
+    assert table.screen.offer("undo")["needs"] is None  # a mis-tap is the dealer's own
+    table.press("undo")
     assert "Only the floor" in table.refused("undo", who="Dealer 1")
     table.press("undo")
     assert (table.screen.says, table.screen.cards) == ("Seat 1: show or muck", shown(7))

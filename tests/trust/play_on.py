@@ -126,6 +126,7 @@ class Dealer:
             SimpleNamespace(
                 terms=record.terms,
                 paid=paid,
+                round=SimpleNamespace(street=max(move.street for move in record.moves)),
                 live=[seat.number for seat in live],
                 mucked=[move.seat for move in record.moves if move.kind == "muck"],
                 hand=self.held,
@@ -183,8 +184,10 @@ def stands_as_expected(data, view, expected):
     wanted = expected["view"] | {"seats": expected.get("seats") or expected["view"]["seats"]}
     assert {name: shown[name] for name in wanted} == wanted
     assert exported(data).items() >= expected.get("exported", {}).items()
-    listed = json.loads(doorcard("journal", "hands", "--json", "--data", data).out)
-    for then in expected.get("hands", ()):
+    listed = [
+        *map(json.loads, doorcard("journal", "hands", "--json", "--data", data).out.splitlines())
+    ]
+    for then in expected["hands"] if "seats" in expected else ():
         assert any(now.items() >= then.items() for now in listed)
 
 

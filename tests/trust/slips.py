@@ -148,6 +148,8 @@ class Hand:
         self.decks = object.__new__(TaggedDecks)
         self.decks.decks = {deck.name: deck}
         self.found, self.played, self.offered = [], 0, set()
+        self.felts = [{}, *(dict(move.felt) for move in moves)]  # after so many moves
+        self._last_step = None, None
 
     def explore(self, departures):
         terms = replace(TERMS, verify_decks=False)
@@ -161,7 +163,7 @@ class Hand:
     def play(self, moment, departures):
         self.played += 1
         for _ in range(MOST_STEPS):
-            step = next_step(moment.table)
+            step = self.step(moment.table)
             if self.judged(moment, step):
                 return
             free = departures and moment.table.deal.street >= self.case.slips[0][0]
@@ -176,24 +178,18 @@ class Hand:
             moment = after
         self.found.append(("no way on", moment.story[:60]))
 
-    def felt(self, moment):
-        return dict(self.moves[moment.made - 1].felt) if moment.made else {}
+    def step(self, table):
+        if self._last_step[0] is not table:
+            self._last_step = table, next_step(table)
+        return self._last_step[1]
 
     def judged(self, moment, step):
         """Whether the hand is over, or has gone wrong."""
-        felt, shown = self.felt(moment), moment.table.deal.public()
-        holes = {
-            face
-            for (seat, slot), face in felt.items()
-            if seat and slot in (0, 1, 6) and seat not in moment.tabled
-        }
-        if not holes.isdisjoint(shown.values()):
-            self.found.append(("hole card shown", moment.story))
-            return True
-        in_the_end = dict(self.moves[-1].felt)  # a card may be pushed back, and dealt again
-        if any(in_the_end.get((place.seat, place.slot)) != face for place, face in shown.items()):
-            self.found.append(("wrong card shown", moment.story))
-            return True
+        felt = self.felts[-1]  # a card that is pushed back is dealt to the same place again
+        for (_, facing, seat, slot), face in moment.table.deal.public().items():
+            if felt.get((seat, slot)) != face or (facing == "down" and seat not in moment.tabled):
+                self.found.append(("hidden or wrong card shown", moment.story))
+                return True
         if step.kind != "payout" or moment.made < len(self.moves):
             return False
         for seat in public_view(moment.table).seats[: self.case.players]:
@@ -205,7 +201,7 @@ class Hand:
 
     def options(self, moment, step):
         """What the dealer can do now, with the habit first."""
-        felt, all_in = self.felt(moment), self.case.all_in
+        felt, all_in = self.felts[moment.made], self.case.all_in
         last = self.moves[moment.made - 1] if moment.made else None
         street_out = bool(last and last.ends_street)
         behind = street_out and moment.table.deal.street <= last.street
@@ -264,7 +260,7 @@ class Hand:
 
     def key(self, moment, name):
         table = moment.table
-        return next((key for key in keys(table, next_step(table)) if key.name == name), None)
+        return next((key for key in keys(table, self.step(table)) if key.name == name), None)
 
     def do(self, moment, command, told):
         try:

@@ -56,16 +56,14 @@ def test_no_old_row_changes_and_the_old_down_cards_are_keyed(old):
     assert rows(old)[: len(before)] == before
 
 
-def test_a_street_that_format_2_showed_on_its_count_is_keyed_before_it_is_paid(tmp_path):
+def test_a_street_that_format_2_showed_on_its_count_stays_and_the_next_is_proved(tmp_path):
     with Rig(data=fixture(2, tmp_path / "old")) as rig:
-        fourth = {seat.number: seat.cards[3].face for seat in rig.view.seats if seat.cards}
-        assert all(fourth.values())
+        assert all(seat.cards[3].face for seat in rig.view.seats if seat.cards)
         views = []
         rig.watch(views.append)
         Dealer(rig).play()
-    asked = [view for view in views if (view.step.kind, view.step.slot) == ("key_card", 3)]
-    assert {view.step.seat for view in asked} == set(fourth)
-    assert {view.street.template for view in asked} == {"Seventh street"}
+    asked = {(view.step.slot, view.step.proof) for view in views if view.step.kind == "key_card"}
+    assert asked == {(4, True), (5, True), (6, False), (0, False)}
 
 
 def test_until_that_hand_ends_a_head_and_a_backup_hold_nothing_of_it(old, tmp_path):

@@ -110,8 +110,10 @@ def _cards(felt: PublicFelt, opened: int) -> Iterator[Json]:
     for place, card in felt.cards.items():
         yield fact("card_added", card=(number := next(numbers)), position=0)
         yield fact("card_laid", card=number, place=place)
-        if card.face:
-            yield fact("card_keyed" if card.keyed else "card_shown", place=place, face=card.face)
+        if card.face and card.keyed:  # it stands, since the hand may be at its payout
+            yield fact("card_keyed", place=place, face=card.face, source="confirmed")
+        elif card.face:
+            yield fact("card_shown", place=place, face=card.face)
     for street in sorted({place.street for place in felt.cards}):
         cards = [card for place, card in felt.cards.items() if place.street == street]
         if street <= opened or all(card.settled for card in cards):

@@ -76,7 +76,7 @@ def rekey_keys(deal: Deal) -> Iterator[Key]:
     by_dealer = [
         shown.face
         for place, shown in reversed(deal.felt.faces.items())
-        if shown.source in ("keyed", "twice") and deal.face_up(place)
+        if shown.source in ("keyed", "confirmed") and deal.face_up(place)
     ]
     if by_dealer:
         options = tuple(Option(face, say("{card:cards}", card=face)) for face in by_dealer)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from controller.journal.audit import snapshot
 from controller.rules.words import English
 from hw_sim.rig import TERMS, Refused, Rig
 from hw_sim.shift.soak import Soak
@@ -137,12 +138,35 @@ def test_a_hand_that_was_tabled_in_error_is_hidden_again(data):
         for key in "call", "fold", "fold":
             rig.key(key)
         rig.key("show_seat", seat=2)
+        rig.key("key_card", card="2d")
         assert rig.view.seats[1].cards[0].face == "As"
         rig.key("undo")
         rig.key("pay")
     told = doorcard("journal", "recall", 1, "--data", data).out
     assert "Seat 2: down card is ??" in told
     assert not HIDDEN & set(re.findall(r"\w+", told))
+
+
+def test_a_miss_is_on_record_and_a_card_that_was_held_unshown_is_not(data, tmp_path):
+    with Rig(terms=replace(TERMS, verify_decks=False), data=data) as rig:
+        rig.key("sign_in", language="en")
+        for seat in 1, 2, 3:
+            rig.key("sit", seat=seat, amount=10_000)
+        third_street(rig)
+        while (step := rig.view.step).kind != "show":
+            if step.kind == "deal":
+                last = rig.pull().face
+            else:
+                rig.key("key_card", card=last) if step.proof else rig.key("call")
+        held = rig.shoe.cards[0].face
+        rig.key("key_card", card=held)
+        for key in "muck", "muck", "pay":
+            rig.key(key)
+    told = doorcard("journal", "recall", 1, "--data", data).out
+    assert f"A card keyed for seat {step.seat} is none of its hole cards" in told
+    assert held not in told
+    with snapshot(data) as reader:
+        assert not any(f"'{held}'" in str(row.json()) for row in reader.rows())
 
 
 def test_no_timeline_of_a_faulty_shift_names_a_card_that_the_screen_did_not(data):
@@ -152,9 +176,11 @@ def test_no_timeline_of_a_faulty_shift_names_a_card_that_the_screen_did_not(data
         def note(view):
             cards = (view.common, *(card for seat in view.seats for card in seat.cards))
             shown.setdefault(view.hand, set()).update(card.face for card in cards if card)
+            shown[view.hand] |= soak.dealer.felt.mistapped  # these tell nothing of any card
 
+        soak = Soak(rig, 5, "all")
         rig.watch(note)
-        Soak(rig, 5, "all").run(12)
+        soak.run(12)
     for number in range(1, 13):
         told = " ".join(line["text"] for line in printed(data, "recall", number)[-1]["timeline"])
         assert set(re.findall(r"\b[2-9TJQKA][cdhs]\b", told)) <= shown[number]

@@ -44,12 +44,15 @@ def test_a_press_for_an_old_prompt_is_never_applied_to_the_next_player(rig):
     assert rig.sim.pins.buzzing
 
 
-@pytest.mark.parametrize(("gap", "taken"), [(0.14, False), (0.16, True)])
-def test_a_press_within_150_ms_of_the_last_is_refused(rig, gap, taken):
+@pytest.mark.parametrize(
+    ("key", "gap", "taken"),
+    [("fold", 0.14, False), ("fold", 0.16, True), ("call", 0.34, False), ("call", 0.36, True)],
+)
+def test_a_press_too_soon_after_the_last_is_refused(rig, key, gap, taken):
     to_bring_in(rig)
     rig.press(press_for(rig.view, "call", {}))
     rig.wait(gap)
-    assert (rig.press(press_for(rig.view, "call", {})) is None) == taken
+    assert (rig.press(press_for(rig.view, key, {})) is None) == taken
 
 
 def test_a_press_of_an_earlier_run_is_stale(rig):

@@ -12,6 +12,7 @@ import controller
 from controller.display.wire import view_bytes
 from controller.rules.betting import Betting
 from controller.rules.hand import Hand
+from controller.rules.moves import Move
 from controller.table import facts
 from controller.table.evolve import restore
 from controller.table.felt import Evidence, Felt
@@ -132,7 +133,7 @@ def everything_in(thing):
         return [everything_in(each) for each in thing]
     if isinstance(thing, set):
         return frozenset(thing)
-    if isinstance(thing, Table | Shift | Deal | Felt | Evidence):
+    if isinstance(thing, Table | Shift | Deal | Felt | Evidence | Move):
         return [everything_in(getattr(thing, field.name)) for field in fields(thing)]
     if isinstance(thing, Hand | Betting):
         return everything_in(vars(thing))
