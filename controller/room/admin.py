@@ -41,6 +41,7 @@ GRANT SELECT ON {views}, {own_views} TO {role};
 GRANT SELECT (id, name, retired) ON doorcard.tables TO {role};
 GRANT EXECUTE ON FUNCTION doorcard.moment, doorcard.whole, doorcard.units TO {role};
 ALTER ROLE {role} SET default_transaction_read_only = on;
+ALTER ROLE {role} SET jit = off;
 """
 _INTAKE = """
 GRANT EXECUTE ON FUNCTION
@@ -92,7 +93,6 @@ def init(
 
 def _upgrade(db: Database, found: int, progress: Progress | None) -> None:
     """The tables are changed a version at a time. All else is made afresh from them."""
-    db.execute("SET LOCAL jit = off")
     scripts = [f"tables-{step}" for step in range(found + 1, VERSION + 1)]
     if found:
         views = [f"public.{view}" for view in VIEWS]
@@ -155,7 +155,6 @@ def retire(url: str, name: str) -> bool:
 
 def refile(url: str, table: str | None, progress: Progress | None = None) -> int:
     with opened(url) as db:
-        db.execute("SET jit = off")
         return filing.refile(db, names(db, table), progress)
 
 

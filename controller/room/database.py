@@ -57,6 +57,7 @@ def connected(url: str) -> Iterator[Database]:
         raise RoomTrouble(f"Cannot reach the room's database: {said}. {remedy}") from None
     try:
         with db:
+            db.execute("SET jit = off")  # it takes longer than any query of ours
             yield db
     except psycopg.Error as error:
         raise RoomTrouble(_failure(error)) from None
@@ -69,7 +70,6 @@ def snapshot(db: Database) -> Iterator[None]:
     with db.transaction():
         if outermost:
             db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            db.execute("SET LOCAL jit = off")  # it takes longer than any query of ours
         yield
 
 

@@ -8,8 +8,7 @@ from controller.room.database import Database, opened
 _SESSION = """
 SET default_transaction_read_only = on;
 SET search_path = public;
-SET statement_timeout = '30s';
-SET jit = off
+SET statement_timeout = '30s'
 """
 
 
