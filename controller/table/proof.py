@@ -279,8 +279,6 @@ def _reads_that_may_lie_at(table: Table, place: Place) -> Iterator[str | None]:
     deal = table.playing
     felt, places = deal.felt, [place]
     if place.facing == "down":
-        if deal.evidence.missed_hands.count(place.seat) >= HAND_TRIES:
-            return
         # A player may have shuffled the down cards, so they are keyed in any order.
         places = [p for p in felt.lies if (p.seat, p.facing) == (place.seat, "down")]
     for each in places:

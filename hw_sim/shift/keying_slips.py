@@ -48,6 +48,8 @@ def mis_tap(dealer: CarelessDealer) -> bool:
     step, felt = dealer.view.step, dealer.felt
     if step.kind != "key_card" or not (step.proof or step.facing == "down"):
         return False
+    if any("once more" in line.template or "again" in line.template for line in step.details):
+        return False
     place = dealer.asked_place()
     about = place if step.proof else place.seat
     if about in felt.mistapped_at or (place != COMMON and place not in felt.cards):
