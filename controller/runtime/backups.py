@@ -8,6 +8,7 @@ from controller.journal import backup_status
 from controller.journal.errors import Damaged, DiskTrouble
 from controller.rules.words import Words, say
 from controller.runtime.recorder import Recorder
+from controller.table.records import Closing, Shift
 from controller.table.view import BackupTrouble
 
 # In seconds.
@@ -29,14 +30,14 @@ class Backups:
         self.trouble: BackupTrouble | None = None
         self._recorder, self._steady, self._installed = recorder, steady, installed
         self._data = recorder.journal.path.parent
-        self._closed = recorder.table.shift.closed
+        self._closing = _closing(recorder.table.shift)
         self._looked = self._asked = -inf
         self._waiting_since = inf  # for a backup to begin
 
     def follow(self) -> None:
         now, table = self._steady(), self._recorder.table
-        just_closed = table.shift.closed not in (None, self._closed)
-        self._closed = table.shift.closed
+        closing = _closing(table.shift)
+        just_closed, self._closing = closing not in (None, self._closing), closing
         if not just_closed and now < self._looked + LOOK:
             return
         just_started, self._looked = self._looked == -inf, now
@@ -67,3 +68,8 @@ class Backups:
             if row := reader.unchecked(reader.ending(hand)):
                 return journal.now() - row.at / 1000
         return 0
+
+
+def _closing(shift: Shift) -> Closing | None:
+    """A change to a game with other chips closes the books too."""
+    return shift.closed or shift.cleared

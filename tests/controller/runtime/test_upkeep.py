@@ -185,6 +185,17 @@ def test_each_close_asks_for_a_backup_and_one_that_fails_is_shown(installed, tmp
     assert backup_status.is_wanted(data)
 
 
+def test_books_that_a_change_of_chips_closes_are_backed_up_too(installed):
+    rig = installed.rig
+    for seat in rig.view.seats[:2]:
+        rig.wait(1)
+        rig.key("cash_out", seat=seat.number, amount=seat.stack)
+    installed.back_up()
+    rig.terms = replace(rig.terms, currency="EUR")
+    rig.power_on()
+    assert backup_status.is_wanted(installed.data)
+
+
 def test_a_backup_that_never_begins_has_failed_and_a_slow_one_has_not(installed):
     installed.close()
     for _ in range(3):
