@@ -2,7 +2,10 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
+
+from tests.controller.journal.commands import doorcard
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = {
@@ -13,21 +16,49 @@ PACKAGES = {
 }
 
 
-def test_the_wheel_holds_every_file_of_every_package(tmp_path):
-    source = tmp_path / "source"
-    for folder in PACKAGES:
-        shutil.copytree(
-            ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
-        )
+def copy_of_the_source(folder):
+    for package in PACKAGES:
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / package, folder / package, ignore=ignored)
+    for name in "pyproject.toml", "README.md", "LICENSE", ".gitignore":
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def build(source, into):
+    command = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", into, source]
+    subprocess.run(command, check=True)
+    return next(into.glob("*.whl"))
+
+
+def test_a_copy_without_git_builds_a_wheel_with_every_file_of_every_package(tmp_path):
+    source = copy_of_the_source(tmp_path / "source")
     wanted = {
         f"{package}/{path.relative_to(source / folder)}"
         for folder, package in PACKAGES.items()
         for path in (source / folder).rglob("*")
         if path.is_file()
     }
-    for name in "pyproject.toml", "README.md", "LICENSE":
-        shutil.copy(ROOT / name, source)
-    build = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, source]
-    subprocess.run(build, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+    with zipfile.ZipFile(build(source, tmp_path)) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == wanted
+
+
+def test_a_commit_gives_its_own_version(program, tmp_path):
+    source = copy_of_the_source(tmp_path / "source")
+    git = [
+        program("git"),
+        "-C",
+        source,
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.org",
+    ]
+    for words in ["init"], ["add", "."], ["commit", "-m", "The first"]:
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    commit = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)
+    assert f".dev1+g{commit[:7]}" in build(source, tmp_path).name
+
+
+def test_the_command_prints_its_version():
+    assert doorcard("--version").out == f"Doorcard {version('doorcard')}\n"

@@ -2,7 +2,7 @@
 
 from controller.cli import camera, deck, init, journal, room, selftest, staff
 from controller.cli.check import check
-from controller.cli.common import group, launch
+from controller.cli.common import group, launch, root
 from controller.cli.measure import measure
 from controller.cli.plugins import plugins
 from controller.cli.run import run
@@ -21,11 +21,7 @@ app.add_typer(camera.app, name="camera")
 app.add_typer(journal.app, name="journal")
 app.add_typer(room.app, name="room")
 app.add_typer(staff.app, name="staff")
-
-
-@app.callback()
-def _root() -> None:
-    pass
+app.callback()(root)
 
 
 def main() -> None:

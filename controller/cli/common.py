@@ -58,6 +58,22 @@ def group(summary: str) -> typer.Typer:
     )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"Doorcard {version('doorcard')}")
+        raise typer.Exit
+
+
+def root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass  # its option has done the work
+
+
 def check_out(path: Path | None, suffix: str) -> None:
     """The ending is insisted on so that a slip cannot write over the journal or the settings."""
     if path and (path.suffix.lower() != suffix or path.is_dir()):

@@ -1,6 +1,6 @@
 """The `doorcard-sim` command."""
 
-from controller.cli.common import group, launch
+from controller.cli.common import group, launch, root
 from hw_sim.cli import bench, bench_controller, demo, device, measure, replay, room, soak
 
 app = group("Run Doorcard against simulated hardware.")
@@ -14,11 +14,7 @@ app.command()(device.device)
 app.command()(device.record)
 app.command()(device.playback)
 app.command()(bench_controller.controller)
-
-
-@app.callback()
-def _root() -> None:
-    pass
+app.callback()(root)
 
 
 def main() -> None:
