@@ -6,11 +6,12 @@ new key, or an old one in a new situation, cannot get round the floor.
 
 from collections.abc import Iterator, Sequence
 
+from controller.rules.dealing import Place
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import Shift
-from controller.table.state import Table
+from controller.table.state import Deal, Table
 
 # A refusal that is about this is lifted by sending the same press with the floor's PIN.
 FLOOR = "floor"
@@ -52,11 +53,15 @@ def _undoes_a_ruling(before: Table, happened: Sequence[Fact]) -> bool:
 def _changes_a_ruled_card(before: Table, after: Table) -> bool:
     if not (before.deal and after.deal):
         return False
-    now = after.deal.felt.faces
-    ruled = [
-        (place, face) for place, face in before.deal.felt.faces.items() if face.source == "floor"
-    ]
-    return any(now.get(place) != face for place, face in ruled)
+    return not _ruled_cards(before.deal) <= _ruled_cards(after.deal)
+
+
+def _ruled_cards(deal: Deal) -> set[tuple[Place, str]]:
+    """Those on the screen whose faces the floor gave."""
+    faces = deal.felt.faces
+    return {
+        (place, face) for place, face in deal.public().items() if faces[place].source == "floor"
+    }
 
 
 def _empties_a_stack(after: Table, happened: Sequence[Fact]) -> bool:

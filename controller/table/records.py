@@ -168,7 +168,7 @@ class Shift:
     @property
     def begun(self) -> bool:
         """Whether a tournament's first hand has been dealt."""
-        return bool(self.played) or self.contest.dealt
+        return bool(self.played or self.last) or self.contest.dealt
 
     @property
     def spread(self) -> Spread:

@@ -23,12 +23,14 @@ def a_menu(terms):
     games = "stud_hi_lo", "razz", "stud_high"
     fives = Stakes(500, 500, 1000, 2000, chip=500)
     fees = {"rake": Rake(1000, 100, 400, chip=100), "drop": Drop(100, 2000), "time_charge": 0}
+    one_to_five = Stakes(0, 100, 100, 500, 100, spread_limit=True)
+    in_advance = {"time_charge": 300, "time_in_advance": True}
     stakes = Stakes(100, 200, 400, 800, 100), fives, Stakes(1200, 1200, 2400, 4800, 1200)
     levels = tuple(Level(each, minutes=1, break_minutes=n % 2) for n, each in enumerate(stakes))
     first = replace(terms, name="C", stakes=stakes[0], rake=Rake(), time_charge=0, level=1)
     return [
         Spread(replace(terms, name="A", stakes=fives, **fees), games, hands=1),
-        Spread(replace(terms, name="B", game="razz")),
+        Spread(replace(terms, name="B", game="razz", stakes=one_to_five, **in_advance)),
         Spread(first, games, 2, levels, starting_chips=1500),
     ]
 
