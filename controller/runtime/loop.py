@@ -18,7 +18,15 @@ from controller.runtime.composer import compose
 from controller.runtime.decks import Decks
 from controller.runtime.keys import Showing, Task
 from controller.runtime.presenter import Presenter
-from controller.runtime.presses import STALLED, Pace, Request, check_pin, find_key, read_press
+from controller.runtime.presses import (
+    STALLED,
+    Pace,
+    Request,
+    as_a_ruling,
+    check_pin,
+    find_key,
+    read_press,
+)
 from controller.runtime.recorder import DISK_TROUBLE, Recorder
 from controller.runtime.signals import Signals
 from controller.runtime.timers import Timers
@@ -27,6 +35,7 @@ from controller.runtime.upkeep import Upkeep
 from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff, WrongPin
 from controller.table import decide, facts
+from controller.table.authority import FLOOR
 from controller.table.commands.base import Key, Stamp
 from controller.table.commands.devices import Elapse
 from controller.table.commands.shift import Record, SignOut
@@ -207,7 +216,12 @@ class Controller:
         try:
             self._pace.check(at)
             key = find_key(self._presenter.showing, press)
-            self._carry_out(key, press, at, by)
+            try:
+                self._carry_out(key, press, at, by if key.needs else None)
+            except Refusal as refusal:
+                if not (refusal.words.about == FLOOR and by and isinstance(key, Key)):
+                    raise
+                self._carry_out(as_a_ruling(key), press, at, by)
         except Refusal as refusal:
             self._show()
             self._presenter.refuse(refusal.words, tell_pages=pushed)

@@ -39,18 +39,24 @@ def find_key(showing: Showing, press: Press) -> Key | Task:
         raise Refusal(MOVED_ON)
     if press.key not in showing.keys:
         raise Refusal(say("Not now. {step}", step=view.step.words))
-    key = showing.keys[press.key]
-    if press.pin and isinstance(key, Key) and not key.needs:
-        # With the floor's PIN any key is a ruling, and may do what a dealer's press may not.
-        return key._replace(needs="floor", incident=key.incident or "floor", query=None)
-    return key
+    return showing.keys[press.key]
+
+
+def as_a_ruling(key: Key) -> Key:
+    """A dealer's key, pressed by the floor to do what only the floor may."""
+    return key._replace(needs="floor", incident=key.incident or "floor", query=None)
 
 
 def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:
-    """Whose it is, if the key needs one. The hash is too slow for the table's thread."""
-    if key.needs and not key.refusal:
+    """Whose it is, if the key needs one or the floor has given one all the same.
+
+    The hash is too slow for the table's thread.
+    """
+    floors = (name.casefold() for name, role in staff.people if role == "floor")
+    needs = key.needs or ("floor" if press.pin and press.who.casefold() in floors else None)
+    if needs and not key.refusal:
         try:
-            return staff.verify(press.who, press.pin, key.needs).name
+            return staff.verify(press.who, press.pin, needs).name
         except Refusal as refusal:
             refusal.words = refusal.words._replace(about="pin")
             raise

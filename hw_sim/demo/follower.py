@@ -110,7 +110,15 @@ class Follower(Dealer):
                 costs[act] = found.label.values.get("amount", 0)
                 if act.startswith("bet"):
                     costs[act] -= self.felt.bets.get(seat, 0)
-        return Turn(seat, costs)
+        if not (typed := offer(self.view, "bet_to")):
+            return Turn(seat, costs)
+        mine, lawful = self.felt.bets.get(seat, 0), typed.asks[0].label.values
+        least, most = lawful["least"] - mine, lawful["most"] - mine
+        return Turn(seat, costs, range(least, most + 1, self.felt.terms.stakes.chip))
+
+    def key_amount(self, total: int) -> None:
+        """With no detours, so that a newcomer can follow the play."""
+        self.key("bet_to", amount=total)
 
     @property
     def closes_round(self) -> bool:
@@ -277,8 +285,7 @@ class Follower(Dealer):
     def hurry(self) -> None:
         """The floor ends the level or the break that is on a tournament's clock."""
         if self.can_hurry and (level := self.view.level):
-            whole = spread_in_play(self.rig).levels[level.number - 1].minutes
-            self.report("set_clock", level=level.number, minutes=whole if level.on_break else 0)
+            self.report("set_clock", level=level.number, minutes=0)
 
     @property
     def can_hurry(self) -> bool:

@@ -195,7 +195,7 @@ class Table:
         """Key "2 brings in, 3 calls, 1 folds", checking that the screen asks for just that."""
         __tracebackhide__ = True
         for phrase in map(str.strip, account.lower().split(",")):
-            told = re.fullmatch(r"(?:seat +)?([1-8]) +(.+)", phrase)
+            told = re.fullmatch(r"(?:seat +)?([1-8]) +(.+?)(?: +(?:to +)?(\d+(?:\.\d+)?))?", phrase)
             if not told or told[2] not in VERBS:
                 raise BadInput(f"In {phrase!r}, write a seat and one of: {', '.join(VERBS)}.")
             (key, label), screen = VERBS[told[2]], self.screen
@@ -203,6 +203,13 @@ class Table:
             assert offer and screen.seat == int(told[1]), f"Not {phrase!r}: {screen.says}"
             fits = offer["refusal"] or offer["label"].startswith(label)
             assert fits, f"Not {phrase!r}: the key reads {offer['label']}"
+            if told[3] and key != "bet":
+                raise BadInput(f"In {phrase!r}, only a bet or a raise takes an amount.")
+            if told[3] and screen.offer("bet_to"):
+                self.press("bet_to", amount=told[3])
+                continue
+            named = not told[3] or offer["amounts"] == [Decimal(told[3]) * 100]
+            assert named or offer["refusal"], f"Not {phrase!r}: the key reads {offer['label']}"
             self.press(key, confirm=confirm)
 
     def seat(self, stacks: Mapping[int, Amount | float]) -> None:

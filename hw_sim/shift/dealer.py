@@ -245,7 +245,7 @@ class Dealer(AtTheShoe):
     def key_choice(self, choice: Choice) -> None:
         if not choice.all_in:
             if choice.key == "bet" and self.offered("bet_to"):
-                self._key_amount(self.felt.round.totals[choice.seat])
+                self.key_amount(self.felt.bets[choice.seat])
             else:
                 self.key(choice.key)
             if self.view.step.kind == "all_in_or_more":
@@ -264,7 +264,7 @@ class Dealer(AtTheShoe):
             self.felt.table(seat)
             self.key("show_seat", seat=seat)
 
-    def _key_amount(self, total: int) -> None:
+    def key_amount(self, total: int) -> None:
         """At spread limit: by its own key, by stepping the Bet key up to it, or by its digits."""
         way = self.chance.random()
         if way < 0.1:

@@ -44,6 +44,8 @@ def test_only_the_floor_gives_chips_to_a_player_who_is_out(table):
     fold_round(table)
     table.press("remove", seat=1)
     assert "finishing place" in table.refused("recount", seat=1, amount=1000)
+    assert "Wrong PIN" in table.refused("recount", seat=1, amount=1000, who="Floor", pin="0000")
+    assert "reason" in table.refused("recount", seat=1, amount=1000, who="Floor", reason="")
     table.press("recount", seat=1, amount=1000, who="Floor")
     assert table.screen.places == {}
 
@@ -104,9 +106,9 @@ def test_a_misdealt_first_hand_has_begun_the_tournament(table):
     assert table.screen.places == {1: 3}
 
 
-def test_a_dealers_key_with_the_floors_pin_is_on_record_as_a_ruling(table):
+@pytest.mark.parametrize("who", ["Floor", "Dealer 1"])
+def test_a_pin_that_is_not_needed_makes_no_ruling(table, who):
     table.seat(STACKS)
     quick_hand(table)
-    assert "Wrong PIN" in table.refused("recount", seat=1, amount=90, who="Floor", pin="0000")
-    table.press("recount", seat=1, amount=90, who="Floor")
-    assert table.screen.offer("undo")["needs"] == "floor"
+    table.press("recount", seat=1, amount=90, who=who)
+    assert table.screen.offer("undo")["needs"] is None

@@ -36,8 +36,8 @@ def test_each_of_a_few_amounts_is_one_tap(table):
 def test_many_amounts_are_typed(table):
     betting_on(table, 4)
     assert amounts(table) == []
-    table.press("bet_to", amount=17)
-    assert table.screen.says == "Seat 2: $17 to call"
+    table.play("1 bets 17, 2 raises to 35")
+    assert table.screen.says == "Seat 3: $35 to call"
 
 
 @one_to_five

@@ -31,6 +31,7 @@ from controller.runtime.recorder import Recorder
 from controller.settings.staff import Staff
 from controller.table import facts
 from controller.table.commands.devices import Start
+from controller.table.commands.keying import KEY_THE_CARD
 from controller.table.terms import Level, Spread, Terms
 from firmware_bridge.signals import Draw
 from hw_sim.rig import VERSION, Refused, Rig, offer
@@ -47,6 +48,7 @@ NEVER_UNDONE = {
     "close": facts.ShiftClosed,
     "choose_game": facts.TableCleared,
 }
+TABLING = facts.Tabled | facts.HoleCardMissed
 # The smallest chip rises at every level, and a level lasts for a hand or two.
 LEVELS = tuple(
     Level(Stakes(chip, chip, 2 * chip, 4 * chip, chip), minutes=1)
@@ -275,7 +277,9 @@ def traces(entry):
     never_undone = [type(fact) for fact in entry if type(fact) in NEVER_UNDONE.values()]
     labels = [fact.what for fact in entry if isinstance(fact, facts.UndoPoint)]
     reads = [fact.read for fact in entry if isinstance(fact, facts.CardDrawn)]
-    return never_undone or labels or reads
+    # A card that is keyed after Show has no undo point of its own.
+    tabling = [KEY_THE_CARD.template for fact in entry if isinstance(fact, TABLING)]
+    return never_undone or labels or reads or tabling[:1]
 
 
 def chips(view):

@@ -68,6 +68,13 @@ def test_a_hurried_tournament_is_played_to_a_winner_and_then_again():
         assert len(stacks(room)) == 6
 
 
+@pytest.mark.parametrize("example", ["spread-limit", "time-game"])
+def test_the_other_examples_play_by_themselves(example):
+    with opened(SHIPPED_FILES / "examples" / f"{example}.toml") as room:
+        room.order("autoplay on")
+        until(room, lambda: room.view.hand == 3)
+
+
 def test_a_bad_file_stops_the_demo_with_its_key(tmp_path):
     path = tmp_path / "table.toml"
     path.write_text(MIXED.read_text().replace('"razz",', '"holdem",'))
