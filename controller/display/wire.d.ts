@@ -46,7 +46,7 @@ export interface Step {
   facing: Facing | null;
   slot: number | null;
   proof: boolean;
-  warning: string | null;
+  warns: boolean;
 }
 
 export interface Card {

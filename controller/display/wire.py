@@ -161,7 +161,7 @@ class _Writer:
             "facing": step.facing,
             "slot": step.slot,
             "proof": step.proof,
-            "warning": self.text(step.warning),
+            "warns": step.warns,
         }
 
     def seat(self, seat: SeatView) -> Json:

@@ -79,7 +79,7 @@ class Step(NamedTuple):
     facing: Facing | None = None  # of the card to deal or to key
     slot: int | None = None  # its place in the hand: 0 and 1 down, 2 the door, 6 the last
     proof: bool = False  # the card to key was dealt last, and a match will show the street
-    warning: Words | None = None  # to be read before the step is answered
+    warns: bool = False  # the first detail must be read before the step is answered
 
 
 class CardView(NamedTuple):

@@ -41,7 +41,7 @@ def test_third_street_waits_for_its_last_door_card_and_gives_no_hint(table):
     table.wait(5)
     assert asked(table) == (3, 2, True)
     assert table.screen.choices == ["key_card", "exposed_hole"]
-    assert table.screen.view["step"]["warning"] == "Hole card exposed? Report that first"
+    assert table.screen.details[0] == "Hole card exposed? Report that first"
     assert "next" not in table.screen.buttons
     assert not table.seen
     table.press("key_card", card="8s")

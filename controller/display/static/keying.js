@@ -171,8 +171,7 @@ function drawHeader({ step, seats }) {
     h(
       ".asking.fit",
       h("h2", { id: "question" }, step.text),
-      step.warning ? h("p.warning", step.warning) : null,
-      step.details.map((detail) => h("p", detail)),
+      step.details.map((detail, index) => h(step.warns && !index ? "p.warning" : "p", detail)),
     ),
     seat && h(".cards", cards),
   ];

@@ -31,12 +31,11 @@ def key_step(deal: Deal, wait: Wait) -> Step:
         words = say("Key seat {seat}'s last down card", seat=place.seat)
     else:
         words = say("Key another of seat {seat}'s down cards", seat=place.seat)
-    warning = None
-    if wait.kind == "last_upcard" and place.street == 3:
-        warning = say("Hole card exposed? Report that first")
-        details = details if place in deal.felt.questioned or not is_proof else []
+    warns = wait.kind == "last_upcard" and place.street == 3
+    if warns:  # an exposed card changes which is the door, and the proof cannot see that
+        details.insert(0, say("Hole card exposed? Report that first"))
     where = place.seat or None, place.facing, place.slot
-    return Step("key_card", words, tuple(details), *where, is_proof, warning)
+    return Step("key_card", words, tuple(details), *where, is_proof, warns)
 
 
 def _why(deal: Deal, place: Place, is_proof: bool) -> Words:
