@@ -46,7 +46,7 @@ def _why(deal: Deal, place: Place, is_proof: bool) -> Words:
             return say("{card:cards} is in two places: look again", card=face)
         return say("Look at the felt, and key it once more")
     if is_proof:
-        return say("It was dealt last, and proves the deal")
+        return say("The last card dealt proves the street")
     if place.facing == "down" and place.street == 7:
         return say("It is the one that the screen does not show")
     if place.facing == "down" or not felt.state(place.street).in_doubt:
