@@ -1,1 +1,1 @@
-"""Safe handling of files. It knows nothing of the rest of the controller."""
+"""Safe reading and writing of files. This package imports nothing else from the controller."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path, *, sync: bool = True) -> Iterator[Path]:
-    """An empty, private draft, which takes the place of `path` if the block ends well."""
+    """Yield an empty, private temporary file, which replaces `path` unless the block raises."""
     try:
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     except OSError as error:

@@ -19,11 +19,11 @@ _LONG_DOTTED_KEY = re.compile(rf"\.(?:[ \t]*+{_KEY_PART}[ \t]*+\.){{{MAX_DEPTH -
 
 
 class NotToml(BadInput):
-    """A slip in the syntax. The text gives its line and column."""
+    """A syntax error. The message gives its line and column."""
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Fractions come back as exact decimals. Whatever comes back is safe to print."""
+    """Parse TOML, with fractions as exact decimals. No value is too long or deep to print."""
     # The parser's memory grows with the square of a key's parts, so it must never see a long one.
     if _LONG_DOTTED_KEY.search(text):
         raise BadInput(_TOO_DEEP)
@@ -45,15 +45,15 @@ def _check(key: str, value: object, depth: int) -> None:
     if isinstance(value, int):
         if abs(value) > _LARGEST:
             raise BadInput(f"{shown_key(key)} has {_TOO_LONG}")
-    elif isinstance(value, list) and set(map(type, value)) != {str}:  # texts need no look
+    elif isinstance(value, list) and set(map(type, value)) != {str}:  # strings need no check
         for item in value:
-            if not (type(item) is int and 0 <= item <= _LARGEST):  # nor do most numbers
+            if not (type(item) is int and 0 <= item <= _LARGEST):  # skip plain numbers
                 _check(key, item, depth + 1)
     elif isinstance(value, dict):
         for inner_key, item in value.items():
             _check(inner_key, item, depth + 1)
     elif isinstance(value, Decimal) and value.is_finite():
-        # Written out in full, 1e-999999999 is long too, and arithmetic would take it for 0.
+        # An exponent counts as digits: 1e-999999999 is short to type, but would be rounded to 0.
         _, digits, exponent = value.as_tuple()
         if len(digits) + abs(int(exponent)) > MAX_DIGITS:
             raise BadInput(f"{shown_key(key)} has {_TOO_LONG}")

@@ -1,7 +1,7 @@
 """Betting at fixed or spread limit, from the antes to the last call.
 
 `judge` is the one legality check: prompts show the moves that it returns, and refusals are what it
-raises. A stack of zero is all-in, so whoever holds only estimates must `recount` first.
+raises. A stack of zero means all-in, so a caller whose stacks are estimates must `recount` first.
 """
 
 from collections.abc import Mapping, Sequence
@@ -32,9 +32,9 @@ class Betting:
         self.paid = {seat: min(stack, self.antes[seat]) for seat, stack in stacks.items()}
         self.stacks = {seat: stack - self.paid[seat] for seat, stack in stacks.items()}
         self.live = sorted(stacks)
-        self.open_folds: list[int] = []  # folded, and still dealt to until someone bets
+        self.open_folds: list[int] = []  # seats that folded to no bet, and still get cards
         self.moves: list[Move] = []
-        self.street = 2  # the last one opened
+        self.street = 2  # the last street whose betting opened
         self._new_round(self.live[0], frozenset())
 
     def _new_round(self, opener: int, pairs: frozenset[int]) -> None:
@@ -42,7 +42,7 @@ class Betting:
         self.pairs = pairs
         self.bets: dict[int, int] = {}
         self.waiting: list[int] = []  # still to act, in turn
-        self.acted: set[int] = set()  # since the last full wager
+        self.acted: set[int] = set()  # seats that have acted since the last full wager
         self.to_match = 0
         self.level = 0  # the total of the last full wager
         self.wagers = 0  # the full bets and raises so far
@@ -93,7 +93,7 @@ class Betting:
         return len(acts) >= (2 if any(act.chips for act in acts) else 3)
 
     def ante_moves(self) -> list[Move]:
-        """Until third street opens, a recount may still change an ante."""
+        """The antes as moves. They are logged only as third street opens, after any recount."""
         return [
             Move("ante", 3, seat, chips, all_in=not self.stacks[seat])
             for seat, chips in self.paid.items()
@@ -134,14 +134,14 @@ class Betting:
 
     @property
     def _least_wager(self) -> int:
-        """The least that a full bet or raise adds to the level."""
+        """The least that a full bet or raise must add to the last one."""
         stakes = self.stakes
         if stakes.spread_limit:
             return max(stakes.small_bet, self.largest)
         return stakes.big_bet if self.big else stakes.small_bet
 
     def wager_totals(self) -> Sequence[int]:
-        """What a full wager may come to, rising. At fixed limit only an open pair gives two."""
+        """The totals allowed for a full wager, rising. At fixed limit, an open pair gives two."""
         stakes = self.stakes
         least, most = self.level + self._least_wager, self.level + stakes.big_bet
         if stakes.spread_limit:
@@ -234,7 +234,7 @@ class Betting:
             self.waiting.remove(seat)
 
     def _full_wager(self, total: int) -> None:
-        """It becomes the level, counts toward the cap, and reopens the betting."""
+        """A full bet or raise sets the level, counts toward the cap, and reopens the betting."""
         if self.stakes.spread_limit:
             self.largest = max(self.largest, total - self.level)
         self.level = total
@@ -242,13 +242,13 @@ class Betting:
         self.acted.clear()
 
     def kill(self, seat: int) -> None:
-        """The hand is dead, whether or not it is its turn."""
+        """Declare a hand dead, whether or not it is that seat's turn."""
         self.live.remove(seat)
         self.moves.append(Move("killed", max(3, self.street), seat))
         self._pass_over(seat)
 
     def recount(self, seat: int, change: int) -> None:
-        """Mend a stack. Before the betting begins that can shorten an ante, or fill it."""
+        """Correct a stack. Before the betting begins, this can also change the ante paid."""
         self.stacks[seat] += change
         if self.street < 3:
             chips = self.stacks[seat] + self.paid[seat]
@@ -277,7 +277,7 @@ class Betting:
         self.moves.append(move)
 
     def _go_on(self) -> None:
-        """Lift the cap if the house does so now, and close the round if nobody is left to act."""
+        """Lift the cap if the house does so heads-up, and close the round if nobody is to act."""
         if len(self.waiting) > 2:
             return
         if self.house.heads_up_uncapped == "any_time":
@@ -303,7 +303,7 @@ class Betting:
         if most > called:
             seat = next(seat for seat, bet in self.bets.items() if bet == most)
             if seat not in self.live and self.aggressor is None:
-                # A dead hand's bring-in is lost as far as a live player could have called it.
+                # A dead hand forfeits as much of its bring-in as a live player could have called.
                 called = max(called, *(self.bets.get(s, 0) + self.stacks[s] for s in self.live))
             if most > called:
                 self._put_in(Move("returned", self.street, seat, called - most, called))

@@ -10,9 +10,9 @@ LOW_RANK = {face: 1 if rank == ACE else rank for face, rank in RANK.items()}
 _SUIT = {face: SUITS.index(face[1]) for face in FACES}
 
 
-# Greater is higher: by rank with the ace high, then clubs, diamonds, hearts, spades.
+# Sort key, highest card last: by rank with the ace high, then clubs, diamonds, hearts, spades.
 high_order = {face: RANK[face] * 4 + _SUIT[face] for face in FACES}.__getitem__
-# Greater is higher: by rank with the ace low, then clubs, diamonds, hearts, spades.
+# The same sort key, but with the ace low.
 ace_low_high_order = {face: LOW_RANK[face] * 4 + _SUIT[face] for face in FACES}.__getitem__
-# Greater is lower: by rank with the ace low, then spades down to clubs.
+# Sort key, lowest card last: by rank with the ace low, then spades down to clubs.
 low_order = {face: -(LOW_RANK[face] * 4 + _SUIT[face]) for face in FACES}.__getitem__

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from controller.rules.words import say
 
 DECK = 52
-DOOR, LAST = 2, 6  # slots in a hand
+DOOR, LAST = 2, 6  # the slots of the door card and the seventh card, counted from 0
 
 STREETS = {
     3: say("Third street"),
@@ -21,7 +21,7 @@ class Place(NamedTuple):
     street: int
     facing: Literal["down", "up", "burn", "common"]
     seat: int = 0
-    slot: int = 0  # in the hand; of a burn, which one of its street
+    slot: int = 0  # the card's index in the hand, or a burn's index among its street's burns
 
 
 def place_of(seat: int, slot: int) -> Place:
@@ -38,8 +38,8 @@ def places(
 ) -> list[Place]:
     """A street's cards in the order of dealing.
 
-    `early_doors` gives the pass in which a seat's hole card was exposed. That card is its door
-    card, and the third comes down instead.
+    `early_doors` maps a seat to the pass (0 or 1) in which its hole card was exposed. That card
+    becomes its door card, and its third card is dealt face down instead.
     """
     if street == 3:
         slots = {}  # for each seat, the slot that each pass fills
@@ -54,10 +54,10 @@ def places(
 
 
 def needs_common_card(hands: int, stub: int, burns: int) -> bool:
-    """Even with the burns shuffled in, a seventh card for each hand would take the last card."""
+    """Whether seventh street would need the deck's last card, even with the burns shuffled in."""
     return stub + burns < hands + 2
 
 
 def needs_reshuffle(cards_due: int, stub: int) -> bool:
-    """The deck's last card is never dealt."""
+    """Whether the stub is too short, given that the deck's last card is never dealt."""
     return cards_due >= stub

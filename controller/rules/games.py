@@ -16,20 +16,20 @@ GameCode = Literal["stud_hi_lo", "stud_high", "razz"]
 @dataclass(frozen=True, eq=False)
 class Game:
     name: Words
-    variant: str  # in PHH, at fixed limit
-    spread_variant: str  # PHH has none, and a name of our own keeps other readers from misreading
-    door_order: Callable[[str], int]  # the least door card brings in
-    tie_order: Callable[[str], int]  # if suits decide between equal boards, the greatest card opens
-    board: Callable[[Iterable[str]], Made]  # the best opens each later street
+    variant: str  # the game's code in Poker Hand History (PHH) files, at fixed limit
+    spread_variant: str  # our own code: PHH has none for spread limit
+    door_order: Callable[[str], int]  # sort key: the door card that sorts first brings in
+    tie_order: Callable[[str], int]  # sort key, for when suits break a tie between boards
+    board: Callable[[Iterable[str]], Made]  # ranks a board; the best opens each later street
     high: Ranking  # a pot is split if it holds hands that qualify for both
     low: Ranking
-    open_pair: Callable[[House], bool]  # whether one on fourth street allows the big bet
+    open_pair: Callable[[House], bool]  # whether a fourth-street pair allows the big bet
     must_open: Words
     reminder: Words  # for a dealer who has just been dealing another game
 
     @property
     def for_low(self) -> bool:
-        """A pot that is not split goes to the low hand."""
+        """Whether the whole pot goes to the low hand, as in Razz."""
         return self.high is nobody_qualifies
 
 

@@ -1,4 +1,4 @@
-"""A hand's betting and its showdown. It holds no cards: only tabled ones reach it, to be paid."""
+"""A hand's betting and showdown. No cards are kept here: `settle` is given the tabled ones."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,7 +13,8 @@ from controller.rules.words import Refusal, say
 class Hand:
     def __init__(self, betting: Betting, dead_antes: bool = False) -> None:
         self.betting = betting
-        self.dead_antes = dead_antes  # every live hand can win them all, even with a short ante
+        # Any live hand can win all the antes, even if its own was short.
+        self.dead_antes = dead_antes
         self.tabled: tuple[int, ...] = ()
         self.mucked: tuple[int, ...] = ()
 
@@ -42,14 +43,14 @@ class Hand:
 
     @property
     def decided(self) -> bool:
-        """Nothing is left but to pay."""
+        """Whether the winners are known, so that nothing is left but to pay."""
         live = self.live
         if len(live) <= 1:
             return True
         return self.betting.street == 7 and all(seat in self.tabled for seat in live)
 
     def to_show(self, best_board: int) -> list[int]:
-        """Who is still to be asked, in order. The last side pot is settled first."""
+        """The seats still to show or muck, in order. The last side pot is settled first."""
         betting = self.betting
         unshown = [seat for seat in self.live if seat not in self.tabled]
         in_turn = clockwise(unshown, betting.aggressor or best_board)
@@ -83,7 +84,7 @@ class Hand:
             raise Refusal(say("No hand is shown or mucked while there is betting to come"))
 
     def pots(self, taken: int = 0) -> list[Pot]:
-        """Each pot with those who still claim it. Its last claimant keeps it, even by mucking."""
+        """Each pot, with the seats that can still win it. If all muck, the last to do so wins."""
         betting, pots = self.betting, []
         antes = {move.seat: move.chips for move in betting.moves if move.kind == "ante"}
         dead = antes if self.dead_antes else {}
@@ -99,7 +100,7 @@ class Hand:
         return pots
 
     def rake_and_drop(self, rake: Rake, drop: Drop) -> tuple[int, int]:
-        """Together they never exceed the pot."""
+        """The rake and the drop for this hand. Together they never exceed the pot."""
         betting = self.betting
         pot, players, street = sum(betting.paid.values()), len(betting.paid), max(3, betting.street)
         raked = rake.of(pot, players, street)

@@ -5,7 +5,7 @@ from typing import Literal
 
 MAX_SEATS = 8
 
-# One amount, or steps that each give a least number of players dealt in and its amount, rising.
+# Either one amount, or rising steps of (least number of players dealt in, amount).
 ByPlayers = int | tuple[tuple[int, int], ...]
 
 
@@ -21,13 +21,13 @@ class Stakes:
     bring_in: int
     small_bet: int  # at spread limit, the least that may be bet
     big_bet: int  # at spread limit, the most
-    chip: int = 1  # the smallest that is bet
-    ante_chip: int = 0  # in which the ante is posted, if that is smaller than the betting chip
+    chip: int = 1  # the smallest chip that is bet
+    ante_chip: int = 0  # the chip used for antes, if it is smaller than the betting chip
     spread_limit: bool = False
 
     @property
     def least_stack(self) -> int:
-        """The least with which a player is dealt in."""
+        """The smallest stack with which a player is dealt in."""
         return self.ante_chip or self.chip
 
     def small_change(self, behind: int) -> int:
@@ -46,11 +46,11 @@ class Rake:
     step: int = 1
     cap: ByPlayers = 0
     minimum: int = 0  # the least pot that is raked
-    chip: int = 0  # in which it and the drop are taken, if that is smaller than the betting chip
+    chip: int = 0  # the chip used for rake and drop, if it is smaller than the betting chip
     from_street: int = 3
 
     def of(self, pot: int, players: int, street: int) -> int:
-        """`players` were dealt in, and `street` is the last that was dealt."""
+        """The rake on a pot. `players` were dealt in, and `street` is the last one dealt."""
         if pot < self.minimum or street < self.from_street:
             return 0
         share = pot * self.basis_points // 10_000 // self.step * self.step
@@ -59,7 +59,7 @@ class Rake:
 
 @dataclass(frozen=True, slots=True)
 class Drop:
-    """For a jackpot or a promotion. It is the players' money, so it is kept apart from the rake."""
+    """Money taken for a jackpot or promotion. The players own it, so it is not part of the rake."""
 
     amount: ByPlayers = 0
     minimum: int = 0

@@ -11,12 +11,13 @@ MoveKind = Literal[
 
 @dataclass(slots=True)  # never changed, but freezing would triple the cost of making one
 class Move:
-    """One step of a hand as it stood in the end: what was undone is not here."""
+    """One step of a hand. Steps that were undone are not kept."""
 
-    kind: MoveKind  # street: its cards are out; returned: an uncalled bet; recount: a stack mended
+    # "street" opens a round of betting, "returned" is an uncalled bet, "recount" corrects a stack.
+    kind: MoveKind
     street: int
     seat: int = 0
-    # From the stack to the pot, so negative if returned. In a recount, what the stack gains.
+    # Chips from the stack to the pot, so negative if returned. In a recount, what the stack gains.
     chips: int = 0
     total: int = 0  # the seat's bet on this street afterwards
     all_in: bool = False

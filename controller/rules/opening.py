@@ -14,7 +14,7 @@ from controller.rules.ranking import Strength
 def claim_to_open(
     board: Sequence[str], seat: int, game: Game, house: House
 ) -> tuple[Strength, int]:
-    """The greatest claim opens: the worst door card, and later the best board."""
+    """A sort key whose greatest value opens: the worst door card, and later the best board."""
     if len(board) == 1:
         return (), -game.door_order(board[0])
     tie_break = max(map(game.tie_order, board)) if house.tied_boards == "suit" else -seat

@@ -9,7 +9,8 @@ from controller.rules.games import Game
 from controller.rules.house import House
 from controller.rules.ranking import Made, Ranking, favoured_five
 
-Half = Literal["high", "low", "both", "whole"]  # whole: unshown, or with nothing to split
+# "whole" is a pot that is won without a showdown, or that has only a high or only a low.
+Half = Literal["high", "low", "both", "whole"]
 
 
 class Pot(NamedTuple):
@@ -44,7 +45,7 @@ def build_pots(paid: Mapping[int, int], live: Sequence[int]) -> list[Pot]:
 
 
 def less(pots: Sequence[Pot], taken: int) -> list[Pot]:
-    """The rake and the drop come out of the main pot first."""
+    """The pots after the rake and the drop, which come out of the main pot first."""
     left = []
     for pot in pots:
         from_this = min(taken, pot.amount)
@@ -98,7 +99,7 @@ class Split:
         chips, small_change = divmod(amount, self.chip)
         each, spare = divmod(chips, len(seats))
         fives = {seat: contest.made[seat].cards for seat in seats}
-        deciding: dict[int, str] = {}  # each hand's card that bids for a spare chip
+        deciding: dict[int, str] = {}  # each hand's card that competes for an odd chip
         if len(seats) > 1 and (spare or small_change):
             by_five = self.house.odd_chip == "five_cards"
             order = high_order if by_five else contest.card_order
@@ -121,11 +122,11 @@ class Split:
 
 
 class _Contest(NamedTuple):
-    """For the high, or for the low."""
+    """The competition for one half of the pot: the high or the low."""
 
     ranking: Ranking
     card_order: Callable[[str], int]  # the greatest card takes a spare chip
-    made: dict[int, Made]  # by seat, of the hands that qualify
+    made: dict[int, Made]  # each qualifying seat's best five cards
 
     def winners(self, seats: Sequence[int]) -> list[int]:
         strengths = {seat: self.made[seat].strength for seat in seats if seat in self.made}

@@ -1,4 +1,4 @@
-"""Highs, lows and boards. In every strength, greater is better."""
+"""Ranking high hands, low hands and boards. A greater strength is always the better hand."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -24,19 +24,19 @@ class Category(IntEnum):
 
 
 _STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
-_ONE_SET = {4: Category.QUADS, 3: Category.TRIPS, 2: Category.PAIR}  # by its size
+_ONE_SET = {4: Category.QUADS, 3: Category.TRIPS, 2: Category.PAIR}  # by the number of cards
 
 
 class Made(NamedTuple):
-    strength: Strength  # of a high: its category, then its ranks
-    cards: tuple[str, ...]  # those that play, in the order in which a dealer reads them
+    strength: Strength  # for a high hand: its category, then its ranks
+    cards: tuple[str, ...]  # the cards that play, in the order in which a dealer reads them
 
 
 Ranking = Callable[[Iterable[str]], Made | None]  # None if the cards do not qualify
 
 
 def best_high(cards: Iterable[str]) -> Made:
-    """The best high in up to seven cards. Fewer than five, as on a board, make only sets."""
+    """The best high hand in up to seven cards. Fewer than five make no straight or flush."""
     falling = sorted(cards, key=high_order, reverse=True)
     best = _sets(falling)
     if len(falling) < 5:
@@ -50,7 +50,7 @@ def best_high(cards: Iterable[str]) -> Made:
 
 
 def best_low(cards: Iterable[str]) -> Made:
-    """The lowest five cards, or a board's fewer, ace low. Only sets count against a hand."""
+    """The lowest five cards (fewer on a board), ace low. Straights and flushes do not count."""
     seen: Counter[int] = Counter()
     choices = []
     for card in cards:

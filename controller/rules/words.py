@@ -14,7 +14,7 @@ class Words(NamedTuple):
     template: str
     values: Mapping[str, Any]
     plural: str | None = None  # the template for when `n` is not one
-    about: str | None = None  # of a refusal, the answer that is at fault
+    about: str | None = None  # in a refusal, the name of the answer that is at fault
 
 
 def say(template: str, /, **values: Any) -> Words:
@@ -34,7 +34,7 @@ class Refusal(Exception):
 
 
 class English(Formatter):
-    """Spells Words in plain English, and is the base of every other language."""
+    """Turns Words into English text. Every other language extends this class."""
 
     def __init__(self, symbol: str = "$", unit: int | Decimal = Decimal("0.01")) -> None:
         self.symbol = symbol

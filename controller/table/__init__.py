@@ -1,1 +1,1 @@
-"""The table's procedure, as a pure fold of events."""
+"""The table's procedure: commands lead to facts, and facts make the state. No I/O or clock."""

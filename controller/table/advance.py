@@ -27,7 +27,7 @@ def advance(table: Table) -> Iterator[Fact]:
 
 
 def _work(table: Table) -> Iterator[Fact]:
-    """What the phase can do with nobody's help."""
+    """The facts that the current phase leads to without a card or a key press."""
     deal = table.playing
     match deal.phase:
         case Phase.DEALING | Phase.PROVING | Phase.BETTING if len(deal.hand.live) < 2:
@@ -74,7 +74,7 @@ def open_betting(deal: Deal, first: int | None = None) -> Iterator[Fact]:
 
 
 def _award(deal: Deal) -> facts.PotsAwarded:
-    """Cards speak, but only those that everyone can see."""
+    """Award the pots, using only the cards that everyone can see."""
     hand = deal.hand
     public, contested = deal.public(), hand.live if len(hand.live) > 1 else []
     hands = {seat: [face for p, face in public.items() if p.seat == seat] for seat in contested}

@@ -45,7 +45,7 @@ def _answer(ask: Ask, text: str, chip: int) -> int | str:
 def read_text(text: str, about: str) -> str:
     if len(text) > MAX_TEXT:
         raise Refusal(say("That is too long: {most} letters at most", most=MAX_TEXT), about)
-    # Half of a surrogate pair is no text, and could not be stored.
+    # Encoding replaces any lone surrogate, which the journal could not store.
     return " ".join(text.encode(errors="replace").decode().split())
 
 

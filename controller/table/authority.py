@@ -1,7 +1,7 @@
 """Whether a press needs the floor, judged by what it does to the table and not by its key.
 
-Every press is decided on a draft, and `check` compares that draft with the table as it was. So a
-new key, or an old one in a new situation, cannot get round the floor.
+Every press is decided on a copy of the table, and `check` compares that copy with the original. A
+new key, or an old one in a new situation, therefore cannot bypass the floor.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from controller.table.facts import Fact
 from controller.table.records import Shift
 from controller.table.state import Deal, Table
 
-# A refusal that is about this is lifted by sending the same press with the floor's PIN.
+# The `about` of a refusal that is lifted by sending the same press with the floor's PIN.
 FLOOR = "floor"
 
 
@@ -45,7 +45,7 @@ def _reasons_for_the_floor(
 
 
 def _undoes_a_ruling(before: Table, happened: Sequence[Fact]) -> bool:
-    """An undo may pass over later points on its way back, and each of them counts."""
+    """Whether any undo point that is taken back was the floor's. One Undo can take back several."""
     points = sum(fact.points for fact in happened if isinstance(fact, facts.Undone))
     return bool(points) and any(then.point.floor for then in before.undo[-points:])
 
@@ -57,7 +57,7 @@ def _changes_a_ruled_card(before: Table, after: Table) -> bool:
 
 
 def _ruled_cards(deal: Deal) -> set[tuple[Place, str]]:
-    """Those on the screen whose faces the floor gave."""
+    """The cards on the screen whose faces the floor keyed."""
     faces = deal.felt.faces
     return {
         (place, face) for place, face in deal.public().items() if faces[place].source == "floor"
@@ -65,7 +65,7 @@ def _ruled_cards(deal: Deal) -> set[tuple[Place, str]]:
 
 
 def _empties_a_stack(after: Table, happened: Sequence[Fact]) -> bool:
-    """A player in the hand is said to have no chips left, without putting any in."""
+    """Whether a recount leaves a player in the hand with no chips, other than by a bet or ante."""
     if not after.deal or any(isinstance(f, facts.Acted | facts.AnteSettled) for f in happened):
         return False
     recounted = [fact.seat for fact in happened if isinstance(fact, facts.StackRecounted)]
@@ -73,7 +73,7 @@ def _empties_a_stack(after: Table, happened: Sequence[Fact]) -> bool:
 
 
 def _places(shift: Shift) -> dict[int, int]:
-    """By player."""
+    """Each player's finishing place in the tournament, by player number."""
     finishes = shift.tournament.finishes if shift.tournament else ()
     return {finish.player: finish.place for finish in finishes}
 

@@ -1,4 +1,4 @@
-"""What the rules of dealing make of the felt: the cards that are due, and those still loose."""
+"""The rules of dealing, applied to the felt: which cards are due, and which can be corrected."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from controller.table.state import Deal
 
 
 def plan_for(deal: Deal, street: int) -> Plan:
-    """It follows the live hands until the street's first card reaches one."""
+    """How a street is dealt. The plan follows the live hands until one of them gets a card."""
     felt = deal.felt
     if street in felt.begun:
         return felt.plans[street]
@@ -46,7 +46,7 @@ def last_upcard(deal: Deal) -> Place | None:
 
 
 def seats_changed(deal: Deal) -> bool:
-    """This street was begun for other hands than are live now, as after an undo."""
+    """Whether the live hands have changed since this street was begun, as after an undo."""
     if not deal.dealing or deal.street not in deal.felt.begun:
         return False
     plan = deal.felt.plans[deal.street]
@@ -54,7 +54,10 @@ def seats_changed(deal: Deal) -> bool:
 
 
 def short_stub(deal: Deal, due: list[Place]) -> bool:
-    """The burns must be shuffled in. If even they would not do, the stub's count is wrong."""
+    """Whether the burns must be shuffled into the stub.
+
+    The answer is no if even the burns would be too few, because then the stub's count is wrong.
+    """
     felt = deal.felt
     stub = felt.stub + len(felt.held) + felt.to_shuffle + len(felt.to_replace)
     if not due or not needs_reshuffle(len(due), stub):
@@ -65,7 +68,7 @@ def short_stub(deal: Deal, due: list[Place]) -> bool:
 
 
 def shoe_open(deal: Deal, due: list[Place]) -> bool:
-    """Cards are being shuffled into the stub, and no draw counts."""
+    """Whether cards are being shuffled into the stub, so that draws are ignored."""
     felt = deal.felt
     return bool(due and (felt.to_shuffle or due[0] in felt.lies)) or short_stub(deal, due)
 
@@ -80,7 +83,7 @@ def correctable_street(deal: Deal) -> int | None:
 
 
 def loose_cards(deal: Deal, street: int | None) -> list[int]:
-    """A street's cards and then the held ones, in the order of drawing."""
+    """The numbers of a street's cards and then of the held cards, in the order of drawing."""
     felt = deal.felt
     return [felt.lies[place] for place in felt.street(street)] + list(felt.held)
 

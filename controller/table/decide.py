@@ -1,4 +1,4 @@
-"""From a command to the facts that it leads to. Nothing here changes the table that it is given."""
+"""Turns a command into the facts that it leads to, without changing the table that is given."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -16,14 +16,14 @@ from controller.table.state import Table
 
 class Decision(NamedTuple):
     facts: tuple[Fact, ...]
-    table: Table  # as it is once they have happened
+    table: Table  # the state after those facts
 
 
 def decide(table: Table, command: Command) -> Decision:
-    """Raises Refusal.
+    """Run a command on a copy of the table, or raise Refusal.
 
-    Each fact is entered on a draft as it is yielded, so the rules see what they have just decided.
-    A command says only what happened to the cards, and the proof adds what that does to trust.
+    Each fact is applied to the copy as it is yielded, so the rules see what they have just decided.
+    A command says only what happened to the cards; `proof` adds which reads can still be trusted.
     """
     draft, decided = table.copy(), []
     steps = [command.decide(draft), advance(draft)]
@@ -41,7 +41,7 @@ def decide(table: Table, command: Command) -> Decision:
 
 
 class Press(Command):
-    """A key's own command, with what goes on record for any press."""
+    """A key press: the checks and records that every press shares, then the key's own command."""
 
     key: Key
     answers: Mapping[str, int | str]
@@ -62,7 +62,7 @@ class Press(Command):
         if deal and deal.evidence.alarms:
             yield facts.AlarmSeen()
         if key.query and (query := key.query(table, **self.answers)):
-            # What would be refused is not worth asking about.
+            # Try the press first, so that the dealer is not asked to confirm a refused amount.
             decide(table, Press(key._replace(query=None), self.answers, stamp))
             yield query
             return

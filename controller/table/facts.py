@@ -34,13 +34,13 @@ class TableStarted(Fact):
 
 
 class Checkpoint(Fact):
-    """How the shift stands after a hand. A restart begins here."""
+    """The state of the shift after a hand. A restart reads the journal from here."""
 
     shift: Shift
 
 
 class Upgraded(Fact):
-    """How the shift stood in an older format. Any hand that was in play follows."""
+    """The shift's state when the journal's format was upgraded. Any hand in play follows."""
 
     shift: Shift | None  # None if the table had never been started
 
@@ -101,14 +101,14 @@ class ShiftClosed(Fact):
 
 
 class GameOpened(Fact):
-    """One from the menu begins: its rotation, and if it is a tournament, its clock."""
+    """A game from the menu begins, which starts its rotation and sets any tournament clock."""
 
     terms: Terms
     clock: Clock | None = None
 
 
 class GameChanged(Fact):
-    """From the next hand. The dealer is to announce it."""
+    """The game or the stakes change from the next hand. The dealer must announce it."""
 
     terms: Terms
     news: News
@@ -139,33 +139,33 @@ class StackRaced(Fact):
 
 
 class ChipChanged(Fact):
-    """No smaller chip is on the table now."""
+    """The chip race is over, and this is now the smallest chip on the table."""
 
     chip: int
 
 
 class PlayersPlaced(Fact):
-    finishes: tuple[Finish, ...]  # all so far
+    finishes: tuple[Finish, ...]  # every finishing place so far
 
 
 class TournamentEnded(Fact):
-    """By the floor, before one player had every chip."""
+    """The floor ended the tournament before one player had every chip."""
 
 
 # Decks
 
 
 class DeckEnrolled(Fact):
-    """On record before the deck's file changes."""
+    """A deck was enrolled. This is recorded before the deck's file changes."""
 
     deck: str
-    by: str | None = None  # nobody signs in at a terminal
+    by: str | None = None  # None at a terminal, where nobody signs in
     reason: str = ""
     replaced_card: bool = False
 
 
 class DeckRetired(Fact):
-    """On record before the deck's file is put away."""
+    """A deck was retired. This is recorded before the deck's file is put away."""
 
     deck: str
     by: str | None = None
@@ -183,10 +183,10 @@ class DecksVerified(Fact):
 
 
 class DeckCardPassed(Fact):
-    """A card of a deck that is being verified. One of another deck has no read."""
+    """A card passed the shoe while a deck is being verified. A foreign card has no read."""
 
     read: str | None = field(default=None, repr=False)
-    again: bool = False  # it passed a moment ago, so the shoe gave it no read either
+    again: bool = False  # the same card passed a moment ago, so the shoe gave no read
 
 
 # Players and their chips
@@ -225,7 +225,7 @@ class Cash(Fact):
 
 
 class AmountQueried(Fact):
-    """It is far from the recorded stack, and counts only once the dealer has looked again."""
+    """An amount is far from the recorded stack, and counts only once the dealer confirms it."""
 
     what: Literal["cash_out", "stack", "all_in", "all_in_at_the_ante", "race"]
     seat: int
@@ -242,7 +242,7 @@ class TimeChargeDue(Fact):
 
 
 class TimePeriod(Fact):
-    """The half of a period that a charge in advance has reached, or 0 if no period is running."""
+    """Which half (1 or 2) of a period charged in advance is running, or 0 if none is."""
 
     half: int
 
@@ -304,17 +304,17 @@ class HandEnded(Fact):
 
 
 class HandReopened(Fact):
-    """The floor took back this hand's payout, so it is in play again."""
+    """The floor took back this hand's payout, so the hand is in play again."""
 
     hand: int
 
 
 class AwardAmended(Fact):
-    record: HandRecord  # as it now stands
+    record: HandRecord  # with the amendment made
 
 
 class ChipsOwed(Fact):
-    """An amendment's chips. They move at once between hands, and else when the hand ends."""
+    """An amended award owes chips. They move at once between hands, or else when the hand ends."""
 
     player: int
     to_player: int
@@ -322,7 +322,7 @@ class ChipsOwed(Fact):
 
 
 class ChipsMoved(Fact):
-    """The first of those owed."""
+    """The oldest debt from an amended award is paid."""
 
     seat: int
     to: int
@@ -350,13 +350,13 @@ class BetReturned(Fact):
 
 
 class TurnPassed(Fact):
-    """How the round of betting now stands. With nobody to act, it is over."""
+    """The new state of the betting round. The round is over if nobody is to act."""
 
     to_act: tuple[int, ...] = ()
     to_match: int = 0
     level: int = 0  # the total of the last full wager
     wagers: int = 0
-    acted: tuple[int, ...] = ()  # since the last full wager
+    acted: tuple[int, ...] = ()  # seats that have acted since the last full wager
     big: bool = False
     uncapped: bool = False
     aggressor: int | None = None
@@ -380,8 +380,8 @@ class StackRanOut(Fact):
 class StackRecounted(Fact):
     seat: int
     change: int
-    to_ante: int = 0  # how much of it goes to fill the ante, or comes out of it
-    small_change: int = 0  # what that gains, beside the chips in play
+    to_ante: int = 0  # the part of the change that fills the ante, or comes out of it
+    small_change: int = 0  # the change to the seat's chips that are out of play
 
 
 class AnteSettled(Fact):
@@ -407,13 +407,13 @@ class Mucked(Fact):
 class Killed(Fact):
     seat: int
     pots_closed: bool = False  # the betting had ended, so the pots stay as they are
-    absent: bool = False  # by no ruling, but for being away when third street was out
+    absent: bool = False  # killed for being away when third street was out, not by a ruling
 
 
 class ActedOutOfTurn(Fact):
     seat: int
     act: Act
-    wagers: int  # that the street had seen
+    wagers: int  # the number of bets and raises on the street at that moment
 
 
 class Absent(Fact):
@@ -455,7 +455,7 @@ Doubt = Literal[
 
 
 class CardDrawn(Fact):
-    """It is held until it is laid. The read is a hidden card, and is stored apart."""
+    """A card left the shoe, and is held until it is laid. Its read is secret, and stored apart."""
 
     card: int
     read: str | None = field(default=None, repr=False)
@@ -478,14 +478,14 @@ Fate = Literal["no_card", "back_in_shoe", "joker", "set_aside", "to_shuffle", "m
 
 
 class CardRemoved(Fact):
-    """A held card is given no place."""
+    """A held card is removed without being given a place."""
 
     card: int
     fate: Fate
 
 
 class CardsTakenUp(Fact):
-    """A street's draws are held again, in order, to be laid anew."""
+    """A street's cards lose their places and are held again, in order, to be laid anew."""
 
     street: int
 
@@ -522,7 +522,7 @@ class FirstDealFlawed(Fact):
 
 
 class Reshuffled(Fact):
-    """The held cards, any taken back, and these are in the stub again."""
+    """The held cards, any that were taken back, and the cards named here are in the stub again."""
 
     burns: tuple[Place, ...] = ()
     replaced: tuple[Place, ...] = ()
@@ -553,11 +553,11 @@ class StubCounted(Fact):
 Anomaly = Literal[
     Doubt,
     "stray",
-    "reader",  # it was out
+    "reader",  # the reader or the camera was down
     "sensor",
     "restart",
     "too_many",  # a card was drawn when none was due, before anyone had acted
-    "bet_keyed",  # while the table waited for a card
+    "bet_keyed",  # a bet was keyed while the table waited for a card
     "mismatch",  # the street's proof has had all its tries
 ]
 # Where a face came from: the shoe, one tap, the dealer's second answer, or a ruling.
@@ -578,7 +578,7 @@ class AlarmSeen(Fact):
 class StreetProved(Fact):
     street: int
     by: Literal["match"]  # the evidence from the felt
-    places: tuple[Place, ...]  # whose reads may be shown once they are face up
+    places: tuple[Place, ...]  # the places whose reads may be shown once they are face up
 
 
 class ProofMissed(Fact):
@@ -599,7 +599,8 @@ class HoleCardMissed(Fact):
     """A card keyed to table a hand was none of its hole cards."""
 
     seat: int
-    read: str | None = field(default=None, repr=False)  # hidden, and kept as its seventh card
+    # The keyed face, kept secret; taken to be the seventh card.
+    read: str | None = field(default=None, repr=False)
 
 
 class HandsDoubted(Fact):
@@ -627,7 +628,7 @@ class CardQuestioned(Fact):
 
 
 class CardChecked(Fact):
-    """Before the payout, a keyed card is held against the reads, or else is asked for again."""
+    """Before the payout, a keyed card is compared with the reads, and asked again if it differs."""
 
     place: Place
     agrees: bool
@@ -683,18 +684,18 @@ class FloorRuled(Fact):
 
 
 class LeftTheBook(Fact):
-    """A ruling changed the betting or the award, so the rules alone no longer replay the hand."""
+    """A ruling changed the betting or the award, so the rules alone cannot replay the hand."""
 
 
 UndoScope = Literal[
-    "chips",  # the cards stay as they lie
-    "cards",  # they go back as they lay, so it cannot be undone once another is drawn
-    "lapses",  # the same, but then undo passes over it
+    "chips",  # undo leaves the cards as they lie
+    "cards",  # undo restores the cards too, so it is refused once another is drawn
+    "lapses",  # like "cards", but after a draw undo skips this point and takes the one before
 ]
 
 
 class UndoPoint(Fact):
-    """What follows can be taken back, to here."""
+    """Undo can take the table back to this moment."""
 
     what: str  # in English, with "{amount:money}" where it names the amount
     amount: int | None = None
@@ -703,9 +704,9 @@ class UndoPoint(Fact):
 
 
 class UndoLimited(Fact):
-    keep: int = 0  # the latest so many points
+    keep: int = 0  # how many of the latest undo points remain
 
 
 class Undone(Fact):
     points: int = 1
-    cash: tuple[Cash, ...] = ()  # the entries that no longer stand
+    cash: tuple[Cash, ...] = ()  # the cash entries that are taken back

@@ -1,6 +1,6 @@
 """Where the table believes each card lies, and the evidence for it.
 
-A field is replaced and never changed in place, so a shallow copy is a snapshot.
+Fields are replaced and never changed in place, so a shallow copy is a snapshot.
 """
 
 from dataclasses import dataclass, field
@@ -28,12 +28,12 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    street: int | None = None  # the one that was open when it was drawn; None if it was not counted
+    street: int | None = None  # the street open at its draw; None if the shoe missed the card
     doubt: Doubt | None = None
 
     @property
     def blank(self) -> bool:
-        """A draw with no read, which may have been only a finger."""
+        """Whether the draw had no read, and so may have been only a finger."""
         return self.doubt in ("unread", "blind")
 
 
@@ -47,11 +47,12 @@ class Evidence:
     anomalies: tuple[AnomalySeen, ...] = ()
     given_up: frozenset[int] = frozenset()  # seats that were ever folded, mucked or killed
     doubted_hands: frozenset[int] = frozenset()
-    missed_proofs: tuple[int, ...] = ()  # the street of each
+    missed_proofs: tuple[int, ...] = ()  # the street of each failed proof
     missed_hands: tuple[int, ...] = ()  # the seat of each miss in tabling a hand
-    checked: dict[Place, str | None] = field(default_factory=dict)  # with the face, if it agreed
-    alarms: tuple[Fact, ...] = ()  # that the dealer has yet to see
-    counted_at: int | None = None  # how many draws there had been at the last count
+    # Keyed cards that were compared with the reads: the face if it agreed, or else None.
+    checked: dict[Place, str | None] = field(default_factory=dict)
+    alarms: tuple[Fact, ...] = ()  # alarms that the dealer has yet to see
+    counted_at: int | None = None  # the number of draws when the dealer last counted the cards
 
     def anomalies_of(self, street: int) -> list[Anomaly]:
         return [seen.sign for seen in self.anomalies if seen.street == street]
@@ -60,23 +61,25 @@ class Evidence:
 @dataclass(slots=True)
 class Felt:
     lies: dict[Place, int] = field(default_factory=dict)  # each card's number, in order of laying
-    held: tuple[int, ...] = ()  # drawn when none was due
+    held: tuple[int, ...] = ()  # cards that are drawn and have no place yet
     aside: tuple[int, ...] = ()
     shuffled_in: frozenset[Place] = frozenset()  # burns that are back in the stub
     to_shuffle: int = 0  # cards taken back, which go into the stub before the next is dealt
     to_replace: tuple[Place, ...] = ()  # exposed seventh cards
-    stub_error: int = 0  # found by counting the stub
+    stub_error: int = 0  # the correction that counting the stub gave
 
     plans: dict[int, Plan] = field(default_factory=dict)
-    begun: frozenset[int] = frozenset()  # a card has reached a hand, so the street's plan is fixed
-    early_doors: dict[int, int] = field(default_factory=dict)  # by seat, which card was exposed
+    begun: frozenset[int] = frozenset()  # streets whose plan is fixed, as a hand has its card
+    # By seat, the pass that exposed a hole card.
+    early_doors: dict[int, int] = field(default_factory=dict)
     flaws: int = 0  # cards exposed, boxed or extra on the first deal
     counting: bool = False  # after a restart, until the dealer has counted the cards
 
     streets: dict[int, Street] = field(default_factory=dict)
     proved: tuple[Place, ...] = ()
     faces: dict[Place, Face] = field(default_factory=dict)
-    questioned: dict[Place, str] = field(default_factory=dict)  # the face that each had, till keyed
+    # Places to be keyed again, with the face that each had.
+    questioned: dict[Place, str] = field(default_factory=dict)
 
     def state(self, street: int) -> Street:
         return self.streets.get(street, Street.OPEN)

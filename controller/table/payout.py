@@ -59,9 +59,9 @@ def name_pot(index: int, pots: int) -> Words:
 
 
 def give_back(moves: Sequence[Move], moved: Mapping[int, int | None] | None = None) -> list[Words]:
-    """An uncalled bet, from when it is returned in the record until play goes on.
+    """Tell the dealer to give back an uncalled bet, if that is the hand's latest move.
 
-    After the hand, `moved` gives each of its seats the one where that player sits now, if any.
+    After the hand, `moved` maps each seat to where its player sits now, or to None if gone.
     """
     last = next((move for move in reversed(moves) if move.kind != "recount"), None)
     if last is None or last.kind != "returned":

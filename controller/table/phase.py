@@ -18,7 +18,7 @@ class OutOfPhase(Exception):
     """A fact that cannot follow from here."""
 
 
-# These may come only where the table below has them. Any other fact may come in any phase.
+# These facts are allowed only where TRANSITIONS lists them. Others may come in any phase.
 _STEPS = frozenset(
     {
         facts.StreetBegan,
@@ -50,7 +50,7 @@ TRANSITIONS: dict[Phase, dict[type[Fact], Phase]] = {
     },
     Phase.PAYOUT: {
         facts.StreetResumed: Phase.DEALING,
-        # The award stood on cards or hands that have changed.
+        # These facts change the cards or hands that the award was based on.
         facts.CardKeyed: Phase.SHOWDOWN,
         facts.CardsMoved: Phase.SHOWDOWN,
         facts.FaceWithdrawn: Phase.SHOWDOWN,
@@ -75,10 +75,10 @@ def after(phase: Phase, fact: Fact) -> Phase:
 
 class Street(Enum):
     OPEN = auto()  # being dealt, or waiting for its proof, with nothing amiss
-    DOUBTED = auto()  # the same after trouble, so that no match can prove it
+    DOUBTED = auto()  # still open, but after trouble, so that no match can prove it
     PROVED = auto()
-    COUNTED = auto()  # closed with nothing amiss and no upcard to prove it, as seventh street is
-    KEYED = auto()  # closed in doubt
+    COUNTED = auto()  # closed with nothing amiss but no upcard to prove it: seventh street
+    KEYED = auto()  # closed in doubt, so its cards must be keyed
 
     @property
     def closed(self) -> bool:

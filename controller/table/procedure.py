@@ -129,7 +129,7 @@ def _answers(table: Table, wait: Wait, step: Step) -> Iterator[Key]:
             yield showdown.SHOW_ALL_KEY
         case "show" | "down_card":
             yield from showdown.show_keys(deal, wait, step)
-    # A winner by folds may think better of showing, and is paid all the same.
+    # A player who won uncontested may decide not to show after all, and is still paid.
     if deal.phase is Phase.PAYOUT and wait.kind in ("pay", "down_card", "unknown_card"):
         yield showdown.pay_key(deal)
 

@@ -1,4 +1,4 @@
-"""Makes the public view. Every face in it has come through `Deal.public`."""
+"""Builds the public view. Every card face in the view comes through `Deal.public`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,10 +23,11 @@ _DOWN, _UNKNOWN = CardView(None, up=False), CardView(None, up=True)
 
 
 def public_view(table: Table) -> View:
-    """All but the keys."""
+    """The view of the table, without its keys."""
     shift, deal = table.shift, table.deal
     terms, players = table.terms, shift.players
-    chip = 1 if shift.tournament else shift.terms.stakes.least_stack  # no small change is raced out
+    # A tournament player with any chips is still in.
+    chip = 1 if shift.tournament else shift.terms.stakes.least_stack
     view = View(
         next_step(table),
         tuple([_waiting(seat, players.get(seat), chip) for seat in range(1, MAX_SEATS + 1)]),
@@ -43,7 +44,7 @@ def public_view(table: Table) -> View:
         spread=terms.name,
         table=shift.table,
     )
-    if terms.name and terms.name == shift.terms.name:  # a restart may leave a hand of another
+    if terms.name and terms.name == shift.terms.name:  # a restart can change the game in mid-hand
         view = _with_rotation(view, shift)
     if shift.tournament:
         view = _with_tournament(view, table, shift.tournament)
@@ -159,7 +160,7 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
 def _alarms(deal: Deal) -> Iterator[Words]:
     doubts = shoe.unanswered_doubts(deal)
     if "blind" in doubts:
-        doubts.discard("unread")  # the two read alike
+        doubts.discard("unread")  # the two have the same text
     yield from (words for doubt, words in shoe.DOUBTS.items() if doubt in doubts)
     told = []
     for alarm in deal.evidence.alarms:
@@ -193,7 +194,7 @@ def _state(deal: Deal, seat: int) -> SeatState:
 
 
 def _from_the_next_hand(shift: Shift) -> Iterator[tuple[int, Words]]:
-    """What was keyed for a seat in mid-hand, so that nobody keys it twice."""
+    """Seat notes for changes that wait for the next hand, so that nobody keys them twice."""
     for seat, player in shift.players.items():
         if player.bought:
             yield seat, say("+{amount:money} next hand", amount=player.bought)
@@ -217,13 +218,13 @@ def _pots(deal: Deal) -> tuple[PotView, ...]:
     """The chips in the middle. This street's bets still lie before their seats."""
     betting = deal.betting
     gathered = {seat: paid - betting.bets.get(seat, 0) for seat, paid in betting.paid.items()}
-    # Whoever can still bet will reach the top pot, so only an all-in closes one.
+    # Only an all-in caps a pot. Every player who can still bet will reach the top one.
     closing = [seat for seat in betting.live if not betting.stacks[seat]]
     top = max(betting.live, key=gathered.__getitem__)
     return _named_pots(tuple(gathered.items()), (*closing, top))
 
 
-@lru_cache(maxsize=8)  # they change only between streets
+@lru_cache(maxsize=8)  # the pots change only between streets
 def _named_pots(
     gathered: tuple[tuple[int, int], ...], seats: tuple[int, ...]
 ) -> tuple[PotView, ...]:

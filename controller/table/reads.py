@@ -1,12 +1,12 @@
-"""The hidden faces of the last hand begun. They are kept apart from the hand's state.
+"""The shoe's secret reads for the latest hand, kept apart from the hand's state.
 
-`evolve` stores them, and only `proof` looks them up. import-linter lets no other module in.
+`evolve` stores the reads, and only `proof` looks them up. import-linter forbids other imports.
 """
 
 from controller.table import facts
 from controller.table.state import Table
 
-_HELD = 0  # the draws are numbered from 1
+_HELD = 0  # the key for `held_seventh`; it is free because draws are numbered from 1
 
 
 def store(table: Table, fact: facts.Fact) -> None:

@@ -17,12 +17,12 @@ class SeatRecord:
     opening: int
     closing: int
     cards: tuple[str | None, ...]  # down, down, door, ..., seventh; None if never shown
-    draws: tuple[int | None, ...] = ()  # the number of each of those cards, if its read was proved
+    draws: tuple[int | None, ...] = ()  # each card's draw number, if its read was proved
 
 
 @dataclass(frozen=True, slots=True)
 class HandRecord:
-    """A finished hand. If the floor reopens or amends it, the later record of that number holds."""
+    """A finished hand. If the floor reopens or amends it, a later record replaces this one."""
 
     number: int
     began: int  # milliseconds since 1970
@@ -36,13 +36,13 @@ class HandRecord:
     awards: tuple[Award, ...]
     rake: int
     void: str | None  # the cause, if every chip went back
-    by_the_book: bool  # no ruling changed the betting or the award, so the rules alone replay it
+    by_the_book: bool  # no ruling changed the betting or award, so the rules can replay the hand
     misread: tuple[str, ...]  # shown cards that the shoe failed to read, or read wrong
     transfers: tuple[tuple[int, int, int], ...] = ()  # the floor's amendments: from, to, amount
     drop: int = 0
 
     def began_with(self, seat: SeatRecord) -> int:
-        """A recount during the hand says what the player really had when it began."""
+        """The stack that a player really began the hand with, allowing for recounts during it."""
         recounts = [move for move in self.moves if (move.kind, move.seat) == ("recount", seat.seat)]
         return seat.opening + sum(move.chips for move in recounts)
 
@@ -80,7 +80,7 @@ class Player:
     name: str
     stack: int = 0
     sitting_out: bool = False
-    bought: int = 0  # during a hand, to play from the next
+    bought: int = 0  # chips bought during a hand, which play from the next
 
 
 class Owed(NamedTuple):
@@ -97,11 +97,11 @@ class Moved(NamedTuple):
 
 
 class Clock(NamedTuple):
-    level: int  # in a break, the one that follows it
+    level: int  # during a break, the level that follows
     left: int  # seconds
     on_break: bool = False
     running: bool = False
-    spent_ms: int = 0  # of the first of those seconds, when the clock was stopped
+    spent_ms: int = 0  # how much of the current second had passed when the clock was stopped
 
 
 class Finish(NamedTuple):
@@ -109,18 +109,18 @@ class Finish(NamedTuple):
     player: int
     name: str
     seat: int
-    hand: int | None  # in which the player went out, or None for one who lasted
-    chips: int  # that the player began that hand with, or else had at the end
+    hand: int | None  # the hand in which the player went out, or None for one still in at the end
+    chips: int  # the stack at the start of that hand, or else at the end of the tournament
 
 
 @dataclass(frozen=True, slots=True)
 class Tournament:
     clock: Clock
-    chip: int  # the smallest on the table, which stays until the race is over
-    raced: tuple[int, ...] = ()  # the players whose stacks have been keyed in it
+    chip: int  # the smallest chip on the table; it changes only when a chip race is over
+    raced: tuple[int, ...] = ()  # the players whose stacks have been keyed in this chip race
     finishes: tuple[Finish, ...] = ()  # the best first
-    ended: bool = False  # by the floor
-    dealt: bool = False  # a hand has been, even if it was void
+    ended: bool = False  # the floor ended it early
+    dealt: bool = False  # a hand has been dealt, even a void one
     clock_started: bool = False
     final: tuple[int, ...] = ()  # the players who had a place when a shift was closed
 
@@ -130,13 +130,13 @@ News = Literal["game", "stakes"]
 
 @dataclass(frozen=True, slots=True)
 class Shift:
-    """All that outlasts a hand. It is written after each one, so a restart reads only the last."""
+    """All that outlasts a hand. A copy is saved after each hand, and a restart reads the latest."""
 
-    terms: Terms  # of the next hand
+    terms: Terms  # the next hand's terms
     table: str = ""  # the table's name
     hands: int = 0  # the number of the last hand begun
     players: dict[int, Player] = field(default_factory=dict)  # by seat
-    last_player: int = 0  # the number of the last to sit down
+    last_player: int = 0  # the highest player number given so far
     dealer: str | None = None
     language: str = "en"
     decks: tuple[str, ...] = ()  # the next to be dealt, the other one in play, and any spares
@@ -147,16 +147,16 @@ class Shift:
     faults: dict[Device, Trouble] = field(default_factory=dict)
     last: HandRecord | None = None
     closed: Closing | None = None
-    owed: tuple[Owed, ...] = ()  # when the hand in play ends
-    moved: tuple[Moved, ...] = ()  # since the last hand
+    owed: tuple[Owed, ...] = ()  # amendments' chips that will move when the hand in play ends
+    moved: tuple[Moved, ...] = ()  # amendments' chips that have moved since the last hand
     menu: tuple[Spread, ...] = ()
-    played: int = 0  # hands since this game was chosen from it, void ones apart
+    played: int = 0  # hands since this game was chosen from the menu, not counting void ones
     news: News | None = None  # a change that the dealer has still to announce
     tournament: Tournament | None = None
-    pushed: bool = False  # the last hand's chips must have moved, since a stack was raced after it
+    pushed: bool = False  # the last hand's pots must have been pushed, as a stack was raced since
     before_void: HandRecord | None = None  # the last hand that was paid, if `last` is void
-    cleared: Closing | None = None  # the books that a change of game closed, until it is announced
-    cleared_unit: str = ""  # what those books were kept in
+    cleared: Closing | None = None  # books closed by a change of game, shown until it is announced
+    cleared_unit: str = ""  # the currency of those books
     time_half: int = 0  # 1 or 2 while a period that is charged in advance is running
     time_settled: tuple[int, ...] = ()  # the players who owe nothing for this period
 
@@ -177,7 +177,7 @@ class Shift:
 
     @property
     def contest(self) -> Tournament:
-        """The tournament, where there must be one."""
+        """The tournament, for callers that know there is one."""
         assert self.tournament
         return self.tournament
 

@@ -30,7 +30,7 @@ def ruling_step(given: RulingGiven) -> Step:
 
 
 def _told(seat: int, other: int, cards: int) -> dict[Ruling, tuple[Words, ...]]:
-    """The mistake, and then the steps."""
+    """For each ruling, the name of the mistake and then the dealer's steps."""
     play_goes_back = say("Play goes back to seat {seat}", seat=other)
     take_back = [say_n("Take back the {n} card", "Take back the {n} cards", cards)] if cards else []
     return {

@@ -1,6 +1,6 @@
-"""What the next hand is dealt on, by the rotation and the tournament's clock, and who has finished.
+"""The next hand's terms, from the rotation and the tournament clock, and the finishing places.
 
-It is all worked out anew from the table as it stands, so an undo or an amendment needs no care.
+Everything is worked out afresh from the table's state, so undo and amendments need no extra code.
 """
 
 from collections.abc import Iterator
@@ -14,14 +14,14 @@ from controller.table.records import Clock, Finish, Shift, Tournament
 from controller.table.state import Table
 from controller.table.terms import Level, Spread, Terms
 
-MARK = 10  # seconds between the clock's entries in the journal: the most that a power cut adds
+MARK = 10  # seconds between saves of the tournament clock: the most that a power cut adds to it
 
 
 def follow(table: Table) -> Iterator[Fact]:
-    """Between hands."""
+    """Between hands, bring the time period, places, terms and smallest chip up to date."""
     shift = table.shift
     if shift.time_half and not (shift.terms.time_in_advance and shift.players):
-        yield facts.TimePeriod(0)  # the game has broken, so the next one pays before its first hand
+        yield facts.TimePeriod(0)  # the game broke up; the next pays before its first hand
     if not shift.menu:
         return
     if tournament := shift.tournament:
@@ -47,12 +47,12 @@ def terms_due(spread: Spread, shift: Shift) -> Terms:
 
 
 def to_deal_again(shift: Shift) -> Terms | None:
-    """The terms of the last hand, if it was a misdeal. It is dealt again at its own level."""
+    """The last hand's terms if it was a misdeal, which is dealt again at the same level."""
     return shift.last.terms if shift.last and shift.last.void == "misdeal" else None
 
 
 def terms_for(shift: Shift, players: int) -> Terms:
-    """A tournament's cap holds until two players are left, whatever the house says."""
+    """The next hand's terms. In a tournament, raises are capped until two players are left."""
     terms = shift.terms
     if not shift.tournament:
         return terms
@@ -72,12 +72,12 @@ def game_at(spread: Spread, played: int) -> GameCode:
 
 
 def hands_left(spread: Spread, played: int) -> int:
-    """Of this game in a rotation, with the hand in play."""
+    """How many hands of the current game remain in a rotation, counting the hand in play."""
     return spread.hands - played % spread.hands
 
 
 def ticking(shift: Shift) -> Clock | None:
-    """The clock, if it is running and has time to count. The last level goes on at 0:00."""
+    """The tournament clock, if it is counting down. The last level continues at 0:00."""
     if not shift.tournament or shift.tournament_over:
         return None
     clock = shift.tournament.clock
@@ -86,7 +86,7 @@ def ticking(shift: Shift) -> Clock | None:
 
 
 def after(clock: Clock, seconds: int, levels: tuple[Level, ...]) -> Clock:
-    """The clock so many seconds on, or at the start of what comes next if its time runs out."""
+    """The clock `seconds` later. If its time runs out, it is at the next level or break's start."""
     clock = clock._replace(spent_ms=0)
     if clock.left > seconds:
         return clock._replace(left=clock.left - seconds)
@@ -99,7 +99,7 @@ def after(clock: Clock, seconds: int, levels: tuple[Level, ...]) -> Clock:
 
 
 def reading(clock: Clock, left_ms: int | None) -> Clock:
-    """The clock as the timer has it. The journal knows a running one only from mark to mark."""
+    """The clock with the timer's exact time left. The journal has it only every few seconds."""
     if left_ms is None:
         return clock
     left = -(-left_ms // 1000)  # rounded up
@@ -120,7 +120,7 @@ def to_race(shift: Shift) -> list[int]:
 
 
 def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
-    """A player who is out keeps the seat until the next deal, and until then can come back."""
+    """The finishing places. A player who is out can still come back until the next deal."""
     playing = {seat: player for seat, player in shift.players.items() if player.stack}
     still_in = {player.number for player in playing.values()}
     out = {f.player: f for f in tournament.finishes if f.hand and f.player not in still_in}
@@ -136,7 +136,7 @@ def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
         ahead = 0
 
     def lasted(finish: Finish) -> tuple[float, int, int]:
-        # Those whom the floor took out have no chips to go by, and keep the order of their going.
+        # Players whom the floor took out have no chips to compare, so they keep their order.
         went_later = 0 if finish.chips else -finish.place
         return finish.hand or inf, finish.chips, went_later
 
@@ -148,7 +148,7 @@ def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
 
 
 def _went_out(shift: Shift, player: int) -> tuple[int, int]:
-    """The hand, and the chips that the player began it with."""
+    """The hand in which a player went out, and the player's stack at its start."""
     last = shift.last_paid
     for seat in last.seats if last else ():
         if last and seat.player == player and not seat.closing:

@@ -20,7 +20,7 @@ from controller.table.terms import Terms
 T = TypeVar("T")
 
 WAGERS = ("bet", "complete", "raise")
-AGAIN = "again"  # among the cards being verified, one that the shoe had only just read
+AGAIN = "again"  # in `Table.verifying`, marks a card that the shoe had only just read
 ACTIONS = ("bring_in", "check", "call", "fold", *WAGERS)
 
 
@@ -50,14 +50,14 @@ class Deal:
     phase: Phase = Phase.DEALING
     street: int = 3  # the one being dealt or bet
     to_show: tuple[int, ...] = ()
-    awarded: facts.PotsAwarded | None = None  # it holds only at the payout
+    awarded: facts.PotsAwarded | None = None  # valid only in the payout phase
     # Small change, and the stack of a player who is treated as all-in.
     out_of_play: dict[int, int] = field(default_factory=dict)
     bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
     absent: frozenset[int] = frozenset()
     killed: frozenset[int] = frozenset()
-    killed_absent: frozenset[int] = frozenset()  # those that were dead as third street opened
-    clock: int | None = None  # the seat on which it has been called
+    killed_absent: frozenset[int] = frozenset()  # hands killed for absence as third street opened
+    clock: int | None = None  # the seat on which the clock has been called
     time_up: bool = False
     wager: int | None = None  # at spread limit, the total that the dealer has put on the Bet key
     just_keyed: Place | None = None
@@ -86,7 +86,7 @@ class Deal:
 
     @property
     def dealing(self) -> bool:
-        """The street's betting has not opened."""
+        """Whether the street is still being dealt or proved, so its betting has not opened."""
         return self.phase in (Phase.DEALING, Phase.PROVING)
 
     def street_moves(self) -> list[Move]:
@@ -102,7 +102,7 @@ class Deal:
 
     @property
     def acted(self) -> bool:
-        """Whether anyone has, since the last street opened."""
+        """Whether any player has acted since the last street opened."""
         for move in reversed(self.betting.moves):
             if move.kind not in ("recount", "killed", "returned"):
                 return move.kind != "street"
@@ -128,12 +128,12 @@ class Deal:
 
 
 class Snapshot(NamedTuple):
-    """How things stood at an undo point."""
+    """The table's state at an undo point."""
 
     point: facts.UndoPoint
     shift: Shift
     deal: Deal | None
-    cash: tuple[facts.Cash, ...] = ()  # entered since
+    cash: tuple[facts.Cash, ...] = ()  # cash entries made since the point
 
 
 @dataclass(slots=True)
@@ -161,7 +161,7 @@ class Table:
 
     @property
     def smallest_chip(self) -> int:
-        """Every amount is a whole number of these. In a chip race, old and new are both there."""
+        """The unit of every amount. During a chip race it allows for both old and new chips."""
         tournament = self.shift.tournament
         return gcd(self.terms.smallest_chip, tournament.chip if tournament else 0)
 

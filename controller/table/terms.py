@@ -8,12 +8,12 @@ from controller.rules.house import Drop, House, Rake, Stakes
 from controller.rules.words import Words, say
 
 MAX_AMOUNT = 10**14  # cents: beyond any table in any currency, and exact in a browser
-CHIPS = ""  # in place of a currency, for a tournament's
+CHIPS = ""  # stands in for the currency in a tournament, whose chips are not money
 
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """Every hand records its own."""
+    """The settings that one hand is dealt on. Every hand records its own copy."""
 
     stakes: Stakes
     currency: str = "USD"  # ISO 4217; amounts are hundredths of its unit, whichever it is
@@ -24,8 +24,8 @@ class Terms:
     verify_decks: bool = True
     game: GameCode = "stud_hi_lo"
     drop: Drop = field(default_factory=Drop)
-    name: str = ""  # on the menu of games, if the table has one
-    level: int = 0  # of a tournament, from 1
+    name: str = ""  # the game's name on the menu, if the table has a menu
+    level: int = 0  # a tournament's level, from 1; 0 in a cash game
     time_in_advance: bool = False  # the charge is taken as a period begins, and not as it ends
 
     @property
@@ -34,7 +34,7 @@ class Terms:
 
     @property
     def unit(self) -> str:
-        """What the chips on the table stand for."""
+        """The currency of the chips on the table, or CHIPS in a tournament."""
         return CHIPS if self.level else self.currency
 
     @property
@@ -46,16 +46,16 @@ class Terms:
 class Level:
     stakes: Stakes
     minutes: int  # the last level never ends
-    break_minutes: int = 0  # after it
+    break_minutes: int = 0  # the break after this level
 
 
 @dataclass(frozen=True, slots=True)
 class Spread:
     """One line of the menu of games: a cash game or, if it has levels, a tournament."""
 
-    terms: Terms  # of its first hand
+    terms: Terms  # the first hand's terms
     rotation: tuple[GameCode, ...] = ()
-    hands: int = 0  # of each game in the rotation
+    hands: int = 0  # how many hands each game of the rotation lasts
     levels: tuple[Level, ...] = ()
     starting_chips: int = 0
 

@@ -1,7 +1,7 @@
 """A player's turn: what it allows, and the facts that it leads to.
 
-The rules work on a copy of the betting. The table's own changes only through these facts. A
-recorded stack is an estimate, so only the dealer's word makes it all-in.
+The rules work on a copy of the betting; the table's own betting changes only through these facts. A
+recorded stack is an estimate, so a player is all-in only when the dealer says so.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from controller.table.terms import MAX_AMOUNT
 
 
 def deep(betting: Betting) -> Betting:
-    """The betting as it is if the player to act has plenty behind."""
+    """The betting as it would be if the player to act had plenty of chips behind."""
     seat = betting.waiting[0]
     if betting.stacks[seat] > betting.level + betting.stakes.big_bet:
         return betting
@@ -76,7 +76,7 @@ def describe(move: Move) -> Words:
 
 
 def take(deal: Deal, act: Act, total: int | None = None) -> Iterator[Fact]:
-    """Raises Refusal before it yields anything."""
+    """Take the current player's turn. Any Refusal is raised before the first fact."""
     betting, forced = deal.betting, forced_act(deal, deal.betting)
     if forced and forced[0] != act:
         raise Refusal(forced[1])
@@ -133,7 +133,7 @@ def kill(deal: Deal, seat: int) -> Iterator[Fact]:
 
 
 def yet_to_play(deal: Deal) -> list[int]:
-    """In a tournament, the hands that are dead at once if their players turn out to be away."""
+    """In a tournament, the seats whose hands die at once if their players are absent."""
     betting = deal.betting
     if not deal.terms.level or betting.street > 3 or 4 in deal.felt.begun or deal.hand.tabled:
         return []
@@ -142,7 +142,10 @@ def yet_to_play(deal: Deal) -> list[int]:
 
 
 def kill_the_absent(deal: Deal) -> Iterator[Fact]:
-    """Once third street is out. A bring-in is posted first, and the last live hand is spared."""
+    """Kill absent tournament players' hands once third street is out.
+
+    A bring-in that is owed is posted first, and the last live hand is spared.
+    """
     betting = deal.betting
     if not deal.absent or betting.street != 3:
         return

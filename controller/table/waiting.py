@@ -11,7 +11,7 @@ from controller.table.state import Deal
 class Wait(NamedTuple):
     kind: Literal[
         "floor", "count", "ruling", "short_ante",  # these interrupt any phase
-        "show_all", "down_card",  # and these, any but a street in mid-deal
+        "show_all", "down_card",  # these too, except while a street is in mid-deal
         "relay", "reshuffle", "card", "held", "last_upcard", "unknown_card", "exposed_seventh",
         "act", "show", "pay",
     ]  # fmt: skip
@@ -20,7 +20,7 @@ class Wait(NamedTuple):
 
 
 def waits_for(deal: Deal) -> Wait:
-    if deal.floor_call:  # before a count, which only makes sense of cards that were dealt in order
+    if deal.floor_call:  # the floor comes first: a count assumes that cards were dealt in order
         return Wait("floor")
     if deal.felt.counting:
         return Wait("count")
@@ -40,7 +40,7 @@ def waits_for(deal: Deal) -> Wait:
 
 
 def phase_waits_for(deal: Deal) -> Wait | None:
-    """None once the phase is over."""
+    """What the current phase waits for, or None once the phase is over."""
     felt, hand = deal.felt, deal.hand
     if deal.phase is Phase.DEALING:
         if seats_changed(deal):
@@ -78,12 +78,12 @@ def unknown_card(deal: Deal) -> Place | None:
         if len(live) > 1 and dealt and (place.seat in live or place.facing == "common"):
             return place
         if dealt and place.seat in live and place.facing == "down":
-            return place  # a winner by folds has chosen to show
+            return place  # a player who won uncontested has chosen to show
     return None
 
 
 def all_must_show(deal: Deal) -> bool:
-    """In a tournament, once a player is all-in and the betting is over."""
+    """Whether every hand must be tabled: in a tournament, once betting ends with an all-in."""
     betting, live = deal.betting, deal.hand.live
     if not deal.terms.level or not betting.over or len(live) < 2:
         return False

@@ -1,4 +1,4 @@
-"""Keying only what moves chips: one press for a later seat's act, or for the end of the round.
+"""Shortcut keys that skip ahead to a later seat's act, or to the end of the betting round.
 
 Each player who is skipped checks or folds. One who owes the bring-in posts it.
 """
@@ -24,12 +24,12 @@ def _skipped(betting: Betting) -> Act:
 
 def ahead_keys(deal: Deal) -> Iterator[Key]:
     if deal.absent.intersection(turns.yet_to_play(deal)):
-        return  # that hand dies as its bring-in is posted, which changes who is left to act
+        return  # an absent hand dies once the bring-in is posted, which changes who acts
     betting = deal.betting.copy()
     skipped: list[Move] = []
     while betting.waiting:
         seat, act = betting.waiting[0], _skipped(betting)
-        # An absent or bound player is keyed in turn, unless skipping does the same.
+        # Skip an absent or bound player only if skipping gives the act that is forced on them.
         forced = turns.forced_act(deal, betting)
         if skipped and not forced:
             yield from _seat_keys(betting, skipped)
@@ -37,7 +37,7 @@ def ahead_keys(deal: Deal) -> Iterator[Key]:
             return
         move = betting.judge(seat, act)
         if move.all_in:
-            return  # only the dealer's word makes it so
+            return  # only the dealer can say that a player is all-in
         betting.make(move)
         skipped.append(move)
     if len(skipped) > 1 and not deal.felt.held:
@@ -68,7 +68,7 @@ def _seat_keys(betting: Betting, skipped: list[Move]) -> Iterator[Key]:
 
 
 def _told(skipped: list[Move]) -> tuple[tuple[int, ...], Words]:
-    """The seats that fold, and all that is done on the way."""
+    """The seats that fold, and a description of what the skipped players do."""
     first = skipped[0]
     seats = tuple([move.seat for move in skipped if move.kind != "bring_in"])
     if first.kind == "check":
@@ -83,7 +83,7 @@ def _told(skipped: list[Move]) -> tuple[tuple[int, ...], Words]:
 
 
 class Skip(Command):
-    seats: int  # how many
+    seats: int  # how many seats are skipped
     then: Act | None = None
 
     def decide(self, table: Table) -> Iterator[Fact]:

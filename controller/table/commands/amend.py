@@ -45,7 +45,7 @@ def _won(record: HandRecord, seat: int) -> int:
 
 
 class Amend(Command):
-    """The seats are where the hand's players sit now."""
+    """Move chips from `seat` to `other`, which are where the two players sit now."""
 
     seat: int
     other: int
@@ -80,7 +80,8 @@ class Amend(Command):
         if not table.deal:
             yield facts.UndoLimited()
             yield from move_owed_chips(table)
-            yield facts.DecksVerified(shift.verified)  # a checkpoint holds no half-verified deck
+            # Drops any half-done verification, which a checkpoint cannot hold.
+            yield facts.DecksVerified(shift.verified)
             yield facts.Checkpoint(table.shift)
 
 

@@ -16,10 +16,10 @@ from controller.table.view import Ask, Option, Role, Where
 @dataclass_transform()
 class Command:
     def __init_subclass__(cls) -> None:
-        dataclass(eq=False, repr=False)(cls)  # with no repr, since a field may be a hole card
+        dataclass(eq=False, repr=False)(cls)  # no repr, since a field may be a hole card
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        """Yield what happens, or raise Refusal. `table` follows each fact as it is yielded."""
+        """Yield what happens, or raise Refusal. Each fact is applied to `table` when yielded."""
         raise NotImplementedError
 
 
@@ -29,11 +29,11 @@ class Stamp(NamedTuple):
     at: int = 0  # milliseconds since 1970
     by: str | None = None
     reason: str = ""
-    level_left_ms: int | None = None  # on a tournament's clock, if it is running
+    level_left_ms: int | None = None  # time left in a tournament's level, if its clock is running
 
 
 class Key(NamedTuple):
-    """Something that can be pressed now. The view shows it, and only such a press is accepted."""
+    """Something that can be pressed now. The table accepts only the keys that it offers."""
 
     name: str
     where: Where
@@ -42,13 +42,14 @@ class Key(NamedTuple):
     asks: tuple[Ask, ...] = ()
     needs: Role | None = None
     refusal: Words | None = None
-    if_refused: Command | None = None  # the table takes note of the press all the same
+    if_refused: Command | None = None  # run when the press is refused, so that the table notes it
     signed: bool = False  # the command takes the `stamp` too
     incident: Literal["mistake", "floor"] | None = None  # how the report counts it
-    undo: facts.UndoScope | None = "chips"  # with None, undo passes over it
+    undo: facts.UndoScope | None = "chips"  # None makes no undo point, so undo skips the press
     floor_undoes: bool = False
     mucks: bool = False
-    query: Callable[..., facts.AmountQueried | None] | None = None  # given the table and answers
+    # Called with the table and the answers; returns an amount that the dealer must confirm.
+    query: Callable[..., facts.AmountQueried | None] | None = None
     seat: int | None = None  # the later seat that it skips ahead to
     folds: tuple[int, ...] = ()  # the seats that it folds on the way
     detail: Words | None = None
@@ -62,7 +63,7 @@ def mistake_key(
     urgent: bool = False,
     undo: facts.UndoScope = "cards",
 ) -> Key:
-    """It is under "Something went wrong" and, if urgent, beside the step as well."""
+    """A key in the "Something went wrong" menu. If urgent, it is beside the step as well."""
     where: Where = "choice" if urgent else "wrong"
     return Key(name, where, label, command, asks, incident="mistake", undo=undo)
 
@@ -95,7 +96,10 @@ def cash(table: Table, kind: facts.CashKind, seat: int, amount: int) -> Iterator
 
 
 def query_if_far(table: Table, query: facts.AmountQueried) -> facts.AmountQueried | None:
-    """Tips and miscounts make a stack drift, but seldom to under half of itself or over double."""
+    """The query, if its amount is far from the recorded stack, and otherwise None.
+
+    Tips and miscounts make a stack drift, but seldom to under half or over double.
+    """
     less, more = sorted([query.amount, query.recorded])
     big_bet = table.terms.stakes.big_bet
     nothing_left = query.what == "all_in" and not query.amount
@@ -123,7 +127,7 @@ def name_player(seat: int, name: str) -> Words:
 def ask_player(
     shift: Shift, seats: Iterable[int], name: str = "seat", label: Words = _WHICH_SEAT
 ) -> Ask:
-    """For a key that moves a player's chips. It names the players, and is never skipped."""
+    """Ask for a seat by its player's name, even if there is only one, since chips will move."""
     options = tuple(Option(seat, name_player(seat, shift.players[seat].name)) for seat in seats)
     return Ask(name, "choice", label, options, always=True)
 

@@ -11,7 +11,7 @@ from controller.table.facts import Fact
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step, Where
 
-ONE_TAP_AMOUNTS = 6  # at spread limit, more are keyed by their digits
+ONE_TAP_AMOUNTS = 6  # at spread limit, the most amounts that get a key each
 
 _PUT_IN = Ask("amount", "amount", say("Chips put in now"))
 _BEHIND = Ask("amount", "amount", say("Chips left behind after this"))
@@ -55,7 +55,7 @@ def act_keys(deal: Deal) -> Iterator[Key]:
     seat, deep = betting.waiting[0], turns.deep(betting)
 
     def key(name: str, where: Where, act: Act, idle: Words, total: int | None = None) -> Key:
-        """`idle` is its label while it is not allowed."""
+        """A betting key. `idle` is its label while it is not allowed."""
         command = partial(TakeTurn, act, total)
         if forced and forced[0] != act:
             return Key(name, where, idle, command, refusal=forced[1])
@@ -86,7 +86,7 @@ def act_keys(deal: Deal) -> Iterator[Key]:
 
 
 def _amount_keys(deal: Deal, totals: Sequence[int], steps_up: bool) -> Iterator[Key]:
-    """At spread limit. For the table's buttons, Next steps the Bet key through the amounts."""
+    """The keys that choose a spread-limit amount. Next steps the Bet key through the amounts."""
     label = say("Raise to…") if deal.betting.to_match else say("Bet…")
     asked = say(
         "To how much in all? {least:money} to {most:money}", least=totals[0], most=totals[-1]
@@ -143,7 +143,7 @@ def _query_ante(table: Table, seat: int, amount: int) -> facts.AmountQueried | N
 
 
 def recount(table: Table, seat: int, change: int, small_change: int = 0) -> Iterator[Fact]:
-    """Mend a stack that is in the hand."""
+    """Correct the stack of a player who is in the hand."""
     deal = table.playing
     after = deal.betting.copy()
     after.recount(seat, change)
@@ -156,7 +156,7 @@ def recount(table: Table, seat: int, change: int, small_change: int = 0) -> Iter
 
 
 def less_bought(table: Table, seat: int, counted: int) -> int:
-    """Chips that were bought during the hand lie with the stack, but play only from the next."""
+    """A counted stack less any chips bought during the hand, which play only from the next."""
     bought = table.shift.players[seat].bought
     if counted < bought:
         words = say("Count the {amount:money} just bought as well", amount=bought)
@@ -193,7 +193,7 @@ class ChooseWager(Command):
 
 
 class GoAllIn(Command):
-    amount: int  # put in now
+    amount: int  # the chips put in by this act
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
@@ -232,7 +232,7 @@ class MoreBehind(Command):
 
 
 def _ante_from(table: Table, seat: int, chips: int) -> Iterator[Fact]:
-    """The player began the hand with these chips."""
+    """Settle the ante of a player who really began the hand with this many chips."""
     betting = table.playing.betting
     yield from recount(table, seat, chips - betting.paid[seat] - betting.stacks[seat])
     yield facts.AnteSettled(seat)

@@ -1,4 +1,4 @@
-"""After a restart in mid-hand the dealer counts the cards. Any dealt meanwhile are unknown."""
+"""After a restart in mid-hand, the dealer counts the cards. Any dealt meanwhile are unknown."""
 
 from collections.abc import Iterator
 
@@ -21,14 +21,14 @@ _OUT_OF_ORDER = say("Cards go out in order, so that cannot be. Count again")
 
 
 def _running_out(deal: Deal) -> bool:
-    """No later street can be bet, even if this one has not been opened or its last call keyed."""
+    """Whether no later street can be bet, because at most one player will have chips left."""
     betting = deal.betting
     owed = {seat: betting.to_match - betting.bets.get(seat, 0) for seat in betting.waiting}
     return sum(betting.stacks[seat] > owed.get(seat, 0) for seat in betting.live) < 2
 
 
 def _furthest(deal: Deal) -> int:
-    """The last street that can be out: it is dealt only after the betting on the one before."""
+    """The last street that can be out, since each is dealt only after the previous one is bet."""
     laid = max((place.street for place in deal.felt.lies), default=3)
     return 7 if _running_out(deal) else min(7, max(laid, deal.street + 1))
 
@@ -73,14 +73,14 @@ class CountAgain(Command):
 class Count(Command):
     hands: dict[int, int]
     common: bool
-    burned: bool  # for a street of which no other card is out
+    burned: bool  # a card is burned for a street that has no other card out
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
         felt = deal.felt
         wanted = self._places(deal)
         differing = [street for street in wanted if not self._agrees(deal, street, wanted[street])]
-        # Cards held beyond a street that is out keep their own question.
+        # Cards held after a complete street are asked about separately.
         unexplained = bool(felt.held and due(deal))
         agrees = not differing and not unexplained
         if not agrees:
@@ -97,7 +97,7 @@ class Count(Command):
         return set(wanted) == {p for p in deal.felt.street(street) if p.seat in counted}
 
     def _places(self, deal: Deal) -> dict[int, list[Place]]:
-        """The places that hold a card, by street, beyond the last that was bet. Raises Refusal."""
+        """By street, the places that the count fills since the last betting. Raises Refusal."""
         if self.common and (7 in self.hands.values() or max(self.hands.values()) < 6):
             raise Refusal(say("With a common card, each hand has six of its own. Count again"))
         streets = range(deal.betting.street + 1, 8)
@@ -122,11 +122,11 @@ class Count(Command):
         return [place for place in places_of(deal, 3) if place in held]
 
     def _check(self, deal: Deal, street: int, dealt: list[Place], followed: bool) -> None:
-        """`followed` if a card of a later street is out."""
+        """Refuse a count that cannot be right. `followed` means that a later street has begun."""
         if dealt == [_COMMON]:
             return
         if deal.betting.over or (deal.dealing and street == deal.street):
-            # No hand can have been given up since, so the cards went to each in turn.
+            # No hand can have folded meanwhile, so the cards went to each seat in turn.
             if street == 3:
                 order = [place for place in places_of(deal, 3) if place.seat in self.hands]
             else:
@@ -144,13 +144,13 @@ def _drop_held(deal: Deal) -> Iterator[Fact]:
 
 
 def _make_up(deal: Deal, street: int, wanted: list[Place]) -> Iterator[Fact]:
-    """Lay an unknown card on each place that the count has."""
+    """Make a street match the count, by laying an unknown card on each counted place."""
     felt = deal.felt
     missing = [place for place in wanted if place not in felt.lies and place.facing != "burn"]
     surplus = [place for place in felt.street(street) if place not in wanted]
     short = short_stub(deal, [p for p in places_of(deal, street) if p not in felt.lies])
     if missing and (short or felt.to_shuffle):
-        yield from reshuffle(deal, street, short)  # the dealer dealt on, so it has been done
+        yield from reshuffle(deal, street, short)  # the dealer dealt on, so must have reshuffled
     yield facts.CardsTakenUp(street)
     if street == 7 and missing and (common := _COMMON in wanted) != plan_for(deal, 7).common:
         yield facts.StreetPlanned(7, tuple(deal.hand.dealt_to), plan_for(deal, 7).burns, common)

@@ -1,4 +1,4 @@
-"""While a card is due: which one, reshuffling, and a street that the shoe could not count."""
+"""The steps and keys while a card is due: dealing, reshuffling, and a miscounted street."""
 
 from collections.abc import Iterator
 
@@ -42,7 +42,7 @@ def name_place(place: Place) -> Words:
 
 
 def _count_lost(table: Table) -> bool:
-    """The beam is out, or has been on this street, so the table cannot say which card is next."""
+    """Whether the beam has failed on this street, so the table cannot say which card is next."""
     deal = table.playing
     return "sensor" in table.shift.faults or "sensor" in deal.evidence.anomalies_of(deal.street)
 
@@ -66,7 +66,7 @@ def card_step(table: Table) -> Step:
 def _whole_street_step(deal: Deal, places: list[Place]) -> Step:
     street = deal.street
     seats, _, common = plan_for(deal, street)
-    # A burn that was laid before the street began is the only one that the table is sure of.
+    # With the beam down, the table is sure of a burn only if it came before the street began.
     burned = places[0].facing != "burn" and street not in deal.felt.begun
     details = [] if street == 3 or burned else [say("Burn")]
     if common:
@@ -112,11 +112,11 @@ def dealing_keys(table: Table, step: Step) -> Iterator[Key]:
 
 
 def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
-    """`street` is the one that can still be corrected."""
+    """Keys that correct a count. `street` is the one that can still be corrected."""
     deal = table.playing
     felt, seen = deal.felt, deal.evidence.anomalies_of(deal.street)
     dealing = deal.phase is Phase.DEALING
-    # An answer, which may have been false, has gone into the count of the stub.
+    # The stub's count may be wrong once it depends on a dealer's answer.
     stub_in_doubt = felt.aside or any(state.in_doubt for state in felt.streets.values())
     if street and not shoe_open(deal, due(deal)) and not seats_changed(deal):
         short = dealing and ("bet_keyed" in seen or "stray" in seen) and not _count_lost(table)
@@ -134,14 +134,14 @@ def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
 
 
 class BetKeyed(Command):
-    """The players are betting, so the street is out on the felt and the shoe has counted short."""
+    """A bet was keyed in mid-deal, so the street is really out and the shoe missed a card."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield from proof.notice(table.playing, "bet_keyed")
 
 
 class StreetIsOut(Command):
-    """Whatever the shoe counted, each place of the street has its card."""
+    """The dealer says that every card of the street is out, whatever the shoe counted."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
@@ -173,7 +173,7 @@ class NoCommonCard(Command):
 
 
 def lay_unknown(deal: Deal, wanted: list[Place]) -> Iterator[Fact]:
-    """In the stead of all that the shoe counted for this street, which has been taken up."""
+    """Discard the held draws, and lay an unknown card on each wanted place that is empty."""
     for card in deal.felt.held:
         yield facts.CardRemoved(card, "miscounted")
     for place in wanted:

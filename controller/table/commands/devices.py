@@ -1,4 +1,4 @@
-"""What the devices, the timers and the controller's own start tell the table. None is refused."""
+"""Commands from the devices, the timers and the controller's start. None is ever refused."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -25,7 +25,7 @@ class Start(Command):
     language: str = "en"
     devices: str = ""
     table: str = ""
-    menu: tuple[Spread, ...] = ()  # with one, the game that was chosen from it goes on
+    menu: tuple[Spread, ...] = ()  # if there is a menu, the game last chosen from it continues
 
     def misfit(self, table: Table) -> Words | None:
         """Why the chips on the table do not fit these settings."""
@@ -61,12 +61,12 @@ class Start(Command):
 
 
 class Draw(Command):
-    """Something passed the beam. Without a face it is an unknown card, and `doubt` says why."""
+    """Something passed the beam. With no face it is an unknown card, and `doubt` says why."""
 
     face: str | None
-    deck: str | None = None  # a camera cannot tell
+    deck: str | None = None  # None from a camera, which cannot tell decks apart
     doubt: Doubt | None = None
-    again: bool = False  # it showed a card of the last few draws
+    again: bool = False  # the reader saw a card from one of the last few draws
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.deal
@@ -90,11 +90,11 @@ class Draw(Command):
         yield facts.CardDrawn(len(deal.evidence.cards) + 1, None if doubt else self.face, doubt)
 
     def _verify(self, table: Table) -> Iterator[Fact]:
-        """Between hands only a deck that is being verified counts: otherwise it is being loaded."""
+        """Between hands a draw counts only while a deck is being verified, not being loaded."""
         if deck := verifying(table.shift):
             if self.doubt == "foreign" or self.deck not in (None, deck):
                 yield facts.DeckCardPassed()
-            elif self.again:  # pushed back, or a double close behind
+            elif self.again:  # the card was pushed back, or its duplicate followed it
                 yield facts.DeckCardPassed(again=True)
             elif self.face:
                 yield facts.DeckCardPassed(self.face)
@@ -123,7 +123,7 @@ class Stray(Command):
         deal = table.deal
         if deal is None or shoe_open(deal, due(deal)):
             return
-        if "sensor" in table.shift.faults:  # then every card is a stray, and needs no alarm
+        if "sensor" in table.shift.faults:  # with the beam down every card is a stray: no alarm
             yield from proof.notice(deal, "sensor")
         else:
             yield incident(table, "shoe", STRAYED)

@@ -53,7 +53,7 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
         )
 
 
-@lru_cache(maxsize=16)  # they are the same for most views of a hand
+@lru_cache(maxsize=16)  # these keys are the same for most views of a hand
 def _hand_keys(live: tuple[int, ...], misdeal: bool, cards_showing: bool) -> tuple[Key, ...]:
     keys = [floor_key("misdeal", say("Misdeal"), partial(Void, "misdeal"))] if misdeal else []
     keys.append(floor_key("void", say("Void the hand"), partial(Void, "floor")))

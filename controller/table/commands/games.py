@@ -15,7 +15,7 @@ from controller.table.view import Ask, Option, Step
 
 
 def news_step(shift: Shift, first: tuple[Words, ...]) -> Step:
-    """`first` is what is left to do of the last hand."""
+    """The step that announces a new game or stakes. `first` is what is left of the last hand."""
     terms, stakes = shift.terms, shift.terms.stakes
     limits = name_limits(stakes.small_bet, stakes.big_bet, stakes.spread_limit)
     if terms.level:
@@ -66,12 +66,13 @@ def misfit(table: Table, terms: Terms) -> Words | None:
 
 
 def clear_for(table: Table, terms: Terms, by: str) -> Iterator[Fact]:
-    """No books mix two kinds of chip, or two tournaments."""
+    """Close the books if need be, so that they never mix two currencies or two tournaments."""
     shift = table.shift
     other_chips = shift.tournament or terms.unit != shift.terms.unit
     if other_chips and (shift.tournament or shift.closed or shift.books != Books()):
         yield facts.UndoLimited()
-        yield facts.DecksVerified(shift.verified)  # a checkpoint holds no half-verified deck
+        # Drops any half-done verification, which a checkpoint cannot hold.
+        yield facts.DecksVerified(shift.verified)
         yield facts.TableCleared(Closing(shift.books, shift.on_table, by))
         yield facts.Checkpoint(table.shift)
 
@@ -82,7 +83,7 @@ def open_game(spread: Spread) -> facts.GameOpened:
 
 
 def restart(table: Table, menu: tuple[Spread, ...]) -> tuple[Spread, bool]:
-    """The game that a start under these settings leads to, and whether it is the one in play."""
+    """The game to play after a start with this menu, and whether it is the one already in play."""
     shift = table.shift
     level = shift.tournament.clock.level if shift.tournament else 0
     for spread in menu:
@@ -115,5 +116,5 @@ class Announce(Command):
         yield facts.ChangeAnnounced()
 
 
-# It is not on Next, which a dealer presses after every hand without looking.
+# This key is not Next, because a dealer presses Next after every hand without looking.
 ANNOUNCE_KEY = Key("announce", "choice", say("Announced"), Announce)

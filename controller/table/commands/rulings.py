@@ -53,11 +53,11 @@ DONE_KEY = Key("done", "next", say("Done"), Done, undo=None)
 
 
 def card_keys(deal: Deal, street: int | None, wait: Wait) -> Iterator[Key]:
-    """`street` is the one that can still be corrected."""
+    """Keys for mistakes with the cards. `street` is the one that can still be corrected."""
     felt, live = deal.felt, deal.hand.live
     laid = felt.street(street)
     if street == 3 and laid:
-        # An exposed card changes which is the door and not the count, so only the dealer knows.
+        # The shoe cannot notice an exposed card, since the count is right. Only the dealer knows.
         proving = wait.kind == "last_upcard"
         asks = ask_seat(sorted({place.seat for place in laid})), _NTH
         yield mistake_key("exposed_hole", words.EXPOSED, ExposeHoleCard, *asks, urgent=proving)
@@ -76,7 +76,7 @@ def card_keys(deal: Deal, street: int | None, wait: Wait) -> Iterator[Key]:
         yield _floor_call_key("wrong_count", "wrong_count", ask_seat(live))
 
 
-@lru_cache(maxsize=16)  # it is the same for most views of a street
+@lru_cache(maxsize=16)  # the key is the same for most views of a street
 def _upcard_key(streets: frozenset[int], seats: tuple[int, ...], loose: bool) -> Key:
     options = tuple(Option(street, STREETS[street]) for street in sorted(streets, reverse=True))
     asks = [Ask("street", "choice", say("Which street?"), options), *two_seats(seats)]
@@ -129,7 +129,7 @@ def two_seats(seats: Iterable[int]) -> tuple[Ask, Ask]:
 
 
 def _move_cards(deal: Deal, street: int) -> Iterator[Fact]:
-    """Take up a street whose cards lie otherwise than the table had them, and any burn since."""
+    """Take up a street whose cards are not where the table had them, and any later burn."""
     if street < deal.street:
         yield facts.CardsTakenUp(deal.street)
     yield from take_up(deal, street)
@@ -168,9 +168,9 @@ class ExposeHoleCard(Command):
 
 
 class SetBoxedAside(Command):
-    cards: tuple[int, ...]  # those that it may be
+    cards: tuple[int, ...]  # the draws that may be the boxed card or joker
     joker: bool
-    draw: int  # which of them
+    draw: int  # the chosen index into `cards`
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal, card = table.playing, self.cards[self.draw]
@@ -188,7 +188,7 @@ def _burned(deal: Deal, street: int, burns: int) -> Iterator[Fact]:
     seats, _, common = plan_for(deal, street)
     yield facts.StreetPlanned(street, seats, burns, common)
     if len(seats) >= 7:
-        yield facts.LeftTheBook()  # the stub now runs out otherwise than the rules have it
+        yield facts.LeftTheBook()  # the stub may now run out at a different card than in the rules
 
 
 class MissBurn(Command):
@@ -226,7 +226,7 @@ class DoubleBurn(Command):
 
 
 class UpcardAstray(Command):
-    """Whether the cards are moved or stand, the street's upcards are keyed as they then lie."""
+    """An upcard went to the wrong seat. Moved or not, the street's upcards are then keyed."""
 
     street: int
     seat: int

@@ -50,7 +50,7 @@ def seat_keys(table: Table) -> Iterator[Key]:
         yield ante_all_in_key(deal.hand.live)
 
 
-@lru_cache(maxsize=16)  # they are the same for most views of a hand
+@lru_cache(maxsize=16)  # these keys are the same for most views of a hand
 def _seat_keys(
     cash_game: bool,
     seated: tuple[tuple[int, Player], ...],
@@ -58,13 +58,13 @@ def _seat_keys(
     in_hand: Seats,
     all_in: Seats,
 ) -> tuple[Key, ...]:
-    """In a tournament no chips are bought or cashed, and a player who is away is dealt in."""
+    """The Seats menu. In a tournament nobody buys, cashes out or sits out."""
     players, keys = dict(seated), []
 
     def offer(
         key: Key, seats: Iterable[int], *asks: Ask, waiting: dict[int, Words] | None = None
     ) -> None:
-        """Every player is listed by name, and one who must wait is listed with the reason."""
+        """Offer a key that asks for a player. One who must wait is listed with the reason."""
         why = waiting or {}
         options = tuple(Option(s, name_player(s, players[s].name), why.get(s)) for s in seats)
         if options:

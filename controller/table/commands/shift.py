@@ -32,7 +32,7 @@ def ask_deck(decks: Iterable[str]) -> Ask:
 
 
 def in_order(shift: Shift, enrolled: Sequence[str]) -> tuple[str, ...]:
-    """The decks that there are now. Those that the table had keep their order."""
+    """The enrolled decks. Those that the table already had keep their order, and come first."""
     kept = [deck for deck in shift.decks if deck in enrolled]
     return *kept, *(deck for deck in enrolled if deck not in kept)
 
@@ -58,7 +58,7 @@ def between_step(table: Table) -> Step:
 
 
 def while_frozen(shift: Shift) -> tuple[Words, ...]:
-    """Between hands."""
+    """What the screen still shows if the table is frozen between hands."""
     closed = (say("The shift is closed"),) if shift.closed else ()
     return *chips_to_move(shift), *closed, *_closed_books(shift)
 
@@ -78,7 +78,8 @@ def _open_step(table: Table) -> Step:
         return SIGN_IN_STEP
     if not shift.decks:
         return Step("verify_deck", say("Enrol a deck"))
-    after = () if table.verifying else chips_to_move(shift)  # the count takes the pots' place
+    # A verification's progress is shown instead.
+    after = () if table.verifying else chips_to_move(shift)
     if shift.tournament_over:
         return tournament.won_step(shift, after)
     if deck := verifying(shift):
@@ -100,7 +101,7 @@ def _open_step(table: Table) -> Step:
 
 
 def chips_to_move(shift: Shift) -> tuple[Words, ...]:
-    """Every chip that must move before the next hand."""
+    """The instructions for every chip that must move before the next hand."""
     last, steps = None if shift.pushed else shift.last, []
     if last and last.void:
         steps.append(say("The hand is void: give every chip back"))
@@ -120,7 +121,7 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
 
 
 def after_this_hand(table: Table) -> Iterator[Words]:
-    """What was keyed in mid-hand and waits for its end, so that nobody keys it twice."""
+    """Reminders of what waits for the end of this hand, so that nobody keys it twice."""
     shift = table.shift
     for seat in table.playing.opening:
         if shift.players[seat].sitting_out:
@@ -135,7 +136,7 @@ def after_this_hand(table: Table) -> Iterator[Words]:
 
 
 def _reconciliation(closed: Closing, unit: str) -> tuple[Words, ...]:
-    """`unit` is what the books were kept in, which may not be what the table plays for now."""
+    """The closed books, as lines. `unit` is their currency, which may no longer be the table's."""
     books = closed.books
     drop = [say("Drop {amount:money}", amount=books.drop)] if books.drop else []
     races = [say("Chip races {amount:money}", amount=books.races)] if books.races else []
@@ -283,7 +284,7 @@ class UseOtherDeck(Command):
 
 
 class UseSpare(Command):
-    """It takes the place of the deck that was to be dealt next."""
+    """Put a spare deck in place of the deck that was to be dealt next."""
 
     deck: str
 
@@ -302,7 +303,7 @@ class BeginHand(Command):
         terms = schedule.terms_for(shift, len(stacks))
         in_play = {seat: terms.stakes.in_play(n, terms.stakes.ante) for seat, n in stacks.items()}
         small_change = {seat: stack - in_play[seat] for seat, stack in stacks.items()}
-        yield facts.UndoLimited(keep=1)  # only this press
+        yield facts.UndoLimited(keep=1)  # only this press can still be undone
         if shift.tournament:
             yield from tournament.before_the_deal(shift)
         yield facts.HandBegan(
@@ -320,7 +321,7 @@ class BeginHand(Command):
 
 
 class Record(Command):
-    """What the runtime has done by itself, and only puts on record."""
+    """Put on record facts that the runtime has already carried out."""
 
     done: tuple[Fact, ...]
 

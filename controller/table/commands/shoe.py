@@ -1,6 +1,7 @@
-"""What the dealer can say of a draw that was doubtful or not due.
+"""The dealer's explanations for a draw that was doubtful or not due.
 
-These answers mend the count, so that the screen asks for the right card. None restores trust.
+These answers correct the count, so that the screen asks for the right card. None of them makes the
+reads trusted again.
 """
 
 from collections.abc import Iterator
@@ -40,13 +41,13 @@ def _open_street(deal: Deal) -> int | None:
 
 
 def unanswered_doubts(deal: Deal) -> set[Doubt]:
-    """Those of the held cards, and of a street that has not closed."""
+    """The doubts about the held cards, and about the cards of a street that has not closed."""
     cards = map(deal.card, loose_cards(deal, _open_street(deal)))
     return {card.doubt for card in cards if card.doubt}
 
 
 def trouble_keys(table: Table, street: int | None) -> Iterator[Key]:
-    """The likeliest answer comes first. `street` is the one that can still be corrected."""
+    """Keys that explain a draw, likeliest first. `street` is the one that can be corrected."""
     deal = table.playing
     doubts = [deal.card(card).doubt for card in loose_cards(deal, street)]
     unanswered = unanswered_doubts(deal) if any(doubts) else set()
@@ -78,7 +79,7 @@ def _extra_card_keys(table: Table, street: int | None) -> Iterator[Key]:
     if deal.phase is Phase.BETTING and deal.street < 7:
         yield _premature_key(table)
     if not held and (out or street != deal.street):
-        yield _ONE_TOO_MANY  # the beam may have missed it
+        yield _ONE_TOO_MANY  # the beam may have missed the extra card
     elif len(held) == 1 and out:
         yield _urgent_if(True, _ONE_TOO_MANY)
     elif held and deal.phase is Phase.PROVING and deal.street == 3:
@@ -101,14 +102,14 @@ def _premature_key(table: Table) -> Key:
 
 
 def take_up(deal: Deal, street: int) -> Iterator[Fact]:
-    """Hold a street's draws again. What is held afterwards is laid anew, in order."""
+    """Hold a street's cards again. The held cards are then laid anew, in order."""
     if deal.betting.street >= street:
         yield facts.StreetResumed(street)
     yield facts.CardsTakenUp(street)
 
 
 def add_cards(deal: Deal, count: int, position: int | None = None) -> Iterator[Fact]:
-    """Hold cards that are out and were not counted, last unless a position is given."""
+    """Hold cards that the shoe did not count, at `position` or else after the other held cards."""
     for _ in range(count):
         where = len(deal.felt.held) if position is None else position
         yield facts.CardAdded(len(deal.evidence.cards) + 1, where)
@@ -124,7 +125,7 @@ def put_away(deal: Deal, card: int, street: int) -> Iterator[Fact]:
 
 
 def flaw(deal: Deal, cards: int = 1) -> Iterator[Fact]:
-    """A second card exposed, boxed or extra on the first deal is a misdeal."""
+    """Count cards exposed, boxed or extra on the first deal. A second one calls for a misdeal."""
     yield facts.FirstDealFlawed(cards)
     if deal.felt.flaws > 1:
         yield facts.FloorCalled("flawed_cards")
@@ -175,7 +176,7 @@ class TwoAtOnce(Command):
 
 
 class StuckTogether(Command):
-    """The one read could be of either card."""
+    """The last draw was two cards, and its one read could belong to either."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
@@ -210,7 +211,7 @@ class SetAside(Command):
 
 
 class CatchUp(Command):
-    """Nothing shows where this street ended and the next began."""
+    """The dealer has dealt ahead, and nothing shows where one street ended and the next began."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield facts.DealtAhead()

@@ -30,7 +30,7 @@ def show_step(deal: Deal, wait: Wait) -> Step:
     )
     if not proof.hole_cards_proved(deal, seat):
         return Step("key_card", words, details, seat, "down", 0)
-    # Any will do. A script that begins with the seventh has the whole Show under one Undo.
+    # Any down card will do. Asking for the seventh first keeps a script's Show under one Undo.
     slots = [LAST, 0, 1] if place_of(seat, LAST) in deal.felt.lies else [0, 1, 0]
     if misses:
         words = say("Key another of seat {seat}'s down cards", seat=seat)
@@ -40,7 +40,7 @@ def show_step(deal: Deal, wait: Wait) -> Step:
 
 
 def show_keys(deal: Deal, wait: Wait, step: Step) -> Iterator[Key]:
-    """Show only opens the 52 cards, so a finger that slips onto it reveals nothing."""
+    """The keys to show or muck. Show only opens the card picker, so a slip reveals nothing."""
     seat, begun, asks = wait.seat, wait.kind == "down_card", (Ask("card", "card", step.words),)
     undo: facts.UndoScope | None = None if begun else "chips"  # one Undo takes back the whole Show
     yield Key("key_card", "choice", KEY_THE_CARD, partial(TableHand, seat), asks, undo=undo)
@@ -188,7 +188,7 @@ def _end(
 
 
 def move_owed_chips(table: Table) -> Iterator[Fact]:
-    """A player may have lost them since the amendment was made. Then the floor is told."""
+    """Move the chips that amendments owe. If the giver has since lost some, the floor is told."""
     for player, to_player, amount in table.shift.owed:
         seat, to = table.shift.seat_of(player), table.shift.seat_of(to_player)
         assert seat and to  # nobody leaves while chips are owed

@@ -23,7 +23,10 @@ def owing(shift: Shift) -> list[int]:
 
 
 def time_step(shift: Shift, first: tuple[Words, ...], can_deal: bool) -> Step | None:
-    """`first` is what is left to do of the last hand. Nobody pays to wait for a game to begin."""
+    """The step that collects the time charge, if any is due. Nobody pays to wait for a game.
+
+    `first` is what is left to do of the last hand.
+    """
     seats, amount = tuple(owing(shift)), shift.terms.time_charge
     if not seats or (shift.terms.time_in_advance and not shift.time_half and not can_deal):
         return None
@@ -46,7 +49,7 @@ def time_keys(shift: Shift) -> Iterator[Key]:
 
 
 def timer_ran_out(shift: Shift) -> Iterator[Fact]:
-    """The timer runs for a period in arrears, and for half of one in advance."""
+    """The timer runs for a whole period if charged in arrears, and for half if in advance."""
     if shift.terms.time_in_advance:
         yield facts.TimePeriod(2 if shift.time_half == 1 else 1)
         return
@@ -56,7 +59,7 @@ def timer_ran_out(shift: Shift) -> Iterator[Fact]:
 
 
 def change_of_terms(shift: Shift, terms: Terms) -> Iterator[Fact]:
-    """What was paid or excused goes on into another game only if that has the same charge."""
+    """Payments and excuses carry over to another game only if it has the same time charge."""
     was = shift.terms
     if shift.time_due and not terms.time_charge:
         yield facts.TimeChargeDue(False)
@@ -66,7 +69,7 @@ def change_of_terms(shift: Shift, terms: Terms) -> Iterator[Fact]:
 
 
 def welcome(shift: Shift, player: int) -> Iterator[Fact]:
-    """One who sits down in the second half of a period has the rest of it free."""
+    """A player who sits down in the second half of a period has the rest of it free."""
     if shift.time_half == 2:
         yield facts.TimeSettled((player,))
 

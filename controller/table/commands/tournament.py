@@ -46,7 +46,7 @@ def won_step(shift: Shift, first: tuple[Words, ...]) -> Step:
 
 
 def interval_step(shift: Shift, first: tuple[Words, ...]) -> Step | None:
-    """What comes between two levels. `first` is what is left to do of the last hand."""
+    """The chip race or break between levels, if any. `first` is what is left of the last hand."""
     if seats := schedule.to_race(shift):
         seat, chip = seats[0], shift.terms.stakes.chip
         race = say("Race off the chips under {chip:money}. Nobody is raced out", chip=chip)
@@ -58,7 +58,7 @@ def interval_step(shift: Shift, first: tuple[Words, ...]) -> Step | None:
 
 
 def race_keys(shift: Shift, seat: int) -> Iterator[Key]:
-    """A race gives a player one more chip, or none."""
+    """The keys for a stack after the race, which rounds it down or up to a whole chip."""
     stack, chip = shift.players[seat].stack, shift.terms.stakes.chip
     down = stack - stack % chip
 
@@ -81,7 +81,7 @@ def _query(seat: int, table: Table, amount: int) -> facts.AmountQueried | None:
 
 
 def entry_keys(table: Table) -> Iterator[Key]:
-    """Any entry moves the places of those who are out, so there is none once those are final."""
+    """Keys to enter or re-enter. An entry changes the places, so none is offered once final."""
     shift, tournament = table.shift, table.shift.contest
     if tournament.final or tournament.ended:
         return
@@ -102,7 +102,7 @@ def entry_keys(table: Table) -> Iterator[Key]:
 
 
 def _who_is_out(shift: Shift) -> list[Finish]:
-    """The places are worked out between hands, so one who re-entered in mid-hand still has one."""
+    """The players who are out. One who re-entered in mid-hand keeps a place until the hand ends."""
     playing = {player.number for player in shift.players.values() if player.stack}
     return [finish for finish in shift.contest.finishes if finish.player not in playing]
 
@@ -131,7 +131,7 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
 
 
 def before_the_deal(shift: Shift) -> Iterator[Fact]:
-    """Those who are out leave, and the first hand starts the clock."""
+    """Players who are out leave their seats, and the first hand starts the clock."""
     for seat, player in shift.players.items():
         if not player.stack:
             yield facts.PlayerLeft(seat)
@@ -140,20 +140,20 @@ def before_the_deal(shift: Shift) -> Iterator[Fact]:
 
 
 def clock_at_the_end(before: Table, after: Table, stamp: Stamp) -> Iterator[Fact]:
-    """The clock stands still once the tournament is over, so it goes on record as it stood."""
+    """Record the clock's exact reading when a press ends the tournament, since it stops there."""
     just_over = after.shift.tournament_over and not before.shift.tournament_over
     if just_over and stamp.level_left_ms is not None:
         yield facts.ClockRan(schedule.reading(after.shift.contest.clock, stamp.level_left_ms))
 
 
 def _starting_chips(shift: Shift) -> int:
-    """Rounded up to whole chips, for one who comes after a race."""
+    """The starting stack, rounded up to whole chips for a player who enters after a chip race."""
     chips = shift.spread.starting_chips
     return chips + -chips % shift.terms.stakes.chip
 
 
 class Enter(Command):
-    """The places name players, so the name of one who is out means that player."""
+    """Seat an entrant. A name that matches a player who is out re-enters that player."""
 
     seat: int
     name: str
@@ -167,7 +167,7 @@ class Enter(Command):
 
 
 class ReEnter(Command):
-    """The player keeps the same number, so only this last entry gets a place."""
+    """Re-enter a player under the same number, so that only the last entry gets a place."""
 
     player: int
     seat: int
@@ -194,7 +194,7 @@ class Race(Command):
             words = say("Nobody is raced out: give one chip of {chip:money}", chip=chip)
             raise Refusal(words, about="amount")
         change = self.amount - player.stack
-        # No race moves a stack by a whole chip, so that much was a miscount.
+        # A race changes a stack by less than one chip, so a larger change corrects a miscount.
         yield from cash(table, "race" if abs(change) < chip else "correction", self.seat, change)
         yield facts.StackRaced(player.number)
 
@@ -213,7 +213,7 @@ class RunClock(Command):
 
 
 class SetClock(Command):
-    """In a break, the minutes are the break's, and the level is the one that follows it."""
+    """Set the clock. In a break, `minutes` is what is left of it, and `level` follows it."""
 
     level: int
     minutes: int
@@ -236,7 +236,7 @@ class EndBreak(Command):
 
 
 class Remove(Command):
-    """The chips leave play. Before the first hand the player was never in it, and has no place."""
+    """Take a player and their chips out. Before the first hand, the player gets no place."""
 
     seat: int
 
@@ -247,7 +247,7 @@ class Remove(Command):
 
 
 class EndTournament(Command):
-    """Those who are still in are placed by their chips."""
+    """End the tournament early. The players who are still in are placed by their chips."""
 
     def decide(self, table: Table) -> Iterator[Fact]:
         yield facts.UndoLimited()

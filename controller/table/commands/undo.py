@@ -20,7 +20,7 @@ def _drawn_since(table: Table, then: Snapshot) -> bool:
 
 
 def _proved_since(table: Table, then: Snapshot) -> bool:
-    """A card that matched needs no undoing, so Undo goes on to the bet before it, if any."""
+    """Whether the street was proved since this point. Undo skips a match, for the bet before it."""
     street = then.deal.street if then.deal else 3
     if street == 3 or not then.deal or not table.deal or then.deal.felt.state(street).closed:
         return False
@@ -60,6 +60,7 @@ class Undo(Command):
         yield facts.Undone(self.points, then.cash)
         if paid and table.deal:
             yield facts.HandReopened(table.deal.number)
-        elif table.deal is None and table.shift.owed:  # the hand that they waited for is off
+        # The hand that the owed chips waited for is undone.
+        elif table.deal is None and table.shift.owed:
             yield from move_owed_chips(table)
             yield facts.UndoLimited()

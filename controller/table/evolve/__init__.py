@@ -1,4 +1,4 @@
-"""The only writer of a table's state. It keeps the books of each fact, and knows no rule."""
+"""Applies facts to a table. This is the only writer of the state, and it consults no rule."""
 
 from collections.abc import Iterable
 
@@ -23,7 +23,7 @@ def evolve(table: Table, fact: Fact) -> None:
 
 
 def restore(facts: Iterable[Fact], terms: Terms) -> Table:
-    """The table that these facts leave. `terms` stand only if they name none."""
+    """Rebuild a table from its facts. `terms` are used only if the facts give none."""
     table = Table(Shift(terms))
     for fact in facts:
         evolve(table, fact)

@@ -10,13 +10,14 @@ from controller.table.state import Deal
 
 
 def enter(deal: Deal, fact: facts.Fact) -> bool:
-    """False if the fact is of another sort."""
+    """Apply a fact about the cards. Returns False for any other fact."""
     felt, evidence = deal.felt, deal.evidence
     match fact:
         case facts.CardDrawn(card, doubt=doubt):
             evidence.cards = {**evidence.cards, card: Card(felt.open_street, doubt)}
             evidence.draws += 1
-            evidence.alarms = _all_but(evidence.alarms, facts.CardsCounted)  # too late to undo
+            # A draw makes it too late to undo the count.
+            evidence.alarms = _all_but(evidence.alarms, facts.CardsCounted)
             felt.held += (card,)
             deal.just_keyed = None
         case facts.CardLaid(card, place):
@@ -132,7 +133,7 @@ def _question(felt: Felt, place: Place, face: str) -> None:
 
 
 def _distrust(felt: Felt, concerned: Callable[[Place], bool]) -> None:
-    """These places' reads count for nothing. What was keyed there stays."""
+    """Stop trusting the reads at these places. Faces that were keyed there stay."""
     felt.proved = tuple(place for place in felt.proved if not concerned(place))
     felt.faces = {
         p: face for p, face in felt.faces.items() if face.source != "read" or not concerned(p)
@@ -140,7 +141,7 @@ def _distrust(felt: Felt, concerned: Callable[[Place], bool]) -> None:
 
 
 def _forget(felt: Felt, concerned: Callable[[Place], bool]) -> None:
-    """Nothing is known of these places any more."""
+    """Forget both the reads and the keyed faces at these places."""
     _distrust(felt, concerned)
     felt.faces = {place: face for place, face in felt.faces.items() if not concerned(place)}
     felt.questioned = {p: face for p, face in felt.questioned.items() if not concerned(p)}

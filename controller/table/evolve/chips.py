@@ -6,7 +6,7 @@ from controller.table.state import ACTIONS, Deal
 
 
 def enter(deal: Deal, fact: facts.Fact) -> bool:
-    """False if the fact is of another sort."""
+    """Apply a fact about the chips or the players. Returns False for any other fact."""
     hand, betting = deal.hand, deal.betting
     match fact:
         case facts.Acted(seat, action, chips, total, all_in):
@@ -144,13 +144,13 @@ def _kill(deal: Deal, killed: facts.Killed) -> None:
 
 
 def _take_back_betting(deal: Deal) -> None:
-    """Go back to before the street opened. Mended stacks and the floor's dead hands stay so."""
+    """Go back to before the street opened. Recounts and hands killed by the floor stand."""
     betting, since = deal.betting, deal.street_moves()
     earlier = betting.moves[: -len(since) - 1]
     kept = []
     for move in since:
         if move.kind == "killed" and move.seat in deal.killed_absent:
-            # It is killed again when the street reopens, and may then owe the bring-in.
+            # The hand is killed again when the street reopens, but may first owe the bring-in.
             deal.killed, deal.killed_absent = (
                 deal.killed - {move.seat},
                 deal.killed_absent - {move.seat},
@@ -164,7 +164,8 @@ def _take_back_betting(deal: Deal) -> None:
         if move.kind == "fold":
             betting.live = sorted([*betting.live, move.seat])
     if betting.street == 3:
-        earlier = [move for move in earlier if move.kind != "ante"]  # they are entered at opening
+        # The antes are logged again when third street reopens.
+        earlier = [move for move in earlier if move.kind != "ante"]
     betting.moves = earlier + kept
     betting.street -= 1
     betting.waiting, betting.bets = [], {}

@@ -7,7 +7,7 @@ from controller.table.records import Books, Shift, Tournament
 
 
 def entered(shift: Shift, fact: facts.Fact) -> Shift | None:
-    """The shift afterwards, or None if the fact is of another sort."""
+    """The shift after a fact about the game, or None for any other fact."""
     match fact:
         case facts.GameOpened(terms, clock):
             tournament = Tournament(clock, terms.stakes.chip) if clock else None
@@ -53,7 +53,7 @@ def entered(shift: Shift, fact: facts.Fact) -> Shift | None:
 
 
 def undone(shift: Shift, was: Shift) -> Shift:
-    """Between hands the game goes back with the chips. The clock does not."""
+    """The shift after an undo between hands: the game and stakes go back, but not the clock."""
     tournament = shift.tournament
     if tournament and was.tournament:
         tournament = replace(tournament, chip=was.tournament.chip, raced=was.tournament.raced)
@@ -61,10 +61,10 @@ def undone(shift: Shift, was: Shift) -> Shift:
 
 
 def dealt(tournament: Tournament | None) -> Tournament | None:
-    """A hand has ended, paid or void."""
+    """The tournament after a hand has ended, whether paid or void."""
     return tournament and replace(tournament, dealt=True)
 
 
 def closed(tournament: Tournament | None) -> Tournament | None:
-    """The shift is closed."""
+    """The tournament after the shift is closed, which makes the places so far final."""
     return tournament and replace(tournament, final=tuple(f.player for f in tournament.finishes))

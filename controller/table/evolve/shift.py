@@ -22,7 +22,7 @@ _CASH = {
 
 
 def enter(table: Table, fact: facts.Fact) -> bool:
-    """False if the fact is of another sort."""
+    """Apply a fact about the shift. Returns False for any other fact."""
     shift = table.shift
     match fact:
         case facts.UndoPoint():
@@ -49,7 +49,7 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _change(table, faults={name: fault for name, fault in faults.items() if fault})
         case facts.Frozen(frozen):
             _change(table, frozen=frozen)
-            table.query = None  # the floor may change what it was about
+            table.query = None  # the floor may change the stack that was queried
         case facts.ShiftClosed(closing):
             books = Books(opening=closing.on_table)
             _change(table, closed=closing, books=books, dealer=None, last=None, moved=())
@@ -117,7 +117,7 @@ def _seat(table: Table, seat: int, player: Player | None) -> None:
 
 
 def _following(moved: Moved, seat: int, to: int) -> Moved:
-    """An amendment's chips, once the player in `seat` has gone to another."""
+    """Update an amendment's seats after the player in `seat` has moved to seat `to`."""
     giver, taker = (to if each == seat else each for each in (moved.seat, moved.to))
     return moved._replace(seat=giver, to=taker)
 
@@ -193,6 +193,6 @@ def _undo(table: Table, points: int) -> None:
         deal.evidence = clone(now.evidence)
         if then.point.scope == "chips":
             deal.felt = clone(now.felt)
-    elif deal:  # its payout is taken back
+    elif deal:  # the hand's payout is being taken back
         _change(table, last=was.last, before_void=was.before_void, owed=was.owed)
         table.verifying = ()
