@@ -7,7 +7,7 @@ from math import inf
 
 
 class SimClock:
-    """Moves only when someone sleeps, and runs what falls due on the way, as a thread would."""
+    """A clock that moves only when someone sleeps, and runs the calls that fall due on the way."""
 
     def __init__(self, start: float = 0.0) -> None:
         self._now = start

@@ -23,11 +23,11 @@ from hw_sim.devices.shoe import SimShoe
 from hw_sim.twins import chip_class, lamps_class
 
 SHOE_FAULTS = ("flickering-tag", "beam-dead", "beam-stuck", "beam-chatter")
-_REARM = 0.01  # seconds: sooner than a reader that was reset can be asked anything
+_REARM = 0.01  # seconds until a timed fault is renewed; a reset reader takes longer
 
 
 class Devices(NamedTuple):
-    """The simulated side of a table. On a bench, a part that is real is not joined to it."""
+    """The simulated parts of a table. On a bench, one that has a real stand-in is not connected."""
 
     reader: Any  # the twin of the reader or the camera; None if that is real
     shoe: SimShoe
@@ -39,9 +39,9 @@ class Devices(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FaultKind:
-    """What a fault's entry point names."""
+    """A plug-in's fault: the object that its entry point names."""
 
-    # Given the devices and its settings, it does the harm, and returns what undoes it.
+    # Starts the fault, given the devices and the fault's settings. Returns a call that ends it.
     start: Callable[[Devices, Any], Callable[[], object]]
     settings: type[Section] = Section
 
@@ -50,10 +50,11 @@ FAULT_KINDS = Plugins("doorcard.faults", "fault", FaultKind)
 
 
 class Injector:
-    """A device names its own faults in `FAULTS`, and has those that are in its set `faults`.
+    """Starts and ends faults in the simulated devices.
 
-    One that can strike in several places has its settings in the device's `AIMS`. Their values
-    then follow its name in that set, as in "dead-led 3 hand".
+    A device lists the faults that it can have in `FAULTS`, and acts on those in its set `faults`. A
+    fault that can strike in several places has its settings in the device's `AIMS`. Their values
+    follow the fault's name in the set, as in "dead-led 3 hand".
     """
 
     def __init__(self, devices: Devices) -> None:
@@ -65,13 +66,13 @@ class Injector:
             for part in self._parts
             for name in (SHOE_FAULTS if part is devices.shoe else part.FAULTS)
         }
-        self._undo: dict[str, Callable[[], object]] = {}  # of the plug-ins' faults that are on
-        self._ends: dict[str, float] = {}  # of the faults that last a given time
-        self._lock = threading.RLock()  # a bench keeps their time on a thread
+        self._undo: dict[str, Callable[[], object]] = {}  # ends each plug-in fault that is on
+        self._ends: dict[str, float] = {}  # when each timed fault ends
+        self._lock = threading.RLock()  # a bench calls `keep_time` from another thread
 
     @property
     def own(self) -> tuple[str, ...]:
-        """The devices' own, which do not depend on what else is installed."""
+        """The names of the devices' own faults, whatever else is installed."""
         return tuple(name for name in self._owners if name not in SimPi.FAULTS)
 
     @property
@@ -84,7 +85,7 @@ class Injector:
 
     @property
     def aimed(self) -> set[str]:
-        """Each fault that is on, with its aim."""
+        """Each fault that is on, with its settings, as in "dead-led 3 hand"."""
         return set(self._undo).union(*(part.faults for part in self._parts))
 
     def owner(self, name: str) -> object:
@@ -92,7 +93,7 @@ class Injector:
         return self._owners.get(name)
 
     def start(self, name: str, seconds: float | None = None, **settings: object) -> None:
-        """With `seconds`, it lasts just so long, as long as `keep_time` is called."""
+        """Start a fault. One with `seconds` ends on time only if `keep_time` is being called."""
         if name not in self.names:
             raise BadInput(self._unknown(name))
         with self._lock:
@@ -129,11 +130,11 @@ class Injector:
                     owner.faults.add(fault)
 
     def end(self, name: str | None = None) -> None:
-        """This fault, wherever it is aimed, or else every fault."""
+        """End this fault wherever it is aimed, or with no name, end every fault."""
         if name is not None and name not in self.names:
             raise BadInput(self._unknown(name))
         with self._lock:
-            # The last plug-in's first, since one may have wrapped what another put in place.
+            # Plug-ins' faults end in reverse order, since one may have wrapped another's change.
             for fault in (*reversed(self._undo), *self.aimed, *self._ends):
                 if name in (None, _name(fault)):
                     self._end(fault)
@@ -159,7 +160,7 @@ class Injector:
 
 
 def every_fault() -> list[str]:
-    """Of every kind of shoe and lamps that is installed, and of the plug-ins."""
+    """The faults of every kind of shoe and lamps that is installed, and those of plug-ins."""
     from hw_sim.devices.camera import SimCamera  # here, since OpenCV is slow to load
 
     parts: list[Any] = []

@@ -1,4 +1,4 @@
-"""Gives a history's unknown cards faces that fit the record, so that it can be dealt."""
+"""Makes up a hand history's unknown cards, to fit its record, so that the hand can be dealt."""
 
 import random
 from dataclasses import replace
@@ -11,13 +11,13 @@ from firmware_bridge.faces import FACES
 
 TRIES = 50_000
 WANDER = 0.02  # the chance of keeping a swap for the worse, which gets the search out of dead ends
-COMMON, STUB = 0, -1  # these hold cards as a seat does
+COMMON, STUB = 0, -1  # mock seat numbers for the common card and the stub
 
 Spot = tuple[int, int]  # a seat, and a slot in its hand
 
 
 def filled(history: History) -> History:
-    """Raises Illegal if the record breaks the rules, or no cards fit it."""
+    """The history with every card known. Raises Illegal if it is unlawful or no cards fit."""
     referee = Referee(history)
     referee.play()
     chance = random.Random(0)
@@ -57,7 +57,7 @@ def filled(history: History) -> History:
 
 
 def _misfits(referee: Referee, cards: dict[int, list[str]]) -> int:
-    """How many boards would have opened before the recorded one, and a missing open pair."""
+    """Count the boards that beat the recorded opener's, plus one if an open pair is missing."""
     game, house, misfits = referee.history.game, referee.history.house, 0
     for street, (opener, seats) in referee.openers.items():
         claims = {s: claim_to_open(cards[s][DOOR : min(street, 6)], s, game, house) for s in seats}

@@ -19,14 +19,15 @@ from typing import Any, Self
 from firmware_bridge.errors import BadInput
 
 DEBIAN = Path("/usr/lib/postgresql")
-HOST_NAMES = "IP:127.0.0.1,DNS:localhost,DNS:room.test"  # that the certificate is good for
+HOST_NAMES = "IP:127.0.0.1,DNS:localhost,DNS:room.test"  # the names on the certificate
 
 _SETTINGS = {
     "listen_addresses": "127.0.0.1",
     "unix_socket_directories": "",
     "fsync": "off",  # which risks nothing unless the machine itself goes down
 }
-# It waits for its input to close, so it clears up however its parent ends, even by SIGKILL.
+# The sweeper waits for its input to close and then removes the server, so it cleans up however its
+# parent ends, even by SIGKILL.
 _SWEEPER = 'read -r _; "$1" stop --pgdata "$2/data" --mode immediate; rm -rf "$2"'
 
 
@@ -39,10 +40,10 @@ def programs() -> Path:
 
 
 class ScratchPostgres:
-    """Running within its `with` block, and gone after it. Every role signs in by password.
+    """A server that runs only within its `with` block. Every role signs in by password.
 
-    With `tls` it also offers TLS, under the self-signed `certificate`. `settings` are those of
-    postgresql.conf. Its folder is made `within` another, or else among the temporary ones.
+    With `tls` it also offers TLS, under the self-signed `certificate`. `settings` go into
+    postgresql.conf. Its folder is made in `within`, or else in the system's temporary folder.
     """
 
     def __init__(
@@ -90,18 +91,18 @@ class ScratchPostgres:
         return self._url_of("postgres")
 
     def new_database(self) -> str:
-        """Make an empty database, and give the superuser's address of it."""
+        """Make an empty database, and return the superuser's address for it."""
         name = f"room{next(self._numbers)}"
         server = "--host", "127.0.0.1", "--port", str(self.port), "--username", "postgres"
         self._run(self._programs / "createdb", *server, name, PGPASSWORD=self._password)
         return self._url_of(name)
 
     def start(self) -> None:
-        """Return once it takes connections, on the same port as before."""
+        """Start the server on the same port as before, and wait until it takes connections."""
         self._run(self._programs / "pg_ctl", "start", "--pgdata", self._data, "--log", self.log)
 
     def stop(self, *, crash: bool = False) -> None:
-        """After a `crash`, the next start recovers from the write-ahead log."""
+        """Stop the server. After a `crash`, the next start recovers from the write-ahead log."""
         mode = "immediate" if crash else "fast"
         self._run(self._programs / "pg_ctl", "stop", "--pgdata", self._data, "--mode", mode)
 
@@ -141,7 +142,7 @@ class ScratchPostgres:
             shutil.chown(path, self._owner["user"], self._owner["group"])
 
     def _apart(self, **variables: str) -> dict[str, Any]:
-        """How to start a program out of reach of Ctrl-C, and of the user's PG variables."""
+        """Popen's arguments for a program that neither Ctrl-C nor the user's PG variables reach."""
         environment = {"PATH": os.defpath, **variables}
         return {"cwd": "/", "env": environment, "start_new_session": True, **self._owner}
 
@@ -154,7 +155,7 @@ class ScratchPostgres:
 
 
 def _owner() -> dict[str, Any]:
-    """Whom to run it as, since PostgreSQL refuses root. Not `postgres`, who owns real servers."""
+    """The user to run as. PostgreSQL refuses root, and `postgres` owns the real servers."""
     if os.geteuid() != 0:
         return {}
     nobody = pwd.getpwnam("nobody")

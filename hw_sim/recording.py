@@ -23,11 +23,11 @@ from hw_sim.trace.taps import TappedReader, TappedTransport
 from hw_sim.twins import chip_class
 
 VERSION = 1
-Outcome = list[str] | Trouble | None  # the tags of a look, a fault, or a good opening
+Outcome = list[str] | Trouble | None  # the tags seen, a fault, or None for a good `open`
 
 
 class Recorder(TappedReader):
-    """A Reader: the usual driver on this transport, with all that passes written to a new file."""
+    """A reader's usual driver, with everything that passes its transport written to a new file."""
 
     def __init__(
         self, reader: str | ReaderSettings, transport: Line | Pipe, clock: Clock, path: Path
@@ -44,14 +44,14 @@ class Recorder(TappedReader):
     def _keep(self, what: str, value: object) -> None:
         at = round(self._clock.now() - self._start, 6)
         self._lines.append(json.dumps([at, what, None if what == "opened" else value]))
-        if what == "outcome":  # between calls, so that the disk does not change the wire's timing
+        if what == "outcome":  # write between calls, so the disk cannot delay the wire
             with self._path.open("a", encoding="utf-8") as file:
                 file.writelines(line + "\n" for line in self._lines)
             self._lines.clear()
 
 
 def _header(settings: ReaderSettings) -> dict[str, Any]:
-    """A plug-in's own settings go with it, since its driver may not say the same without them."""
+    """The file's first line, with any plug-in settings, which may change what the driver sends."""
     keys = READER_KINDS.load(settings.kind).kind.settings.model_fields
     own = settings.model_dump(mode="json", include=keys.keys() - ReaderSettings.model_fields.keys())
     return {"version": VERSION, "reader": settings.kind} | ({"settings": own} if own else {})

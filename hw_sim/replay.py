@@ -18,7 +18,7 @@ BURN = ""
 
 
 class Replay:
-    """The record's smallest chip is one cent at the table."""
+    """Plays hand histories at a rig. The record's smallest chip is one cent at the table."""
 
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
@@ -27,7 +27,7 @@ class Replay:
         self._loads: Iterator[list[str]] = iter(())
 
     def play(self, history: History) -> list[int]:
-        """The finishing stacks as the screen has them. Raises Illegal."""
+        """Play a hand, and return the finishing stacks on the screen. Raises Illegal."""
         finished = _as_at_a_table(history).finished
         history = filled(history)
         position = 1
@@ -107,7 +107,7 @@ class Replay:
             other = offer(view, f"{action.verb}_seat")
             asked = view.step.kind == "show" and view.step.seat == seat
             if asked and action.verb == "show":
-                rig.key("key_card", card=self._cards[seat][0])  # by touch the cards are open
+                rig.key("key_card", card=self._cards[seat][0])  # keying a card shows the hand
             elif asked:
                 rig.key("muck")
             elif other and seat in (option.value for option in other.asks[0].options):
@@ -132,7 +132,7 @@ class Replay:
 
 
 def _as_at_a_table(history: History) -> Outcome:
-    """Raises Illegal if the record's antes make it another hand than a table would deal."""
+    """The record's outcome. Raises Illegal if a table would take or award the antes otherwise."""
     ante, outcome = history.stakes.ante, Referee(history).play()
     if any(min(ante, n) != min(history.antes[seat], n) for seat, n in history.stacks.items()):
         raise Illegal("A table takes the same ante from everyone", 1)
@@ -146,7 +146,7 @@ def _is_card(action: Action) -> bool:
 
 
 def _streets(deals: list[Action]) -> list[list[Action]]:
-    """Split where the deal comes round to a seat that is no further on."""
+    """Split the deals into streets. A new one begins where the seat number stops rising."""
     streets: list[list[Action]] = []
     for action in deals:
         if not streets or action.seat <= streets[-1][-1].seat:

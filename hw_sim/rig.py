@@ -56,7 +56,7 @@ class Refused(Exception):
 
 
 def pace_before(key: str, last_key: str = "") -> float:
-    """Some keys are refused so soon after another that they could be its double."""
+    """The seconds to wait before a key, so that the table does not refuse it as a double tap."""
     if key == last_key and key not in ("key_card", "undo", "muck"):
         return 2 * PACE
     return PACE + {"start": PUSHING_POTS, "muck": BEFORE_MUCK}.get(key, 0)
@@ -68,7 +68,7 @@ def offers(view: View) -> Iterator[Offer]:
 
 
 def offer(view: View, key: str) -> Offer | None:
-    """The key, if it can be pressed."""
+    """The offer with this key, if it can be pressed now."""
     return next((each for each in offers(view) if each.key == key and not each.refusal), None)
 
 
@@ -81,10 +81,11 @@ class _StallingJournal(Journal):
 
 
 class Rig:
-    """In simulated time it runs on the caller's thread, and only inside these methods.
+    """A controller on simulated devices, with methods that act as the dealer's hands.
 
-    With `realtime` the devices are on pseudo-terminals, and the controller has its own threads.
-    It is also a LiveTable, one that outlasts the controller's restarts.
+    In simulated time it runs on the caller's thread, and only inside these methods. With `realtime`
+    the devices are on pseudo-terminals, and the controller has its own threads. A Rig is also a
+    LiveTable, and stays valid when its controller restarts.
     """
 
     installed = False  # an installed table asks for its backups
@@ -106,8 +107,10 @@ class Rig:
         punctual: bool = False,
         trace: Trace | None = None,
     ) -> None:
-        """In simulated time, a `punctual` controller attends to each signal as it comes. Otherwise
-        it catches up at the end of each wait, which is quicker.
+        """Build the table, and switch it on.
+
+        In simulated time, a `punctual` controller handles each signal as it comes. Otherwise it
+        catches up at the end of each wait, which is quicker.
         """
         self.terms, self.menu, self.name, self.realtime = terms, menu, name, realtime
         self._sync = sync
@@ -158,7 +161,7 @@ class Rig:
         return WallClock.simulated(self._date)
 
     def set_clock(self, at: float) -> None:
-        """To so many seconds since 1970. It runs on from there, even while the power is off."""
+        """Set the date, in seconds since 1970. The clock runs on even while the power is off."""
         self.wall.set(at)
         self._turn()
 
@@ -219,11 +222,11 @@ class Rig:
         injector, now = self.sim.injector, self.clock.now()
         if "disk-stall" in injector.pi.faults:
             end = injector.end_of("disk-stall") or now + STALL
-            self.sim.run(max(end - now, 0))  # the devices go on, and the loop does not
+            self.sim.run(max(end - now, 0))  # the devices keep running while the loop is stalled
             injector.end("disk-stall")
 
     def power_off(self) -> None:
-        """Cards can still be pulled, unseen."""
+        """Cut the power. Cards can still be pulled, but the controller does not see them."""
         self.on = False
         self._power.close()
         self.sim.stop()
@@ -234,7 +237,7 @@ class Rig:
         self.sim.restart()
         self._boot()
 
-    # A LiveTable
+    # The LiveTable interface
 
     @property
     def view(self) -> View:
@@ -306,7 +309,7 @@ class Rig:
             self._turn()
 
     def cards(self, deck: str | None = None) -> list[SimCard]:
-        """The deck that the screen asks for, or another."""
+        """The cards of the named deck, or else of the deck that the screen asks for."""
         name = deck or self.view.deck or ""
         return self.sim.cards({"A": "blue", "B": "red"}.get(name, name))
 

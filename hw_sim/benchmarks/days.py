@@ -14,7 +14,7 @@ from hw_sim.benchmarks.measure import Measure
 
 
 def measures(short: Path, long: Path, day: int, scale: float) -> Iterator[Measure]:
-    """Each journal is asked in turn about the `day` milliseconds from its middle."""
+    """Time each question on both journals in turn, over `day` milliseconds from their middles."""
     (few, early), (many, late) = (_middle(data, day) for data in (short, long))
     for name, question in _QUESTIONS.items():
         rounds = range(5 if scale == 1 else 1)
@@ -24,7 +24,7 @@ def measures(short: Path, long: Path, day: int, scale: float) -> Iterator[Measur
 
 
 def _middle(data: Path, day: int) -> tuple[int, Span]:
-    """How many hands it has, and the span that begins with the one after the middle."""
+    """A journal's count of hands, and a span of `day` that begins at its middle hand."""
     with snapshot(data) as reader:
         count = reader.checkpoint().hand or 0
         record = reader.hand(count // 2 + 1)
@@ -33,7 +33,7 @@ def _middle(data: Path, day: int) -> tuple[int, Span]:
 
 
 def _cost(question: Callable[[Path, Span], object], data: Path, span: Span) -> float:
-    """Milliseconds of the processor."""
+    """The processor time that a question takes, in milliseconds."""
     began = time.process_time()
     if not question(data, span):
         raise RuntimeError("the day that was timed has no hand")

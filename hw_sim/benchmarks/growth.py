@@ -1,4 +1,4 @@
-"""What a long life does to a table: its start, its reports, its pace and its memory."""
+"""Whether a table's start, reports, pace or memory get worse as it plays more hands."""
 
 import math
 import os
@@ -33,7 +33,7 @@ def start_measures(scale: float) -> Iterator[Measure]:
     with tempfile.TemporaryDirectory() as folder:
         full = Path(folder, "full")
         sample = fill(full, hands)
-        from hw_sim.benchmarks import days  # not in the process whose memory is measured
+        from hw_sim.benchmarks import days  # imported late, to keep it out of the measured process
 
         (tenth := Path(folder, "tenth")).mkdir()
         _repeat(sample, tenth, hands // 10)
@@ -53,7 +53,7 @@ def start_measures(scale: float) -> Iterator[Measure]:
 
 
 def pace_measures(scale: float) -> Iterator[Measure]:
-    """The same seeded hands are timed at both ages, since hands differ so much in length."""
+    """Time the same seeded hands early and late in a table's life, as hands vary in length."""
     few, many = round(1_000 * scale), round(10_000 * scale)
     with Rig() as rig:
         played = 0
@@ -73,7 +73,7 @@ def pace_measures(scale: float) -> Iterator[Measure]:
 
 
 def _play(rig: Rig, seed: int, hands: int) -> None:
-    """From an empty table to an empty table, with no restart to hide a leak."""
+    """Play hands and then empty the table, with no restart that could hide a leak."""
     soak = Soak(rig, seed, "none")
     for _ in range(hands):
         soak.play_hand()

@@ -1,7 +1,7 @@
 """Whether the office's questions slow down as a room's history grows.
 
-Nobody could play a million hands for this. One table plays one day and sends it as usual, and the
-database's owner copies that to every table, and then to every later day.
+Playing a million hands would take too long. One table plays one day and sends it as usual, and the
+database's owner copies that day to every table, and then to every later day.
 """
 
 import json
@@ -30,14 +30,14 @@ from hw_sim.room.games import spreads
 from hw_sim.room.opening import set_up
 from hw_sim.room.table import LULL, PacedRig, Shift, name_of
 
-TABLES, HANDS = 100, 250  # and each table's in a day, which is some eight hours' play
+TABLES, HANDS = 100, 250  # a table's hands in a day, about eight hours' play
 FEW_DAYS, MANY_DAYS = 4, 40
 OPENS = timedelta(hours=3)  # into the gaming day
 LIMIT = 1000  # milliseconds
 
-# Each table is some seconds later than the last, and has dealers of its own. Rows go in in order
-# of time, as a room's do, so that no table's lie together. The first day has every entry. Later
-# ones have only those that are filed under a hand, as the rest would fill the disk.
+# Each table's copy is some seconds later than the last, and has dealers of its own. Rows are
+# inserted in order of time, as in a real room, so that one table's rows are not stored together.
+# The first day has every entry. Later days have only those filed under a hand, to save disk.
 _COPY = """
 CREATE TEMPORARY TABLE copies AS
 SELECT id, day, day * 86400000::bigint + (id - 1) * 7000 AS later,
@@ -127,7 +127,7 @@ def _run(url: str, *statements: str) -> None:
 
 
 def _compare(few: _Room, many: _Room, scale: float) -> Iterator[Measure]:
-    """The two rooms are asked in turn, so that whatever else the machine does falls on both."""
+    """Time each question on the two rooms in turn, so that other load falls on both alike."""
     stored = [_stored(room) for room in (few, many)]
     for name, (question, times) in _QUESTIONS.items():
         chance, rounds = Random(0), math.ceil(times * scale)

@@ -39,9 +39,9 @@ def measures(scale: float) -> Iterator[Measure]:
 
 
 def time_the_page(count: int, lamps: str = DEFAULT_LAMPS) -> tuple[list[float], list[float], float]:
-    """Milliseconds for each of `count` draws or more, for each press, and for a sync of the disk.
+    """Time `count` draws or more, the presses, and a sync of the disk, in milliseconds.
 
-    On a busy machine a table can lose a draw, and stop to ask about it. Another then takes over.
+    On a busy machine a table can lose a draw and stop to ask about it. A new table then takes over.
     """
     draws: list[float] = []
     presses: list[float] = []
@@ -99,7 +99,7 @@ async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
 
         async def shown_after(prompt: int) -> float:
-            """A view that never comes counts as one that took as long as we waited."""
+            """When the next view arrives, or when the wait for it ends if none does."""
             with suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE):
                     async for message in live:

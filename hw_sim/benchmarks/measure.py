@@ -9,7 +9,7 @@ from typing import NamedTuple
 class Measure(NamedTuple):
     name: str
     ours: float
-    peer: float  # what it is held against, measured in the same run unless it is a fixed limit
+    peer: float  # what `ours` is compared with: a time from the same run, or a fixed limit
     unit: str
     against: str
     target: float | None  # for ours / peer; None in a row that is only a comparison
@@ -27,7 +27,7 @@ class Measure(NamedTuple):
 
 
 def milliseconds(work: Callable[[], object], times: int) -> float:
-    """The median time of some work, which must have a result."""
+    """The median time of some work. The work must return a true value, to show that it ran."""
     samples = []
     for _ in range(times):
         began = time.perf_counter()

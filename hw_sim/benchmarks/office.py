@@ -22,13 +22,13 @@ from hw_sim.room.pit import Change, Plan, tables_playing
 
 TABLES = 100
 SECONDS = 300
-REAL_PACE = 30  # hands an hour. A machine that is too busy to keep it must not pass for quick
+REAL_PACE = 30  # hands an hour; checked so that an overloaded machine cannot look quick
 LIMIT = 2000  # milliseconds
 OPENED = 150.0, 250.0  # seconds ago, so that the decks are verified and the tables out of step
-CALLS = 0.25  # of hands have a call for the floor, so that there are enough to time
-SETTLING = 0.1  # seconds a table, for the uplinks to send that past
+CALLS = 0.25  # the share of hands with a call for the floor, so that there are enough to time
+SETTLING = 0.1  # seconds for each table, in which the uplinks send its history
 FOLLOWING = 3.0  # seconds at the end, past the limit, in which the page may show the last change
-FEWEST = 2  # changes
+FEWEST = 2  # the fewest changes that a run must time
 
 Sighting = tuple[float, int | None]  # when the page had a message, and a value in it
 Seen = dict[tuple[str, str], list[Sighting]]  # by table, and what the value is of
@@ -65,9 +65,9 @@ def measures(scale: float) -> Iterator[Measure]:
 
 
 def delays(changes: Sequence[Change], seen: Seen, end: float) -> list[float]:
-    """Milliseconds until the page showed each change, or one that had overtaken it.
+    """The milliseconds until the page showed each change, or a later one that replaced it.
 
-    One that it never showed counts until the `end`.
+    A change that the page never showed counts as waiting until `end`.
     """
     waiting: defaultdict[tuple[str, str], list[Change]] = defaultdict(list)
     for change in changes:
@@ -111,7 +111,7 @@ def _watch_a_room(tables: int, seconds: float) -> _Watched:
 
 
 def scratch_server(**settings: object) -> ScratchPostgres:
-    """Beside this part's scratch folder, which is private, and is removed without warning."""
+    """A server outside this part's scratch folder, which is private and may vanish under it."""
     return ScratchPostgres(tls=True, settings=settings, within=Path(tempfile.gettempdir()).parent)
 
 

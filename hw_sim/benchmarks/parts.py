@@ -17,20 +17,20 @@ PROGRESS_EVERY = 30  # seconds
 
 
 class PartFailed(DoorcardError):
-    """It crashed, or took too long."""
+    """A part of the benchmark crashed, or took too long."""
 
 
 def measure_part(
     part: str, scale: float, limit: float, tell: Callable[[str], None], hands: Sequence[str] = ()
 ) -> list[Measure]:
-    """`limit` is in seconds. `tell` hears now and then that the part is still running."""
+    """Run one part for at most `limit` seconds, calling `tell` now and then while it runs."""
     command = [sys.executable, "-m", __name__, part, str(scale), *hands]
     output = output_within(command, limit, tell)
     return [Measure(*json.loads(line)) for line in output.splitlines()]
 
 
 def output_within(command: Sequence[str], limit: float, tell: Callable[[str], None]) -> str:
-    """What a command prints. However it ends, it leaves no process and no scratch file behind."""
+    """Run a command and return its output, leaving no process or scratch file however it ends."""
     with (
         tempfile.TemporaryDirectory() as scratch,
         subprocess.Popen(
@@ -64,7 +64,7 @@ def _wait_for(process: "subprocess.Popen[str]", limit: float, tell: Callable[[st
 
 
 def _measures(part: str, scale: float, hands: Sequence[str]) -> Iterator[Measure]:
-    """A part loads only what it needs, since some measure their own memory."""
+    """Run one part. Each imports only what it needs, since some measure their own memory."""
     match part:
         case "pace":
             from hw_sim.benchmarks.growth import pace_measures

@@ -22,8 +22,8 @@ _SIMULATOR = "from hw_sim.cli import main; main()"
 def floor() -> float:
     """The fewest milliseconds in which any driver could reset a tag, and list it and no other.
 
-    All that crosses the wire while the field is off, the command to list included, fits within the
-    tag's reset and adds nothing. Nor does the second ACK, which is sent while the radio works.
+    The bytes sent while the field is off, the command to list among them, fit within the tag's
+    reset and add nothing. Neither does the second ACK, which is sent while the radio works.
     """
     wire = (FIELD_OFF_BYTES + LISTING_BYTES) * 10 / BAUD
     chip = pn532.ACK_DELAY + pn532.THINK
@@ -37,7 +37,7 @@ def measures(times: int) -> list[Measure]:
         ours = milliseconds(reader.look, times)
         with _busy_thread():
             crowded = milliseconds(reader.look, times)
-    with _served_reader() as port:  # anew: nfcpy would not reset the tag that we left halted
+    with _served_reader() as port:  # a new reader, as nfcpy would not reset our halted tag
         its_baud, at_its_baud, at_ours = _nfcpy(port, times)
     poll = partial(Measure, "one PN532 poll", ours)
     return [
@@ -49,7 +49,7 @@ def measures(times: int) -> list[Measure]:
 
 
 def _nfcpy(port: str, times: int) -> tuple[int, float, float]:
-    """nfcpy speeds up the line, which our driver never does. It is timed so, and then at ours."""
+    """Time nfcpy at the higher baud rate that it chooses, and then at our driver's rate."""
     import nfc.clf.pn532
     import nfc.clf.transport
 
@@ -76,7 +76,7 @@ def _served_reader() -> Iterator[str]:
 
 @contextmanager
 def _busy_thread() -> Iterator[None]:
-    """As when the table's own thread reads a long journal for a recall."""
+    """Keep a thread busy, as when the table's own thread reads a long journal for a recall."""
     done = threading.Event()
 
     def work() -> None:

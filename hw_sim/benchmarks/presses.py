@@ -48,7 +48,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def count_taps(files: Sequence[Path], dealer: type[Replay]) -> tuple[int, Counter[str]]:
-    """The hands, and the taps by key. Each hand must pay the stacks that its record has."""
+    """Count the hands, and the taps by key. Each hand must pay the stacks in its record."""
     hands = 0
     with _CountingRig() as rig:
         for verdict in verdicts(map(str, files), House(), dealer(rig).play):
@@ -65,7 +65,7 @@ class _CountingRig(Rig):
 
     def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
         if (found := offer(self.view, key)) and key not in _BETWEEN_HANDS:
-            # The page puts no question that has only one answer.
+            # The page skips a question that has only one answer.
             questions = sum(len(ask.options) != 1 for ask in found.asks)
             opens_by_itself = key == "key_card"
             self.taps[key] += questions if opens_by_itself else 1 + questions

@@ -26,9 +26,9 @@ _DOORCARD = "from controller.cli import main; main()"
 
 
 def pokerkit_hands(count: int, seed: int, variant: str = "F7S/8") -> str:
-    """Hands that PokerKit deals, runs and pays, of the kind on which it and the rules agree.
+    """Hands that PokerKit deals, runs and pays, of the kind on which it and our rules agree.
 
-    That is deep stacks and six players at most, and stakes that leave no odd chip.
+    Those have deep stacks, at most six players, and stakes that leave no odd chip.
     """
     from pokerkit import Automation, HandHistory
 
@@ -63,7 +63,7 @@ def measures(scale: float) -> Iterator[Measure]:
     with tempfile.TemporaryDirectory() as folder:
         hands = Path(folder, "hands.phhs")
         hands.write_text(pokerkit_hands(count, seed=1))
-        # In turn, so that a busy moment falls on both.
+        # The two run in turn, so that a busy moment falls on both.
         runs = [
             (_seconds(_DOORCARD, "check", "--json", str(hands)), _seconds(_POKERKIT, str(hands)))
             for _ in range(RUNS if scale == 1 else 1)

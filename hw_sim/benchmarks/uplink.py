@@ -1,7 +1,8 @@
 """The dealer's latency with no room, with one that is taking a long history, and with one down.
 
-The three take turns at one table, so that a busy moment falls on each. The uplink is the real
-command, at its service's priority. So is the server, which would be on another machine.
+The three cases take turns at one table, so that a busy moment falls on each. The uplink is the real
+command, at its service's low priority. The server gets that priority too, since it would normally
+be on another machine.
 """
 
 import asyncio
@@ -26,8 +27,8 @@ from hw_sim.benchmarks.office import scratch_server
 from hw_sim.postgres import ScratchPostgres
 from hw_sim.rig import TERMS, Rig, offer
 
-ROUNDS = 20  # of one hand in each of the three ways
-HISTORY = 5000  # hands: more than goes up while one is dealt
+ROUNDS = 20  # each round deals one hand in each of the three ways
+HISTORY = 5000  # hands: more than the uplink can send while one is dealt
 DRAWS = 24  # third street, for eight players
 WAYS = ("no room", "room catching up", "room down")
 
@@ -44,7 +45,7 @@ def measures(scale: float) -> Iterator[Measure]:
         with Rig(terms=terms, data=data, realtime=True, sync=True) as rig, Screen(rig, 0) as screen:
             _seat_eight(rig)
             for number in range(max(1, round(ROUNDS * scale))):
-                url = admin.add(room, f"Round {number}")  # a new role has all to catch up on
+                url = admin.add(room, f"Round {number}")  # a new role must send everything
                 _give_way(server)
                 for way in WAYS:
                     with ExitStack() as trial:
@@ -67,7 +68,7 @@ def measures(scale: float) -> Iterator[Measure]:
 
 def _give_way(server: ScratchPostgres) -> None:
     process = (server.folder / "data/postmaster.pid").read_text().split()[0]
-    os.setpriority(os.PRIO_PROCESS, int(process), 19)  # and so do those that it starts
+    os.setpriority(os.PRIO_PROCESS, int(process), 19)  # its new children inherit this
 
 
 def _seat_eight(rig: Rig) -> None:

@@ -15,7 +15,7 @@ from firmware_bridge.errors import BadInput
 if TYPE_CHECKING:
     from hw_sim.benchmarks.measure import Measure
 
-QUICK = 0.02  # of the work
+QUICK = 0.02  # the share of the work that --quick does
 LIMIT, QUICK_LIMIT = 30 * 60, 3 * 60  # seconds for one part: twice what the longest takes
 
 

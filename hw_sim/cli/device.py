@@ -83,7 +83,7 @@ def record(
     keeper.mend()
     if keeper.fault and keeper.trouble in ("missing", "denied", "busy"):
         keeper.close()
-        out.unlink()  # there is no traffic, and the file would stand in the next try's way
+        out.unlink()  # nothing was recorded, and the file would block the next try
         raise keeper.fault
     typer.echo(f"Recording to {out} for {seconds:g} s. Ctrl-C stops it.", err=True)
     end, told = clock.now() + seconds, None
@@ -109,7 +109,7 @@ def playback(
         for call, again in zip(recorded, play_back(file), strict=False):
             if again.now != again.then:
                 call.outcome, differs = f"{spell(again.now)} (was {call.result})", True
-    finally:  # a driver that departs from the recording does not hide it
+    finally:  # print the recording even if the driver departs from it
         for line in listing(folded(recorded), {}):
             print(line)
     raise typer.Exit(differs)

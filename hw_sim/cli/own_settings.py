@@ -24,7 +24,7 @@ def load(config: Path | None) -> "Settings | None":
 
 
 def rig_arguments(settings: "Settings | None", command: typer.Context) -> dict[str, Any]:
-    """What the file says of the table, and the flags that were given or that it leaves open."""
+    """A Rig's arguments: the file's settings, unless a flag was given or there is no file."""
     table: dict[str, Any] = {}
     if settings:
         table = {"terms": settings.terms, "menu": settings.menu, "name": settings.name}

@@ -12,7 +12,7 @@ import typer
 
 from controller.cli.room import require_psycopg
 
-HISTORY = 180  # minutes; less in a large room, so that it starts as soon
+HISTORY = 180  # minutes; a larger room gets less, so that it starts as quickly
 TABLES = 6
 
 

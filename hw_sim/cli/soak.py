@@ -94,7 +94,10 @@ def soak(
 
 
 def _claim(data: Path) -> None:
-    """A soak would give a live table made-up hands, and a floor whose PIN is no secret."""
+    """Mark the folder as a soak's, or refuse it if it is in other use.
+
+    In a live table's folder, a soak would leave made-up hands and a floor with a known PIN.
+    """
     mark = data / SOAK_MARK
     if data.exists() and not mark.exists() and (data.is_file() or any(data.iterdir())):
         raise BadInput(f"{data} is in use, and not by a soak. Name a new folder with --data.")

@@ -1,4 +1,4 @@
-"""The simulated dealer, when a person shares the table and may press any key."""
+"""The demo's simulated dealer, who follows along while a person may press any key."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from hw_sim.shift.mishap import Sighting
 from hw_sim.shift.screen import STREETS, Stuck, spread_in_play
 from hw_sim.shift.standings import race
 
-# By seat, with the big bets that each buys. Two stacks are short, so that side pots come soon.
+# Each seat's player, and stack in big bets. Two stacks are short, so that side pots come soon.
 PLAYERS = {
     1: ("Heron", 20),
     2: ("Lynx", 2.75),
@@ -38,7 +38,7 @@ ONE_KEY = {  # the steps that one press answers
     "time_charge": "time_taken",
     "break": "end_break",
 }
-CIRCLES = 6  # times that the same moment may come round
+CIRCLES = 6  # how often a state may repeat before the dealer is stuck
 
 
 class _Before(NamedTuple):
@@ -52,12 +52,15 @@ class _Before(NamedTuple):
 
 
 class Follower(Dealer):
-    """Chips move as they are keyed, cards as the table rules, and the shoe is loaded when due."""
+    """A dealer who keeps the felt in line with the screen, whoever presses the keys.
+
+    Chips move as they are keyed, cards move as the table rules, and the shoe is loaded when due.
+    """
 
     def __init__(self, rig: Rig, seed: int) -> None:
         super().__init__(rig, seed)
-        self.sighting: Sighting | None = None  # its reports are those yet to be made
-        self._hand = 0  # whose cards are on the felt
+        self.sighting: Sighting | None = None  # the last mistake, with the reports still to be made
+        self._hand = 0  # the hand whose cards are on the felt
         self._loaded: object = None
         self._draws = 0
         self._reported: list[_Before] = []
@@ -67,7 +70,7 @@ class Follower(Dealer):
     # Following the screen
 
     def look(self) -> None:
-        """Also get the shoe ready, so that the person has only to press Next."""
+        """Follow the screen, and load the shoe so that the person only has to press Next."""
         view, felt = self.view, self.felt
         self._follow_the_game()
         if view.stub is not None and view.hand != self._hand:
@@ -95,10 +98,10 @@ class Follower(Dealer):
         self.felt.terms = terms
 
     def follow_betting(self) -> None:
-        """The person may have keyed any of it, so here the screen says whose turn it is."""
+        """Check nothing: the person may have keyed the betting, so the screen decides the turn."""
 
     def skips_ahead(self) -> bool:
-        """Never, so that a newcomer can follow the play."""
+        """Never skip players, so that a newcomer can follow the play."""
         return False
 
     @property
@@ -117,7 +120,7 @@ class Follower(Dealer):
         return Turn(seat, costs, range(least, most + 1, self.felt.terms.stakes.chip))
 
     def key_amount(self, total: int) -> None:
-        """With no detours, so that a newcomer can follow the play."""
+        """Always type the amount, so that a newcomer can follow the play."""
         self.key("bet_to", amount=total)
 
     @property
@@ -139,7 +142,7 @@ class Follower(Dealer):
             self.rig.load(cards)
 
     def catch_up(self) -> None:
-        """Make the felt's chips and hands what has been keyed."""
+        """Copy the chips and the live hands from the screen to the felt."""
         felt, seats = self.felt, self.view.seats
         self._follow_the_game()
         felt.stacks = {s.number: s.stack for s in seats if s.state not in ("empty", "finished")}
@@ -162,7 +165,7 @@ class Follower(Dealer):
         self.pressed(before, key, answers)
 
     def pressed(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
-        """The table has accepted a press, the person's or this dealer's, at the view `before`."""
+        """Follow a press that the table accepted at the view `before`, whoever made it."""
         pressed = offer(before, key)
         mistakes = (*before.menus.get("wrong", ()), *before.choices)
         if key == "undo" and pressed and self._undo_report(pressed.label.values.get("what")):
@@ -180,7 +183,7 @@ class Follower(Dealer):
         self._follow_live_hands(before)
 
     def _count_covers_the_boxed_card(self) -> None:
-        """The count has put each hand right, so the card has only to be set aside."""
+        """Set the boxed card aside. The count has already put each hand right."""
         felt = self.felt
         felt.aside, felt.boxed = felt.aside + felt.boxed, []
         self.sighting = self.sighting and self.sighting._replace(reports=())
@@ -190,23 +193,24 @@ class Follower(Dealer):
             return False
         then = self._reported.pop()
         self.sighting = then.sighting
-        if then.draws == self._draws:  # else it moved no card, or the table would have refused
+        # After a draw, only a report that moved no card can be undone.
+        if then.draws == self._draws:
             self.felt.restore(then.felt)
             self.rig.shoe.cards[:] = then.shoe
         return True
 
     def _strike_off(self, before: View, key: str) -> None:
-        """A mistake stays named until the play goes on."""
+        """Cross off a report that was made, and forget the mistake once play goes on."""
         seen = self.sighting
         if seen and seen.reports and seen.reports[0].key == key:
             self.sighting = seen._replace(reports=seen.reports[1:])
         elif seen and any(each.key == key for each in before.menus.get("wrong", ())):
-            self.sighting = seen._replace(reports=())  # the person has another answer
+            self.sighting = seen._replace(reports=())  # the person reported it another way
         elif before.step.kind in ("act", "show", "payout", "load"):
             self.sighting = None
 
     def _follow_live_hands(self, before: View) -> None:
-        """The street's cards go to the hands that are live when the screen begins to lay them."""
+        """Send the street's cards to the hands that are live when the screen begins it."""
         felt = self.felt
         if self.screen_street != felt.street or self.view.step.kind == "relay":
             return
@@ -253,7 +257,7 @@ class Follower(Dealer):
                 self.answer()
 
     def seat_players(self) -> None:
-        """Those who are missing come, and those who sit out are dealt back in."""
+        """Seat the missing players, and deal back in those who are sitting out."""
         for seat, (name, big_bets) in PLAYERS.items():
             if self.view.seats[seat - 1].state == "empty":
                 chips = {} if self.view.level else {"amount": self._chips_for(big_bets)}
@@ -265,7 +269,7 @@ class Follower(Dealer):
         return self.felt.in_chips(int(big_bets * self.felt.terms.stakes.big_bet))
 
     def _broke(self) -> list[int]:
-        """Those who may buy in again."""
+        """The seats that are out of chips and may buy in again."""
         if not self.offered("top_up"):
             return []
         return [seat for seat in self.felt.stacks if not self.felt.to_bet(seat)]
@@ -278,7 +282,7 @@ class Follower(Dealer):
     def _race(self, seat: int) -> None:
         stack, chip = self.felt.stacks[seat], self.felt.terms.stakes.chip
         kept = self._raced.get(seat)
-        if kept is None or kept % chip or abs(kept - stack) >= chip:  # it is of another race
+        if kept is None or kept % chip or abs(kept - stack) >= chip:  # left from an earlier race
             self._raced = race(self.felt.stacks, chip, self.chance)
         self.report("race_up" if self._raced.pop(seat) > stack else "race_down")
 
@@ -301,7 +305,7 @@ class Follower(Dealer):
         super().deal()
 
     def draw(self) -> None:
-        """One card, due or not."""
+        """Draw one card, whether or not one is due."""
         self.look()
         step, felt = self.view.step, self.felt
         if step.kind == "errand" and "card" in step.words.values:

@@ -39,7 +39,7 @@ def asked_place(view: View, felt: Felt) -> Place | None:
         return None
     if not step.seat or step.facing == "up":
         return place_of(step.seat, step.slot or 0) if step.seat else COMMON
-    # Any down card will do that the screen lacks.
+    # The person may key any down card that the screen does not have yet.
     shown = {card.face for card in view.seats[step.seat - 1].cards}
     down = (place_of(step.seat, slot) for slot in (0, 1, 6))
     return next((p for p in down if p not in felt.cards or felt.cards[p].face not in shown), None)
@@ -48,7 +48,7 @@ def asked_place(view: View, felt: Felt) -> Place | None:
 def next_report(
     view: View, felt: Felt, seen: Sighting | None, floor_answers: Mapping[str, int]
 ) -> Report | None:
-    """The press that the felt calls for, if the step alone does not say."""
+    """The press that the felt calls for next, where the step alone does not say."""
     kind = view.step.kind
     wanted = list(seen.reports[:1]) if seen else []
     if kind == "floor" and floor_answers:
@@ -97,7 +97,7 @@ def _how_to(report: Report, view: View) -> str:
     if key in view.choices:
         path = []
     path.append(spell(key.label))
-    asked = [ask for ask in key.asks if len(ask.options) != 1]  # the page skips the others
+    asked = [ask for ask in key.asks if len(ask.options) != 1]  # the page skips a single option
     asks = [ask for ask in asked if ask.name in report.answers and ask.name != "acted"]
     path += [_answer(ask, report.answers[ask.name], view) for ask in asks]
     text = f"On the screen: {' › '.join(f'“{label}”' for label in path)}."

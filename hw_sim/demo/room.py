@@ -1,4 +1,4 @@
-"""The demo's card room: a rig, and one thread that does all that is done on its felt."""
+"""The demo's card room: a rig, and one thread that makes every move on its felt."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -27,14 +27,14 @@ _NOT_THE_DEALER_S = ("frozen", "halted", "errand")
 
 
 class Room:
-    """A LiveTable for the dealer's screen, and the orders that the demo's page may give."""
+    """The LiveTable behind the demo's screen, which also takes orders from the demo's page."""
 
     def __init__(self, rig: Rig, seed: int, autoplay: bool = False) -> None:
         self.rig = rig
         self.dealer = Follower(rig, seed)
         self.autoplay = autoplay
         self.news = ""
-        self._wanted: Mishap | None = None  # play goes on by itself until this can happen
+        self._wanted: Mishap | None = None  # a mistake to make as soon as the play allows it
         self._dealing = False
         self._rest_until = 0.0
         self._beeps = 0
@@ -83,7 +83,7 @@ class Room:
     def order(self, name: str) -> None:
         self._jobs.put(self.orders[name])
 
-    # A LiveTable
+    # The LiveTable interface
 
     @property
     def view(self) -> View:
@@ -114,7 +114,7 @@ class Room:
             self.turn()
 
     def turn(self) -> None:
-        """Carry out one order, or else one step of play. In simulated time the caller does this."""
+        """Carry out one order or one step of play. In simulated time the caller must call this."""
         job, prompt = self._next_job(), self.view.prompt
         try:
             job()
@@ -135,10 +135,10 @@ class Room:
         )
 
     def _lose_track(self, error: Exception, prompt: int) -> None:
-        """A person can make the screen and the felt disagree in ways that no script foresees."""
+        """Recover when the person's keys have put the screen and the felt at odds."""
         self._dealing = False
         if not self._jobs.empty() or self.view.prompt != prompt:
-            self.dealer.catch_up()  # perhaps the person was only quicker
+            self.dealer.catch_up()  # the person may just have pressed first
             return
         self.dealer.sighting = None
         self.news = f"The simulated dealer cannot go on: {error}."
@@ -176,7 +176,7 @@ class Room:
         self.dealer.step()
 
     def _deal_street(self) -> None:
-        """One move a turn, so that other orders are heard meanwhile."""
+        """Deal the street, one move a turn so that other orders are heard meanwhile."""
         dealer = self.dealer
         dealer.look()
         view, step = self.view, self.view.step

@@ -1,1 +1,1 @@
-"""The test kit: a pytest plugin whose `table` is simulated, or stands on a bench."""
+"""The test kit: a pytest plugin whose `table` fixture is simulated, or runs on a real bench."""

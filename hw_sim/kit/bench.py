@@ -38,8 +38,8 @@ from hw_sim.kit.station import CannotRun, Station
 from hw_sim.trace.trace import Trace
 from hw_sim.twins import lamps_twin, serial_twin
 
-PULL, GAP, HOLD = 0.2, 0.15, 0.1  # seconds: unhurried, since two computers keep this time
-FOLLOW = 2.0  # for the screen to follow a card or a button, if it is going to
+PULL, GAP, HOLD = 0.2, 0.15, 0.1  # seconds; slow, since two computers must keep up
+FOLLOW = 2.0  # seconds to wait for the screen to follow a card or a button
 LONGEST_WAIT = 120
 _FAULT_CHECK = 0.01
 _BUSY = "The table was busy"
@@ -52,10 +52,10 @@ class Request(NamedTuple):
     card: str | None = None
     deck: str | None = None
     button: Button | None = None
-    seconds: float | None = None  # that the pull should take, if the test says
+    seconds: float | None = None  # how long the pull should take, if the test says
 
 
-Operator = Callable[[Request], None]  # returns once it is done
+Operator = Callable[[Request], None]  # returns once the request has been carried out
 
 
 class Bench(Station):
@@ -69,7 +69,7 @@ class Bench(Station):
         record: Path | None = None,
         trace: Trace | None = None,
     ) -> None:
-        """Recordings are named after `record`, one for each start of the controller."""
+        """Start the bench. Each start of the controller gets a recording named after `record`."""
         for name, value in sections.get("shoe", {}).items():
             if name in ("kind", "layout") and value.lower() != getattr(file, name):
                 raise CannotRun(f"it needs shoe.{name} {value}, and has {getattr(file, name)}")
@@ -79,7 +79,7 @@ class Bench(Station):
         shoe = {"kind": file.kind, "layout": file.layout, **file.shoe}
         sections = merged(sections, {"shoe": shoe, "lamps": file.lamps, "pins": file.pins})
         settings = checked(sections, "The bench file")
-        # A house's file would not be on the controller's computer.
+        # Send the house rules in full, since their file may not be on the controller's computer.
         sections["house"] = asdict(settings.terms.house)
         self.kind, self.real, self.decks = file.kind, file.real, file.decks
         self.clock, self.pins, self.on = RealClock(), SimPins(Pins()), False
@@ -121,7 +121,7 @@ class Bench(Station):
         return tomli_w.dumps(merged(sections, {"shoe": where, "screen": screen}))
 
     def _serve_reader(self, reader: ReaderSettings, folder: Path, seed: int) -> str:
-        """Returns the port at the controller's end, as `_serve_pins` does."""
+        """Serve the reader if it is simulated. Returns the port at the controller's end."""
         cable = self._file.reader
         if "reader" in self.real:
             return cable.port
@@ -154,7 +154,7 @@ class Bench(Station):
         return port
 
     def _keep_time(self) -> None:
-        """A thread ends the faults that last a given time, whatever the test is doing."""
+        """Start a thread that ends timed faults, whatever the test is doing."""
         closing = threading.Event()
 
         def keep() -> None:
@@ -169,7 +169,7 @@ class Bench(Station):
         self._cleanup.callback(closing.set)
 
     def views(self) -> list[Json]:
-        self.clock.sleep(0.005)  # within the server's limit on requests, however a test loops
+        self.clock.sleep(0.005)  # keeps a looping test within the server's limit on requests
         before, self._last = self._last, self._remote.ask("/view")
         return [] if self._last == before else [self._last]
 
@@ -178,7 +178,7 @@ class Bench(Station):
             refusal = self._remote.ask("/press", asdict(press))["refusal"]
             if not (refusal and refusal["template"].startswith(_BUSY)):
                 break
-            self.clock.sleep(0.5)  # a slow disk: the press did not count
+            self.clock.sleep(0.5)  # the disk was slow, and the press did not count
         return refusal and str(refusal["text"])
 
     def push(self, button: Button, bouncing: bool) -> None:
@@ -233,13 +233,13 @@ class Bench(Station):
         self.injector.start(fault, seconds, **settings)
 
     def _needed_for(self, fault: str) -> str | None:
-        """The device that must be simulated. A misspelt fault is an error on every bench."""
+        """The device that must be simulated for this fault. None for a misspelt fault."""
         owner = self.injector.owner(fault)
         if fault == "button-bounce" or owner is self.pins:
             return "buttons"
         if owner and owner in (self.lamps, self._lamp_wire):
             return "lamps"
-        # A real reader sees real cards, so the simulated shoe can do it no harm either.
+        # A real reader sees real cards, so the simulated shoe's faults cannot reach it either.
         return "reader" if "reader" in self.real and fault in every_fault() else None
 
     def mend(self, fault: str | None) -> None:

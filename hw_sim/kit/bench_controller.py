@@ -42,10 +42,10 @@ _PINS_OF = {
 
 
 class Setup(BaseModel):
-    """What the data folder is to hold. It comes on standard input, so it passes through ssh."""
+    """How to set up the controller. This comes on standard input, so it can pass through ssh."""
 
     version: Literal[1] = 1
-    name: str = Field(pattern="^[0-9a-f]{16}$")  # of the data folder, which outlasts a power cut
+    name: str = Field(pattern="^[0-9a-f]{16}$")  # names the data folder across power cuts
     settings: str
     decks: dict[str, dict[str, str]] = Field(repr=False)
     real: list[str]
@@ -59,7 +59,7 @@ class Setup(BaseModel):
 
 
 class _Tapped:
-    """A real reader with no shoe round it. A card that lies on it stands for a broken beam."""
+    """A real reader with no shoe around it. A card that lies on it counts as a broken beam."""
 
     def __init__(self, reader: Reader) -> None:
         self.covered = False
@@ -102,7 +102,7 @@ def run(setup: Setup) -> None:
             if "reader" in setup.real and "sensor" not in setup.real:
                 reader = tapped = _Tapped(reader)
                 pins.beam = lambda: tapped.covered
-                real[settings.pins.beam] = "beam"  # the simulated shoe knows nothing of it
+                real[settings.pins.beam] = "beam"  # this beam is not the simulated shoe's
             if "lamps" not in setup.real:
                 wire = LinkedWire(pins)
         else:
@@ -116,7 +116,7 @@ def run(setup: Setup) -> None:
 
 
 def _watch_power() -> None:
-    """Any more input asks for a clean stop. Its end is a power cut, with nothing tidied."""
+    """Watch standard input: more data asks for a clean stop, and its end is a power cut."""
     while os.read(0, 64):
         os.kill(os.getpid(), signal.SIGINT)
     try:
@@ -149,7 +149,7 @@ def _reader(setup: Setup, settings: Settings, note: Note | None) -> Reader:
 
 
 def _real_wire(setup: Setup, settings: Settings, note: Note | None) -> Wire | None:
-    """Real lamps' own wire, where a trace must tap it."""
+    """The real lamps' wire with a tap on it, if a trace is being taken."""
     wire = LAMP_KINDS.load(settings.lamps.kind).kind.wire
     if note and wire and "lamps" in setup.real:
         return TappedWire(wire(settings.lamps), note)

@@ -83,7 +83,7 @@ class BenchFile:
     reader: Cable
     link: Cable
     decks: dict[str, Deck]
-    command: list[str]  # that runs doorcard-sim on the controller's computer, if that is another
+    command: list[str]  # runs doorcard-sim on the controller's computer, if that is another
     screen: int
     pins: dict[str, int]
     shoe: dict[str, Any]  # the reader's own settings

@@ -64,7 +64,7 @@ class _Contract:
 
 
 class _Bench:
-    """A bare driver, so that a failure shows its own traceback, but with a live table's limits."""
+    """Runs a driver with a live table's time limits but no guard, so failures keep tracebacks."""
 
     driver: Any
 
@@ -90,17 +90,17 @@ class _Bench:
         except Raised as raised:
             error = raised.error
         except Hung as hung:
-            error, self._worker = hung, Worker()  # the old one may never be free
+            error, self._worker = hung, Worker()  # the old worker may never return
         if isinstance(error, Hung):
             pytest.fail(f"The driver did not return within {seconds:g} s.")
         raise error
 
 
 class ReaderBench(_Bench):
-    """A driver on its twin, with the cards that a test puts in `field`."""
+    """A reader's driver on its simulated twin, which sees the cards that a test puts in `field`."""
 
     def __init__(self, kind: str, settings: Mapping[str, object], port: Path | None = None) -> None:
-        """In simulated time or, given a name for a serial port, in real time."""
+        """Run in simulated time, or in real time if given a path for a serial port."""
         super().__init__(RealClock() if port else SimClock())
         checked = reader_settings(kind, **settings)
         self.field: list[SimCard] = []
@@ -152,7 +152,7 @@ class ReaderContract(_Contract):
 
     @pytest.fixture(params=["simulated", "real"])
     def bench(self, request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[ReaderBench]:
-        """Opened. In real time a serial reader is reached through pyserial."""
+        """An opened reader. In real time a serial reader is reached through pyserial."""
         port = tmp_path / "port" if request.param == "real" else None
         bench = ReaderBench(self.kind, self.settings, port)
         with ExitStack() as stack:
@@ -240,7 +240,7 @@ class ReaderContract(_Contract):
 
 
 class LampBench(_Bench):
-    """A driver on its twin, in simulated time."""
+    """A lamp driver on its simulated twin, in simulated time."""
 
     def __init__(self, kind: str, settings: Mapping[str, object]) -> None:
         super().__init__(SimClock())
@@ -250,7 +250,7 @@ class LampBench(_Bench):
         self.restart()
 
     def restart(self) -> None:
-        """A new driver, as after a kill: the last one has tidied nothing."""
+        """Make a new driver without closing the last one, as after a killed process."""
         self.driver = make_lamps(self._settings, Header(self._pins, Pins()), self.clock, self.wire)
 
     def show(self, lit: tuple[bool, ...]) -> None:
@@ -262,7 +262,7 @@ class LampContract(_Contract):
 
     @pytest.fixture
     def bench(self) -> Iterator[LampBench]:
-        """Not yet opened."""
+        """A lamp driver that has not been opened yet."""
         bench = LampBench(self.kind, self.settings)
         yield bench
         bench.end()

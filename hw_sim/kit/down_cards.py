@@ -9,12 +9,12 @@ BURNS = {"burn_missed": 0, "burn_doubled": 2}
 
 
 class DownCards:
-    """It takes each card to have landed where the rules send it, whatever the shoe counted."""
+    """Follows each card to where the rules send it, whatever the shoe counted."""
 
     def __init__(self) -> None:
-        self._dealt: list[str | None] = []  # in the order of drawing; None is to be replaced
-        self._last_burns = 1  # before seventh street
-        self._astray: set[int] = set()  # only the test knows which of these seats' cards moved
+        self._dealt: list[str | None] = []  # in the order of drawing; None is a gap to be filled
+        self._last_burns = 1  # how many cards were burned before seventh street
+        self._astray: set[int] = set()  # seats with swapped cards, which only the test knows
 
     def drawn(self, face: str) -> None:
         gap = self._dealt.index(None) if None in self._dealt else len(self._dealt)
@@ -35,18 +35,18 @@ class DownCards:
             self._astray |= {int(str(answers["seat"])), int(str(answers["other"]))}
 
     def reshuffled(self, faces: Sequence[str], screens: Sequence[Screen]) -> None:
-        """A card taken back from the street being dealt leaves a gap. An earlier burn does not."""
+        """Remove reshuffled cards. One of the current street leaves a gap for its replacement."""
         street = self._after_the_upcards(screens)
         earlier = [card for card in self._dealt[:street] if card not in faces]
         self._dealt = earlier + [None if card in faces else card for card in self._dealt[street:]]
 
     def by_place(self, screens: Sequence[Screen]) -> dict[tuple[int, int], str | None]:
-        """By seat and slot. `screens` are all of this hand's."""
+        """The down cards by seat and slot. `screens` are all the screens of this hand."""
         seats = _dealt_to(screens, 0)
         cards: dict[tuple[int, int], str | None] = {}
         for n, seat in enumerate(seats):
             three = self._dealt[n : 3 * len(seats) : len(seats)]
-            door = last_face(screens, seat, UPCARDS[0])  # the third, unless one was exposed
+            door = last_face(screens, seat, UPCARDS[0])  # the third card, unless one was exposed
             holes = [card for card in three if card != door]
             cards |= {(seat, slot): card for slot, card in zip(HOLES, holes, strict=False)}
         after_the_burn = self._dealt[self._after_the_upcards(screens) + self._last_burns :]

@@ -28,7 +28,7 @@ class Evidence:
         return self.folder / page.PAGE
 
     def hear(self, report: pytest.TestReport, call: pytest.CallInfo[None]) -> None:
-        """Set-up, call and teardown each report. The first trouble names the outcome."""
+        """Note a report of set-up, call or teardown. The first that did not pass is the outcome."""
         heading = self.heading
         if report.passed:
             if report.when == "call":
@@ -56,12 +56,12 @@ class Evidence:
 
 
 def new_folder(traces: Path, test: str) -> Path:
-    """Named after the test, and numbered if that name is taken: no trace replaces another."""
+    """Make a folder named after the test, numbered if need be so that no trace is replaced."""
     words = re.sub(r"\W+", "-", test.replace(".py::", "::"))
     name = words.encode()[-_LONGEST_NAME:].decode(errors="ignore").strip("-") or "test"
     for number in count(1):
         folder = traces / (name if number == 1 else f"{name}.{number}")
         with suppress(FileExistsError):
-            folder.mkdir(0o700, parents=True)  # at once, so that two workers cannot share it
+            folder.mkdir(0o700, parents=True)  # fails if another worker has just made it
             break
     return folder

@@ -1,4 +1,4 @@
-"""From which lamps are lit to what a player reads in them."""
+"""Reads the lamps as a player does: from their blinking to what it means."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,7 +6,7 @@ from itertools import pairwise
 from firmware_bridge.lamps.seats import BAR, BEAT
 
 GLANCE = BEAT / 4  # seconds between samples
-GLANCES = 4 * BAR + 1  # one whole bar
+GLANCES = 4 * BAR + 1  # enough samples for one whole bar
 
 # A seat's turn, hand and chips lamps, by rhythm.
 _MEANINGS = (
@@ -17,7 +17,7 @@ _MEANINGS = (
 
 
 def rhythm(levels: Sequence[bool]) -> str:
-    """In one bar a slow blink changes twice, and a fast one six times. Once is no blink."""
+    """A lamp's rhythm over one bar, where a slow blink changes twice and a fast one six times."""
     changes = sum(before != after for before, after in pairwise(levels))
     if changes < 2:
         return "on" if levels[-1] else "off"

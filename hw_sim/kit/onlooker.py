@@ -1,4 +1,4 @@
-"""Watches a bench's screen as the dealer's page does, so that a trace has each view in time."""
+"""Listens to a bench's screen as the dealer's page does, so that a trace can time each view."""
 
 import asyncio
 import threading
@@ -10,7 +10,7 @@ from hw_sim.trace.taps import Note
 
 
 def watch(port: int, note: Note) -> threading.Thread:
-    """The thread ends when the controller does. This returns once it has seen the first view."""
+    """Start a thread that notes views until the controller ends. Returns after the first view."""
     seen = threading.Event()
 
     async def listen() -> None:

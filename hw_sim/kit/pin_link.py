@@ -37,7 +37,7 @@ class LinkedPins:
     def __init__(
         self, fd: int, pins: Pins, board: Gpio | None = None, real: Collection[int] = ()
     ) -> None:
-        self.beam: Callable[[], bool] | None = None  # says when it is broken, in the pin's stead
+        self.beam: Callable[[], bool] | None = None  # if set, read in place of the beam's pin
         self._fd, self._pins, self._board, self._real = fd, pins, board, real
         self._places = {pin: place for place, pin in enumerate(astuple(pins))}
         self._levels: dict[int, bool] = {}
@@ -95,11 +95,11 @@ class LinkedPins:
         self._receive(0)
         if not self._levels.get(_WIRE, True):
             raise DeviceFault("lamps", "missing", "The simulated lamps' port has gone.")
-        packed = zlib.compress(data)  # a strip's frame would take this link a tenth of a second
+        packed = zlib.compress(data)  # uncompressed, a strip's frame takes a tenth of a second
         self._put(_WIRE_HEADER.pack(_WRITE | _WIRE, rate, len(packed)) + packed)
 
     def _send(self, operation: int, pin: int, level: int) -> None:
-        # Shifting shows nothing until the latch, so it goes out together with that.
+        # Shifted bits show nothing until the latch, so they are held back and sent with it.
         shifting = operation == _WRITE and pin in (self._pins.lamp_data, self._pins.lamp_clock)
         self._put(bytes([operation | (_HIGH if level else 0) | self._places[pin]]), hold=shifting)
 
@@ -151,7 +151,7 @@ def _lost() -> DeviceFault:
 
 
 class PinServer:
-    """The devices' end: it does to simulated pins what the controller asks."""
+    """The devices' end of the link, which does to the simulated pins what the controller asks."""
 
     def __init__(self, pins: SimPins, fd: int, wire: MemoryWire | None = None) -> None:
         self._pins, self._fd, self._wire = pins, fd, wire
@@ -165,7 +165,7 @@ class PinServer:
         self._thread.start()
 
     def release(self) -> None:
-        """The Pi has lost its power, so every pin goes to rest."""
+        """Put every pin at rest, as when the Pi loses its power."""
         with self._lock:
             while select.select([self._fd], [], [], 0.02)[0] and os.read(self._fd, 4096):
                 pass
@@ -198,7 +198,7 @@ class PinServer:
                 return
 
     def _take_wire(self) -> bool:
-        """Returns whether the whole of it had come."""
+        """Take one write to the lamps' wire. Returns False if only a part of it has arrived."""
         unread, start = self._unread, _WIRE_HEADER.size
         if len(unread) < start:
             return False
@@ -208,7 +208,7 @@ class PinServer:
         data = zlib.decompress(unread[start : start + length])
         del unread[: start + length]
         if self._wire:
-            with suppress(DeviceFault):  # the controller is told of that in a report
+            with suppress(DeviceFault):  # `_report` tells the controller of the fault
                 self._wire.open(rate)
                 self._wire.write(data)
         return True

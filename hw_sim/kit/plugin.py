@@ -220,7 +220,7 @@ def pytest_runtest_makereport(
             report.longrepr = path, (line or 0) + 1, f"{_CANNOT}{call.excinfo.value}"
     if report.failed and "table" in getattr(item, "fixturenames", ()):
         with suppress(OSError):  # the table's own set-up reports a folder that cannot be made
-            _evidence(item)  # for an error that came before the table's turn
+            _evidence(item)  # the error may have come before the table fixture ran
     if evidence := item.stash.get(_EVIDENCE, None):
         evidence.hear(report, call)
     if report.failed and (table := item.stash.get(_TABLE, None)):
@@ -233,7 +233,7 @@ def pytest_runtest_makereport(
 
 
 def _append(report: pytest.TestReport, title: str, text: str) -> None:
-    """To the failure's own text where that can be done, since JUnit's file has nothing else."""
+    """Add a section to the failure's own text if possible, since JUnit's file keeps only that."""
     if add := getattr(report.longrepr, "addsection", None):
         add(title, text)
     else:
@@ -241,7 +241,7 @@ def _append(report: pytest.TestReport, title: str, text: str) -> None:
 
 
 def _write_evidence(item: pytest.Item) -> str | None:
-    """Returns what went wrong. A full disk must not change a test's outcome."""
+    """Write the trace. An error is returned as text, since a full disk must not fail a test."""
     if evidence := item.stash.get(_EVIDENCE, None):
         del item.stash[_EVIDENCE]
         try:
@@ -253,13 +253,13 @@ def _write_evidence(item: pytest.Item) -> str | None:
 
 @pytest.hookimpl(trylast=True)
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    """A test that Ctrl-C ended has made no last report."""
+    """Write the trace of a test that Ctrl-C ended, which has made no teardown report."""
     for item in session.items if _TRACES in session.config.stash else ():
         _write_evidence(item)
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    """However quiet the run, say where the traces are, and name each test that the bench left."""
+    """Say where the traces are, and name each test that the bench could not run, even with -q."""
     if _TRACES in config.stash:
         terminalreporter.write_sep("-", f"table traces: {config.stash[_TRACES]}")
         for report in chain.from_iterable(terminalreporter.stats.values()):

@@ -31,7 +31,7 @@ class Remote:
         self._errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (until `close`)
         self._port = 0
         self._trace = trace
-        self._listeners: list[threading.Thread] = []  # they end when the controller does
+        self._listeners: list[threading.Thread] = []  # threads that end when the controller does
 
     def start(self, setup: Setup) -> None:
         try:
@@ -53,7 +53,7 @@ class Remote:
             self._listeners.append(onlooker.watch(self._port, self._trace.note))
 
     def _first_line(self, output: IO[bytes]) -> str:
-        """Of what the controller prints. A thread goes on reading, for the trace's lines."""
+        """The first line that the controller prints. A thread reads on, for the trace's lines."""
         printed: SimpleQueue[str] = SimpleQueue()
 
         def read() -> None:

@@ -19,12 +19,12 @@ def units(cents: int) -> Amount:
 
 
 def timeless(view: Json) -> Json:
-    """A view without the called clock, which changes by itself."""
+    """A view without the countdown of a called clock, which changes by itself."""
     return view | {"countdown": None}
 
 
 class Screen:
-    """One view. It never changes: ask the table again for the next."""
+    """The dealer's screen at one moment. It never changes: ask the table again for a newer one."""
 
     def __init__(self, view: Json) -> None:
         self.view = view

@@ -26,7 +26,7 @@ _SHORT = {"house": "name", "shoe": "kind", "lamps": "kind"}
 
 
 def merged(*layers: Sections) -> dict[str, Any]:
-    """Later layers overrule earlier ones, setting by setting."""
+    """Merge layers of settings over the defaults. Later layers win, setting by setting."""
     sections: dict[str, Any] = {}
     for layer in DEFAULTS, *layers:
         for name, value in layer.items():
@@ -41,7 +41,7 @@ def merged(*layers: Sections) -> dict[str, Any]:
 
 
 def _without_other_limits(earlier: Sections, later: Sections) -> dict[str, Any]:
-    """Spread limits take the place of an earlier layer's fixed ones, and the other way round."""
+    """The earlier stakes, less their limits if the later are of the other kind: fixed or spread."""
     for own, other in (FIXED_LIMITS, SPREAD_LIMITS), (SPREAD_LIMITS, FIXED_LIMITS):
         if later.keys() & own and earlier.keys() & other:
             return {key: n for key, n in earlier.items() if key not in (*other, "bring_in")}
@@ -49,7 +49,7 @@ def _without_other_limits(earlier: Sections, later: Sections) -> dict[str, Any]:
 
 
 def checked(sections: Sections, source: str) -> Settings:
-    """Read them as the controller would. An error names `source`."""
+    """Load the settings as the controller would. An error names `source`."""
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "table.toml")
         try:
@@ -60,7 +60,7 @@ def checked(sections: Sections, source: str) -> Settings:
 
 
 def _with_text_keys(value: Any) -> Any:
-    """A test may write a cap by players as {2: 1, 5: 3}, and TOML's keys are text."""
+    """Turn keys into text, as TOML needs. A test may write a cap by players as {2: 1, 5: 3}."""
     if isinstance(value, Mapping):
         return {str(key): _with_text_keys(each) for key, each in value.items()}
     return [_with_text_keys(each) for each in value] if isinstance(value, list) else value

@@ -23,7 +23,7 @@ def faces_of(cards: Cards) -> list[str]:
 
 
 def dealing_order(hands: Mapping[int, Cards]) -> list[str]:
-    """Hands as they leave the shoe, burns included. A hand that ends early has folded by then."""
+    """The cards in the order of dealing, burns included. A short hand is one that folds."""
     rows = [faces_of(hands[seat]) for seat in sorted(hands)]
     order: list[str] = []
     for nth in range(max(map(len, rows), default=0)):

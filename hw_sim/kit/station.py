@@ -1,4 +1,4 @@
-"""What a test's table stands on, and the station in which everything is simulated."""
+"""The interface behind a test's table, which a bench implements too, and its simulated form."""
 
 import json
 from abc import ABC, abstractmethod
@@ -28,7 +28,7 @@ class CannotRun(DoorcardError):
 
 
 class Station(ABC):
-    kind: str  # of shoe
+    kind: str  # the kind of shoe
     clock: Clock
     shoe: SimShoe
     pins: SimPins
@@ -38,7 +38,7 @@ class Station(ABC):
     real: frozenset[str] = frozenset()  # the devices that are not simulated
     recordings: Sequence[Path] = ()
     trace: Trace | None
-    began: float  # by its clock
+    began: float  # when it started, by its own clock
 
     @abstractmethod
     def views(self) -> list[Json]:
@@ -46,7 +46,7 @@ class Station(ABC):
 
     @abstractmethod
     def press(self, press: Press) -> str | None:
-        """The text of the refusal, if there is one."""
+        """Send a press. Returns the text of the refusal, if there is one."""
 
     @abstractmethod
     def push(self, button: Button, bouncing: bool) -> None: ...

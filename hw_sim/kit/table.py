@@ -1,4 +1,4 @@
-"""The `table` fixture: a dealer's hands and eyes."""
+"""The `table` fixture, through which a test deals, presses keys and reads the screen and lamps."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -36,7 +36,7 @@ VERBS = {
     "shows": ("show", "Show"),
     "mucks": ("muck", "Muck"),
 }
-# Each makes its move, and returns the cards that left the shoe.
+# Each function makes its move at the shoe, and returns the cards that came out.
 MISHAPS: dict[str, Callable[[SimShoe], Sequence[SimCard] | None]] = {
     "unread": lambda shoe: [shoe.pull_unread()],
     "two-at-once": SimShoe.pull_two,
@@ -50,7 +50,7 @@ MISHAPS: dict[str, Callable[[SimShoe], Sequence[SimCard] | None]] = {
 SHOWDOWN_KEYS = ("show", "show_seat", "show_all", "muck", "muck_seat")
 JOKER = "joker"
 LONGEST_PULL, LONGEST_FAULT = 60, 3600  # seconds
-_NOTICED = 0.5  # seconds in which the shoe makes up its mind about an odd move
+_NOTICED = 0.5  # seconds that the shoe needs to decide on an odd move
 
 
 class Table:
@@ -60,7 +60,7 @@ class Table:
         self._station = station
         self._chance = Random(seed)
         self._pressed_at, self._last_key = float("-inf"), ""
-        self._sent_at = station.began, station.began  # the last two presses
+        self._sent_at = station.began, station.began  # when the last two presses were sent
         self._screens: list[Screen] = []
         self._out: list[SimCard] = []
         self._down_cards = DownCards()
@@ -151,7 +151,7 @@ class Table:
         if late and refusal is None:
             raise CannotRun("it doubles a press, and the two could not be sent in time")
         assert refusal is not None, f"The table accepted {key}."
-        # A bet that is keyed while a card is due is refused, but the table takes it as a sign.
+        # A bet that is keyed while a card is due is refused, but it may still change the view.
         noted = before.kind == "deal" and key in ("fold", "call", "bet")
         unchanged = timeless(self.screen.view) == timeless(before.view)
         assert noted or unchanged, "The refusal changed the view."
@@ -263,7 +263,7 @@ class Table:
         self.press("start", after=PACE + PUSHING_POTS * bool(self.screen.wins))
 
     def draw(self, count: int = 1, *, seconds: float | None = None) -> list[str]:
-        """Each card breaks the beam for so many `seconds`."""
+        """Draw cards, and return their faces. Each card breaks the beam for `seconds`."""
         __tracebackhide__ = True
         slowly = _lasting(seconds, "A pull", LONGEST_PULL)
         if not isinstance(count, int):
@@ -288,8 +288,8 @@ class Table:
     def deal(self, *, confirm: bool = True) -> None:
         """Draw the rest of the street as the screen asks. With `confirm`, key its proof.
 
-        A street in doubt is keyed too, if all its upcards were drawn here and nothing is amiss. So
-        are the seventh cards of hands that were tabled early.
+        `confirm` also keys a street in doubt, if all its upcards were drawn here and no alarm
+        shows, and the seventh cards of hands that were tabled early.
         """
         __tracebackhide__ = True
         screen = self.screen
@@ -308,7 +308,7 @@ class Table:
             self._key_down_cards()
 
     def _key_down_cards(self) -> None:
-        """A card that is asked for again is keyed again, unless the test keyed a wrong one."""
+        """Key the down cards that the screen asks for, up to one that the test keyed wrong."""
         while (screen := self.screen).kind == "key_card":
             step, screens = screen.view["step"], self._this_hand()
             down = self._down_cards.by_place(screens)
@@ -334,7 +334,7 @@ class Table:
     # Trouble
 
     def mishap(self, name: str) -> list[str]:
-        """A move at the shoe that is no clean draw. Returns the cards that came out."""
+        """Make a move at the shoe that is not a clean draw. Returns the cards that came out."""
         if name not in (*MISHAPS, "push-back"):
             raise BadInput(f"The mishaps are {', '.join(MISHAPS)} and push-back; not {name}.")
         self._simulated("reader", f"needs the mishap {name}")
@@ -350,7 +350,7 @@ class Table:
         return _faces(cards)
 
     def inject(self, fault: str, *, seconds: float | None = None, **settings: object) -> None:
-        """Start a fault, and return at once. With `seconds` it lasts just so long."""
+        """Start a fault, and return at once. With `seconds` it ends by itself."""
         __tracebackhide__ = True
         lasting = _lasting(seconds, "A fault", LONGEST_FAULT)
         self._station.inject(fault, seconds, **settings)
@@ -363,7 +363,7 @@ class Table:
         self._note(f"mend {fault or 'every fault'}")
 
     def cut_power(self) -> None:
-        """Cards can still be drawn, and the controller knows nothing of them."""
+        """Cut the power. Cards can still be drawn, but the controller does not see them."""
         self._station.power(False)
         self._note("cut the power")
 
@@ -423,7 +423,7 @@ class Table:
             trace.end_deed(deed)
 
     def _begin(self) -> None:
-        """The next deed begins now, and not when the last one ended."""
+        """Tell the trace that the test's next action begins now, not when the last one ended."""
         if trace := self._station.trace:
             trace.begin_deed()
 

@@ -1,4 +1,4 @@
-"""What the simulated room's tables play. They take these in turn."""
+"""The games of the simulated room, which are handed to its tables in turn."""
 
 from dataclasses import replace
 from importlib.resources import as_file, files

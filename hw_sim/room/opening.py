@@ -5,7 +5,7 @@ from hw_sim.room.table import name_of
 
 
 def set_up(owner: str, tables: int) -> tuple[str, list[str]]:
-    """From the address of an empty database, the office's and those of tables 1, 2 and so on."""
+    """Set up an empty database. Returns the office's address, and each table's in order."""
     office = admin.init(owner)
     assert office
     return office, [admin.add(owner, name_of(number)) for number in range(1, tables + 1)]

@@ -1,7 +1,7 @@
-"""The tables of a simulated room, shared among a few processes, as Python gives one only a core.
+"""Runs a simulated room's tables in several processes, since a Python process uses one core.
 
-A pit's process reads its plans from one line of its input, and says "ready" once every table has
-reached the present. It then tells of each change at a table, until its input closes.
+Each process, or pit, reads its plans from one line of input, and prints "ready" once its tables
+have reached the present. It then prints each change at a table, until its input closes.
 """
 
 import json
@@ -27,7 +27,7 @@ from hw_sim.room.table import TROUBLES, Closed, PacedRig, Shift, name_of
 
 class Plan(NamedTuple):
     number: int
-    url: str  # of its own role
+    url: str  # the database's address, with this table's role
     ago: float = 0.0  # seconds of history
     lull: float = 0.0  # seconds between the hands of that history
     troubles: Mapping[str, float] = TROUBLES
@@ -35,7 +35,7 @@ class Plan(NamedTuple):
 
 
 class Change(NamedTuple):
-    """What the office should now see of a table."""
+    """A change at a table, which the office page should now show."""
 
     table: str
     wrote: float  # when the table began to write it, by time.monotonic
@@ -47,11 +47,11 @@ class Change(NamedTuple):
 def tables_playing(
     plans: Sequence[Plan], processes: int, changed: Callable[[Change], None] = lambda _: None
 ) -> Iterator[None]:
-    """Enters once all have reached the present."""
+    """Run the tables during a `with` block, which begins once all have reached the present."""
     with ExitStack() as stack:
         pits = []
         for first in range(min(processes, len(plans))):
-            # In a session of its own, Ctrl-C reaches it only as the end of its input.
+            # A pit has its own session, so Ctrl-C reaches it only as the end of its input.
             pit = subprocess.Popen(
                 [sys.executable, "-m", __name__],
                 stdin=subprocess.PIPE,
@@ -138,6 +138,6 @@ class _Pit:
 if __name__ == "__main__":
     logging.getLogger("doorcard").setLevel(
         logging.CRITICAL
-    )  # the page tells of an uplink's trouble
+    )  # the office page reports uplink errors
     with tempfile.TemporaryDirectory(prefix="doorcard-tables-") as scratch:
         _Pit(Path(scratch)).run([Plan(*plan) for plan in json.loads(input())])

@@ -1,7 +1,7 @@
-"""One table of the simulated room: a whole controller and its dealer, held to the wall's clock.
+"""One table of the simulated room: a whole controller and its dealer, paced by the real clock.
 
-It plays in simulated time, which costs little. It begins in the past and races through that, so
-the room has a history, and from then on never runs ahead of the real time.
+The table plays in simulated time, which costs little. It starts in the past and races to the
+present, so that the room has a history, and from then on never runs ahead of the real time.
 """
 
 import json
@@ -28,7 +28,7 @@ BIRDS = "Heron Wren Ibis Finch Crane Swift Egret Plover Kestrel Osprey Linnet Pe
 # The share of hands in which each kind of trouble may come: more than in any real room.
 # A call is a player's dispute of the deck, which the floor overrules.
 TROUBLES = {"dealer": 0.06, "device": 0.15, "power": 0.02, "call": 0.1}
-LULL = 50.0  # seconds between hands that make some thirty an hour
+LULL = 50.0  # seconds between hands, for about thirty hands an hour
 DOWN = 30 * 60  # seconds that a dealer stays in the box
 FLOOR_COMES = 15.0, 40.0  # seconds
 
@@ -38,7 +38,7 @@ class Closed(Exception):
 
 
 class PacedRig(Rig):
-    """It starts `ago` seconds before now. Once `closing` is set it raises Closed."""
+    """A rig whose clock starts `ago` seconds back. It raises Closed once `closing` is set."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class PacedRig(Rig):
         )
 
     def look(self) -> Json:
-        """What GET /view would give. With the power off, the uplink is off too: this waits."""
+        """The view as GET /view gives it. Blocks during a power cut, which stops the uplink."""
         while not self.on and not self._closing.wait(0.1):
             pass
         view = self.view
@@ -75,7 +75,7 @@ class PacedRig(Rig):
         return self._seen[1]
 
     def press(self, press: Press) -> Words | None:
-        """The simulated shift knows no names, and a room's figures by dealer need them."""
+        """Put names to the shift's dealers and players, which the room's figures need."""
         if press.key == "sign_in":
             self._dealer = next(self._dealers)
         if press.who in ("Dealer 1", "Dealer 2"):

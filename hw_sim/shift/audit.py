@@ -1,4 +1,4 @@
-"""Holds the journal's report to what the judge counted."""
+"""Checks the report made from the journal against the judge's own counts."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ class Reported(NamedTuple):
     games: Figures
     places: list[tuple[str, int]]
     books: dict[str, int]  # each column's sum, over the shifts and tournaments that were closed
-    unbalanced: int  # of those
+    unbalanced: int  # how many of those closed with a difference in their books
 
 
 def read_report(data: Path) -> Reported:
@@ -32,7 +32,7 @@ def read_report(data: Path) -> Reported:
 
 
 def audit(steward: Steward, before: Reported, after: Reported) -> None:
-    """`before` is what an earlier soak left in the same journal."""
+    """Check what the report gained in this soak. `before` is what earlier soaks left in it."""
     games = after.games - before.games
     for figure in sorted(games | steward.games, key=str):
         if games[figure] != steward.games[figure]:

@@ -8,13 +8,13 @@ from controller.rules.house import House, Stakes
 from hw_sim.shift.rules import clockwise
 
 Act = Literal["fold", "call", "bet", "bet_big"]  # a check and a bring-in are calls
-Behind = Mapping[int, int]  # what each live hand can still bet
+Behind = Mapping[int, int]  # the chips that each live seat can still bet
 
 
 class Turn(NamedTuple):
     seat: int
     costs: dict[Act, int]  # each lawful act, and the chips that it takes from a deep stack
-    bets: range = range(0)  # at spread limit, all that a bet may take; `costs` has the least
+    bets: range = range(0)  # at spread limit, every lawful bet; `costs` has the least
 
 
 @dataclass
@@ -31,15 +31,17 @@ class Round:
     to_match: int = 0
     level: int = 0  # the total of the last full wager
     full_wagers: int = 0
-    acted: set[int] = field(default_factory=set)  # since the last full wager
+    # The seats that have acted since the last full wager.
+    acted: set[int] = field(default_factory=set)
     last_to_act: int | None = None
     last_to_bet: int | None = None
     uncapped: bool = False
     gone_big: bool = False  # an open pair's big bet has been made
-    bound: dict[int, Act] = field(default_factory=dict)  # by acting out of turn
-    time_is_up: bool = False  # for the player to act
+    bound: dict[int, Act] = field(default_factory=dict)  # acts out of turn that still bind
+    time_is_up: bool = False  # a called clock has run out on the player to act
     steps: list[int] = field(default_factory=list)  # what each full wager added
-    free_acts: list[tuple[int, int]] = field(default_factory=list)  # seat and chips; no bring-in
+    # Each voluntary act, as its seat and chips. The bring-in is forced, so it is not listed.
+    free_acts: list[tuple[int, int]] = field(default_factory=list)
     opened_with: int = 0  # the full bet that the low card made, in place of the bring-in
 
     @property
@@ -48,14 +50,17 @@ class Round:
 
     @property
     def misdeal_in_time(self) -> bool:
-        """Two acts of which one puts chips in are substantial action, and so are any three."""
+        """Whether a misdeal can still be called, which it cannot after substantial action.
+
+        Substantial action is any three acts, or two of which one puts chips in.
+        """
         acts, chips = len(self.free_acts), sum(chips for _, chips in self.free_acts)
-        if self.opened_with:  # that bet stands for the bring-in
+        if self.opened_with:  # that bet replaced the forced bring-in, so it does not count
             acts, chips = acts - 1, chips - self.opened_with
         return self.street == 3 and acts < 3 and not (acts == 2 and chips)
 
     def waiting(self, behind: Behind) -> list[int]:
-        """Who has yet to act, in order. With nobody, the round is over."""
+        """The seats that have yet to act, in order. The round is over when there are none."""
         if len(behind) < 2:
             return []
         able = [seat for seat, chips in behind.items() if chips]
@@ -95,7 +100,7 @@ class Round:
         return costs
 
     def _left_to(self, seat: int, lawful: Mapping[Act, int], absent: bool) -> list[Act]:
-        """What remains for a player who is absent, out of time, or bound."""
+        """The acts still open to a player who may be absent, out of time or bound by an act."""
         if absent or self.time_is_up:
             checks = not absent and not lawful["call"]
             return ["call"] if checks or "fold" not in lawful else ["fold"]
@@ -110,7 +115,7 @@ class Round:
 
     @property
     def _one_bet(self) -> int:
-        """At spread limit, the least that can be bet or raised."""
+        """The size of a full bet or raise. At spread limit, the smallest that is allowed."""
         if self.stakes.spread_limit and self.bring_in_due:
             return self.stakes.bring_in + self.stakes.chip
         if self.stakes.spread_limit:
@@ -123,7 +128,7 @@ class Round:
         return self.street == 4 and not self.gone_big and not self.paired.isdisjoint(behind)
 
     def play(self, seat: int, act: Act, chips: int, behind: Behind) -> None:
-        """`behind` is as it stood before this act."""
+        """Record an act. `behind` has the stacks as they stood before it."""
         self._lift_the_cap(behind)
         brings_in = self.bring_in_due and act != "fold" and chips <= self.stakes.bring_in
         if act != "fold":

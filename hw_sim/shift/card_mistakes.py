@@ -12,7 +12,7 @@ add = CARD_MISTAKES.add
 
 
 def next_card(facing: str = "", *, at_least: int = 1, streets: range = range(3, 8)) -> When:
-    """A street is being dealt with nothing amiss yet, and the stub can spare some cards."""
+    """The condition for a mistake at the next card: the deal is in order, with cards to spare."""
 
     def when(dealer: Dealer) -> bool:
         felt, view = dealer.felt, dealer.view
@@ -118,7 +118,8 @@ def boxed_card(dealer: Dealer) -> Sighting:
 def joker(dealer: Dealer) -> Sighting:
     """A joker was left in the deck"""
     shoe = dealer.rig.shoe
-    shoe.cards.insert(1, SimCard(None, None))  # behind the one that may be at the mouth already
+    # Second, since the first card may be at the shoe's mouth already.
+    shoe.cards.insert(1, SimCard(None, None))
     dealer.deal()
     return _set_aside(dealer, "joker", "of the shoe")
 

@@ -9,7 +9,7 @@ from hw_sim.shift.dealer import ROUND_ENDERS, Dealer
 from hw_sim.shift.players import Choice
 from hw_sim.shift.screen import Stuck
 
-# These key a bet, a card, a count or a Show, so they are never pressed at random.
+# These keys state a bet, a card, a count or a Show, so the dealer never presses them at random.
 TRUTHFUL = (
     "bet_big",
     "bet_to",
@@ -29,9 +29,9 @@ class CarelessDealer(Dealer):
         self.judge.dealt_rightly = True
         self.steady = False  # in this hand the dealer neither hurries nor meddles
         self.haste = 0.0  # the odds of dealing on with no look at the screen
-        self.meddling = 0.0  # and of pressing a choice that could have been left alone
-        self.stub_known = True  # no answer may have been false, and no card too many is out
-        self._unkeyed: Choice | None = None  # a round's last act
+        self.meddling = 0.0  # the odds of pressing an optional key at random
+        self.stub_known = True  # false after a random answer or a card too many
+        self._unkeyed: Choice | None = None  # a round's last act, made but not yet keyed
 
     def start_hand(self) -> None:
         super().start_hand()
@@ -72,7 +72,7 @@ class CarelessDealer(Dealer):
                 self.key("reshuffled")
 
     def put_down(self, *cards: SimCard) -> None:
-        """Each goes where it is due. One too many is the next burn, and nobody is told."""
+        """Lay each card where it is due. An extra card becomes the next burn, unreported."""
         felt = self.felt
         for card in cards:
             if felt.due:
@@ -81,7 +81,7 @@ class CarelessDealer(Dealer):
                 felt.put_away(card)
                 self.stub_known = False
         if not felt.due and self.just_dealt and len(felt.with_chips) < 2:
-            felt.open_betting(self._boards())  # and it is over at once
+            felt.open_betting(self._boards())  # nobody can bet, so the round is over at once
         self.rig.settle()
 
     def deal(self) -> None:
@@ -106,7 +106,8 @@ class CarelessDealer(Dealer):
             self.clean &= self.view.step.kind in ("deal", "reshuffle")
             self.deal()
             return
-        # The screen may move on while the dealer waits, so all the waiting comes before the look.
+        # The screen may move on while the dealer waits, so the dealer waits first and looks
+        # afterwards.
         self.rig.wait(pace_before("muck" if self.view.step.kind == "show" else "any"))
         if self.view.step.kind == "act":
             super().think()
@@ -117,7 +118,7 @@ class CarelessDealer(Dealer):
             self._do_as_asked()
 
     def think(self) -> None:
-        """`step` has done it."""
+        """Do nothing, because `step` has already waited for the player."""
 
     def _do_as_asked(self) -> None:
         felt, step = self.felt, self.view.step
@@ -173,7 +174,7 @@ class CarelessDealer(Dealer):
             self.key(chosen.key, **answers)
 
     def _say_loaded(self) -> None:
-        """Yes, whether or not the stub on the felt is short."""
+        """Confirm the reshuffle, whether or not the stub on the felt is really short."""
         if self.can_deal:
             self.get_ready()
         if self.offered("reshuffled"):

@@ -5,14 +5,16 @@ from hw_sim.shift import keying_slips, slips
 from hw_sim.shift.careless import CarelessDealer
 from hw_sim.shift.soak import Faults, Soak
 
-# The odds at each step of a hand. A lone slip is the hardest to see, so most hands have few.
+# The odds of a slip at each step, drawn once a hand. A lone slip is the hardest for the table to
+# notice, so most hands have few.
 SLIP_ODDS = (0, 0.02, 0.02, 0.05, 0.1, 0.3)
-# Of each slip that only a street's end allows, since a street has few such moments.
+# The odds of each slip that can happen only at a street's end. They are higher, since a street has
+# few such moments.
 END_ODDS = (0, 0, 0.3)
 FAULT_ODDS = (0, 0, 0, 0.01, 0.03)
 CUT_ODDS = (0, 0, 0, 0.005, 0.02)
 STEADY_ODDS = 0.2  # of a hand in which nothing goes wrong but the keying of cards
-KEYING_ODDS = 0.25  # of each slip at the 52 cards, whenever it can be made
+KEYING_ODDS = 0.25  # of each slip in keying a card, whenever it can be made
 
 
 class CarelessSoak(Soak):
@@ -29,7 +31,8 @@ class CarelessSoak(Soak):
         self._slip_odds = self._chance.choice(SLIP_ODDS) * ("dealer" in self._kinds)
         self._sticky_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
         self._extra_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
-        # With few kinds of slip in a hand, two that cancel meet with no third to give them away.
+        # A hand often gets only a few kinds of slip, so that two slips can cancel each other with
+        # no third to give them away.
         self._habits = self._chance.sample(
             slips.ALL, self._chance.choice([1, 2, 3, len(slips.ALL)])
         )
@@ -93,7 +96,7 @@ class CarelessSoak(Soak):
         self.rig.settle()
 
     def _device_fault(self) -> None:
-        """A step is one draw at most, so a fault may begin or end at any."""
+        """Start or end a device fault. A step is at most one draw, so any draw can be hit."""
         sim = self.rig.sim
         if self._mend_in:
             self._mend_in -= 1

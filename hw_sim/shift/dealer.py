@@ -16,7 +16,7 @@ FLOOR_S_STEPS = (
     *("sign_in", "closed", "verify_deck", "time_charge", "seat_players"),
     *("race", "break", "won"),
 )
-MOST_AMOUNTS = 8  # that a dealer has the patience to step through
+MOST_AMOUNTS = 8  # the most that a dealer will step through with the Bet key
 ABSENCES = 0.15  # the odds that a tournament's hand is dealt with someone away
 ROUND_ENDERS = ("rest_fold", "checked_round")
 
@@ -28,7 +28,8 @@ class Dealer(AtTheShoe):
         self.seating = self.floor.seating
         self.tightness = 0.0
         self.floor_answers: dict[str, int] = {}
-        self._lawful_totals = 0, 0  # at spread limit, the least and the most for the last to act
+        # At spread limit, the least and most that the last player could bet.
+        self._lawful_totals = 0, 0
 
     def step(self) -> None:
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
@@ -93,7 +94,7 @@ class Dealer(AtTheShoe):
             return  # the time charge fell due meanwhile, or the level ended
         self.steward.dealing(self.view)
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
-        # In some hands nobody folds, so that the stub runs short.
+        # With a tightness of 0 nobody folds, so that the stub runs short.
         self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
         self.clean, self.late_reports = not self.view.faults, []
         self.presses.clear()
@@ -197,7 +198,7 @@ class Dealer(AtTheShoe):
 
     @property
     def keys_ahead(self) -> list[Offer]:
-        """Those that key several players at once."""
+        """The keys on offer that enter several players' acts in one press."""
         ending = [each for each in self.view.choices if each.key in ROUND_ENDERS]
         return [*self.view.menus.get("ahead", ()), *ending]
 
@@ -265,7 +266,7 @@ class Dealer(AtTheShoe):
             self.key("show_seat", seat=seat)
 
     def key_amount(self, total: int) -> None:
-        """At spread limit: by its own key, by stepping the Bet key up to it, or by its digits."""
+        """Key a spread-limit bet: by its own key, by stepping the Bet key, or by its digits."""
         way = self.chance.random()
         if way < 0.1:
             self._try_wrong_amounts()
@@ -282,7 +283,7 @@ class Dealer(AtTheShoe):
             self.key("bet_to", amount=total)
 
     def _try_wrong_amounts(self) -> None:
-        """A chip less than the least and a chip more than the most, as the judge has them."""
+        """Check that the table refuses a chip below the least bet and a chip above the most."""
         chip, (least, most) = self.felt.terms.stakes.chip, self._lawful_totals
         for total in least - chip, most + chip:
             try:
@@ -304,10 +305,11 @@ class Dealer(AtTheShoe):
         return {seat.number for seat in self.view.seats if seat.cards and seat.cards[0].up}
 
     def show_or_muck(self) -> None:
-        if self.felt.must_table:  # one by one, as while a card is held
+        if self.felt.must_table:  # the hands are being tabled one by one, as when a card is held
             self.judge.tabling(self.view)
         seat = self.view.step.seat or 0
-        # The best board may have changed since, or a hand was turned up and is yet to be keyed.
+        # The order of showing is not checked if a wrong card on the screen may have changed the
+        # best board, or if this hand is face up already and only has to be keyed.
         if not self.misled and seat not in self.felt.tabled - self.tabled_on_screen:
             self.judge.showing(self.view)
         if self.chance.random() < 0.2 and self.offered("muck") and seat not in self.felt.tabled:

@@ -8,7 +8,7 @@ from hw_sim.shift.schedule import LevelClock, Reading
 from hw_sim.shift.standings import race
 from hw_sim.shift.steward import ROUNDING, Steward
 
-LATE_ENTRIES = 4  # with re-entries, the most in one tournament, so that it ends
+LATE_ENTRIES = 4  # the most in one tournament, re-entries included, so that it ends
 
 
 class Director:
@@ -24,7 +24,7 @@ class Director:
         return self.steward.schedule.clock
 
     def let_the_clock_turn(self) -> None:
-        """A press in the very second in which a level ends might count on either side of it."""
+        """Wait out a change of level, since a press in that second could count on either side."""
         clock, margin = self.steward.schedule.clock, 2 * ROUNDING
         while clock and clock.read(-margin)[:2] != clock.read(margin)[:2]:
             self.rig.wait(margin)
@@ -43,7 +43,7 @@ class Director:
             self.steward.enter(seat, name)
 
     def now_and_then(self) -> None:
-        """Between hands."""
+        """Between hands, sometimes work the clock, or let a player enter or be removed."""
         met, draw = self.steward.met, self.chance.randrange(100)
         if not self._clock.running and draw < 60:
             self._run_clock()
@@ -93,12 +93,12 @@ class Director:
         self._clock.run(True)
 
     def _set_clock(self) -> None:
-        """A level back or ahead, or only other minutes."""
+        """Set the clock to a random level near this one, and to random minutes."""
         level = self._clock.read().level + self.chance.choice([-1, 0, 0, 1, 2])
         level = min(max(1, level), len(self.steward.schedule.spread.levels))
         minutes = self.chance.choice([0, 1, 3, 20])
         self.let_the_clock_turn()
-        on_break = self._clock.read().on_break  # then the minutes are the break's
+        on_break = self._clock.read().on_break  # in a break, the minutes set are the break's
         self.rig.key("set_clock", level=level, minutes=minutes)
         self._clock.set(Reading(level, on_break, minutes * 60))
         self.steward.clock(self.rig.view)
@@ -119,7 +119,7 @@ class Director:
             self.steward.met["breaks"] += 1
 
     def key_raced_stack(self) -> None:
-        """One seat's, so that the power may fail in the middle of a race."""
+        """Key one seat's stack after a chip race, so that the power can fail between seats."""
         rig, felt, steward = self.rig, self.felt, self.steward
         seat, chip = rig.view.step.seat or 0, felt.terms.stakes.chip
         if seat not in felt.stacks:
@@ -133,7 +133,7 @@ class Director:
         if recorded < chip:
             self._try_to_race_out()
         self._key_stack(chips)
-        if abs(chips - recorded) < chip:  # else the stack had drifted, and this corrects it
+        if abs(chips - recorded) < chip:  # a larger change corrects a miscounted stack
             steward.books["Chip races"] += chips - recorded
         felt.stacks[seat] = chips
         felt.miscounted.discard(seat)

@@ -1,4 +1,4 @@
-"""Where the cards and chips really lie. The controller's belief never gets in here."""
+"""Where the cards and chips really lie. Nothing here comes from what the controller believes."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -13,38 +13,42 @@ from hw_sim.shift.rules import COMMON, SLOTS, UPCARDS, Boards, Place, place_of
 class Felt:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
-        self.stacks: dict[int, int] = {}  # with their small change
-        self.miscounted: set[int] = set()  # the table has not been told of these stacks' drift
+        self.stacks: dict[int, int] = {}  # small change included
+        # Seats whose stack has changed without the table being told.
+        self.miscounted: set[int] = set()
         self.clear([])
 
     def clear(self, seats: Sequence[int]) -> None:
-        """A new hand."""
+        """Start a new hand with these seats."""
         self.live = list(seats)
         self.paid = dict.fromkeys(seats, 0)
         self.bets: dict[int, int] = {}
         self.open_folds: list[int] = []
         self.absent: set[int] = set()
-        self.dead: list[int] = []  # in a tournament, for being away when third street was out
-        self.as_all_in: set[int] = set()  # by choice, after a seventh card came face up
+        self.dead: list[int] = []  # tournament hands killed for absence on third street
+        # Seats that chose to play as all-in after an exposed seventh card.
+        self.as_all_in: set[int] = set()
         self.tabled: set[int] = set()
         self.mucked: list[int] = []
-        self.street = 2  # the last one begun
-        self.round = self._round(0, {})  # the last one opened
+        self.street = 2  # the last street whose deal has begun
+        self.round = self._round(0, {})  # the last betting round that was opened
         self.round.acted.update(seats)  # nobody acts before the first deal
         self.plan: list[Place] = []
         self.cards: dict[Place, SimCard] = {}
         self.burns: list[SimCard] = []  # those not shuffled back in
         self.loose: list[SimCard] = []  # drawn when none was due, and not yet ruled on
-        self.boxed: list[SimCard] = []  # or a joker; likewise
+        self.boxed: list[SimCard] = []  # boxed cards and jokers that are not yet ruled on
         self.aside: list[SimCard] = []
         self.exposed: dict[int, int] = {}  # by seat, which hole card landed face up
-        self.face_up: set[Place] = set()  # seventh cards
+        self.face_up: set[Place] = set()  # seventh cards that were dealt face up
         self.taken_back: list[SimCard] = []
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
         self.keyed: set[str] = set()  # faces that the dealer has keyed rightly
-        self.mistapped: set[str] = set()  # and wrongly, which may show until they are questioned
-        self.mistapped_at: set[Place | int] = set()  # the proofs, and the seats being tabled
+        # Faces keyed in error, which the screen may show for a while.
+        self.mistapped: set[str] = set()
+        # The proofs and tabled seats that have had a mis-tap.
+        self.mistapped_at: set[Place | int] = set()
         self.void_due: str | None = None  # why the rules now require the hand to be void
 
     def snapshot(self) -> "Felt":
@@ -62,7 +66,7 @@ class Felt:
         return [seat for seat in self.live if seat not in self.mucked]
 
     def in_chips(self, amount: int) -> int:
-        """Without the small change, which is never bet."""
+        """The amount without its small change, which is never bet."""
         chip = self.terms.stakes.chip
         return amount // chip * chip
 
@@ -94,7 +98,10 @@ class Felt:
         self.kill_the_absent()
 
     def kill_the_absent(self) -> None:
-        """The opener's hand goes last, and not before any bring-in. One hand always stays."""
+        """Kill the hands of players who are absent on a tournament's third street.
+
+        The opener's hand is killed last, and only after its bring-in. One hand always stays live.
+        """
         betting = self.round
         if not self.terms.level or betting.street != 3:
             return
@@ -189,7 +196,7 @@ class Felt:
             self.lay(self.due[0], self.loose.pop(0))
 
     def put_away(self, card: SimCard) -> None:
-        """A card too many is the next burn. If none is to come, it is set aside."""
+        """Make an extra card the next burn, or set it aside if no burn is to come."""
         burn = Place(self.street if self.due else self.street + 1, "burn")
         if 3 < burn.street < 8 and burn not in self.cards:
             self.lay(burn, card)
@@ -211,7 +218,10 @@ class Felt:
 
     @property
     def proofs(self) -> int:
-        """The cards to key in a clean hand: one a street, and for a tabled hand all but one."""
+        """How many cards a clean hand has keyed.
+
+        That is one for each street with an upcard, and all but one of a tabled hand's down cards.
+        """
         streets = {place.street for place in self.cards if place.facing in ("up", "common")}
         return len(streets) + sum(len(self.down_cards(seat)) - 1 for seat in self.tabled)
 
@@ -229,7 +239,7 @@ class Felt:
 
     @property
     def must_table(self) -> bool:
-        """In a tournament, once a player is all-in and the betting is over."""
+        """Whether all hands must be turned up: a tournament all-in with no more betting."""
         hands = self.in_hand
         over = self.round.street == 7 or (self.round.street >= 3 and len(self.with_chips) < 2)
         all_in = len(hands) > 1 and not all(map(self.to_bet, hands))
@@ -253,7 +263,7 @@ class Felt:
         return next((s for s in order if s not in self.tabled and s not in self.mucked), None)
 
     def needs_burns(self, in_shoe: int) -> bool:
-        """Whether the stub is too short for the cards that are due."""
+        """Whether the burns must be shuffled in, because the stub is too short for the deal."""
         stub = in_shoe + len(self.taken_back) + len(self.to_replace)
         due = len(self.due) + len(self.to_replace)
         return bool(due and self.burns) and rules.too_few(stub, due)

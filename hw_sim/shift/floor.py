@@ -1,4 +1,4 @@
-"""The simulated floor, who says what is played between hands."""
+"""The simulated floor manager, who chooses the game and runs the table between hands."""
 
 from random import Random
 
@@ -15,7 +15,7 @@ class Floor:
         self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
         self.seating = Seating(rig, steward, chance)
         self.director = Director(rig, steward, chance)
-        self.for_tournaments = False  # or else for rotations
+        self.for_tournaments = False  # whether the soak is for tournaments, and not for rotations
 
     @property
     def in_tournament(self) -> bool:
@@ -26,7 +26,7 @@ class Floor:
         return self.steward.schedule.spread
 
     def _wanted(self, spread: Spread) -> bool:
-        """The other games only fill the time between these."""
+        """Whether the soak is for this kind of game. The others only fill the time between."""
         return bool(spread.levels if self.for_tournaments else spread.rotation)
 
     def step(self) -> None:
@@ -45,7 +45,7 @@ class Floor:
                 self.seating.step()
 
     def between_hands(self) -> None:
-        """Do what nobody has asked for."""
+        """Make the changes that the screen does not prompt for: players, clock and game."""
         if not self.in_tournament:
             self.seating.come_and_go()
         elif self.steward.begun and not self.steward.over:
@@ -63,7 +63,7 @@ class Floor:
         self.steward.standing(self.rig.view)
 
     def break_the_game(self) -> None:
-        """So that any other may follow. A tournament's players are placed by their chips."""
+        """Clear the table for another game. Tournament players are placed by their chips."""
         if not self.in_tournament:
             for seat in list(self.felt.stacks):
                 self.seating.leave(seat)
@@ -74,13 +74,13 @@ class Floor:
             self.check_the_result()
 
     def _any_game(self) -> Spread:
-        """Another than the present one, unless that is a tournament."""
+        """Draw a game from the menu. The present game can be drawn only if it is a tournament."""
         menu = [spread for spread in self.rig.menu if spread.levels or spread != self._present]
         weights = [5 if self._wanted(spread) else 1 for spread in menu]
         return self.chance.choices(menu, weights)[0]
 
     def _change_the_game(self) -> None:
-        """At first with the table as it is, whether or not that should be allowed."""
+        """Try to change the game, and check that the table refuses while the chips do not fit."""
         spread = self._any_game()
         self.recount()
         if self.in_tournament:

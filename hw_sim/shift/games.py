@@ -1,6 +1,6 @@
-"""The judge's own account of the three games: what wins, who brings in, and who opens.
+"""The judge's own rules of the three games: what wins, who brings in, and who opens.
 
-Every measure here is greater for the better hand, or for the card with the better claim.
+Every function here returns a sort key, which is greater for the better hand or card.
 """
 
 from collections import Counter
@@ -34,14 +34,14 @@ def king_high(card: str) -> tuple[int, int]:
 
 
 def high_board(cards: Sequence[str]) -> Score:
-    """Straights and flushes count for nothing."""
+    """The strength of a board of upcards, where straights and flushes do not count."""
     counts = Counter(ace_high(card)[0] for card in cards)
     groups = sorted(((count, rank) for rank, count in counts.items()), reverse=True)
     return *(count for count, _ in groups), 0, *(rank for _, rank in groups)
 
 
 def lowest(cards: Sequence[str]) -> Score:
-    """A Razz board or hand: the less it is paired the better, and then the lower."""
+    """The strength of a Razz board or hand: fewer pairs are better, and then lower cards."""
     counts = Counter(ace_low(card)[0] for card in cards)
     groups = sorted((-count, rank) for rank, count in counts.items())
     return *(count for count, _ in groups), 0, *(rank for _, rank in groups)
@@ -63,7 +63,7 @@ def _high(letters: str, flush: bool) -> Score:
 
 
 def eight_or_better(five: Sequence[str]) -> Score:
-    """Empty if it is no low."""
+    """The strength of a low hand, or an empty score if the cards do not qualify."""
     ranks = sorted({ace_low(card)[0] for card in five})
     return tuple(ranks) if len(ranks) == 5 and ranks[0] > -8 else ()
 
@@ -73,14 +73,14 @@ class Way(NamedTuple):
 
     name: Literal["high", "low"]
     score: Measure
-    order: CardOrder  # of the cards that settle who has a spare chip
+    order: CardOrder  # ranks the cards that decide who gets an odd chip
 
 
 class Game(NamedTuple):
     order: CardOrder  # the worst door card brings in
     highest: CardOrder  # the highest card settles tied boards, where suits do
     board: Measure
-    ways: tuple[Way, ...]  # the first takes whatever cannot be halved
+    ways: tuple[Way, ...]  # the first way gets the chips that cannot be halved
     open_pair_doubles: Callable[[House], bool]
 
 

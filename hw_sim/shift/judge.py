@@ -1,4 +1,4 @@
-"""Holds the screen to the felt."""
+"""The judge of a hand, who compares the screen with the felt and records each violation."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -23,7 +23,7 @@ class Judge:
         self.voids = Counter[str]()
         self.clean_hands = self.most_extra_presses = 0
         self.hand = 0
-        self.dealt_rightly = False  # then no view may have a card at a seat that does not hold it
+        self.dealt_rightly = False  # if so, no view may show a card at a seat that does not hold it
 
     def violation(self, text: str) -> None:
         entry = f"hand {self.hand}: {text}"
@@ -31,7 +31,7 @@ class Judge:
             self.violations.append(entry)
 
     def shown(self, view: View) -> None:
-        """Every view that the screen is sent."""
+        """Check every view sent to the screen for a leaked or misplaced card."""
         self.hand = view.hand
         if view.stub is None:
             return  # no hand is in play
@@ -45,7 +45,7 @@ class Judge:
                 self.violation(f"a wrong card was shown at seat {seat.number}")
 
     def turn(self, view: View, turn: Turn | None) -> None:
-        """The screen asks for an act, or has moved on from the betting."""
+        """Check that the screen asks the right seat to act, or none if the round is over."""
         asked = view.step.seat if view.step.kind == "act" else None
         if turn is None and asked:
             self.violation(f"seat {asked} was asked to act after the round was over")
@@ -92,7 +92,7 @@ class Judge:
             self.violation(f"seat {turn.seat} was offered {offered}, and may bet {turn.bets}")
 
     def skipping(self, offer: Offer, skipped: list[Choice], turn: Turn | None) -> None:
-        """One press is about to key these players, and then whoever's turn that makes it."""
+        """Check a key that enters the `skipped` players' acts, and then the act of `turn`."""
         folds = tuple(choice.seat for choice in skipped if choice.key == "fold")
         bring_in = self.felt.street == 3 and skipped[0].seat == self.felt.round.opener
         if offer.folds != folds:
@@ -123,14 +123,14 @@ class Judge:
             self.violation("the pot is wrong on the screen")
 
     def reshuffle(self, view: View, in_shoe: int) -> None:
-        """The screen asks for a card, or for a reshuffle."""
+        """Check that the screen asks for a reshuffle exactly when the stub needs one."""
         if (view.step.kind == "reshuffle") != self.felt.needs_reshuffle(in_shoe):
             self.violation(f"a reshuffle was wrongly asked for or left out, with {in_shoe} cards")
         elif view.step.kind == "reshuffle" and names_burns(view) != self.felt.needs_burns(in_shoe):
             self.violation(f"the burns were wrongly shuffled in or left out, with {in_shoe} cards")
 
     def tabling(self, view: View) -> None:
-        """The screen asks for every hand to be turned up."""
+        """Check that the screen is right to ask for every hand to be turned up."""
         if not self.felt.must_table and not self.felt.as_all_in:
             self.violation("every hand was to be tabled, and the rules do not require it")
         for offers in view.keys.values(), view.choices, *view.menus.values():
@@ -138,7 +138,7 @@ class Judge:
                 self.violation("a hand could be mucked against an all-in")
 
     def running_out(self) -> None:
-        """The screen has gone on to the next street."""
+        """Check, as the next street begins, that no hand still had to be tabled."""
         if self.felt.must_table:
             self.violation("the hands were not tabled after an all-in")
 
@@ -183,7 +183,7 @@ class Judge:
         self.settled += 1
 
     def lamps(self, lit: Mapping[int, set[str]]) -> None:
-        """At a payout, as a player reads them."""
+        """Check the High and Low lamps at a payout, as a player would read them."""
         due = payout(self.felt)
         if not due.pots:
             return  # with no ante, a bring-in that nobody calls wins nothing
@@ -204,7 +204,7 @@ class Judge:
         self.voids[cause or "unlawful"] += 1
 
     def stacks(self, view: View) -> None:
-        """Between hands."""
+        """Check the stacks on the screen between hands."""
         for seat, chips in self.felt.stacks.items():
             if view.seats[seat - 1].stack == chips:
                 self.felt.miscounted.discard(seat)
@@ -213,7 +213,7 @@ class Judge:
                 self.felt.miscounted.add(seat)
 
     def dealt_in(self, view: View) -> None:
-        """The hand has begun. Small change alone buys none."""
+        """Check that nobody was dealt in with only small change."""
         for seat in view.seats:
             began_with = self.felt.paid.get(seat.number, 0) + self.felt.stacks.get(seat.number, 0)
             stakes = self.felt.terms.stakes
@@ -221,7 +221,7 @@ class Judge:
                 self.violation(f"seat {seat.number} was dealt in with no chip to bet")
 
     def clean_hand(self, extra_presses: int) -> None:
-        """Presses beyond one for each action, show, muck, reshuffle and proof."""
+        """Check a clean hand's presses beyond its actions, shows, mucks, reshuffles and proofs."""
         self.clean_hands += 1
         self.most_extra_presses = max(self.most_extra_presses, extra_presses)
         if extra_presses > EXTRA_PRESSES:
@@ -240,7 +240,7 @@ def _shares(pot: PotView) -> Counter[int]:
 
 
 def _pushed(pots: list[Counter[int]]) -> list[dict[int, int]]:
-    """Without the shares, or the whole pots, that the rake has left empty."""
+    """The pots as they are pushed, without any share or pot that the rake has left empty."""
     return [dict(+pot) for pot in pots if pot.total()]
 
 

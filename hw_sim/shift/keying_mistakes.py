@@ -34,7 +34,7 @@ def _seat_from(dealer: Dealer, key: str) -> int:
 
 
 def _cards_to_spare(dealer: Dealer) -> bool:
-    """The next street could be dealt now, with no reshuffle and no card of it out."""
+    """Whether the next street could be dealt now, with no reshuffle and none of it out."""
     felt = dealer.felt
     fresh = felt.street < 7 and Place(felt.street + 1, "burn") not in felt.cards
     enough = len(dealer.rig.shoe.cards) > len(felt.dealt_to) + 4
@@ -106,7 +106,8 @@ def premature_cards(dealer: Dealer) -> Sighting:
     )
     felt.loose += cards
     faces = " ".join(name_face(card.face) for card in cards)
-    report = Report("premature", {"cards": len(cards)})  # which is asked only with the beam out
+    # The table asks how many only when the beam has failed.
+    report = Report("premature", {"cards": len(cards)})
     return Sighting(
         f"The dealer drew {faces} with seat {seat} still to act.", (report,), cards, (seat,)
     )
@@ -233,7 +234,8 @@ def typo(dealer: Dealer) -> Sighting:
     def report() -> None:
         rekey = offer(dealer.view, "rekey")
         keyed = [option.value for option in rekey.asks[0].options] if rekey else []
-        if wrong in keyed and wrong not in felt.keyed:  # else the table has asked again since
+        # Otherwise the table has already asked for the card again.
+        if wrong in keyed and wrong not in felt.keyed:
             key = "correct_card" if dealer.offered("correct_card") else "rekey"
             card = dealer.down_card(place.seat) if place.facing == "down" else right
             dealer.key(key, wrong=wrong, card=card)

@@ -1,4 +1,4 @@
-"""A careless dealer's slips at the 52 cards. Each returns whether it could be made just now."""
+"""A careless dealer's slips in keying cards. Each returns whether it could be made just now."""
 
 from collections.abc import Callable
 
@@ -44,7 +44,7 @@ def show_for_the_wrong_seat(dealer: CarelessDealer) -> bool:
 
 
 def mis_tap(dealer: CarelessDealer) -> bool:
-    """Any other card is keyed at a proof or a tabling. Asked again, the dealer looks properly."""
+    """A wrong card is keyed at a proof or a tabling. Asked again, the dealer gets it right."""
     step, felt = dealer.view.step, dealer.felt
     if step.kind != "key_card" or not (step.proof or step.facing == "down"):
         return False

@@ -1,4 +1,4 @@
-"""The shape of a named mistake."""
+"""The types that describe a dealer's named mistake: when it can happen, and how it is reported."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -20,10 +20,10 @@ class Sighting(NamedTuple):
 
     text: str
     reports: tuple[Report, ...] = ()
-    cards: tuple[SimCard, ...] = ()  # that it concerns
+    cards: tuple[SimCard, ...] = ()  # the cards that the mistake concerns
     seats: tuple[int, ...] = ()
     lost: SimCard | None = None  # a hand's card that is off the table
-    later: Callable[[], None] | None = None  # done at the payout, by a dealer who misses it now
+    later: Callable[[], None] | None = None  # a report made at the payout, in place of `reports`
 
     def own_up(self, dealer: Dealer) -> None:
         if self.later:
@@ -33,7 +33,7 @@ class Sighting(NamedTuple):
             dealer.report(key, **answers)
 
 
-Script = Callable[[Dealer], Sighting]  # it does the damage, and tells the table nothing
+Script = Callable[[Dealer], Sighting]  # makes the mistake, and does not report it
 When = Callable[[Dealer], object]
 
 
@@ -42,7 +42,7 @@ class Mishap(NamedTuple):
     summary: str
     when: When  # whether it can happen now
     script: Script
-    odds: float  # of happening at any one such moment, once it is due in a hand
+    odds: float  # of happening at each such moment, in a hand for which it was drawn
 
 
 class Mishaps(dict[str, Mishap]):

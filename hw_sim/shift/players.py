@@ -25,14 +25,14 @@ def choose(turn: Turn, stack: int, chance: Random, tightness: float) -> Choice:
     }
     key = chance.choices(list(costs), [weights[key] + 1e-9 for key in costs])[0]
     cost = costs[key]
-    if key == "bet" and bets:  # the least is a favourite, since it leaves room to raise
+    if key == "bet" and bets:  # the least bet is favoured, since it leaves room to raise
         cost = chance.choice([bets[0], bets[-1], chance.choice(bets), chance.choice(bets)])
     chips = min(cost, stack)
     return Choice(seat, key, chips, chips == stack)
 
 
 def stand_by(turn: Turn) -> Choice:
-    """Put in nothing that need not be: check if that is free, and else fold if that is lawful."""
+    """The cheapest act: a check if that is free, or else a fold if that is lawful."""
     seat, costs, _ = turn
     if "fold" in costs and costs.get("call") != 0:
         return Choice(seat, "fold", 0, False)

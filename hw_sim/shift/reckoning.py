@@ -1,4 +1,4 @@
-"""The right payout, by brute force from the felt. No ranking or pot code is shared."""
+"""The right payout, worked out by brute force. It shares no code with the controller's rules."""
 
 from collections import Counter
 from itertools import combinations
@@ -10,10 +10,10 @@ from hw_sim.shift.games import GAMES, Way, ace_high
 
 
 class Payout(NamedTuple):
-    pots: list[Counter[int]]  # what each seat wins of each, from the main pot on
+    pots: list[Counter[int]]  # each seat's share of each pot, the main pot first
     rake: int
     drop: int
-    ways: dict[int, set[str]]  # in which each winner has won: "high", "low" or both
+    ways: dict[int, set[str]]  # how each winner has won: "high", "low" or both
 
 
 def _at_this_table(amounts: ByPlayers, players: int) -> int:
@@ -60,7 +60,7 @@ def payout(felt: Felt) -> Payout:
 
 
 def _winners(felt: Felt, seats: list[int], way: Way) -> list[int]:
-    """In the order in which they get spare chips."""
+    """The seats that win this way, in the order in which they get odd chips."""
     own = {seat: [card for card in felt.hand(seat) if card] for seat in seats}
     common = [card for card in felt.common if card]
     scored = {

@@ -1,4 +1,4 @@
-"""Rooms' settings, drawn by lot, so that a long soak meets every game, house rule and fee."""
+"""Random settings for a room, so that a long soak meets every game, house rule and fee."""
 
 from dataclasses import replace
 from random import Random
@@ -16,11 +16,11 @@ FEES = (
     TERMS,
     replace(TERMS, rake=Rake(500, 1_00, 4_00)),
     replace(TERMS, rake=Rake(1000, 1_00, 4_00, minimum=20_00), drop=Drop(2_00, 12_00)),
-    replace(TERMS, time_charge=3_00, drop=Drop(5_00)),  # which is more than some pots
+    replace(TERMS, time_charge=3_00, drop=Drop(5_00)),  # a drop that is more than some pots
     Terms(FIVES, rake=Rake(1000, 1_00, 4_00, chip=1_00)),
     Terms(FIVES, rake=Rake(1000, 1_00, 4_00, 20_00, chip=1_00), drop=Drop(1_00, 30_00)),
     Terms(FIVES, rake=Rake(chip=1_00), time_charge=7_00, drop=Drop(1_00, 20_00)),
-    Terms(FIVES, rake=Rake(500, 5_00, 5_00)),  # it has no small change, so not every stack fits
+    Terms(FIVES, rake=Rake(500, 5_00, 5_00)),  # no small change, so not every stack fits this game
 )
 # Spread limit, a smaller chip for the ante, fees that go by the players, and time in advance.
 _BY_PLAYERS = (2, 1_00), (3, 2_00), (5, 4_00)
@@ -68,10 +68,10 @@ def drawn_terms(chance: Random) -> Terms:
 
 
 def cash_menu(chance: Random) -> Menu:
-    """Five rotations of all three games, each with its own stakes and fees, and one game alone.
+    """Five rotations of all three games, each with its own stakes and fees, and one single game.
 
-    Any soak's stacks fit the first, and a name always stands for the same chips. So a table that
-    restarts with another such menu has a game to go on with.
+    Any soak's stacks fit the first entry, and a name always stands for the same chips. A table that
+    restarts with another such menu therefore has a game to go on with.
     """
     single = drawn_terms(chance)
     single = replace(single, name=f"One game in chips of {least_chip(single) // 100}")
@@ -103,7 +103,7 @@ def _in_rotation(terms: Terms, chance: Random) -> Spread:
 
 
 def _with_levels(spread: Spread, chance: Random) -> Spread:
-    """Short ones, since a hand takes a minute or two."""
+    """Add a tournament's levels. They are short, since a hand takes only a minute or two."""
     *timed, last = map(_stakes, LADDER)
     levels = [Level(each, chance.randint(1, 15), chance.choice([0, 0, 2])) for each in timed]
     chips = chance.choice([1000, 2525, 5000]) * 100

@@ -1,7 +1,7 @@
 """The judge's own rules of the cards: where each goes, who opens, and who shows first.
 
-They are written apart from the controller's, and must stay so: a rule that both shared could be
-wrong, and never be caught.
+They must share no code with the controller's, because a wrong rule that both used would never be
+caught.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -47,7 +47,7 @@ def first_deal(seats: Sequence[int], exposed: Collection[Place] = ()) -> list[Pl
 
 
 def later_street(street: int, seats: Sequence[int], stub: int, burns: int) -> list[Place]:
-    """A burn, and a card each. If even the burns cannot make up seventh street, a common card."""
+    """A burn and a card each, or a common card if stub and burns are too few for seventh street."""
     burn = Place(street, "burn")
     if street == 7 and too_few(stub + burns, 1 + len(seats)):
         return [burn, COMMON]

@@ -11,7 +11,11 @@ from hw_sim.shift.rules import Place, place_of
 def follow(
     felt: Felt, shoe: list[SimCard], street: int, key: str, answers: Mapping[str, int]
 ) -> None:
-    """`street` is the one that the screen showed. A boxed card's `draw` counts back from 0."""
+    """Move the cards as the ruling for `key` says.
+
+    `street` is the one that the screen showed. A boxed card's `draw` counts back from the latest
+    draw, which is 0.
+    """
     match key:
         case "exposed_hole":
             felt.exposed[answers["seat"]] = answers["nth"]
@@ -27,7 +31,7 @@ def follow(
             if len(felt.loose) == 1 and not answers["acted"]:
                 felt.put_away(felt.loose.pop())
         case "one_too_many":
-            felt.put_away((felt.loose or shoe).pop(0))  # it may have left the shoe unseen
+            felt.put_away((felt.loose or shoe).pop(0))  # the card may have left the shoe unseen
         case "set_aside":
             felt.aside += felt.loose
             felt.loose = []
@@ -63,7 +67,7 @@ def _first_deal(felt: Felt) -> list[Place]:
 
 
 def _last_street(felt: Felt, at_most: int, cards: int) -> int:
-    """The last one that has so many cards out."""
+    """The latest street, up to `at_most`, that has at least this many cards out."""
     streets = [place.street for place in felt.cards if place.street <= at_most]
     return max((street for street in streets if streets.count(street) >= cards), default=at_most)
 
@@ -75,7 +79,7 @@ def _plan_of(felt: Felt, street: int) -> list[Place]:
 
 
 def _take_up(felt: Felt, street: int) -> list[SimCard]:
-    """Every card from this street on, in the order of drawing."""
+    """Pick up every card from this street on, in the order in which they were drawn."""
     cards = [felt.lift(place) for place in list(felt.cards) if place.street >= street]
     cards, felt.loose = cards + felt.loose, []
     return cards
@@ -93,7 +97,7 @@ def _burn(felt: Felt, street: int, burns: int) -> None:
 
 
 def _set_aside(felt: Felt, draws_ago: int) -> None:
-    """The next card takes its place."""
+    """Set aside a card that was drawn. Each later card of its street moves up one place."""
     drawn = [*felt.cards.items(), *((None, card) for card in felt.loose)]
     if draws_ago >= len(drawn):
         return  # the shoe counted something that was no card
@@ -108,7 +112,7 @@ def _set_aside(felt: Felt, draws_ago: int) -> None:
 
 
 def _take_back(felt: Felt, shoe: list[SimCard], street: int, count: int) -> None:
-    """The burn stays, and the rest wait for the reshuffle."""
+    """Take back cards dealt too early. The burn stays, and the rest wait for the reshuffle."""
     cards = _take_up(felt, street + 1)
     while len(cards) < count:
         cards.append(shoe.pop(0))

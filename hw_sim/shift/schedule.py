@@ -11,11 +11,11 @@ from hw_sim.shift.games import Code
 class Reading(NamedTuple):
     level: int  # from 1; in a break, the one that follows
     on_break: bool
-    seconds: float  # that are left of it
+    seconds: float  # left in the level or the break
 
 
 class LevelClock:
-    """It keeps what it read when it was last set, and works out the rest from the time."""
+    """A tournament clock, which works out its reading from the time since it was last set."""
 
     def __init__(self, levels: Sequence[Level], now: Callable[[], float]) -> None:
         self._levels, self._now = levels, now
@@ -24,7 +24,7 @@ class LevelClock:
         self.running = False
 
     def read(self, later: float = 0) -> Reading:
-        """What it reads now, or would so many seconds later."""
+        """The reading now, or `later` seconds from now."""
         level, on_break, left = self._set_to
         if self.running:
             left -= max(0, self._now() + later - self._set_at)
@@ -35,7 +35,7 @@ class LevelClock:
         return Reading(level, on_break, max(0, left))
 
     def ahead_of(self, other: Reading) -> float:
-        """By how many seconds, even if the other is on the far side of a change of level."""
+        """How many seconds this clock is ahead of a reading, even across a change of level."""
         return self._since_the_start(self.read()) - self._since_the_start(other)
 
     def _since_the_start(self, reading: Reading) -> float:
@@ -54,11 +54,11 @@ class LevelClock:
 
 
 class Schedule:
-    """One entry of the menu, from the moment at which it was chosen."""
+    """The progress of one entry of the menu since it was chosen: its rotation and its clock."""
 
     def __init__(self, spread: Spread, now: Callable[[], float]) -> None:
         self.spread = spread
-        self.paid = 0  # hands; a void one does not count
+        self.paid = 0  # how many hands were paid; a void hand does not count
         self.begun = False  # a hand has been dealt, even a void one
         self.misdealt: int | None = None  # the level of a hand that is to be dealt again
         self.clock = LevelClock(spread.levels, now) if spread.levels else None
@@ -77,7 +77,7 @@ class Schedule:
         return self._game(1) if self.spread.rotation else None
 
     def terms(self) -> Terms:
-        """Of a hand that began now."""
+        """The terms of a hand that began now."""
         terms = self.spread.terms
         if self.spread.rotation:
             terms = replace(terms, game=self._game(0))

@@ -14,7 +14,7 @@ from hw_sim.shift.judge import Judge
 from hw_sim.shift.rules import UPCARDS, Boards
 from hw_sim.shift.steward import Steward
 
-AFTER_THE_DEAL = ("act", "show", "show_all", "payout")  # the steps of a street that is out
+AFTER_THE_DEAL = ("act", "show", "show_all", "payout")  # the steps that follow a street's deal
 STREETS = {
     "Third street": 3,
     "Fourth street": 4,
@@ -44,8 +44,9 @@ class AtTheScreen:
         self.clean = True  # nothing has gone wrong in this hand
         self.presses = Counter[str]()  # in this hand
         self.keyed = 0
-        self.late_reports: list[Callable[[], None]] = []  # made when the felt is next compared
-        self.misled = False  # the last round opened with a slip of the dealer's still unreported
+        # Reports that the dealer puts off until the payout.
+        self.late_reports: list[Callable[[], None]] = []
+        self.misled = False  # the last round opened while a mistake was still unreported
         rig.watch(self.judge.shown)
 
     @property
@@ -56,11 +57,11 @@ class AtTheScreen:
         return offer(self.view, key) is not None
 
     def recorded(self, seat: int) -> int:
-        """What the screen says that this player can bet."""
+        """The chips that this player can bet, according to the screen."""
         return self.felt.in_chips(self.view.seats[seat - 1].stack)
 
     def key(self, key: str, /, **answers: int | str) -> None:
-        """By touch, or now and then with the button on the table."""
+        """Press a key on the screen, or now and then with its button on the table."""
         self.presses[key] += 1
         plain = (b for b, o in self.view.keys.items() if o.key == key and not (o.asks or o.needs))
         wired = "buttons" not in dict(self.view.faults)
@@ -71,7 +72,7 @@ class AtTheScreen:
             if self.view.prompt != prompt:
                 return
         self.rig.key(key, None, **answers)
-        if self.view.step.kind == "query":  # every amount is as it was counted on the felt
+        if self.view.step.kind == "query":  # the amount was counted on the felt, so it is right
             self.rig.key("amount_is_right")
 
     def report(self, key: str, /, **answers: int | str) -> None:
@@ -95,7 +96,7 @@ class AtTheScreen:
             rulings.follow(self.felt, self.rig.shoe.cards, street, key, numbers)
 
     def pause(self, seconds: float) -> None:
-        """Time in which nobody touches the table. A live demo has no need of it."""
+        """Let time pass with nobody touching the table. A live demo cuts the pause short."""
         self.rig.wait(min(seconds, 0.6) if self.rig.realtime else seconds)
 
     @property
@@ -136,7 +137,7 @@ class AtTheScreen:
             raise Stuck("the screen and the rules differ on whose turn it is")
 
     def _boards(self) -> Boards:
-        """While a wrong card is on the screen by the dealer's fault, the players go by it too."""
+        """The boards that decide the opener. Players go by a card that was keyed wrong, too."""
         boards = {seat: self.felt.board(seat) for seat in self.felt.live}
         if self.misled:
             for seat, board in boards.items():

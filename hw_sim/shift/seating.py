@@ -28,7 +28,7 @@ class Seating:
                 self.tidy()
 
     def let_the_period_turn(self) -> None:
-        """A press in the very second in which a half period ends might count on either side."""
+        """Wait out the end of a half period, where a press could count on either side."""
         while self._periods.near_a_turn(ROUNDING):
             self.rig.wait(ROUNDING)
 
@@ -69,7 +69,7 @@ class Seating:
         rig.key("by_hand")
 
     def buy_in(self) -> int:
-        """Often short, so that there are all-ins and side pots."""
+        """A random buy-in. It is often short, so that there are all-ins and side pots."""
         stakes = self.felt.terms.stakes
         most = stakes.big_bet * self.chance.choice([1, 4, 10, 40]) // stakes.chip
         return self.chance.randint(1, most) * stakes.chip
@@ -101,7 +101,7 @@ class Seating:
             self.rig.key("amount_is_right")
 
     def tidy(self) -> None:
-        """Deal with the broke, and fill the table to the number wanted."""
+        """Top up or remove players who are broke, and seat the number of players wanted."""
         rig, felt, stacks = self.rig, self.felt, self.felt.stacks
         for seat in list(stacks):
             broke = not felt.to_bet(seat)

@@ -22,13 +22,13 @@ class AtTheShoe(AtTheScreen):
         self.lay(self.rig.shoe.pull())
 
     def deal_rest(self) -> None:
-        """From habit, without a look at the screen."""
+        """Deal the rest of the street from habit, without a look at the screen."""
         while self.felt.due:
             self.deal()
 
     @property
     def in_step(self) -> bool:
-        """Whether the screen asks for the card that the felt is due."""
+        """Whether the screen asks for the same card that is due on the felt."""
         step, due = self.view.step, self.felt.due
         if step.kind != "deal" or not due:
             return False
@@ -53,7 +53,7 @@ class AtTheShoe(AtTheScreen):
             self.street_is_out()
 
     def street_is_out(self) -> None:
-        """The dealer may key the first bet, and only then see that the screen is behind."""
+        """Tell a screen that is behind that the street is out, sometimes trying a bet first."""
         bet = self.view.keys.get("call")
         if bet and bet.refusal and len(self.felt.with_chips) > 1 and self.chance.random() < 0.5:
             with suppress(Refused):
@@ -87,7 +87,7 @@ class AtTheShoe(AtTheScreen):
         return card.face or ""
 
     def down_card(self, seat: int) -> str:
-        """Any that the screen lacks, since nobody can tell which of them came first."""
+        """Any down card of this seat that is not on the screen. Nobody can tell their order."""
         shown = {card.face for card in self.view.seats[seat - 1].cards}
         left = [card for card in self.felt.down_cards(seat) if card not in shown]
         untried = [card for card in left if card not in self.felt.keyed]

@@ -23,7 +23,7 @@ def stray(dealer: CarelessDealer) -> None:
 
 
 def push_back(dealer: CarelessDealer) -> None:
-    """The last card out goes back, if it is not yet in play. Else one is drawn, and goes back."""
+    """Push back the last card dealt if it is not yet in play, or else a freshly drawn one."""
     felt, rig = dealer.felt, dealer.rig
     loose = felt.out if felt.due else [_next_burn(dealer)]
     card = felt.cards.get(loose[-1]) if loose else None
@@ -64,7 +64,7 @@ def _next_burn(dealer: CarelessDealer) -> Place:
 
 
 def possible(dealer: CarelessDealer) -> list[Slip]:
-    """A street may end with one card too many, since that is only the next burn."""
+    """The slips that can be made now. One card too many is allowed, as it becomes the next burn."""
     felt, due = dealer.felt, len(dealer.felt.due)
     one_is_out = _next_burn(dealer) in felt.cards or felt.aside
     spare = felt.street > 2 and not one_is_out and len(dealer.rig.shoe.cards) > due + 1

@@ -1,4 +1,4 @@
-"""A simulated shift, judged against the felt."""
+"""The soak test: plays many hands with mistakes, faults and power cuts, and judges each one."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -39,9 +39,9 @@ class Soak:
         self._chance = Random(f"soak {seed}")
         self._kinds = {"dealer", "device", "power"} if faults == "all" else {faults}
         self._due: list[Mishap] = []
-        self._upset_street = 0  # one mistake a street is as much as a dealer can account for
+        self._upset_street = 0  # the last street with a mistake; a dealer can untangle only one
         self._mend_in = 0
-        self._clock_ran = False  # when the power was last cut
+        self._clock_ran = False  # whether the clock was running at the last power cut
 
     def run(
         self, hands: int, progress: Callable[[], object] = lambda: None, rooms: Rooms | None = None
@@ -88,7 +88,7 @@ class Soak:
         self.play_hand()
 
     def _take_over(self) -> None:
-        """A data folder may hold an earlier run's players, and even its last hand."""
+        """Go on from the table as it is, which may hold an earlier run's players and last hand."""
         rig, felt = self.rig, self.dealer.felt
         for key in "void", "end_tournament":
             if self.dealer.offered(key):
@@ -102,7 +102,7 @@ class Soak:
         self.steward.forget()
 
     def restart_with(self, menu: Menu) -> None:
-        """The room has changed its settings. The entry of the same name goes on."""
+        """Restart with another menu, and go on with its entry of the same name."""
         rig, floor = self.rig, self.floor
         spread = next((each for each in menu if each.terms.name == rig.view.spread), menu[0])
         rig.terms, rig.menu = menu[0].terms, menu
@@ -207,7 +207,7 @@ class Soak:
         self.faults[name] += 1
         self.rig.sim.inject(name)
         if name == "stuck-button":
-            self.rig.wait(1)  # mended any sooner, it would be a press
+            self.rig.wait(1)  # if it were released any sooner, it would count as a press
 
     def _mend(self) -> None:
         if self._mend_in:
@@ -240,7 +240,7 @@ class Soak:
         self.steward.clock_stopped(self.rig.view, GIVEN_BACK, running=self._clock_ran)
 
     def _start_afresh(self) -> None:
-        """After a violation, so that the rest of the soak still means something."""
+        """Recover from a hand that is stuck, so that the rest of the soak can still be judged."""
         self.rig.sim.mend()
         self._take_over()
 

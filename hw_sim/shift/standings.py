@@ -8,15 +8,15 @@ class Standings:
     """Players are known by name, since a late entrant may take the seat of one who is out."""
 
     def __init__(self) -> None:
-        self._lasted: dict[str, tuple[float, int]] = {}  # the greater has finished ahead
+        self._lasted: dict[str, tuple[float, int]] = {}  # when each went out, and with what chips
         self._exits = 0
 
     def enter(self, name: str) -> None:
-        """One who enters again loses the earlier place."""
+        """Enter a player. One who re-enters loses the earlier place."""
         self._lasted[name] = float("inf"), 0
 
     def go_out(self, began_with: Mapping[str, int]) -> None:
-        """Those who are out in the same hand, and the chips with which each began it."""
+        """Put out the players who bust in one hand, given the chips with which each began it."""
         self._exits += 1
         for name, chips in began_with.items():
             self._lasted[name] = self._exits, chips
@@ -31,7 +31,7 @@ class Standings:
 
     @property
     def places(self) -> dict[str, int]:
-        """One behind all who have done better, so that those who tie share the higher place."""
+        """Each finished player's place. Players who tie share the higher place."""
         playing = self.playing
         return {
             name: 1 + sum(other > mine for other in self._lasted.values())
@@ -41,10 +41,11 @@ class Standings:
 
 
 def race(stacks: Mapping[int, int], chip: int, chance: Random) -> dict[int, int]:
-    """Each stack afterwards.
+    """Run a chip race, and return the new stacks.
 
-    The odd chips buy new ones, the last at half price. They go by the luck of the cards, one a
-    player at most. Whoever is left with nothing is given a chip.
+    The odd chips are pooled to buy new ones, and half a chip's worth buys the last. The new chips
+    go by the luck of the cards, at most one to a player. Whoever is left with nothing is given a
+    chip.
     """
     odd = {seat: chips % chip for seat, chips in stacks.items() if chips % chip}
     prizes = (sum(odd.values()) + chip // 2) // chip

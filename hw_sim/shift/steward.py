@@ -1,4 +1,4 @@
-"""Holds the screen to the judge's own schedule, clock, books and finishing places."""
+"""The judge of what outlasts a hand: the rotation, the clock, the books and the places."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
@@ -15,7 +15,7 @@ from hw_sim.shift.time_charge import Periods
 ROUNDING = 1.5  # seconds: the screen shows whole ones, and a press takes a moment
 GIVEN_BACK = 10  # the most seconds that a power cut may add to a level
 
-Figures = Counter[tuple[object, ...]]  # cents or hands, by what they count
+Figures = Counter[tuple[object, ...]]  # cents or hands, keyed by what they count
 
 
 class Steward:
@@ -23,8 +23,8 @@ class Steward:
         self.felt, self.violation, self._now = judge.felt, judge.violation, now
         self.games = Figures()  # by the menu's name, the game, the stakes and the column
         self.books = Counter[str]()  # since the soak began, by the report's columns
-        self.places: dict[str, int] = {}  # of every tournament that is over
-        self.met = Counter[str]()  # how often each thing that is judged here came up
+        self.places: dict[str, int] = {}  # each player's place in every finished tournament
+        self.met = Counter[str]()  # how often each situation came up, for the soak's result
         self.saw_it_all = True
         self._at_last_close: Counter[str] | None = Counter()
         self.periods = Periods(now)
@@ -32,21 +32,21 @@ class Steward:
         self._announced = _news(self.felt.terms)
 
     def open(self, spread: Spread) -> None:
-        """A game has been chosen from the menu."""
+        """Start afresh with a game that has been chosen from the menu."""
         if _charge(spread.terms) != _charge(self.felt.terms):
             self.periods.lapse()
         self.schedule = Schedule(spread, self._now)
         self.places_are_final = False
         self.standings = Standings()
-        self.names: dict[int, str] = {}  # of those who are still in a tournament
+        self.names: dict[int, str] = {}  # by seat, the players still in the tournament
         self.look_ahead()
 
     def look_ahead(self) -> None:
-        """Between hands, the felt has the terms of the next."""
+        """Give the felt the terms of the next hand."""
         self.felt.terms = self.schedule.terms()
 
     def take_over(self, view: View, spread: Spread) -> None:
-        """Go on from where the screen stands, since the judge has not seen how it came there."""
+        """Adopt the screen's place in the rotation, when the judge did not see how it got there."""
         self.open(spread)
         if spread.rotation and view.hands_left:
             turn = spread.rotation.index(view.game) + 1
@@ -54,7 +54,7 @@ class Steward:
         self.look_ahead()
 
     def forget(self) -> None:
-        """Hands have been played that the judge did not see."""
+        """Stop checking the totals, because hands were played that the judge did not see."""
         self._announced, self._at_last_close = _news(self.felt.terms), None
         self.saw_it_all = False
 
@@ -82,7 +82,7 @@ class Steward:
         self.met["announcements"] += 1
 
     def dealing(self, view: View) -> None:
-        """Deal is about to be pressed."""
+        """Check that a hand may begin, just before Deal is pressed."""
         felt, clock = self.felt, self.schedule.clock
         self.game(view)
         if _news(felt.terms) != self._announced:
@@ -109,7 +109,7 @@ class Steward:
         self.look_ahead()
 
     def charging(self, seats: list[int]) -> None:
-        """The screen asks for the time charge from these seats."""
+        """Check the seats from which the screen asks for the time charge."""
         felt = self.felt
         right = (
             self.periods.owing(felt.stacks) if felt.terms.time_in_advance else sorted(felt.stacks)
@@ -118,7 +118,7 @@ class Steward:
             self.violation(f"wrong seats for the time charge: {seats} for {right}")
 
     def paid(self) -> None:
-        """The pots have been pushed."""
+        """Count a hand whose pots have been pushed, and put out whoever has bust."""
         felt = self.felt
         self._count("Hands", 1)
         house = taken(felt)
@@ -133,7 +133,7 @@ class Steward:
         self.met["hands_dead_for_absence"] += len(felt.dead)
         self.schedule.paid += 1
         self.schedule.begun, self.schedule.misdealt = True, None
-        # Whoever has lost everything began with just what was put in.
+        # A player who has lost everything began the hand with exactly what that player put in.
         out = {seat: felt.paid[seat] for seat in self.names if not felt.stacks[seat]}
         self.met["out_together"] += len(out) > 1
         self.met["tied_places"] += len(set(out.values())) < len(out)
@@ -163,7 +163,7 @@ class Steward:
             self.violation("the clock was wrongly running or stopped")
 
     def clock_stopped(self, view: View, given_back: float = 0, *, running: bool = False) -> None:
-        """Only a power cut may give time back. If it was not too much, go on from there."""
+        """Check the clock after a stop. A power cut may add up to `given_back` seconds."""
         if (clock := self.schedule.clock) and (shown := view.level):
             clock.run(running)
             self.clock(view, given_back)
@@ -179,12 +179,12 @@ class Steward:
     def enter(self, seat: int, name: str) -> None:
         self.names[seat] = name
         self.standings.enter(name)
-        chip = self.felt.terms.stakes.chip  # a late entrant has a whole number of those in play
+        chip = self.felt.terms.stakes.chip  # a late entrant's stack is rounded up to this chip
         self.felt.stacks[seat] = chips = ceil(self.schedule.spread.starting_chips / chip) * chip
         self.books["Buy-ins"] += chips
 
     def go_out(self, chips: Mapping[int, int]) -> None:
-        """These seats are out together, and are placed by these chips."""
+        """Put these seats out together, placed by these chips."""
         if not chips:
             return
         self.standings.go_out({self.names.pop(seat): chips[seat] for seat in chips})
@@ -203,7 +203,7 @@ class Steward:
         return bool(self.schedule.clock) and self.begun and len(self.names) < 2
 
     def standing(self, view: View) -> None:
-        """Between hands."""
+        """Check the finishing places on the screen, between hands."""
         places = self.standings.places
         for seat in view.seats:
             if seat.place != (right := places.get(seat.name, 0)):
@@ -218,7 +218,7 @@ class Steward:
     # The books
 
     def books_closed(self) -> Counter[str] | None:
-        """What this close is for, if the judge has seen it all."""
+        """Close the books. Returns the sums since the last close, or None if some were unseen."""
         before, self._at_last_close = self._at_last_close, self.books.copy()
         if before is None:
             return None

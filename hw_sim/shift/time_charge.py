@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 
 
 class Periods:
-    """It counts in half periods, since a newcomer pays in the first half and not in the second."""
+    """Who has paid for time. It counts half periods, as newcomers pay only in the first half."""
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self.lapse()
 
     def lapse(self) -> None:
-        """No period is running, so everyone pays before the next hand."""
-        self._settled: set[int] = set()  # seats
+        """End the period, so that everyone pays before the next hand."""
+        self._settled: set[int] = set()  # the seats that have paid or been excused
         self._half_began: float | None = None
         self._half_lasts = 0.0
         self._second_half = False
@@ -59,12 +59,12 @@ class Periods:
         self._settled = {to if each == seat else each for each in self._settled - {to}}
 
     def stop(self) -> None:
-        """The power is off, or no dealer is signed in."""
+        """Stop the period's clock, because the power is off or no dealer is signed in."""
         self._catch_up()
         self._stopped = True
 
     def resume(self) -> None:
-        """The half that was running begins afresh."""
+        """Restart the clock, from the beginning of the half that was running."""
         if self._stopped and self.running:
             self._half_began = self._now()
         self._stopped = False
