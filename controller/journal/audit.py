@@ -1,4 +1,4 @@
-"""Walking the whole chain: to verify it, to copy it, and to read what it holds."""
+"""Reading a journal from end to end, to verify its hash chain or to copy it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -14,7 +14,7 @@ from controller.journal.reader import Reader
 from controller.journal.retelling import Retelling
 from firmware_bridge.errors import BadInput
 
-Progress = Callable[[int, int], None]  # done, of
+Progress = Callable[[int, int], None]  # called with the entries done and the total
 END_OF_TIME = 10**14  # milliseconds since 1970
 
 
@@ -23,18 +23,18 @@ class NothingToCopy(BadInput):
 
 
 class Audit(NamedTuple):
-    entries: int  # that hold
+    entries: int  # how many entries were verified
     hand: int = 0  # the last one finished
     head: str | None = None
     fault: str | None = None
     entry: int | None = None  # where the fault is, if the chain can tell
-    public: bool = False  # a copy with no hidden card
+    public: bool = False  # the journal is a public copy, with no hidden cards
     anchor: str | None = None  # where version 1's history ends, in a public copy that has any
 
 
 @contextmanager
 def snapshot(data: Path, *, untouched: bool = False, blind: bool = False) -> Iterator[Reader]:
-    """The journal as it is now, however the table goes on."""
+    """Open a read-only view of the journal that stays the same while the table plays on."""
     with closing(Reader(data / FILE, untouched=untouched, blind=blind)) as reader:
         with reader.guard():
             reader.db.execute("BEGIN")
@@ -51,17 +51,21 @@ def walk(reader: Reader, progress: Progress | None, last: int | None = None) -> 
 
 
 def sane(at: int) -> int:
-    """A clock that had gone wild gives 1970."""
+    """The time if it is plausible, and otherwise 0, which is 1970."""
     return at if 0 <= at < END_OF_TIME else 0
 
 
 def moment(at: int) -> datetime:
-    """An entry's time by this machine's zone."""
+    """An entry's time in this machine's time zone."""
     return datetime.fromtimestamp(sane(at) // 1000)
 
 
 def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Audit:
-    """Anyone who can write the file can hash it anew, so only a head kept elsewhere shows that."""
+    """Check the hash chain, and that it leads to each of the given heads.
+
+    Anyone who can write the file can recompute its hashes, so only a head that was kept elsewhere
+    reveals such an edit.
+    """
     sound, hand, anchored = ORIGIN, 0, None
     saved = {head.seq for head in heads}
     found = set()
@@ -108,9 +112,9 @@ def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = N
 
 
 def copy_journal(data: Path, folder: Path, progress: Progress | None, *, public: bool) -> Audit:
-    """Copy it up to the last finished hand, and verify the copy. Raises Damaged.
+    """Copy the journal up to the last finished hand, and verify the copy. Raises Damaged.
 
-    It is made row by row: a copy of the file's pages would carry the hand in play in its slack.
+    The copy is made row by row, because the file's free space could hold the hand in play.
     """
     with snapshot(data) as reader:
         last = reader.checkpoint()
@@ -132,11 +136,14 @@ def _whole_rows(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def _public_rows(reader: Reader, rows: Iterator[Row], last: int) -> Iterator[Row]:
-    """An anchor ends version 1's history. It stands in for the upgrade's salt or, if the copy
-    stops short of that, for version 1's last checkpoint."""
+    """The rows of a public copy: no hidden cards, and version 1's rows rewritten.
+
+    An anchor row ends version 1's history. It replaces the upgrade's salt row or, if the copy stops
+    before that, version 1's last checkpoint.
+    """
     retelling = Retelling()
     for row in rows:
-        found = reader.facts(row)  # checks its hidden card, which the copy's own check cannot
+        found = reader.facts(row)  # also checks the hidden card, which the copy will not have
         if row.kind == SALT or (row.version_1 and row.seq == last):
             yield from retelling.end(row)
         elif row.version_1:

@@ -1,6 +1,6 @@
-"""A backup: the journal up to its last finished hand, and all else that a table is made of.
+"""Backing up a table: its journal up to the last finished hand, its settings, staff and decks.
 
-It can be made into one folder night after night. No file there is replaced but by a sound one.
+The same folder can be used night after night. A file there is replaced only by a checked copy.
 """
 
 import shutil
@@ -29,8 +29,8 @@ PATTERNS = ("*.toml", "*.json", "soak.txt", "decks/**/[!.]*.json")
 
 class Backup(NamedTuple):
     audit: Audit
-    files: list[Path]  # beside the journal
-    earlier: Path | None = None  # where a copy went that is no part of this journal
+    files: list[Path]  # the other files that were copied
+    earlier: Path | None = None  # where an old backup was moved, if this one does not extend it
 
 
 def backup(
@@ -41,7 +41,7 @@ def backup(
     public: bool = False,
     config: Path | None = None,
 ) -> Backup:
-    """A whole backup of a table that has been played on leaves word there of how it went."""
+    """Make a backup. A whole backup of a table in use leaves its outcome in the data folder."""
     played_on = beside(data / FILE, "-tip").exists()
     if public or not played_on or (folder.exists() and folder.samefile(data)):
         return _backup(data, folder, progress, public, config)
@@ -64,9 +64,9 @@ def _backup(
     with snapshot(data) as reader:
         public = public or reader.public
     _check_folder(data, folder, public)
-    with Journal(folder):  # for its lock alone
+    with Journal(folder):  # opened only to lock the folder
         draft = folder / ".draft"
-        shutil.rmtree(draft, ignore_errors=True)  # one that a power cut left
+        shutil.rmtree(draft, ignore_errors=True)  # a power cut may have left one
         draft.mkdir(0o700)
         try:
             audit = copy_journal(data, draft, progress, public=public)
@@ -129,7 +129,8 @@ def _copy_files(data: Path, settings: Path, folder: Path) -> list[Path]:
         (folder / name).parent.mkdir(0o700, parents=True, exist_ok=True)
         with replacing(folder / name) as draft:
             shutil.copyfile(source, draft)
-    # A retired deck would come back into play. But a table with none at all has lost them.
+    # Remove retired decks, or a restore would put them back in play. If the table has no decks at
+    # all, it has lost them, so the backup keeps its own.
     if any(name.parts[0] == "decks" for name in sources):
         for name in _files(folder):
             if name.parts[0] == "decks" and name not in sources:

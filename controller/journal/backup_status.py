@@ -1,7 +1,7 @@
-"""What a table and its backup tell each other. They are two processes, and share only the folder.
+"""The two files through which a table and its backup process talk to each other.
 
-The table asks for a backup by writing one file, which systemd watches. The backup takes that file
-away as it begins, and says in another how it went.
+The table asks for a backup by writing one file, which systemd watches. The backup removes that file
+as it begins, and writes its outcome to the other.
 """
 
 from contextlib import suppress
@@ -17,13 +17,13 @@ WANTED, STATUS = "backup-wanted", "backup-status"
 
 class Status(BaseModel):
     version: Literal[1] = 1
-    hand: int = 0  # the last that is in a sound backup
-    failed: bool = False  # the latest try that ended
+    hand: int = 0  # the last hand in a verified backup
+    failed: bool = False  # the last attempt that ended was a failure
     running: bool = False
 
 
 def read(data: Path) -> Status | None:
-    """None if no backup has been tried."""
+    """The backup's status, or None if no backup has been tried."""
     with suppress(OSError, ValidationError):
         return Status.model_validate_json((data / STATUS).read_bytes())
     return None
@@ -45,7 +45,7 @@ def begin(data: Path) -> None:
 
 
 def end(data: Path, hand: int | None) -> None:
-    """`hand` is the last in the backup, or None if it failed."""
+    """Record a backup's outcome. `hand` is the last hand in it, or None if it failed."""
     before = read(data) or Status()
     _write(data, Status(hand=before.hand, failed=True) if hand is None else Status(hand=hand))
 

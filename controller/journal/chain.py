@@ -1,4 +1,4 @@
-"""A table's record as a report or a recall reads it, from its own journal or from a room."""
+"""The interface through which reports and recall read a journal, at the table or in a room."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
@@ -14,7 +14,7 @@ class Chain(ABC):
     @property
     @abstractmethod
     def retold(self) -> int:
-        """Rows before this one retell version 1's, under links of their own."""
+        """The anchor's entry number, or 0. Rows before it are a public copy of version 1's."""
 
     @abstractmethod
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]: ...
@@ -24,11 +24,11 @@ class Chain(ABC):
 
     @abstractmethod
     def amendments(self, number: int) -> list[Row]:
-        """Those made after a hand ended, which may have been in the middle of the next."""
+        """The entries that amended a hand's award. They may lie in the middle of the next hand."""
 
     @abstractmethod
     def latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
-        """The last entry of these kinds that is filed under a hand."""
+        """The number of the last entry of these kinds that is filed under a hand."""
 
     def hand(self, number: int) -> HandRecord | None:
         """The latest record of a finished hand. A reopened hand is in play, and has none."""
@@ -41,7 +41,7 @@ class Chain(ABC):
         return found[-1].record if found else None
 
     def checkpoint_before(self, number: int) -> int:
-        """The entry from which a hand can be followed."""
+        """The entry to start reading from in order to follow this hand."""
         return self.latest(number - 1, CHECKPOINTS) or 1
 
     def ending(self, number: int) -> int:

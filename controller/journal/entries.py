@@ -1,7 +1,8 @@
-"""The chain: one entry for the facts of each decision, hashed together with the one before it.
+"""The journal's hash chain: one entry for each decision's facts, hashed with the entry before.
 
-A card's read is not in its entry. It is in a table of its own with a random salt, and the entry
-holds only the digest of the two. So the entries can be copied and verified with no hidden card.
+A card's read is not in its entry. It is in a separate SQL table with a random salt, and the entry
+holds only the digest of the two. The entries can therefore be copied and verified without any
+hidden card.
 """
 
 import hashlib
@@ -19,7 +20,7 @@ from controller.table.facts import Fact
 LONG = 512  # bytes; shorter JSON does not repay compression
 SALT_BYTES = 16
 
-# The kinds of entry that are looked up, with version 1's beside ours.
+# The kinds of entry that are looked up. The capitalised ones are version 1's.
 CHECKPOINTS = (b"checkpoint", b"Shift")
 UPGRADED = b"upgraded"
 BEGINNINGS = (b"hand_began", UPGRADED)
@@ -27,10 +28,11 @@ REOPENINGS = (b"hand_reopened", b"Reopened")
 ENDINGS = (b"hand_ended", b"HandRecord")
 CLOCK_RAN = b"clock_ran"
 AMENDED = b"award_amended"
-LAST_WORDS = (*ENDINGS, AMENDED, *REOPENINGS)  # on a hand
+LAST_WORDS = (*ENDINGS, AMENDED, *REOPENINGS)  # the latest of these says how a hand stands
 
-# Two kinds hold no fact.
-SALT = b"salt"  # follows version 1's last row, so that no later link tells of its hidden cards
+# Two kinds of entry hold no fact.
+# Random bytes after version 1's last row, so that later links reveal none of its hidden cards.
+SALT = b"salt"
 ANCHOR = b"anchor"  # in a public copy, it joins version 1's history to the chain
 
 _ALONE = (facts.Checkpoint, facts.DeckCardPassed)
@@ -80,7 +82,10 @@ class Row(NamedTuple):
         return from_json(self.body if plain else zlib.decompress(self.body))
 
     def follows(self, link: bytes) -> bool:
-        """Is this the row that was written after `link`? Its columns may hold anything by now."""
+        """Whether this row's hash follows from `link`.
+
+        A damaged row may hold values of any type.
+        """
         try:
             if self.kind == ANCHOR:
                 return self == anchor(link, self)
@@ -93,7 +98,11 @@ ORIGIN = Row(0, 0, b"", None, b"", b"")
 
 
 def entries(decided: Sequence[Fact]) -> Iterator[Entry]:
-    """A checkpoint has an entry of its own, for a head to name. So has each card of a deck."""
+    """Group a decision's facts into entries.
+
+    A checkpoint gets its own entry so that a head can name it, and so does each card of a deck that
+    is being verified, since an entry holds at most one read.
+    """
     together: list[Fact] = []
     for fact in decided:
         if isinstance(fact, _ALONE):
@@ -140,7 +149,10 @@ def salt() -> Entry:
 
 
 def anchor(link: bytes, row: Row) -> Row:
-    """Stands in for a row that cannot leave. It keeps that link, and its own hash is its body."""
+    """A stand-in for a row that must stay at the table.
+
+    The anchor keeps that row's link, so later rows still follow it. Its own hash is its body.
+    """
     body = _link(link, row.seq, row.at, ANCHOR, row.hand, row.link)
     return Row(row.seq, row.at, ANCHOR, row.hand, body, row.link)
 

@@ -25,7 +25,7 @@ class DiskTrouble(DoorcardError):
 class Damaged(DoorcardError):
     """The journal is not as it was written.
 
-    From `resume`, `salvaged` leads to the last state that could still be read.
+    When `Journal.resume` raises this, `salvaged` holds the facts of the last readable state.
     """
 
     def __init__(self, path: Path, seq: int | None, fault: str) -> None:

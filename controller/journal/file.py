@@ -46,7 +46,7 @@ def insert(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
 
 
 def write_file(path: Path, rows: Iterable[Row], *, public: bool = False, sync: bool = True) -> None:
-    """Make a journal that holds these rows. It appears whole, or not at all."""
+    """Create a journal file that holds these rows. The file appears whole, or not at all."""
     with replacing(path, sync=sync) as draft, closing(sqlite3.connect(draft)) as db:
         try:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
@@ -61,9 +61,9 @@ def write_file(path: Path, rows: Iterable[Row], *, public: bool = False, sync: b
 
 
 def laid_out_rightly(db: sqlite3.Connection, hidden: bool) -> bool:
-    """Whether it has our tables and indexes, and nothing else.
+    """Whether the database has a journal's tables and indexes, and nothing else.
 
-    It may lack the triggers, which only stop a slip, and the index of times, which only saves time.
+    The triggers and the time index may be missing: they only prevent accidents and speed up search.
     """
     found, expected = _layout(db), _expected_layout(hidden)
     optional = b"CREATE TRIGGER", b"CREATE INDEX by_time"

@@ -1,4 +1,4 @@
-"""What happened in a hand and after it, one draw or press at a time, in either format."""
+"""A journal as a series of events, one for each draw or press, whichever format stored it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,25 +13,25 @@ from controller.journal.v1.story import Story
 from controller.table import facts
 from controller.table.facts import Fact
 
-# Version 1 wrote these after the draw or press that led to them, each in a row of its own.
+# Version 1 wrote these kinds in rows of their own, after the draw or press that led to them.
 _RESULTS = (b"Incident", b"Cash", b"HandRecord", b"Reopened", b"ShiftClosed", b"Shift")
 
 
 class Happening(NamedTuple):
-    seq: int  # of its last entry
+    seq: int  # the number of the event's last entry
     at: int
     facts: list[Fact]  # with no hidden card
 
 
 def happenings(reader: Chain, first: int) -> Iterator[Happening]:
-    """From the entry `first` to the journal's end. In version 1 that must be a checkpoint."""
+    """The events from entry `first` to the end. In version 1, `first` must be a checkpoint."""
     story, last = Story(), None
     for row in reader.rows(first):
         found = [_without_read(fact) for fact in reader.facts(row)]
         if row.version_1:
             found += _told(story, row)
         elif row.kind == UPGRADED:
-            found = found[:1]  # the rest says again what has happened
+            found = found[:1]  # the other facts repeat what has already happened
         if last and row.kind in _RESULTS:
             # As in format 2, an incident comes before what it changed.
             found = found + last.facts if row.kind == b"Incident" else last.facts + found
@@ -49,6 +49,6 @@ def _without_read(fact: Fact) -> Fact:
 
 
 def _told(story: Story, row: Row) -> list[Fact]:
-    with suppress(*UNREADABLE):  # the hand's record holds all the same
+    with suppress(*UNREADABLE):  # the hand's record is still valid without these facts
         return [schema.decode(told) for told in story.facts(row.kind.decode(), row.json(), row.at)]
     return []

@@ -1,6 +1,6 @@
-"""Reading a journal, which never writes to it and is safe while the table runs.
+"""Reading a journal. A reader never writes, and is safe to use while the table runs.
 
-Every row is checked against the chain before it is believed.
+Every row is checked against the hash chain before it is used.
 """
 
 import fcntl
@@ -45,9 +45,10 @@ UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
 
 class Reader(Chain):
     def __init__(self, path: Path, *, untouched: bool = False, blind: bool = False) -> None:
-        """With `untouched`, SQLite makes and changes none of its own files either.
+        """Open the journal at `path`.
 
-        If it is `blind`, it never asks for the table of hidden cards.
+        With `untouched`, SQLite does not create or change its own side files either. With `blind`,
+        the table of hidden cards is never queried.
         """
         self.path, self._blind = path, blind
         self.promised = _promised(path)
@@ -56,7 +57,7 @@ class Reader(Chain):
             size = path.stat().st_size if path.exists() else None
             if size is None and not self.promised:
                 raise BadInput(f"There is no journal at {path}. Name the table's folder: --data.")
-            if not size:  # SQLite would take it for a new file, and delete its log
+            if not size:  # SQLite would treat an empty file as new, and delete its log
                 raise Damaged(path, 1, "the file is empty or gone")
             self.db = _connect(path, untouched)
         self.db.text_factory = bytes
@@ -97,7 +98,7 @@ class Reader(Chain):
         with self.guard():
             if not laid_out_rightly(self.db, self._has_hidden):
                 raise Damaged(self.path, None, "its tables are not laid out as a journal's are")
-            # If the schema points at the wrong page, a part of the table passes for all of it.
+            # If the schema points at the wrong page, part of a table looks like the whole of it.
             (first,) = self.db.execute("SELECT min(seq) FROM entries").fetchone()
             query = "SELECT seq FROM entries WHERE hand IS NOT NULL ORDER BY hand DESC LIMIT 1"
             (indexed,) = self.db.execute(query).fetchone() or (0,)
@@ -105,7 +106,7 @@ class Reader(Chain):
                 raise Damaged(self.path, None, "some of its entries cannot be reached")
 
     def check_structure(self) -> None:
-        """What the chain cannot see: an index that disagrees with the rows, or a broken page."""
+        """Check for what the hashes cannot show: a wrong index, or a broken page."""
         self.check_layout()
         with self.guard():
             if self.db.execute("PRAGMA integrity_check(1)").fetchall() != [(b"ok",)]:
@@ -123,21 +124,24 @@ class Reader(Chain):
     # The chain
 
     def length(self) -> int:
-        """For a progress bar: a damaged end is left for the walk to find and name."""
+        """The last entry's number, unchecked, or 0 if damaged.
+
+        `rows` finds and names any damage.
+        """
         with suppress(Damaged), self.guard():
             (last,) = self.db.execute("SELECT max(seq) FROM entries").fetchone()
             return last if isinstance(last, int) else 0
         return 0
 
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]:
-        """The chain from `first` to `last` or to its end, as far as it holds."""
+        """The rows from `first` to `last` or the end. Raises Damaged at the first bad one."""
         due, anchored = first, False
         try:
             link = self._link_before(first)
             for row in self._select(first):
                 if row.seq != due and not (row.kind == ANCHOR and row.seq > due):
                     raise Damaged(self.path, due, "it is missing or has been moved")
-                # An anchor could otherwise cut the chain anywhere.
+                # Only an upgrade may follow an anchor, or one could be forged to cut the chain.
                 cut = anchored and row.kind != UPGRADED
                 out_of_place = row.version_1 if self.public else row.kind == ANCHOR
                 if cut or out_of_place or not row.follows(link):
@@ -152,7 +156,7 @@ class Reader(Chain):
             raise Damaged(self.path, due, f"the journal ends before it, but once reached {end}")
 
     def unchecked(self, seq: int) -> Row | None:
-        """The row of this number, or else the next, whether or not it holds."""
+        """The row with this number, or else the next, without checking its hash."""
         with self.guard():
             return next(self._select(seq), None)
 
@@ -161,7 +165,7 @@ class Reader(Chain):
         return next(self._find([ANCHOR], "ASC"), 0) if self.public else 0
 
     def _select(self, first: int) -> Iterator[Row]:
-        # From the start, take in any row that was slipped in ahead of the first.
+        # When reading from the start, include any row forged with a number below 1.
         start = first if first > 1 else float("-inf")
         source = "salt, face FROM entries LEFT JOIN hidden USING (seq)"
         if self._blind or not self._has_hidden:
@@ -180,13 +184,13 @@ class Reader(Chain):
         link: bytes = found[0][0]
         return link
 
-    # Its facts
+    # The facts in a row
 
     def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]:
-        """A row of version 1 gives those that it has for the record, and no hidden card."""
+        """A row's facts. A row of version 1 gives only what reports need, and no hidden card."""
         if row.kind in (ORIGIN.kind, SALT, ANCHOR):
             return []
-        with suppress(*UNREADABLE):  # their texts would quote the entry
+        with suppress(*UNREADABLE):  # the errors' messages could quote a card
             if row.version_1:
                 objects = history.facts(row.kind.decode(), row.json, lambda: self._v1_began(row))
             else:
@@ -212,13 +216,13 @@ class Reader(Chain):
             found = self.db.execute(query, (row.seq, history.DEAL_PRESSED)).fetchone()
         return int(found[0]) if found else row.at
 
-    # Where the table stands
+    # The table's latest state
 
     def checkpoint(self) -> Row:
-        """The one of the last finished hand that still stands, or ORIGIN. Its link is the head."""
+        """The latest checkpoint that is not cancelled, or ORIGIN. Its link is the head."""
         first, *rest = self.tail(CHECKPOINTS)
         if rest and rest[-1].kind == ANCHOR:
-            return rest[-1]  # in the place of version 1's last
+            return rest[-1]  # the anchor replaces version 1's last checkpoint
         return first
 
     def tail(self, starts: Sequence[bytes] = _RESTARTS) -> list[Row]:
@@ -229,11 +233,11 @@ class Reader(Chain):
         return [ORIGIN, *self.rows()]
 
     def standing(self, run: Sequence[Row]) -> list[Fact]:
-        """The facts that lead to where the table stood after these rows."""
+        """The facts that rebuild the table's state as it was after these rows."""
         run = [row for row in run if row.kind != SALT]
         if not run[-1].version_1:
             return [fact for row in run for fact in self.facts(row)]
-        # Imported here, since a table needs them once in its life.
+        # Imported here, since a table needs these modules only for its one upgrade.
         from controller.journal.v1.replay import CannotFollow
         from controller.journal.v1.upgrade import upgrade
 
@@ -244,10 +248,13 @@ class Reader(Chain):
         raise Damaged(self.path, None, "what version 1 last wrote cannot be followed")
 
     def salvage(self) -> list[Fact]:
-        """The latest state of a damaged journal. No gap is jumped: that would shift the cards."""
+        """The facts of a damaged journal's last readable state.
+
+        Nothing after a gap is used, because a missing draw would shift every later card.
+        """
         with suppress(DoorcardError), self.guard():
             self.db.execute("PRAGMA writable_schema = ON")  # lets a file that is cut short be read
-        # A bad page ends a scan, so come at it from the other side if need be.
+        # A bad page ends a scan, so scan forwards if going backwards finds nothing.
         starts = _until_damage(self._find(_RESTARTS, "DESC"))
         for first in starts or _until_damage(self._find(_RESTARTS, "ASC"))[::-1]:
             if (run := _until_damage(self._sound_rows(first))) and _stands(run):
@@ -305,7 +312,7 @@ class Reader(Chain):
 
 
 def _connect(path: Path, untouched: bool) -> sqlite3.Connection:
-    """A reader of a database with a log makes an index of that log, as a file if it may."""
+    """Open the database read-only. If `untouched`, stop SQLite from writing its log index."""
 
     def connect(how: str) -> sqlite3.Connection:
         uri = f"{path.absolute().as_uri()}?{how}"
@@ -317,9 +324,9 @@ def _connect(path: Path, untouched: bool) -> sqlite3.Connection:
         return connect("immutable=1")
     if _running(path.parent):
         return connect("mode=ro&readonly_shm=1")
-    # After a crash. SQLite's read-only index would spin on a log whose first write was torn.
+    # The table has crashed. A read-only index would loop on a log whose first write was torn.
     db = connect("mode=ro&vfs=unix-none")
-    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # then the index is kept in memory
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the index in memory
     return db
 
 
@@ -340,7 +347,7 @@ def _among(kinds: Sequence[bytes]) -> str:
 
 
 def _stands(run: Sequence[Row]) -> bool:
-    """A checkpoint is cancelled when a hand that it counts as finished is reopened."""
+    """Whether the checkpoint that begins these rows is valid: no hand it counts was reopened."""
     finished = run[0].hand or 0
     reopened = any(row.kind in REOPENINGS and (row.hand or 0) <= finished for row in run)
     return run[0].kind == UPGRADED or not reopened
@@ -354,10 +361,10 @@ def _until_damage(found: Iterator[T]) -> list[T]:
 
 
 def _promised(path: Path) -> int:
-    """The last entry that the writer noted as safe.
+    """The number of the last entry that the writer noted as safe, in the "-tip" file.
 
-    SQLite drops a damaged end of its log in silence, taking it for a write that never finished.
-    The note is not synced, so it may be behind the journal but is never ahead of it.
+    SQLite silently drops a damaged end of its log, taking it for a write that never finished. The
+    note is not synced, so it may be behind the journal but is never ahead of it.
     """
     try:
         return int(beside(path, "-tip").read_bytes())

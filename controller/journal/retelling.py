@@ -1,7 +1,7 @@
-"""Version 1 hashed its hidden cards into its links, so its rows cannot leave the table.
+"""Rewrites version 1's rows for a public copy, since their links hash the hidden cards.
 
-What they hold for the record goes as a chain of its own, which ends in an anchor. A room knows that
-chain by its links, so every release must retell a journal to the same bytes.
+The public facts go into a new chain, which ends in an anchor. A room knows that chain by its links,
+so every release must produce the same bytes from the same journal.
 """
 
 from collections.abc import Iterable
@@ -11,12 +11,12 @@ from controller.journal.stopwatch import BREAK, Stopwatch
 from controller.table import facts
 from controller.table.facts import Fact
 
-# It holds no fact. It stands for a draw or a press where the pace would be wrong without one.
+# An entry with no facts. It marks a draw or press without which playing time would come out wrong.
 _TIME = Entry(b"time", None, b"[]")
 
 
 class Retelling:
-    """It is given each row of version 1 in turn."""
+    """Takes each row of version 1 in turn, and gives the public rows that replace it."""
 
     def __init__(self) -> None:
         self._last = ORIGIN
@@ -28,7 +28,7 @@ class Retelling:
         return told + self._add(row.at, [_TIME] if paused and not found else entries(found))
 
     def end(self, row: Row) -> list[Row]:
-        """The anchor takes this row's place."""
+        """The last public rows, ending in the anchor that replaces this row."""
         told, _ = self._lead_up_to(row, restarted=False)
         return [*told, anchor(self._last.link, row)]
 

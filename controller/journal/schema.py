@@ -1,8 +1,8 @@
 """Format 3: each fact as a JSON object, under a name that never changes.
 
-A fact of plain values is stored field for field, less those at their defaults. Terms, hands and
-shifts go through the models in `stored.py`. A test pins the whole shape, `v1/` turns format 1 into
-format 2, and `decode` reads that as this one.
+A fact of plain values is stored field for field, leaving out fields at their defaults. Terms, hands
+and shifts go through the models in `stored.py`. A test pins the whole shape. `v1/` turns format 1
+into format 2, and `decode` reads both format 2 and format 3.
 """
 
 from dataclasses import fields
@@ -152,9 +152,9 @@ def encode(fact: Fact) -> Json:
 
 
 def decode(values: Json, unknown: Literal["ignore"] | None = None) -> Fact:
-    """Raises ValueError or KeyError, whose texts may quote a card.
+    """A fact from its JSON. Raises ValueError or KeyError, whose messages may quote a card.
 
-    A room may hold a later release's facts, and ignores their `unknown` fields.
+    A room may hold facts from a later release, and passes `unknown="ignore"` to skip new fields.
     """
     values = _from_format_2(values)
     kind: type = FACTS[values["fact"]]
@@ -166,7 +166,7 @@ def decode(values: Json, unknown: Literal["ignore"] | None = None) -> Fact:
 
 
 def _from_format_2(values: Json) -> Json:
-    """It trusted most streets on their count. Their faces stay shown, and nothing is proved."""
+    """Format 2 trusted most streets on their count. Their cards stay shown, but unproved."""
     match values:
         case {"fact": "street_proved", "by": "count", "street": street}:
             return {"fact": "street_closed", "street": street}

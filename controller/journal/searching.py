@@ -13,7 +13,7 @@ from controller.journal.reader import Reader
 
 
 class Run(NamedTuple):
-    """Entries that follow one another."""
+    """A range of consecutive entries."""
 
     first: int
     last: int
@@ -55,7 +55,7 @@ def is_final_ending(reader: Reader, row: Row) -> bool:
 
 
 def final_ending_before(reader: Reader, seq: int) -> int:
-    """The last such entry before this one, or else the journal's first."""
+    """The last entry before `seq` in which a hand ended for good, or else entry 1."""
     for earlier, hand in _filed_before(reader, seq):
         if _final_ending(reader, hand) == earlier:
             return earlier
@@ -68,7 +68,7 @@ def _final_ending(reader: Reader, hand: int) -> int | None:
 
 
 def _filed_before(reader: Reader, seq: int) -> Iterator[tuple[int, int]]:
-    """The entries that are filed under a hand's number, and those numbers, going backwards."""
+    """The entry number and hand number of each earlier entry filed under a hand, latest first."""
     query = """SELECT seq, hand FROM entries NOT INDEXED
         WHERE seq < ? AND typeof(hand) = 'integer' ORDER BY seq DESC"""
     with reader.guard():

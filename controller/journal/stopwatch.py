@@ -7,10 +7,10 @@ BREAK = 600_000  # milliseconds; a longer silence is a break or a clock's jump, 
 
 class Stopwatch:
     def __init__(self, previous: int = 0) -> None:
-        self.previous = previous  # the time of the last entry that it has timed
+        self.previous = previous  # the time of the last entry that was timed
 
     def play_before(self, row: Row, restarted: bool) -> int:
-        """In milliseconds. It is given each row in turn."""
+        """The milliseconds of play between the previous row and this one. Call it on each row."""
         if row.kind == CLOCK_RAN:  # a tournament's clock runs through a break as well
             return 0
         gap, self.previous = row.at - self.previous, row.at

@@ -25,7 +25,7 @@ PARTS = ("", "-wal", "-shm", "-tip")
 
 
 class Journal:
-    """Holds the data folder until closed. Safe to use from any thread.
+    """Locks the data folder until closed. Safe to use from any thread.
 
     The file is opened on first use, so `resume` and `append` raise Damaged, never the constructor.
     """
@@ -68,7 +68,7 @@ class Journal:
                 self._folder = None
 
     def append(self, *facts: Fact) -> None:
-        """Write all of these or none, durably. After DiskTrouble, call again with the same."""
+        """Write all of these facts durably, or none. After DiskTrouble, retry with the same."""
         with self._turn:
             try:
                 self._append(facts)
@@ -82,7 +82,7 @@ class Journal:
                 raise failure from None
 
     def resume(self) -> list[Fact]:
-        """The checkpoint that stands, and the facts since."""
+        """The latest valid checkpoint and the facts since, from which the table is rebuilt."""
         with self._turn:
             try:
                 with self.reading() as reader:
@@ -109,7 +109,7 @@ class Journal:
             return reader.hidden_cards(number)
 
     def set_aside(self, by: str | None = None, reason: str = "") -> Path:
-        """Move the journal, untouched, to a folder of its own, and begin one that says so."""
+        """Move a damaged journal, unchanged, to its own folder. Start a new one that says so."""
         with self._turn:
             self._disconnect()
             data = self.path.parent
@@ -131,7 +131,7 @@ class Journal:
         if self._damage:
             raise self._damage.with_traceback(None)
         writer = self._writer or self._open_writer()
-        if not self.path.exists():  # SQLite would write on, to a file that has no name
+        if not self.path.exists():  # SQLite would go on writing to the deleted file
             raise Damaged(self.path, self._last.seq + 1, "the file has been taken away")
         if self._unsure:
             facts = self._not_yet_written(writer, facts, *self._unsure)
@@ -153,7 +153,7 @@ class Journal:
     def _not_yet_written(
         self, writer: sqlite3.Connection, facts: tuple[Fact, ...], tried: tuple[Fact, ...], end: Row
     ) -> tuple[Fact, ...]:
-        """A commit can fail and still have happened. If it did, make sure of it and go on."""
+        """The facts still to write. A commit that reported failure may have happened anyway."""
         writer.rollback()
         query = "SELECT link FROM entries WHERE seq = ?"
         if writer.execute(query, (end.seq,)).fetchall() != [(end.link,)]:
@@ -166,7 +166,7 @@ class Journal:
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
-        """Nothing is written meanwhile, and nothing after it if damage is found."""
+        """A reader. Writes wait while it is in use, and stop for good if it finds damage."""
         with self._turn:
             try:
                 reader = self._reader or self._open_reader()
@@ -194,11 +194,11 @@ class Journal:
         return self._reader
 
     def _open_writer(self) -> sqlite3.Connection:
-        """Only once the end of the chain is seen to hold: opening to write may itself write."""
+        """Check the end of the chain and then open for writing, which may itself write."""
         with self.reading() as reader:
             reader.check_layout()
             tail = reader.tail()
-            standing = reader.standing(tail)  # which also checks its hidden cards
+            standing = reader.standing(tail)  # also checks the hidden cards of these rows
             self._last = tail[-1]
             if self._tip is None:
                 self._tip = os.open(beside(self.path, "-tip"), os.O_WRONLY | os.O_CREAT, 0o600)
@@ -207,13 +207,13 @@ class Journal:
                 writer.execute(f"PRAGMA synchronous = {'FULL' if self._sync else 'OFF'}")
                 _keep_a_log(writer)
                 writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
-                writer.execute("PRAGMA cache_size = -256")  # it only ever touches the last pages
+                writer.execute("PRAGMA cache_size = -256")  # the writer touches only the last pages
                 if reader.version < VERSION or self._last.version_1:
                     self._upgrade(writer, reader, standing)
-                # Reports only go faster with it, so a bad page in old history must not stop play.
+                # The index only speeds up reports, so a bad page in old history must not stop play.
                 with suppress(sqlite3.DatabaseError):
                     writer.execute(BY_TIME)
-                reader.check_format()  # joins the log, which `_disconnect` relies on
+                reader.check_format()  # attaches the reader to the log, as `_disconnect` needs
             except BaseException:
                 writer.close()
                 raise
@@ -221,9 +221,10 @@ class Journal:
         return writer
 
     def _upgrade(self, writer: sqlite3.Connection, reader: Reader, standing: list[Fact]) -> None:
-        """Add an entry that says where the table stood. No old row changes, so old heads hold.
+        """Raise the format's version and, after version 1, append the table's state as facts.
 
-        It is one transaction, so a power cut leaves the old format or the new.
+        No old row changes, so old heads still verify. This is one transaction, so a power cut
+        leaves either the old format or the new.
         """
         new = [salt(), *entries(standing)] if self._last.version_1 else []
         rows = self._rows(new)
@@ -251,9 +252,10 @@ class Journal:
 
 
 def _keep_a_log(writer: sqlite3.Connection) -> None:
-    """A new file has none, nor has a restored one. The change to a log rewrites one sector.
+    """Turn on the write-ahead log, which a new or restored file lacks.
 
-    SQLite would guard that with a rollback file, which after a power cut no reader gets past.
+    The switch rewrites one sector. SQLite would guard it with a rollback file, but after a power
+    cut that file would block every read-only connection, so the switch goes by way of OFF.
     """
     if writer.execute("PRAGMA journal_mode").fetchall() != [("wal",)]:
         writer.execute("PRAGMA journal_mode = OFF").fetchall()

@@ -1,4 +1,4 @@
-"""How terms, hands and shifts are stored in format 2.
+"""How terms, hands and shifts are stored, from format 2 on.
 
 The table's own classes for these may change. When one does, these models stay as they are and
 `schema.py` maps between the two, or else the format gets a new version.
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Model(BaseModel):
-    # A live field that has no place here is an error, and is never dropped in silence.
+    # A field of the table's class that the model lacks is an error, and never silently dropped.
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 

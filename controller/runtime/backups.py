@@ -12,10 +12,10 @@ from controller.table.records import Closing, Shift
 from controller.table.view import BackupTrouble
 
 # In seconds.
-LOOK = 2.0  # between looks at the folder
-TO_BEGIN = 120.0  # a backup that was asked for has not begun, as when its drive is not mounted
+LOOK = 2.0  # between checks of the status files
+TO_BEGIN = 120.0  # the wait for a requested backup to begin; its drive may not be mounted
 RETRY = 900.0
-OVERDUE = 26 * 3600.0  # a hand this old should be in a backup, if only the nightly one
+OVERDUE = 26 * 3600.0  # by this age, the nightly backup should have a hand
 
 NOTICES: dict[BackupTrouble, Words] = {
     "failed": say("Tell the floor: the backup failed"),
@@ -24,7 +24,7 @@ NOTICES: dict[BackupTrouble, Words] = {
 
 
 class Backups:
-    """Only an `installed` table has anything to ask. Any other is backed up by hand, or never."""
+    """Watches the backups. Only an `installed` table has a backup service that it can ask."""
 
     def __init__(self, recorder: Recorder, steady: Callable[[], float], *, installed: bool) -> None:
         self.trouble: BackupTrouble | None = None
@@ -53,7 +53,7 @@ class Backups:
             self.trouble = "failed"
         else:
             self.trouble = "overdue" if behind and self._age(status.hand + 1) > OVERDUE else None
-        # systemd misses a request that is made while a backup runs, so one is repeated.
+        # systemd misses a request made while a backup runs, so a pending request is repeated.
         repeat = wanted and now > self._asked + TO_BEGIN / 2
         retry = self.trouble and now > self._asked + RETRY
         due = just_closed or repeat or retry or (just_started and behind)
@@ -62,7 +62,7 @@ class Backups:
             backup_status.ask(self._data)
 
     def _age(self, hand: int) -> float:
-        """Seconds since it ended. If it is in an earlier journal, since this one began."""
+        """Seconds since a hand ended or, if it is in an earlier journal, since this one began."""
         journal = self._recorder.journal
         with suppress(Damaged, DiskTrouble), journal.reading() as reader:
             if row := reader.unchecked(reader.ending(hand)):
@@ -71,5 +71,5 @@ class Backups:
 
 
 def _closing(shift: Shift) -> Closing | None:
-    """A change to a game with other chips closes the books too."""
+    """The closed books, if any. A change to a game with other chips closes them too."""
     return shift.closed or shift.cleared

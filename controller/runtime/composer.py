@@ -1,4 +1,4 @@
-"""What the screen shows: the table's view, and what the table cannot know of disks and tools."""
+"""What the screen shows: the table's view, plus disk trouble, reminders and any open tool."""
 
 from collections.abc import Callable
 
@@ -34,7 +34,7 @@ def compose(
         return with_keys(view._replace(step=step), [])
     if tool := toolbox.tool:
         floor = [freeze_key(table)._replace(where="floor")] if tool.gives_way else []
-        # The office must hear of these whatever is on the screen.
+        # The office page needs the backup and clock status even while a tool is open.
         shown = tool.view(view)._replace(backup=view.backup, clock_set_by=view.clock_set_by)
         return with_keys(shown, [*tool.tasks(), *floor])
     step = view.step

@@ -1,4 +1,4 @@
-"""The decks that a table knows, and the step from a shoe's identity to a face."""
+"""The decks that a table knows, and the lookup from what the shoe read to a card's face."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,7 +34,7 @@ class TaggedDecks:
         self.decks = load_decks(self.folder)
 
     def retire(self, name: str) -> None:
-        """Its file is kept in the folder `retired`, and its cards are foreign from now on."""
+        """Move a deck's file to the folder `retired`. Its cards are foreign from now on."""
         retired = self.folder / "retired"
         retired.mkdir(0o700, exist_ok=True)
         self.decks[name].save(retired)
@@ -46,7 +46,7 @@ class TaggedDecks:
 
 
 class PlainDecks:
-    """Ordinary cards before a camera, which cannot tell one deck from the other."""
+    """Ordinary cards read by a camera, which cannot tell one deck from another."""
 
     def __init__(self, camera: "Camera", design_file: Path) -> None:
         self.camera = camera

@@ -20,7 +20,7 @@ class Task(NamedTuple):
     label: Words
     run: Callable[..., None]  # called with the answers, each by its ask's name
     asks: tuple[Ask, ...] = ()
-    needs: Role | None = None  # then it is given the `stamp` too
+    needs: Role | None = None  # if set, `run` is given the `stamp` too
     refusal: Words | None = None
 
 

@@ -1,7 +1,7 @@
 """The seat lamps and the buzzer, made from the public view.
 
-A seat's three lamps are its turn, its hand and its chips. Place and rhythm tell each state, never
-colour alone.
+A seat's three lamps are its turn, its hand and its chips. Position and rhythm show each state,
+never colour alone.
 """
 
 from functools import cache

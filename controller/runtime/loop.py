@@ -46,14 +46,14 @@ from firmware_bridge.signals import Push, Signal
 
 TICK = 0.25  # seconds
 
-# With any of these, the dealer has filled the shoe or is about to.
+# After any of these facts, the dealer has filled the shoe or is about to.
 _SHOE_LOADED = (facts.HandBegan, facts.Reshuffled, facts.HandEnded, facts.DecksVerified)
 
 Inbox = SimpleQueue[Signal | Request | facts.Noted]
 
 
 class Controller:
-    """A LiveTable. `turn` and `run` belong to one thread; the rest may be called from any."""
+    """The running table. `turn` and `run` belong to one thread; any thread may call the rest."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class Controller:
         wall: WallClock | None = None,
         installed: bool = False,
     ) -> None:
-        """`first_prompt` is beyond any of an earlier run, so that an old page's press is stale."""
+        """`first_prompt` must exceed any earlier run's, so that an old page's press is refused."""
         self._recorder, self._staff, self._hardware = recorder, staff, hardware
         self._inbox, self._clock, self._simulated = inbox, clock, simulated
         self._toolbox = Toolbox(recorder, decks)
@@ -129,7 +129,8 @@ class Controller:
     # On the table's thread
 
     def run(self, stop: threading.Event, alive: Callable[[], None] = lambda: None) -> None:
-        # A full collection stops the beam's thread too, and could outlast a pull. Keep it short.
+        # A full garbage collection stops the beam's thread too, and could miss a draw. Freezing the
+        # objects made so far keeps collections short.
         gc.collect()
         gc.freeze()
         try:
@@ -246,7 +247,7 @@ class Controller:
             decided = recorder.record(decide.Press(key, answers, stamp))
             if any(isinstance(fact, _SHOE_LOADED) for fact in decided):
                 self._reload(at)
-            self._toolbox.close()  # only the floor's Freeze and Resume reach the table past a tool
+            self._toolbox.close()  # with a tool open, this key can only be Freeze or Resume
             return
         try:
             key.run(**answers, **({"stamp": stamp} if key.needs else {}))
@@ -255,7 +256,7 @@ class Controller:
         except (DiskTrouble, OSError):
             raise Refusal(DISK_TROUBLE) from None
         if not table.deal:
-            self._reload(at)  # a tool asks for cards that may have been through the shoe just now
+            self._reload(at)  # a tool may ask for cards that have just been through the shoe
 
     def _reload(self, at: float) -> None:
         self._signals.loaded_at = at
@@ -279,6 +280,6 @@ class Controller:
         return Showing(view._replace(level=self._level(view.level)) if view.level else view, keys)
 
     def _level(self, level: LevelView) -> LevelView:
-        """The table knows a running clock only as it was last journalled."""
+        """The level with the timer's reading, since the table has only the last saved time."""
         left = self._timers.level_left(self._clock.now())
         return level if left is None else level._replace(seconds=left)

@@ -1,4 +1,4 @@
-"""What can stop a table from starting, and how that is told."""
+"""What can stop a table from starting, and the messages for each cause."""
 
 import traceback
 from collections.abc import Iterator
@@ -64,6 +64,6 @@ def opening(part: Part) -> Iterator[None]:
 
 
 def about_bug(bug: Exception) -> str:
-    """Its own text could quote a card, as a KeyError's does. Where it happened is enough."""
+    """Describe a crash by type and place only, since its message could quote a hidden card."""
     where = "".join(traceback.format_tb(bug.__traceback__))
     return f"Doorcard stopped on a {type(bug).__name__}. Nothing is lost: start it again.\n{where}"

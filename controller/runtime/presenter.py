@@ -40,7 +40,10 @@ class Presenter:
             shown(new)
 
     def refuse(self, words: Words, *, tell_pages: bool = False) -> None:
-        """A page hears of its own refusal in the answer, but not of one at the table's buttons."""
+        """Sound a refusal.
+
+        Use `tell_pages` for a physical button, which gets no reply of its own.
+        """
         log.debug("refused: %s", words.template)
         self._hardware.panel.sound("refused")
         for _, refused in self.watchers if tell_pages else ():

@@ -1,4 +1,4 @@
-"""Whether a press counts: it names the prompt that is showing, has its PIN, and was meant."""
+"""Checks on a press: it answers the prompt that is showing, has its PIN, and is no double tap."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future
@@ -18,9 +18,9 @@ DOUBLE_TAP = 0.15  # seconds between any two presses
 SAME_KEY = 0.35  # an ordinary double tap takes up to 0.25, and would act for two players
 PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
 BEFORE_MUCK = 0.7  # Fold and Muck share a key too, and no player is asked and mucks so fast
-STALL = 0.25  # a press made while one turn of the loop takes longer was made blind
+STALL = 0.25  # a loop turn longer than this leaves the screen stale, so presses are refused
 
-# Neither says to press again: the refused press may have doubled one that worked.
+# No message says to press again: the refused press may have doubled one that worked.
 STALLED = say("The table was busy: look before you press")
 DOUBLED = say("Two presses came together: only the first counts")
 MOVED_ON = say("The screen has moved on: look before you press")
@@ -48,9 +48,9 @@ def as_a_ruling(key: Key) -> Key:
 
 
 def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:
-    """Whose it is, if the key needs one or the floor has given one all the same.
+    """The name of the person whose PIN came with the press, if it was needed or is the floor's.
 
-    The hash is too slow for the table's thread.
+    Call this off the table's thread, because the PIN's hash is slow.
     """
     floors = (name.casefold() for name, role in staff.people if role == "floor")
     needs = key.needs or ("floor" if press.pin and press.who.casefold() in floors else None)
@@ -64,7 +64,7 @@ def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:
 
 
 def read_press(key: Key | Task, press: Press, chip: int) -> tuple[Mapping[str, int | str], str]:
-    """Its answers, and the floor's reason."""
+    """A press's answers, and the floor's reason for it."""
     answers = read_answers(key.asks, press.answers, chip)
     if key.needs != "floor":
         return answers, ""
@@ -95,7 +95,7 @@ class Pace:
             self._stalled_until = now
 
     def stalled(self, now: float) -> bool:
-        """From any thread."""
+        """Whether the loop's current turn has taken too long. Safe from any thread."""
         began = self._busy_since
         return began is not None and now - began > STALL
 

@@ -63,8 +63,11 @@ class Recorder:
         )
 
     def record(self, command: Command) -> tuple[Fact, ...]:
-        """Raises Refusal. If the write fails, the table stays as it was and is halted."""
-        if self.halted:  # what waits to be written must never be overtaken, or replaced
+        """Decide a command and journal its facts, or raise Refusal.
+
+        If the write fails, the table stays as it was and is halted.
+        """
+        if self.halted:  # nothing may overtake or replace a decision that waits to be written
             raise Refusal(DISK_TROUBLE)
         decision = decide(self.table, command)
         if decision.facts:
@@ -72,7 +75,7 @@ class Recorder:
         return decision.facts
 
     def record_first(self, *done: Fact) -> None:
-        """For what must be on disk before it is done. Raises Refusal if it is not."""
+        """Journal facts that must be on disk before they are acted on, or raise Refusal."""
         self.record(Record(done))
         if self.halted:
             raise Refusal(DISK_TROUBLE)
@@ -118,7 +121,7 @@ def restored(path: Path, stored: list[Fact], terms: Terms) -> Table:
     try:
         return restore(stored, terms)
     except (OutOfPhase, LookupError, ValueError, AssertionError):
-        # The chain holds, so someone has edited it and hashed it anew.
+        # The hashes are right, so someone has edited the journal and recomputed them.
         raise Damaged(path, None, "its last entries cannot have happened") from None
 
 

@@ -1,4 +1,4 @@
-"""A table from its start to its stop."""
+"""Starting a table on its devices, running it, and stopping it."""
 
 import logging
 import signal
@@ -62,7 +62,7 @@ def run_table(
 
 
 def run_unattended(config: Path | None, data: Path) -> None:
-    """Nobody reads this one's terminal, so it serves the screen whatever is wrong."""
+    """Run as a service. Nobody reads its terminal, so any failure to start goes on the screen."""
     stop = _stop_signal()
     with ExitStack() as running:
         table = None
@@ -94,7 +94,7 @@ def _open_table(
     lamps: LampDriver | None = None,
     unattended: bool = False,
 ) -> Iterator[_Opened]:
-    """Raises CannotStart, and then holds nothing and has recorded nothing."""
+    """Open everything that a table needs. On CannotStart, nothing is left open or recorded."""
     camera = settings.shoe.kind == "camera"
     wall = WallClock() if panel is None else WallClock.simulated()
     with ExitStack() as held:

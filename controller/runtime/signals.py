@@ -20,20 +20,20 @@ _FAILING = ("mute", "garbled", "driver")  # a failing reader goes back and forth
 
 
 class Signals:
-    """They wait here, in order, while the journal is halted."""
+    """A queue of the devices' reports, which wait in order while the journal is halted."""
 
     def __init__(self, recorder: Recorder, decks: Decks, toolbox: Toolbox) -> None:
         self._recorder, self._decks, self._toolbox = recorder, decks, toolbox
-        # A fault of the other kind of shoe would never be cleared by its device.
+        # Clear any fault left by the other kind of shoe, since no device here would clear it.
         absent = Health("reader" if isinstance(decks, PlainDecks) else "camera", None)
         self.waiting: deque[Report] = deque([absent])
-        self.loaded_at = -inf  # until then the shoe was open, and nothing drawn counts
+        self.loaded_at = -inf  # draws before this time were the shoe being loaded
 
     def drop_draws(self) -> None:
         self.waiting = deque(report for report in self.waiting if isinstance(report, Health))
 
     def take(self) -> None:
-        """Put the first that is waiting to the table."""
+        """Give the oldest waiting report to the table."""
         recorder = self._recorder
         match report := self.waiting.popleft():
             case Noted():
@@ -58,6 +58,6 @@ class Signals:
         if trouble == was or (trouble in _FAILING and was in _FAILING):
             return
         if device == "sensor" and was == "blind" and trouble is None:
-            return  # only a draw proves that it sees again
+            return  # only a draw proves that the beam works again
         log.info("%s: %s", device, trouble or "working again")
         self._recorder.record(devices.ChangeDevice(device, trouble))

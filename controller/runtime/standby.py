@@ -75,7 +75,7 @@ class Standby:
         return written if written in LANGUAGES else "en"
 
     def _port(self) -> int:
-        # The shoe has a port too, but that is no number.
+        # The shoe has a `port` setting too, but its value is not a number.
         written = self._written(r"(?:screen\.)?port\s*=\s*([0-9]{1,5})\b")
         return int(written) if written else ScreenSettings().port
 
@@ -91,7 +91,7 @@ class Standby:
 
 
 def screen_on_any_port(table: LiveTable, port: int) -> Screen:
-    """A screen that has been started. If its port is taken it has another: the kiosk finds any."""
+    """Start the screen on this port or, if that is taken, on any. The kiosk finds either."""
     screen = Screen(table, port)
     try:
         screen.start()

@@ -1,4 +1,4 @@
-"""Where a table would come back, worked out with no file changed."""
+"""The state in which a table would restart, worked out without changing any file."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def status(data: Path) -> View:
 
 
 def standing(data: Path) -> Table:
-    """Under the settings that it last ran with."""
+    """The table as a restart would leave it, under the settings that it last ran with."""
     with snapshot(data, untouched=True) as reader:
         reader.check_playable()
         reader.check_layout()

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 
 def notify(state: str) -> None:
-    """Send "READY=1", "WATCHDOG=1" or "STOPPING=1". It never waits, and without systemd is idle."""
+    """Send a state such as "READY=1". This never blocks, and does nothing without systemd."""
     address = os.environ.get("NOTIFY_SOCKET")
     if not address:
         return

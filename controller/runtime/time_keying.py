@@ -1,4 +1,4 @@
-"""Has the date and time keyed while the table's clock is in doubt, and journals each step of it."""
+"""Asks for the date and time while the table's clock is in doubt, and journals every jump."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,7 +19,7 @@ from controller.table.view import Ask, Step
 YEARS = range(2025, 2100)
 LONG_OFF = 14 * 86_400  # seconds; a table is seldom off for longer, so the date may be mis-keyed
 
-# No answer is offered, since a dealer would agree to it without looking.
+# No default is offered, since a dealer would agree to it without looking.
 _ASKS = (
     Ask("day", "number", say("Day of the month")),
     Ask("month", "number", say("Month, 1 to 12")),
@@ -33,7 +33,7 @@ class TimeKeying:
     def __init__(self, recorder: Recorder, clock: WallClock) -> None:
         self._recorder, self._clock = recorder, clock
         self._questioned = -inf  # an unlikely time, which stands if it is keyed again
-        self._keyed: tuple[int, Words] | None = None  # after which hand, and the mark of it
+        self._keyed: tuple[int, Words] | None = None  # the last hand when keyed, and the notice
         with suppress(Damaged, DiskTrouble), recorder.journal.reading() as reader:
             if not recorder.damage and (last := reader.unchecked(reader.length())):
                 clock.start_after(last.at / 1000)
@@ -43,7 +43,7 @@ class TimeKeying:
             self._recorder.record(Record((_noted(stepped, None),)))
 
     def step(self, step: Step) -> Step:
-        """The table's own step, unless that would lead to a hand at a doubtful time."""
+        """The table's step, or a request for the time if a hand would begin on a doubtful clock."""
         shift = self._recorder.table.shift
         if step.kind not in _BEFORE_A_HAND:
             return step
@@ -74,7 +74,7 @@ class TimeKeying:
 
 
 def _instant(day: int, month: int, year: int, time: str) -> float:
-    """The middle of that minute, in this machine's zone."""
+    """The middle of the keyed minute, in this machine's time zone."""
     year += 2000 * (year < 100)
     if year not in YEARS:
         raise Refusal(say("That cannot be the year"), about="year")

@@ -23,7 +23,8 @@ class Timers:
     def follow(self, table: Table, now: float) -> None:
         deal, shift = table.deal, table.shift
         called = bool(deal and deal.clock and not deal.time_up)
-        stopped = shift.frozen or bool(deal and deal.felt.counting)  # then it starts afresh
+        # A called clock restarts afterwards.
+        stopped = shift.frozen or bool(deal and deal.felt.counting)
         self._keep("clock", called and not stopped, now + CLOCK)
         charging = bool(shift.terms.time_charge and shift.dealer)
         seconds = 60.0 * shift.terms.time_minutes
@@ -33,7 +34,7 @@ class Timers:
         self._follow_level(schedule.ticking(shift), now)
 
     def _follow_level(self, clock: Clock | None, now: float) -> None:
-        """Each mark is counted from when the last fell due, so that a late one loses no time."""
+        """Time the tournament clock's next save from when the last was due, so no time is lost."""
         if clock != self._level:
             resumed = now - (clock.spent_ms / 1000 if clock else 0)
             self._marked_at = resumed if self._mark_taken is None else self._mark_taken
@@ -50,7 +51,7 @@ class Timers:
         return self._level and max(0, round(1000 * (self._marked_at + self._level.left - now)))
 
     def tool(self, closes_in: float | None, now: float, pressed: bool) -> None:
-        """Each press gives an open tool its time anew."""
+        """Run an open tool's time-out, which every press restarts."""
         if pressed:
             self._due.pop("tool", None)
         self._keep("tool", closes_in is not None, now + (closes_in or 0))

@@ -10,7 +10,7 @@ from controller.table.view import View
 
 
 class Upkeep:
-    """Make it before the table's start is journalled. It never holds up a hand in play."""
+    """Create this before the table's start is journalled. It never holds up a hand in play."""
 
     def __init__(
         self, recorder: Recorder, wall: WallClock, steady: Callable[[], float], *, installed: bool
@@ -22,7 +22,7 @@ class Upkeep:
         self._shown: object = None
 
     def follow(self) -> bool:
-        """Says whether the screen needs to be made again."""
+        """Check the clock and the backups. Returns whether the screen needs redrawing."""
         self._time.follow()
         self._backups.follow()
         return self._shown != self._state()

@@ -1,7 +1,7 @@
 """The table's date and time, and whether they are known to be right.
 
-A Pi 4 has no clock of its own, so its time stands still while it is off. The controller may not set
-the system's clock. A time that is keyed is kept here instead, and runs on by the steady clock.
+A Pi 4 has no real-time clock, so its time stands still while it is off. The controller may not set
+the system's clock, so a keyed time is kept here instead, and advanced by the monotonic clock.
 """
 
 import time
@@ -10,15 +10,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
-STEP = 60.0  # seconds; a smaller change of the time is no step
+STEP = 60.0  # seconds; a smaller jump of the time is ignored
 
-# systemd-timesyncd makes the first at its first answer since the boot. The second is the kernel's.
+# systemd-timesyncd creates the first file once it has synchronised. The second is the kernel's.
 SYNCHRONISED = Path("/run/systemd/timesync/synchronized")
 REAL_TIME_CLOCK = Path("/sys/class/rtc/rtc0/since_epoch")
 
 
 def system_clock_is_kept() -> bool:
-    """By a time server, or by a real-time clock. One with no battery has gone back to 1970."""
+    """Whether a time server or a real-time clock keeps the system's time.
+
+    A real-time clock with no battery has gone back to 1970, so it must agree with the system's.
+    """
     with suppress(OSError, ValueError):
         return SYNCHRONISED.exists() or abs(int(REAL_TIME_CLOCK.read_text()) - time.time()) < STEP
     return False
@@ -39,14 +42,14 @@ class WallClock:
         is_kept: Callable[[], bool] | None = system_clock_is_kept,
     ) -> None:
         self._system, self._steady, self._is_kept = system, steady, is_kept
-        self._set_to: float | None = None  # the time, less the steady clock's
-        self._seen = system() - steady()  # the same, when it was last looked at
+        self._set_to: float | None = None  # a set time, as an offset from the steady clock
+        self._seen = system() - steady()  # this clock's offset at the last `look`
         self._kept = not is_kept or is_kept()
         self.in_doubt = not self._kept
 
     @classmethod
     def simulated(cls, system: Callable[[], float] = time.time) -> Self:
-        """It is never in doubt, whatever it is set to."""
+        """A clock that is never in doubt, whatever it is set to."""
         return cls(system, system, None)
 
     def now(self) -> float:
@@ -55,7 +58,7 @@ class WallClock:
 
     @property
     def set_by(self) -> int:
-        """Seconds that it is ahead of the system's clock."""
+        """How many seconds this clock is ahead of the system's."""
         return 0 if self._set_to is None else round(self.now() - self._system())
 
     @property
@@ -66,7 +69,7 @@ class WallClock:
         self._set_to = at - self._steady()
 
     def start_after(self, last_entry: float) -> None:
-        """If nothing keeps the time, the journal's is the better guess until it is keyed."""
+        """Doubt a clock that is behind the journal. If nothing keeps it, use the journal's time."""
         if self._is_kept and last_entry > self.now() + STEP:
             self.in_doubt = True
             if not self._kept:
@@ -74,7 +77,7 @@ class WallClock:
                 self._seen = self.now() - self._steady()
 
     def key(self, at: float) -> Stepped:
-        """A clock that is kept is truer than a time keyed to the minute, if the two agree."""
+        """Set a keyed time. If a kept system clock agrees with it, that more exact one is used."""
         before = self.now()
         self.set(at)
         if self._kept and abs(at - self._system()) < 2 * STEP:
@@ -83,7 +86,7 @@ class WallClock:
         return Stepped(before, self.now())
 
     def look(self) -> Stepped | None:
-        """Take up the system's time once it is kept, and tell of any step since the last look."""
+        """Return to the system's time once it is kept, and report any jump since the last call."""
         if self._is_kept and not self._kept and self._is_kept():
             self._kept, self._set_to, self.in_doubt = True, None, False
         now, before = self.now(), self._seen + self._steady()

@@ -170,7 +170,7 @@ class Betting:
         self._pass_over(seat)
 
     def recount(self, seat: int, change: int) -> None:
-        """Mend a stack. Before the betting begins that can shorten an ante, or fill it."""
+        """Correct a stack. Before the betting begins, this can also change the ante paid."""
         self.stacks[seat] += change
         if self.street < 3:
             chips = self.stacks[seat] + self.paid[seat]

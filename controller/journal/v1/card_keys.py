@@ -1,4 +1,4 @@
-"""What the keys did that moved or named cards."""
+"""The effects of version 1's keys that moved or named cards."""
 
 from dataclasses import replace
 
@@ -93,7 +93,7 @@ def mistake(deal: Deal, key: str, answers: Json) -> None:
                 _flaw(deal, len(felt.held))
             felt.aside, felt.held = felt.aside + felt.held, ()
         case "catch_up":
-            pass  # it only put off a question: the held cards are laid when their street is due
+            pass  # this key only put off a question; held cards are laid when their street is due
         case _:
             places, cards = _lifted(deal)
             felt.relay(places, _mended_draws(key, cards))
@@ -111,7 +111,7 @@ def _flaw(deal: Deal, cards: int) -> None:
 
 
 def _lifted(deal: Deal) -> tuple[list[Place], list[Card]]:
-    """Take up the loose cards. Returns the places to lay them on again, and the cards."""
+    """Take up the cards that can still be corrected. Returns their places, and the cards."""
     street = deal.loosen()
     return deal.places(street), deal.felt.lift(street)
 
@@ -124,7 +124,8 @@ def _mended_draws(key: str, cards: list[Card]) -> list[Card]:
     found = [i for i, card in enumerate(cards) if card.doubt]
     if key == "two_at_once":
         found = [i for i in found if cards[i].doubt == "several"]
-    # The last doubtful draw is meant. If it could be another, no read between them is sure.
+    # The key means the last doubtful draw. As it could be an earlier one, reads between are
+    # withheld.
     first, last = min(found, default=len(cards) - 1), max(found, default=len(cards) - 1)
     unsure = [replace(card, withheld=True) for card in cards[first:last]]
     instead = [Card(), Card()] if key == "two_at_once" else []
@@ -132,9 +133,9 @@ def _mended_draws(key: str, cards: list[Card]) -> list[Card]:
 
 
 def _look_back(deal: Deal, draw: int | None = None) -> int | None:
-    """With no betting between two streets, a lone burn may be the last street's card.
+    """With no betting between two streets, a lone burn may really be the previous street's card.
 
-    Then it is held again, unless it is itself the draw that is meant. Returns that draw's number.
+    That burn is held again, unless it is the draw that the dealer chose. Returns the chosen index.
     """
     felt, street = deal.felt, deal.betting.street
     burn = Place(street + 1, "burn")
@@ -164,7 +165,7 @@ def _wrong_burns(deal: Deal, key: str, acted: int) -> None:
 
 
 def _put_away(deal: Deal, street: int) -> str:
-    """The one held card is the next burn, or is set aside. Returns which."""
+    """Make the one held card the next burn, or set it aside. Returns "burn" or "aside"."""
     felt, betting, burn = deal.felt, deal.betting, Place(street + 1, "burn")
     card, felt.held = felt.held[0], ()
     if street == 7 or burn in felt.cards or len(betting.in_hand) < 2:

@@ -19,7 +19,7 @@ def count_cards(deal: Deal, answers: Json) -> None:
     for street in range(opened + 1, 8):
         _make_up(deal, street, [p for p in counted if p.street == street], street <= burned)
     if set(felt.cards) == before and not deal.due():
-        felt.held = held  # the count does not explain them
+        felt.held = held  # the count does not explain the held cards
     deal.counting = False
 
 

@@ -15,7 +15,7 @@ class Card:
     doubt: str | None = None  # why the shoe could not name it
     keyed: str | None = None
     settled: bool = False
-    secret: bool = False  # it was face down once
+    secret: bool = False  # the card was once face down
     withheld: bool = False  # its read is never shown
 
     @property

@@ -1,18 +1,18 @@
-"""What a row of version 1 holds for the record, as the stored facts of format 2."""
+"""What reports need from a row of version 1, as the stored facts of format 2."""
 
 from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
 
-DEAL_PRESSED = b'{"key":"start"'  # how the body of the press that began a hand begins
+DEAL_PRESSED = b'{"key":"start"'  # the start of the stored body of a Deal press
 UNKNOWN_PLAYER = 0  # version 1 knew players only by seat and name
 
 _NOT_FOR_THE_RECORD = ("Drawn", "Strayed", "Elapsed")
 
 
 def facts(kind: str, read_body: Callable[[], Json], began: Callable[[], int]) -> list[Json]:
-    """None of them holds a hidden card. `began` gives the time at which the row's hand began."""
+    """A row's facts, with no hidden card. `began` gives the time at which its hand began."""
     if kind in _NOT_FOR_THE_RECORD:
         return []
     body = read_body()
@@ -31,7 +31,7 @@ def facts(kind: str, read_body: Callable[[], Json], began: Callable[[], int]) ->
         case "Pressed", {"key": "close"}:
             return [{"fact": "noted", "what": "close", "by": body["by"], "detail": body["reason"]}]
         case ("Pressed", _) | ("Incident", {"name": "close" | "hidden_cards"}):
-            return []  # what these did is told by other rows
+            return []  # other rows record what these did
         case "Incident", _:
             values = {name: body[name] for name in ("kind", "hand", "dealer", "by", "reason")}
             return [{"fact": "incident", "what": body["label"], **values}]
@@ -61,7 +61,7 @@ def record(old: Json, began: int) -> Json:
 
 
 def shift(old: Json, *, frozen: bool, last_began: int = 0) -> Json:
-    """Each player who is seated takes the seat's number as their own."""
+    """A version 1 shift in format 2. Each seated player's number is the seat's number."""
     players = {int(seat): {**p, "number": int(seat)} for seat, p in old["players"].items()}
     last = old["last"] and record(old["last"], last_began)
     for seat in last["seats"] if last else ():

@@ -140,6 +140,6 @@ def _undo(table: Table) -> None:
         deal.deck, deal.counting = now.deck, now.counting
         if not moved_cards:
             deal.felt = now.felt
-        # A hand that was given up may be in the muck, so the shoe no longer speaks for it.
+        # A revived hand may have been in the muck, so its reads are no longer trusted.
         revived = set(deal.betting.in_hand) - set(now.betting.in_hand)
         deal.felt.change(deal.felt.down_cards(revived), withheld=True)

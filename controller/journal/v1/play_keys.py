@@ -1,4 +1,4 @@
-"""What the keys of a hand did that left its cards lying: betting, showing, and the floor's."""
+"""The effects of version 1's keys that moved no cards: betting, showing, and floor rulings."""
 
 from controller.journal.v1.betting import WAGERS, Json
 from controller.journal.v1.opening import clockwise
@@ -116,7 +116,7 @@ def _take_turn(deal: Deal, books: Books, key: str, answers: Json) -> None:
 
 
 def _asked_to_show(deal: Deal) -> int:
-    """The last side pot was settled first."""
+    """The next seat to show or muck. The last side pot was settled first."""
     betting = deal.betting
     unshown = [seat for seat in betting.in_hand if seat not in betting.tabled]
     in_turn = clockwise(unshown, betting.round.aggressor or deal.best_board())

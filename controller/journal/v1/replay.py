@@ -1,4 +1,4 @@
-"""Follows the entries of a version 1 journal to where its table stood."""
+"""Replays the entries of a version 1 journal to find its table's last state."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -17,7 +17,7 @@ from controller.journal.v1.standing import (
 )
 from controller.journal.v1.table import Deal, Table, known
 
-# Records, notes, and events that changed nothing which a Standing tells.
+# Kinds of entry that do not change the table's state.
 PASSED_OVER = (
     "HandRecord", "Reopened", "Cash", "Incident", "ShiftClosed", "Note", "Strayed", "HiddenOpened",
 )  # fmt: skip
@@ -28,16 +28,17 @@ class CannotFollow(Exception):
 
 
 def standing(entries: Iterable[tuple[str, Json]]) -> Standing:
-    """`entries` are each row's kind and body, from the checkpoint that stands, if there is one.
+    """The table's state after these entries, each a row's kind and body.
 
-    If they end between a press and the checkpoint that it wrote, that press does not count.
+    The entries begin at the latest valid checkpoint, if there is one. If they end between a press
+    and the checkpoint that it should have written, that press does not count.
     """
     table = Table()
     for number, (kind, body) in enumerate(entries, 1):
         try:
             follow(table, kind, body)
         except (LookupError, ValueError, TypeError, AttributeError):
-            # Their own texts could quote a hidden card.
+            # The original errors' messages could quote a hidden card.
             raise CannotFollow(f"entry {number} of those given cannot be followed") from None
     hand = felt = None
     if deal := table.deal:

@@ -1,4 +1,4 @@
-"""Where a table of version 1 stood. Only `Shift.last`, a stored record, holds hidden cards."""
+"""The state of a version 1 table. Only `Shift.last`, a stored record, holds hidden cards."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +10,7 @@ class Place(NamedTuple):
     street: int
     facing: str  # down, up, burn or common
     seat: int = 0
-    slot: int = 0  # 0 and 1 are down, 2 is the door and 6 the last; of a burn, which of its street
+    slot: int = 0  # 0 and 1 are down, 2 is the door and 6 the last; for a burn, its index
 
 
 class Plan(NamedTuple):
@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 @dataclass(frozen=True)
 class PublicCard:
     face: str | None  # None if the screen did not show it
-    keyed: bool  # the face that it showed was keyed
+    keyed: bool  # the face on the screen was keyed, not read
     settled: bool  # its street was complete
 
 
@@ -43,10 +43,10 @@ class PublicFelt:
 
 @dataclass(frozen=True)
 class Summons:
-    """Play waits for the floor."""
+    """A call for the floor, which play waits for."""
 
     cause: str  # misdeal, fouled_deck, down_card or wrong_count
-    seat: int = 0  # of a wrong count
+    seat: int = 0  # the seat with the wrong number of cards
     misdeal: str | None = None  # the cause that the dealer gave, flawed_cards or exposed_hole
 
 

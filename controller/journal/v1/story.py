@@ -1,4 +1,4 @@
-"""What each entry of version 1 did at the table, for a hand's timeline. No read goes with it."""
+"""What each entry of version 1 did at the table, for a hand's timeline. No read is included."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class _Seen(NamedTuple):
 
 
 class Story:
-    """It is given each entry in turn, from a checkpoint."""
+    """Takes each entry in turn, starting at a checkpoint, and gives the facts that it led to."""
 
     def __init__(self) -> None:
         self._table = Table()
@@ -59,7 +59,7 @@ def _seen(deal: Deal) -> _Seen:
 
 def _changes(deal: Deal, before: _Seen) -> Iterator[Json]:
     now = _seen(deal)
-    if now.moves[: len(before.moves)] == before.moves:  # or else a ruling took some back
+    if now.moves[: len(before.moves)] == before.moves:  # otherwise a ruling took moves back
         for move in now.moves[len(before.moves) :]:
             yield from move_made(move, deal.betting)
     for place, face in now.faces.items():

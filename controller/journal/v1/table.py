@@ -1,4 +1,4 @@
-"""A table of version 1 while its entries are followed: how it dealt, and what it showed."""
+"""A version 1 table while its entries are replayed: how it dealt, and what it showed."""
 
 from copy import copy
 from dataclasses import dataclass, field, is_dataclass
@@ -122,7 +122,7 @@ class Deal(Hand):
         self.betting.open(first, open_pairs(self.boards()))
 
     def rewind_street(self) -> None:
-        """Go back to before the street opened. Mended stacks and dead hands stay so."""
+        """Go back to before the street opened. Recounts and killed hands stand."""
         since = self.betting.street_moves()
         self.betting, self.before_street = known(self.before_street), None
         self.end_turn()
@@ -133,14 +133,14 @@ class Deal(Hand):
                 self.betting.kill(move.seat)
 
     def loosen(self) -> int | None:
-        """Make the loose street the one being dealt again."""
+        """Take back the betting's opening if the street can still be corrected, and return it."""
         street = self.loose_street
         if street == self.betting.street:
             self.rewind_street()
         return street
 
     def upcard_changed(self, place: Place) -> None:
-        """That changes who opens, unless someone has acted on the old one."""
+        """A changed upcard changes who opens, unless someone has already acted."""
         if place.facing == "up" and place.street <= self.betting.street:
             if self.loose_street == self.betting.street:
                 self.rewind_street()
@@ -159,7 +159,7 @@ class Undo(NamedTuple):
 
     shift: Shift
     deal: Deal | None
-    moved_cards: bool  # if it did not, undo leaves the cards as they lie
+    moved_cards: bool  # if the press moved none, undo leaves the cards as they lie
 
 
 @dataclass
@@ -176,7 +176,7 @@ class Table:
 
 
 def known(value: T | None) -> T:
-    """Something that must have been there, if the entry is true."""
+    """The value, which cannot be None if version 1 really wrote the entry."""
     if value is None:
         raise ValueError("the entry does not fit the table")
     return value

@@ -1,6 +1,6 @@
-"""Where a table of version 1 stood, as the stored facts of format 2 that lead there.
+"""The last state of a version 1 table, as stored facts of format 2 that rebuild it.
 
-No read goes with them. Version 1 never proved one, so a card that is not on the screen already is
+No read is included. Version 1 never proved one, so a card that is not already on the screen must be
 keyed when it is turned up.
 """
 
@@ -15,7 +15,7 @@ from controller.journal.v1.standing import Hand, PublicFelt, Ruling, Summons
 
 
 def upgrade(entries: Iterable[tuple[str, Json]], last_began: int, began: int) -> Iterator[Json]:
-    """The times are when the last finished hand began, and the one in play."""
+    """`last_began` and `began` are the start times of the last hand and of the hand in play."""
     stood = standing(entries)
     if not stood.shift.terms:
         yield fact("upgraded", shift=None)
@@ -110,7 +110,7 @@ def _cards(felt: PublicFelt, opened: int) -> Iterator[Json]:
     for place, card in felt.cards.items():
         yield fact("card_added", card=(number := next(numbers)), position=0)
         yield fact("card_laid", card=number, place=place)
-        if card.face and card.keyed:  # it stands, since the hand may be at its payout
+        if card.face and card.keyed:  # not asked again, since the hand may be at its payout
             yield fact("card_keyed", place=place, face=card.face, source="confirmed")
         elif card.face:
             yield fact("card_shown", place=place, face=card.face)

@@ -42,7 +42,7 @@ class Recall(Tool):
         self._show_moves(0)
 
     def _show_moves(self, frame: int) -> None:
-        """The first and the last say when the hand was played, and whether all went well."""
+        """Show the hand's moves. The first and last frames add its time and any incidents."""
         began = str(moment(self._record.began))
         about = [say("Hand {hand}, {when}", hand=self._record.number, when=began)]
         if troubles := sum(line.trouble for line in self._lines):
@@ -98,7 +98,7 @@ class Recall(Tool):
             yield Task("hidden", "choice", say("Hidden cards"), self._open_hidden, needs="floor")
 
     def time_out(self) -> None:
-        """The hidden cards close, and the recall stays."""
+        """Hide the hidden cards again, and leave the recall open."""
         self._moves, self.closes_in = frames(self._record), None
         self._show_moves(-1)
 
@@ -112,7 +112,7 @@ class Recall(Tool):
         self._open(hand)
 
     def _go_to_time(self, time: str) -> None:
-        """The last time that the clock showed it."""
+        """Open the hand that was being played when it was last this time of day."""
         journal = self._recorder.journal
         with journal.reading() as reader:
             latest = now(reader, journal.now())
@@ -124,7 +124,7 @@ class Recall(Tool):
 
     def _open_hidden(self, stamp: Stamp) -> None:
         opened = facts.HiddenOpened(self._record.number, stamp.by or "", stamp.reason)
-        # No payout is undone after this. Once another hand has begun, none can be.
+        # Once hidden cards are seen, the payout must not be undone. A later hand already bars it.
         limit = [] if self._recorder.table.deal else [facts.UndoLimited()]
         self._recorder.record_first(opened, *limit)
         self._open(self._record.number, hidden=True)

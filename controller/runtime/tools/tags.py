@@ -29,7 +29,7 @@ class TagEnrolment(Tool):
     def __init__(
         self, recorder: Recorder, decks: TaggedDecks, stamp: Stamp, deck: str, card: str = ""
     ) -> None:
-        """With a `card`, only that one is replaced."""
+        """Enrol a whole deck or, given a `card`, replace only that one."""
         self._recorder, self._decks, self._stamp, self._one_card = (
             recorder,
             decks,

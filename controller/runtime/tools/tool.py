@@ -1,4 +1,4 @@
-"""What every tool has."""
+"""The base class of the tools that take over the screen."""
 
 from collections.abc import Iterator
 
@@ -10,8 +10,8 @@ from firmware_bridge.signals import Draw
 
 class Tool:
     closed = False
-    closes_in: float | None = None  # so many seconds after the last press, `time_out` is called
-    gives_way = False  # to the floor's Freeze and Resume
+    closes_in: float | None = None  # seconds from the last press until `time_out` is called
+    gives_way = False  # whether the floor's Freeze and Resume are offered while it is open
 
     def view(self, table: View) -> View:
         raise NotImplementedError
@@ -33,7 +33,7 @@ class Tool:
 
 
 def taken_over(table: View, words: Words, *details: Words, alarm: Words | None = None) -> View:
-    """The table's seats round a tool's own step, with the last payout cleared away."""
+    """The table's view with a tool's own step, and with the last payout cleared away."""
     return table._replace(
         step=Step("errand", words, details),
         alarms=(alarm,) if alarm else (),

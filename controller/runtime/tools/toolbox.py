@@ -39,7 +39,7 @@ class Toolbox:
             yield Task("recall", "table", say("Recall a hand"), partial(self._open, Recall))
         if table.deal or table.shift.frozen or table.query:
             return
-        # Whoever enrols decides what the shoe believes, and the camera's picture shows cards.
+        # These tools need the floor: enrolling decides what the shoe reads, and aiming shows cards.
         if isinstance(decks, PlainDecks):
             enrol, *others = self._camera_tasks(decks)
         else:
