@@ -11,7 +11,7 @@ from controller.journal.errors import Damaged, DiskTrouble
 from controller.journal.file import FILE, write_file
 from controller.journal.head import Head
 from controller.journal.reader import Reader
-from controller.journal.retelling import Retelling
+from controller.journal.v1_public_copy import V1PublicCopy
 from firmware_bridge.errors import BadInput
 
 Progress = Callable[[int, int], None]  # called with the entries done and the total
@@ -50,14 +50,14 @@ def walk(reader: Reader, progress: Progress | None, last: int | None = None) -> 
         yield row
 
 
-def sane(at: int) -> int:
+def plausible_time(at: int) -> int:
     """The time if it is plausible, and otherwise 0, which is 1970."""
     return at if 0 <= at < END_OF_TIME else 0
 
 
 def moment(at: int) -> datetime:
     """An entry's time in this machine's time zone."""
-    return datetime.fromtimestamp(sane(at) // 1000)
+    return datetime.fromtimestamp(plausible_time(at) // 1000)
 
 
 def verify(data: Path, heads: Sequence[Head] = (), progress: Progress | None = None) -> Audit:
@@ -141,12 +141,12 @@ def _public_rows(reader: Reader, rows: Iterator[Row], last: int) -> Iterator[Row
     An anchor row ends version 1's history. It replaces the upgrade's salt row or, if the copy stops
     before that, version 1's last checkpoint.
     """
-    retelling = Retelling()
+    v1_copy = V1PublicCopy()
     for row in rows:
         found = reader.facts(row)  # also checks the hidden card, which the copy will not have
         if row.kind == SALT or (row.version_1 and row.seq == last):
-            yield from retelling.end(row)
+            yield from v1_copy.end(row)
         elif row.version_1:
-            yield from retelling.tell(row, found)
+            yield from v1_copy.rewrite(row, found)
         else:
             yield row._replace(hidden=None)

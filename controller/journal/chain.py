@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from controller.journal.entries import CHECKPOINTS, ENDINGS, LAST_WORDS, Row
+from controller.journal.entries import CHECKPOINTS, ENDINGS, HAND_OUTCOMES, Row
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import HandRecord
@@ -32,7 +32,7 @@ class Chain(ABC):
 
     def hand(self, number: int) -> HandRecord | None:
         """The latest record of a finished hand. A reopened hand is in play, and has none."""
-        seq = self.latest(number, LAST_WORDS)
+        seq = self.latest(number, HAND_OUTCOMES)
         return self.record(next(self.rows(seq))) if seq else None
 
     def record(self, row: Row) -> HandRecord | None:

@@ -28,7 +28,7 @@ REOPENINGS = (b"hand_reopened", b"Reopened")
 ENDINGS = (b"hand_ended", b"HandRecord")
 CLOCK_RAN = b"clock_ran"
 AMENDED = b"award_amended"
-LAST_WORDS = (*ENDINGS, AMENDED, *REOPENINGS)  # the latest of these says how a hand stands
+HAND_OUTCOMES = (*ENDINGS, AMENDED, *REOPENINGS)  # the latest of these says how a hand stands
 
 # Two kinds of entry hold no fact.
 # Random bytes after version 1's last row, so that later links reveal none of its hidden cards.
@@ -124,12 +124,12 @@ def entry(decided: Sequence[Fact]) -> Entry:
             hidden = Hidden(secrets.token_bytes(SALT_BYTES), read.encode())
             values["seal"] = hidden.seal
     body = to_json(objects)
-    chief, hand = _chief(decided)
-    kind = schema.NAMES[type(chief)].encode()
+    main_fact, hand = _main_fact(decided)
+    kind = schema.NAMES[type(main_fact)].encode()
     return Entry(kind, hand, zlib.compress(body) if len(body) > LONG else body, hidden)
 
 
-def _chief(decided: Sequence[Fact]) -> tuple[Fact, int | None]:
+def _main_fact(decided: Sequence[Fact]) -> tuple[Fact, int | None]:
     """The fact that an entry is named after, and the hand under which it can be looked up."""
     for fact in decided:
         match fact:

@@ -51,11 +51,11 @@ class Reader(Chain):
         the table of hidden cards is never queried.
         """
         self.path, self._blind = path, blind
-        self.promised = _promised(path)
+        self.last_safe_entry = _last_safe_entry(path)
         self.version, self.public = schema.VERSION, False  # until the format is checked
         with self.guard():
             size = path.stat().st_size if path.exists() else None
-            if size is None and not self.promised:
+            if size is None and not self.last_safe_entry:
                 raise BadInput(f"There is no journal at {path}. Name the table's folder: --data.")
             if not size:  # SQLite would treat an empty file as new, and delete its log
                 raise Damaged(path, 1, "the file is empty or gone")
@@ -152,7 +152,7 @@ class Reader(Chain):
                 due, link, anchored = row.seq + 1, row.link, row.kind == ANCHOR
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise trouble(self.path, error, due) from None
-        if due <= (end := last or self.promised):
+        if due <= (end := last or self.last_safe_entry):
             raise Damaged(self.path, due, f"the journal ends before it, but once reached {end}")
 
     def unchecked(self, seq: int) -> Row | None:
@@ -232,7 +232,7 @@ class Reader(Chain):
                 return run
         return [ORIGIN, *self.rows()]
 
-    def standing(self, run: Sequence[Row]) -> list[Fact]:
+    def facts_since_checkpoint(self, run: Sequence[Row]) -> list[Fact]:
         """The facts that rebuild the table's state as it was after these rows."""
         run = [row for row in run if row.kind != SALT]
         if not run[-1].version_1:
@@ -259,9 +259,9 @@ class Reader(Chain):
         for first in starts or _until_damage(self._find(_RESTARTS, "ASC"))[::-1]:
             if (run := _until_damage(self._sound_rows(first))) and _stands(run):
                 with suppress(Damaged):
-                    return self.standing(run)
+                    return self.facts_since_checkpoint(run)
         with suppress(Damaged):
-            return self.standing([ORIGIN, *_until_damage(self._sound_rows(1))])
+            return self.facts_since_checkpoint([ORIGIN, *_until_damage(self._sound_rows(1))])
         return []
 
     def _sound_rows(self, first: int) -> Iterator[Row]:
@@ -360,7 +360,7 @@ def _until_damage(found: Iterator[T]) -> list[T]:
     return sound
 
 
-def _promised(path: Path) -> int:
+def _last_safe_entry(path: Path) -> int:
     """The number of the last entry that the writer noted as safe, in the "-tip" file.
 
     SQLite silently drops a damaged end of its log, taking it for a write that never finished. The

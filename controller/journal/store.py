@@ -87,7 +87,7 @@ class Journal:
             try:
                 with self.reading() as reader:
                     reader.check_layout()
-                    return reader.standing(reader.tail())
+                    return reader.facts_since_checkpoint(reader.tail())
             except Damaged as damage:
                 if self._reader:
                     damage.salvaged = self._reader.salvage()
@@ -198,7 +198,7 @@ class Journal:
         with self.reading() as reader:
             reader.check_layout()
             tail = reader.tail()
-            standing = reader.standing(tail)  # also checks the hidden cards of these rows
+            state_facts = reader.facts_since_checkpoint(tail)  # also checks their hidden cards
             self._last = tail[-1]
             if self._tip is None:
                 self._tip = os.open(beside(self.path, "-tip"), os.O_WRONLY | os.O_CREAT, 0o600)
@@ -209,7 +209,7 @@ class Journal:
                 writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
                 writer.execute("PRAGMA cache_size = -256")  # the writer touches only the last pages
                 if reader.version < VERSION or self._last.version_1:
-                    self._upgrade(writer, reader, standing)
+                    self._upgrade(writer, reader, state_facts)
                 # The index only speeds up reports, so a bad page in old history must not stop play.
                 with suppress(sqlite3.DatabaseError):
                     writer.execute(BY_TIME)
@@ -220,13 +220,13 @@ class Journal:
         self._writer = writer
         return writer
 
-    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, standing: list[Fact]) -> None:
+    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, state_facts: list[Fact]) -> None:
         """Raise the format's version and, after version 1, append the table's state as facts.
 
         No old row changes, so old heads still verify. This is one transaction, so a power cut
         leaves either the old format or the new.
         """
-        new = [salt(), *entries(standing)] if self._last.version_1 else []
+        new = [salt(), *entries(state_facts)] if self._last.version_1 else []
         rows = self._rows(new)
         with writer:
             writer.execute("BEGIN")

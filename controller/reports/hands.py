@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from controller.journal import searching
-from controller.journal.audit import Progress, sane
+from controller.journal.audit import Progress, plausible_time
 from controller.journal.chain import Chain
 from controller.journal.entries import BEGINNINGS, ENDINGS, REOPENINGS
 from controller.journal.reader import Reader
@@ -60,14 +60,16 @@ def hands(reader: Reader, begun: Span, during: Sequence[Span] = ()) -> Iterator[
     if not during:
         return (played(reader, record) for record in records(reader, begun))
     found = {hand.record.number: hand for when in during for hand in _in_play(reader, when)}
-    return (found[n] for n in sorted(found) if begun.holds(sane(found[n].record.began)))
+    return (found[n] for n in sorted(found) if begun.holds(plausible_time(found[n].record.began)))
 
 
 def records(reader: Reader, begun: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
     """Of the finished hands that began in a span, as last amended."""
     # A hand's first entry is written a moment after it began, or later if the disk stalls.
     written = Span(begun.since, begun.until + LATELY)
-    return (each for each in _near(reader, written, progress) if begun.holds(sane(each.began)))
+    return (
+        each for each in _near(reader, written, progress) if begun.holds(plausible_time(each.began))
+    )
 
 
 def _near(reader: Reader, span: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
@@ -102,7 +104,7 @@ def _times(reader: Reader, hand: Played) -> list[int]:
     number = hand.record.number
     first, last = reader.latest(number, BEGINNINGS), reader.ending(number)
     entries = [row.at for row in reader.rows(first, last)] if first else [hand.ended]
-    return [sane(at) for at in (hand.record.began, *entries)]
+    return [plausible_time(at) for at in (hand.record.began, *entries)]
 
 
 def _meet(times: list[int], when: Span, longest_pause: int) -> bool:

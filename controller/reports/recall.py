@@ -7,7 +7,7 @@ from controller.rules.dealing import DOOR, LAST, STREETS
 from controller.rules.house import MAX_SEATS
 from controller.rules.moves import Move
 from controller.rules.words import Words, say
-from controller.table.payout import crowned, pot_views
+from controller.table.payout import pot_views, with_winnings
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import CardView, PotView, SeatState, SeatView, Step, View
 
@@ -141,5 +141,5 @@ def _with_winnings(seats: tuple[SeatView, ...], record: HandRecord) -> tuple[Sea
         won = [award for award in record.awards if award.seat == seat.number]
         playing = {card for award in won for card in award.cards}
         cards = tuple(card._replace(plays=card.face in playing) for card in seat.cards)
-        marked.append(crowned(seat._replace(cards=cards), won, record.terms.rules))
+        marked.append(with_winnings(seat._replace(cards=cards), won, record.terms.rules))
     return tuple(marked)

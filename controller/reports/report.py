@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.journal import searching
-from controller.journal.audit import Progress, moment, sane, snapshot
+from controller.journal.audit import Progress, moment, plausible_time, snapshot
 from controller.journal.chain import Chain
 from controller.journal.entries import Row
 from controller.journal.head import Head
@@ -259,7 +259,7 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
         for row in _rows_for(reader, span, tally.games):
             if progress and not row.seq % 10_000:
                 progress(row.seq, reader.length())
-            found, counted = reader.facts(row, REPORTED), span.holds(sane(row.at))
+            found, counted = reader.facts(row, REPORTED), span.holds(plausible_time(row.at))
             restarted = any(isinstance(fact, facts.TableStarted) for fact in found)
             playing += watch.play_before(row, restarted)
             if record := reader.record(row) if searching.is_final_ending(reader, row) else None:

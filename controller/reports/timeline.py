@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from controller.journal.chain import Chain
-from controller.journal.happenings import happenings
+from controller.journal.timeline_events import timeline_events
 from controller.reports.english import Plain
 from controller.reports.teller import BEGAN, Teller, incident_words
 from controller.rules.words import Words
@@ -23,7 +23,7 @@ def timeline(reader: Chain, record: HandRecord) -> list[Line]:
     lines: list[Line] = []
     began = False
     first, last = reader.checkpoint_before(number), reader.ending(number)
-    for seq, at, happened in happenings(reader, first):
+    for seq, at, happened in timeline_events(reader, first):
         if any(isinstance(fact, facts.HandBegan) for fact in happened):
             lines, began = [], True
         lines += _lines(teller, at, happened)
@@ -51,7 +51,7 @@ def effect(reader: Chain, hand: int, entry: int) -> str:
     if first > entry:  # the deal was undone, and a checkpoint was written before the next
         first = reader.checkpoint_before(hand - 1)
     teller, unit = Teller(reader), "USD"
-    for seq, _, happened in happenings(reader, first):
+    for seq, _, happened in timeline_events(reader, first):
         told = list(teller.tell(happened))
         if seq >= entry:
             return ". ".join(map(Plain(unit).spell, told))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from controller.journal.audit import Progress
-from controller.journal.entries import CLOCK_RAN, ENDINGS, LAST_WORDS, Row
+from controller.journal.entries import CLOCK_RAN, ENDINGS, HAND_OUTCOMES, Row
 from controller.journal.reader import UNREADABLE
 from controller.journal.schema import FACTS, Json
 from controller.journal.stopwatch import Stopwatch
@@ -48,7 +48,7 @@ class Filing(NamedTuple):
 
     @property
     def _is_of_a_hand(self) -> bool:
-        return self.row.kind in LAST_WORDS and (self.row.hand or 0) > 0
+        return self.row.kind in HAND_OUTCOMES and (self.row.hand or 0) > 0
 
     def _of_a_later_release(self, fact: Any) -> bool:
         return str(fact["fact"]) not in FACTS and fact in storable(stored_facts(self.row))

@@ -17,9 +17,9 @@ from controller.journal.errors import Damaged
 from controller.journal.file import beside
 from controller.journal.head import Head
 from controller.journal.reader import UNREADABLE, Reader
-from controller.journal.retelling import Retelling
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
+from controller.journal.v1_public_copy import V1PublicCopy
 from controller.room.figures import figures, storable
 from controller.room.parcel import Damage, End, Mark, Parcel
 from controller.table import facts
@@ -45,7 +45,7 @@ class Outbox:
             )
             self._watch = Stopwatch(_last_timed(reader, start.seq))
         self._read = self._sent = start  # in the journal, and in its public record
-        self._retelling = None if start.seq else Retelling()
+        self._v1_copy = None if start.seq else V1PublicCopy()
         self._end_lost = False
 
     @property
@@ -105,13 +105,13 @@ class Outbox:
 
     def _public(self, reader: Reader, row: Row) -> list[Json]:
         if not (row.version_1 or row.kind == SALT):
-            public, self._retelling = [row], None
-        elif self._retelling is None:
+            public, self._v1_copy = [row], None
+        elif self._v1_copy is None:
             raise Damaged(reader.path, row.seq, "it is out of place")
         elif row.version_1:
-            public = self._retelling.tell(row, reader.facts(row))
+            public = self._v1_copy.rewrite(row, reader.facts(row))
         else:
-            public = self._retelling.end(row)
+            public = self._v1_copy.end(row)
         with suppress(*UNREADABLE):  # their texts would quote the entry
             chain = reader if public == [row] else None
             entries = [_columns(each) | figures(each, self._watch, chain) for each in public]
@@ -129,8 +129,8 @@ class Outbox:
             told, self._end_lost = self._end_lost, True
             return None if told else Parcel(damage=damage)
         self._read = last
-        if self._retelling is None or not _version_1_goes_on(reader, last):
-            self._sent, self._watch, self._retelling = last, Stopwatch(), None
+        if self._v1_copy is None or not _version_1_goes_on(reader, last):
+            self._sent, self._watch, self._v1_copy = last, Stopwatch(), None
         return Parcel(damage=damage)
 
 
@@ -177,7 +177,7 @@ def _damage(reader: Reader, first: int) -> Damage:
             next(reader.rows(seq))
             return Damage(first, seq - 1)
         seq += 1
-    return Damage(first, max(first, end, reader.promised))
+    return Damage(first, max(first, end, reader.last_safe_entry))
 
 
 def _version_1_goes_on(reader: Reader, row: Row) -> bool:

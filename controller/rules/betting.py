@@ -259,12 +259,6 @@ class Betting:
         if all_in:
             self._pass_over(seat)
 
-    def withdraw(self, seat: int) -> int:
-        """Treat a player as all-in. Returns the chips that are now out of play."""
-        chips, self.stacks[seat] = self.stacks[seat], 0
-        self._pass_over(seat)
-        return chips
-
     def _pass_over(self, seat: int) -> None:
         if self.waiting:
             self.waiting = [other for other in self.waiting if other != seat]

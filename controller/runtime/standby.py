@@ -13,7 +13,7 @@ from controller.display.server import Screen
 from controller.rules.words import Words, say
 from controller.runtime import systemd
 from controller.runtime.obstacles import FOR_THE_DEALER, CannotStart
-from controller.runtime.status import standing
+from controller.runtime.status import restarted_table
 from controller.settings.form import ScreenSettings
 from controller.settings.tomlfile import MAX_CHARACTERS
 from controller.table.view import Step, View
@@ -68,7 +68,7 @@ class Standby:
 
     def _language(self) -> str:
         with suppress(Exception):  # the journal may be what is wrong, in any way at all
-            shift = standing(self._data).shift
+            shift = restarted_table(self._data).shift
             if shift.dealer:
                 return shift.language
         written = self._written(r"""language\s*=\s*["']?\s*(\w+)""")

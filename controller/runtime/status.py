@@ -17,17 +17,17 @@ from firmware_bridge.errors import BadInput
 
 
 def status(data: Path) -> View:
-    table = standing(data)
+    table = restarted_table(data)
     view = public_view(table)
     return with_keys(view, keys(table, view.step)).view._replace(staff=Staff(data).people)
 
 
-def standing(data: Path) -> Table:
+def restarted_table(data: Path) -> Table:
     """The table as a restart would leave it, under the settings that it last ran with."""
     with snapshot(data, untouched=True) as reader:
         reader.check_playable()
         reader.check_layout()
-        stored = reader.standing(reader.tail())
+        stored = reader.facts_since_checkpoint(reader.tail())
     terms = [fact.terms for fact in stored if isinstance(fact, facts.TableStarted)]
     for fact in stored:
         if isinstance(fact, facts.Checkpoint | facts.Upgraded) and fact.shift:

@@ -31,7 +31,7 @@ class Timers:
         if shift.terms.time_in_advance:
             charging, seconds = charging and bool(shift.time_half), seconds / 2
         self._keep("time_charge", charging, now + seconds)
-        self._follow_level(schedule.ticking(shift), now)
+        self._follow_level(schedule.running_clock(shift), now)
 
     def _follow_level(self, clock: Clock | None, now: float) -> None:
         """Time the tournament clock's next save from when the last was due, so no time is lost."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from controller.rules.opening import open_pairs, opener
 from controller.table import facts, proof, schedule, turns
-from controller.table.dealing import boards, due, plan_for, seats_changed, shoe_open
+from controller.table.dealing import boards, due, plan_for, reshuffling, seats_changed
 from controller.table.facts import Fact
 from controller.table.phase import Phase
 from controller.table.state import Deal, Table
@@ -35,7 +35,7 @@ def _work(table: Table) -> Iterator[Fact]:
         case Phase.DEALING if not seats_changed(deal):
             if (plan := plan_for(deal, deal.street)) != deal.felt.plans.get(deal.street):
                 yield facts.StreetPlanned(deal.street, *plan)
-            while deal.felt.held and (places := due(deal)) and not shoe_open(deal, places):
+            while deal.felt.held and (places := due(deal)) and not reshuffling(deal, places):
                 yield facts.CardLaid(deal.felt.held[0], places[0])
         case Phase.PROVING if due(deal) or seats_changed(deal):
             yield facts.StreetResumed(deal.street)

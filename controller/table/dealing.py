@@ -67,7 +67,7 @@ def short_stub(deal: Deal, due: list[Place]) -> bool:
     return not needs_reshuffle(len(due) + burned_anew, stub + len(felt.burns))
 
 
-def shoe_open(deal: Deal, due: list[Place]) -> bool:
+def reshuffling(deal: Deal, due: list[Place]) -> bool:
     """Whether cards are being shuffled into the stub, so that draws are ignored."""
     felt = deal.felt
     return bool(due and (felt.to_shuffle or due[0] in felt.lies)) or short_stub(deal, due)

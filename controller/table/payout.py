@@ -75,7 +75,7 @@ def paid_seats(record: HandRecord) -> list[SeatRecord]:
     return [seat for seat in record.seats if any(a.seat == seat.seat for a in record.awards)]
 
 
-def crowned(seat: SeatView, awards: Sequence[Award], game: Game) -> SeatView:
+def with_winnings(seat: SeatView, awards: Sequence[Award], game: Game) -> SeatView:
     won = [award for award in awards if award.seat == seat.number]
     if not won or seat.state == "empty":
         return seat

@@ -12,7 +12,7 @@ from controller.rules.words import Words, say, say_n
 from controller.table import facts, schedule
 from controller.table.commands import count, shoe
 from controller.table.commands.shift import verify_alarm
-from controller.table.payout import crowned, name_hand, name_pot, pot_views
+from controller.table.payout import name_hand, name_pot, pot_views, with_winnings
 from controller.table.procedure import next_step
 from controller.table.records import Player, Shift, Tournament
 from controller.table.state import ACTIONS, AGAIN, Deal, Table
@@ -98,7 +98,7 @@ def _just_paid(view: View, shift: Shift) -> View:
     now = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}  # players may have moved
     if not last.void:
         awards = [replace(a, seat=seat) for a in last.awards if (seat := now[a.seat])]
-        view = view._replace(seats=tuple(crowned(seat, awards, game) for seat in view.seats))
+        view = view._replace(seats=tuple(with_winnings(seat, awards, game) for seat in view.seats))
         if len(awards) < len(last.awards):
             return view  # a winner has left, so the pots have long been pushed
         return view._replace(pots=pot_views(awards, game), rake=last.rake, drop=last.drop)
@@ -143,7 +143,7 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
             notes.get(seat),
         )
     if awards:
-        seats = [crowned(seat, awards, betting.game) for seat in seats]
+        seats = [with_winnings(seat, awards, betting.game) for seat in seats]
     return view._replace(
         seats=tuple(seats),
         alarms=tuple(_alarms(deal)),

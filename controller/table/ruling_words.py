@@ -25,11 +25,11 @@ _OTHERS_DOWN = say("Deal the other hands their cards, face down")
 
 
 def ruling_step(given: RulingGiven) -> Step:
-    words, *details = _told(given.seat, given.other, given.cards)[given.ruling]
+    words, *details = _instructions(given.seat, given.other, given.cards)[given.ruling]
     return Step("ruling", words, tuple(details))
 
 
-def _told(seat: int, other: int, cards: int) -> dict[Ruling, tuple[Words, ...]]:
+def _instructions(seat: int, other: int, cards: int) -> dict[Ruling, tuple[Words, ...]]:
     """For each ruling, the name of the mistake and then the dealer's steps."""
     play_goes_back = say("Play goes back to seat {seat}", seat=other)
     take_back = [say_n("Take back the {n} card", "Take back the {n} cards", cards)] if cards else []

@@ -76,7 +76,7 @@ def hands_left(spread: Spread, played: int) -> int:
     return spread.hands - played % spread.hands
 
 
-def ticking(shift: Shift) -> Clock | None:
+def running_clock(shift: Shift) -> Clock | None:
     """The tournament clock, if it is counting down. The last level continues at 0:00."""
     if not shift.tournament or shift.tournament_over:
         return None

@@ -15,7 +15,7 @@ from controller.table.state import WAGERS, Deal
 from controller.table.terms import MAX_AMOUNT
 
 
-def deep(betting: Betting) -> Betting:
+def with_deep_stack(betting: Betting) -> Betting:
     """The betting as it would be if the player to act had plenty of chips behind."""
     seat = betting.waiting[0]
     if betting.stacks[seat] > betting.level + betting.stakes.big_bet:
@@ -51,7 +51,7 @@ def forced_act(deal: Deal, betting: Betting) -> tuple[Act, Words] | None:
     bound = deal.bound.get(seat)
     if bound and (bound.act == "fold" or bound.wagers == deal.count(WAGERS)):
         try:
-            move = deep(betting).judge(seat, bound.act)
+            move = with_deep_stack(betting).judge(seat, bound.act)
         except Refusal:
             return None
         return bound.act, say("Seat {seat} is bound: {act}", seat=seat, act=describe(move))
@@ -81,7 +81,7 @@ def take(deal: Deal, act: Act, total: int | None = None) -> Iterator[Fact]:
     if forced and forced[0] != act:
         raise Refusal(forced[1])
     seat = betting.waiting[0]
-    move = deep(betting).judge(seat, act, total)
+    move = with_deep_stack(betting).judge(seat, act, total)
     if move.chips >= betting.stacks[seat]:
         yield facts.StackRanOut(act, total)
     else:

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from controller.rules.dealing import Place
-from controller.table.dealing import due, last_upcard, seats_changed, shoe_open
+from controller.table.dealing import due, last_upcard, reshuffling, seats_changed
 from controller.table.phase import Phase
 from controller.table.state import Deal
 
@@ -48,7 +48,7 @@ def phase_waits_for(deal: Deal) -> Wait | None:
         if deal.street not in felt.begun and (place := unknown_card(deal)):
             return Wait("unknown_card", place=place)
         places = due(deal)
-        return Wait("reshuffle" if shoe_open(deal, places) else "card") if places else None
+        return Wait("reshuffle" if reshuffling(deal, places) else "card") if places else None
     if deal.phase is Phase.PROVING and not felt.state(deal.street).closed:
         return Wait("held") if felt.held else Wait("last_upcard", place=last_upcard(deal))
     if place := unknown_card(deal):

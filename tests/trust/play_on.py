@@ -17,7 +17,7 @@ from types import SimpleNamespace
 
 from controller.journal.audit import verify
 from controller.journal.head import Head
-from controller.runtime.status import standing, status
+from controller.runtime.status import restarted_table, status
 from firmware_bridge.faces import FACES
 from hw_sim.rig import Refused, Rig, offer
 from hw_sim.shift.reckoning import payout
@@ -196,7 +196,7 @@ def opens_and_plays_on(data):
     heads = [Head.parse(expected["head"])] if expected["head"] else []
     assert verify(data, heads).fault is None
     stands_as_expected(data, status(data), expected)
-    shift = standing(data).shift
+    shift = restarted_table(data).shift
     with Rig(data=data, **{"terms": shift.terms, "menu": shift.menu} if shift.menu else {}) as rig:
         before = rig.view
         stands_as_expected(data, before, expected)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from controller.journal.v1.betting import ACTIONS, Json
 from controller.journal.v1.felt import Card, place_of
-from controller.journal.v1.standing import Place, Summons
+from controller.journal.v1.state import Place, Summons
 from controller.journal.v1.table import Deal, known
 
 DEALING = ("reshuffled", "key_card", "correct_card", "in_order", "as_shown")

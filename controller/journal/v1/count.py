@@ -2,7 +2,7 @@
 
 from controller.journal.v1.betting import Json
 from controller.journal.v1.felt import Card, place_of
-from controller.journal.v1.standing import Place
+from controller.journal.v1.state import Place
 from controller.journal.v1.table import Deal
 
 

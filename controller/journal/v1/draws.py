@@ -2,14 +2,14 @@
 
 from controller.journal.v1.betting import Json
 from controller.journal.v1.felt import Card
-from controller.journal.v1.standing import Shift
+from controller.journal.v1.state import Shift
 from controller.journal.v1.table import Deal, Table
 
 
 def drawn(table: Table, draw: Json) -> None:
     deal, shift = table.deal, table.shift
     if deal:
-        if deal.counting or not deal.felt.shoe_open(deal.due()):
+        if deal.counting or not deal.felt.reshuffling(deal.due()):
             doubt = _doubt(deal, shift, draw)
             deal.felt.held += (Card(None if doubt else draw["face"], doubt),)
             deal.ruling = None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from controller.journal.v1.standing import Place, Plan
+from controller.journal.v1.state import Place, Plan
 
 FACE_UP = ("up", "common")
 
@@ -55,7 +55,7 @@ class Felt:
         """The burns must be shuffled in, since the deck's last card is never dealt."""
         return bool(due and self.burns) and len(due) >= self.undealt + len(self.to_replace)
 
-    def shoe_open(self, due: list[Place]) -> bool:
+    def reshuffling(self, due: list[Place]) -> bool:
         """Cards are being shuffled into the stub, and no draw counts."""
         return bool(due and (self.to_shuffle or due[0] in self.cards)) or self.short_stub(due)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from controller.journal.v1 import card_keys, play_keys
 from controller.journal.v1.betting import Betting, Json, Round
 from controller.journal.v1.count import count_cards
-from controller.journal.v1.standing import Player, Shift
+from controller.journal.v1.state import Player, Shift
 from controller.journal.v1.table import Deal, Table, known
 
 ENDINGS = ("pay", "void", "misdeal", "amend", "close")

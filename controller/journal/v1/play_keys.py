@@ -2,7 +2,7 @@
 
 from controller.journal.v1.betting import WAGERS, Json
 from controller.journal.v1.opening import clockwise
-from controller.journal.v1.standing import Books, Summons
+from controller.journal.v1.state import Books, Summons
 from controller.journal.v1.table import Deal, known
 
 MISTAKES = (

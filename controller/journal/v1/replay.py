@@ -6,14 +6,14 @@ from dataclasses import fields
 from controller.journal.v1.betting import Json
 from controller.journal.v1.draws import drawn
 from controller.journal.v1.keys import press
-from controller.journal.v1.standing import (
+from controller.journal.v1.state import (
     Books,
     Hand,
     Player,
     PublicCard,
     PublicFelt,
     Shift,
-    Standing,
+    TableState,
 )
 from controller.journal.v1.table import Deal, Table, known
 
@@ -27,7 +27,7 @@ class CannotFollow(Exception):
     """No table of version 1 can have written these entries."""
 
 
-def standing(entries: Iterable[tuple[str, Json]]) -> Standing:
+def last_state(entries: Iterable[tuple[str, Json]]) -> TableState:
     """The table's state after these entries, each a row's kind and body.
 
     The entries begin at the latest valid checkpoint, if there is one. If they end between a press
@@ -44,7 +44,7 @@ def standing(entries: Iterable[tuple[str, Json]]) -> Standing:
     if deal := table.deal:
         hand = Hand(**{field.name: getattr(deal, field.name) for field in fields(Hand)})
         felt = _public_felt(deal)
-    return Standing(table.shift, table.frozen, table.verifying, hand, felt)
+    return TableState(table.shift, table.frozen, table.verifying, hand, felt)
 
 
 def follow(table: Table, kind: str, body: Json) -> None:

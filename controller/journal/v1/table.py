@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from controller.journal.v1.betting import ACTIONS, Betting
 from controller.journal.v1.felt import FACE_UP, Felt, place_of
 from controller.journal.v1.opening import Boards, open_pairs, opener
-from controller.journal.v1.standing import Hand, Place, Plan, Ruling, Shift
+from controller.journal.v1.state import Hand, Place, Plan, Ruling, Shift
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ class Deal(Hand):
         plan = felt.plans.get(self.betting.street_due or 0)
         if self.counting or (plan and not plan.common and plan.seats != self.betting.dealt_to):
             return
-        while felt.held and (due := self.due()) and not felt.shoe_open(due):
+        while felt.held and (due := self.due()) and not felt.reshuffling(due):
             place = due[0]
             if place.facing != "burn":
                 felt.plans[place.street] = self.plan(place.street)

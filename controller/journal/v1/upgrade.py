@@ -10,13 +10,13 @@ from itertools import count
 
 from controller.journal.v1 import history
 from controller.journal.v1.betting import ACTIONS, Betting, Json, Move
-from controller.journal.v1.replay import standing
-from controller.journal.v1.standing import Hand, PublicFelt, Ruling, Summons
+from controller.journal.v1.replay import last_state
+from controller.journal.v1.state import Hand, PublicFelt, Ruling, Summons
 
 
 def upgrade(entries: Iterable[tuple[str, Json]], last_began: int, began: int) -> Iterator[Json]:
     """`last_began` and `began` are the start times of the last hand and of the hand in play."""
-    stood = standing(entries)
+    stood = last_state(entries)
     if not stood.shift.terms:
         yield fact("upgraded", shift=None)
         return

@@ -43,7 +43,7 @@ def ahead_keys(deal: Deal) -> Iterator[Key]:
     if len(skipped) > 1 and not deal.felt.held:
         checked = skipped[-1].kind == "check"
         name, label = ("checked_round", _CHECKED) if checked else ("rest_fold", _REST_FOLD)
-        folds, detail = _told(skipped)
+        folds, detail = _describe_skipped(skipped)
         yield Key(name, "choice", label, partial(Skip, len(skipped)), folds=folds, detail=detail)
 
 
@@ -51,8 +51,8 @@ _CHECKED, _REST_FOLD = say("Checked round"), say("The rest fold")
 
 
 def _seat_keys(betting: Betting, skipped: list[Move]) -> Iterator[Key]:
-    seat, deep = betting.waiting[0], turns.deep(betting)
-    folds, detail = _told(skipped)
+    seat, deep = betting.waiting[0], turns.with_deep_stack(betting)
+    folds, detail = _describe_skipped(skipped)
     acts: dict[str, Act] = {"call": turns.passive(betting), "bet": "bet"}
     for name, act in acts.items():
         try:
@@ -67,7 +67,7 @@ def _seat_keys(betting: Betting, skipped: list[Move]) -> Iterator[Key]:
             )
 
 
-def _told(skipped: list[Move]) -> tuple[tuple[int, ...], Words]:
+def _describe_skipped(skipped: list[Move]) -> tuple[tuple[int, ...], Words]:
     """The seats that fold, and a description of what the skipped players do."""
     first = skipped[0]
     seats = tuple([move.seat for move in skipped if move.kind != "bring_in"])

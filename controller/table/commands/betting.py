@@ -52,7 +52,7 @@ def seventh_step(seat: int) -> Step:
 
 def act_keys(deal: Deal) -> Iterator[Key]:
     betting, forced = deal.betting, turns.forced_act(deal, deal.betting)
-    seat, deep = betting.waiting[0], turns.deep(betting)
+    seat, deep = betting.waiting[0], turns.with_deep_stack(betting)
 
     def key(name: str, where: Where, act: Act, idle: Words, total: int | None = None) -> Key:
         """A betting key. `idle` is its label while it is not allowed."""
@@ -224,7 +224,7 @@ class MoreBehind(Command):
         betting, asked = deal.betting, deal.short_bet
         assert asked
         seat = betting.waiting[0]
-        cost = turns.deep(betting).judge(seat, asked.act, asked.total).chips
+        cost = turns.with_deep_stack(betting).judge(seat, asked.act, asked.total).chips
         yield from recount(
             table, seat, cost + _behind(table, seat, self.amount) - betting.stacks[seat]
         )

@@ -13,8 +13,8 @@ from controller.table.dealing import (
     loose_cards,
     places_of,
     plan_for,
+    reshuffling,
     seats_changed,
-    shoe_open,
     short_stub,
 )
 from controller.table.facts import Fact
@@ -118,7 +118,7 @@ def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
     dealing = deal.phase is Phase.DEALING
     # The stub's count may be wrong once it depends on a dealer's answer.
     stub_in_doubt = felt.aside or any(state.in_doubt for state in felt.streets.values())
-    if street and not shoe_open(deal, due(deal)) and not seats_changed(deal):
+    if street and not reshuffling(deal, due(deal)) and not seats_changed(deal):
         short = dealing and ("bet_keyed" in seen or "stray" in seen) and not _count_lost(table)
         if short:
             yield _MISCOUNTED._replace(where="choice", label=say("The street is out"))

@@ -9,7 +9,7 @@ from controller.table.commands import games, time_charge
 from controller.table.commands.base import Command, incident
 from controller.table.commands.shift import in_order, verifying
 from controller.table.commands.shoe import DOUBTS, STRAYED
-from controller.table.dealing import due, shoe_open
+from controller.table.dealing import due, reshuffling
 from controller.table.facts import Doubt, Fact
 from controller.table.state import Table
 from controller.table.terms import Spread, Terms
@@ -74,7 +74,7 @@ class Draw(Command):
             yield from self._verify(table)
             return
         felt, places = deal.felt, due(deal)
-        if shoe_open(deal, places) and not felt.counting:
+        if reshuffling(deal, places) and not felt.counting:
             return
         if self._is_the_deck_in_the_shoe(table) and self.deck:
             yield facts.DeckRecognised(self.deck)
@@ -121,7 +121,7 @@ class Stray(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.deal
-        if deal is None or shoe_open(deal, due(deal)):
+        if deal is None or reshuffling(deal, due(deal)):
             return
         if "sensor" in table.shift.faults:  # with the beam down every card is a stray: no alarm
             yield from proof.notice(deal, "sensor")
@@ -145,7 +145,7 @@ class Elapse(Command):
         deal = table.deal
         if self.timer == "time_charge":
             yield from time_charge.timer_ran_out(table.shift)
-        elif self.timer == "level" and (clock := schedule.ticking(table.shift)):
+        elif self.timer == "level" and (clock := schedule.running_clock(table.shift)):
             yield facts.ClockRan(schedule.after(clock, schedule.MARK, table.shift.spread.levels))
         elif deal and self.timer == "clock" and deal.clock:
             yield facts.TimeRanOut()

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from controller.journal import v1
-from controller.journal.v1.replay import CannotFollow, standing
+from controller.journal.v1.replay import CannotFollow, last_state
 
 RUNS = json.loads(lzma.decompress(Path(__file__).with_name("moments.json.xz").read_bytes()))
 OLD_KEYS = """
@@ -56,7 +56,7 @@ def up_to(key):
 def test_every_table_stands_where_the_release_left_it():
     for number, run in enumerate(RUNS):
         for length, expected in run["moments"]:
-            assert plain(standing(run["entries"][:length])) == expected, (number, length)
+            assert plain(last_state(run["entries"][:length])) == expected, (number, length)
 
 
 def test_the_moments_press_every_old_key():
@@ -67,13 +67,13 @@ def test_the_moments_press_every_old_key():
 @pytest.mark.parametrize("key", ["pay", "void", "misdeal", "amend", "close"])
 def test_a_press_whose_checkpoint_was_lost_does_not_count(key):
     entries = next(up_to(key))
-    assert standing(entries) == standing(entries[:-1])
+    assert last_state(entries) == last_state(entries[:-1])
     with pytest.raises(CannotFollow):
-        standing([*entries, ("Pressed", {"key": "freeze"})])
+        last_state([*entries, ("Pressed", {"key": "freeze"})])
 
 
 def test_an_empty_journal_is_an_empty_table():
-    found = standing([])
+    found = last_state([])
     assert (found.shift.players, found.shift.hands, found.hand) == ({}, 0, None)
 
 
@@ -92,7 +92,7 @@ def test_an_empty_journal_is_an_empty_table():
 def test_an_entry_that_cannot_be_followed_is_not_quoted(kind, body):
     entries = [*next(up_to("start")), (kind, body)]
     with pytest.raises(CannotFollow, match=f"entry {len(entries)} ") as raised:
-        standing(entries)
+        last_state(entries)
     assert "Qh" not in "".join(traceback.format_exception(raised.value))
 
 

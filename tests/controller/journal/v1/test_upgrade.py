@@ -1,8 +1,8 @@
 """From where version 1 stood to today's table, at each moment of `moments.json.xz`."""
 
 from controller.journal import schema
-from controller.journal.v1.replay import standing
-from controller.journal.v1.story import Story
+from controller.journal.v1.replay import last_state
+from controller.journal.v1.timeline import Timeline
 from controller.journal.v1.upgrade import upgrade
 from controller.table.commands.devices import Start
 from controller.table.decide import decide
@@ -18,7 +18,7 @@ def test_every_hand_comes_back_with_its_chips_seats_and_cards_and_a_way_on():
     for run in RUNS:
         for length, _ in run["moments"]:
             entries = run["entries"][:length]
-            old = standing(entries)
+            old = last_state(entries)
             table = restore(map(schema.decode, upgrade(entries, 0, 0)), TERMS)
             table = decide(table, Start("", table.shift.terms, table.shift.decks)).table
             assert any(not key.refusal for key in keys(table, public_view(table).step))
@@ -34,7 +34,7 @@ def test_every_hand_comes_back_with_its_chips_seats_and_cards_and_a_way_on():
 def test_every_entry_is_told_as_facts_of_today():
     told = set()
     for run in RUNS:
-        story = Story()
+        timeline = Timeline()
         for kind, body in run["entries"]:
-            told |= {type(schema.decode(fact)).__name__ for fact in story.facts(kind, body, 0)}
+            told |= {type(schema.decode(fact)).__name__ for fact in timeline.facts(kind, body, 0)}
     assert told >= {"CardLaid", "CardKeyed", "Acted", "Killed", "RulingGiven", "FloorCalled"}

@@ -15,22 +15,22 @@ from controller.table.facts import Fact
 _TIME = Entry(b"time", None, b"[]")
 
 
-class Retelling:
+class V1PublicCopy:
     """Takes each row of version 1 in turn, and gives the public rows that replace it."""
 
     def __init__(self) -> None:
         self._last = ORIGIN
         self._watch = Stopwatch()
 
-    def tell(self, row: Row, found: list[Fact]) -> list[Row]:
+    def rewrite(self, row: Row, found: list[Fact]) -> list[Row]:
         restarted = any(isinstance(fact, facts.TableStarted) for fact in found)
-        told, paused = self._lead_up_to(row, restarted)
-        return told + self._add(row.at, [_TIME] if paused and not found else entries(found))
+        rows, paused = self._lead_up_to(row, restarted)
+        return rows + self._add(row.at, [_TIME] if paused and not found else entries(found))
 
     def end(self, row: Row) -> list[Row]:
         """The last public rows, ending in the anchor that replaces this row."""
-        told, _ = self._lead_up_to(row, restarted=False)
-        return [*told, anchor(self._last.link, row)]
+        rows, _ = self._lead_up_to(row, restarted=False)
+        return [*rows, anchor(self._last.link, row)]
 
     def _lead_up_to(self, row: Row, restarted: bool) -> tuple[list[Row], bool]:
         previous = self._watch.previous

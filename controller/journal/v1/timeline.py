@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from controller.journal.v1.betting import Json, Move
 from controller.journal.v1.replay import follow
-from controller.journal.v1.standing import Place, Ruling, Summons
+from controller.journal.v1.state import Place, Ruling, Summons
 from controller.journal.v1.table import Deal, Table
 from controller.journal.v1.upgrade import fact, floor_called, hand_began, move_made, ruling_given
 
@@ -20,7 +20,7 @@ class _Seen(NamedTuple):
     summons: Summons | None
 
 
-class Story:
+class Timeline:
     """Takes each entry in turn, starting at a checkpoint, and gives the facts that it led to."""
 
     def __init__(self) -> None:

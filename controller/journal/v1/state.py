@@ -112,7 +112,7 @@ class Shift:
 
 
 @dataclass(frozen=True)
-class Standing:
+class TableState:
     shift: Shift
     frozen: bool
     verifying: tuple[str | None, ...]  # cards passed so far; None is one of another deck

@@ -9,7 +9,7 @@ from controller.journal import schema
 from controller.journal.chain import Chain
 from controller.journal.entries import UPGRADED, Row
 from controller.journal.reader import UNREADABLE
-from controller.journal.v1.story import Story
+from controller.journal.v1.timeline import Timeline
 from controller.table import facts
 from controller.table.facts import Fact
 
@@ -17,19 +17,19 @@ from controller.table.facts import Fact
 _RESULTS = (b"Incident", b"Cash", b"HandRecord", b"Reopened", b"ShiftClosed", b"Shift")
 
 
-class Happening(NamedTuple):
+class TimelineEvent(NamedTuple):
     seq: int  # the number of the event's last entry
     at: int
     facts: list[Fact]  # with no hidden card
 
 
-def happenings(reader: Chain, first: int) -> Iterator[Happening]:
+def timeline_events(reader: Chain, first: int) -> Iterator[TimelineEvent]:
     """The events from entry `first` to the end. In version 1, `first` must be a checkpoint."""
-    story, last = Story(), None
+    timeline, last = Timeline(), None
     for row in reader.rows(first):
         found = [_without_read(fact) for fact in reader.facts(row)]
         if row.version_1:
-            found += _told(story, row)
+            found += _version_1_facts(timeline, row)
         elif row.kind == UPGRADED:
             found = found[:1]  # the other facts repeat what has already happened
         if last and row.kind in _RESULTS:
@@ -37,7 +37,7 @@ def happenings(reader: Chain, first: int) -> Iterator[Happening]:
             found = found + last.facts if row.kind == b"Incident" else last.facts + found
         elif last:
             yield last
-        last = Happening(row.seq, row.at, found)
+        last = TimelineEvent(row.seq, row.at, found)
     if last:
         yield last
 
@@ -48,7 +48,10 @@ def _without_read(fact: Fact) -> Fact:
     return fact
 
 
-def _told(story: Story, row: Row) -> list[Fact]:
+def _version_1_facts(timeline: Timeline, row: Row) -> list[Fact]:
     with suppress(*UNREADABLE):  # the hand's record is still valid without these facts
-        return [schema.decode(told) for told in story.facts(row.kind.decode(), row.json(), row.at)]
+        return [
+            schema.decode(values)
+            for values in timeline.facts(row.kind.decode(), row.json(), row.at)
+        ]
     return []
