@@ -1,4 +1,4 @@
-"""Brings the translations in line with the source: `python -m controller.display.catalogues`."""
+"""Updates the .po files from the source: `python -m controller.display.catalogues`."""
 
 import ast
 import re
@@ -19,7 +19,7 @@ _TEMPLATES = {"say": 1, "say_n": 2}
 
 
 def messages(source: Path = SOURCE) -> Iterator[tuple[MessageId, str]]:
-    """Every template with words in it that is said under a folder, and the file that says it."""
+    """Each `say` or `say_n` template under a folder that has words to translate, with its file."""
     for path in sorted(source.rglob("*.py")):
         name = path.relative_to(source).as_posix()
         calls = [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call)]

@@ -1,4 +1,4 @@
-"""Who may talk to a page's server, and how much."""
+"""Checks on who may send requests to a page's server, and limits on their size and rate."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ from aiohttp import web
 MAX_REQUEST = 8192  # bytes, of a body or of one header
 MAX_CONNECTIONS = 64
 MAX_PAGES = 16  # live connections, among the above
-MAX_WAITING = 4  # presses, or queries, that have not been answered yet
+MAX_WAITING = 4  # presses or queries that have not been answered yet
 REQUESTS_A_SECOND = 200
 PRESSES_A_SECOND = 20
 PATIENCE = 5.0  # seconds for a request to arrive, or for a page to take a message
@@ -30,9 +30,9 @@ HEADERS = {
 
 
 def check_sender(request: web.Request, port: int) -> None:
-    """Admit our own page, a link that opens it, and programs, which send no Origin.
+    """Accept only our own page, a link that opens it, and programs, which send no Origin.
 
-    The Host check stops a foreign name that has been pointed at 127.0.0.1.
+    The Host check stops DNS rebinding, where another site's name is pointed at 127.0.0.1.
     """
     host = request.headers.get("Host", "").lower()
     name, _, named_port = host.partition(":")
@@ -46,7 +46,7 @@ def check_sender(request: web.Request, port: int) -> None:
 
 
 class Allowance:
-    """A token bucket that holds one second's worth."""
+    """A token bucket that allows `rate` requests a second, and bursts of as many."""
 
     def __init__(self, rate: int, now: Callable[[], float] = time.monotonic) -> None:
         self._rate = rate
@@ -63,7 +63,7 @@ class Allowance:
 
 
 class TooManyConnections(asyncio.Protocol):
-    """Answers a connection that is one too many."""
+    """Refuses a connection with a 503 when MAX_CONNECTIONS are already open."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)

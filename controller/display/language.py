@@ -1,4 +1,4 @@
-"""Spells Words in a dealer's language, with its plurals, money and lists."""
+"""Turns Words into text in the dealer's language, with its plurals, money and lists."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -34,9 +34,9 @@ def _translations(code: str) -> NullTranslations:
     return GNUTranslations(compiled)
 
 
-@lru_cache(maxsize=1024)  # a view spells some thirty sums, and nearly all were in the last
+@lru_cache(maxsize=1024)  # a view has some thirty amounts, and few change between views
 def _money(cents: int, currency: str, code: str) -> str:
-    """Whole amounts drop their decimals, as a dealer says them. None is ever rounded."""
+    """Format an amount without rounding. Whole amounts have no decimals, as a dealer says them."""
     if currency == CHIPS:
         return format_decimal(Decimal(cents) / 100, locale=code)
     pattern = Locale.parse(code).currency_formats["standard"].pattern
@@ -56,7 +56,7 @@ class Language(English):
         self.decimal_sign = get_decimal_symbol(self._locale)
 
     def spell(self, words: Words) -> str:
-        """A text that names its `unit` has its sums in that, and not in the table's currency."""
+        """Amounts are in the table's currency, unless the words carry a `unit` of their own."""
         unit = words.values.get("unit", self.currency)
         return (
             super().spell(words)
@@ -67,7 +67,7 @@ class Language(English):
     def template(self, words: Words) -> str:
         if words.plural:
             return self._translations.ngettext(words.template, words.plural, words.values["n"])
-        # To gettext the empty text is the catalogue's header.
+        # gettext would translate an empty string into the catalogue's header.
         return words.template and self._translations.gettext(words.template)
 
     def money(self, amount: int) -> str:

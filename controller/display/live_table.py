@@ -30,7 +30,7 @@ class LiveTable(Protocol):
         """Whether the table is held up, as by a slow disk, so that the view may be behind."""
 
     def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
-        """Be told of each new view, and of each refused push of a button on the table.
+        """Register callbacks for each new view, and for each refused press of a physical button.
 
         Both are called on the table's own thread, and must return at once.
         """

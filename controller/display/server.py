@@ -35,7 +35,7 @@ async def read_json(request: web.Request, model: type[Model]) -> Model:
     except (TimeoutError, ConnectionError):
         raise web.HTTPRequestTimeout from None
     except ValidationError as error:
-        first = error.errors()[0]  # never its input, which may be a PIN
+        first = error.errors()[0]  # the input is left out of the reply: it may be a PIN
         where = first["loc"][0] if first["loc"] else "body"
         raise web.HTTPBadRequest(text=f"{where}: {first['msg']}") from None
 

@@ -1,7 +1,7 @@
-"""A web server on the loopback address, behind the guards, which keeps its open pages up to date.
+"""The base web server for our pages: loopback only, with updates pushed over a WebSocket.
 
-It has a thread and an event loop of its own. Other threads only ever leave a note for that loop,
-so no page can slow them, and none of them can stop the heartbeat.
+The server has its own thread and event loop. Other threads only schedule calls on that loop, so a
+slow page cannot delay them, and a stalled thread cannot stop the heartbeat.
 """
 
 import asyncio
@@ -34,7 +34,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 
-# The parser's complaints quote the request, which may hold a PIN.
+# aiohttp's parse errors quote the request, which may hold a PIN, so they are not logged.
 _log = logging.getLogger(__name__)
 _log.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
 
@@ -67,7 +67,7 @@ def json_response(body: bytes) -> web.Response:
 
 
 class Site:
-    """With port 0 the system picks one, and `port` names it after `start`."""
+    """Subclasses add routes and messages. With port 0, `start` picks one and sets `port`."""
 
     busy = "Too many requests are waiting for an answer."
 
@@ -125,30 +125,30 @@ class Site:
         """The messages that a page should have now. Each is sent when it changes."""
         raise NotImplementedError
 
-    # On any thread.
+    # The methods below may be called from any thread.
 
     def changed(self) -> None:
         self._tell(self._wake)
 
     def beat(self) -> bytes:
-        """What a page is sent when there is no news, so that it knows the line is alive."""
+        """The heartbeat, sent when nothing has changed so that a page knows it is connected."""
         return BEAT
 
     def announce(self, notice: Callable[[], bytes]) -> None:
-        """Send the open pages a message once. It is spelt on the server's thread."""
+        """Send the open pages a one-off message. `notice` builds it on the server's thread."""
         self._tell(lambda: self._wake(notice))
 
     def _tell(self, note: Callable[[], None]) -> None:
         if loop := self._loop:
-            with suppress(RuntimeError):  # it has just closed
+            with suppress(RuntimeError):  # the loop has just closed
                 loop.call_soon_threadsafe(note)
 
-    # On the server's thread.
+    # The methods below run on the server's thread.
 
     async def _serve(self, listener: socket.socket, ready: Future[None]) -> None:
         @web.middleware
         async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
-            # A stranger is turned away before it can spend our own page's allowance.
+            # The sender is checked first, so that another site cannot use up the rate limit.
             guard.check_sender(request, self.port)
             self._requests.spend()
             if deadline := self._deadlines.pop(request.protocol, None):
@@ -188,7 +188,7 @@ class Site:
         self._workers.shutdown(wait=False)
 
     def _accept(self, http: web.Server) -> asyncio.Protocol:
-        """Count a new connection, and hang up on it if no fit request comes in time."""
+        """Count a new connection, and close it if no acceptable request arrives in time."""
         if len(http.connections) + self._arriving >= guard.MAX_CONNECTIONS:
             return guard.TooManyConnections()
         connection = http()
@@ -213,7 +213,7 @@ class Site:
             page.news.set()
 
     async def wait_for(self, call: Callable[[], T]) -> T:
-        """Run something that has to wait, off the loop."""
+        """Run a blocking call on a worker thread, or answer 503 if too many are waiting."""
         if self._waiting >= guard.MAX_WAITING:
             raise web.HTTPServiceUnavailable(text=self.busy)
         self._waiting += 1
@@ -231,7 +231,7 @@ class Site:
             link = web.WebSocketResponse(timeout=0.1, compress=False, max_msg_size=128)
             await link.prepare(request)
             pushing = asyncio.create_task(self._push(page, link, request))
-            await link.receive()  # a page has nothing to say here but goodbye
+            await link.receive()  # a page sends nothing on this socket until it closes it
             pushing.cancel()
             return link
         finally:
@@ -257,6 +257,6 @@ class Site:
             pass
         except Exception:
             _log.exception("A view could not be sent")
-        # Better no picture than a stale one: the page says so, and calls again.
+        # Drop the connection, so that the page reports it and reconnects, and shows no stale view.
         if request.transport:
             request.transport.abort()

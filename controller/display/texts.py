@@ -1,4 +1,4 @@
-"""The page's own words, and what to do about each device fault."""
+"""The fixed texts of the dealer's page, and the remedy for each device fault."""
 
 from controller.rules.words import Words, say
 from controller.table.view import Menu, SeatState

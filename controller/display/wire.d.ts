@@ -149,7 +149,7 @@ export interface View {
   picture: boolean;
   simulated: boolean;
   backup: "failed" | "overdue" | null;
-  /** Seconds that a keyed time is ahead of the system's. */
+  /** Seconds by which the time that staff entered is ahead of the system clock. */
   clock_set_by: number;
 }
 

@@ -1,4 +1,4 @@
-"""A view as the JSON that the page and test scripts read. Equal views give equal bytes."""
+"""Encodes a view as the JSON that the page and test scripts read. Equal views give equal bytes."""
 
 import json
 from functools import cache

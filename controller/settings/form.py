@@ -1,4 +1,4 @@
-"""The sections of table.toml, and what each value may be taken alone."""
+"""The sections of table.toml as pydantic models, which check each value on its own."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -59,7 +59,7 @@ class DecksForm(Section):
 
 
 class ShoeSettings(ReaderSettings):
-    """Its `kind` is a reader's name, or "camera"."""
+    """The [shoe] section. `kind` is a card reader's name, or "camera"."""
 
     layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
     camera: Annotated[Path, BeforeValidator(_camera)] = Path("/dev/video0")

@@ -1,4 +1,4 @@
-"""The sections of table.toml that say what is played and for how much, each value taken alone."""
+"""The sections of table.toml for games, stakes and fees. Each value is checked on its own."""
 
 import re
 from decimal import Decimal
@@ -97,7 +97,7 @@ def _rotation(written: object) -> list[str]:
 
 
 def _list_of(most: int, how: str) -> BeforeValidator:
-    """Each item has a form of its own, so that a fault in it is told with its number."""
+    """Check only a list's shape. Items are checked later, so that errors can give their number."""
 
     def check(written: object) -> object:
         if not isinstance(written, list) or not all(isinstance(item, dict) for item in written):
@@ -123,7 +123,7 @@ Levels = Annotated[
 
 
 class StakesForm(Section):
-    """Any of these may be left to another section, so `games.py` tells what is missing."""
+    """Every key is optional, since a game may inherit it. `stakes.py` reports what is missing."""
 
     chip: Hundredths | None = None
     ante: Hundredths | None = None

@@ -1,4 +1,4 @@
-"""What each house setting may be. The settings and their choices are those of `House`."""
+"""The pydantic model of the house settings, generated from the fields of `House`."""
 
 from dataclasses import fields
 from typing import Annotated, Any

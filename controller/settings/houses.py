@@ -1,4 +1,4 @@
-"""The named houses, and a room's own house in a file."""
+"""Loads house rules: a shipped house by its name, or a room's own from a file."""
 
 import os
 from dataclasses import asdict, replace
@@ -29,10 +29,10 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
             f"There is no house {name_or_file[:200]!r}; "
             f"name one of {', '.join(house_names())}, or a file of house settings"
         )
-    if path.stat().st_size == 0:  # a copy that failed must not pass for the default house
+    if path.stat().st_size == 0:  # a failed copy must not be taken for the default house
         raise BadInput(f'{path}: the file is empty; write its settings, or name = "default"')
     settings = read_toml(path)
-    if isinstance(section := settings.get("house"), dict):  # as it stands in table.toml
+    if isinstance(section := settings.get("house"), dict):  # the file may use table.toml's layout
         if stray := settings.keys() & asdict(House()).keys():
             raise BadInput(f"{path}: {min(stray)} stands above [house]; move it below")
         settings = section
@@ -44,7 +44,7 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
 
 
 def amended(house: House, settings: dict[str, Any]) -> House:
-    """This house with some settings as a person wrote them."""
+    """A copy of `house` with these settings, as a person wrote them, checked and applied."""
     if not settings:
         return house
     # Loading pydantic doubles the time that `doorcard check` takes to start.

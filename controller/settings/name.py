@@ -1,4 +1,4 @@
-"""A table's name, which is the same in its settings and in a room."""
+"""Checks and tidies a table's name, in the same way for its settings and for a room."""
 
 import unicodedata
 

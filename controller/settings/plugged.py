@@ -1,4 +1,4 @@
-"""The sections [shoe] and [lamps], whose keys depend on the plug-ins that they name."""
+"""Validates the sections [shoe] and [lamps], whose keys depend on the plug-ins that they name."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -42,7 +42,7 @@ def validated_with_plugins(
 
 
 def _kind(written: Mapping[str, Any], section: str, default: str) -> str:
-    """One that is no text is left for the form to refuse."""
+    """A section's `kind`. One that is not text gives the default, and fails validation later."""
     keys = written.get(section)
     kind = keys.get("kind") if isinstance(keys, dict) else None
     return kind.strip().lower() if isinstance(kind, str) else default
@@ -65,7 +65,7 @@ def _section(form: type[Section], name: str) -> Any:
 
 
 def _attributed(fault: str, form: type[Section], plugins: Mapping[str, Plugin[Any]]) -> str:
-    """Name the plug-in, unless the fault is in a key that every kind has."""
+    """Add the plug-in's name to an error message, unless the key is common to every plug-in."""
     section, _, key = fault.split(" ")[0].rstrip(":").partition(".")
     if section in plugins and key not in _section(form, section).model_fields:
         return f"{fault}. That is for {plugins[section]}"

@@ -36,7 +36,7 @@ class Person(NamedTuple):
 
 
 class WrongPin(Refusal):
-    """A guess was made and was wrong, which is worth recording."""
+    """A wrong PIN. Unlike other refusals of a sign-in, this one is worth recording."""
 
 
 class _Account(BaseModel):
@@ -68,7 +68,7 @@ class _Account(BaseModel):
             return 0
         doublings = min(self.failures - FREE_TRIES, 10)
         penalty = min(FIRST_WAIT * 2**doublings, LONGEST_WAIT)
-        # The clock starts from zero when the machine does. If it has, the wait counts from then.
+        # The monotonic clock restarts at boot, so after a reboot the wait counts from zero.
         since = self.failed_at if self.failed_at <= now else 0
         return penalty - (now - since)
 
@@ -76,7 +76,7 @@ class _Account(BaseModel):
 class _Roster(BaseModel):
     version: Literal[1]
     accounts: list[_Account] = Field(default=[], max_length=MAX_PEOPLE, fail_fast=True)
-    changes: list[str] = Field(default=[], fail_fast=True)  # those that are not yet recorded
+    changes: list[str] = Field(default=[], fail_fast=True)  # changes not yet in the journal
 
     @cached_property
     def people(self) -> tuple[Person, ...]:
@@ -93,7 +93,7 @@ class _Roster(BaseModel):
 
 
 class Staff:
-    """The staff file is the only state, so threads and other processes all see the same."""
+    """The staff list. All state is in the staff file, so every thread and process sees the same."""
 
     def __init__(
         self,
@@ -110,7 +110,7 @@ class Staff:
 
     @property
     def people(self) -> tuple[Person, ...]:
-        """Cheap enough to ask several times a second."""
+        """Cheap to call often: the file is read again only when it has changed."""
         return self._current().people
 
     def add(self, name: str, role: Role, pin: str) -> Person:
@@ -141,7 +141,7 @@ class Staff:
         return Person(account.name, account.role)
 
     def verify(self, name: str, pin: str, role: Role) -> Person:
-        """Who this is, if the PIN is theirs and they may act in this role."""
+        """Return the person if the PIN is theirs and they may act in this role, or else refuse."""
         try:
             with self._locked() as roster:
                 return self._verify(roster, roster.account(name), pin, role)
@@ -149,7 +149,7 @@ class Staff:
             raise Refusal(say("No PIN can be checked until the disk is mended")) from None
 
     def record_changes(self, record: Callable[[list[str]], None]) -> None:
-        """Hand out the text of each change that was unrecorded when `people` was last read.
+        """Pass the unrecorded changes to `record`, if there were any when `people` was last read.
 
         If `record` raises, the changes are kept for the next call.
         """
@@ -170,8 +170,8 @@ class Staff:
                     math.ceil(wait),
                 )
             )
-        # A try is counted on disk before it is judged, so neither a pulled plug nor a full disk
-        # gives a free guess.
+        # The attempt is saved as a failure before the PIN is checked, so that neither a power cut
+        # nor a full disk gives a free guess.
         account.failures += 1
         account.failed_at = self._clock()
         self._save(roster)
@@ -182,7 +182,7 @@ class Staff:
         return Person(account.name, account.role)
 
     def _current(self) -> _Roster:
-        with suppress(OSError, BadInput):  # the names last seen stay on the screen
+        with suppress(OSError, BadInput):  # if the file is unreadable, keep the last list
             status = self.path.stat()
             stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
             if stamp != self._stamp:
@@ -211,7 +211,7 @@ class Staff:
         except UnicodeDecodeError:
             raise self._damaged("it is not UTF-8") from None
         except ValidationError as invalid:
-            # Only the place is told: the value may be a PIN's digest.
+            # The message names only the field, because its value may be a PIN's digest.
             place = ".".join(map(str, invalid.errors()[0]["loc"]))
             raise self._damaged(f"{place or 'its JSON'} is not valid") from None
 

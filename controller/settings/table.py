@@ -1,4 +1,4 @@
-"""A table's settings, from table.toml. Whatever is wrong is told with file, key and remedy."""
+"""Loads a table's settings from table.toml. Each error names the file, the key and a remedy."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ from firmware_bridge.lamps.kinds import LampSettings
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    terms: Terms  # with a menu, those of its first game
+    terms: Terms  # if there is a menu of games, the terms of the first
     pins: Pins
     shoe: ShoeSettings
     lamps: LampSettings

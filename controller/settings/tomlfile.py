@@ -1,4 +1,4 @@
-"""Reading a file of settings."""
+"""Reads a TOML file of settings, with errors that name the file and a remedy."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def faults_in(place: str) -> Iterator[None]:
-    """Put the file or the section before each fault that is found in this block."""
+    """Prefix each line of a BadInput raised in this block with `place`, a file or a section."""
     try:
         yield
     except BadInput as error:

@@ -1,4 +1,4 @@
-"""Checking what a person wrote against a form. Each fault is told with its key and its remedy."""
+"""Validates settings against a pydantic model, with errors that name the key and a remedy."""
 
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -51,7 +51,7 @@ def _explain(fault: ErrorDetails, form: type[Section], noun: str) -> str:
         case "extra_forbidden":
             return f"{name} is not a {noun}; {_instead_of(key, sections, form)}"
         case "value_error" if isinstance(fault["input"], dict):
-            return f"{name}: {context['error']}"  # the fault lies among the values in it
+            return f"{name}: {context['error']}"  # the value is a whole table, so it is not quoted
         case "literal_error":
             remedy = "write " + context["expected"].replace("'", '"')
         case kind:

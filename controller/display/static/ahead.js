@@ -1,6 +1,6 @@
 // Skipping ahead: one press for a later seat's call or raise, or for the end of the round.
 //
-// Such a press folds other players, so the felt shows whom before it acts, and afterwards.
+// Such a press folds other players, so the felt marks their seats before and after it.
 
 /** @import { Offer, Texts, View } from "../wire.js" */
 /** @import { Actions } from "./main.js" */
@@ -21,7 +21,7 @@ export const offersOf = (view, seat) => view.menus.ahead?.filter((o) => o.seat =
 const kindOf = (offer) => (offer.key.startsWith("call") ? "call" : "bet");
 
 /**
- * @param {string} name of the attribute that these seats get, and that the others lose
+ * @param {string} name the attribute to set on these seats and to remove from the others
  * @param {number[]} seats
  */
 function mark(name, seats) {
@@ -29,7 +29,7 @@ function mark(name, seats) {
 }
 
 /**
- * Show what an offer would do, or with null nothing.
+ * Show what an offer would do. Null hides the preview.
  * @param {Offer | null} offer
  */
 export function preview(offer) {
@@ -45,7 +45,7 @@ export function preview(offer) {
 let lastSkip;
 
 /**
- * The table has taken an offer that was made at this prompt.
+ * Remember which seats an accepted press folded, for `markFolded`.
  * @param {Offer} offer
  * @param {number} prompt
  */
@@ -54,7 +54,7 @@ export function skipped({ folds }, prompt) {
 }
 
 /**
- * The seats that the last press folded stand out until the table moves on.
+ * Highlight the seats that the last press folded, until the next prompt.
  * @param {View} view
  */
 export function markFolded(view) {
@@ -77,7 +77,7 @@ export function previewing(element, offer, texts) {
 
   element.classList.add("skips");
   element.addEventListener("touchstart", (event) => {
-    event.preventDefault(); // the browser's own click never comes after a long look
+    event.preventDefault(); // the browser sends no click after a long press, so touchend does
     box = element.getBoundingClientRect();
     preview(isOn(event) ? offer : null);
   });
@@ -97,7 +97,7 @@ export function previewing(element, offer, texts) {
 }
 
 /**
- * A seat's own call and raise, each always on its own side.
+ * The call and raise buttons drawn on a seat. Each keeps its side when the other is absent.
  * @param {Offer[]} offers
  * @param {Texts} texts
  * @param {Actions} actions
@@ -112,7 +112,7 @@ export function seatKeys(offers, texts, actions) {
 }
 
 /**
- * The keypad's way: a seat's digit and then 8 or 9, on a strip that takes the five keys' place.
+ * Skip ahead by keypad: a strip over the five keys asks for the seat, then 8 (call) or 9 (raise).
  * @param {View} view
  * @param {Texts} texts
  * @param {Actions} actions
@@ -131,7 +131,7 @@ export function chooseAhead(view, texts, actions) {
     fillSheet("seat", h(".skipping", back(closeSheet), h("p.fit", texts.page.which_seat), keys));
   }
 
-  /** @param {Offer[]} offers they are one seat's, so all of them fold the same players */
+  /** @param {Offer[]} offers all for one seat, so they all fold the same players */
   function askAct(offers) {
     preview({ ...offers[0], label: offers.map(({ label }) => label).join(" / ") });
     const keys = offers.map((offer) => {

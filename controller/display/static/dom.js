@@ -1,4 +1,4 @@
-// The few parts that everything on the page is built from. No string is ever parsed as markup.
+// Helpers that build the page's elements. No string is ever parsed as markup.
 
 /**
  * What an element can be filled with. Null, undefined and false are left out, so that a child can
@@ -65,7 +65,7 @@ export function fill(element, ...children) {
 const drawnFrom = new WeakMap();
 
 /**
- * Redraw a part only when its facts change, so that no button is replaced under a finger.
+ * Redraw an element only when `facts` change, so that no button is replaced under a finger.
  * @param {Element} element
  * @param {unknown} facts
  * @param {() => Child} draw
@@ -90,7 +90,7 @@ export const hint = (pad) => h("kbd", KEY_CAPS[pad] ?? pad);
  * @property {() => void} act
  * @property {string | number} [pad] its key on the keypad
  * @property {string} [also] its keys on an ordinary keyboard, with spaces between
- * @property {string | boolean | null} [refused] makes it look not allowed; it still acts
+ * @property {string | boolean | null} [refused] makes it look disabled, though `act` still runs
  * @property {Record<string, string | number>} [data]
  */
 
@@ -135,7 +135,7 @@ export const printed = (face) => rankOf(face) + SUITS[face[1]][0];
 const SVG = "http://www.w3.org/2000/svg";
 
 /**
- * Drawn, as a font may lack the signs or turn them into emoji.
+ * A suit as SVG, because a font may lack the suit signs or show them as emoji.
  * @param {string} letter
  */
 function suit(letter) {
@@ -168,7 +168,7 @@ export function card({ face, up = true, keyed = false, plays = false }) {
 export const overflows = (box) =>
   box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth;
 
-/** The sizes to try a text at, from 1 down to 0.46 of its own. */
+/** The scale factors that `fit` tries, from 1 down to 0.46. */
 export const FITS = Array.from({ length: 10 }, (_, step) => String(1 - 0.06 * step));
 
 /**

@@ -1,4 +1,4 @@
-// An offer's questions, put one after another on the sheet, and the one press that they end in.
+// Asks an offer's questions one at a time on the sheet, then sends the answers as one press.
 
 /** @import { Ask, Offer, Option, Press, Texts, Value, View } from "../wire.js" */
 /** @import { Send } from "./main.js" */
@@ -16,17 +16,18 @@ const ABANDONED = 60_000; // ms after which a PIN is no longer kept
 /**
  * @typedef {object} Pad
  * @property {HTMLElement} element
- * @property {() => boolean} [back] a pad of two parts returns to its first, or else gives false
+ * @property {() => boolean} [back] goes back within the pad, or returns false if it is at its start
  *
  * @typedef {object} Question
  * @property {string} label
  * @property {Ask | "who" | "pin" | "reason"} about one of the offer's asks, or a field of the press
  * @property {(done: Done) => Pad} draw
- * @property {Option} [only] the one possible answer, so that the question is not put
+ * @property {Option} [only] the only possible answer, in which case the question is skipped
  */
 
 /**
- * At some steps there is nothing to do but answer. Opening that choice must never press it.
+ * The offer whose form opens by itself, at a step where the dealer can only answer a question. An
+ * offer without a question is never returned, because opening it would press it.
  * @param {View} view
  */
 export function opensAtOnce({ step, choices }) {
@@ -37,7 +38,7 @@ export function opensAtOnce({ step, choices }) {
 }
 
 /**
- * Put an offer's questions, then send one press for the prompt of `view`, where it was begun.
+ * Ask an offer's questions, then send one press, which names the prompt that `view` was showing.
  * @param {Offer} offer
  * @param {View} view
  * @param {Texts} texts
@@ -107,7 +108,7 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
     if (currentSheet() === sheet) closeSheet();
   }
 
-  /** The table says that only the floor may do this. The answers stand, and a PIN is asked for. */
+  /** The table replied that this needs the floor. Keep the answers, and ask for a floor PIN. */
   function askTheFloor() {
     collect({ ...offer, asks: [], needs: "floor" }, view, texts, send, leave, press().answers);
   }
@@ -122,7 +123,7 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
     return press;
   }
 
-  /** After a refusal, put the question at fault again. The other answers are kept, but no PIN. */
+  /** Send the press. If it is refused, ask again for the answer at fault, and for any PIN. */
   async function submit() {
     const refusal = await send(offer, press());
     if (currentSheet() !== sheet) return;
@@ -165,7 +166,7 @@ function askQuestion(ask, texts) {
 }
 
 /**
- * Who is pressing, if the offer needs to know, and the floor's reason.
+ * The questions for an offer that needs staff: name, PIN and, for the floor, a reason.
  * @param {Offer} offer
  * @param {View} view
  * @param {Texts} texts

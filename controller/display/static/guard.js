@@ -1,7 +1,7 @@
-// Stops a press that cannot have been meant for the button that it landed on.
+// Ignores a press that cannot have been meant for the button that it landed on.
 //
-// The controller refuses doubled presses for itself, but it cannot see one that falls on a sheet's
-// next question, on the next prompt's cards or choices, or through a closing sheet onto Fold.
+// The controller refuses double presses too. But it cannot detect a second press that lands on a
+// sheet's next question, on the next prompt's cards or choices, or on Fold as a sheet closes.
 
 const BOUNCE = 250; // ms within which a press in the same place is the same press
 const SETTLE = 500; // ms that a dealer needs to see that the screen has changed
@@ -16,7 +16,7 @@ const FINGERTIP = 32; // px
  * @property {Stroke} stroke
  * @property {Element} button
  * @property {boolean} inSheet
- * @property {boolean} inKeys on one of the five keys
+ * @property {boolean} inKeys whether the button is one of the five keys
  * @property {number} [answeredAt] when the next prompt showed
  */
 
@@ -47,24 +47,24 @@ export function watchStrokes(prompt) {
   );
 }
 
-/** The 52 cards have come or gone, so a finger on its way down was aimed at something else. */
+/** Ignore touches briefly: the layout changed, so a finger on its way was aimed elsewhere. */
 export function unsettle() {
   settledAt = performance.now() + SETTLE;
 }
 
-/** A sheet has closed by itself, so a key that was meant for a tile must not be taken for Fold. */
+/** Ignore keys too: a sheet closed by itself, and a key meant for it could now mean Fold. */
 export function interrupt() {
   unsettle();
   keysSettledAt = settledAt;
 }
 
-/** A new prompt is showing. */
+/** Note when the prompt changed after the last accepted click. */
 export function movedOn() {
   if (lastCounted) lastCounted.answeredAt ??= performance.now();
 }
 
 /**
- * Why a click must not count, as the name of the text that says so, or null if it counts.
+ * Why a click must be ignored, as the name of the text to show, or null if it is accepted.
  * @param {Element} button
  * @param {number} prompt the one that is showing now
  * @returns {"changed" | "doubled" | null}
@@ -84,7 +84,7 @@ export function objection(button, prompt) {
 }
 
 /**
- * Whether a click is the last one over again.
+ * Whether a click is an accidental repeat of the last accepted one.
  * @param {Click} click
  * @param {Click} last
  * @param {number} prompt
@@ -92,12 +92,14 @@ export function objection(button, prompt) {
 function doubles({ stroke, button, inSheet, inKeys }, last, prompt) {
   if (!samePlace(stroke, last.stroke)) return false;
   if (last.answeredAt !== undefined) {
-    // It came down before the first was answered, or too soon after to have seen the answer.
-    // Only the five keys are meant to be pressed blind, as for one call after another.
+    // A click is a repeat if it began before the new prompt showed, or too soon after for the
+    // dealer to have read it. Only the five keys may be pressed that fast, as for several calls in
+    // a row.
     if (stroke.prompt !== prompt && stroke.at < last.answeredAt) return true;
     if (stroke.at - last.answeredAt < SETTLE && !(inKeys && last.inKeys)) return true;
   }
-  // One button twice is meant, as in "100". Letters are drawn anew after each, so they differ.
+  // Pressing the same button twice is deliberate, as in "100". Letter buttons are redrawn after
+  // each press, so they never compare equal and are matched by class.
   if (button === last.button || last.button.matches(".letter")) return false;
   if (button.matches(".skips") && stroke.at - last.stroke.at < SETTLE) return true;
   const bounced = stroke.at - lastStrokeAt < BOUNCE;

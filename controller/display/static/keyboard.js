@@ -1,4 +1,4 @@
-// A keyboard for fingers. On the keypad, 2, 4, 6 and 8 move a cursor over it and 5 types.
+// An on-screen keyboard. On the keypad, 2, 4, 6 and 8 move a cursor over it and 5 types.
 
 /** @import { Texts } from "../wire.js" */
 /** @import { Done } from "./pads.js" */
@@ -108,7 +108,7 @@ export function keyboard({ optional }, texts, done) {
   }
 
   input.oninput = draw;
-  queueMicrotask(draw); // once it is on the page, and can take the focus
+  queueMicrotask(draw); // the input can take the focus only once it is on the page
   const ok = button(".ok", { pad: "Enter", act: finish }, okLabel);
   const arrows = ARROWS.map(({ pad, face, down, right }) =>
     key(".arrow", pad, face, () => move(down, right)),

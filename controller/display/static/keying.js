@@ -1,4 +1,4 @@
-// The sheet of a step that asks for one card, with all else that the dealer may say instead.
+// The sheet for a step that asks for one card: the 52 cards, and the dealer's other options.
 
 /** @import { Button, Offer, Texts, View } from "../wire.js" */
 /** @import { Actions, Send } from "./main.js" */
@@ -17,7 +17,7 @@ const TABLE_KEYS = [
 ];
 
 /**
- * Whether an offer is the one that takes the card that the step asks for.
+ * Whether this offer is the one that enters the card that the step asks for.
  * @param {Offer} offer
  * @param {View} view
  */
@@ -35,8 +35,8 @@ export function keysTheCard({ key, asks, needs }, { step, choices }) {
  */
 export function keyCard(offer, firstView, texts, send, actions) {
   let view = firstView;
-  // The ranks take up nearly the whole keypad, so the other buttons' keys come after a ".".
-  // At a showdown the keypad is the table's, with Muck and Show, until Show has been pressed.
+  // The ranks use nearly every keypad key, so "." works as a shift key for the other buttons. A
+  // showdown starts shifted, with Muck and Show on their usual keys, until Show is pressed.
   const showOrMuck = view.step.kind === "show";
   let shifted = showOrMuck;
 
@@ -59,7 +59,7 @@ export function keyCard(offer, firstView, texts, send, actions) {
   }
 
   /**
-   * A button that has the same key as at the table, but after a ".".
+   * A button with the same keypad key as on the main screen, pressed after the "." shift.
    * @param {string} name
    * @param {import("./dom.js").ButtonOptions & { pad: string | number }} options
    * @param {string} label
@@ -145,7 +145,8 @@ export function keyCard(offer, firstView, texts, send, actions) {
     view = next;
     draw();
   });
-  // A dealer who keys a bet from habit has typed a rank, and then a key that is no suit.
+  // A dealer who presses a betting key from habit has entered a rank. The next key is then not a
+  // suit, so clear the rank and repeat what the step asks for.
   sheet.idleKey = () => {
     picker.back();
     refuse(`${texts.page.not_now} ${view.step.text}`);
@@ -162,7 +163,7 @@ function drawHeader({ step, seats }) {
   const seat = seats.find(({ number }) => number === step.seat);
   const cards = seat?.cards.map(card) ?? [];
   for (const [slot, each] of seat?.cards.entries() ?? []) {
-    // Any of a hand's down cards will do, until it is tabled.
+    // Until a hand is tabled, any of its down cards may be entered, so all of them are marked.
     const asked = seat?.cards[0].up || step.facing === "up" ? slot === step.slot : !each.up;
     cards[slot].classList.toggle("asked", asked);
   }

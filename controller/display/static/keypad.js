@@ -1,7 +1,7 @@
-// Turns a key into a click on the button that shows it.
+// Turns a key press into a click on the button that is labelled with that key.
 
 /**
- * By position, so that NumLock and the keyboard's language do not matter.
+ * Keys are matched by position, so that NumLock and the keyboard's language do not matter.
  * @type {Record<string, string>}
  */
 const CODES = {
@@ -36,7 +36,7 @@ function isTyping({ target, code }) {
 
 /**
  * @param {() => HTMLElement[]} parts gives the parts of the page that take keys now
- * @param {() => void} idleKey is told of a digit or a letter that none of them has
+ * @param {() => void} idleKey is called for a character key that no button uses
  */
 export function watchKeys(parts, idleKey) {
   // No button keeps the focus, or Enter and the space bar would press it again.

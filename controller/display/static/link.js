@@ -1,8 +1,8 @@
-// The page's line to its server.
+// The page's connection to its server: a WebSocket for messages, and POST for presses.
 
 /** @import { Answer, Message } from "../wire.js" */
 
-const SILENCE = 1500; // ms; the server speaks at least every 400
+const SILENCE = 1500; // ms; the server sends a message at least every 400
 const RETRY = 500;
 const CONNECTING = 10000; // after many failures, Chromium holds each new try back for up to 5 s
 
@@ -36,7 +36,7 @@ export function listen(heard, lost) {
     try {
       heard(JSON.parse(data));
     } catch (error) {
-      hangUp(); // a half-drawn view must not pass for the table's
+      hangUp(); // a half-drawn view must not stay on the screen
       throw error;
     }
     expectMore();
@@ -44,8 +44,8 @@ export function listen(heard, lost) {
 }
 
 /**
- * The table's answer. A press that is turned away as busy was not entered, but one that gets
- * no answer may have been.
+ * Post a press and return the table's answer. "busy" means that the press was not entered; with
+ * "no_answer" it may have been.
  * @param {string} path
  * @param {object} body
  * @returns {Promise<Answer | "busy" | "no_answer">}

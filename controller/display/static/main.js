@@ -18,7 +18,7 @@ import { drawTable } from "./table.js";
  * What the buttons do. `leave` is where Go back leads from a sheet that they open.
  * @typedef {object} Actions
  * @property {(offer: Offer | undefined, leave?: () => void) => void} take
- * @property {(offer: Offer | undefined) => void} bet takes Fold, Check/Call or Bet/Raise
+ * @property {(offer: Offer | undefined) => void} bet presses Fold, Check/Call or Bet/Raise
  * @property {(menu: Menu, leave?: () => void) => void} browse
  * @property {() => void} skipAhead asks which later seat acts
  * @property {() => void} resume returns to what the step itself shows
@@ -26,7 +26,7 @@ import { drawTable } from "./table.js";
  * @typedef {(offer: Offer, press: Press) => Promise<Refusal | null>} Send
  */
 
-/** @type {View | null} null while the controller is lost */
+/** @type {View | null} null while there is no connection to a running table */
 let view = null;
 /** @type {Texts} the controller sends these before its first view */
 let texts;
@@ -36,7 +36,7 @@ let standing = null;
 /** @type {Send} An open sheet takes no other press until this one is refused. */
 async function send(offer, press) {
   const sheet = currentSheet();
-  // The table would call it stale, although the first one worked.
+  // The table would refuse a repeat as stale, which would hide that the first press worked.
   if (standing?.prompt === press.prompt && standing.key === press.key) {
     refuse(texts.page.doubled);
     return null;
@@ -50,7 +50,7 @@ async function send(offer, press) {
   const answer = await post("/press", press);
 
   if (typeof answer !== "string" && answer.ok) {
-    // The 52 cards stay up until the next view, which may ask for another of them.
+    // The card picker stays open until the next view, which may ask for another card.
     if (currentSheet() === sheet && !sheet?.idleKey) closeSheet();
     skipped(offer, press.prompt);
     if (view) markFolded(view);
@@ -78,7 +78,8 @@ const actions = {
   },
 
   bet(offer) {
-    // Even a refused bet is news: it tells a table that waits for a card that the street is out.
+    // A refused bet is still sent: it tells a table that waits for a card that the dealer has
+    // finished dealing the street.
     if (view && offer?.refusal) send(offer, { prompt: view.prompt, key: offer.key, answers: {} });
     else actions.take(offer);
   },
@@ -119,7 +120,8 @@ function show(next) {
   dismissBefore(view.prompt);
   if (sheet && !sheet.sending) {
     interrupt();
-    // It names the form, since what moved the table may be a button's press that worked.
+    // Name the form that was dropped, so that the dealer does not think that the press of a
+    // physical button, which may have changed the prompt, was the one refused.
     if (sheet.entering) refuse(`${texts.page.dropped}: ${sheet.entering}`);
   }
   actions.resume();
@@ -130,7 +132,7 @@ function lost() {
   cover(texts?.page.lost ?? "No connection to the controller", texts?.page.lost_advice);
 }
 
-/** @param {View} next one with no table behind it */
+/** @param {View} next a view without seats, which says why the table cannot start */
 function cannotStart({ step, language }) {
   document.documentElement.lang = language;
   const [remedy, ...cause] = step.details;
@@ -158,7 +160,7 @@ function cover(title, advice, cause = []) {
 }
 
 /**
- * Sees each click before its button does, and stops one that must not count.
+ * Runs before a button's own handler, and stops a click that guard.js says to ignore.
  * @param {MouseEvent} event
  */
 function screenClick(event) {

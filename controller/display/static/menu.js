@@ -6,8 +6,8 @@ import { list } from "./pads.js";
 import { openSheet, showSheet } from "./sheet.js";
 
 /**
- * It follows the view, as when a draw is held. No tile changes its place or its key meanwhile: a
- * new offer goes last, and one that has gone stays as not allowed.
+ * Open a menu, which updates with each view, as when a draw is held. While it is open no tile
+ * changes its place or key: a new offer goes last, and a withdrawn one stays, disabled.
  * @param {Menu} menu
  * @param {View} view
  * @param {Texts} texts

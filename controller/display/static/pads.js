@@ -1,4 +1,4 @@
-// The ways to answer one question. Each gives an element, and calls `done` with the answer.
+// Input pads: list, amount, number, time and PIN. Each calls `done` with the answer.
 
 /** @import { Option, Texts, Value } from "../wire.js" */
 
@@ -8,7 +8,7 @@ import { refuse } from "./refusal.js";
 /**
  * @callback Done
  * @param {Value} value
- * @param {string | null} label how the answer reads, or null if it must not be shown
+ * @param {string | null} label the answer as it is displayed, or null if it must not be shown
  * @returns {void}
  */
 
@@ -76,7 +76,7 @@ export function list(tiles, texts, done, place = { page: 0 }) {
 }
 
 /**
- * Laid out as the keypad is.
+ * A pad of digits, laid out like the physical keypad.
  * @param {object} pad
  * @param {(typed: string) => HTMLElement} pad.show draws what has been typed
  * @param {(typed: string, key: string) => string} pad.add gives what is typed after one more key

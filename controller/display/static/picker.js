@@ -2,7 +2,7 @@
 
 import { button, card, fill, h, printed } from "./dom.js";
 
-/** Each rank and its key. The court cards carry on round the keypad from the 9. */
+/** Each rank with its keypad key. J, Q and K follow the 9 clockwise round the keypad. */
 const RANKS = [
   ["A", "1"],
   ...[..."23456789"].map((rank) => [rank, rank]),
@@ -34,7 +34,7 @@ export function cardPicker(done) {
   }
 
   /**
-   * Only the keypad works these. They stand over the columns to show each rank's key.
+   * A column's heading, which shows the rank's keypad key. It cannot be touched.
    * @param {string} rank
    * @param {string} pad
    */
@@ -51,7 +51,7 @@ export function cardPicker(done) {
     const face = rank + suit;
     const keys = rank === keyedRank ? { pad: SUITS.indexOf(suit) + 1, also: suit } : {};
     const act = () => {
-      if (keyedRank) setRank(null); // should the card be refused, the next begins with its rank
+      if (keyedRank) setRank(null); // if the card is refused, entry starts again at the rank
       done(face, printed(face));
     };
     return button(".pick", { ...keys, act, data: { pick: face } }, card({ face }));

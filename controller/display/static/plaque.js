@@ -1,4 +1,4 @@
-// The strip that names the game, at a table that has a menu of them.
+// The strip that names the current game, at a table that has a menu of games.
 
 /** @import { Texts, View } from "../wire.js" */
 

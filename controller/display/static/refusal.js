@@ -1,4 +1,4 @@
-// A refusal is shown across the top of the page, and heard.
+// Shows a refusal across the top of the page, and sounds a buzz.
 
 import { byId, fill, fit, h } from "./dom.js";
 
@@ -7,11 +7,11 @@ const SHOWN = 6000; // ms
 /** @type {AudioContext | undefined} */
 let audio;
 let timer = 0;
-let refusedAt = 0; // a prompt
+let refusedAt = 0; // the prompt at which the refusal on show was made
 
 /**
  * @param {string} text
- * @param {number} [prompt] the table's when it refused, which the page may not be showing yet
+ * @param {number} [prompt] the table's prompt at the refusal; the page may not show it yet
  */
 export function refuse(text, prompt = 0) {
   refusedAt = prompt;
@@ -29,7 +29,7 @@ export function dismiss() {
 }
 
 /**
- * The table has moved on, perhaps by one of its own buttons, so an older refusal is stale.
+ * Hide a refusal from an earlier prompt. The table may have moved on by a physical button.
  * @param {number} prompt
  */
 export function dismissBefore(prompt) {

@@ -8,10 +8,10 @@ import { unsettle } from "./guard.js";
 
 /**
  * @typedef {object} Sheet
- * @property {boolean} sending its press is on the way to the controller
- * @property {string} [entering] the offer whose answers would be lost if it closed
+ * @property {boolean} sending whether its press is on the way to the controller
+ * @property {string} [entering] the label of the offer whose answers would be lost if it closed
  * @property {(view: View) => void} [follow] is given each new view of the same prompt
- * @property {() => void} [idleKey] is told of a key that none of its buttons has
+ * @property {() => void} [idleKey] is called for a key that none of its buttons uses
  */
 
 const element = byId("sheet");
@@ -38,7 +38,7 @@ export function closeSheet() {
 }
 
 /**
- * @param {string} asks the name of the question that it puts, if any
+ * @param {string} asks the name of the question that the sheet asks, if any
  * @param {Child[]} children
  */
 export function fillSheet(asks, ...children) {
@@ -51,7 +51,7 @@ export function fillSheet(asks, ...children) {
 }
 
 /**
- * The usual face of a sheet: a title between Go back and Cancel, over a body.
+ * The usual layout of a sheet: a title between Go back and Cancel, over a body.
  * @param {object} parts
  * @param {string} [parts.asks]
  * @param {string} [parts.context] what the question is part of

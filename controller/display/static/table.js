@@ -55,7 +55,7 @@ export function drawTable(view, texts, actions) {
   part(byId("faults"), view.faults, () => faults(view));
   drawStage(view, texts, actions);
 
-  // Seats that are drawn into two columns have no room for keys of their own.
+  // In the two-column layout, seats have no room for their own call and raise buttons.
   const roomy = byId("felt").classList.contains("ring");
   for (const seat of view.seats) {
     const element = seats[seat.number - 1];
@@ -145,7 +145,7 @@ function alarms(view) {
 let faultTimer = 0;
 
 /**
- * Faults last for hands on end, so they take turns in one line and leave the felt its room.
+ * Faults can last for many hands, so they take turns on one line to leave room for the felt.
  * @param {View} view
  */
 function faults(view) {
@@ -167,7 +167,7 @@ function faults(view) {
 /**
  * @param {Seat} seat
  * @param {Step | null} step the step, if it is about this seat
- * @param {HTMLElement | null} keys its own call and raise, which take the place of its last line
+ * @param {HTMLElement | null} keys the seat's call and raise buttons, which replace its last line
  * @param {Texts} texts
  */
 function drawSeat(seat, step, keys, { page, states }) {
