@@ -62,3 +62,17 @@ def test_an_unknown_stack_is_dealt_in_and_finishes_unknown(tmp_path):
     path = tmp_path / "hand.phh"
     path.write_text(toml(starting_stacks=[float("inf"), 100, float("inf")]))
     assert lines(replay(path))[0]["finishing_stacks"] == [None, 98, None]
+
+
+def test_spread_limit_a_raked_record_and_one_that_stops_early(tmp_path):
+    actions = [action.replace("cbr 4", "cbr 7") for action in QUARTERED["actions"]]
+    hands = [
+        toml(actions=actions[:10]).replace("cbr 7", "cbr 4"),
+        toml(variant="S7S/8", min_bet=2, _max_bet=10, actions=actions),
+        toml(finishing_stacks=[102, 98, 97]),
+    ]
+    path = tmp_path / "hands.phhs"
+    path.write_text("".join(f"[{n}]\n{hand}" for n, hand in enumerate(hands, 1)))
+    result = replay(path)
+    stacks = [line["finishing_stacks"] for line in lines(result)]
+    assert (stacks, result.exit_code) == ([[93, 97, 97], [105, 98, 97], [102, 98, 97]], 0)

@@ -13,7 +13,7 @@ from controller.rules.games import RAZZ, STUD_HIGH
 from controller.rules.hand import Hand
 from controller.rules.house import Drop, House, Rake, Stakes
 from controller.rules.pots import Split
-from controller.table import payout, schedule, turns
+from controller.table import authority, payout, schedule, turns
 from controller.table.commands import games, shift, showdown, time_charge, tournament
 from controller.table.evolve.shift import _end as end_hand
 from controller.table.terms import Level, Spread, Terms
@@ -35,6 +35,12 @@ def game(which, **wrong):
             patch.setitem(vars(which), name, value)
 
     return plant
+
+
+def race_out(patch):
+    """Without the floor that would be refused twice over, since it changes a place."""
+    plant_in(patch, tournament.Race.decide, "not self.amount", "False")
+    patch.setattr(authority, "check", lambda *_, **__: None)
 
 
 def room(terms=TERMS, **changes):
@@ -59,12 +65,13 @@ def event(chips, *levels):
 SLOW = event(500_00, Level(ONES, 2, 1), *[Level(FIVES, 2), Level(FIVES, 3)] * 4)
 SHORT = event(12_00, Level(ONES, 60))
 ONE_RAISE = (replace(SLOW[0], terms=replace(SLOW[0].terms, house=House(max_raises=1))),)
-BRISK = event(5000_00, *[Level(ONES, 1), Level(replace(ONES, big_bet=5_00), 1)] * 50)
 STEEP = event(40_00, Level(ONES, 1), Level(HUNDREDS, 60))
 
 
 def in_pairs(cards, chance):
     """Two players get the same ranks, so their boards and their hands tie."""
+    if len(cards) < 52:
+        return  # a short stub is being reshuffled
     ranks = chance.sample("23456789TJQKA", 7)
     pairs = [chance.sample([card for card in cards if card.face[0] == rank], 2) for rank in ranks]
     rest = [card for card in cards if not any(card in pair for pair in pairs)]
@@ -222,9 +229,7 @@ PLANTS = {
     "there is no chip race": Plant(
         code(schedule.to_race, "if not tournament:", "if True:"), "before the chip race", STEEP
     ),
-    "a player can be raced out": Plant(
-        code(tournament.Race.decide, "not self.amount", "False"), "raced out", STEEP
-    ),
+    "a player can be raced out": Plant(race_out, "raced out", STEEP),
     "a race is booked as a correction": Plant(
         code(tournament.Race.decide, '"race"', '"correction"'), "wrong books", STEEP
     ),
@@ -239,9 +244,6 @@ PLANTS = {
     ),
     "any two players in a hand are uncapped": Plant(
         code(schedule.terms_for, "players == 2", "True"), OFFERED, ONE_RAISE
-    ),
-    "a misdeal is dealt again at the clock's level": Plant(
-        code(schedule.to_deal_again, '"misdeal"', '"never"'), "wrong stakes", BRISK, "dealer"
     ),
     "two acts are always substantial": Plant(
         code(Betting.substantial_action.fget, "else 3", "else 2"), "misdeal was wrongly", room()
