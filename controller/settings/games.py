@@ -7,7 +7,14 @@ from babel.numbers import get_currency_precision
 
 from controller.rules.house import MAX_SEATS, ByPlayers, Drop, Rake, for_players
 from controller.settings.games_form import GameForm, LevelForm, MoneyForm, StakesForm
-from controller.settings.stakes import FIXED_LIMITS, SPREAD_LIMITS, checked_stakes, require, units
+from controller.settings.stakes import (
+    FIXED_LIMITS,
+    SPREAD_LIMITS,
+    checked_stakes,
+    limit_keys,
+    require,
+    units,
+)
 from controller.settings.tomlfile import faults_in
 from controller.settings.validation import Section, validated
 from controller.table.terms import Level, Spread, Terms
@@ -50,6 +57,7 @@ def cash_terms(money: MoneyForm, **table: Any) -> Terms:
 
 def menu_of(games: list[dict[str, Any]], money: MoneyForm, **table: Any) -> tuple[Spread, ...]:
     """What a cash game leaves out, it takes from the table's own `money`."""
+    limit_keys(money.stakes, "stakes.")
     menu: list[Spread] = []
     for number, written in enumerate(games, 1):
         with faults_in(f"games[{number}]."):

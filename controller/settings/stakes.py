@@ -14,7 +14,7 @@ def checked_stakes(form: StakesForm, section: str) -> Stakes:
     """`section` goes before a key in a message. A level's keys have none."""
     add_it = "add it under [stakes]" if section else "add it to this level"
     given = {key: amount for key, amount in form if isinstance(amount, int)}
-    limits = _limit_keys(given, section)
+    limits = limit_keys(form, section)
     if missing := [key for key in ("chip", "ante", *limits) if key not in given]:
         raise BadInput("\n".join(f"{section}{key} is missing; {add_it}" for key in missing))
     chip, ante = given["chip"], given["ante"]
@@ -42,10 +42,10 @@ def checked_stakes(form: StakesForm, section: str) -> Stakes:
     return Stakes(ante, bring_in, low, high, chip, ante_chip)
 
 
-def _limit_keys(given: dict[str, int], section: str) -> tuple[str, str]:
-    fixed, spread = (
-        [key for key in keys if key in given] for keys in (FIXED_LIMITS, SPREAD_LIMITS)
-    )
+def limit_keys(form: StakesForm, section: str) -> tuple[str, str]:
+    """The two keys of whichever kind of limit is set. Raises BadInput if both kinds are."""
+    fixed = [key for key in FIXED_LIMITS if getattr(form, key) is not None]
+    spread = [key for key in SPREAD_LIMITS if getattr(form, key) is not None]
     if fixed and spread:
         raise BadInput(
             f"{section}{spread[0]} and {fixed[0]} are both set; keep min_bet and max_bet for "

@@ -196,10 +196,12 @@ function paginate(groups) {
  * @param {View} view
  * @returns {Group[]}
  */
-function detailGroups({ step: { details } }) {
+function detailGroups({ step: { kind, details } }) {
+  // A timeline, a list of places and a shift's books are not steps to take in order.
+  const numbered = !["errand", "won", "closed"].includes(kind);
   const rows = details.map((text, i) =>
     details.length > 1
-      ? h("p.detail", h("i", `${i + 1}.`), h("span", text))
+      ? h("p.detail", numbered && h("i", `${i + 1}.`), h("span", text))
       : h("p.detail.only", text),
   );
   return rows.length ? [{ rows }] : [];

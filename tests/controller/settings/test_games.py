@@ -152,7 +152,7 @@ def test_as_people_type_it(menu, text):
             "min_bet = 200, max_bet = 400",
             "levels[2].min_bet mixes fixed and spread limits; write small_bet and big_bet",
         ),
-        (SPREAD, "max_bet = 5", "big_bet = 5", "stakes.min_bet and big_bet are both set; keep"),
+        (SPREAD, "max_bet = 5", "big_bet = 5", "toml: stakes.min_bet and big_bet are both set"),
         (SPREAD, "max_bet = 5", "", "stakes.max_bet is missing"),
         (SPREAD, "max_bet = 10", "max_bet = 1", "games[2].stakes.max_bet cannot be 1; write at"),
         (SPREAD, "min_bet = 1 ", "min_bet = 0 ", "min_bet cannot be 0; write one chip or more"),
