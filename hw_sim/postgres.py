@@ -66,13 +66,13 @@ class ScratchPostgres:
         self.log = self.folder / "server.log"
         self._data = self.folder / "data"
         self._owner = _owner()
-        self._give(self.folder)
+        self._chown(self.folder)
         self._sweeper = subprocess.Popen(
             ["/bin/sh", "-c", _SWEEPER, "sweeper", self._programs / "pg_ctl", self.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            **self._apart(),
+            **self._isolation(),
         )
         try:
             self._create()
@@ -116,7 +116,7 @@ class ScratchPostgres:
     def _create(self) -> None:
         password_file = self.folder / "password"
         password_file.write_text(self._password)
-        self._give(password_file)
+        self._chown(password_file)
         self._run(
             self._programs / "initdb",
             *("--pgdata", self._data, "--username", "postgres", "--pwfile", password_file),
@@ -137,17 +137,19 @@ class ScratchPostgres:
         with (self._data / "postgresql.conf").open("a") as conf:
             conf.writelines(f"{name} = '{value}'\n" for name, value in settings.items())
 
-    def _give(self, path: Path) -> None:
+    def _chown(self, path: Path) -> None:
         if self._owner:
             shutil.chown(path, self._owner["user"], self._owner["group"])
 
-    def _apart(self, **variables: str) -> dict[str, Any]:
+    def _isolation(self, **variables: str) -> dict[str, Any]:
         """Popen's arguments for a program that neither Ctrl-C nor the user's PG variables reach."""
         environment = {"PATH": os.defpath, **variables}
         return {"cwd": "/", "env": environment, "start_new_session": True, **self._owner}
 
     def _run(self, *command: str | Path, **variables: str) -> None:
-        ran = subprocess.run(command, capture_output=True, text=True, **self._apart(**variables))
+        ran = subprocess.run(
+            command, capture_output=True, text=True, **self._isolation(**variables)
+        )
         if ran.returncode:
             logged = self.log.read_text().splitlines()[-3:] if self.log.exists() else []
             why = "\n".join([ran.stderr.strip(), *logged])

@@ -30,8 +30,8 @@ SETTLING = 0.1  # seconds for each table, in which the uplinks send its history
 FOLLOWING = 3.0  # seconds at the end, past the limit, in which the page may show the last change
 FEWEST = 2  # the fewest changes that a run must time
 
-Sighting = tuple[float, int | None]  # when the page had a message, and a value in it
-Seen = dict[tuple[str, str], list[Sighting]]  # by table, and what the value is of
+Arrival = tuple[float, int | None]  # when the page had a message, and a value in it
+Seen = dict[tuple[str, str], list[Arrival]]  # by table, and what the value is of
 
 
 class _Watched(NamedTuple):

@@ -46,7 +46,7 @@ def measures(scale: float) -> Iterator[Measure]:
             _seat_eight(rig)
             for number in range(max(1, round(ROUNDS * scale))):
                 url = admin.add(room, f"Round {number}")  # a new role must send everything
-                _give_way(server)
+                _lower_priority(server)
                 for way in WAYS:
                     with ExitStack() as trial:
                         if way != "no room":
@@ -66,7 +66,7 @@ def measures(scale: float) -> Iterator[Measure]:
             yield Measure(f"{what} to page, {way}, p99", p99(ours), p99(alone), "ms", WAYS[0], 1.5)
 
 
-def _give_way(server: ScratchPostgres) -> None:
+def _lower_priority(server: ScratchPostgres) -> None:
     process = (server.folder / "data/postmaster.pid").read_text().split()[0]
     os.setpriority(os.PRIO_PROCESS, int(process), 19)  # its new children inherit this
 

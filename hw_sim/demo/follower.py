@@ -16,7 +16,7 @@ from hw_sim.shift.betting import Act, Turn
 from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import names_burns
-from hw_sim.shift.mishap import Sighting
+from hw_sim.shift.mishap import Incident
 from hw_sim.shift.screen import STREETS, Stuck, spread_in_play
 from hw_sim.shift.standings import race
 
@@ -38,7 +38,7 @@ ONE_KEY = {  # the steps that one press answers
     "time_charge": "time_taken",
     "break": "end_break",
 }
-CIRCLES = 6  # how often a state may repeat before the dealer is stuck
+MOST_REPEATS = 6  # how often a state may repeat before the dealer is stuck
 
 
 class _Before(NamedTuple):
@@ -48,7 +48,7 @@ class _Before(NamedTuple):
     felt: Felt
     shoe: list[SimCard]
     draws: int
-    sighting: Sighting | None
+    incident: Incident | None
 
 
 class Follower(Dealer):
@@ -59,12 +59,12 @@ class Follower(Dealer):
 
     def __init__(self, rig: Rig, seed: int) -> None:
         super().__init__(rig, seed)
-        self.sighting: Sighting | None = None  # the last mistake, with the reports still to be made
+        self.incident: Incident | None = None  # the last mistake, with the reports still to be made
         self._hand = 0  # the hand whose cards are on the felt
         self._loaded: object = None
         self._draws = 0
         self._reported: list[_Before] = []
-        self._met = Counter[object]()
+        self._times_seen = Counter[object]()
         self._raced: dict[int, int] = {}  # the new stacks that are yet to be keyed
 
     # Following the screen
@@ -75,7 +75,7 @@ class Follower(Dealer):
         self._follow_the_game()
         if view.stub is not None and view.hand != self._hand:
             self._load_deck(view.hand)
-            self._hand, self.sighting, self._reported, self.floor_answers = view.hand, None, [], {}
+            self._hand, self.incident, self._reported, self.floor_answers = view.hand, None, [], {}
             felt.clear([s.number for s in view.seats if s.state in ("live", "all_in")])
             self.catch_up()
         super().look()
@@ -86,7 +86,7 @@ class Follower(Dealer):
         elif view.step.kind == "reshuffle" and self._loaded != view.prompt:
             self._load(view.prompt, self.rig.shoe.cards + felt.for_reshuffle(names_burns(view)))
         elif self.screen_street == felt.street:
-            felt.lay_loose_cards()
+            felt.lay_unplaced_cards()
 
     def _follow_the_game(self) -> None:
         view, spread = self.view, spread_in_play(self.rig)
@@ -147,7 +147,7 @@ class Follower(Dealer):
         self._follow_the_game()
         felt.stacks = {s.number: s.stack for s in seats if s.state not in ("empty", "finished")}
         felt.miscounted.clear()
-        self._met.clear()
+        self._times_seen.clear()
         if self.view.stub is None:
             return
         felt.bets = {seat.number: seat.bet for seat in seats if seat.bet}
@@ -174,7 +174,7 @@ class Follower(Dealer):
         if pressed and pressed in mistakes and key != "key_card":
             label, shoe = pressed.label.template, list(self.rig.shoe.cards)
             felt = self.felt.snapshot()
-            self._reported.append(_Before(label, felt, shoe, self._draws, self.sighting))
+            self._reported.append(_Before(label, felt, shoe, self._draws, self.incident))
         if key == "count" and self.felt.boxed:
             self._count_covers_the_boxed_card()
         self._strike_off(before, key)
@@ -186,13 +186,13 @@ class Follower(Dealer):
         """Set the boxed card aside. The count has already put each hand right."""
         felt = self.felt
         felt.aside, felt.boxed = felt.aside + felt.boxed, []
-        self.sighting = self.sighting and self.sighting._replace(reports=())
+        self.incident = self.incident and self.incident._replace(reports=())
 
     def _undo_report(self, what: Words | None) -> bool:
         if not (what and self._reported and self._reported[-1].label == what.template):
             return False
         then = self._reported.pop()
-        self.sighting = then.sighting
+        self.incident = then.incident
         # After a draw, only a report that moved no card can be undone.
         if then.draws == self._draws:
             self.felt.restore(then.felt)
@@ -201,13 +201,13 @@ class Follower(Dealer):
 
     def _strike_off(self, before: View, key: str) -> None:
         """Cross off a report that was made, and forget the mistake once play goes on."""
-        seen = self.sighting
+        seen = self.incident
         if seen and seen.reports and seen.reports[0].key == key:
-            self.sighting = seen._replace(reports=seen.reports[1:])
+            self.incident = seen._replace(reports=seen.reports[1:])
         elif seen and any(each.key == key for each in before.menus.get("wrong", ())):
-            self.sighting = seen._replace(reports=())  # the person reported it another way
+            self.incident = seen._replace(reports=())  # the person reported it another way
         elif before.step.kind in ("act", "show", "payout", "load"):
-            self.sighting = None
+            self.incident = None
 
     def _follow_live_hands(self, before: View) -> None:
         """Send the street's cards to the hands that are live when the screen begins it."""
@@ -226,10 +226,10 @@ class Follower(Dealer):
         self.look()
         view, felt = self.view, self.felt
         moment = view.step.kind, view.step.seat, view.step.slot, view.stub, *felt.stacks.values()
-        self._met[moment] += 1
-        if self._met[moment] > CIRCLES:
+        self._times_seen[moment] += 1
+        if self._times_seen[moment] > MOST_REPEATS:
             raise Stuck("the screen and the felt disagree")
-        if report := next_report(view, felt, self.sighting, self.floor_answers):
+        if report := next_report(view, felt, self.incident, self.floor_answers):
             self.report(report.key, **report.answers)
             return
         match view.step.kind:
@@ -251,7 +251,7 @@ class Follower(Dealer):
             case "deal" | "key_card" | "act" | "show" if self.street_is_due:
                 self.draw()
             case "act" | "show":
-                self.sighting = None
+                self.incident = None
                 self.answer()
             case _:
                 self.answer()
@@ -317,8 +317,8 @@ class Follower(Dealer):
         if step.kind == "reshuffle":
             self.rig.shoe.cards.append(card)  # the shoe is open, so no draw counts
         elif self.view.stub is not None:
-            felt.loose.append(card)
-            felt.lay_loose_cards()
+            felt.unplaced.append(card)
+            felt.lay_unplaced_cards()
         self.rig.settle()
 
     def _new_card(self, face: str) -> SimCard:

@@ -7,7 +7,7 @@ from controller.display.wire import language
 from controller.table.view import Ask, View
 from hw_sim.rig import STAFF, offer
 from hw_sim.shift.felt import Felt
-from hw_sim.shift.mishap import Report, Sighting, name_face, name_place
+from hw_sim.shift.mishap import Incident, Report, name_face, name_place
 from hw_sim.shift.rules import COMMON, Place, place_of
 from hw_sim.shift.screen import STREETS
 
@@ -46,7 +46,7 @@ def asked_place(view: View, felt: Felt) -> Place | None:
 
 
 def next_report(
-    view: View, felt: Felt, seen: Sighting | None, floor_answers: Mapping[str, int]
+    view: View, felt: Felt, seen: Incident | None, floor_answers: Mapping[str, int]
 ) -> Report | None:
     """The press that the felt calls for next, where the step alone does not say."""
     kind = view.step.kind
@@ -55,7 +55,7 @@ def next_report(
         wanted.append(Report("uphold", floor_answers))
     if kind == "relay":
         wanted.append(Report("in_order"))
-    if view.held > len(felt.loose) and not _ahead(view, felt):
+    if view.held > len(felt.unplaced) and not _ahead(view, felt):
         wanted.append(Report("no_card"))
     if view.held and not _ahead(view, felt):
         keys = "one_too_many", "premature", "set_aside", "catch_up"
@@ -73,7 +73,7 @@ def _ahead(view: View, felt: Felt) -> bool:
     return bool(view.street and felt.street > STREETS[view.street.template] and felt.out)
 
 
-def hint(view: View, felt: Felt, seen: Sighting | None, floor_answers: Mapping[str, int]) -> str:
+def hint(view: View, felt: Felt, seen: Incident | None, floor_answers: Mapping[str, int]) -> str:
     if report := next_report(view, felt, seen, floor_answers):
         return _how_to(report, view)
     place = asked_place(view, felt)

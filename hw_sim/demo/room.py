@@ -15,7 +15,7 @@ from hw_sim.demo.follower import Follower
 from hw_sim.demo.hints import asked_place, hint
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import STAFF, Rig
-from hw_sim.shift.mishap import Mishap, Sighting
+from hw_sim.shift.mishap import Incident, Mishap
 from hw_sim.shift.soak import MISTAKES
 
 READING = {  # seconds for which a step is left on the screen
@@ -23,7 +23,7 @@ READING = {  # seconds for which a step is left on the screen
     **{"new_game": 4.0, "race": 1.5, "break": 5.0, "show_all": 2.0, "won": 10.0},
 }
 NOTICING = 3.0  # seconds before the simulated dealer reports a mistake
-_NOT_THE_DEALER_S = ("frozen", "halted", "errand")
+_STEPS_WITHOUT_DEALER = ("frozen", "halted", "errand")
 
 
 class Room:
@@ -140,7 +140,7 @@ class Room:
         if not self._jobs.empty() or self.view.prompt != prompt:
             self.dealer.catch_up()  # the person may just have pressed first
             return
-        self.dealer.sighting = None
+        self.dealer.incident = None
         self.news = f"The simulated dealer cannot go on: {error}."
         if self.autoplay and self.dealer.offered("void"):
             self.news += " The floor voids the hand."
@@ -155,12 +155,12 @@ class Room:
     def _play_on(self) -> None:
         dealer = self.dealer
         dealer.look()
-        if self.view.step.kind in _NOT_THE_DEALER_S:
+        if self.view.step.kind in _STEPS_WITHOUT_DEALER:
             return
-        unreported = dealer.sighting and dealer.sighting.reports
+        unreported = dealer.incident and dealer.incident.reports
         if (mishap := self._wanted) and not unreported and mishap.when(dealer):
             self._wanted, self.news = None, ""
-            dealer.sighting = mishap.script(dealer)
+            dealer.incident = mishap.script(dealer)
             self._rest(NOTICING)
             return
         self._step()
@@ -230,7 +230,7 @@ class Room:
     def scene(self) -> dict[str, Any]:
         """The felt as it really lies, and the lamps as their wires have lit them."""
         sim, felt, view = self.rig.sim, self.dealer.felt.snapshot(), self.view
-        seen = self.dealer.sighting or Sighting("")
+        seen = self.dealer.incident or Incident("")
         while sim.pins.buzzer_history:
             self._beeps += sim.pins.buzzer_history.popleft()
         asked = felt.cards.get(place) if (place := asked_place(view, felt)) else None
@@ -249,7 +249,7 @@ class Room:
         piles = {
             "Burns": [show(card, True) for card in felt.burns],
             "Common": hand(0),
-            "Not due": [show(card, True) for card in felt.loose],
+            "Not due": [show(card, True) for card in felt.unplaced],
             "Face up": [show(card, False) for card in felt.boxed],
             "Set aside": [show(card, True) for card in felt.aside],
             "Taken back": [show(card, True) for card in felt.taken_back],

@@ -58,7 +58,7 @@ class Setup(BaseModel):
         return Path(tempfile.gettempdir(), f"doorcard-bench-{self.name}")
 
 
-class _Tapped:
+class _ReaderAsBeam:
     """A real reader with no shoe around it. A card that lies on it counts as a broken beam."""
 
     def __init__(self, reader: Reader) -> None:
@@ -100,7 +100,7 @@ def run(setup: Setup) -> None:
             fd = stack.enter_context(open_port(setup.link, BAUD)).fileno()
             gpio = pins = LinkedPins(fd, settings.pins, _board() if real else None, set(real))
             if "reader" in setup.real and "sensor" not in setup.real:
-                reader = tapped = _Tapped(reader)
+                reader = tapped = _ReaderAsBeam(reader)
                 pins.beam = lambda: tapped.covered
                 real[settings.pins.beam] = "beam"  # this beam is not the simulated shoe's
             if "lamps" not in setup.real:

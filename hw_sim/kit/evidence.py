@@ -16,7 +16,7 @@ _FILLER = re.compile(r"\n *(\? .*)?$", re.MULTILINE)  # blank lines, and a diff'
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
-class Evidence:
+class TraceWriter:
     def __init__(self, item: pytest.Item, traces: Path, facts: dict[str, str]) -> None:
         self.trace = Trace()
         self.heading = page.Heading(item.nodeid, facts | {"run": time.strftime("%F %T")})
@@ -27,7 +27,7 @@ class Evidence:
     def page(self) -> Path:
         return self.folder / page.PAGE
 
-    def hear(self, report: pytest.TestReport, call: pytest.CallInfo[None]) -> None:
+    def note_report(self, report: pytest.TestReport, call: pytest.CallInfo[None]) -> None:
         """Note a report of set-up, call or teardown. The first that did not pass is the outcome."""
         heading = self.heading
         if report.passed:

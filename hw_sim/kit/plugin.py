@@ -16,7 +16,7 @@ import pytest
 if TYPE_CHECKING:
     from hw_sim.kit.bench import Operator, Request
     from hw_sim.kit.bench_file import BenchFile
-    from hw_sim.kit.evidence import Evidence
+    from hw_sim.kit.evidence import TraceWriter
     from hw_sim.kit.station import Station
     from hw_sim.kit.table import Table
     from hw_sim.trace.trace import Trace
@@ -26,7 +26,7 @@ pytest.register_assert_rewrite("hw_sim.kit.contracts")
 _BENCH: "pytest.StashKey[BenchFile]" = pytest.StashKey()
 _TABLE: "pytest.StashKey[Table]" = pytest.StashKey()
 _TRACES: "pytest.StashKey[Path]" = pytest.StashKey()
-_EVIDENCE: "pytest.StashKey[Evidence]" = pytest.StashKey()
+_EVIDENCE: "pytest.StashKey[TraceWriter]" = pytest.StashKey()
 _CANNOT = "This bench cannot run it: "
 _UNWRITTEN = "A trace could not be written"
 
@@ -169,16 +169,16 @@ def table(
     del item.stash[_TABLE]
 
 
-def _evidence(item: pytest.Item) -> "Evidence | None":
+def _evidence(item: pytest.Item) -> "TraceWriter | None":
     config = item.config
     if _TRACES in config.stash and _EVIDENCE not in item.stash:
-        from hw_sim.kit.evidence import Evidence
+        from hw_sim.kit.evidence import TraceWriter
 
         facts = {"seed": str(config.getoption("table_seed")), "time": "simulated"}
         if bench := config.stash.get(_BENCH, None):
             real = ", ".join(sorted(bench.real)) or "nothing"
             facts = {"seed": facts["seed"], "bench": str(config.getoption("bench")), "real": real}
-        item.stash[_EVIDENCE] = evidence = Evidence(item, config.stash[_TRACES], facts)
+        item.stash[_EVIDENCE] = evidence = TraceWriter(item, config.stash[_TRACES], facts)
         item.user_properties.append(("table_trace", str(evidence.page)))
     return item.stash.get(_EVIDENCE, None)
 
@@ -222,7 +222,7 @@ def pytest_runtest_makereport(
         with suppress(OSError):  # the table's own set-up reports a folder that cannot be made
             _evidence(item)  # the error may have come before the table fixture ran
     if evidence := item.stash.get(_EVIDENCE, None):
-        evidence.hear(report, call)
+        evidence.note_report(report, call)
     if report.failed and (table := item.stash.get(_TABLE, None)):
         _append(report, f"Timeline, with --table-seed={table.seed}", table.account())
     if report.failed and evidence:

@@ -20,7 +20,7 @@ from hw_sim.trace import relay
 from hw_sim.trace.trace import Trace
 
 PATIENCE = 60.0  # seconds to start, stop or answer
-_LAST_WORDS = 5.0
+_LISTENER_TIMEOUT = 5.0
 _HERE = (sys.executable, "-P", "-c", "from hw_sim.cli import main; main()")
 
 
@@ -80,7 +80,7 @@ class Remote:
                 finally:
                     process.kill()
                     for listener in self._listeners:
-                        listener.join(_LAST_WORDS)
+                        listener.join(_LISTENER_TIMEOUT)
 
     def close(self) -> None:
         self.stop()

@@ -80,7 +80,7 @@ class _Pit:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._closing, self._ready = threading.Event(), threading.Event()
-        self._speaking = threading.Lock()
+        self._print_lock = threading.Lock()
 
     def run(self, plans: list[Plan]) -> None:
         threading.Thread(target=self._close_with_input, daemon=True).start()
@@ -90,7 +90,7 @@ class _Pit:
             data.mkdir()
             spread = games[(plan.number - 1) % len(games)]
             rig = PacedRig(plan.number, spread, data, plan.ago, self._closing, sync=plan.sync)
-            rig.watch(self._teller(name_of(plan.number), rig))
+            rig.watch(self._change_printer(name_of(plan.number), rig))
             uplink = Uplink(plan.url, feed.beside(data, rig.look))
             for work in partial(uplink.run, self._closing), partial(self._deal, plan, rig):
                 threads.append(threading.Thread(target=work, daemon=True))
@@ -118,7 +118,7 @@ class _Pit:
         finally:
             rig.caught_up.set()  # so that nobody waits for a table that has failed
 
-    def _teller(self, table: str, rig: PacedRig) -> Callable[[View], None]:
+    def _change_printer(self, table: str, rig: PacedRig) -> Callable[[View], None]:
         told: dict[str, int | None] = {}
 
         def shown(view: View) -> None:
@@ -131,7 +131,7 @@ class _Pit:
         return shown
 
     def _say(self, news: object) -> None:
-        with self._speaking, suppress(BrokenPipeError):
+        with self._print_lock, suppress(BrokenPipeError):
             os.write(sys.stdout.fileno(), f"{json.dumps(news)}\n".encode())
 
 

@@ -112,9 +112,9 @@ class CarelessSoak(Soak):
         dealer = self.dealer
         dealer.clean = False
         self.cut_power()
-        dark = self._chance.choice([0, 1, 3, 12]) if dealer.can_deal else 0
-        self.faults["power_cut_while_dealing" if dark else "power_cut"] += 1
-        for _ in range(dark):
+        dealt_unseen = self._chance.choice([0, 1, 3, 12]) if dealer.can_deal else 0
+        self.faults["power_cut_while_dealing" if dealt_unseen else "power_cut"] += 1
+        for _ in range(dealt_unseen):
             if self._chance.random() < self._slip_odds:
                 self._slip()
             elif dealer.can_deal:

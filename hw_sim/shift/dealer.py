@@ -6,13 +6,13 @@ from hw_sim.rig import Refused, Rig
 from hw_sim.shift.betting import Act, Turn
 from hw_sim.shift.floor import Floor
 from hw_sim.shift.judge import DEALT_IN
-from hw_sim.shift.players import Choice, choose, stand_by
+from hw_sim.shift.players import Choice, cheapest_act, choose
 from hw_sim.shift.screen import Stuck
 from hw_sim.shift.shoe import SHUFFLING, AtTheShoe
 
 THINKING = 2.0  # seconds that a player takes, on average
 LONGEST_THOUGHT = 15.0  # too short to run out a called clock
-FLOOR_S_STEPS = (
+FLOOR_STEPS = (
     *("sign_in", "closed", "verify_deck", "time_charge", "seat_players"),
     *("race", "break", "won"),
 )
@@ -34,13 +34,13 @@ class Dealer(AtTheShoe):
     def step(self) -> None:
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
         if self.view.stub is None:
-            self.floor.director.let_the_clock_turn()
+            self.floor.director.wait_out_level_change()
         self.look()
         self.answer()
 
     def answer(self) -> None:
         match self.view.step.kind:
-            case kind if kind in FLOOR_S_STEPS:
+            case kind if kind in FLOOR_STEPS:
                 self.floor.step()
             case "new_game":
                 self.steward.announcing(self.view)
@@ -88,8 +88,8 @@ class Dealer(AtTheShoe):
         self.shuffle(cards)
         self.pause(SHUFFLING)
         rig.load(cards)
-        self.floor.director.let_the_clock_turn()
-        self.seating.let_the_period_turn()
+        self.floor.director.wait_out_level_change()
+        self.seating.wait_out_period_change()
         if not self.offered("start"):
             return  # the time charge fell due meanwhile, or the level ended
         self.steward.dealing(self.view)
@@ -214,7 +214,7 @@ class Dealer(AtTheShoe):
             return False
         chosen, skipped = self.chance.choice(keys), []
         while (turn := felt.turn) and turn.seat != chosen.seat:
-            skipped.append(idle := stand_by(turn))
+            skipped.append(idle := cheapest_act(turn))
             self.move_chips(idle)
         self.judge.skipping(chosen, skipped, turn)
         if turn:

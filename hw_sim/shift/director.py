@@ -11,7 +11,7 @@ from hw_sim.shift.steward import ROUNDING, Steward
 LATE_ENTRIES = 4  # the most in one tournament, re-entries included, so that it ends
 
 
-class Director:
+class TournamentDirector:
     def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
         self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
         self._numbers = count(1)
@@ -23,7 +23,7 @@ class Director:
         assert self.steward.schedule.clock
         return self.steward.schedule.clock
 
-    def let_the_clock_turn(self) -> None:
+    def wait_out_level_change(self) -> None:
         """Wait out a change of level, since a press in that second could count on either side."""
         clock, margin = self.steward.schedule.clock, 2 * ROUNDING
         while clock and clock.read(-margin)[:2] != clock.read(margin)[:2]:
@@ -97,7 +97,7 @@ class Director:
         level = self._clock.read().level + self.chance.choice([-1, 0, 0, 1, 2])
         level = min(max(1, level), len(self.steward.schedule.spread.levels))
         minutes = self.chance.choice([0, 1, 3, 20])
-        self.let_the_clock_turn()
+        self.wait_out_level_change()
         on_break = self._clock.read().on_break  # in a break, the minutes set are the break's
         self.rig.key("set_clock", level=level, minutes=minutes)
         self._clock.set(Reading(level, on_break, minutes * 60))

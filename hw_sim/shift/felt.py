@@ -36,7 +36,7 @@ class Felt:
         self.plan: list[Place] = []
         self.cards: dict[Place, SimCard] = {}
         self.burns: list[SimCard] = []  # those not shuffled back in
-        self.loose: list[SimCard] = []  # drawn when none was due, and not yet ruled on
+        self.unplaced: list[SimCard] = []  # drawn when none was due, and not yet ruled on
         self.boxed: list[SimCard] = []  # boxed cards and jokers that are not yet ruled on
         self.aside: list[SimCard] = []
         self.exposed: dict[int, int] = {}  # by seat, which hole card landed face up
@@ -191,9 +191,9 @@ class Felt:
             self.burns.remove(card)
         return card
 
-    def lay_loose_cards(self) -> None:
-        while self.loose and self.due:
-            self.lay(self.due[0], self.loose.pop(0))
+    def lay_unplaced_cards(self) -> None:
+        while self.unplaced and self.due:
+            self.lay(self.due[0], self.unplaced.pop(0))
 
     def put_away(self, card: SimCard) -> None:
         """Make an extra card the next burn, or set it aside if no burn is to come."""
@@ -273,7 +273,7 @@ class Felt:
         return bool(self.taken_back or replacing) or self.needs_burns(in_shoe)
 
     def for_reshuffle(self, burns: bool) -> list[SimCard]:
-        cards = self.loose + self.taken_back + [self.lift(place) for place in self.to_replace]
+        cards = self.unplaced + self.taken_back + [self.lift(place) for place in self.to_replace]
         self.seen -= {card.face for card in cards}  # once shuffled in, they are hidden again
         if burns:
             cards += self.burns
@@ -281,5 +281,5 @@ class Felt:
             if all(place.facing == "burn" for place in self.out):
                 self.cards.pop(Place(self.street, "burn"), None)
         self.face_up -= set(self.to_replace)
-        self.loose, self.taken_back, self.to_replace = [], [], []
+        self.unplaced, self.taken_back, self.to_replace = [], [], []
         return cards

@@ -4,7 +4,7 @@ from random import Random
 
 from controller.table.terms import Spread
 from hw_sim.rig import Refused, Rig
-from hw_sim.shift.director import Director
+from hw_sim.shift.director import TournamentDirector
 from hw_sim.shift.rooms import least_chip
 from hw_sim.shift.seating import Seating
 from hw_sim.shift.steward import Steward
@@ -14,7 +14,7 @@ class Floor:
     def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
         self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
         self.seating = Seating(rig, steward, chance)
-        self.director = Director(rig, steward, chance)
+        self.director = TournamentDirector(rig, steward, chance)
         self.for_tournaments = False  # whether the soak is for tournaments, and not for rotations
 
     @property
@@ -60,7 +60,7 @@ class Floor:
     def check_the_result(self) -> None:
         if not self.steward.over:
             self.steward.violation("the tournament was ended with players left")
-        self.steward.standing(self.rig.view)
+        self.steward.check_places(self.rig.view)
 
     def break_the_game(self) -> None:
         """Clear the table for another game. Tournament players are placed by their chips."""

@@ -5,7 +5,7 @@ from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import offer, press_for
 from hw_sim.shift.betting import Act
 from hw_sim.shift.dealer import Dealer
-from hw_sim.shift.mishap import Mishaps, Report, Sighting, When, name_face, name_place
+from hw_sim.shift.mishap import Incident, Mishaps, Report, When, name_face, name_place
 from hw_sim.shift.players import Choice
 from hw_sim.shift.rules import DOOR, Place, place_of
 
@@ -55,12 +55,12 @@ def _call(dealer: Dealer) -> Choice:
     return Choice(seat, "call", costs["call"], False)
 
 
-def _street_s_cards(dealer: Dealer) -> tuple[SimCard, ...]:
+def _cards_of_this_street(dealer: Dealer) -> tuple[SimCard, ...]:
     return tuple(dealer.felt.cards[place] for place in dealer.felt.out)
 
 
 @add(_last_to_call, 0.6)
-def late_keying(dealer: Dealer) -> Sighting:
+def late_keying(dealer: Dealer) -> Incident:
     """The next cards are drawn before the last call is keyed"""
     felt, call = dealer.felt, _call(dealer)
     dealer.move_chips(call)
@@ -70,7 +70,7 @@ def late_keying(dealer: Dealer) -> Sighting:
     text = (
         f"Seat {call.seat} has {_did(call)}, and the next street was begun before that was keyed."
     )
-    return Sighting(text, (Report("call"),), _street_s_cards(dealer), (call.seat,))
+    return Incident(text, (Report("call"),), _cards_of_this_street(dealer), (call.seat,))
 
 
 def _fold_or_call(dealer: Dealer) -> bool:
@@ -83,7 +83,7 @@ def _fold_or_call(dealer: Dealer) -> bool:
 
 
 @add(_fold_or_call, 0.6)
-def wrong_key_then_dealt_on(dealer: Dealer) -> Sighting:
+def wrong_key_then_dealt_on(dealer: Dealer) -> Incident:
     """A fold is keyed as a call, or a call as a fold, and the next street is dealt"""
     choices = [_call(dealer), _call(dealer)._replace(key="fold", chips=0)]
     dealer.chance.shuffle(choices)
@@ -94,27 +94,27 @@ def wrong_key_then_dealt_on(dealer: Dealer) -> Sighting:
     dealer.deal_rest()
     text = f"Seat {done.seat} {_did(done)}, but was keyed as {_did(keyed)}. The next street is out."
     reports = Report("undo"), Report(done.key), Report("in_order")
-    return Sighting(text, reports, _street_s_cards(dealer), (done.seat,))
+    return Incident(text, reports, _cards_of_this_street(dealer), (done.seat,))
 
 
 @add(_cards_to_spare, 0.1)
-def premature_cards(dealer: Dealer) -> Sighting:
+def premature_cards(dealer: Dealer) -> Incident:
     """Cards are dealt before the betting has ended"""
     felt, seat = dealer.felt, dealer.turn.seat
     cards = tuple(
         dealer.rig.pull() for _ in range(dealer.chance.randint(1, 1 + len(felt.dealt_to)))
     )
-    felt.loose += cards
+    felt.unplaced += cards
     faces = " ".join(name_face(card.face) for card in cards)
     # The table asks how many only when the beam has failed.
     report = Report("premature", {"cards": len(cards)})
-    return Sighting(
+    return Incident(
         f"The dealer drew {faces} with seat {seat} still to act.", (report,), cards, (seat,)
     )
 
 
 @add(at("act", "out_of_turn"), 0.1)
-def action_out_of_turn(dealer: Dealer) -> Sighting:
+def action_out_of_turn(dealer: Dealer) -> Incident:
     """A player acts out of turn"""
     seat, turn = _seat_from(dealer, "out_of_turn"), dealer.turn.seat
     can_raise = dealer.felt.stacks[seat] > 5 * dealer.felt.terms.stakes.big_bet
@@ -122,7 +122,7 @@ def action_out_of_turn(dealer: Dealer) -> Sighting:
     dealer.felt.round.bound[seat] = act = dealer.chance.choice(acts)
     did = {"fold": "folded", "call": "checked or called", "bet": "bet or raised"}[act]
     report = Report("out_of_turn", {"seat": seat, "act": act})
-    return Sighting(f"Seat {seat} has {did}, but it is seat {turn}'s turn.", (report,), (), (seat,))
+    return Incident(f"Seat {seat} has {did}, but it is seat {turn}'s turn.", (report,), (), (seat,))
 
 
 @add(
@@ -133,7 +133,7 @@ def action_out_of_turn(dealer: Dealer) -> Sighting:
     ),
     1,
 )
-def wrong_bring_in(dealer: Dealer) -> Sighting:
+def wrong_bring_in(dealer: Dealer) -> Incident:
     """The wrong player brings in"""
     right = dealer.choice().seat
     seat = _seat_from(dealer, "wrong_bring_in")
@@ -146,30 +146,30 @@ def wrong_bring_in(dealer: Dealer) -> Sighting:
         f"Seat {seat} has brought in, but it was for seat {right}, with the {name_face(door.face)}."
     )
     report = Report("wrong_bring_in", {"seat": seat, "acted": acted})
-    return Sighting(text, (report,), (door,), (seat,))
+    return Incident(text, (report,), (door,), (seat,))
 
 
 @add(at("act", "absent"), 0.1)
-def player_absent(dealer: Dealer) -> Sighting:
+def player_absent(dealer: Dealer) -> Incident:
     """A player has left the table"""
     seat = _seat_from(dealer, "absent")
     dealer.felt.leave(seat)
-    return Sighting(
+    return Incident(
         f"Seat {seat} has left the table.", (Report("absent", {"seat": seat}),), (), (seat,)
     )
 
 
 @add(at("act", "clock"), 0.1)
-def clock_called(dealer: Dealer) -> Sighting:
+def clock_called(dealer: Dealer) -> Incident:
     """A player is so slow that the clock is called"""
     seat = dealer.turn.seat
-    return Sighting(
+    return Incident(
         f"Seat {seat} is slow, and a player calls the clock.", (Report("clock"),), (), (seat,)
     )
 
 
 @add(at("act"), 0.1)
-def wrong_key(dealer: Dealer) -> Sighting:
+def wrong_key(dealer: Dealer) -> Incident:
     """The wrong key is pressed, perhaps for several players running"""
     seats = list[int]()
     while len(seats) < dealer.chance.randint(1, 3) and dealer.view.step.kind == "act":
@@ -178,20 +178,20 @@ def wrong_key(dealer: Dealer) -> Sighting:
         dealer.key(dealer.chance.choice(keys))
     named = " and ".join(f"seat {seat}" for seat in seats)
     text = f"A key was pressed for {named}, who had not acted."
-    return Sighting(text, (Report("undo"),) * len(seats), (), tuple(seats))
+    return Incident(text, (Report("undo"),) * len(seats), (), tuple(seats))
 
 
 @add(lambda dealer: at("act")(dealer) and dealer.keys_ahead, 0.1)
-def skipped_in_error(dealer: Dealer) -> Sighting:
+def skipped_in_error(dealer: Dealer) -> Incident:
     """One press skips players who have yet to act"""
     seat = dealer.turn.seat
     dealer.key(dealer.chance.choice(dealer.keys_ahead).key)
     text = f"One press skipped ahead from seat {seat}, who had not acted."
-    return Sighting(text, (Report("undo"),), (), (seat,))
+    return Incident(text, (Report("undo"),), (), (seat,))
 
 
 @add(at("act"), 0.1)
-def double_tap(dealer: Dealer) -> Sighting:
+def double_tap(dealer: Dealer) -> Incident:
     """A key is pressed twice"""
     choice, rig = dealer.choice(), dealer.rig
     again = press_for(dealer.view, choice.key, {})
@@ -200,11 +200,11 @@ def double_tap(dealer: Dealer) -> Sighting:
     if rig.press(again) is None:
         dealer.judge.violation("a repeated press was applied to the next player")
     text = f"Seat {choice.seat}'s key was pressed twice. The table took only the first press."
-    return Sighting(text, seats=(choice.seat,))
+    return Incident(text, seats=(choice.seat,))
 
 
 @add(at("load"), 1)
-def miscounted_stack(dealer: Dealer) -> Sighting:
+def miscounted_stack(dealer: Dealer) -> Incident:
     """A player tips, or adds chips from a pocket"""
     felt, chip = dealer.felt, dealer.felt.terms.stakes.chip
     seat = min(felt.stacks, key=felt.stacks.__getitem__)  # where it will matter soonest
@@ -215,7 +215,7 @@ def miscounted_stack(dealer: Dealer) -> Sighting:
     did = "tipped" if tips else "added chips from a pocket"
     text = f"Seat {seat} has {did}, so the screen has the stack wrong."
     report = Report("recount", {"seat": seat, "amount": felt.stacks[seat]})
-    return Sighting(text, (report,), (), (seat,), later=lambda: None)  # nobody need ever notice
+    return Incident(text, (report,), (), (seat,), later=lambda: None)  # nobody need ever notice
 
 
 @add(
@@ -224,7 +224,7 @@ def miscounted_stack(dealer: Dealer) -> Sighting:
     ),
     1,
 )
-def typo(dealer: Dealer) -> Sighting:
+def typo(dealer: Dealer) -> Incident:
     """A card is keyed wrong"""
     felt, place, right = dealer.felt, dealer.asked_place(), dealer.asked_card()
     wrong = dealer.chance.choice([face for face in FACES if face not in felt.seen])
@@ -242,29 +242,29 @@ def typo(dealer: Dealer) -> Sighting:
 
     text = f"The {name_face(right)}, {name_place(place)}, was keyed as the {name_face(wrong)}."
     at_once = Report("rekey", {"wrong": wrong, "card": right})
-    return Sighting(text, (at_once,), (felt.cards[place],), (place.seat,), later=report)
+    return Incident(text, (at_once,), (felt.cards[place],), (place.seat,), later=report)
 
 
 @add(at("show", "wrong_count"), 0.6)
-def wrong_number_of_cards(dealer: Dealer) -> Sighting:
+def wrong_number_of_cards(dealer: Dealer) -> Incident:
     """A hand has lost a card by the showdown"""
     seat = dealer.view.step.seat or 0
     card = dealer.felt.cards[place_of(seat, 0)]
     text = f"Seat {seat} is a card short: the {name_face(card.face)} is on the floor."
-    return Sighting(text, (Report("wrong_count", {"seat": seat}),), (card,), (seat,), lost=card)
+    return Incident(text, (Report("wrong_count", {"seat": seat}),), (card,), (seat,), lost=card)
 
 
 @add(at("show"), 0.6)
-def muck_keyed_in_error(dealer: Dealer) -> Sighting:
+def muck_keyed_in_error(dealer: Dealer) -> Incident:
     """Muck is pressed for a hand that is being shown"""
     seat = dealer.view.step.seat or 0
     dealer.key("muck")
     text = f"Muck was pressed for seat {seat}, who is showing."
-    return Sighting(text, (Report("undo"),), (), (seat,))
+    return Incident(text, (Report("undo"),), (), (seat,))
 
 
 @add(lambda dealer: at("payout")(dealer) and not dealer.late_reports, 1)
-def paid_too_soon(dealer: Dealer) -> Sighting:
+def paid_too_soon(dealer: Dealer) -> Incident:
     """Pay is pressed too soon, and the floor takes it back"""
     dealer.key("pay")
     text, presses = "Pay was pressed before the cards were checked.", 1
@@ -273,4 +273,4 @@ def paid_too_soon(dealer: Dealer) -> Sighting:
     if dealer.offered("announce") and dealer.chance.random() < 0.5:
         dealer.key("announce")
         text, presses = f"{text} So was Announced.", 2
-    return Sighting(text, (Report("undo"),) * presses)
+    return Incident(text, (Report("undo"),) * presses)

@@ -15,7 +15,7 @@ class Report(NamedTuple):
     answers: Mapping[str, int | str] = {}
 
 
-class Sighting(NamedTuple):
+class Incident(NamedTuple):
     """A mistake that has just been made, as someone at the table would see it."""
 
     text: str
@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
     lost: SimCard | None = None  # a hand's card that is off the table
     later: Callable[[], None] | None = None  # a report made at the payout, in place of `reports`
 
-    def own_up(self, dealer: Dealer) -> None:
+    def report_or_defer(self, dealer: Dealer) -> None:
         if self.later:
             dealer.late_reports.append(self.later)
             return
@@ -33,7 +33,7 @@ class Sighting(NamedTuple):
             dealer.report(key, **answers)
 
 
-Script = Callable[[Dealer], Sighting]  # makes the mistake, and does not report it
+Script = Callable[[Dealer], Incident]  # makes the mistake, and does not report it
 When = Callable[[Dealer], object]
 
 

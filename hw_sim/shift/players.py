@@ -31,7 +31,7 @@ def choose(turn: Turn, stack: int, chance: Random, tightness: float) -> Choice:
     return Choice(seat, key, chips, chips == stack)
 
 
-def stand_by(turn: Turn) -> Choice:
+def cheapest_act(turn: Turn) -> Choice:
     """The cheapest act: a check if that is free, or else a fold if that is lawful."""
     seat, costs, _ = turn
     if "fold" in costs and costs.get("call") != 0:

@@ -21,7 +21,7 @@ def _at_this_table(amounts: ByPlayers, players: int) -> int:
     return by_players[max(least for least in by_players if least <= players)]
 
 
-def taken(felt: Felt) -> tuple[int, int]:
+def rake_and_drop(felt: Felt) -> tuple[int, int]:
     """The rake and the drop."""
     pot, players, street = sum(felt.paid.values()), len(felt.paid), felt.round.street
     raking, dropping, rake, drop = felt.terms.rake, felt.terms.drop, 0, 0
@@ -34,7 +34,7 @@ def taken(felt: Felt) -> tuple[int, int]:
 
 
 def payout(felt: Felt) -> Payout:
-    due = Payout([], *taken(felt), {})
+    due = Payout([], *rake_and_drop(felt), {})
     left, to_take = dict(felt.paid), due.rake + due.drop
     while any(left.values()):
         seats = [seat for seat in felt.live if left[seat]] or felt.live

@@ -19,7 +19,7 @@ def follow(
     match key:
         case "exposed_hole":
             felt.exposed[answers["seat"]] = answers["nth"]
-            _relay(felt, 3, _first_deal(felt))
+            _lay_again(felt, 3, _first_deal(felt))
         case "boxed" | "joker" if felt.boxed:
             felt.aside.append(felt.boxed.pop())
         case "boxed" | "joker":
@@ -28,13 +28,13 @@ def follow(
             _burn(felt, _last_street(felt, street, 1), 0 if answers["acted"] else 1)
         case "burn_doubled":
             _burn(felt, _last_street(felt, street, 2), 2 if answers["acted"] else 1)
-            if len(felt.loose) == 1 and not answers["acted"]:
-                felt.put_away(felt.loose.pop())
+            if len(felt.unplaced) == 1 and not answers["acted"]:
+                felt.put_away(felt.unplaced.pop())
         case "one_too_many":
-            felt.put_away((felt.loose or shoe).pop(0))  # the card may have left the shoe unseen
+            felt.put_away((felt.unplaced or shoe).pop(0))  # the card may have left the shoe unseen
         case "set_aside":
-            felt.aside += felt.loose
-            felt.loose = []
+            felt.aside += felt.unplaced
+            felt.unplaced = []
         case "premature":
             _take_back(felt, shoe, street, answers.get("cards", 1))
         case "upcard_astray" if answers.get("acted") == 0:
@@ -50,14 +50,14 @@ def follow(
 
 def deal_to_live_hands(felt: Felt, in_shoe: int) -> None:
     """This street's cards go, in their order, to the hands that are live now."""
-    _relay(felt, felt.street, _plan_for_live_hands(felt, in_shoe))
+    _lay_again(felt, felt.street, _plan_for_live_hands(felt, in_shoe))
 
 
 def _plan_for_live_hands(felt: Felt, in_shoe: int) -> list[Place]:
     if felt.street == 3:
         return _first_deal(felt)
     dealt = sum(place.facing != "burn" for place in felt.out)
-    stub = in_shoe + dealt + len(felt.loose) + len(felt.taken_back)
+    stub = in_shoe + dealt + len(felt.unplaced) + len(felt.taken_back)
     return rules.later_street(felt.street, felt.dealt_to, stub, len(felt.burns))
 
 
@@ -81,33 +81,33 @@ def _plan_of(felt: Felt, street: int) -> list[Place]:
 def _take_up(felt: Felt, street: int) -> list[SimCard]:
     """Pick up every card from this street on, in the order in which they were drawn."""
     cards = [felt.lift(place) for place in list(felt.cards) if place.street >= street]
-    cards, felt.loose = cards + felt.loose, []
+    cards, felt.unplaced = cards + felt.unplaced, []
     return cards
 
 
-def _relay(felt: Felt, street: int, plan: list[Place], but: SimCard | None = None) -> None:
-    felt.loose = [card for card in _take_up(felt, street) if card is not but]
+def _lay_again(felt: Felt, street: int, plan: list[Place], but: SimCard | None = None) -> None:
+    felt.unplaced = [card for card in _take_up(felt, street) if card is not but]
     felt.street, felt.plan = street, plan
-    felt.lay_loose_cards()
+    felt.lay_unplaced_cards()
 
 
 def _burn(felt: Felt, street: int, burns: int) -> None:
     dealt = [place for place in _plan_of(felt, street) if place.facing != "burn"]
-    _relay(felt, street, [*(Place(street, "burn", slot=nth) for nth in range(burns)), *dealt])
+    _lay_again(felt, street, [*(Place(street, "burn", slot=nth) for nth in range(burns)), *dealt])
 
 
 def _set_aside(felt: Felt, draws_ago: int) -> None:
     """Set aside a card that was drawn. Each later card of its street moves up one place."""
-    drawn = [*felt.cards.items(), *((None, card) for card in felt.loose)]
+    drawn = [*felt.cards.items(), *((None, card) for card in felt.unplaced)]
     if draws_ago >= len(drawn):
         return  # the shoe counted something that was no card
     place, card = drawn[-1 - draws_ago]
     if place is None:
-        felt.loose.remove(card)
+        felt.unplaced.remove(card)
     elif place.street > felt.street:
         felt.lift(place)
     else:
-        _relay(felt, place.street, _plan_of(felt, place.street), but=card)
+        _lay_again(felt, place.street, _plan_of(felt, place.street), but=card)
     felt.aside.append(card)
 
 

@@ -22,19 +22,19 @@ class Seating:
                 self.verify_deck()
             case "time_charge":
                 self._take_time()
-                self.tidy()
+                self.fill_seats()
             case _:
                 self.wanted = max(self.wanted, 2)
-                self.tidy()
+                self.fill_seats()
 
-    def let_the_period_turn(self) -> None:
+    def wait_out_period_change(self) -> None:
         """Wait out the end of a half period, where a press could count on either side."""
-        while self._periods.near_a_turn(ROUNDING):
+        while self._periods.near_a_change(ROUNDING):
             self.rig.wait(ROUNDING)
 
     def _take_time(self) -> None:
         rig, felt = self.rig, self.felt
-        self.let_the_period_turn()
+        self.wait_out_period_change()
         excuse = offer(rig.view, "excuse")
         seats = [int(option.value) for option in excuse.asks[0].options] if excuse else []
         self.steward.charging(seats)
@@ -75,7 +75,7 @@ class Seating:
         return self.chance.randint(1, most) * stakes.chip
 
     def sit(self, seat: int, chips: int) -> None:
-        self.let_the_period_turn()
+        self.wait_out_period_change()
         self._buy("sit", seat, chips)
         self._periods.sat(seat)
 
@@ -100,7 +100,7 @@ class Seating:
         if self.rig.view.step.kind == "query":
             self.rig.key("amount_is_right")
 
-    def tidy(self) -> None:
+    def fill_seats(self) -> None:
         """Top up or remove players who are broke, and seat the number of players wanted."""
         rig, felt, stacks = self.rig, self.felt, self.felt.stacks
         for seat in list(stacks):
@@ -127,7 +127,7 @@ class Seating:
         rig, felt, chance = self.rig, self.felt, self.chance
         if chance.random() < 0.1:
             self.wanted = chance.choice([2, 3, 4, 5, 6, 6, 7, 7, 8, 8, 8])
-        self.tidy()
+        self.fill_seats()
         seat = chance.choice(list(felt.stacks))
         match chance.randrange(40):
             case 0 if empty := self._empty():
@@ -143,4 +143,4 @@ class Seating:
                 rig.key("sign_in", who, language=rig.view.language)
             case 3 | 4:
                 self.leave(seat)
-                self.tidy()
+                self.fill_seats()

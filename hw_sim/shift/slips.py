@@ -25,10 +25,10 @@ def stray(dealer: CarelessDealer) -> None:
 def push_back(dealer: CarelessDealer) -> None:
     """Push back the last card dealt if it is not yet in play, or else a freshly drawn one."""
     felt, rig = dealer.felt, dealer.rig
-    loose = felt.out if felt.due else [_next_burn(dealer)]
-    card = felt.cards.get(loose[-1]) if loose else None
+    last_places = felt.out if felt.due else [_next_burn(dealer)]
+    card = felt.cards.get(last_places[-1]) if last_places else None
     if card and card.face not in felt.keyed and dealer.chance.random() < 0.7:
-        rig.shoe.push_back(felt.lift(loose[-1]))
+        rig.shoe.push_back(felt.lift(last_places[-1]))
     else:
         rig.shoe.push_back(rig.pull())
 

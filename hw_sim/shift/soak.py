@@ -39,7 +39,9 @@ class Soak:
         self._chance = Random(f"soak {seed}")
         self._kinds = {"dealer", "device", "power"} if faults == "all" else {faults}
         self._due: list[Mishap] = []
-        self._upset_street = 0  # the last street with a mistake; a dealer can untangle only one
+        self._last_mistake_street = (
+            0  # the last street with a mistake; a dealer can untangle only one
+        )
         self._mend_in = 0
         self._clock_ran = False  # whether the clock was running at the last power cut
 
@@ -99,7 +101,7 @@ class Soak:
         felt.stacks = {seat.number: seat.stack for seat in rig.view.seats if seat.state != "empty"}
         felt.miscounted.clear()
         self.steward.take_over(rig.view, spread)
-        self.steward.forget()
+        self.steward.stop_checking_totals()
 
     def restart_with(self, menu: Menu) -> None:
         """Restart with another menu, and go on with its entry of the same name."""
@@ -143,7 +145,7 @@ class Soak:
         self.hands += 1
 
     def _plan_hand(self) -> None:
-        self._upset_street = 0
+        self._last_mistake_street = 0
         if "dealer" in self._kinds:
             self._due = self._chance.sample(list(MISTAKES.values()), self._chance.randint(0, 4))
 
@@ -159,7 +161,7 @@ class Soak:
         elif mishap := self._mishap():
             self.faults[mishap.name] += 1
             dealer.clean = False
-            mishap.script(dealer).own_up(dealer)
+            mishap.script(dealer).report_or_defer(dealer)
         else:
             dealer.step()
 
@@ -177,14 +179,16 @@ class Soak:
     def _mishap(self) -> Mishap | None:
         dealer = self.dealer
         street = dealer.felt.street
-        upset = self._mend_in or self._upset_street >= street > 2
+        upset = self._mend_in or self._last_mistake_street >= street > 2
         for mishap in self._due:
             beam_out = "sensor" in dict(self.rig.view.faults) and mishap.name == "premature_cards"
             if upset and mishap.name != "typo" and not beam_out:
                 continue
             if mishap.when(dealer) and self._chance.random() < mishap.odds:
                 self._due.remove(mishap)
-                self._upset_street = street + mishap.name.startswith(("late", "wrong_key_", "prem"))
+                self._last_mistake_street = street + mishap.name.startswith(
+                    ("late", "wrong_key_", "prem")
+                )
                 return mishap
         return None
 
@@ -193,11 +197,11 @@ class Soak:
         if self._mend_in:
             self._mend_in -= 1
             dealer.clean = False
-            self._upset_street = dealer.felt.street
+            self._last_mistake_street = dealer.felt.street
             if not self._mend_in:
                 sim.mend()
                 self.rig.wait(0.5)
-        elif self._chance.random() < 0.008 and self._upset_street < dealer.felt.street:
+        elif self._chance.random() < 0.008 and self._last_mistake_street < dealer.felt.street:
             self._inject()
             dealer.clean = False
             self._mend_in = self._chance.randint(2, 30)
@@ -219,9 +223,9 @@ class Soak:
         dealer = self.dealer
         dealing = dealer.in_step and not dealer.felt.void_due
         self.cut_power()
-        dark = self._chance.randint(0, len(dealer.felt.due)) if dealing else 0
-        self.faults["power_cut_while_dealing" if dark else "power_cut"] += 1
-        for _ in range(dark):
+        dealt_unseen = self._chance.randint(0, len(dealer.felt.due)) if dealing else 0
+        self.faults["power_cut_while_dealing" if dealt_unseen else "power_cut"] += 1
+        for _ in range(dealt_unseen):
             dealer.deal()
         self.restore_power()
         dealer.clean = False

@@ -7,7 +7,7 @@ from math import ceil
 from controller.table.terms import Spread, Terms
 from controller.table.view import View
 from hw_sim.shift.judge import Judge
-from hw_sim.shift.reckoning import taken
+from hw_sim.shift.reckoning import rake_and_drop
 from hw_sim.shift.schedule import Reading, Schedule
 from hw_sim.shift.standings import Standings
 from hw_sim.shift.time_charge import Periods
@@ -29,7 +29,7 @@ class Steward:
         self._at_last_close: Counter[str] | None = Counter()
         self.periods = Periods(now)
         self.open(spread)
-        self._announced = _news(self.felt.terms)
+        self._announced = _what_to_announce(self.felt.terms)
 
     def open(self, spread: Spread) -> None:
         """Start afresh with a game that has been chosen from the menu."""
@@ -53,9 +53,9 @@ class Steward:
             self.schedule.paid = turn * spread.hands - view.hands_left
         self.look_ahead()
 
-    def forget(self) -> None:
+    def stop_checking_totals(self) -> None:
         """Stop checking the totals, because hands were played that the judge did not see."""
-        self._announced, self._at_last_close = _news(self.felt.terms), None
+        self._announced, self._at_last_close = _what_to_announce(self.felt.terms), None
         self.saw_it_all = False
 
     # The game
@@ -78,20 +78,20 @@ class Steward:
 
     def announcing(self, view: View) -> None:
         self.game(view)
-        self._announced = _news(self.felt.terms)
+        self._announced = _what_to_announce(self.felt.terms)
         self.met["announcements"] += 1
 
     def dealing(self, view: View) -> None:
         """Check that a hand may begin, just before Deal is pressed."""
         felt, clock = self.felt, self.schedule.clock
         self.game(view)
-        if _news(felt.terms) != self._announced:
+        if _what_to_announce(felt.terms) != self._announced:
             self.violation("a change of game, stakes or level was not announced")
-            self._announced = _news(felt.terms)
+            self._announced = _what_to_announce(felt.terms)
         if felt.terms.time_in_advance and self.periods.owing(felt.stacks):
             self.violation("a hand was to be dealt before the time charge was taken")
         if clock:
-            self.standing(view)
+            self.check_places(view)
             if clock.read().on_break and not self.schedule.misdealt:
                 self.violation("a hand was to be dealt in a break")
             if any(chips != felt.in_chips(chips) for chips in felt.stacks.values()):
@@ -121,7 +121,7 @@ class Steward:
         """Count a hand whose pots have been pushed, and put out whoever has bust."""
         felt = self.felt
         self._count("Hands", 1)
-        house = taken(felt)
+        house = rake_and_drop(felt)
         for column, amount in zip(("Rake", "Drop"), house, strict=True):
             self._count(column, amount)
             self.books[column] += amount
@@ -202,7 +202,7 @@ class Steward:
     def over(self) -> bool:
         return bool(self.schedule.clock) and self.begun and len(self.names) < 2
 
-    def standing(self, view: View) -> None:
+    def check_places(self, view: View) -> None:
         """Check the finishing places on the screen, between hands."""
         places = self.standings.places
         for seat in view.seats:
@@ -257,6 +257,6 @@ def _charge(terms: Terms) -> tuple[int, bool]:
     return terms.time_charge, terms.time_in_advance
 
 
-def _news(terms: Terms) -> tuple[object, ...]:
+def _what_to_announce(terms: Terms) -> tuple[object, ...]:
     """What the players must be told, if it changes."""
     return terms.game, terms.stakes, terms.level

@@ -22,7 +22,7 @@ class Periods:
     def running(self) -> bool:
         return self._half_began is not None
 
-    def near_a_turn(self, margin: float) -> bool:
+    def near_a_change(self, margin: float) -> bool:
         """Whether a half has just begun by itself, or is about to end."""
         self._catch_up()
         if self._half_began is None or self._stopped:

@@ -60,7 +60,7 @@ def cards_of(scene):
 
 def hinted(room):
     dealer = room.dealer
-    return next_report(room.view, dealer.felt, dealer.sighting, dealer.floor_answers)
+    return next_report(room.view, dealer.felt, dealer.incident, dealer.floor_answers)
 
 
 def play_out(room, stub_known=True):
