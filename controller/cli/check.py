@@ -1,4 +1,4 @@
-"""`doorcard check`."""
+"""`doorcard check`: judge PHH hand histories by the rules."""
 
 import gc
 from typing import Annotated
@@ -23,6 +23,6 @@ def check(files: Files, house: HouseName = "default", as_json: Json = False) -> 
     from controller.phh.verdicts import report, verdicts
     from controller.settings.houses import load_house
 
-    gc.freeze()  # or each collection looks through all that was imported, to the very end
+    gc.freeze()  # otherwise every garbage collection scans all the imported modules
     found = verdicts(files, load_house(house))
     raise typer.Exit(report(found, as_json))

@@ -1,4 +1,4 @@
-"""What every command shares: its flags, and how it ends."""
+"""What all commands share: common options, error messages and exit statuses."""
 
 import io
 import os
@@ -17,7 +17,7 @@ from firmware_bridge.errors import BadInput, DoorcardError
 F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_DATA = Path.home() / ".local/share/doorcard"
-SOAK_MARK = "soak.txt"  # in a data folder whose staff are simulated, and their PINs public
+SOAK_MARK = "soak.txt"  # marks a simulation's data folder, whose staff PINs are public
 
 Data = Annotated[
     Path,
@@ -37,7 +37,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Left to itself, Typer takes the last of two values, and says nothing."""
+        """Refuse an option that is given twice. Typer would silently take the last value."""
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option in given:
             single = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
@@ -71,11 +71,11 @@ def root(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass  # its option has done the work
+    pass  # this callback exists only to carry --version
 
 
 def check_out(path: Path | None, suffix: str) -> None:
-    """The ending is insisted on so that a slip cannot write over the journal or the settings."""
+    """Require the suffix, so that a typing error cannot overwrite the journal or the settings."""
     if path and (path.suffix.lower() != suffix or path.is_dir()):
         raise BadInput(f"{path} will not do: name a file that ends in {suffix}.")
     if path and not path.parent.is_dir():
@@ -96,7 +96,7 @@ def launch(app: typer.Typer) -> None:
     try:
         _run(app)
     except BrokenPipeError:
-        # As in `| head`: end as other programs do, and leave Python nothing to flush.
+        # The reader has gone, as with `| head`. Exit quietly, with nothing left to flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except DoorcardError as error:

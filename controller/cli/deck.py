@@ -1,4 +1,4 @@
-"""Decks of RFID cards."""
+"""`doorcard deck`: enrol decks of RFID cards."""
 
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -49,7 +49,7 @@ def enrol(
         enrolment = _enrolment(name, replace, decks)
         _show_cards(enrolment, settings, data)
         deck = enrolment.deck()
-        # The record first: a deck that has changed must never pass for verified.
+        # Journal before saving, so that a changed deck can never still count as verified.
         journal.append(DeckEnrolled(deck.name, replaced_card=replace is not None))
         deck.save(data / "decks")
     typer.echo(f"Saved the deck {deck.name}.")

@@ -1,4 +1,4 @@
-"""Setting a table up."""
+"""`doorcard init` and `doorcard deploy-files`: set a table up."""
 
 import os
 import shlex
@@ -26,7 +26,7 @@ def init(data: Data = DEFAULT_DATA) -> None:
         raise BadInput(f"{data} holds a soak's hands and staff; name a new folder with --data")
     data.mkdir(0o700, parents=True, exist_ok=True)
     if data.stat().st_mode & 0o077:
-        # Closing a folder that holds other things, such as /srv, would break them.
+        # Making a shared folder such as /srv private would break whatever else uses it.
         if any(data.iterdir()):
             raise BadInput(
                 f"{data} is in use and open to others, and a table's data is private. Name a new "

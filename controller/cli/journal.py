@@ -1,4 +1,4 @@
-"""`doorcard journal`."""
+"""`doorcard journal`: verify, back up, export, report on and recall the table's record."""
 
 import json
 import time
@@ -38,7 +38,7 @@ At = Annotated[
 
 @contextmanager
 def reading() -> Iterator[Callable[[int, int], None]]:
-    """Shows progress on a terminal."""
+    """Yield a progress callback, which draws a bar on a terminal. Damage exits with status 1."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -51,7 +51,7 @@ def reading() -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def _checking() -> Iterator[None]:
-    """A journal that proves damaged is a failed check."""
+    """Exit with status 1, a failed check, if the journal turns out to be damaged."""
     from controller.journal.errors import Damaged
 
     try:

@@ -66,7 +66,7 @@ def _measured(settings: "Settings", data: Path, terminal: "Terminal") -> "Result
         camera = cast("Camera", reader)
         if camera.design is None:
             raise BadInput("No cards are enrolled yet. Run `doorcard camera enrol` first.")
-        camera.begin_measuring(lambda frame: None)  # or a slow one would not even open
+        camera.begin_measuring(lambda frame: None)  # otherwise a slow camera refuses to open
     inbox: SimpleQueue[Signal] = SimpleQueue()
     hardware = devices.open_hardware(settings, data, inbox.put, reader=reader)
 
@@ -85,11 +85,11 @@ def _measured(settings: "Settings", data: Path, terminal: "Terminal") -> "Result
 
 
 class Terminal:
-    """The person at the shoe. All that they are told goes to stderr, apart from the results."""
+    """Guides the person at the shoe. Prompts go to stderr, to keep stdout for the results."""
 
     def __init__(self, decks: int) -> None:
         self.decks = decks
-        self._counting = False  # the last line is a count, to be written over
+        self._counting = False  # whether the last line is a running count, to be overwritten
 
     def introduce(self) -> None:
         from controller.setup.measure.confidence import TARGET, draws_needed, unread_allowed
@@ -128,7 +128,7 @@ class Terminal:
 
 
 def check_page(path: Path) -> None:
-    """Before the first card, so that nobody draws five decks for nothing."""
+    """Check that the page can be written before any card is drawn, so that no work is wasted."""
     from tempfile import TemporaryFile
 
     check_out(path, ".html")
@@ -139,7 +139,7 @@ def check_page(path: Path) -> None:
 
 
 def report(result: "Result", html: Path, *, as_json: bool, simulated: bool) -> None:
-    """The figures come first, so that a full disk does not lose them."""
+    """Print the results, then write the page, so that a full disk does not lose the results."""
     from controller.files.private import replacing
     from controller.setup.measure.page import page
 

@@ -1,4 +1,4 @@
-"""`doorcard plugins`."""
+"""`doorcard plugins`: list the installed plug-ins."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""`doorcard room`."""
+"""`doorcard room`: manage the database of a room of tables, its uplinks and its office page."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""`doorcard run`."""
+"""`doorcard run`: run the table on its real devices."""
 
 from typing import Annotated
 

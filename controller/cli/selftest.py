@@ -1,4 +1,4 @@
-"""Testing the devices."""
+"""`doorcard selftest`, which tests the devices, and the hidden `doorcard lamps-off`."""
 
 from contextlib import closing
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`doorcard staff`."""
+"""`doorcard staff`: add, remove and list dealers and floor staff."""
 
 import json
 import os
@@ -20,20 +20,20 @@ Role = Annotated[str, typer.Option(metavar="dealer|floor", help="The floor may a
 
 
 def read_pin(prompt: str, *, twice: bool = False) -> str:
-    """Never from the command line, which every user of the machine can read."""
+    """Read a PIN from the terminal or stdin. A command line would show it to every user."""
     if sys.stdin.isatty():
         return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))
     return sys.stdin.buffer.readline(100).decode("utf-8-sig", "replace").strip()
 
 
 def _check_folder(data: Path) -> None:
-    """Or a mistyped folder would get a staff of its own."""
+    """Require the folder to exist, so that a mistyped --data does not start a new staff list."""
     if not data.is_dir():
         raise BadInput(f"There is no folder {data}. Check --data, or run `doorcard init` first.")
 
 
 def check_owner(data: Path) -> None:
-    """A private file that root wrote would shut the table's own user out."""
+    """Require the folder's owner: the table could not read a private file that root wrote."""
     _check_folder(data)
     if data.stat().st_uid != os.geteuid():
         raise BadInput(f"{data} is another user's. Run this as its owner, with sudo -u.")

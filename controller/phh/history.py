@@ -1,4 +1,4 @@
-"""Reads hand histories as people save and type them. Amounts become whole numbers of units."""
+"""Parses PHH hand histories, typed or exported. Amounts become counts of the smallest chip."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -48,8 +48,8 @@ class Action:
     position: int  # from 1
     verb: Verb
     seat: int = 0
-    cards: Cards = ()  # None is unknown; a show of `-` has none
-    total: Any = None  # of a bet: an Amount as written, and in a History a number of units
+    cards: Cards = ()  # None is an unknown card; a show written as `-` has no cards
+    total: Any = None  # a bet's total: an Amount when parsed, and units once in a History
 
 
 class History(NamedTuple):
@@ -57,7 +57,7 @@ class History(NamedTuple):
     stakes: Stakes
     house: House
     antes: dict[int, int]
-    dead_antes: bool  # they are not trimmed, so a short ante wins them all
+    dead_antes: bool  # antes are not trimmed, so a player with a short ante can win them all
     stacks: dict[int, int]
     unknown_stacks: frozenset[int]  # these seats are given more chips than the hand can take
     actions: list[Action]
@@ -65,12 +65,12 @@ class History(NamedTuple):
     drop: int
     finishing_stacks: list[Amount | None] | None  # as recorded; an unknown one is None
     winnings: list[Amount] | None  # as recorded
-    unit: Amount  # the smallest chip, which may be only for the ante, the rake and the drop
+    unit: Amount  # the smallest chip, which may be used only for the ante, rake and drop
     symbol: str
 
 
 class _Chips(NamedTuple):
-    """The sizes that a record's `_house` names."""
+    """The chip sizes that a record's `_house` gives."""
 
     chip: Decimal | None = None
     rake_chip: Decimal | None = None
@@ -95,8 +95,9 @@ def hands_in(path: Path) -> Iterator[tuple[int, Mapping[str, Any] | Malformed]]:
     except UnicodeDecodeError:
         raise Malformed("the file is not UTF-8 text; save it as UTF-8") from None
 
-    # Each hand is parsed alone, so that a slip in one does not hide the others.
-    # A header takes the line break before it, so the first is lent one, and each part repaid.
+    # Each hand is parsed alone, so that an error in one does not hide the others. The header
+    # pattern consumes the line break before it, so one is added before the text and after each
+    # part.
     head, *parts = _HAND_HEADER.split("\n" + text)
     fields = _toml(head[1:] + "\n", 0)
     if fields or not parts:
@@ -150,7 +151,7 @@ def read_history(written: Mapping[str, Any], house: House) -> History:
     if named.rake_chip or named.ante_chip:
         chip = _chip(limits, bets, named.chip)
     else:
-        # A result that no chip could pay is a wrong result, and says nothing of the chip.
+        # The recorded results help to infer the chip, except those that no chip could pay.
         results = [n for n in (finishing or []) + (winnings or []) if n and not n % _CHIPS[-1]]
         chip = _chip([*held, *limits, *([] if named.chip else results)], bets, named.chip)
     unit = _unit(chip, named, held)
@@ -196,7 +197,8 @@ def _fields(written: Mapping[str, Any]) -> dict[str, Any]:
 def _game(fields: Mapping[str, Any]) -> tuple[Game, bool]:
     """The game, and whether it is at spread limit.
 
-    This is checked first: a record of another game lacks our fields, but its variant is the cause.
+    This is checked first, so that a record of another game is refused for its variant and not for
+    lacking stud's fields.
     """
     variant = str(fields.get("variant", "F7S/8")).strip()
     if not (game := VARIANTS.get(variant.upper())):
@@ -253,7 +255,7 @@ def _size(written: Any, key: str) -> Decimal | None:
 
 
 def _unit(chip: Amount, named: _Chips, held: list[Amount]) -> Amount:
-    """The smallest chip of all. Every amount must be a whole number of them."""
+    """The smallest of all the chips. Every amount must be a multiple of it."""
     sizes = {"rake_chip": named.rake_chip, "ante_chip": named.ante_chip}
     small = [(size, key) for key, size in sizes.items() if size]
     if not small:
@@ -266,7 +268,7 @@ def _unit(chip: Amount, named: _Chips, held: list[Amount]) -> Amount:
 
 
 def _ante_chip(antes: list[Amount], chip: Amount, named: _Chips) -> Amount:
-    """0 if the antes are posted in betting chips."""
+    """The smaller chip that antes are posted in, or 0 if they are posted in betting chips."""
     for size in [named.ante_chip] if named.ante_chip else [chip, named.rake_chip]:
         if size and not any(ante % size for ante in antes):
             return size if size < chip else 0
@@ -274,7 +276,7 @@ def _ante_chip(antes: list[Amount], chip: Amount, named: _Chips) -> Amount:
 
 
 def _chip(amounts: list[Amount], bets: list[Action], chip: Decimal | None) -> Amount:
-    """The betting chip, which is found if it is not given. Each amount and bet must fit it."""
+    """The betting chip: the given one, or else the largest of 1, 0.1 and 0.01 that fits all."""
     every = {*amounts, *[bet.total for bet in bets]}
     for size in [chip] if chip else _CHIPS:
         uneven = [amount for amount in every if amount % size]

@@ -1,4 +1,4 @@
-"""Judges a hand history by the rules alone."""
+"""Replays a hand history by the rules alone, and finds its result or first illegal action."""
 
 from typing import Any, NamedTuple
 
@@ -24,11 +24,11 @@ class Illegal(DoorcardError):
 
 
 class Outcome(NamedTuple):
-    """By seat, in the history's units."""
+    """The result of a hand: lists in seat order, in the history's units."""
 
     stacks: list[int]
     winnings: list[int]  # what each takes from the pots
-    finished: bool = True  # or else the record stops first, and the stacks are those so far
+    finished: bool = True  # False if the record stops early; the stacks are then those so far
 
 
 class Referee:
@@ -46,8 +46,9 @@ class Referee:
         self.stub, self.burns = DECK, 0
         self.position = 0
         self.shown_at: dict[int, int] = {}
-        # What the record says of unknown upcards, for whoever would fill them in.
-        self.openers: dict[int, tuple[int, list[int]]] = {}  # by street: the seat, and of which
+        # These two record what the action implies about unknown upcards, for a caller that fills
+        # them in.
+        self.openers: dict[int, tuple[int, list[int]]] = {}  # by street: opener, live seats
         self.pair_among: list[int] = []  # the live seats when an open pair allowed a big bet
 
     def play(self) -> Outcome:
@@ -142,7 +143,7 @@ class Referee:
             self._open_on_unknown_cards(boards, recorded)
 
     def _open_on_unknown_cards(self, boards: dict[int, list[str | None]], recorded: int) -> None:
-        """Take the recorded opener if it, or an all-in just before it, can be the opener."""
+        """Trust the recorded opener if the upcards allow that seat, or an all-in before it."""
         betting, game, house = self.hand.betting, self.history.game, self.history.house
         players = betting.with_chips
 
@@ -164,7 +165,7 @@ class Referee:
         self.shown_at[seat] = action.position
         held = self.cards[seat]
         if not action.cards or (None not in held and list(action.cards) == held):
-            return  # there is nothing to learn, and nothing to object to
+            return  # the show reveals nothing new
         shown = list(action.cards)
         if len(shown) > len(held):
             shown = [card for card in shown if card is None or card not in self.common]
@@ -177,7 +178,7 @@ class Referee:
                 if None not in held:
                     raise self._illegal(f"Seat {seat} was not dealt {card}")
                 self._see((card,))
-                # Order is free, but a show in the order of dealing says which card is which.
+                # Cards may be shown in any order, but prefer the slot that the show gives.
                 slot = shown.index(card)
                 held[slot if held[slot] is None else held.index(None)] = card
 

@@ -15,7 +15,7 @@ Board = Sequence[str | None]
 def may_open(
     seat: int, boards: Mapping[int, Board], seen: Collection[str], game: Game, house: House
 ) -> bool:
-    """At its best, the seat's board outranks every other at its worst."""
+    """Whether the seat's best possible board outranks every other seat's worst possible board."""
     unseen = [face for face in FACES if face not in seen]
 
     def claims(of: int) -> Iterator[tuple[Strength, int]]:

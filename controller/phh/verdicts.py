@@ -1,4 +1,4 @@
-"""One verdict for each hand of some files, as `check` and `replay` print them."""
+"""Checks each hand of some PHH files, and prints the verdicts for `check` and `replay`."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from controller.phh.history import Amount, History, Malformed, hands_in, read_hi
 from controller.phh.referee import Illegal, Outcome, Referee
 from controller.rules.house import House
 
-# Plays a lawful history some other way than by the rules alone, and gives the stacks in units.
+# Plays a legal history another way, such as on a simulated table, and returns the stacks in units.
 Play = Callable[[History], Sequence[int]]
 
 
@@ -22,7 +22,7 @@ class CheckedHand(NamedTuple):
     error: str = ""
     action: int | None = None
     unfinished: bool = False
-    rake: Amount = 0  # that the record does not name, but which its figures imply
+    rake: Amount = 0  # a rake that the record does not state, but that its results imply
 
     def as_json(self) -> str:
         fields = {"file": self.file, "hand": self.hand, "ok": not self.status}
@@ -120,7 +120,7 @@ def _missing_chips(history: History, outcome: Outcome) -> int:
 
 
 def _disagreement(history: History, outcome: Outcome) -> str:
-    """Empty if the record's results, as far as it has any, are those of the rules."""
+    """How the recorded stacks or winnings differ from the rules' result, or "" if they do not."""
     stacks, recorded = _stacks(history, outcome), history.finishing_stacks
     if recorded and recorded != stacks and not all(map(_agree, stacks, recorded)):
         ours = "The rules pay" if outcome.finished else "The hand is unfinished with"

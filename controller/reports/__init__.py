@@ -1,1 +1,1 @@
-"""All that reads the journal for people: recall, reports and exports."""
+"""Reads the journal for people: recall of hands, reports and exports."""

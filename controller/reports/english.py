@@ -1,4 +1,4 @@
-"""The English of a terminal and of a report, in which a card is spelt as it is typed: Th."""
+"""English for terminals and reports, with money in a given currency and cards as typed: Th."""
 
 from decimal import Decimal
 

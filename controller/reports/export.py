@@ -1,4 +1,4 @@
-"""Finished hands as PHH, with `??` for every card that was never shown."""
+"""Exports finished hands as PHH, with `??` for every card that was never shown."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -26,10 +26,11 @@ def export(
     progress: Progress | None = None,
     beyond_pokerkit: Callable[[int, str], object] = lambda number, why: None,
 ) -> tuple[int, list[tuple[int, str]]]:
-    """Returns how many hands replay by the rules, and each of the others with the reason.
+    """Write the hands. Returns how many can be replayed, and each other's number and reason.
 
-    Those others are in the file as comments: a person can read them, and no program takes them
-    for lawful play. `beyond_pokerkit` is told of each lawful hand that PokerKit cannot pay.
+    A hand that cannot be replayed by the rules is written as a comment, which a person can read and
+    no program takes for legal play. `beyond_pokerkit` is called for each legal hand that PokerKit
+    cannot pay.
     """
     played, others = 0, []
     with (
@@ -54,7 +55,7 @@ def export(
 
 
 def _when(record: HandRecord) -> dict[str, Any]:
-    """PHH gives the time at which a hand began. A clock that had gone wild gives none."""
+    """PHH's fields for when the hand began, or none if the clock showed an impossible time."""
     if not 0 <= record.began < 10**14:
         return {}
     began = datetime.fromtimestamp(record.began // 1000, UTC)
@@ -63,12 +64,12 @@ def _when(record: HandRecord) -> dict[str, Any]:
 
 
 def printable(text: str) -> str:
-    """With no control character left to end a comment or steer a terminal."""
+    """Replace control characters, which could end a comment or steer a terminal, with spaces."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def history(record: HandRecord) -> dict[str, Any]:
-    """A hand's PHH fields. A record holds no hidden card, so none can be given away."""
+    """A hand's PHH fields. A record holds no hidden card, so none can leak."""
     terms, seats = record.terms, record.seats
     stakes, default = terms.stakes, asdict(House())
     house = {key: value for key, value in asdict(terms.house).items() if value != default[key]}
@@ -111,7 +112,7 @@ def history(record: HandRecord) -> dict[str, Any]:
 
 
 def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
-    """Why the rules alone do not lead to what was paid. Each hand is put to them before it goes."""
+    """Why a replay by the rules would not give what was paid, or None if it does."""
     if record.void:
         return f"it was void ({printable(record.void)}), and every chip went back"
     if not record.by_the_book:
@@ -129,7 +130,7 @@ def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
 
 
 def _toml(fields: dict[str, Any]) -> str:
-    """One field a line. A hand's `_house` must be inline, where tomli-w would give it a header."""
+    """TOML with one field a line. Built here because tomli-w would not write `_house` inline."""
 
     def spelt(value: Any) -> str:
         if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""What each game took, and how each tournament finished."""
+"""The report's sections on games: each game's hands, rake and drop, and tournament places."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ _NAMES: dict[str, str] = {code: game.name.template for code, game in GAMES.items
 
 
 class Game(NamedTuple):
-    name: str  # on the menu
+    name: str  # as on the menu of games
     code: str
     small_bet: int
     big_bet: int
     unit: str
-    spread_limit: bool = False  # the two bets are the least and the most
+    spread_limit: bool = False  # if so, the two bets are the minimum and the maximum
 
     @classmethod
     def of(cls, terms: Terms) -> "Game":
@@ -31,7 +31,7 @@ class Game(NamedTuple):
 @dataclass
 class _Tournament:
     name: str
-    when: str | None = None  # of its last place, if that was within the report's span
+    when: str | None = None  # when its latest place within the report's span was decided
     finishes: tuple[Finish, ...] = ()
 
 
@@ -61,18 +61,18 @@ class Games:
                 playing.when, playing.finishes = when or playing.when, finishes
 
     def resume(self, terms: Terms) -> None:
-        """These terms are in force, perhaps in a tournament whose opening was not followed."""
+        """Start tracking a tournament if these terms are one's and its opening was not read."""
         if terms.level and not self._playing:
             self._playing = _Tournament(terms.name)
             self._tournaments.append(self._playing)
 
     def skip(self) -> None:
-        """The next facts do not follow on from the last, and may be of another game."""
+        """Forget the current tournament: entries were skipped, and the game may have changed."""
         self._playing = None
 
     @property
     def awaits_places(self) -> bool:
-        """Whether the tournament in play is in the report, which must then have all its places."""
+        """Whether the current tournament is in the report, so that all its places must be read."""
         return bool(self._playing and self._playing.when)
 
     def sections(self) -> list[Section]:
@@ -80,7 +80,8 @@ class Games:
         for game, hands in self._hands.items():
             amounts = game.small_bet, game.big_bet, self._rake[game], self._drop[game]
             small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
-            named = Named(game.code, _NAMES.get(game.code, game.code))  # or a later release's
+            # A newer release's game is shown by its code.
+            named = Named(game.code, _NAMES.get(game.code, game.code))
             limit = Named("spread", "Spread") if game.spread_limit else Named("fixed", "Fixed")
             games.append((game.name, named, small, big, hands, rake, drop, limit))
         places: list[tuple[Cell, ...]] = [

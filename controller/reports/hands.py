@@ -1,7 +1,7 @@
-"""Finished hands, found by the time at which they were played.
+"""Finds finished hands by the time at which they were played, and summarises them.
 
-The table's clock may have been stepped back, between hands or in the middle of one. So a hand can
-end before it began, and one time can belong to two hands.
+The table's clock may have been set back, between hands or in the middle of one. A hand can
+therefore end before it began, and one time can belong to two hands.
 """
 
 from collections import Counter
@@ -20,8 +20,8 @@ from controller.reports.times import Span, clock, iso
 from controller.table import facts
 from controller.table.records import HandRecord
 
-LATELY = 3_600_000  # milliseconds; how far before a time between hands the last one may have ended
-LONGEST_PAUSE = 24 * LATELY  # in a hand; a longer one is taken for a step of the clock
+LATELY = 3_600_000  # milliseconds; how long ago a hand may have ended to count as recent
+LONGEST_PAUSE = 24 * LATELY  # within a hand; a longer gap is taken for a clock change
 
 
 class Played(NamedTuple):
@@ -32,15 +32,15 @@ class Played(NamedTuple):
 
 
 def now(reader: Reader, by_the_clock: float) -> int:
-    """A journal may come from a machine whose clock is ahead."""
+    """The time now, or the last entry's if that is later: the table's clock may be ahead."""
     last = next(reader.rows(reader.length() or 1), None)
     return max(int(by_the_clock * 1000), last.at if last else 0)
 
 
 def hands_at(reader: Reader, when: Span) -> list[int]:
-    """The first hand in play then, for each time that the clock showed it.
+    """The number of the first hand in play at a time, for each time that the clock showed it.
 
-    If there was none, it is the hand that had lately ended.
+    If no hand was in play, this is the last hand that ended in the hour before.
     """
     in_play = _in_play(reader, when)
     if not in_play:
@@ -56,7 +56,7 @@ def hands_at(reader: Reader, when: Span) -> list[int]:
 
 
 def hands(reader: Reader, begun: Span, during: Sequence[Span] = ()) -> Iterator[Played]:
-    """Those that began in a span and, if any are given, were in play during one of the others."""
+    """The hands that began in `begun` and, if `during` is given, were in play in one of those."""
     if not during:
         return (played(reader, record) for record in records(reader, begun))
     found = {hand.record.number: hand for when in during for hand in _in_play(reader, when)}
@@ -64,7 +64,7 @@ def hands(reader: Reader, begun: Span, during: Sequence[Span] = ()) -> Iterator[
 
 
 def records(reader: Reader, begun: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
-    """Of the finished hands that began in a span, as last amended."""
+    """The records of the finished hands that began in a span, as last amended."""
     # A hand's first entry is written a moment after it began, or later if the disk stalls.
     written = Span(begun.since, begun.until + LATELY)
     return (
@@ -88,7 +88,11 @@ def _near(reader: Reader, span: Span, progress: Progress | None = None) -> Itera
 
 
 def _in_play(reader: Reader, when: Span) -> list[Played]:
-    """A long pause in a hand may be a step of the clock, so it counts only if nothing else does."""
+    """The hands in play in a span.
+
+    A long pause in a hand may really be a clock change, so a hand that was only paused across the
+    span counts only if no other hand is found.
+    """
     since = min(when.since - BREAK, searching.latest_time_before(reader, when.since))
     since = max(since, when.since - LONGEST_PAUSE)
     near = [played(reader, record) for record in _near(reader, Span(since, when.until + LATELY))]
@@ -100,7 +104,7 @@ def _in_play(reader: Reader, when: Span) -> list[Played]:
 
 
 def _times(reader: Reader, hand: Played) -> list[int]:
-    """What the clock showed as the hand went on."""
+    """The clock's times for a hand: its start, and each of its entries."""
     number = hand.record.number
     first, last = reader.latest(number, BEGINNINGS), reader.ending(number)
     entries = [row.at for row in reader.rows(first, last)] if first else [hand.ended]
@@ -125,7 +129,7 @@ def played(reader: Chain, record: HandRecord) -> Played:
         for fact in reader.facts(row, [facts.Incident]):
             assert isinstance(fact, facts.Incident)
             if (fact.hand if row.hand is None else row.hand) != number:
-                continue  # it is of the hand before
+                continue  # the incident belongs to the previous hand
             if fact.by:
                 rulings.append(fact.what)
             elif fact.kind != "undo":
@@ -134,7 +138,7 @@ def played(reader: Chain, record: HandRecord) -> Played:
 
 
 def winnings(record: HandRecord) -> dict[int, int]:
-    """By seat, with the floor's amendments."""
+    """What each seat won, after the floor's amendments."""
     won: Counter[int] = Counter()
     for award in record.awards:
         won[award.seat] += award.amount
@@ -157,7 +161,7 @@ def winners(record: HandRecord) -> list[dict[str, object]]:
 
 
 def fields(hand: Played) -> dict[str, object]:
-    """For a program. Amounts are in the currency's units."""
+    """A hand's summary for JSON output. Amounts are in the currency's units, not cents."""
     record = hand.record
     return {
         "hand": record.number,

@@ -1,4 +1,4 @@
-"""A report as one page with charts, which loads nothing and runs nothing."""
+"""Renders a report as one HTML page with charts. The page has no scripts and loads nothing."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -77,7 +77,7 @@ def _top_bars(rows: Iterable[tuple[Cell, ...]]) -> list[Bar]:
 
 
 def _bars(rows: Sequence[tuple[Cell, ...]]) -> list[Bar]:
-    """A bar for each name and value, or none at all if every value is nothing."""
+    """A bar for each name and value, or no bars if every value is zero."""
     most = max((_size(value) for _, value in rows), default=0)
     if not most:
         return []

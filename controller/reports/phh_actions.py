@@ -22,13 +22,13 @@ def actions(record: HandRecord) -> list[str]:
 
 
 def pokerkit_cannot_pay(record: HandRecord) -> str | None:
-    """Why PokerKit would refuse this lawful hand, or pay its pot to nobody."""
+    """Why PokerKit would refuse this legal hand or pay its pot to nobody, or else None."""
     if record.terms.stakes.spread_limit:
         return "PHH has no spread limit"
     folds = sum(move.kind == "fold" for move in record.moves)
     tabled = {move.seat for move in record.moves if move.kind == "show"}
-    # At a showdown it kills every hand that it cannot rank, even the last. Four upcards make no
-    # hand, so only a hidden card could save this one.
+    # At a showdown PokerKit kills every hand that it cannot rank, even the last one. Four upcards
+    # cannot be ranked, and an export must not reveal the hidden cards.
     if len(record.seats) - folds > 1 and any(award.seat not in tabled for award in record.awards):
         return "a pot went to a hand that was never shown"
     return None

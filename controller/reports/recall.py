@@ -1,4 +1,4 @@
-"""A finished hand, step by step, from its record alone: no later rule can change the telling."""
+"""Turns a finished hand's record into a view for each step. No betting rule is run again."""
 
 from dataclasses import dataclass
 
@@ -50,7 +50,7 @@ class _Seat:
 
 
 def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
-    """One view a move, with the antes as one, and then the result.
+    """A view for each move, with all the antes as one, and then a view of the result.
 
     Without `hidden`, a view has only the faces that the table could see at that moment.
     """

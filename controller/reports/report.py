@@ -1,4 +1,4 @@
-"""What a floor manager wants to know of a journal, as plain tables."""
+"""Adds up a journal into the floor manager's report, as plain tables."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ VOIDS = {"floor": "By the floor"}
 
 @dataclass
 class Down:
-    """One dealer's work."""
+    """One dealer's totals. A "down" is a dealer's turn at a table."""
 
     hands: int = 0
     playing: int = 0
@@ -86,10 +86,10 @@ class Paid(NamedTuple):
 
 
 class Filed(NamedTuple):
-    """What a room knows of a fact, beyond the fact itself."""
+    """Extra details that a room's database keeps about a fact."""
 
-    effect: str | None = None  # of a ruling, if it has been told already
-    hand: int | str | None = None  # what to call its hand, whose number may have been used twice
+    effect: str | None = None  # a ruling's effect, already put into words
+    hand: int | str | None = None  # the hand's name, since its number may have been used twice
 
 
 _UNFILED = Filed()
@@ -99,9 +99,9 @@ class Tally:
     """A table's figures, from its own journal or from a room."""
 
     def __init__(self, chain: Chain | None = None) -> None:
-        self.chain = chain  # without it, a ruling has no effect told, and a shift no head
+        self.chain = chain  # without it, rulings show no effect and shifts show no head
         self.name = ""
-        self.currency = self.unit = "USD"  # in a tournament the chips are of no currency
+        self.currency = self.unit = "USD"  # a tournament's unit is chips, not the currency
         self.games = Games()
         self.downs: defaultdict[tuple[str, str], Down] = defaultdict(Down)
         self.hours: Counter[datetime] = Counter()
@@ -119,7 +119,7 @@ class Tally:
         return bool(self.downs or self.events or self.shifts or self.corrections)
 
     def follow(self, row: Row, fact: Fact, counted: bool, filed: Filed = _UNFILED) -> None:
-        """One that is not counted, being outside the report's span, still says what is played."""
+        """Take in a fact. One outside the span is not `counted`, but still sets game and name."""
         if isinstance(fact, facts.TableStarted | facts.GameOpened):
             self.play(fact.terms)
         if isinstance(fact, facts.TableStarted):
@@ -167,7 +167,7 @@ class Tally:
         return effect(self.chain, hand, row.seq) if self.chain else ""
 
     def _head_after(self, row: Row) -> str | None:
-        """The next entry is the checkpoint, whose head a closed shift printed."""
+        """The head that closing a shift printed: that of the next entry, a checkpoint."""
         if self.chain is None:
             return None
         after = next(self.chain.rows(row.seq + 1), None)
@@ -281,8 +281,9 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
 def _rows_for(reader: Reader, span: Span, games: Games) -> Iterator[Row]:
     """The entries of a span, and those around them that its figures depend on.
 
-    Each run of them is read from the hand before, which says what was being played, and on to the
-    end of any tournament with a place in the span. The journal's end gives the table's name.
+    Reading starts at the hand before each run of entries, which says what was being played, and
+    goes on to the end of any tournament that has a place in the span. The journal's last entries
+    are always read, for the table's name.
     """
     done, end = 0, reader.length() or 1
     for run in [*searching.runs(reader, *span), searching.Run(end, end)]:
@@ -322,7 +323,7 @@ def work(downs: list[Down], currency: str) -> tuple[Cell, ...]:
 
 
 def _pace(hours: Counter[datetime]) -> list[tuple[Cell, ...]]:
-    """By the hour, or by the day or month if that would be too many bars to read."""
+    """Hands dealt by the hour, or by the day or month if there would be too many bars to read."""
     for spelling in ("%Y-%m-%d %H:00", "%Y-%m-%d", "%Y-%m"):
         periods: Counter[str] = Counter()
         for hour, hands in hours.items():

@@ -9,7 +9,7 @@ class Money(NamedTuple):
 
 
 class Named(NamedTuple):
-    """A program is given the code, and a person the words."""
+    """A cell with a code, for programs, and its name in words, for people."""
 
     code: str
     words: str
@@ -23,4 +23,4 @@ class Section(NamedTuple):
     title: str
     columns: tuple[str, ...]
     rows: list[tuple[Cell, ...]]
-    log: bool = False  # in order of time and without end, so a terminal shows only the latest
+    log: bool = False  # rows are in time order and unlimited, so a terminal shows only the latest

@@ -1,4 +1,4 @@
-"""A report for a terminal, a spreadsheet or a program. What people typed stays text in each."""
+"""Writes a report to a terminal, as CSV or as JSON. What people typed stays text in each."""
 
 import csv
 import json
@@ -31,7 +31,7 @@ def spelt(cell: Cell) -> str:
 
 
 def numeric(section: Section) -> list[bool]:
-    """Which columns are set to the right."""
+    """Which columns hold numbers, and so are aligned right."""
     columns = zip(*section.rows, strict=True)
     return [any(isinstance(cell, int | float | Money) for cell in column) for column in columns]
 
@@ -44,7 +44,8 @@ def print_terminal(sections: Sequence[Section], console: Console) -> None:
         rows = section.rows[-LATEST:] if section.log else section.rows
         more = f" (the latest {len(rows)} of {len(section.rows):,}; --csv has all)"
         console.print(Text.assemble((section.title, "bold"), more * (rows != section.rows)))
-        if section.key in ("summary", "shifts"):  # too wide to go across, and a head must not wrap
+        # These two are too wide for columns, and a journal's head must not wrap..
+        if section.key in ("summary", "shifts"):
             for row in rows:
                 table = Table("", "", box=None, show_header=False)
                 for name, cell in zip(section.columns, row, strict=True):
@@ -85,7 +86,7 @@ def _defused(cell: object) -> object:
 
 
 def _plain(section: Section) -> tuple[list[str], list[list[object]]]:
-    """Keys for a program. Money's currency and a code's words each get a last column."""
+    """A section's keys and raw values, with extra columns for the currency and for codes' words."""
     keys = [re.sub("[ -]", "_", name.lower()) for name in section.columns]
     rows: list[list[object]] = []
     added: list[str] = []

@@ -1,4 +1,4 @@
-"""Facts put into words, for a timeline. It names no face but those that the table saw."""
+"""Describes facts in words, for a hand's timeline. It names only cards that the table saw."""
 
 from collections.abc import Iterator, Sequence
 
@@ -43,18 +43,18 @@ def incident_words(incident: facts.Incident) -> Words:
 
 
 class Teller:
-    """It is given the facts of each draw or press in turn, and remembers what they refer to."""
+    """Describes the facts of each draw or press in order, and tracks the cards they refer to."""
 
     def __init__(self, reader: Chain) -> None:
         self._reader = reader
-        self._record: HandRecord | None = None  # of the hand being told, as it was last left
+        self._record: HandRecord | None = None  # the final record of the current hand
         self._places: dict[int, Place] = {}
         self._faces: dict[Place, str] = {}
         self._points: list[tuple[facts.UndoPoint, dict[Place, str]]] = []
-        self._transfers: dict[int, int] = {}  # how many of each ended hand's have been told
+        self._transfers: dict[int, int] = {}  # by hand, how many amendments have been described
 
     def tell(self, happened: Sequence[Fact]) -> Iterator[Words]:
-        """All but the incidents."""
+        """Describe these facts, except incidents, which `incident_words` describes."""
         laid = {fact.card for fact in happened if isinstance(fact, facts.CardLaid)}
         for fact in happened:
             if isinstance(fact, facts.CardDrawn) and fact.card not in laid:
@@ -94,7 +94,10 @@ class Teller:
                     )
 
     def _card(self, place: Place, face: str) -> dict[str, object]:
-        """A hand that was tabled in error, and then given up, is hidden again."""
+        """A place and its face. Down cards are "??" unless the final record shows them tabled.
+
+        This keeps hidden a hand that was tabled in error and then given up.
+        """
         seats = self._record.seats if self._record else ()
         tabled = any(seat.seat == place.seat and any(seat.cards[:2]) for seat in seats)
         public = place.facing in ("up", "common") or tabled

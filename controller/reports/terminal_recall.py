@@ -1,4 +1,4 @@
-"""Recall at a terminal: a hand told in words, and the way to its hidden cards."""
+"""Recall at a terminal: prints a finished hand, and controls access to its hidden cards."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -48,14 +48,15 @@ def number_at(data: Path, written: str) -> int:
 
 
 def check_openable(data: Path, number: int, reason: str) -> None:
-    """What can be refused before a PIN is asked for."""
+    """Make the checks for opening hidden cards that can be made before a PIN is asked for."""
     if not 0 < len(reason.strip()) <= MAX_REASON or not reason.isprintable():
         raise BadInput(f"Hidden cards need a reason of 1 to {MAX_REASON} characters: --reason.")
     with snapshot(data) as reader:
         _finished(reader, number)
         if reader.public:
             raise BadInput(f"{reader.path} is a public copy, and holds no hidden cards.")
-        # The lock proves nothing here: this may be a backup of a table that is still running.
+        # Holding the lock does not prove that the table has stopped: this may be a backup of a
+        # table that is still running.
         later = (fact for row in reader.since_hand(number) for fact in reader.facts(row))
         if not any(_ends_reopening(fact, number) for fact in later):
             raise BadInput(
@@ -71,7 +72,7 @@ def _ends_reopening(fact: Fact, number: int) -> bool:
 
 
 def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HiddenCards:
-    """A hand's hidden cards, once the journal says who is to see them and why."""
+    """Check the floor's PIN, journal who opens the hidden cards and why, and then return them."""
     try:
         journal = Journal(data)
     except InUse:
@@ -130,7 +131,7 @@ def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
 
 
 def standing(view: View) -> Iterator[str]:
-    """A table as its screen would show it."""
+    """The table's current state, as lines of text."""
     language = Plain(view.currency)
     if view.table:
         yield f"Table: {view.table}"
@@ -151,7 +152,7 @@ def standing(view: View) -> Iterator[str]:
 
 
 def objects(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
-    """One for each step, for a program. The last, which is the result, has the timeline."""
+    """A JSON object for each step. The last one, the result, also has the timeline."""
     language = Plain(hand.record.terms.unit)
     where = {"table": hand.record.table, "game": hand.record.terms.game}
     when = {"began": times.iso(hand.record.began), "ended": times.iso(hand.ended)}
@@ -164,7 +165,7 @@ def objects(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str
 
 
 def _fields(view: View, language: English) -> dict[str, object]:
-    """Amounts are in the currency's units."""
+    """One step as JSON fields. Amounts are in the currency's units, not cents."""
     seats = [
         {
             "seat": seat.number,
@@ -206,5 +207,5 @@ def _result(record: HandRecord, view: View, language: English) -> Iterator[str]:
 
 
 def _spelt(cards: Iterable[CardView]) -> str:
-    """A card that lies face down is in brackets."""
+    """Cards as text, with those that lie face down in brackets."""
     return " ".join((c.face or "??") if c.up else f"[{c.face or '??'}]" for c in cards)

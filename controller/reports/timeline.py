@@ -29,7 +29,7 @@ def timeline(reader: Chain, record: HandRecord) -> list[Line]:
         lines += _lines(teller, at, happened)
         if seq >= last:
             break
-    if not began:  # a public copy has no presses of version 1
+    if not began:  # a public copy leaves out the presses that version 1 recorded
         start = Line(record.began, BEGAN._replace(values={"hand": number}))
         lines = [start, *(line for line in lines if line.at >= record.began)]
     for row in reader.amendments(number):
@@ -46,9 +46,9 @@ def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line
 
 
 def effect(reader: Chain, hand: int, entry: int) -> str:
-    """What the ruling in this entry did. `hand` is the one that was in play, or else the last."""
+    """Describe what the ruling in an entry did. `hand` is the hand in play, or else the last."""
     first = reader.checkpoint_before(hand)
-    if first > entry:  # the deal was undone, and a checkpoint was written before the next
+    if first > entry:  # the deal was undone, and a checkpoint came before the next deal
         first = reader.checkpoint_before(hand - 1)
     teller, unit = Teller(reader), "USD"
     for seq, _, happened in timeline_events(reader, first):

@@ -1,4 +1,4 @@
-"""Times as people type and read them. Without an offset they are in this machine's zone."""
+"""Parses and formats times. A time without an offset is in this machine's zone."""
 
 import re
 from contextlib import suppress
@@ -14,7 +14,7 @@ _FOR_EVER = 10**15
 
 
 class Span(NamedTuple):
-    """In milliseconds since 1970. `until` is the first that is not in it."""
+    """A period in milliseconds since 1970. It includes `since` and excludes `until`."""
 
     since: int = -_FOR_EVER
     until: int = _FOR_EVER
@@ -35,9 +35,10 @@ def clock(at: int) -> str:
 
 
 def span(since: str | None, until: str | None, now: int) -> Span:
-    """A day is included whole. A time of day alone is the latest such, or the next after `since`.
+    """The span that --since and --until name. A date includes its whole day.
 
-    When the clocks go back and show a time twice, it is the first, so that days never overlap.
+    A bare time of day means its latest occurrence or, for `until`, the next after `since`. When the
+    clocks go back and show a time twice, the first is meant, so that days never overlap.
     """
     first, last = ALWAYS
     if since is not None:
@@ -55,7 +56,7 @@ def span(since: str | None, until: str | None, now: int) -> Span:
 
 
 def spans_at(written: str, now: int) -> list[Span]:
-    """That day, minute or second: twice over, if the clocks went back and showed it again."""
+    """The day, minute or second that was written: two spans if the clocks showed it twice."""
     given = _parse(written)
     start = _on_its_day(given, now)
     if type(given) is date:
@@ -95,7 +96,7 @@ def _next_after(given: time, at: int) -> datetime:
 
 
 def _instant(when: datetime, later: timedelta = timedelta()) -> int:
-    """A day later is by the calendar, so it may be 23 hours or 25."""
+    """Milliseconds since 1970. `later` is added by the calendar: a day may be 23 or 25 hours."""
     if not 1969 <= when.year < 9999:  # west of Greenwich, a clock that was never set shows 1969
         return -_FOR_EVER if when.year < 1969 else _FOR_EVER
     return round((when + later if later else when).timestamp() * 1000)
