@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 
-.PHONY: demo room test lint bench boot
+.PHONY: demo room test lint pytest long bench boot
 
 demo: .venv/installed
 	$(BIN)/doorcard-sim demo $(ARGS)
@@ -16,9 +16,26 @@ room: .venv/installed-room
 			apt-get install -y --no-install-recommends postgresql; }
 	$(BIN)/doorcard-sim room $(ARGS)
 
+test: .venv/installed-dev node_modules/.installed
+	$(MAKE) --no-print-directory --jobs=2 lint pytest
+
 # Many tests wait for a browser or a device in real time, so there are more workers than cores.
-test: lint
+pytest: .venv/installed-dev
 	$(BIN)/pytest -n $$(($$(nproc) * 3 / 2)) --dist worksteal $(ARGS)
+
+# The checks of which `make test` runs only a sample. They take some hours.
+long: .venv/installed-dev
+	$(MAKE) --no-print-directory pytest ARGS=--full
+	$(BIN)/python -m tests.trust.slips
+	for dealer in careful careless; do \
+		$(BIN)/doorcard-sim soak --faults all --dealer $$dealer --hands 5000 && \
+		$(BIN)/doorcard-sim soak --faults all --dealer $$dealer --tournaments 50 || exit; done
+	$(BIN)/python -m tests.trust.kills
+	$(BIN)/python -m tests.trust.kills --power --seed 1
+	$(BIN)/python -m tests.trust.pairs
+	$(BIN)/python -m tests.trust.room_pairs
+	$(BIN)/python -m tests.trust.room_cuts
+	$(BIN)/python -m tests.trust.room_mishaps
 
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .

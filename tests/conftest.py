@@ -1,6 +1,7 @@
 import os
 import shutil
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -9,6 +10,29 @@ from firmware_bridge.errors import BadInput
 from hw_sim.postgres import ScratchPostgres, programs
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the long tests, and sample nothing")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("full"):
+        long = [item for item in items if item.get_closest_marker("long")]
+        config.hook.pytest_deselected(items=long)
+        items[:] = [item for item in items if item not in long]
+
+
+@pytest.fixture(scope="session")
+def sample(request):
+    """Picks so many of some cases, the same ones every time. With --full it gives them all."""
+
+    def pick(cases, count):
+        cases = list(cases)
+        whole = request.config.getoption("full") or len(cases) <= count
+        return cases if whole else Random(0).sample(cases, count)
+
+    return pick
 
 
 @pytest.fixture(scope="session")

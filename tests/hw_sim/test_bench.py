@@ -31,6 +31,7 @@ def quickly(parts):
     return {row["name"]: row["ratio"] for row in rows}, result.stderr
 
 
+@pytest.mark.long
 def test_every_benchmark_runs_and_gives_a_ratio():
     ratios, told = quickly(part for part in Part if part not in OF_A_ROOM)
     assert len(ratios) == 18, told
@@ -38,6 +39,7 @@ def test_every_benchmark_runs_and_gives_a_ratio():
     assert "[3/6] latency: timing" in told
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("postgres")
 def test_a_room_s_benchmarks_run():
     ratios, told = quickly(OF_A_ROOM)

@@ -3,11 +3,20 @@ import tomllib
 from random import Random
 
 import pytest
+import tomli_w
 from typer.testing import CliRunner
 
 from hw_sim.benchmarks.settling import pokerkit_hands
 from hw_sim.cli import app
-from tests.controller.phh.hands import QUARTERED, QUARTERED_STACKS, lines, toml, without_answers
+from tests.controller.phh.hands import QUARTERED, QUARTERED_STACKS, lines, toml
+
+SHOES = {
+    "pn532": 33,
+    "acr122u": 12,
+    "cr95hf": 12,
+    "camera": 6,
+}  # with the size of each one's sample
+LONG = pytest.mark.long
 
 
 def replay(*arguments):
@@ -16,22 +25,28 @@ def replay(*arguments):
     )
 
 
-@pytest.mark.parametrize("shoe", ["pn532", "acr122u", "cr95hf", "camera"])
-def test_the_recorded_hands_through_each_shoe(shared, tmp_path, shoe):
-    recorded = sorted((shared / "hands/recorded").glob("*.phh"))
-    result = replay(*(without_answers(path, tmp_path) for path in recorded), "--shoe", shoe)
-    wanted = [tomllib.loads(path.read_text())["finishing_stacks"] for path in recorded]
+def replay_hands(hands, folder, shoe):
+    """Each must pay its recorded stacks, which the table is not shown."""
+    wanted = [hand.pop("finishing_stacks") for hand in hands]
+    path = folder / "hands.phhs"
+    path.write_text(tomli_w.dumps({str(n): hand for n, hand in enumerate(hands, 1)}))
+    result = replay(path, "--shoe", shoe)
     assert [line["finishing_stacks"] for line in lines(result)] == wanted
     keyed, dealt = map(int, re.findall(r"\d+", result.stderr))
     assert keyed <= (0.02 * dealt if shoe == "camera" else 0)
 
 
+@pytest.mark.parametrize("shoe", SHOES)
+def test_the_recorded_hands_through_each_shoe(shared, sample, tmp_path, shoe):
+    files = sample(sorted((shared / "hands/recorded").glob("*.phh")), SHOES[shoe])
+    replay_hands([tomllib.loads(path.read_text()) for path in files], tmp_path, shoe)
+
+
+@pytest.mark.parametrize("shoe", ["pn532", *(pytest.param(s, marks=LONG) for s in list(SHOES)[1:])])
 @pytest.mark.parametrize("name", ["hard", "stud-and-razz/hard", "stud-and-razz/wsop-event-43"])
-def test_the_hard_hands(shared, tmp_path, name):
-    source = shared / f"hands/{name}.phhs"
-    wanted = [hand["finishing_stacks"] for hand in tomllib.loads(source.read_text()).values()]
-    result = replay(without_answers(source, tmp_path))
-    assert [line["finishing_stacks"] for line in lines(result)] == wanted
+def test_the_hard_hands(shared, sample, tmp_path, name, shoe):
+    hands = tomllib.loads((shared / f"hands/{name}.phhs").read_text()).values()
+    replay_hands(sample(hands, 60), tmp_path, shoe)
 
 
 @pytest.mark.parametrize("variant", ["F7S/8", "FR"])

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -9,7 +10,7 @@ from controller.table.state import Deal
 from firmware_bridge.errors import BadInput
 from firmware_bridge.lamps import ws2812
 from hw_sim.cli import app
-from hw_sim.rig import Rig
+from hw_sim.rig import TERMS, Rig
 from hw_sim.shift.soak import MISTAKES, Soak
 from tests.controller.journal.commands import doorcard
 
@@ -42,11 +43,15 @@ def test_a_soak_holds_a_strip_to_the_screen_and_to_its_current(monkeypatch):
     assert "hand lamp" in str(soak(*flags, 1)["violations"])
 
 
-def test_a_dealer_who_errs():
-    summary = soak("--hands", 400, "--faults", "dealer", "--seed", 1)
-    assert summary["violations"] == []
-    assert summary["settled"] + summary["voided"] == 400
-    assert len(summary["faults"]) >= 0.85 * len(MISTAKES)
+@pytest.mark.parametrize("name", MISTAKES)
+def test_each_mistake_is_made_reported_and_put_right(name):
+    with Rig(terms=replace(TERMS, verify_decks=False)) as rig:
+        shift = Soak(rig, 1, "none")
+        while not shift.faults[name]:
+            assert shift.hands < 30, "it could never be made"
+            shift._due = [MISTAKES[name]._replace(odds=1)]
+            shift.play_hand()
+    assert shift.judge.violations == []
 
 
 @pytest.mark.parametrize(
