@@ -1,1 +1,1 @@
-"""A room of tables on PostgreSQL: the way up from each table, and reading what arrived."""
+"""A room of tables on PostgreSQL: sending each table's journal there, and reading it back."""

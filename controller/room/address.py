@@ -1,7 +1,8 @@
-"""The address of a room's database, and the rule that any other machine is reached by verified TLS.
+"""Parses the address of a room's database, and requires verified TLS for any other machine.
 
 libpq takes each setting from the URL, or else from a service file, or else from the environment.
-All three are gathered here and then given outright, so what is judged is what is used.
+The host is resolved from all three here and passed explicitly, so that the host that is checked is
+the host that is used.
 """
 
 import os
@@ -19,7 +20,7 @@ from controller.room.errors import RoomTrouble
 Options = dict[str, str]
 
 _WHERE = ("host", "hostaddr", "port")
-# Without these, a cable that is pulled would hold a connection for a quarter of an hour.
+# Without these timeouts, a pulled cable would hang a connection for a quarter of an hour.
 _PATIENCE = {
     "connect_timeout": "10",
     "keepalives_idle": "10",
@@ -44,13 +45,13 @@ def options(url: str) -> Options:
 
 
 def is_local(chosen: Options) -> bool:
-    """Whether every host in it is a socket or a loopback address. No name but localhost is."""
+    """Whether every host is a socket, a loopback address or "localhost". No name is resolved."""
     hosts = f"{chosen['host']},{chosen['hostaddr']}".split(",")
     return all(_is_this_machine(host) for host in hosts)
 
 
 def signing_in(chosen: Options, role: str, password: str) -> Options:
-    """The same database for another role, with nothing of this one's own."""
+    """Options for another role on the same database, without this role's credentials."""
     shared = (*_WHERE, "dbname", "sslmode", "sslrootcert")
     kept = {name: chosen[name] for name in shared if chosen.get(name)}
     return kept | {"user": role, "password": password}
@@ -75,8 +76,9 @@ def service(url: str) -> str:
 
 
 def _parsed(url: str) -> Options:
-    # libpq's own complaint quotes the address. And if a password has an @ or a / in it, a part of
-    # that is taken for the host, the port or the database, which any later message would quote.
+    # libpq's own error is hidden, because it quotes the address with its password. An address with
+    # an unescaped @ or / in the password is refused too: part of the password would be taken for
+    # the host, port or database, and later messages would quote it.
     with suppress(psycopg.Error, UnicodeError):
         given = {name: str(value) for name, value in conninfo_to_dict(url.strip()).items()}
         ports = given.get("port", "").replace(",", "") or "0"
@@ -91,7 +93,7 @@ def _parsed(url: str) -> Options:
 
 @contextmanager
 def _service(name: str | None) -> Iterator[None]:
-    """libpq tells what a service file holds only for the service that the environment names."""
+    """Set PGSERVICE briefly: libpq reports a service file's values only for that service."""
     before = os.environ.get("PGSERVICE")
     if name is None or name == before:
         yield

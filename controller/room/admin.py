@@ -1,4 +1,4 @@
-"""What the owner of a room's database does: the schema, the office's role, and each table's."""
+"""The database owner's tasks: create or upgrade the schema, and manage tables and their roles."""
 
 import re
 import secrets
@@ -21,7 +21,7 @@ from controller.room.database import (
 from controller.room.errors import RoomTrouble
 from controller.settings.name import table_name
 
-# What PostgreSQL lets everyone do unless it is told otherwise.
+# Revoke what PostgreSQL grants to everyone by default.
 _NOBODY = """
 REVOKE CREATE, TEMPORARY ON DATABASE {database} FROM PUBLIC;
 REVOKE CREATE ON SCHEMA public FROM PUBLIC;
@@ -47,7 +47,7 @@ _INTAKE = """
 GRANT EXECUTE ON FUNCTION
     doorcard.marks, doorcard.append, doorcard.ends_at, doorcard.damaged, doorcard.beat TO {role};
 """
-# The timeouts clear away what a table that lost its power has left open.
+# The timeouts close the sessions that a table leaves open when it loses power.
 _TABLE = """
 GRANT CONNECT ON DATABASE {database} TO {role};
 ALTER ROLE {role} CONNECTION LIMIT 8;
@@ -60,7 +60,7 @@ VIEWS = (
     "tables", "hands", "shifts", "rulings", "incidents", "faults", "flags", "journals", "facts",
     "entries",
 )  # fmt: skip
-# These are in the schema doorcard, for the office's page, its report and `verify`.
+# Views in the schema doorcard that the office page, the report and `verify` read.
 OWN_VIEWS = ("hands", "counted_hands", "closings", "filed", "stray_figures", "shared_entries")
 
 
@@ -71,7 +71,7 @@ def init(
     host: str | None = None,
     progress: Progress | None = None,
 ) -> str | None:
-    """Make or upgrade the schema. Gives the office's address, if it has a new password."""
+    """Create or upgrade the schema. Returns the office's address if it was given a new password."""
     with connected(url) as db:
         with db.transaction():
             _check_server(db)
@@ -92,7 +92,7 @@ def init(
 
 
 def _upgrade(db: Database, found: int, progress: Progress | None) -> None:
-    """The tables are changed a version at a time. All else is made afresh from them."""
+    """Migrate the SQL tables a version at a time, then recreate functions, views and figures."""
     scripts = [f"tables-{step}" for step in range(found + 1, VERSION + 1)]
     if found:
         views = [f"public.{view}" for view in VIEWS]
@@ -123,7 +123,7 @@ def add(url: str, name: str, *, new_password: bool = False, host: str | None = N
 
 
 def rename(url: str, old: str, new: str) -> None:
-    """Its history, its role and its address stay as they are."""
+    """Rename a table. Its history, role and address stay as they are."""
     new = table_name(new)
     with opened(url) as db, db.transaction():
         [old] = names(db, old)
@@ -135,9 +135,10 @@ def rename(url: str, old: str, new: str) -> None:
 
 
 def retire(url: str, name: str) -> bool:
-    """It can send no more, and leaves the office's tiles. Its record stays.
+    """Stop a table from sending, and remove its tile from the office page.
 
-    Says whether it has one. A table that has none is forgotten, and its name is free again.
+    Returns True if the table has a record, which is kept. A table without one is deleted, and its
+    name is free again.
     """
     with opened(url) as db:
         with db.transaction():
@@ -185,7 +186,8 @@ def _check_server(db: Database) -> None:
 
 
 def _check_free(db: Database, name: str, remedy: str) -> None:
-    db.execute("LOCK doorcard.settings IN EXCLUSIVE MODE")  # nobody else takes it meanwhile
+    # So that nobody takes the name meanwhile.
+    db.execute("LOCK doorcard.settings IN EXCLUSIVE MODE")
     if name.casefold() in map(str.casefold, names(db)):
         raise RoomTrouble(f"The room has a table named “{name}” already. {remedy}")
 
@@ -202,7 +204,7 @@ def _new_table(db: Database, name: str) -> str:
 
 
 def _brought_back(db: Database, name: str) -> str:
-    """The role of a table that the room has. If it was retired, it no longer is."""
+    """Return an existing table's role, and bring the table back if it was retired."""
     query = "UPDATE doorcard.tables SET retired = NULL WHERE name = %s RETURNING role"
     role = str(value(db, query, *names(db, name)))
     _grant(db, "ALTER ROLE {role} LOGIN", role)
@@ -210,7 +212,7 @@ def _brought_back(db: Database, name: str) -> str:
 
 
 def _sign_out(db: Database, role: str) -> None:
-    """End the sessions of a role, which outlast its password: a stolen table may have one."""
+    """End a role's sessions, which outlive a change of password. A stolen table may have one."""
     query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s"
     # Only a member of a role may end its sessions. The owner made this one, and so can join it.
     with db.transaction(force_rollback=True):
@@ -224,7 +226,7 @@ def _is_superuser(db: Database) -> bool:
 
 
 def _new_role(db: Database, name: str) -> str:
-    """Roles belong to the whole server, which may hold other rooms."""
+    """Create a role with a random suffix: roles are server-wide, and rooms may share a server."""
     words = re.findall("[a-z0-9]+", name.lower())
     role = "_".join(["doorcard", *words])[:50] + f"_{secrets.token_hex(4)}"
     db.execute(SQL("CREATE ROLE {} LOGIN").format(Identifier(role)))
@@ -242,7 +244,7 @@ def _grant(db: Database, statements: str, role: str) -> None:
 
 
 def _with_new_password(db: Database, url: str, role: str, host: str | None = None) -> str:
-    """The server is sent only the password's hash, so no log of its can hold the password."""
+    """Set a random password and return the address. Only its hash reaches the server's logs."""
     password = secrets.token_hex(24)
     hashed = db.pgconn.encrypt_password(password.encode(), role.encode(), b"scram-sha-256")
     db.execute(SQL("ALTER ROLE {} PASSWORD {}").format(Identifier(role), Literal(hashed.decode())))

@@ -1,4 +1,4 @@
-"""Opening an entry that came from a table, which may run a later release than this."""
+"""Decodes the body of a journal entry from a table, which may run a newer release."""
 
 import zlib
 from contextlib import suppress
@@ -15,7 +15,7 @@ LONGEST = 1_000_000  # bytes of JSON; a checkpoint has about 4,000
 
 
 def stored_facts(row: Row) -> list[Json]:
-    """Raises one of UNREADABLE."""
+    """An entry's facts as JSON objects. Raises one of UNREADABLE."""
     if row.kind == ANCHOR:
         return []
     plain = row.body.startswith(b"[")
@@ -27,7 +27,7 @@ def stored_facts(row: Row) -> list[Json]:
 
 
 def understood(values: Json) -> Fact | None:
-    """The fact, less any field that this release lacks. None if it lacks the fact itself."""
+    """Decode a fact, ignoring unknown fields. None if this release cannot read the fact."""
     with suppress(*UNREADABLE):
         return schema.decode(values, unknown="ignore")
     return None

@@ -15,11 +15,11 @@ from controller.room.errors import RoomTrouble
 from controller.settings.name import table_name
 
 VERSION = 2  # of the schema
-INTAKE = 1  # of the functions that a table calls, which is the version that a table is told
+INTAKE = 1  # the version of the functions that tables call, and the one that tables see
 
 Database = psycopg.Connection[tuple[Any, ...]]
 
-# libpq gives no code for a failure to connect, so its words are all that there is to go by.
+# libpq gives no error code for a failed connection, so remedies are matched on its message.
 _REMEDIES = {
     "root certificate file": "Name the certificate of the room's authority with sslrootcert.",
     "certificate": "Check sslrootcert, the host's name and this machine's clock.",
@@ -38,7 +38,7 @@ _REMEDIES = {
 
 @contextmanager
 def opened(url: str) -> Iterator[Database]:
-    """A room of this release's version. Each statement commits by itself."""
+    """Connect in autocommit mode, and check that the room's schema suits this release."""
     with connected(url) as db:
         found = version(db)
         if found != VERSION and not (found == INTAKE and _is_a_table(db)):
@@ -57,7 +57,7 @@ def connected(url: str) -> Iterator[Database]:
         raise RoomTrouble(f"Cannot reach the room's database: {said}. {remedy}") from None
     try:
         with db:
-            db.execute("SET jit = off")  # it takes longer than any query of ours
+            db.execute("SET jit = off")  # JIT compiling takes longer than any of our queries
             yield db
     except psycopg.Error as error:
         raise RoomTrouble(_failure(error)) from None
@@ -65,7 +65,7 @@ def connected(url: str) -> Iterator[Database]:
 
 @contextmanager
 def snapshot(db: Database) -> Iterator[None]:
-    """The room as it is now, however the tables go on. Within a transaction, as that sees it."""
+    """Read from one consistent snapshot, or within the current transaction if there is one."""
     outermost = db.info.transaction_status == TransactionStatus.IDLE
     with db.transaction():
         if outermost:
@@ -74,14 +74,14 @@ def snapshot(db: Database) -> Iterator[None]:
 
 
 def version(db: Database) -> int:
-    """Of its schema, or 0 if it has none."""
+    """The version of the room's schema, or 0 if the database has none."""
     if not value(db, "SELECT count(*) FROM pg_catalog.pg_namespace WHERE nspname = 'doorcard'"):
         return 0
     return int(value(db, "SELECT version FROM doorcard.room"))
 
 
 def _is_a_table(db: Database) -> bool:
-    """Unlike the office and the owner, it can read none of the views."""
+    """Whether this is a table's role, which, unlike the office's, cannot read the views."""
     return not value(db, "SELECT has_table_privilege('public.hands', 'SELECT')")
 
 
@@ -99,7 +99,7 @@ def value(db: Database, query: str, *values: object) -> Any:
 
 
 def names(db: Database, table: str | None = None) -> list[str]:
-    """Of all the tables, even retired ones; or of that one, whatever its letter case."""
+    """All tables' names, retired ones too, or just the one that matches `table` in any case."""
     found: list[str] = value(db, "SELECT array_agg(name) FROM doorcard.tables") or []
     wanted = [
         name for name in found if table is None or name.casefold() == table_name(table).casefold()

@@ -1,4 +1,4 @@
-"""What a table says to the room's database, and `sync`, which says it once."""
+"""The calls that a table makes to the room's database, and `sync`, which sends a journal once."""
 
 import json
 import time
@@ -15,7 +15,7 @@ from controller.room.parcel import Mark, Parcel
 
 class Receipt(NamedTuple):
     taken: int = 0  # entries that were new to the room
-    flags: tuple[str, ...] = ()  # that stand against the table, told at the journal's end
+    flags: tuple[str, ...] = ()  # the table's uncleared flags, returned at the journal's end
 
 
 def marks(db: Database) -> list[Mark]:
@@ -23,7 +23,7 @@ def marks(db: Database) -> list[Mark]:
 
 
 def deliver(db: Database, parcel: Parcel) -> Receipt:
-    """It is safe to deliver one twice."""
+    """Send a parcel to the room. Sending the same one twice is safe."""
     taken, flags = 0, []
     if parcel.damage:
         db.execute("SELECT doorcard.damaged(%s, %s)", parcel.damage)
@@ -37,13 +37,13 @@ def deliver(db: Database, parcel: Parcel) -> Receipt:
 
 
 def beat(db: Database, sender: UUID, status: dict[str, Any] | None) -> None:
-    """The table's clock is this machine's, unless the time was keyed there."""
+    """Send a heartbeat with the table's status and time, including any offset set by staff."""
     now = int(1000 * (time.time() + (status or {}).get("clock_set_by", 0)))
     db.execute("SELECT doorcard.beat(%s, %s, %s)", [sender, now, _json(status)])
 
 
 def sync(data: Path, url: str, progress: Progress | None = None) -> Receipt:
-    """Send a journal or a backup. The whole of it is checked, however much the room has."""
+    """Send a journal or a backup, and check all of it for damage, even what the room has."""
     with opened(url) as db:
         outbox, taken = Outbox(data, marks(db)), 0
         try:

@@ -1,4 +1,4 @@
-"""What can go wrong with a room. It needs no psycopg."""
+"""The room's error class, kept apart so that it can be imported without psycopg."""
 
 from firmware_bridge.errors import DoorcardError
 

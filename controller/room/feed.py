@@ -1,7 +1,7 @@
-"""Hands a table's public record to its uplink, which may not read the data folder.
+"""The feed hands a table's public record to its uplink, which may not read the data folder.
 
-It runs as the table's user, in a process of its own that the controller knows nothing of. The
-uplink sends one line of marks, and then an empty line whenever it has delivered a parcel.
+The feed runs as the table's user, in a process apart from the controller. The uplink sends it one
+line of marks, and then an empty line each time that it has delivered a parcel.
 """
 
 import socket
@@ -20,26 +20,27 @@ from controller.room.parcel import Damage, Mark, Parcel
 from controller.room.status import Look, status_of
 from firmware_bridge.errors import DoorcardError
 
-Feed = Callable[[], socket.socket]  # gives a new connection to one
+Feed = Callable[[], socket.socket]  # opens a new connection to a feed
 
-POLL = 0.2  # seconds between looks at the screen, and at a journal that has all been sent
-ENTRIES_A_SECOND = 2000  # at most: priority alone would not spare the Pi's disk, nor the server
+POLL = 0.2  # seconds between checks of the screen, and of a journal that is fully sent
+ENTRIES_A_SECOND = 2000  # a limit, since low priority alone would not spare the disk or the server
 LONGEST_MARKS = 8_000_000  # bytes
-# Between two checks of the whole journal: a minute, and so many times as long as the last took.
+# The pause between checks of the whole journal: REST seconds, plus REST_FACTOR times as long as the
+# last check took.
 REST, REST_FACTOR = 60.0, 30
 
 _MARKS = TypeAdapter(list[Mark])
 
 
 def serve(line: socket.socket, data: Path, look: Look) -> None:
-    """Until the uplink hangs up, or says anything but what it may."""
+    """Send parcels until the uplink disconnects or breaks the protocol."""
     with suppress(OSError, ValidationError), line, line.makefile("rwb") as uplink:
         marks = _MARKS.validate_json(uplink.readline(LONGEST_MARKS))
         follower = _Follower(data, marks)
-        parcel = Parcel()  # so that the status gets through, even to a room that takes no entry
+        parcel = Parcel()  # empty, so that the status reaches even a room that refuses entries
         status, looked = None, -inf
         while True:
-            if time.monotonic() - looked >= POLL:  # parcels come faster while it catches up
+            if time.monotonic() - looked >= POLL:  # parcels come faster during a catch-up
                 looked, status = time.monotonic(), status_of(look())
             parcel.status = status
             uplink.write(parcel.model_dump_json(exclude_defaults=True).encode() + b"\n")
@@ -50,7 +51,7 @@ def serve(line: socket.socket, data: Path, look: Look) -> None:
 
 
 def beside(data: Path, look: Look) -> Feed:
-    """A feed on a thread of the uplink's own, where one user may do both."""
+    """A feed on a thread of the uplink's process, for when one user may run both."""
 
     def connect() -> socket.socket:
         near, far = socket.socketpair()
@@ -77,7 +78,7 @@ class _Follower:
     def __init__(self, data: Path, marks: list[Mark]) -> None:
         self._data, self._marks = data, marks
         self._outbox: Outbox | None = None
-        self._settled: object = None  # how the files looked when all had been sent
+        self._settled: object = None  # the files' state when everything had been sent
         self._told_end = False
         self._check: Iterator[Damage | None] | None = None
         self._check_due = self._check_began = 0.0
@@ -121,7 +122,7 @@ class _Follower:
         return Parcel()
 
     def _looks(self) -> object:
-        """Enough to tell that nothing was written, without opening the journal."""
+        """A fingerprint of the journal's files, which shows a write without opening the journal."""
         path, found = self._data / file.FILE, list[object]()
         for part in path, file.beside(path, "-wal"):
             with suppress(OSError):

@@ -1,8 +1,8 @@
-"""An entry's figures: all that the room's views need of it. They are derived here alone.
+"""Derives an entry's figures: the facts, hand summary and playing time that the SQL views use.
 
-PostgreSQL cannot open a compressed body. So a table derives each entry's figures and sends them
-with it, and the room keeps them as they came. `filing.py` derives them again from the room's own
-copy, since no table is trusted. Which figures count is decided in `schema/counting.sql`.
+PostgreSQL cannot open a compressed body, so a table derives each entry's figures and sends them
+with it. Since no table is trusted, `filing.py` derives them again from the room's own copy.
+`schema/counting.sql` decides which figures count.
 """
 
 from contextlib import suppress
@@ -21,14 +21,15 @@ from controller.reports.timeline import effect
 from controller.room.bodies import stored_facts, understood
 from controller.table import facts
 
-# A new fact may join these. If an old one does, a room lacks it until its figures are refiled.
+# The facts that a room keeps as JSON. If a fact that tables already record is added here, a room
+# lacks its earlier occurrences until `room refile` is run.
 KEPT = {schema.NAMES[fact] for fact in (*REPORTED, facts.FloorCalled)}
 
 
 def figures(row: Row, watch: Stopwatch, chain: Chain | None) -> Json:
-    """Raises one of UNREADABLE. The watch has timed the rows before this one.
+    """An entry's figures. `watch` must have timed the earlier rows. Raises one of UNREADABLE.
 
-    Without the chain that the row is in, a ruling has no effect told.
+    A ruling's effect is included only if `chain`, the journal that holds the row, is given.
     """
     stored = stored_facts(row)
     if any("read" in values for values in stored):
@@ -46,14 +47,14 @@ def figures(row: Row, watch: Stopwatch, chain: Chain | None) -> Json:
 
 
 def _effect(row: Row, chain: Chain) -> str | None:
-    """What a ruling did, if that can be told now. If not, a report tells it when it is asked."""
+    """A ruling's effect in words, or None if a report must work it out later."""
     with suppress(Damaged, *UNREADABLE):
         found = chain.facts(row)
         [hand] = {fact.hand for fact in found if isinstance(fact, facts.Incident) and fact.by}
         # Whether a down card may be named depends on how its hand ends.
         cards = [fact for fact in found if isinstance(fact, facts.CardShown | facts.CardKeyed)]
         down_card = any(card.place.facing not in ("up", "common") for card in cards)
-        # The room never gets version 1's presses, and so could not check words made from them.
+        # The room never gets version 1's presses, so it could not verify an effect built on them.
         start = next(chain.rows(chain.checkpoint_before(hand)), None)
         if start and not start.version_1 and not down_card:
             return effect(chain, hand, row.seq)
@@ -61,7 +62,7 @@ def _effect(row: Row, chain: Chain) -> str | None:
 
 
 def storable(value: Any) -> Any:
-    """PostgreSQL has no NUL in a text, and no whole number past 64 bits. The body keeps the NUL."""
+    """Make a value fit PostgreSQL: replace NULs in text, and refuse integers beyond 64 bits."""
     match value:
         case str():
             return value.replace("\0", "\N{REPLACEMENT CHARACTER}")
@@ -75,7 +76,7 @@ def storable(value: Any) -> Any:
 
 
 def _hand(stored: Json) -> Json:
-    """From a fact that holds a hand's record. The view doorcard.counted_hands reads these."""
+    """Summarise the hand's record in a stored fact, for the view doorcard.counted_hands."""
     fact = understood(stored)
     if not isinstance(fact, facts.HandEnded | facts.AwardAmended):
         raise ValueError("it has no record of a hand")

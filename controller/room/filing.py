@@ -1,4 +1,4 @@
-"""Deriving the figures again from the entries that the room holds, to check or to replace them."""
+"""Derives the figures again from the room's stored entries, to check or to replace them."""
 
 import json
 from collections.abc import Iterator
@@ -21,7 +21,10 @@ _PAGE = f"""SELECT seq, at, convert_to(kind, 'UTF8'), hand, body, link,
 
 
 class Filing(NamedTuple):
-    """An entry with its figures. One of a hand in play has no body, except for the owner's role."""
+    """An entry, its figures as `filed`, and the figures that are `due` according to its body.
+
+    An entry of a hand in play has no body, unless the owner's role reads it.
+    """
 
     row: Row
     filed: Json
@@ -30,7 +33,7 @@ class Filing(NamedTuple):
 
     @property
     def sound(self) -> bool:
-        """Whether what is filed is what the body says.
+        """Whether the filed figures agree with the body.
 
         A table of another release may leave out a ruling's effect or a hand's empty figure, and may
         add figures and facts that only it knows.
@@ -68,21 +71,21 @@ def filings(db: Database, journal: Journal) -> Iterator[Filing]:
                 due = None
             if due is not None:
                 playing += due["playing"]
-                # The room keeps the time of play with a hand's ending, all of it together.
+                # The room stores a hand's whole playing time on the entry that ends it.
                 due["playing"], playing = (playing, 0) if row.kind in ENDINGS else (0, playing)
             filed = {"facts": facts, "effect": effect, "record": record, "playing": played}
             yield Filing(row, filed, due, in_play)
 
 
 def refile(db: Database, tables: list[str], progress: Progress | None = None) -> int:
-    """As the owner, make every figure what its entry says. Gives how many entries had others."""
+    """Derive all figures again, as the owner. Returns how many entries' figures changed."""
     changed = 0
     for done, table in enumerate(tables):
         if progress:
             progress(done, len(tables))
         with db.transaction():
             query = "SELECT id FROM doorcard.tables WHERE name = %s FOR NO KEY UPDATE"
-            owner = value(db, query, table)  # and the table sends nothing meanwhile
+            owner = value(db, query, table)  # the lock holds off the table's uplink
             for journal in journals(db, "table_name = %s", table):
                 changed += _refile(db, owner, journal)
             db.execute("SELECT doorcard.recount(%s::integer)", [owner])
@@ -110,7 +113,7 @@ def _refile(db: Database, owner: int, journal: Journal) -> int:
 
 
 def _last_timed(db: Database, journal: Journal) -> int:
-    """The time that a table's stopwatch stood at when this journal began."""
+    """The time of the last timed entry before this journal began, to start its Stopwatch."""
     query = """SELECT at FROM public.entries WHERE journal = %s AND entry <= %s AND kind <> %s
         ORDER BY entry DESC LIMIT 1"""
     while journal.parent:

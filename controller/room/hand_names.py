@@ -1,7 +1,7 @@
-"""Telling apart the hands of one table that have one number.
+"""Tells apart two hands of one table that have the same number.
 
-A restored table goes on from its backup's last hand, and nothing flows back to tell it otherwise.
-So wherever the room has a number twice, it adds the journal: "12 (journal 4)".
+A table restored from a backup goes on from the backup's last hand, and so reuses numbers. Where the
+room has a number twice, the journal is added to the name: "12 (journal 4)".
 """
 
 from collections import Counter
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from controller.room.record import Journal
 
-# For a query: the journal and last entry of each of a table's hands of some number.
+# A subquery that maps journal to last entry, for each of a table's hands with a given number.
 SAME_NUMBER = """(
     SELECT jsonb_object_agg(same.journal, same.seq) FROM doorcard.hands same
     WHERE same.table_id = (SELECT id FROM doorcard.tables WHERE name = {table})
@@ -21,7 +21,7 @@ SameNumber = dict[str, int] | None
 
 
 class Hand(NamedTuple):
-    journal: int  # with its number, this is its lasting address
+    journal: int  # with the hand's number, this identifies it for good
     name: int | str
 
 
@@ -36,7 +36,7 @@ class HandNames:
         self.with_others = [each.journal for each in journals if held[each.table_name] > 1]
 
     def find(self, journal: int, number: int, same: SameNumber) -> Hand:
-        """The hand that one of this journal's entries means. It may be from before a restore."""
+        """The hand that an entry of this journal refers to, which may be in a parent journal."""
         part, up_to = self._journals.get(journal), inf
         while part and same:
             if str(part.journal) in same and same[str(part.journal)] <= up_to:

@@ -1,7 +1,7 @@
-"""The journal is the outbox: its public record, a parcel at a time, from where the room left off.
+"""Reads a journal's public entries in parcels, starting from where the room left off.
 
-The table of hidden cards is never read. Each parcel opens the journal afresh and briefly, so the
-table's log is never held up, and a journal that has been replaced is seen at once.
+The hidden cards are never read. The journal is opened briefly for each parcel, so that SQLite's
+write-ahead log is never held up, and a replaced journal is noticed at once.
 """
 
 import re
@@ -25,26 +25,26 @@ from controller.room.parcel import Damage, End, Mark, Parcel
 from controller.table import facts
 
 MOST_ROWS, MOST_BYTES = 200, 1_000_000  # in a parcel
-CHECKED_AT_ONCE = 2000  # rows that were sent before
+CHECKED_AT_ONCE = 2000  # rows in each step of `check`
 
 
 class Replaced(Exception):
-    """What was last sent is no longer in the journal. Ask the room again where to go on from."""
+    """The last entry sent is no longer in the journal, so the room's marks must be asked again."""
 
 
 class Outbox:
-    """Its methods raise what opening a journal raises."""
+    """The entries that the room lacks. Any method may raise the errors of opening a journal."""
 
     def __init__(self, data: Path, marks: Sequence[Mark]) -> None:
         self._data, self._marks = data, marks
         with snapshot(data, blind=True) as reader:
             start, self.length = _start(reader, marks), reader.length()
-            # If the journal ends before this, the room had more of it.
+            # A journal that ends before this entry has lost entries that the room holds.
             self._room_had = max(
                 (m.last for m in marks if m.seq == start.seq or not start.seq), default=0
             )
             self._watch = Stopwatch(_last_timed(reader, start.seq))
-        self._read = self._sent = start  # in the journal, and in its public record
+        self._read = self._sent = start  # last row read, and last public row sent
         self._v1_copy = None if start.seq else V1PublicCopy()
         self._end_lost = False
 
@@ -62,7 +62,7 @@ class Outbox:
             try:
                 for row in islice(reader.rows(read + 1), MOST_ROWS):
                     if row.kind == ANCHOR and row.seq == reader.length():
-                        break  # a later copy has it further on
+                        break  # a later public copy will have its anchor further on
                     entries += self._public(reader, row)
                     self._read, size = row, size + len(row.body)
                     if size > MOST_BYTES:
@@ -72,12 +72,12 @@ class Outbox:
                     return self._past_damage(reader)
             if self._read.seq == read:
                 return None
-            if entries and not after.seq:  # by this the room knows a wrong address
+            if entries and not after.seq:  # the name lets the room detect a wrong address
                 entries[0]["table"] = storable(_table_name(reader))
         return Parcel(after=(after.seq, after.link.hex()), entries=entries)
 
     def end(self) -> End:
-        """How the journal stands, once all of it has been taken."""
+        """Describe the journal's end, once `take` has returned everything."""
         seq, head = self._sent.seq, None
         with snapshot(self._data, blind=True) as reader:
             with suppress(Damaged):
@@ -90,7 +90,10 @@ class Outbox:
         return End(seq, self._sent.link.hex(), short, head, disowned)
 
     def check(self) -> Iterator[Damage | None]:
-        """Walk again what has been read, in short steps: a stored link shows no edit."""
+        """Verify the entries already read, in short steps, yielding any damage or else None.
+
+        An edited entry keeps its stored link, so only checking the chain again reveals it.
+        """
         first = 1
         while first <= self._read.seq:
             damage, last = None, min(first + CHECKED_AT_ONCE, self._read.seq)
@@ -112,7 +115,7 @@ class Outbox:
             public = self._v1_copy.rewrite(row, reader.facts(row))
         else:
             public = self._v1_copy.end(row)
-        with suppress(*UNREADABLE):  # their texts would quote the entry
+        with suppress(*UNREADABLE):  # these errors' messages would quote the entry
             chain = reader if public == [row] else None
             entries = [_columns(each) | figures(each, self._watch, chain) for each in public]
             self._sent = public[-1] if public else self._sent
@@ -120,7 +123,7 @@ class Outbox:
         raise Damaged(reader.path, row.seq, "it cannot be understood")
 
     def _past_damage(self, reader: Reader) -> Parcel | None:
-        """A row that does not hold may hold anything, and stays here. Those after it still go."""
+        """Report damaged rows and skip them. They are never sent, since they may hold anything."""
         damage = _damage(reader, self._read.seq + 1)
         last = None
         with suppress(Damaged):
@@ -135,7 +138,7 @@ class Outbox:
 
 
 def _start(reader: Reader, marks: Sequence[Mark]) -> Row:
-    """The latest mark that this journal has. The room passes over what it is sent twice."""
+    """The row at the latest mark that this journal has. The room ignores entries sent twice."""
     for mark in sorted(marks, key=lambda mark: mark.seq, reverse=True):
         with suppress(Damaged):
             row = reader.unchecked(mark.seq)
@@ -145,7 +148,7 @@ def _start(reader: Reader, marks: Sequence[Mark]) -> Row:
 
 
 def _table_name(reader: Reader) -> str:
-    """As the table's settings had it at its last start."""
+    """The table's name in its settings when it last started."""
     name = ""
     with suppress(Damaged):
         for row in reader.tail():
@@ -169,10 +172,10 @@ def _last_timed(reader: Reader, seq: int) -> int:
 
 
 def _damage(reader: Reader, first: int) -> Damage:
-    """From this row up to the next that follows the one before it."""
+    """The damaged range: from `first` until a row again links to the one before it."""
     seq, end = first + 1, reader.length()
     while seq <= end:
-        with suppress(Damaged):  # a page that cannot be read is passed a row at a time
+        with suppress(Damaged):  # an unreadable page is skipped a row at a time
             seq = (reader.unchecked(seq) or ORIGIN).seq or seq
             next(reader.rows(seq))
             return Damage(first, seq - 1)
@@ -190,13 +193,17 @@ def _disowns(reader: Reader, head: Head) -> bool:
         return False
     with suppress(Damaged):
         row = next(reader.rows(head.seq))
-        # Were any other row's link confirmed, its hidden card could be found by asking.
+        # Only a checkpoint's link is ever confirmed. Confirming another row's would let the room
+        # test guesses at its hidden card.
         return row.kind not in CHECKPOINTS or Head.of(row) != head
     return False
 
 
 def _is_backup(reader: Reader) -> bool:
-    """It ends at a finished hand, and no table has written to it. It may be behind the room."""
+    """Whether this is a backup, which may be behind the room without having lost anything.
+
+    A backup ends at a finished hand, and no table has written to it.
+    """
     last = reader.unchecked(reader.length() or 1)
     with reader.guard():
         (mode,) = reader.db.execute("PRAGMA journal_mode").fetchone()
@@ -205,7 +212,7 @@ def _is_backup(reader: Reader) -> bool:
 
 
 def _columns(row: Row) -> Json:
-    """Raises one of UNREADABLE for what the room would refuse, which only a forger writes."""
+    """A row's columns as JSON. Raises one of UNREADABLE for a row that the room would refuse."""
     kind = row.kind.decode()
     plain = isinstance(row.at, int) and isinstance(row.hand, int | None)
     if not plain or len(row.body) > MOST_BYTES or not re.fullmatch("[a-z][a-z0-9_]{0,63}", kind):

@@ -1,7 +1,8 @@
-"""Journals that are filed under the wrong table: finding them, and disowning them.
+"""Finds journals that are filed under the wrong table, and disowns them.
 
-The room refuses such a journal now. Version 1 of it took one, when a folder was sent with another
-table's address, or a table was renamed by adding it again, or one table's card was copied.
+The room now refuses such a journal, but version 1 of its schema accepted one when a folder was sent
+with another table's address, a table was renamed by adding it again, or a table's SD card was
+copied.
 """
 
 from shlex import quote
@@ -12,13 +13,14 @@ from controller.room.database import Database, names, opened, value
 from controller.room.errors import RoomTrouble
 from controller.room.record import Journal, journals
 
-WHOLE = 2**63 - 1  # as `disowned_to`, it takes in any entry that might follow
+WHOLE = 2**63 - 1  # as `disowned_to`, this covers every entry, including future ones
 
 _NAME = """SELECT fact ->> 'table' FROM public.facts
     WHERE journal = %s AND name = 'table_started' AND entry <= %s ORDER BY entry DESC LIMIT 1"""
 _COUNTED = """SELECT count(*), min(ended)::date, max(ended)::date FROM doorcard.hands
     WHERE journal = %s"""
-# What the table last added to, and the flags that the journal raised, go with it.
+# Disowning a journal also updates the table's current journal, and clears the flags that the
+# disowned one raised.
 _DISOWN = (
     "UPDATE doorcard.journals SET disowned_to = %(up_to)s WHERE id = %(journal)s",
     """UPDATE doorcard.tables t SET journal = (
@@ -42,7 +44,7 @@ class Overlap(NamedTuple):
     keeper: Journal
     copy: Journal
     up_to: int  # the last entry that the two share
-    whole: bool  # nothing in the copy is its table's own
+    whole: bool  # whether the whole copy belongs to the keeper's table
 
     @property
     def tables(self) -> tuple[str, str]:
@@ -74,7 +76,7 @@ def find(db: Database) -> list[Overlap]:
 
 
 def _overlap(db: Database, first: Journal, second: Journal, up_to: int) -> Overlap:
-    """The keeper is the table that the journal names itself after, if either is."""
+    """Decide which journal keeps the entries: preferably that of the table named in them."""
     parted = min(first.last_entry, second.last_entry) > up_to
     longer = first if first.last_entry > second.last_entry else second
     written_as = value(db, _NAME, longer.journal, up_to if parted else WHOLE) or ""
@@ -84,7 +86,7 @@ def _overlap(db: Database, first: Journal, second: Journal, up_to: int) -> Overl
 
 
 def disown(url: str, name: str, number: int | None, reason: str, up_to: int | None = None) -> str:
-    """Leave a journal, or its first entries, out of a table's figures. Says what was done."""
+    """Leave a journal, or its first entries, out of a table's figures. Returns a summary."""
     reason = one_line(reason)
     with opened(url) as db, db.transaction():
         [name] = names(db, name)

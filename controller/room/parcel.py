@@ -1,15 +1,15 @@
-"""All that passes between a table's feed and its uplink."""
+"""The messages between a table's feed and its uplink. A Parcel carries one batch of entries."""
 
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-Link = Annotated[str, Field(pattern="^([0-9a-f]{32})?$")]  # in hex; the first entry follows none
+Link = Annotated[str, Field(pattern="^([0-9a-f]{32})?$")]  # hex; empty before the first entry
 Seq = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Mark(NamedTuple):
-    """An entry that the room holds. A list of these is the one thing that a table is ever told."""
+    """An entry that the room holds. Marks are all that the uplink ever sends to the feed."""
 
     seq: Seq
     link: Link
@@ -23,7 +23,7 @@ class Damage(NamedTuple):
 
 
 class End(NamedTuple):
-    """The table has nothing more. These are the arguments of doorcard.ends_at."""
+    """Says that the table has sent everything. The fields are doorcard.ends_at's arguments."""
 
     seq: int
     link: str

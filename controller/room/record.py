@@ -34,7 +34,7 @@ class Journal(NamedTuple):
     retold: int
     v1_head: str | None
     disowned_to: int  # entries up to this one are not the table's
-    disowned: bool  # all of it, and any more
+    disowned: bool  # whether all of it is disowned, including future entries
 
 
 def journals(db: Database, where: str = "true", *values: object) -> list[Journal]:
@@ -43,7 +43,7 @@ def journals(db: Database, where: str = "true", *values: object) -> list[Journal
 
 
 class StoredJournal(Chain):
-    """One journal, after as much of its parents as leads to it. It stops at a hand in play."""
+    """A journal, preceded by the entries it shares with its parents. A hand in play is left out."""
 
     def __init__(self, db: Database, journal: Journal) -> None:
         self._db = db
@@ -67,7 +67,7 @@ class StoredJournal(Chain):
                 first = page[-1][0] + 1 if page else end + 1
 
     def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]:
-        """Those that this release knows."""
+        """The entry's facts, without any that this release does not know."""
         with suppress(*UNREADABLE):
             found = filter(None, map(understood, stored_facts(row)))
             return [fact for fact in found if only is None or type(fact) in only]
@@ -77,7 +77,7 @@ class StoredJournal(Chain):
         return [next(self.rows(seq, seq)) for seq in sorted(self._filed(number, [AMENDED]))]
 
     def head(self) -> str | None:
-        """As the table's own report gives it: at the last finished hand that still stands."""
+        """The head at the last finished hand that was not reopened, as in the table's report."""
         query = f"""SELECT {COLUMNS} FROM public.entries
             WHERE journal = %s AND hand IS NOT NULL AND kind = 'checkpoint' AND entry <= %s
             ORDER BY hand DESC, entry DESC LIMIT 1"""
@@ -106,7 +106,7 @@ class StoredJournal(Chain):
 
 
 def recall(db: Database, journal: int, number: int) -> tuple[Played, list[Line]] | None:
-    """A finished hand. None if the room has none such, or only a later release can read it."""
+    """A finished hand and its timeline. None if it is missing, or this release cannot read it."""
     # After a restore, its last amendment may be in a later journal.
     query = """SELECT h.last_told_in FROM public.journals j
         JOIN doorcard.tables t ON t.name = j.table_name JOIN doorcard.hands h ON h.table_id = t.id

@@ -1,4 +1,4 @@
-"""A room's report. The database adds up like hands, and a table's own Tally does the rest."""
+"""A room's report. SQL sums similar hands, and the Tally of a table's own report does the rest."""
 
 import math
 import time
@@ -48,8 +48,8 @@ shown AS (
 SELECT journal, deck, array_agg(card), array_agg(times), min(cards)
 FROM misread JOIN shown USING (table_id, deck) GROUP BY journal, deck
 """
-# With the span's facts come those that say what was being played before it and what is now, and the
-# later places of a tournament that it ends in.
+# The facts in the span, and some outside it: those that say what was being played before the span
+# and what is played now, and the later places of a tournament in which the span ends.
 _FACTS = f"""
 WITH within AS MATERIALIZED (
     SELECT journal, entry, nth, at,
@@ -101,7 +101,7 @@ _RETIRED = "SELECT name FROM doorcard.tables WHERE retired IS NOT NULL"
 def tallies(
     db: Database, span: Span = ALWAYS, table: str | None = None, *, told: bool = False
 ) -> dict[str, Tally]:
-    """Each table's figures, by its name. What rulings did is `told` only on request: it is slow."""
+    """Each table's figures, by name. Rulings' effects are slow to work out, so are optional."""
     with snapshot(db):
         return _tallies(db, span, table, told)
 
@@ -131,7 +131,7 @@ def together(reports: dict[str, list[Section]]) -> list[Section]:
 
 
 def flags(db: Database, tables: list[str]) -> Section:
-    """Those that have not been cleared, from whatever time."""
+    """These tables' uncleared flags, whenever they were raised."""
     query = """SELECT table_name, raised, kind, entry, detail FROM public.flags
         WHERE cleared IS NULL AND table_name = ANY (%s) ORDER BY raised"""
     rows: list[tuple[Cell, ...]] = [
@@ -153,13 +153,14 @@ def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[st
         "several": hand_names.with_others,
         "since": min(max(span.since, 0), END_OF_TIME),
         "until": min(max(span.until, 0), END_OF_TIME),
-        "hour": math.gcd(3600, time.timezone, time.altzone),  # some zones are half an hour out
+        # Some zones are offset by half an hour.
+        "hour": math.gcd(3600, time.timezone, time.altzone),
     }
     for journal, seq, at, text, counted, effect, hands in _rows(db, _FACTS, values):
         if fact := _fact(text):
             name = hand_names.find(journal, getattr(fact, "hand", 0), hands).name if hands else None
             tally[journal].chain = chains.get(journal)
-            with suppress(*UNREADABLE):  # one table's nonsense must not stop the others' report
+            with suppress(*UNREADABLE):  # one table's bad data must not stop the report
                 row = Row(seq, at, b"", None, b"", b"")
                 tally[journal].follow(row, fact, counted, Filed(effect, name))
     for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
@@ -178,10 +179,10 @@ def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[st
 
 
 def _rows(db: Database, query: str, values: dict[str, object]) -> Iterator[tuple[Any, ...]]:
-    # A plan that was made for another span may not suit this one.
+    # The query is not prepared, because a plan made for one span may not suit another.
     return iter(db.execute(query, values, prepare=False, binary=True).fetchall())
 
 
-@lru_cache(maxsize=4096)  # a dealer signs in, and a seat pays its time, in the same words each time
+@lru_cache(maxsize=4096)  # sign-ins and time charges repeat the same JSON many times
 def _fact(stored: str) -> Fact | None:
     return understood(from_json(stored))

@@ -1,4 +1,4 @@
-"""What a table is doing now, picked from the dealer's public view. It holds no card."""
+"""A table's live status for the room, taken from the dealer's public view. It holds no card."""
 
 import json
 from collections.abc import Callable
@@ -55,7 +55,7 @@ def from_screen(port: int) -> Look:
 
 
 def from_settings(path: Path) -> Look:
-    """From the screen that a settings file names, now or once it has been mended."""
+    """Fetch the view from the port in a settings file, which is read again if it changes."""
     port, stamp = None, None
 
     def look() -> Json | None:
@@ -65,7 +65,7 @@ def from_settings(path: Path) -> Look:
         except OSError:
             return None
         view = _view(port) if port else None
-        if view is None and changed != stamp:  # a table keeps its port until it is started again
+        if view is None and changed != stamp:  # a running table keeps its old port
             port, stamp = _port(path), changed
             return _view(port) if port else None
         return view

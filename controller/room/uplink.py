@@ -1,4 +1,4 @@
-"""Follows a running table, and carries what its feed gives to the room."""
+"""The uplink: takes parcels from a running table's feed, and delivers them to the room."""
 
 import logging
 import threading
@@ -18,21 +18,21 @@ from controller.room.parcel import Mark, Parcel
 
 HEARTBEAT = 1.0  # seconds
 FIRST_WAIT, LONGEST_WAIT = 0.1, 4.0  # seconds before trying again
-FEED_PATIENCE = 60.0  # seconds; the feed gives way to all else on the Pi
+FEED_PATIENCE = 60.0  # seconds; the feed has the lowest priority on the Pi
 
 _log = logging.getLogger("doorcard")
 
 
 class Uplink:
     def __init__(self, url: str, feed: Feed) -> None:
-        address.options(url)  # no wait would mend this
+        address.options(url)  # fail at once on a bad address: retrying would not help
         self._url, self._feed = url, feed
         self._sender = uuid4()
-        self._told: set[str] = set()  # the troubles since all was last well
+        self._told: set[str] = set()  # errors logged since the uplink last caught up
         self._wait = FIRST_WAIT
 
     def run(self, stop: threading.Event) -> None:
-        """It keeps nothing of its own, so it may as well be killed as stopped."""
+        """Deliver until stopped, retrying after errors. No state is kept, so a kill is safe too."""
         while not stop.is_set():
             try:
                 self._follow(stop)

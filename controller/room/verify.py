@@ -1,4 +1,4 @@
-"""Checking all that a room holds: each link, each figure, and that nothing counts twice."""
+"""Verifies what a room holds: each link, each figure, and that nothing is counted twice."""
 
 from typing import NamedTuple
 
@@ -26,12 +26,12 @@ class Verdict(NamedTuple):
     entries: int = 0  # that the room holds, in all of the table's journals
     hand: int = 0  # the last one finished
     head: str | None = None
-    fault: str | None = None  # in what the room holds, or else the first flag
+    fault: str | None = None  # a fault in the stored record, or else the first flag
     entry: int | None = None
     flags: tuple[str, ...] = ()
     journals: int = 0
     unchecked: int = 0  # entries of a hand in play, which only the owner's role may read
-    retold: bool = False  # it has history from version 1, which no head proves
+    retold: bool = False  # whether it has version 1 history, which no head proves
 
 
 class _Fault(Exception):
@@ -101,7 +101,7 @@ def _verdict(db: Database, name: str) -> Verdict:
 
 
 def _check_entries(db: Database, journal: Journal) -> tuple[int, int]:
-    """Gives how many it has, and how many of those this role may not read."""
+    """Returns how many entries the journal has, and how many of them this role may not read."""
     seq, link, entries, unchecked = journal.after_entry, journal.after_link, 0, 0
     for filing in filings(db, journal):
         row, due = filing.row, seq + 1

@@ -1,4 +1,4 @@
-"""A gaming day's figures. They are those of `room report`, and currencies are never added up."""
+"""The office's Day tab: a gaming day's figures, as in `room report`, kept apart by currency."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,7 +20,7 @@ from controller.room.record import journals
 LATEST = 200  # rows of a log
 FEWEST_HOURS = 6
 
-_WITHHELD = "Told when the hand is over"  # since a reason that was typed may name a card
+_WITHHELD = "Told when the hand is over"  # a typed reason may name a card
 _HOURS = """
 SELECT date_bin('1 hour', ended, %(since)s), currency, count(*), sum(rake + "drop") FROM hands
 WHERE ended >= %(since)s AND ended < %(until)s GROUP BY 1, 2
@@ -37,7 +37,7 @@ SELECT r.*, {SAME_NUMBER.format(table="r.table_name", number="r.hand")} FROM (
     WHERE at >= %(since)s AND at < %(until)s ORDER BY at DESC LIMIT %(most)s
 ) AS r ORDER BY at DESC
 """
-# No table played before 2020, nor can one send a hand that is still to come.
+# A hand is misdated if it ended before 2020, or over a day after the room received it.
 _MISDATED = """
 SELECT t.name, h.ended FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id
 WHERE (ended < '2020-01-01 00:00Z' OR ended - received > '1 day')
@@ -54,7 +54,7 @@ _Downs = Mapping[tuple[str, str], list[Down]]  # by a name, and a currency
 
 
 def day(db: Database, asked: date | None, starts: time) -> Json:
-    """With no date, the day that it is now."""
+    """The figures of the gaming day `asked` for, or of the current one."""
     with snapshot(db):
         now = value(db, "SELECT now()")
         today = GamingDay.at(now, starts)
@@ -111,7 +111,7 @@ def _downs(tallies: Mapping[str, Tally]) -> tuple[_Downs, _Downs, _Downs]:
 
 
 def _totals(in_all: _Downs) -> Iterator[Json]:
-    """A sum of money has a figure for each currency, and a count has one for them all."""
+    """The day's totals. Money has a figure for each currency; a count has one for them all."""
     by_currency = [work(downs, currency) for (_, currency), downs in sorted(in_all.items())]
     together = work([down for downs in in_all.values() for down in downs], "")
     for column, (title, cell) in enumerate(zip(WORK, together, strict=True)):
@@ -129,7 +129,7 @@ def _work_by(key: str, title: str, who: str, downs: _Downs) -> Section:
 
 
 def _drawn(chosen: GamingDay, now: datetime, hours: _Hours) -> list[datetime]:
-    """Hours that are still to come are left out, once there are a few to draw."""
+    """The hours to chart. Future hours are left out, except to make up FEWEST_HOURS."""
     last = max([now, *(hour for hour, *_ in hours)])
     return [hour for n, hour in enumerate(chosen.hours) if hour <= last or n < FEWEST_HOURS]
 
@@ -176,7 +176,7 @@ def _games(
 
 
 def _from_reports(tallies: Mapping[str, Tally]) -> Iterator[Section]:
-    """Some columns of the tables' own logs, put together."""
+    """The closed shifts and tournament places of all tables, taken from their reports."""
     reports = {
         table: {section.key: section for section in tally.sections(None)}
         for table, tally in tallies.items()
@@ -209,7 +209,7 @@ def _rulings(rulings: Iterable[_Ruling], hand_names: HandNames) -> Json:
 
 
 def _misdated(hands: Iterable[tuple[str, datetime]], starts: time) -> Json:
-    """Nobody would look for these hands in the day that their table's clock gave them."""
+    """Hands received this day that a wrong clock dated to another, where nobody would look."""
     counts = Counter(
         (table, GamingDay.at(ended, starts).date.isoformat()) for table, ended in hands
     )
@@ -237,7 +237,7 @@ def _faults(faults: Iterable[tuple[datetime, str, str | None, str, datetime | No
 
 
 def _when(at: datetime) -> str:
-    """As a report has it, which also sorts in order of time."""
+    """A time in a report's format, which sorts in time order."""
     return spelling.clock(at, "%Y-%m-%d %H:%M:%S")
 
 

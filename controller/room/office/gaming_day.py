@@ -9,7 +9,7 @@ DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 
 
 class GamingDay(NamedTuple):
-    """It is named by the date on which it starts. When the clocks change it has 23 hours, or 25."""
+    """A day, named by the date on which it starts. It has 23 or 25 hours if the clocks change."""
 
     date: date
     starts: time
@@ -24,7 +24,7 @@ class GamingDay(NamedTuple):
 
     @property
     def since(self) -> datetime:
-        """As `journal report --since` takes that date and time."""
+        """The day's start, as `journal report --since` would read that date and time."""
         return datetime.fromtimestamp(datetime.combine(self.date, self.starts).timestamp(), UTC)
 
     @property
@@ -37,6 +37,6 @@ class GamingDay(NamedTuple):
 
     @property
     def hours(self) -> list[datetime]:
-        """When each begins."""
+        """The start of each hour of the day."""
         whole, part = divmod(self.until - self.since, HOUR)
         return [self.since + n * HOUR for n in range(whole + bool(part))]

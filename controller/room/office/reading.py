@@ -1,4 +1,4 @@
-"""The office's way to the database."""
+"""The office's read-only connection to the room's database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ SET statement_timeout = '30s'
 
 @contextmanager
 def reading(url: str) -> Iterator[Database]:
-    """It cannot write, even if it was given the owner's address in place of the office's."""
+    """Connect read-only, even if the address is the owner's and not the office's."""
     with opened(url) as db:
         db.execute(_SESSION)
         yield db

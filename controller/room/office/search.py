@@ -1,6 +1,7 @@
-"""Finding finished hands, and telling one. A hand in play is in neither, nor is one reopened.
+"""The office's Hands tab: finds finished hands, and describes one.
 
-Times are by each table's clock, which may have been stepped either way, even in mid-hand.
+A hand that is in play, or has been reopened, is never shown. Times are by each table's clock, which
+may have been set forward or back, even in the middle of a hand.
 """
 
 import json
@@ -21,11 +22,12 @@ from controller.room.hand_names import SAME_NUMBER, SameNumber, hand_name
 from controller.room.office import spelling
 
 PAGE = 20  # hands
-MOST = 500  # of one number, or in play at one time
+MOST = 500  # hands listed for one number, or as in play at one time
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-# Each table's own index is asked, so that no search reads more as the room's history grows.
+# The query goes table by table, to use each one's index, so a search does not slow down as the
+# room's history grows.
 _AT_EACH_TABLE = """
 SELECT t.name AS table_name, h.journal, h.seq, h.number AS hand, h.began, h.ended, h.dealer, h.game,
     doorcard.units(h.small_bet) AS small_bet, doorcard.units(h.big_bet) AS big_bet, h.spread_limit,
@@ -45,8 +47,8 @@ def _query(condition: str) -> str:
 _NUMBERED = _query("number = %(number)s OFFSET 0")
 _AFTER = _query("ended >= %(at)s ORDER BY ended LIMIT %(most)s")
 _BEFORE = _query("ended < %(at)s ORDER BY ended DESC LIMIT %(most)s")
-# Nearly every hand takes under an hour. One that ends before it began, or days after, had the clock
-# stepped: it was in play for a while after its beginning, and for a while before its end.
+# Nearly every hand takes under an hour. If one ends before it began, or over a day later, the clock
+# was changed; it then counts as in play for two minutes after its start and before its end.
 _IN_PLAY = _query("""ended - began BETWEEN '0' AND '1 hour' AND began < %(until)s
         AND ended >= %(since)s AND ended < %(until)s + interval '1 hour'
     UNION ALL SELECT * FROM doorcard.hands
@@ -54,7 +56,7 @@ _IN_PLAY = _query("""ended - began BETWEEN '0' AND '1 hour' AND began < %(until)
         ended - began BETWEEN '0' AND '1 day' AND began < %(until)s AND ended >= %(since)s
         OR began < %(until)s AND began >= %(since)s - interval '2 minutes'
         OR ended >= %(since)s AND ended < %(until)s + interval '2 minutes')""")
-# Those that were played after the one with the latest time.
+# Hands played after the one with the latest time, which exist only if the clock was set back.
 _SINCE_A_STEP_BACK = _query("""journal = (
         SELECT journal FROM journals WHERE table_name = t.name AND latest
     ) AND (journal, seq) > (
@@ -88,7 +90,7 @@ def by_number(db: Database, table: str, number: int) -> Json:
 
 
 def by_time(db: Database, table: str, written: str) -> Json:
-    """At one table, the hands around that time. At any, the one that each was playing."""
+    """One table's hands around a time or, with no table, the hand that each was playing then."""
     spans = times.spans_at(written, _milliseconds(value(db, "SELECT now()")))
     starts = [_moment(span.since) for span in spans]
     if spans[0].until - spans[0].since > 60_000:  # a date alone
@@ -136,12 +138,12 @@ def after(db: Database, table: str, at: int) -> Json:
 
 
 def _page(hands: list[_Found]) -> list[_Found]:
-    """It takes in any that ended with its last, since the next page goes on from that time."""
+    """One page of hands, plus any that ended at the same time as its last, so that none is lost."""
     return hands[:PAGE] + [hand for hand in hands[PAGE:] if hand.ended == hands[PAGE - 1].ended]
 
 
 def _find(db: Database, query: str, **values: object) -> list[_Found]:
-    """The latest first."""
+    """Run a search, and return the hands with the latest first."""
     hands = db.cursor(row_factory=class_row(_Found)).execute(query, values).fetchall()
     return sorted(hands, key=lambda hand: hand.ended, reverse=True)
 
@@ -155,7 +157,10 @@ def _listing(
     earlier: bool = False,
     later: bool = False,
 ) -> Json:
-    """The `first` head the list whatever their times, and paging takes no note of them."""
+    """A list of results. `then` were in play at the time asked for.
+
+    `first` go at the top whatever their times, and are ignored for paging.
+    """
     hands = sorted(hands, key=lambda hand: hand.ended, reverse=True)
     listed = {(hand.journal, hand.hand): hand for hand in (*first, *hands)}.values()
     return {
@@ -189,7 +194,7 @@ def _winners(sent: Any) -> Iterator[str]:
 
 
 def hand(db: Database, journal: int, number: int) -> Json | None:
-    """As `journal recall` tells it, with only the cards that the table showed."""
+    """One hand as `journal recall` gives it, with only the cards that the table showed."""
     with snapshot(db):
         table = value(db, "SELECT table_name FROM journals WHERE journal = %s", journal)
         recalled = record.recall(db, journal, number) if table else None

@@ -61,7 +61,7 @@ class Office(Site):
         self._closing = threading.Event()
 
     def start(self) -> None:
-        """Raises RoomTrouble if the room cannot be read. Any later trouble goes on the page."""
+        """Raises RoomTrouble if the room cannot be read now. Later errors are shown on the page."""
         with reading(self._database) as db:
             tiles.room(db)
         super().start()

@@ -1,4 +1,4 @@
-"""Times, sums and games as the office page words them: in English, by this machine's zone."""
+"""Formats times, money and games for the office page, in English and this machine's zone."""
 
 import re
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ def money(amount: Decimal, currency: str) -> str:
 
 
 def stakes(small_bet: Decimal, big_bet: Decimal, currency: str, spread_limit: bool) -> str:
-    """Long ones name their currency once."""
+    """Stakes such as $4/$8. Long ones show the currency only once."""
     small, between = money(small_bet, currency), "-" if spread_limit else "/"
     return f"{small}{between}{money(big_bet, currency if len(small) < 7 else CHIPS)}"
 
@@ -46,7 +46,7 @@ def stopwatch(seconds: float) -> str:
 
 
 def clock(at: datetime, form: str = "%H:%M:%S") -> str:
-    """With its zone's name, if the clocks go back and show that time twice."""
+    """A local time, with the zone's name if the clocks go back and show that time twice."""
     local = datetime.fromtimestamp(at.timestamp())
     twice = local.replace(fold=0).timestamp() < local.replace(fold=1).timestamp()
     return at.astimezone().strftime(f"{form} %Z" if twice else form)

@@ -1,4 +1,4 @@
-"""Every table as it is now. All that is timed here is timed by the database's clock."""
+"""The office's Room tab: a tile with each table's live state, timed by the database's clock."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -16,9 +16,9 @@ from controller.rules.house import MAX_SEATS
 from controller.table.commands.rulings import CAUSES
 from controller.table.terms import MAX_AMOUNT
 
-SILENCE = timedelta(seconds=5)  # an uplink beats every second
-CLOCK_LIMIT = timedelta(minutes=1)  # from the room's
-FEWEST_HANDS = 3  # that tell a pace
+SILENCE = timedelta(seconds=5)  # an uplink sends a heartbeat every second
+CLOCK_LIMIT = timedelta(minutes=1)  # how far a table's clock may differ from the room's
+FEWEST_HANDS = 3  # needed to show a pace
 
 _LABELS = {
     "playing": "In a hand",
@@ -94,7 +94,7 @@ class _Fault(BaseModel):
 
 
 class _Status(BaseModel):
-    """What a table says of itself. It may say anything, and must spoil no other table's tile."""
+    """A table's reported status. It is validated, so that a bad one cannot break other tiles."""
 
     state: Literal["playing", "idle", "closed", "frozen", "halted", "stopped"]
     game: str = ""
@@ -109,7 +109,7 @@ class _Status(BaseModel):
     open_seats: list[int] = []
     faults: list[_Fault] = []
     simulated: bool = False
-    backup: str | None = None  # what is wrong with it
+    backup: str | None = None  # what is wrong with its backups, if anything
 
 
 def room(db: Database) -> Json:
@@ -170,9 +170,9 @@ def _at_a_stop(state: str, why: str) -> Json:
 
 
 def _silent(row: _Row, heard: datetime, now: datetime) -> Json:
-    """Nothing that it last said is shown as true now."""
+    """The tile of a table that has gone silent. Its last status is not shown as current."""
     note = f"Not heard for {spelling.lasting(now - heard)}"
-    if row.status.get("state") == "closed":  # and then switched off, as at the end of any night
+    if row.status.get("state") == "closed":  # switched off after closing, as on any night
         # A backup is made at the close, when perhaps nobody is left to see it fail.
         backup = [_trouble(*_BACKUPS["failed"])] if row.status.get("backup") == "failed" else []
         return {"state": "silent", "note": f"Closed. {note}", "troubles": backup}
@@ -199,7 +199,7 @@ def _play(row: _Row, status: _Status) -> Json:
 
 
 def _pace(row: _Row) -> int | None:
-    """Hands an hour of play, as a report has it, so a table that has just opened is not slow."""
+    """Hands an hour of playing time, so that a table that has just opened does not look slow."""
     if row.hands < FEWEST_HANDS or not row.playing:
         return None
     return round(row.hands * timedelta(hours=1) / row.playing)

@@ -1,4 +1,4 @@
-"""Keeps the latest picture of the room, and knows when it has grown too old to show."""
+"""Polls the room's database for the tiles, and withdraws them when they are too old to show."""
 
 import threading
 import time
@@ -9,9 +9,9 @@ from controller.room.errors import RoomTrouble
 from controller.room.office import tiles
 from controller.room.office.reading import reading
 
-EVERY = 0.25  # seconds between looks
+EVERY = 0.25  # seconds between polls
 RETRY = 0.5
-STALE = 3.0  # a database that hangs raises no error, and must not leave its last picture up
+STALE = 3.0  # seconds; a hung database raises no error, so old tiles must expire
 
 _UNANSWERED = encode({"type": "lost", "why": "The room's database is not answering."})
 
@@ -19,7 +19,7 @@ _UNANSWERED = encode({"type": "lost", "why": "The room's database is not answeri
 class Watch:
     def __init__(self, url: str, changed: Callable[[], None]) -> None:
         self._url, self._changed = url, changed
-        self._latest = _UNANSWERED, float("inf")  # a message, and until when it holds
+        self._latest = _UNANSWERED, float("inf")  # a message, and when it expires
 
     @property
     def message(self) -> bytes:

@@ -1,4 +1,4 @@
-// What the office's server sends to its page. Every time and sum arrives already spelt.
+// What the office's server sends to its page. Times and amounts arrive already formatted.
 
 import type { View } from "../../display/wire.js";
 
@@ -8,7 +8,7 @@ export interface Trouble {
   detail: string;
 }
 
-/** What a table that is heard says of itself. */
+/** What a connected table reports about its game. */
 export interface Play {
   game: string;
   stakes: string;
@@ -28,14 +28,14 @@ export interface Tile {
   name: string;
   state: string;
   label: string;
-  /** Said in place of `play`. */
+  /** Shown when there is no `play`. */
   note: string;
   play: Play | null;
-  /** The journal that it is adding to. */
+  /** The journal that the table is adding to. */
   journal: number | null;
   /** The number of the hand in play. */
   hand: number | null;
-  /** How many ended in the last hour. */
+  /** How many hands ended in the last hour. */
   hands: number;
   call: { why: string; waited: string } | null;
   troubles: Trouble[];
@@ -65,7 +65,7 @@ export interface Sheet {
   title: string;
   columns: string[];
   rows: Cell[][];
-  /** That not every row is here. */
+  /** A remark that some rows are left out, or "". */
   note: string;
 }
 
@@ -89,7 +89,7 @@ export interface Found {
   table: string;
   journal: number;
   hand: number;
-  /** With its journal, if the table has used its number twice. */
+  /** Includes the journal, if the table has used the number twice. */
   name: string;
   day: string;
   times: string;
@@ -97,14 +97,14 @@ export interface Found {
   game: string;
   pot: string;
   outcome: string;
-  /** It was in play at the time that was asked for. */
+  /** Whether the hand was in play at the time that was asked for. */
   then: boolean;
 }
 
 export interface Search {
   title: string;
   hands: Found[];
-  /** What to ask for as `before` and `after`, if there may be more. */
+  /** The `before` and `after` parameters for the next pages, if there may be more hands. */
   before: string | null;
   after: string | null;
 }

@@ -35,7 +35,7 @@ export function showCalls(tables) {
       ),
     ],
   );
-  // Drawn apart, so that a screen reader tells of each call once, and not every second.
+  // The times are updated separately, so that a screen reader announces each call only once.
   for (const [i, time] of banner.querySelectorAll("time").entries()) {
     time.ariaHidden = "true";
     time.textContent = calls[i].waited;

@@ -48,7 +48,7 @@ export function followRoom(news) {
   const options = () => ["", ...names].map((value) => h("option", { value }, value || "Any table"));
   if (redraw(field("table"), names, options)) field("table").value = chosen;
 
-  // The floor can reopen a hand that is on this page. Its cards go at once, and it is read anew.
+  // The floor can reopen the hand on show. Hide it at once, and fetch it again when it ends.
   if (opened && isInPlay(opened)) {
     showHand(opened);
   } else if (opened && withheld) {
@@ -59,7 +59,7 @@ export function followRoom(news) {
 
 /**
  * @param {Asked} asked
- * @param {boolean} again leaves the form as it is being filled in
+ * @param {boolean} again true for a periodic refresh, which must leave the form alone
  */
 export function showHands(asked, again) {
   const { table, date, time, number, before, after } = asked;

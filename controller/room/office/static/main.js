@@ -15,7 +15,7 @@ const TABS = ["room", "day", "hands"];
 
 let live = false;
 
-/** @param {boolean} [again] the place is the same, and only its figures may have changed */
+/** @param {boolean} [again] true for a periodic refresh of the same address */
 function showTab(again = false) {
   const { tab, asked } = place(TABS);
   for (const name of TABS) byId(name).hidden = !live || name !== tab;
@@ -41,7 +41,7 @@ function showRoom(room) {
 }
 
 /**
- * Nothing stays in sight that could pass for the room as it is now.
+ * Hide everything that could be mistaken for the room's current state, and say why.
  * @param {string} title
  * @param {string} why
  */

@@ -6,7 +6,7 @@ import { h } from "/static/dom.js";
 export const nothing = (why) => h("p.nothing", { role: "status" }, why);
 
 /**
- * Where there is no room for it all, its last number stays, since that tells one from the next.
+ * A table's name. If it is cut short, its final number stays, since that tells tables apart.
  * @param {string} name
  */
 export function tableName(name) {

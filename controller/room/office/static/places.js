@@ -1,10 +1,10 @@
-// Where the page is, which its address holds, and what it asks the server for there.
+// The page's address, which holds the tab and the search, and its requests to the server.
 
 const RETRY = 1000; // ms, after the server was too busy
 
 /** @typedef {Record<string, string | undefined>} Asked */
 
-/** @param {string[]} tabs the first is for an address that names none */
+/** @param {string[]} tabs the first is the default */
 export function place(tabs) {
   const [name, query] = location.hash.slice(1).split("?");
   /** @type {Asked} */

@@ -48,7 +48,7 @@ function arrange() {
   const roomy = best(ROOMY);
   let { shape, columns, em } = roomy.em >= ROOMY.least ? roomy : best(COMPACT);
   if (em < shape.least) {
-    em = shape.least; // and the rest is scrolled to
+    em = shape.least; // the grid scrolls to show the rest
     columns = Math.max(1, Math.floor(width / em / shape.width));
   }
   grid.className = shape.name;
@@ -59,7 +59,7 @@ new ResizeObserver(arrange).observe(grid, { box: "border-box" });
 
 /** @param {Tile} table */
 function tile({ name, state, label, note, play, call, troubles }) {
-  // The most urgent thing is named, and a sign says that there is more.
+  // The most urgent thing is named, and a "+" shows that there is more.
   const calm = state === "playing" || state === "idle";
   const named = calm && troubles.length ? troubles[0].title : label;
   const more = troubles.some(({ title }) => call || title !== named);
