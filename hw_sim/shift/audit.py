@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from controller.reports.report import report
-from hw_sim.shift.steward import BOOKS, Figures, Steward
+from hw_sim.shift.schedule_judge import BOOKS, Figures, ScheduleJudge
 
 
 class Reported(NamedTuple):
@@ -31,19 +31,19 @@ def read_report(data: Path) -> Reported:
     return Reported(games, places, books, sum(row["Difference"].cents != 0 for row in closed))
 
 
-def audit(steward: Steward, before: Reported, after: Reported) -> None:
+def audit(schedule_judge: ScheduleJudge, before: Reported, after: Reported) -> None:
     """Check what the report gained in this soak. `before` is what earlier soaks left in it."""
     games = after.games - before.games
-    for figure in sorted(games | steward.games, key=str):
-        if games[figure] != steward.games[figure]:
-            steward.violation(
-                f"wrong report of {figure}: {games[figure]} for {steward.games[figure]}"
+    for figure in sorted(games | schedule_judge.games, key=str):
+        if games[figure] != schedule_judge.games[figure]:
+            schedule_judge.violation(
+                f"wrong report of {figure}: {games[figure]} for {schedule_judge.games[figure]}"
             )
     places = set(after.places[len(before.places) :])
-    if wrong := places ^ steward.places.items():
-        steward.violation(f"wrong places in the report: {sorted(wrong)[:8]}")
+    if wrong := places ^ schedule_judge.places.items():
+        schedule_judge.violation(f"wrong places in the report: {sorted(wrong)[:8]}")
     for column, amount in after.books.items():
-        if steward.saw_it_all and amount != (right := steward.books[column]):
-            steward.violation(f"wrong books in the report: {column} {amount} for {right}")
+        if schedule_judge.saw_it_all and amount != (right := schedule_judge.books[column]):
+            schedule_judge.violation(f"wrong books in the report: {column} {amount} for {right}")
     if after.unbalanced > before.unbalanced:
-        steward.violation("the report has books that do not balance")
+        schedule_judge.violation("the report has books that do not balance")

@@ -24,7 +24,7 @@ ROUND_ENDERS = ("rest_fold", "checked_round")
 class Dealer(AtTheShoe):
     def __init__(self, rig: Rig, seed: int = 0) -> None:
         super().__init__(rig, seed)
-        self.floor = Floor(rig, self.steward, self.chance)
+        self.floor = Floor(rig, self.schedule_judge, self.chance)
         self.seating = self.floor.seating
         self.tightness = 0.0
         self.floor_answers: dict[str, int] = {}
@@ -43,7 +43,7 @@ class Dealer(AtTheShoe):
             case kind if kind in FLOOR_STEPS:
                 self.floor.step()
             case "new_game":
-                self.steward.announcing(self.view)
+                self.schedule_judge.announcing(self.view)
                 self.key("announce")
             case "load":
                 self.start_hand()
@@ -92,7 +92,7 @@ class Dealer(AtTheShoe):
         self.seating.wait_out_period_change()
         if not self.offered("start"):
             return  # the time charge fell due meanwhile, or the level ended
-        self.steward.dealing(self.view)
+        self.schedule_judge.dealing(self.view)
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
         # With a tightness of 0 nobody folds, so that the stub runs short.
         self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
@@ -101,7 +101,7 @@ class Dealer(AtTheShoe):
         for seat in felt.live:
             felt.ante(seat)
         self.key("start")
-        self.steward.dealt()
+        self.schedule_judge.dealt()
         self.judge.dealt_in(self.view)
         if [seat.number for seat in self.view.seats if seat.state in DEALT_IN] != felt.live:
             raise Stuck("other players were dealt in than were waiting")
@@ -135,12 +135,12 @@ class Dealer(AtTheShoe):
             self.judge.lamps(self._watch_the_lamps())
         view = self.view
         self.judge.paying(view)
-        self.steward.game(view)
+        self.schedule_judge.game(view)
         self.key("pay")
         for pot in view.pots:
             for share in pot.shares:
                 self.felt.stacks[share.seat] += share.amount
-        self.steward.paid()
+        self.schedule_judge.paid()
         if self.clean:
             actions: tuple[str, ...] = (
                 "fold",
@@ -173,7 +173,7 @@ class Dealer(AtTheShoe):
         self.judge.voided(self.view)
         for seat, chips in self.felt.paid.items():
             self.felt.stacks[seat] += chips
-        self.steward.voided()
+        self.schedule_judge.voided()
 
     # Betting
 
@@ -295,7 +295,7 @@ class Dealer(AtTheShoe):
     def table_all(self) -> None:
         if not self.felt.tabled.issuperset(self.felt.in_hand):  # or else the screen is catching up
             self.judge.tabling(self.view)
-            self.steward.met["all_tabled"] += 1
+            self.schedule_judge.met["all_tabled"] += 1
         for seat in self.felt.in_hand:
             self.felt.table(seat)
         self.key("show_all")

@@ -5,30 +5,35 @@ from random import Random
 
 from hw_sim.rig import Refused, Rig, offer
 from hw_sim.shift.schedule import LevelClock, Reading
+from hw_sim.shift.schedule_judge import ROUNDING, ScheduleJudge
 from hw_sim.shift.standings import race
-from hw_sim.shift.steward import ROUNDING, Steward
 
 LATE_ENTRIES = 4  # the most in one tournament, re-entries included, so that it ends
 
 
 class TournamentDirector:
-    def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
-        self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
+    def __init__(self, rig: Rig, schedule_judge: ScheduleJudge, chance: Random) -> None:
+        self.rig, self.schedule_judge, self.felt, self.chance = (
+            rig,
+            schedule_judge,
+            schedule_judge.felt,
+            chance,
+        )
         self._numbers = count(1)
         self._late = 0
         self._raced: dict[tuple[int, int], int] = {}  # each new stack, by the chip and the seat
 
     @property
     def _clock(self) -> LevelClock:
-        assert self.steward.schedule.clock
-        return self.steward.schedule.clock
+        assert self.schedule_judge.schedule.clock
+        return self.schedule_judge.schedule.clock
 
     def wait_out_level_change(self) -> None:
         """Wait out a change of level, since a press in that second could count on either side."""
-        clock, margin = self.steward.schedule.clock, 2 * ROUNDING
+        clock, margin = self.schedule_judge.schedule.clock, 2 * ROUNDING
         while clock and clock.read(-margin)[:2] != clock.read(margin)[:2]:
             self.rig.wait(margin)
-        self.steward.look_ahead()
+        self.schedule_judge.look_ahead()
 
     def seat_players(self) -> None:
         self._late = 0
@@ -40,37 +45,37 @@ class TournamentDirector:
         if empty:
             seat, name = self.chance.choice(empty), f"Player {next(self._numbers)}"
             self.rig.key("sit", seat=seat, name=name)
-            self.steward.enter(seat, name)
+            self.schedule_judge.enter(seat, name)
 
     def now_and_then(self) -> None:
         """Between hands, sometimes work the clock, or let a player enter or be removed."""
-        met, draw = self.steward.met, self.chance.randrange(100)
+        met, draw = self.schedule_judge.met, self.chance.randrange(100)
         if not self._clock.running and draw < 60:
             self._run_clock()
         elif draw < 4:
             met["pauses"] += 1
             self.rig.key("pause_clock")
-            self.steward.clock_stopped(self.rig.view)
+            self.schedule_judge.clock_stopped(self.rig.view)
             self.rig.wait(self.chance.choice([0, 45]))
         elif draw < 7:
             met["clock_settings"] += 1
             self._set_clock()
         elif draw < 11 and self._may_enter:
-            players = len(self.steward.names)
+            players = len(self.schedule_judge.names)
             self._enter()
             self._late += 1
-            met["late_entries"] += len(self.steward.names) - players
-        elif draw < 12 and len(self.steward.names) > 2:
+            met["late_entries"] += len(self.schedule_judge.names) - players
+        elif draw < 12 and len(self.schedule_judge.names) > 2:
             met["players_removed"] += 1
-            seat = self.chance.choice(list(self.steward.names))
+            seat = self.chance.choice(list(self.schedule_judge.names))
             self.rig.key("remove", seat=seat)
-            self.steward.go_out({seat: 0})
-        elif draw < 25 and self._may_enter and self.steward.standings.out:
-            self._re_enter(self.chance.choice(self.steward.standings.out))
+            self.schedule_judge.go_out({seat: 0})
+        elif draw < 25 and self._may_enter and self.schedule_judge.standings.out:
+            self._re_enter(self.chance.choice(self.schedule_judge.standings.out))
 
     @property
     def _may_enter(self) -> bool:
-        return self._late < LATE_ENTRIES and not self.steward.places_are_final
+        return self._late < LATE_ENTRIES and not self.schedule_judge.places_are_final
 
     def _re_enter(self, name: str) -> None:
         key = offer(self.rig.view, "re_enter")
@@ -79,13 +84,15 @@ class TournamentDirector:
             if key
             else {}
         )
-        if sorted(who) != self.steward.standings.out:
-            self.steward.violation(f"the wrong players may enter again: {sorted(who)}")
+        if sorted(who) != self.schedule_judge.standings.out:
+            self.schedule_judge.violation(f"the wrong players may enter again: {sorted(who)}")
             return
-        seat = self.chance.choice([seat for seat in range(1, 9) if seat not in self.steward.names])
+        seat = self.chance.choice(
+            [seat for seat in range(1, 9) if seat not in self.schedule_judge.names]
+        )
         self.rig.key("re_enter", player=who[name].value, seat=seat)
-        self.steward.enter(seat, name)
-        self.steward.met["re_entries"] += 1
+        self.schedule_judge.enter(seat, name)
+        self.schedule_judge.met["re_entries"] += 1
         self._late += 1
 
     def _run_clock(self) -> None:
@@ -95,56 +102,58 @@ class TournamentDirector:
     def _set_clock(self) -> None:
         """Set the clock to a random level near this one, and to random minutes."""
         level = self._clock.read().level + self.chance.choice([-1, 0, 0, 1, 2])
-        level = min(max(1, level), len(self.steward.schedule.spread.levels))
+        level = min(max(1, level), len(self.schedule_judge.schedule.spread.levels))
         minutes = self.chance.choice([0, 1, 3, 20])
         self.wait_out_level_change()
         on_break = self._clock.read().on_break  # in a break, the minutes set are the break's
         self.rig.key("set_clock", level=level, minutes=minutes)
         self._clock.set(Reading(level, on_break, minutes * 60))
-        self.steward.clock(self.rig.view)
+        self.schedule_judge.clock(self.rig.view)
 
     def take_a_break(self) -> None:
         view = self.rig.view
-        self.steward.on_break(view)
+        self.schedule_judge.on_break(view)
         if not self._clock.running:
             self._run_clock()
         elif self.chance.random() < 0.2:
             level = self._clock.read().level
             self.rig.key("end_break")
-            minutes = self.steward.schedule.spread.levels[level - 1].minutes
+            minutes = self.schedule_judge.schedule.spread.levels[level - 1].minutes
             self._clock.set(Reading(level, False, minutes * 60))
-            self.steward.met["breaks_cut_short"] += 1
+            self.schedule_judge.met["breaks_cut_short"] += 1
         else:
             self.rig.wait(self._clock.read().seconds)
-            self.steward.met["breaks"] += 1
+            self.schedule_judge.met["breaks"] += 1
 
     def key_raced_stack(self) -> None:
         """Key one seat's stack after a chip race, so that the power can fail between seats."""
-        rig, felt, steward = self.rig, self.felt, self.steward
+        rig, felt, schedule_judge = self.rig, self.felt, self.schedule_judge
         seat, chip = rig.view.step.seat or 0, felt.terms.stakes.chip
         if seat not in felt.stacks:
-            steward.violation(f"seat {seat} was in the chip race, and is not in the tournament")
+            schedule_judge.violation(
+                f"seat {seat} was in the chip race, and is not in the tournament"
+            )
             return
         if (chip, seat) not in self._raced:
             stacks = race(felt.stacks, chip, self.chance)
             self._raced = {(chip, each): chips for each, chips in stacks.items()}
-            steward.met["races"] += 1
+            schedule_judge.met["races"] += 1
         recorded, chips = rig.view.seats[seat - 1].stack, self._raced.pop((chip, seat))
         if recorded < chip:
             self._try_to_race_out()
         self._key_stack(chips)
         if abs(chips - recorded) < chip:  # a larger change corrects a miscounted stack
-            steward.books["Chip races"] += chips - recorded
+            schedule_judge.books["Chip races"] += chips - recorded
         felt.stacks[seat] = chips
         felt.miscounted.discard(seat)
 
     def _try_to_race_out(self) -> None:
-        self.steward.met["saved_from_the_race"] += 1
+        self.schedule_judge.met["saved_from_the_race"] += 1
         try:
             self.rig.key("raced", amount=0)
         except Refused:
             return
-        self.steward.violation("a player was raced out")
+        self.schedule_judge.violation("a player was raced out")
 
     def _key_stack(self, chips: int) -> None:
         """With the key that names the amount, if there is one, or else by its digits."""

@@ -6,24 +6,29 @@ from controller.table.terms import Spread
 from hw_sim.rig import Refused, Rig
 from hw_sim.shift.director import TournamentDirector
 from hw_sim.shift.rooms import least_chip
+from hw_sim.shift.schedule_judge import ScheduleJudge
 from hw_sim.shift.seating import Seating
-from hw_sim.shift.steward import Steward
 
 
 class Floor:
-    def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
-        self.rig, self.steward, self.felt, self.chance = rig, steward, steward.felt, chance
-        self.seating = Seating(rig, steward, chance)
-        self.director = TournamentDirector(rig, steward, chance)
+    def __init__(self, rig: Rig, schedule_judge: ScheduleJudge, chance: Random) -> None:
+        self.rig, self.schedule_judge, self.felt, self.chance = (
+            rig,
+            schedule_judge,
+            schedule_judge.felt,
+            chance,
+        )
+        self.seating = Seating(rig, schedule_judge, chance)
+        self.director = TournamentDirector(rig, schedule_judge, chance)
         self.for_tournaments = False  # whether the soak is for tournaments, and not for rotations
 
     @property
     def in_tournament(self) -> bool:
-        return bool(self.steward.schedule.clock)
+        return bool(self.schedule_judge.schedule.clock)
 
     @property
     def _present(self) -> Spread:
-        return self.steward.schedule.spread
+        return self.schedule_judge.schedule.spread
 
     def _wanted(self, spread: Spread) -> bool:
         """Whether the soak is for this kind of game. The others only fill the time between."""
@@ -48,7 +53,7 @@ class Floor:
         """Make the changes that the screen does not prompt for: players, clock and game."""
         if not self.in_tournament:
             self.seating.come_and_go()
-        elif self.steward.begun and not self.steward.over:
+        elif self.schedule_judge.begun and not self.schedule_judge.over:
             self.director.now_and_then()
         else:
             return
@@ -58,19 +63,19 @@ class Floor:
             self._change_the_game()
 
     def check_the_result(self) -> None:
-        if not self.steward.over:
-            self.steward.violation("the tournament was ended with players left")
-        self.steward.check_places(self.rig.view)
+        if not self.schedule_judge.over:
+            self.schedule_judge.violation("the tournament was ended with players left")
+        self.schedule_judge.check_places(self.rig.view)
 
     def break_the_game(self) -> None:
         """Clear the table for another game. Tournament players are placed by their chips."""
         if not self.in_tournament:
             for seat in list(self.felt.stacks):
                 self.seating.leave(seat)
-        elif self.steward.begun and not self.steward.over:
+        elif self.schedule_judge.begun and not self.schedule_judge.over:
             self.recount()
             self.rig.key("end_tournament")
-            self.steward.go_out(dict(self.felt.stacks))
+            self.schedule_judge.go_out(dict(self.felt.stacks))
             self.check_the_result()
 
     def _any_game(self) -> Spread:
@@ -107,18 +112,22 @@ class Floor:
         try:
             self.rig.key("choose_game", game=spread.terms.name)
         except Refused:
-            self.steward.met["changes_refused"] += 1
+            self.schedule_judge.met["changes_refused"] += 1
             after = self.rig.view
             if (after.spread, after.seats) != (before.spread, before.seats):
-                self.steward.violation("a change of game was refused, and yet changed something")
+                self.schedule_judge.violation(
+                    "a change of game was refused, and yet changed something"
+                )
         else:
-            self.steward.violation("a game was chosen that the chips on the table do not fit")
+            self.schedule_judge.violation(
+                "a game was chosen that the chips on the table do not fit"
+            )
 
     def choose(self, spread: Spread) -> None:
         self.rig.key("choose_game", game=spread.terms.name)
         if self.in_tournament or spread.levels:
-            self.steward.books_closed()
+            self.schedule_judge.books_closed()
             self.felt.stacks.clear()
             self.felt.miscounted.clear()
-        self.steward.open(spread)
-        self.steward.met["games_chosen"] += 1
+        self.schedule_judge.open(spread)
+        self.schedule_judge.met["games_chosen"] += 1

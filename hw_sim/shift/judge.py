@@ -7,8 +7,8 @@ from controller.rules.words import Words
 from controller.table.view import Offer, PotView, View
 from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
+from hw_sim.shift.payout import payout
 from hw_sim.shift.players import Choice
-from hw_sim.shift.reckoning import payout
 from hw_sim.shift.rules import UPCARDS
 
 DEALT_IN = ("live", "all_in")

@@ -269,7 +269,7 @@ def paid_too_soon(dealer: Dealer) -> Incident:
     dealer.key("pay")
     text, presses = "Pay was pressed before the cards were checked.", 1
     if dealer.view.step.kind == "won":
-        dealer.steward.clock_stopped(dealer.view)
+        dealer.schedule_judge.clock_stopped(dealer.view)
     if dealer.offered("announce") and dealer.chance.random() < 0.5:
         dealer.key("announce")
         text, presses = f"{text} So was Announced.", 2

@@ -12,7 +12,7 @@ from hw_sim.shift import rulings
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.judge import Judge
 from hw_sim.shift.rules import UPCARDS, Boards
-from hw_sim.shift.steward import Steward
+from hw_sim.shift.schedule_judge import ScheduleJudge
 
 AFTER_THE_DEAL = ("act", "show", "show_all", "payout")  # the steps that follow a street's deal
 STREETS = {
@@ -39,7 +39,7 @@ class AtTheScreen:
         self.chance = Random(seed)
         self.felt = Felt(rig.terms)
         self.judge = Judge(self.felt)
-        self.steward = Steward(self.judge, spread_in_play(rig), rig.clock.now)
+        self.schedule_judge = ScheduleJudge(self.judge, spread_in_play(rig), rig.clock.now)
         self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
         self.clean = True  # nothing has gone wrong in this hand
         self.presses = Counter[str]()  # in this hand

@@ -3,13 +3,17 @@
 from random import Random
 
 from hw_sim.rig import Rig, offer
-from hw_sim.shift.steward import ROUNDING, Steward
+from hw_sim.shift.schedule_judge import ROUNDING, ScheduleJudge
 
 
 class Seating:
-    def __init__(self, rig: Rig, steward: Steward, chance: Random) -> None:
-        self.rig, self.felt, self.chance = rig, steward.felt, chance
-        self.steward, self._books, self._periods = steward, steward.books, steward.periods
+    def __init__(self, rig: Rig, schedule_judge: ScheduleJudge, chance: Random) -> None:
+        self.rig, self.felt, self.chance = rig, schedule_judge.felt, chance
+        self.schedule_judge, self._books, self._periods = (
+            schedule_judge,
+            schedule_judge.books,
+            schedule_judge.periods,
+        )
         self.wanted = 6  # players
 
     def step(self) -> None:
@@ -37,9 +41,9 @@ class Seating:
         self.wait_out_period_change()
         excuse = offer(rig.view, "excuse")
         seats = [int(option.value) for option in excuse.asks[0].options] if excuse else []
-        self.steward.charging(seats)
+        self.schedule_judge.charging(seats)
         if self.chance.random() < 0.2:
-            self.steward.met["seats_excused"] += 1
+            self.schedule_judge.met["seats_excused"] += 1
             self._periods.settle([excused := seats.pop(self.chance.randrange(len(seats)))])
             rig.key("excuse", seat=excused)
         for seat in seats:
@@ -49,7 +53,7 @@ class Seating:
         if seats:
             rig.key("time_taken")
         if felt.terms.time_in_advance:
-            self.steward.met["time_in_advance"] += 1
+            self.schedule_judge.met["time_in_advance"] += 1
             self._periods.settle(seats)
             self._periods.collected(felt.terms.time_minutes)
 

@@ -14,8 +14,8 @@ from hw_sim.shift.games import GAMES
 from hw_sim.shift.keying_mistakes import KEYING_MISTAKES
 from hw_sim.shift.mishap import Mishap
 from hw_sim.shift.rooms import Menu
+from hw_sim.shift.schedule_judge import GIVEN_BACK
 from hw_sim.shift.screen import Stuck, spread_in_play
-from hw_sim.shift.steward import GIVEN_BACK
 
 Faults = Literal["none", "dealer", "device", "power", "all"]
 Rooms = Callable[[Random], Menu]  # draws other settings for a restart
@@ -31,7 +31,7 @@ class Soak:
     def __init__(self, rig: Rig, seed: int, faults: Faults, dealer: Dealer | None = None) -> None:
         self.rig = rig
         self.dealer = dealer or Dealer(rig, seed)
-        self.judge, self.steward = self.dealer.judge, self.dealer.steward
+        self.judge, self.schedule_judge = self.dealer.judge, self.dealer.schedule_judge
         self.floor = self.dealer.floor
         self.faults = Counter[str]()
         self.hands = 0
@@ -76,13 +76,13 @@ class Soak:
     def _session(self) -> Iterator[None]:
         if self.rig.view.hand:
             self._take_over()
-        self.steward.games.clear()
+        self.schedule_judge.games.clear()
         before = read_report(self.rig.data)
         yield
         if self.rig.menu:
             self.floor.break_the_game()
         self.close_shift()
-        audit(self.steward, before, read_report(self.rig.data))
+        audit(self.schedule_judge, before, read_report(self.rig.data))
 
     def _play_on(self) -> None:
         if self.hands and self.hands % HANDS_A_SHIFT == 0:
@@ -100,27 +100,27 @@ class Soak:
             rig.key("choose_game", game=spread.terms.name)
         felt.stacks = {seat.number: seat.stack for seat in rig.view.seats if seat.state != "empty"}
         felt.miscounted.clear()
-        self.steward.take_over(rig.view, spread)
-        self.steward.stop_checking_totals()
+        self.schedule_judge.take_over(rig.view, spread)
+        self.schedule_judge.stop_checking_totals()
 
     def restart_with(self, menu: Menu) -> None:
         """Restart with another menu, and go on with its entry of the same name."""
         rig, floor = self.rig, self.floor
         spread = next((each for each in menu if each.terms.name == rig.view.spread), menu[0])
         rig.terms, rig.menu = menu[0].terms, menu
-        self.steward.periods.stop()
+        self.schedule_judge.periods.stop()
         rig.power_on()
-        self.steward.periods.resume()
+        self.schedule_judge.periods.resume()
         if floor.in_tournament:
             floor.choose(spread)
         else:
-            self.steward.take_over(rig.view, spread)
+            self.schedule_judge.take_over(rig.view, spread)
 
     def close_shift(self) -> None:
         if self.rig.view.dealer:
             self.rig.key("close")
-            self.steward.shift_closed(self.rig.view)
-            self.steward.clock_stopped(self.rig.view)
+            self.schedule_judge.shift_closed(self.rig.view)
+            self.schedule_judge.clock_stopped(self.rig.view)
 
     def play_hand(self) -> None:
         judge = self.judge
@@ -135,7 +135,7 @@ class Soak:
                     break
             else:
                 raise Stuck("the hand does not end")
-            if self.steward.over:
+            if self.schedule_judge.over:
                 self.floor.check_the_result()
                 self.tournaments += 1
         except (Refused, Stuck) as error:
@@ -232,16 +232,16 @@ class Soak:
 
     def cut_power(self) -> None:
         self.rig.power_off()
-        self.steward.periods.stop()
-        if clock := self.steward.schedule.clock:
+        self.schedule_judge.periods.stop()
+        if clock := self.schedule_judge.schedule.clock:
             self._clock_ran = clock.running
             clock.run(False)
 
     def restore_power(self) -> None:
         self.rig.wait(30)
         self.rig.power_on()
-        self.steward.periods.resume()
-        self.steward.clock_stopped(self.rig.view, GIVEN_BACK, running=self._clock_ran)
+        self.schedule_judge.periods.resume()
+        self.schedule_judge.clock_stopped(self.rig.view, GIVEN_BACK, running=self._clock_ran)
 
     def _start_afresh(self) -> None:
         """Recover from a hand that is stuck, so that the rest of the soak can still be judged."""
@@ -249,7 +249,7 @@ class Soak:
         self._take_over()
 
     def result(self) -> dict[str, object]:
-        judge, met = self.judge, self.steward.met
+        judge, met = self.judge, self.schedule_judge.met
         return {
             "settled": judge.settled,
             "voided": judge.voids.total(),

@@ -14,7 +14,7 @@ from controller.table.terms import Level, Spread, Terms
 from hw_sim import shift
 from hw_sim.devices.shoe import SimCard
 from hw_sim.shift.felt import Felt
-from hw_sim.shift.reckoning import payout
+from hw_sim.shift.payout import payout
 from hw_sim.shift.rules import COMMON, place_of
 from hw_sim.shift.schedule import LevelClock, Reading
 from hw_sim.shift.standings import Standings

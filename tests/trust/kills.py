@@ -36,8 +36,8 @@ from controller.table.terms import Level, Spread, Terms
 from firmware_bridge.signals import Draw
 from hw_sim.rig import VERSION, Refused, Rig, offer
 from hw_sim.shift.rooms import drawn_terms
+from hw_sim.shift.schedule_judge import GIVEN_BACK
 from hw_sim.shift.soak import Soak
-from hw_sim.shift.steward import GIVEN_BACK
 from tests.trust.disk import on_test_disk
 
 # A press is known in the journal by its label, which Undo would show. These keys have no such fact.
@@ -224,8 +224,8 @@ class Mortal(Rig):
         """As a dealer would: wait, count the cards, and press again if the press did not take."""
         last = self.view
         self._died(self.cause)
-        steward = self.dealer.steward
-        if clock := steward.schedule.clock:
+        schedule_judge = self.dealer.schedule_judge
+        if clock := schedule_judge.schedule.clock:
             clock.run(False)
         self.sim.stop()
         self.sim.run(30)
@@ -237,7 +237,7 @@ class Mortal(Rig):
         if clock and last.level and last.level.running and self.view.level.running:
             if self.view.level.number < last.level.number:
                 raise Lost("a level that had been shown was taken back")
-            steward.clock_stopped(self.view, GIVEN_BACK, running=True)
+            schedule_judge.clock_stopped(self.view, GIVEN_BACK, running=True)
         if self.view.step.kind == "count":
             with suppress(Refused):  # as it is if a further death has had the count made already
                 self.dealer._count()

@@ -20,7 +20,7 @@ from controller.journal.head import Head
 from controller.runtime.status import restarted_table, status
 from firmware_bridge.faces import FACES
 from hw_sim.rig import Refused, Rig, offer
-from hw_sim.shift.reckoning import payout
+from hw_sim.shift.payout import payout
 from tests.controller.journal.commands import doorcard
 
 COMMON = 0  # the common card lies as if at this seat

@@ -7,7 +7,7 @@ from math import ceil
 from controller.table.terms import Spread, Terms
 from controller.table.view import View
 from hw_sim.shift.judge import Judge
-from hw_sim.shift.reckoning import rake_and_drop
+from hw_sim.shift.payout import rake_and_drop
 from hw_sim.shift.schedule import Reading, Schedule
 from hw_sim.shift.standings import Standings
 from hw_sim.shift.time_charge import Periods
@@ -18,7 +18,7 @@ GIVEN_BACK = 10  # the most seconds that a power cut may add to a level
 Figures = Counter[tuple[object, ...]]  # cents or hands, keyed by what they count
 
 
-class Steward:
+class ScheduleJudge:
     def __init__(self, judge: Judge, spread: Spread, now: Callable[[], float]) -> None:
         self.felt, self.violation, self._now = judge.felt, judge.violation, now
         self.games = Figures()  # by the menu's name, the game, the stakes and the column
