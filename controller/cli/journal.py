@@ -44,13 +44,13 @@ def reading() -> Iterator[Callable[[int, int], None]]:
 
     console = Console(stderr=True)
     quiet = not console.is_terminal
-    with _checking(), Progress(console=console, transient=True, disable=quiet) as bar:
+    with _exit_if_damaged(), Progress(console=console, transient=True, disable=quiet) as bar:
         task = bar.add_task("Reading the journal", total=None)
         yield lambda done, of: bar.update(task, completed=done, total=of)
 
 
 @contextmanager
-def _checking() -> Iterator[None]:
+def _exit_if_damaged() -> Iterator[None]:
     """Exit with status 1, a failed check, if the journal turns out to be damaged."""
     from controller.journal.errors import Damaged
 
@@ -69,13 +69,13 @@ def _now(data: Path) -> int:
         return now(reader, time.time())
 
 
-def _conclude(verdict: "Audit", as_json: bool, sound: str, **more: object) -> None:
+def _conclude(verdict: "Audit", as_json: bool, success: str, **more: object) -> None:
     if as_json:
         print(json.dumps({"ok": not verdict.fault, **verdict._asdict(), **more}, default=str))
     elif verdict.fault:
         print(verdict.fault)
     else:
-        print(f"{sound}: {verdict.entries:,} entries, up to hand {verdict.hand}.")
+        print(f"{success}: {verdict.entries:,} entries, up to hand {verdict.hand}.")
         print(f"Head: {verdict.head or 'none yet'}")
         if verdict.public:
             print("It is a public copy, with no hidden cards.")
@@ -87,7 +87,7 @@ def _conclude(verdict: "Audit", as_json: bool, sound: str, **more: object) -> No
     raise typer.Exit(1 if verdict.fault else 0)
 
 
-def give_report(
+def output_report(
     sections: "list[Section]",
     for_page: "list[Section]",
     csv: Path | None,
@@ -120,15 +120,15 @@ def status(data: Data = DEFAULT_DATA, as_json: Json = False) -> None:
     """Show where the table would come back. It changes no file."""
     from controller.display.wire import view_bytes
     from controller.reports.export import printable
-    from controller.reports.terminal_recall import standing
+    from controller.reports.terminal_recall import status_lines
     from controller.runtime.status import status
 
-    with _checking():
+    with _exit_if_damaged():
         view = status(data)
     if as_json:
         print(view_bytes(view).decode())
     else:
-        print(*map(printable, standing(view)), sep="\n")
+        print(*map(printable, status_lines(view)), sep="\n")
 
 
 @app.command()
@@ -170,10 +170,10 @@ def backup(
         verdict, files, earlier = backup(data, out, progress, public=public, config=config)
     if earlier:
         typer.echo(f"The old copy is no part of this journal. It is kept in {earlier}.", err=True)
-    sound = f"Copied to {out}, and verified"
+    success = f"Copied to {out}, and verified"
     if files:
-        sound = f"Copied to {out} with {', '.join(map(str, files))}, and verified"
-    _conclude(verdict, as_json, sound, files=files, earlier=earlier)
+        success = f"Copied to {out} with {', '.join(map(str, files))}, and verified"
+    _conclude(verdict, as_json, success, files=files, earlier=earlier)
 
 
 @app.command()
@@ -230,7 +230,7 @@ def report(
     with reading() as progress:
         span = times.span(since, until, _now(data))
         sections = report(data, span, progress)
-    give_report(sections, sections, csv, html, as_json)
+    output_report(sections, sections, csv, html, as_json)
 
 
 @app.command()
@@ -248,7 +248,7 @@ def hands(
     from controller.reports.hands import fields, hands, line, now
 
     hand = None
-    with _checking(), snapshot(data) as reader:
+    with _exit_if_damaged(), snapshot(data) as reader:
         latest = now(reader, time.time())
         during = [] if at is None else times.spans_at(at, latest)
         for hand in hands(reader, times.span(since, until, latest), during):
@@ -282,17 +282,19 @@ def recall(
         raise BadInput("Hidden cards need all of --hidden, --floor NAME and --reason TEXT.")
     if (hand is None) == (at is None):
         raise BadInput("Give a hand's number, or --at with a time.")
-    with _checking():
+    with _exit_if_damaged():
         number = terminal_recall.number_at(data, at or "") if hand is None else hand
         played, lines = terminal_recall.finished(data, number)
     record, cards = played.record, None
     if hidden:
         check_owner(data)
         terminal_recall.check_openable(data, number, reason)
-        with refusals(), _checking():
-            cards = terminal_recall.opened(data, number, floor, read_pin("Floor PIN"), reason)
+        with refusals(), _exit_if_damaged():
+            cards = terminal_recall.open_hidden_cards(
+                data, number, floor, read_pin("Floor PIN"), reason
+            )
     views = frames(record, cards)
     if as_json:
-        print(*map(json.dumps, terminal_recall.objects(played, views, lines)), sep="\n")
+        print(*map(json.dumps, terminal_recall.json_steps(played, views, lines)), sep="\n")
     else:
-        print(*map(printable, terminal_recall.told(played, views, lines)), sep="\n")
+        print(*map(printable, terminal_recall.hand_lines(played, views, lines)), sep="\n")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group
-from controller.cli.journal import Csv, Html, Since, Until, give_report, reading
+from controller.cli.journal import Csv, Html, Since, Until, output_report, reading
 from firmware_bridge.errors import BadInput
 
 if TYPE_CHECKING:
-    from controller.room.status import Look
+    from controller.room.status import ViewSource
 
 app = group("Keep the records of a room of tables in PostgreSQL.")
 
@@ -53,7 +53,7 @@ Port = Annotated[
 ]
 
 
-def _look(port: int | None, config: Path | None, data: Path) -> "Look":
+def _look(port: int | None, config: Path | None, data: Path) -> "ViewSource":
     from controller.room.status import from_screen, from_settings
 
     return from_screen(port) if port else from_settings(config or data / "table.toml")
@@ -201,7 +201,7 @@ def report(
         typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
         return
     [page, *_] = reports.values()
-    give_report([*room_report.together(reports), flags], page, csv, html, as_json)
+    output_report([*room_report.together(reports), flags], page, csv, html, as_json)
 
 
 @app.command()
@@ -209,7 +209,7 @@ def verify(database: Database, table: Table = None, as_json: Json = False) -> No
     """Check every link and figure that the room holds, and name each table that is flagged."""
     from controller.reports.export import printable
     from controller.room.database import opened
-    from controller.room.verify import told, verify
+    from controller.room.verify import verdict_lines, verify
 
     with reading() as progress, opened(database) as db:
         verdicts = verify(db, table, progress)
@@ -217,7 +217,7 @@ def verify(database: Database, table: Table = None, as_json: Json = False) -> No
         if as_json:
             print(json.dumps({"section": "summary", "ok": not verdict.fault, **verdict._asdict()}))
         else:
-            print(*map(printable, told(verdict)), sep="\n")
+            print(*map(printable, verdict_lines(verdict)), sep="\n")
     if not verdicts:
         typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
     raise typer.Exit(1 if any(verdict.fault for verdict in verdicts) else 0)

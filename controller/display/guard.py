@@ -12,7 +12,7 @@ MAX_PAGES = 16  # live connections, among the above
 MAX_WAITING = 4  # presses or queries that have not been answered yet
 REQUESTS_A_SECOND = 200
 PRESSES_A_SECOND = 20
-PATIENCE = 5.0  # seconds for a request to arrive, or for a page to take a message
+TIMEOUT = 5.0  # seconds for a request to arrive, or for a page to take a message
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -45,7 +45,7 @@ def check_sender(request: web.Request, port: int) -> None:
         raise web.HTTPForbidden(text="Other web pages may not use this one.")
 
 
-class Allowance:
+class RateLimit:
     """A token bucket that allows `rate` requests a second, and bursts of as many."""
 
     def __init__(self, rate: int, now: Callable[[], float] = time.monotonic) -> None:

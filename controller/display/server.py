@@ -31,7 +31,7 @@ async def read_json(request: web.Request, model: type[Model]) -> Model:
     if request.content_type != "application/json":
         raise web.HTTPUnsupportedMediaType(text="Send application/json.")
     try:
-        return model.model_validate_json(await asyncio.wait_for(request.read(), guard.PATIENCE))
+        return model.model_validate_json(await asyncio.wait_for(request.read(), guard.TIMEOUT))
     except (TimeoutError, ConnectionError):
         raise web.HTTPRequestTimeout from None
     except ValidationError as error:
@@ -50,7 +50,7 @@ class Screen(Site):
         super().__init__(port)
         self.table = table
         self._written: tuple[View, bytes] | None = None
-        self._presses = guard.Allowance(guard.PRESSES_A_SECOND)
+        self._presses = guard.RateLimit(guard.PRESSES_A_SECOND)
         table.watch(lambda _: self.changed(), self._refused)
 
     def routes(self) -> list[web.RouteDef]:
@@ -62,7 +62,7 @@ class Screen(Site):
             web.post("/press", self._press),
         ]
 
-    def showing(self) -> tuple[bytes, ...]:
+    def current_messages(self) -> tuple[bytes, ...]:
         view = self.table.view
         return wire.texts_bytes(view.language, view.currency), self._bytes(view)
 

@@ -75,7 +75,7 @@ class Site:
         self.port = port
         self._loop: asyncio.AbstractEventLoop | None = None
         self._pages: set[_Page] = set()
-        self._requests = guard.Allowance(guard.REQUESTS_A_SECOND)
+        self._requests = guard.RateLimit(guard.REQUESTS_A_SECOND)
         self._waiting = 0
         self._arriving = 0
         self._deadlines: dict[object, asyncio.TimerHandle] = {}
@@ -108,7 +108,7 @@ class Site:
 
     def stop(self) -> None:
         if self._loop:
-            self._tell(self._stopping.set)
+            self._call_on_loop(self._stopping.set)
             self._thread.join()
 
     def __enter__(self) -> Self:
@@ -121,14 +121,14 @@ class Site:
     def routes(self) -> list[web.RouteDef]:
         return [*folder_routes("/static", STATIC), web.get("/live", self._live)]
 
-    def showing(self) -> tuple[bytes, ...]:
+    def current_messages(self) -> tuple[bytes, ...]:
         """The messages that a page should have now. Each is sent when it changes."""
         raise NotImplementedError
 
     # The methods below may be called from any thread.
 
     def changed(self) -> None:
-        self._tell(self._wake)
+        self._call_on_loop(self._wake)
 
     def beat(self) -> bytes:
         """The heartbeat, sent when nothing has changed so that a page knows it is connected."""
@@ -136,12 +136,12 @@ class Site:
 
     def announce(self, notice: Callable[[], bytes]) -> None:
         """Send the open pages a one-off message. `notice` builds it on the server's thread."""
-        self._tell(lambda: self._wake(notice))
+        self._call_on_loop(lambda: self._wake(notice))
 
-    def _tell(self, note: Callable[[], None]) -> None:
+    def _call_on_loop(self, callback: Callable[[], None]) -> None:
         if loop := self._loop:
             with suppress(RuntimeError):  # the loop has just closed
-                loop.call_soon_threadsafe(note)
+                loop.call_soon_threadsafe(callback)
 
     # The methods below run on the server's thread.
 
@@ -166,7 +166,7 @@ class Site:
             access_log=None,
             logger=_log,
             auto_decompress=False,
-            keepalive_timeout=guard.PATIENCE,
+            keepalive_timeout=guard.TIMEOUT,
             max_field_size=guard.MAX_REQUEST,
             lingering_time=0,
             shutdown_timeout=0.1,
@@ -203,7 +203,7 @@ class Site:
 
         self._arriving += 1  # aiohttp counts it only on the loop's next turn
         loop.call_soon(arrived)
-        self._deadlines[connection] = loop.call_later(guard.PATIENCE, hang_up)
+        self._deadlines[connection] = loop.call_later(guard.TIMEOUT, hang_up)
         return connection
 
     def _wake(self, notice: Callable[[], bytes] | None = None) -> None:
@@ -242,12 +242,12 @@ class Site:
         try:
             while not self._stopping.is_set():
                 page.news.clear()
-                due = self.showing()
+                due = self.current_messages()
                 messages = [message for message in due if message not in sent]
                 messages += page.notices
                 page.notices.clear()
                 sent = due
-                async with asyncio.timeout(guard.PATIENCE):
+                async with asyncio.timeout(guard.TIMEOUT):
                     for message in messages or [self.beat()]:
                         await link.send_frame(message, WSMsgType.TEXT)
                 with suppress(TimeoutError):

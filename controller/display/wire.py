@@ -40,20 +40,20 @@ def refusal(words: Words, view: View) -> Json:
 @cache
 def texts_bytes(code: str, currency: str) -> bytes:
     """The page's fixed words, and how an amount looks while it is being typed."""
-    tongue = language(code, currency)
+    speller = language(code, currency)
     groups: dict[str, dict[Any, Words]] = {
         "page": texts.PAGE,
         "keys": texts.KEYS,
         "menus": texts.MENUS,
         "states": texts.STATES,
     }
-    before, _, after = tongue.money(100).partition("1")
+    before, _, after = speller.money(100).partition("1")
     return encode(
-        {name: {k: tongue.spell(w) for k, w in group.items()} for name, group in groups.items()}
+        {name: {k: speller.spell(w) for k, w in group.items()} for name, group in groups.items()}
         | {
             "type": "texts",
-            "reasons": [tongue.spell(reason) for reason in texts.REASONS],
-            "money": {"before": before, "after": after, "point": tongue.decimal_sign},
+            "reasons": [speller.spell(reason) for reason in texts.REASONS],
+            "money": {"before": before, "after": after, "point": speller.decimal_sign},
         }
     )
 
@@ -86,14 +86,14 @@ def _level(level: LevelView) -> Words:
 
 
 class _Writer:
-    def __init__(self, tongue: Language) -> None:
-        self.tongue = tongue
+    def __init__(self, speller: Language) -> None:
+        self.speller = speller
 
     def text(self, words: Words | None) -> str | None:
-        return words and self.tongue.spell(words)
+        return words and self.speller.spell(words)
 
     def money(self, **amounts: int) -> Json:
-        return amounts | {f"{name}_text": self.tongue.money(n) for name, n in amounts.items()}
+        return amounts | {f"{name}_text": self.speller.money(n) for name, n in amounts.items()}
 
     def view(self, view: View) -> Json:
         return {

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from controller.files.toml import MAX_DIGITS, NotToml, parse_toml, shown
 from controller.rules.games import GAMES, Game
 from controller.rules.house import MAX_SEATS, House, Stakes
-from controller.settings.houses import amended
+from controller.settings.houses import with_settings
 from controller.settings.tomlfile import lowered
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES, respell
@@ -239,7 +239,7 @@ def _house(written: Any, base: House) -> tuple[House, _Chips]:
     try:
         settings = lowered(written)
         sizes = {key: settings.pop(key, None) for key in _Chips._fields}
-        house = amended(base, settings)
+        house = with_settings(base, settings)
     except BadInput as error:
         raise Malformed("_house: " + str(error).replace("\n", ". ")) from None
     return house, _Chips(*(_size(size, f"_house.{key}") for key, size in sizes.items()))

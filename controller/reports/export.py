@@ -40,7 +40,7 @@ def export(
     ):
         for record in records(reader, span, progress):
             fields = history(record)
-            why = _unplayable(record, fields)
+            why = _why_not_replayable(record, fields)
             text = _toml(fields | _when(record))
             if why:
                 others.append((record.number, why))
@@ -111,7 +111,7 @@ def history(record: HandRecord) -> dict[str, Any]:
     return fields
 
 
-def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
+def _why_not_replayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
     """Why a replay by the rules would not give what was paid, or None if it does."""
     if record.void:
         return f"it was void ({printable(record.void)}), and every chip went back"
@@ -132,11 +132,11 @@ def _unplayable(record: HandRecord, fields: dict[str, Any]) -> str | None:
 def _toml(fields: dict[str, Any]) -> str:
     """TOML with one field a line. Built here because tomli-w would not write `_house` inline."""
 
-    def spelt(value: Any) -> str:
+    def inline(value: Any) -> str:
         if isinstance(value, list):
-            return f"[{', '.join(map(spelt, value))}]"
+            return f"[{', '.join(map(inline, value))}]"
         if isinstance(value, dict):
-            return f"{{ {', '.join(f'{key} = {spelt(each)}' for key, each in value.items())} }}"
+            return f"{{ {', '.join(f'{key} = {inline(each)}' for key, each in value.items())} }}"
         return tomli_w.dumps({"_": value}).removeprefix("_ = ").removesuffix("\n")
 
-    return "".join(f"{key} = {spelt(value)}\n" for key, value in fields.items())
+    return "".join(f"{key} = {inline(value)}\n" for key, value in fields.items())

@@ -20,8 +20,8 @@ from controller.reports.times import Span, clock, iso
 from controller.table import facts
 from controller.table.records import HandRecord
 
-LATELY = 3_600_000  # milliseconds; how long ago a hand may have ended to count as recent
-LONGEST_PAUSE = 24 * LATELY  # within a hand; a longer gap is taken for a clock change
+RECENTLY = 3_600_000  # milliseconds; how long ago a hand may have ended to count as recent
+LONGEST_PAUSE = 24 * RECENTLY  # within a hand; a longer gap is taken for a clock change
 
 
 class Played(NamedTuple):
@@ -44,8 +44,8 @@ def hands_at(reader: Reader, when: Span) -> list[int]:
     """
     in_play = _in_play(reader, when)
     if not in_play:
-        lately = Span(when.since - LATELY, when.since)
-        ended = [played(reader, record) for record in _near(reader, lately)]
+        lately = Span(when.since - RECENTLY, when.since)
+        ended = [played(reader, record) for record in _records_near(reader, lately)]
         ended = [hand for hand in ended if lately.holds(hand.ended)]
         return [max(ended, key=lambda hand: hand.ended).record.number] if ended else []
     return [in_play[0].record.number] + [
@@ -66,13 +66,17 @@ def hands(reader: Reader, begun: Span, during: Sequence[Span] = ()) -> Iterator[
 def records(reader: Reader, begun: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
     """The records of the finished hands that began in a span, as last amended."""
     # A hand's first entry is written a moment after it began, or later if the disk stalls.
-    written = Span(begun.since, begun.until + LATELY)
+    written = Span(begun.since, begun.until + RECENTLY)
     return (
-        each for each in _near(reader, written, progress) if begun.holds(plausible_time(each.began))
+        each
+        for each in _records_near(reader, written, progress)
+        if begun.holds(plausible_time(each.began))
     )
 
 
-def _near(reader: Reader, span: Span, progress: Progress | None = None) -> Iterator[HandRecord]:
+def _records_near(
+    reader: Reader, span: Span, progress: Progress | None = None
+) -> Iterator[HandRecord]:
     """Every finished hand that has an entry in a span, and perhaps its neighbours, in order."""
     numbers: set[int] = set()
     for run in searching.runs(reader, *span):
@@ -95,10 +99,15 @@ def _in_play(reader: Reader, when: Span) -> list[Played]:
     """
     since = min(when.since - BREAK, searching.latest_time_before(reader, when.since))
     since = max(since, when.since - LONGEST_PAUSE)
-    near = [played(reader, record) for record in _near(reader, Span(since, when.until + LATELY))]
+    near = [
+        played(reader, record)
+        for record in _records_near(reader, Span(since, when.until + RECENTLY))
+    ]
     times = [_times(reader, hand) for hand in near]
     for pause in BREAK, LONGEST_PAUSE:
-        if found := [hand for hand, at in zip(near, times, strict=True) if _meet(at, when, pause)]:
+        if found := [
+            hand for hand, at in zip(near, times, strict=True) if _overlap(at, when, pause)
+        ]:
             return found
     return []
 
@@ -111,7 +120,7 @@ def _times(reader: Reader, hand: Played) -> list[int]:
     return [plausible_time(at) for at in (hand.record.began, *entries)]
 
 
-def _meet(times: list[int], when: Span, longest_pause: int) -> bool:
+def _overlap(times: list[int], when: Span, longest_pause: int) -> bool:
     return any(map(when.holds, times)) or any(
         before < when.since <= after <= before + longest_pause for before, after in pairwise(times)
     )

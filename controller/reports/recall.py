@@ -11,7 +11,7 @@ from controller.table.payout import pot_views, with_winnings
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import CardView, PotView, SeatState, SeatView, Step, View
 
-_TOLD = {
+_MOVE_WORDS = {
     "ante": say("Everyone antes"),
     "bring_in": say("Seat {seat} brings in {amount:money}"),
     "check": say("Seat {seat} checks"),
@@ -113,7 +113,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
 def move_words(move: Move, stack: int = 0) -> Words:
     amounts = {"recount": stack, "returned": -move.chips, "call": move.chips}
     values = {"seat": move.seat, "amount": amounts.get(move.kind, move.total)}
-    return _TOLD[move.kind]._replace(values=values)
+    return _MOVE_WORDS[move.kind]._replace(values=values)
 
 
 def _step(move: Move, stack: int) -> Step:

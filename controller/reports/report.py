@@ -55,7 +55,7 @@ VOIDS = {"floor": "By the floor"}
 
 
 @dataclass
-class Down:
+class DealerTotals:
     """One dealer's totals. A "down" is a dealer's turn at a table."""
 
     hands: int = 0
@@ -85,14 +85,14 @@ class Paid(NamedTuple):
         return cls(at, *about, 1, hand.rake, hand.drop, playing)
 
 
-class Filed(NamedTuple):
+class RoomDetails(NamedTuple):
     """Extra details that a room's database keeps about a fact."""
 
     effect: str | None = None  # a ruling's effect, already put into words
     hand: int | str | None = None  # the hand's name, since its number may have been used twice
 
 
-_UNFILED = Filed()
+_NO_DETAILS = RoomDetails()
 
 
 class Tally:
@@ -103,7 +103,7 @@ class Tally:
         self.name = ""
         self.currency = self.unit = "USD"  # a tournament's unit is chips, not the currency
         self.games = Games()
-        self.downs: defaultdict[tuple[str, str], Down] = defaultdict(Down)
+        self.downs: defaultdict[tuple[str, str], DealerTotals] = defaultdict(DealerTotals)
         self.hours: Counter[datetime] = Counter()
         self.incidents: Counter[tuple[str, str, str]] = Counter()
         self.voids: Counter[str] = Counter()
@@ -118,7 +118,9 @@ class Tally:
     def eventful(self) -> bool:
         return bool(self.downs or self.events or self.shifts or self.corrections)
 
-    def follow(self, row: Row, fact: Fact, counted: bool, filed: Filed = _UNFILED) -> None:
+    def follow(
+        self, row: Row, fact: Fact, counted: bool, details: RoomDetails = _NO_DETAILS
+    ) -> None:
         """Take in a fact. One outside the span is not `counted`, but still sets game and name."""
         if isinstance(fact, facts.TableStarted | facts.GameOpened):
             self.play(fact.terms)
@@ -127,20 +129,20 @@ class Tally:
         if isinstance(fact, Games.FOLLOWS):
             self.games.follow(fact, _when(row) if counted else None)
         if counted:
-            self._count(row, fact, filed)
+            self._count(row, fact, details)
 
     def play(self, terms: Terms) -> None:
         self.currency, self.unit = terms.currency, terms.unit
 
-    def _count(self, row: Row, fact: Fact, filed: Filed) -> None:
+    def _count(self, row: Row, fact: Fact, details: RoomDetails) -> None:
         match fact:
             case facts.Incident(kind, what, hand, dealer, by, reason):
                 kind = "floor" if by else kind  # an undo that needs the floor is a ruling
                 self.downs[dealer, self.currency].incidents[kind] += 1
                 self.incidents[dealer, kind, what] += 1
                 if by:
-                    did = self._effect(hand, row) if filed.effect is None else filed.effect
-                    named = filed.hand or hand
+                    did = self._effect(hand, row) if details.effect is None else details.effect
+                    named = details.hand or hand
                     self.rulings.append((_when(row), named, dealer, by, what, reason, did))
             case facts.Cash():
                 self._cash(row, fact, fact.amount)
@@ -151,7 +153,7 @@ class Tally:
                 self._close(row, closing)
             case facts.TableCleared(closing) if closing.books != Books(closing.on_table):
                 self._close(row, closing)
-            case _ if event := _significant(fact, filed.hand):
+            case _ if event := _significant(fact, details.hand):
                 what, who, detail = event
                 self.events.append((_when(row), _named(what, EVENTS), who, detail))
 
@@ -310,7 +312,7 @@ def _named(code: str, names: dict[str, str]) -> Named:
     return Named(code, names.get(code) or code.replace("_", " ").capitalize())
 
 
-def work(downs: list[Down], currency: str) -> tuple[Cell, ...]:
+def work(downs: list[DealerTotals], currency: str) -> tuple[Cell, ...]:
     hands, playing = sum(down.hands for down in downs), sum(down.playing for down in downs)
     return (
         hands,

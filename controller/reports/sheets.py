@@ -63,7 +63,7 @@ def print_terminal(sections: Sequence[Section], console: Console) -> None:
 
 def json_lines(sections: Sequence[Section]) -> Iterator[str]:
     for section in sections:
-        keys, rows = _plain(section)
+        keys, rows = _raw_rows(section)
         for row in rows:
             fields = {"section": section.key, **dict(zip(keys, row, strict=True))}
             yield json.dumps(fields, default=float)
@@ -73,19 +73,19 @@ def write_csv(sections: Sequence[Section], file: TextIO) -> None:
     """The tables one under another. The first cell of each line names its table."""
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for section in sections:
-        keys, rows = _plain(section)
+        keys, rows = _raw_rows(section)
         writer.writerow(["section", *keys])
-        writer.writerows([section.key, *map(_defused, row)] for row in rows)
+        writer.writerows([section.key, *map(_escape_formula, row)] for row in rows)
         writer.writerow([])
 
 
-def _defused(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     return "'" * bool(FORMULA.match(text := printable(cell))) + text
 
 
-def _plain(section: Section) -> tuple[list[str], list[list[object]]]:
+def _raw_rows(section: Section) -> tuple[list[str], list[list[object]]]:
     """A section's keys and raw values, with extra columns for the currency and for codes' words."""
     keys = [re.sub("[ -]", "_", name.lower()) for name in section.columns]
     rows: list[list[object]] = []

@@ -193,10 +193,10 @@ def _trouble(fact: Fact) -> Words | None:
     match fact:
         case facts.RulingGiven():
             step = ruling_step(fact)
-            told, *others = step.details
+            text, *others = step.details
             for other in others:
-                told = say("{one}. {other}", one=told, other=other)
-            return say("Ruling: {what}", what=told)
+                text = say("{one}. {other}", one=text, other=other)
+            return say("Ruling: {what}", what=text)
         case facts.FloorCalled(cause):
             return say("The floor is called: {what}", what=CAUSES[cause])
         case facts.FloorRuled():

@@ -71,7 +71,7 @@ def _ends_reopening(fact: Fact, number: int) -> bool:
     return isinstance(fact, facts.TableStarted | facts.ShiftClosed) or fact == Noted("stopped")
 
 
-def opened(data: Path, number: int, floor: str, pin: str, reason: str) -> HiddenCards:
+def open_hidden_cards(data: Path, number: int, floor: str, pin: str, reason: str) -> HiddenCards:
     """Check the floor's PIN, journal who opens the hidden cards and why, and then return them."""
     try:
         journal = Journal(data)
@@ -101,7 +101,7 @@ def _finished(reader: Reader, number: int) -> HandRecord:
     raise BadInput(f"There is no finished hand {number} in {reader.path}.")
 
 
-def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
+def hand_lines(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
     record, language = hand.record, Plain(hand.record.terms.unit)
     limits = ("-" if views[-1].spread_limit else "/").join(map(language.money, views[-1].limits))
     terms = record.terms
@@ -130,7 +130,7 @@ def told(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
         yield f"{'!' if trouble else ' '} {times.clock(at)}  {language.spell(event)}"
 
 
-def standing(view: View) -> Iterator[str]:
+def status_lines(view: View) -> Iterator[str]:
     """The table's current state, as lines of text."""
     language = Plain(view.currency)
     if view.table:
@@ -146,12 +146,12 @@ def standing(view: View) -> Iterator[str]:
         if seat.state != "empty":
             bet = f"bet {language.money(seat.bet)}" if seat.bet else ""
             cells = seat.name, seat.state.replace("_", "-"), bet, _spelt(seat.cards)
-            told = "  ".join(filter(None, cells))
-            yield f"  Seat {seat.number}: {language.money(seat.stack):>9}  {told}"
+            details = "  ".join(filter(None, cells))
+            yield f"  Seat {seat.number}: {language.money(seat.stack):>9}  {details}"
     yield f"Next: {_words(view, language)}"
 
 
-def objects(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
+def json_steps(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
     """A JSON object for each step. The last one, the result, also has the timeline."""
     language = Plain(hand.record.terms.unit)
     where = {"table": hand.record.table, "game": hand.record.terms.game}

@@ -52,9 +52,9 @@ def effect(reader: Chain, hand: int, entry: int) -> str:
         first = reader.checkpoint_before(hand - 1)
     teller, unit = Teller(reader), "USD"
     for seq, _, happened in timeline_events(reader, first):
-        told = list(teller.tell(happened))
+        sentences = list(teller.tell(happened))
         if seq >= entry:
-            return ". ".join(map(Plain(unit).spell, told))
+            return ". ".join(map(Plain(unit).spell, sentences))
         for fact in happened:
             if isinstance(fact, facts.TableStarted | facts.GameOpened | facts.HandBegan):
                 unit = fact.terms.unit

@@ -21,7 +21,7 @@ Options = dict[str, str]
 
 _WHERE = ("host", "hostaddr", "port")
 # Without these timeouts, a pulled cable would hang a connection for a quarter of an hour.
-_PATIENCE = {
+_TIMEOUTS = {
     "connect_timeout": "10",
     "keepalives_idle": "10",
     "keepalives_interval": "5",
@@ -37,7 +37,7 @@ def options(url: str) -> Options:
     with _service(given.get("service")):
         found = {o.keyword.decode(): o.val.decode() for o in Conninfo.get_defaults() if o.val}
     merged = found | given
-    chosen = {name: value for name, value in _PATIENCE.items() if name not in merged}
+    chosen = {name: value for name, value in _TIMEOUTS.items() if name not in merged}
     chosen |= given | {name: merged.get(name, "") for name in _WHERE}
     if not is_local(chosen):
         chosen |= _VERIFIED
@@ -50,7 +50,7 @@ def is_local(chosen: Options) -> bool:
     return all(_is_this_machine(host) for host in hosts)
 
 
-def signing_in(chosen: Options, role: str, password: str) -> Options:
+def for_role(chosen: Options, role: str, password: str) -> Options:
     """Options for another role on the same database, without this role's credentials."""
     shared = (*_WHERE, "dbname", "sslmode", "sslrootcert")
     kept = {name: chosen[name] for name in shared if chosen.get(name)}

@@ -22,7 +22,7 @@ from controller.room.errors import RoomTrouble
 from controller.settings.name import table_name
 
 # Revoke what PostgreSQL grants to everyone by default.
-_NOBODY = """
+_REVOKE_DEFAULTS = """
 REVOKE CREATE, TEMPORARY ON DATABASE {database} FROM PUBLIC;
 REVOKE CREATE ON SCHEMA public FROM PUBLIC;
 REVOKE ALL ON ALL TABLES IN SCHEMA doorcard FROM PUBLIC;
@@ -81,7 +81,7 @@ def init(
             if found < VERSION:
                 _upgrade(db, found, progress)
             office = value(db, "SELECT office FROM doorcard.settings")
-            _grant(db, _NOBODY + _OFFICE, office)
+            _grant(db, _REVOKE_DEFAULTS + _OFFICE, office)
             if _is_superuser(db):
                 db.execute(_NO_LARGE_OBJECTS)
             if found and not new_password:
@@ -116,7 +116,7 @@ def add(url: str, name: str, *, new_password: bool = False, host: str | None = N
     name = table_name(name)
     with opened(url) as db:
         with db.transaction():
-            role = _brought_back(db, name) if new_password else _new_table(db, name)
+            role = _reinstate(db, name) if new_password else _new_table(db, name)
             given = _with_new_password(db, url, role, host)
         _sign_out(db, role)
     return given
@@ -203,7 +203,7 @@ def _new_table(db: Database, name: str) -> str:
     return role
 
 
-def _brought_back(db: Database, name: str) -> str:
+def _reinstate(db: Database, name: str) -> str:
     """Return an existing table's role, and bring the table back if it was retired."""
     query = "UPDATE doorcard.tables SET retired = NULL WHERE name = %s RETURNING role"
     role = str(value(db, query, *names(db, name)))
@@ -251,4 +251,4 @@ def _with_new_password(db: Database, url: str, role: str, host: str | None = Non
     where = address.options(url) | {"dbname": db.info.dbname}
     if host:
         where = {"host": host, "port": str(db.info.port), "dbname": db.info.dbname}
-    return address.as_url(address.signing_in(where, role, password))
+    return address.as_url(address.for_role(where, role, password))

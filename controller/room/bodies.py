@@ -26,7 +26,7 @@ def stored_facts(row: Row) -> list[Json]:
     return found
 
 
-def understood(values: Json) -> Fact | None:
+def decode_known(values: Json) -> Fact | None:
     """Decode a fact, ignoring unknown fields. None if this release cannot read the fact."""
     with suppress(*UNREADABLE):
         return schema.decode(values, unknown="ignore")

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from controller.journal import file
 from controller.room.outbox import Outbox, Replaced
 from controller.room.parcel import Damage, Mark, Parcel
-from controller.room.status import Look, status_of
+from controller.room.status import ViewSource, status_of
 from firmware_bridge.errors import DoorcardError
 
 Feed = Callable[[], socket.socket]  # opens a new connection to a feed
@@ -32,7 +32,7 @@ REST, REST_FACTOR = 60.0, 30
 _MARKS = TypeAdapter(list[Mark])
 
 
-def serve(line: socket.socket, data: Path, look: Look) -> None:
+def serve(line: socket.socket, data: Path, look: ViewSource) -> None:
     """Send parcels until the uplink disconnects or breaks the protocol."""
     with suppress(OSError, ValidationError), line, line.makefile("rwb") as uplink:
         marks = _MARKS.validate_json(uplink.readline(LONGEST_MARKS))
@@ -50,7 +50,7 @@ def serve(line: socket.socket, data: Path, look: Look) -> None:
             parcel = follower.next()
 
 
-def beside(data: Path, look: Look) -> Feed:
+def beside(data: Path, look: ViewSource) -> Feed:
     """A feed on a thread of the uplink's process, for when one user may run both."""
 
     def connect() -> socket.socket:
@@ -79,15 +79,17 @@ class _Follower:
         self._data, self._marks = data, marks
         self._outbox: Outbox | None = None
         self._settled: object = None  # the files' state when everything had been sent
-        self._told_end = False
+        self._end_sent = False
         self._check: Iterator[Damage | None] | None = None
         self._check_due = self._check_began = 0.0
 
     def next(self) -> Parcel:
         try:
-            if self._settled == self._looks():
+            if self._settled == self._fingerprint():
                 time.sleep(POLL)
-            return self._news() if self._settled != self._looks() else self._checked()
+            return (
+                self._next_entries() if self._settled != self._fingerprint() else self._next_check()
+            )
         except Replaced:
             return Parcel(replaced=True)
         except DoorcardError as error:
@@ -95,19 +97,19 @@ class _Follower:
             time.sleep(POLL)
             return Parcel(trouble=str(error))
 
-    def _news(self) -> Parcel:
-        looks = self._looks()
+    def _next_entries(self) -> Parcel:
+        fingerprint = self._fingerprint()
         self._outbox = self._outbox or Outbox(self._data, self._marks)
         if parcel := self._outbox.take():
             time.sleep(len(parcel.entries) / ENTRIES_A_SECOND)
             return parcel
-        self._settled = looks
-        if self._told_end or not self._outbox.done:  # a new journal is empty for a moment
+        self._settled = fingerprint
+        if self._end_sent or not self._outbox.done:  # a new journal is empty for a moment
             return Parcel()
-        end, self._told_end = self._outbox.end(), True
+        end, self._end_sent = self._outbox.end(), True
         return Parcel(end=end)
 
-    def _checked(self) -> Parcel:
+    def _next_check(self) -> Parcel:
         assert self._outbox
         now = time.monotonic()
         if self._check is None and now >= self._check_due:
@@ -121,7 +123,7 @@ class _Follower:
             )
         return Parcel()
 
-    def _looks(self) -> object:
+    def _fingerprint(self) -> object:
         """A fingerprint of the journal's files, which shows a write without opening the journal."""
         path, found = self._data / file.FILE, list[object]()
         for part in path, file.beside(path, "-wal"):

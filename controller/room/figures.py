@@ -18,7 +18,7 @@ from controller.journal.stopwatch import Stopwatch
 from controller.reports.hands import pot, winners
 from controller.reports.report import REPORTED, shown
 from controller.reports.timeline import effect
-from controller.room.bodies import stored_facts, understood
+from controller.room.bodies import decode_known, stored_facts
 from controller.table import facts
 
 # The facts that a room keeps as JSON. If a fact that tables already record is added here, a room
@@ -77,7 +77,7 @@ def storable(value: Any) -> Any:
 
 def _hand(stored: Json) -> Json:
     """Summarise the hand's record in a stored fact, for the view doorcard.counted_hands."""
-    fact = understood(stored)
+    fact = decode_known(stored)
     if not isinstance(fact, facts.HandEnded | facts.AwardAmended):
         raise ValueError("it has no record of a hand")
     record = fact.record

@@ -86,7 +86,7 @@ class Outbox:
                     head = str(Head.of(checkpoint))
             short = seq < self._room_had and not self._end_lost and not _is_backup(reader)
             heads = {mark.v1_head for mark in self._marks if mark.v1_head}
-            disowned = [head for head in heads if _disowns(reader, Head.parse(head))]
+            disowned = [head for head in heads if _contradicts(reader, Head.parse(head))]
         return End(seq, self._sent.link.hex(), short, head, disowned)
 
     def check(self) -> Iterator[Damage | None]:
@@ -129,8 +129,8 @@ class Outbox:
         with suppress(Damaged):
             last = reader.unchecked(damage.last)
         if last is None or last.seq != damage.last or not isinstance(last.link, bytes):
-            told, self._end_lost = self._end_lost, True
-            return None if told else Parcel(damage=damage)
+            reported, self._end_lost = self._end_lost, True
+            return None if reported else Parcel(damage=damage)
         self._read = last
         if self._v1_copy is None or not _version_1_goes_on(reader, last):
             self._sent, self._watch, self._v1_copy = last, Stopwatch(), None
@@ -188,7 +188,7 @@ def _version_1_goes_on(reader: Reader, row: Row) -> bool:
     return after is None or after.version_1 or after.kind == SALT
 
 
-def _disowns(reader: Reader, head: Head) -> bool:
+def _contradicts(reader: Reader, head: Head) -> bool:
     if reader.public or head.seq > reader.length():
         return False
     with suppress(Damaged):

@@ -51,7 +51,7 @@ class Overlap(NamedTuple):
         return self.keeper.table_name, self.copy.table_name
 
     @property
-    def told(self) -> str:
+    def explanation(self) -> str:
         keeper, copy = self.tables
         command = f"doorcard room disown {quote(copy)} --journal {self.copy.journal}"
         command += "" if self.whole else f" --up-to {self.up_to}"

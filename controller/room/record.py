@@ -12,7 +12,7 @@ from controller.journal.head import Head
 from controller.journal.reader import UNREADABLE
 from controller.reports.hands import Played, played
 from controller.reports.timeline import Line, timeline
-from controller.room.bodies import stored_facts, understood
+from controller.room.bodies import decode_known, stored_facts
 from controller.room.database import Database, snapshot, value
 from controller.table.facts import Fact
 
@@ -69,7 +69,7 @@ class StoredJournal(Chain):
     def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]:
         """The entry's facts, without any that this release does not know."""
         with suppress(*UNREADABLE):
-            found = filter(None, map(understood, stored_facts(row)))
+            found = filter(None, map(decode_known, stored_facts(row)))
             return [fact for fact in found if only is None or type(fact) in only]
         return []
 

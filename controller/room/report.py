@@ -13,10 +13,10 @@ from controller.journal.audit import END_OF_TIME, moment
 from controller.journal.entries import Row
 from controller.journal.reader import UNREADABLE
 from controller.reports.games import Game
-from controller.reports.report import Filed, Paid, Tally
+from controller.reports.report import Paid, RoomDetails, Tally
 from controller.reports.sections import Cell, Section
 from controller.reports.times import ALWAYS, Span
-from controller.room.bodies import understood
+from controller.room.bodies import decode_known
 from controller.room.database import Database, names, snapshot
 from controller.room.hand_names import SAME_NUMBER, HandNames
 from controller.room.record import StoredJournal, journals
@@ -99,18 +99,18 @@ _RETIRED = "SELECT name FROM doorcard.tables WHERE retired IS NOT NULL"
 
 
 def tallies(
-    db: Database, span: Span = ALWAYS, table: str | None = None, *, told: bool = False
+    db: Database, span: Span = ALWAYS, table: str | None = None, *, with_effects: bool = False
 ) -> dict[str, Tally]:
     """Each table's figures, by name. Rulings' effects are slow to work out, so are optional."""
     with snapshot(db):
-        return _tallies(db, span, table, told)
+        return _tallies(db, span, table, with_effects)
 
 
 def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[str, list[Section]]:
     """Each table's report, as `journal report` gives it."""
     with snapshot(db):
         heads = {j.table_name: StoredJournal(db, j).head() for j in journals(db, "latest")}
-        found = _tallies(db, span, table, told=True)
+        found = _tallies(db, span, table, with_effects=True)
         return {name: tally.sections(heads.get(name)) for name, tally in found.items()}
 
 
@@ -141,12 +141,14 @@ def flags(db: Database, tables: list[str]) -> Section:
     return Section("flags", "Flags", ("Table", "When", "Kind", "Entry", "Detail"), rows)
 
 
-def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[str, Tally]:
+def _tallies(db: Database, span: Span, table: str | None, with_effects: bool) -> dict[str, Tally]:
     by_name = {name: Tally() for name in names(db, table)}
     stored = journals(db, "NOT disowned")
     held = {j.journal: j for j in stored if j.table_name in by_name}
     tally = {number: by_name[journal.table_name] for number, journal in held.items()}
-    chains = {number: StoredJournal(db, journal) for number, journal in held.items() if told}
+    chains = {
+        number: StoredJournal(db, journal) for number, journal in held.items() if with_effects
+    }
     hand_names = HandNames(stored)
     values = {
         "journals": list(held),
@@ -162,7 +164,7 @@ def _tallies(db: Database, span: Span, table: str | None, told: bool) -> dict[st
             tally[journal].chain = chains.get(journal)
             with suppress(*UNREADABLE):  # one table's bad data must not stop the report
                 row = Row(seq, at, b"", None, b"", b"")
-                tally[journal].follow(row, fact, counted, Filed(effect, name))
+                tally[journal].follow(row, fact, counted, RoomDetails(effect, name))
     for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
         db, _PAID, values
     ):
@@ -185,4 +187,4 @@ def _rows(db: Database, query: str, values: dict[str, object]) -> Iterator[tuple
 
 @lru_cache(maxsize=4096)  # sign-ins and time charges repeat the same JSON many times
 def _fact(stored: str) -> Fact | None:
-    return understood(from_json(stored))
+    return decode_known(from_json(stored))

@@ -14,14 +14,14 @@ from controller.settings.table import load_settings
 from firmware_bridge.errors import BadInput
 
 Json = dict[str, Any]
-Look = Callable[[], Json | None]  # gives the JSON of GET /view, or None if nothing answers
+ViewSource = Callable[[], Json | None]  # gives the JSON of GET /view, or None if nothing answers
 
-PATIENCE = 1.0  # seconds
-_AS_THEY_ARE = (
+TIMEOUT = 1.0  # seconds
+_COPIED = (
     "hand", "game", "spread", "limits", "currency", "hands_left", "next_game", "dealer",
     "simulated",
 )  # fmt: skip
-_IF_ANY = ("backup", "clock_set_by", "spread_limit")
+_COPIED_IF_SET = ("backup", "clock_set_by", "spread_limit")
 _CLOCK = ("number", "seconds", "running", "on_break")
 
 
@@ -38,9 +38,9 @@ def status_of(view: Json | None) -> Json:
             "state": step if step in ("closed", "frozen", "halted") else state,
             "step": step,
             "floor": step == "floor",
-            **{name: view[name] for name in _IF_ANY if view.get(name)},
+            **{name: view[name] for name in _COPIED_IF_SET if view.get(name)},
             "name": view.get("table", ""),
-            **{name: view[name] for name in _AS_THEY_ARE},
+            **{name: view[name] for name in _COPIED},
             "level": level and {name: level[name] for name in _CLOCK},
             "seated": len(view["seats"]) - len(open_seats),
             "open_seats": open_seats,
@@ -50,11 +50,11 @@ def status_of(view: Json | None) -> Json:
     return status
 
 
-def from_screen(port: int) -> Look:
+def from_screen(port: int) -> ViewSource:
     return partial(_view, port)
 
 
-def from_settings(path: Path) -> Look:
+def from_settings(path: Path) -> ViewSource:
     """Fetch the view from the port in a settings file, which is read again if it changes."""
     port, stamp = None, None
 
@@ -83,7 +83,7 @@ def _port(settings: Path) -> int:
 def _view(port: int) -> Json | None:
     with (
         suppress(OSError, HTTPException, ValueError),
-        closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as screen,
+        closing(HTTPConnection("127.0.0.1", port, timeout=TIMEOUT)) as screen,
     ):
         screen.request("GET", "/view")
         view = json.load(screen.getresponse())

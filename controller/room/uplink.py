@@ -18,7 +18,7 @@ from controller.room.parcel import Mark, Parcel
 
 HEARTBEAT = 1.0  # seconds
 FIRST_WAIT, LONGEST_WAIT = 0.1, 4.0  # seconds before trying again
-FEED_PATIENCE = 60.0  # seconds; the feed has the lowest priority on the Pi
+FEED_TIMEOUT = 60.0  # seconds; the feed has the lowest priority on the Pi
 
 _log = logging.getLogger("doorcard")
 
@@ -28,7 +28,7 @@ class Uplink:
         address.options(url)  # fail at once on a bad address: retrying would not help
         self._url, self._feed = url, feed
         self._sender = uuid4()
-        self._told: set[str] = set()  # errors logged since the uplink last caught up
+        self._logged: set[str] = set()  # errors logged since the uplink last caught up
         self._wait = FIRST_WAIT
 
     def run(self, stop: threading.Event) -> None:
@@ -37,20 +37,20 @@ class Uplink:
             try:
                 self._follow(stop)
             except RoomTrouble as trouble:
-                self._tell(str(trouble))
+                self._log_once(str(trouble))
             stop.wait(self._wait)
             self._wait = min(2 * self._wait, LONGEST_WAIT)
 
     def _follow(self, stop: threading.Event) -> None:
-        status, beaten = None, 0.0
+        status, last_beat = None, 0.0
         with opened(self._url) as db:
             for parcel in self._parcels(delivery.marks(db)):
                 receipt = delivery.deliver(db, parcel)
-                if parcel.status != status or time.monotonic() - beaten >= HEARTBEAT:
-                    status, beaten = parcel.status, time.monotonic()
+                if parcel.status != status or time.monotonic() - last_beat >= HEARTBEAT:
+                    status, last_beat = parcel.status, time.monotonic()
                     delivery.beat(db, self._sender, status)
                 if parcel.trouble:
-                    self._tell(parcel.trouble)
+                    self._log_once(parcel.trouble)
                 if parcel.end:
                     self._caught_up(parcel.end.seq, receipt.flags)
                 if parcel.replaced or stop.is_set():
@@ -59,7 +59,7 @@ class Uplink:
     def _parcels(self, marks: list[Mark]) -> Iterator[Parcel]:
         try:
             with closing(self._feed()) as line, line.makefile("rb") as answers:
-                line.settimeout(FEED_PATIENCE)
+                line.settimeout(FEED_TIMEOUT)
                 line.sendall(to_json(marks) + b"\n")
                 while True:
                     yield Parcel.model_validate_json(answers.readline())
@@ -71,13 +71,13 @@ class Uplink:
             ) from None
 
     def _caught_up(self, seq: int, flags: tuple[str, ...]) -> None:
-        self._told.clear()
+        self._logged.clear()
         self._wait = FIRST_WAIT
         _log.info("The room has this table's record, up to entry %d.", seq)
         for flag in flags:
             _log.warning("The room has flagged this table. %s", flag)
 
-    def _tell(self, trouble: str) -> None:
-        if trouble not in self._told:
-            self._told.add(trouble)
+    def _log_once(self, trouble: str) -> None:
+        if trouble not in self._logged:
+            self._logged.add(trouble)
             _log.error("%s The table is not held up, and the uplink keeps trying.", trouble)

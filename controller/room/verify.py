@@ -51,14 +51,14 @@ def verify(
             progress(done, len(wanted))
         with snapshot(db):
             verdict = _verdict(db, name)
-        if twice := [overlap.told for overlap in doubled if name in overlap.tables]:
+        if twice := [overlap.explanation for overlap in doubled if name in overlap.tables]:
             own = [] if verdict.fault in (None, *verdict.flags) else [str(verdict.fault)]
             verdict = verdict._replace(fault=" ".join([*own, *twice]))
         verdicts.append(verdict)
     return verdicts
 
 
-def told(verdict: Verdict) -> list[str]:
+def verdict_lines(verdict: Verdict) -> list[str]:
     lines = [f"{verdict.table}: {verdict.entries:,} entries, up to hand {verdict.hand}."]
     if verdict.fault and verdict.fault not in verdict.flags:
         lines = [f"{verdict.table}: FAILED. {verdict.fault}"]

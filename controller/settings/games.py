@@ -1,4 +1,4 @@
-"""What a table plays: its stakes, the house's money and the menu of games, checked as a whole."""
+"""Builds the stakes, fees and menu of games from table.toml, and checks them together."""
 
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -22,11 +22,12 @@ from firmware_bridge.errors import BadInput
 
 SectionT = TypeVar("SectionT", bound=Section)
 
-_FEES = {"rake": "percent", "drop": "amount", "time_charge": "amount"}  # and what turns each on
+# The sections that charge players, each with the key that turns the charge on..
+_FEES = {"rake": "percent", "drop": "amount", "time_charge": "amount"}
 
 
 def cash_terms(money: MoneyForm, **table: Any) -> Terms:
-    """`table` holds the terms that all its games share."""
+    """The terms of a cash game. `table` has the terms that all of the table's games share."""
     stakes = checked_stakes(money.stakes, "stakes.")
     small, small_key = stakes.chip, "stakes.chip"
     if money.rake.chip is not None:
@@ -56,7 +57,7 @@ def cash_terms(money: MoneyForm, **table: Any) -> Terms:
 
 
 def menu_of(games: list[dict[str, Any]], money: MoneyForm, **table: Any) -> tuple[Spread, ...]:
-    """What a cash game leaves out, it takes from the table's own `money`."""
+    """Build the [[games]] menu. A cash game inherits the stakes and fees it omits from `money`."""
     limit_keys(money.stakes, "stakes.")
     menu: list[Spread] = []
     for number, written in enumerate(games, 1):
@@ -87,20 +88,24 @@ def _spread(form: GameForm, money: MoneyForm, table: dict[str, Any]) -> Spread:
     if form.starting_chips:
         raise BadInput("levels is missing; add a tournament's, or take starting_chips out")
     own = MoneyForm(
-        stakes=_over(_inherited(money.stakes, form.stakes), form.stakes),
-        rake=_over(money.rake, form.rake),
-        drop=_over(money.drop, form.drop),
-        time_charge=_over(money.time_charge, form.time_charge),
+        stakes=_overridden(_inherited(money.stakes, form.stakes), form.stakes),
+        rake=_overridden(money.rake, form.rake),
+        drop=_overridden(money.drop, form.drop),
+        time_charge=_overridden(money.time_charge, form.time_charge),
     )
     return Spread(cash_terms(own, **shared), form.rotation, form.hands)
 
 
-def _over(table: SectionT, game: SectionT) -> SectionT:
+def _overridden(table: SectionT, game: SectionT) -> SectionT:
     return table.model_copy(update={key: getattr(game, key) for key in game.model_fields_set})
 
 
 def _inherited(table: StakesForm, game: StakesForm) -> StakesForm:
-    """The table's stakes, without those that belong to other limits than the game's own."""
+    """The table's stakes that a game may inherit.
+
+    A game that sets fixed limits does not inherit spread limits, nor the reverse. A game that sets
+    its own small or minimum bet does not inherit the bring-in.
+    """
     dropped: list[str] = []
     for own, other in (FIXED_LIMITS, SPREAD_LIMITS), (SPREAD_LIMITS, FIXED_LIMITS):
         if game.model_fields_set.intersection(own):
@@ -179,13 +184,14 @@ def _rake(money: MoneyForm, chip: int) -> Rake:
         raise BadInput("rake.cap is missing; add the most taken from one hand under [rake]")
     step = chip if step is None else step
     require(step, "rake.step", step, "write one chip or more")
-    key, largest = _amounts("rake.cap", cap).popitem()  # a short table's may be 0
+    # The cap for the most players; others may be 0.
+    key, largest = _amounts("rake.cap", cap).popitem()
     require(largest >= step, key, largest, f"write at least rake.step, {units(step)}")
     return Rake(percent, step, cap, money.rake.minimum, from_street=money.rake.from_street)
 
 
 def _amounts(key: str, amounts: ByPlayers) -> dict[str, int]:
-    """Each amount of a setting, by the key that a message gives it."""
+    """Each amount of a setting, under its key as an error message names it."""
     if isinstance(amounts, int):
         return {key: amounts}
     return {f"{key}.{players}": amount for players, amount in amounts}

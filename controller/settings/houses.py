@@ -40,10 +40,10 @@ def load_house(name_or_file: str, folder: Path = Path()) -> House:
     with faults_in(f"{path}: "):
         if not isinstance(base, str) or base.strip().lower() not in house_names():
             raise BadInput(f"name cannot be {shown(base)}; write one of {', '.join(house_names())}")
-        return amended(load_house(base), settings)
+        return with_settings(load_house(base), settings)
 
 
-def amended(house: House, settings: dict[str, Any]) -> House:
+def with_settings(house: House, settings: dict[str, Any]) -> House:
     """A copy of `house` with these settings, as a person wrote them, checked and applied."""
     if not settings:
         return house

@@ -1,4 +1,4 @@
-"""The stakes of a game or a level, at fixed or spread limit, checked as a whole."""
+"""Builds the stakes of a game or tournament level, and checks that the amounts fit together."""
 
 from decimal import Decimal
 
@@ -11,7 +11,7 @@ SPREAD_LIMITS = ("min_bet", "max_bet")
 
 
 def checked_stakes(form: StakesForm, section: str) -> Stakes:
-    """`section` goes before a key in a message. A level's keys have none."""
+    """`section` is the prefix for keys in error messages. It is empty for a tournament level."""
     add_it = "add it under [stakes]" if section else "add it to this level"
     given = {key: amount for key, amount in form if isinstance(amount, int)}
     limits = limit_keys(form, section)
@@ -55,7 +55,7 @@ def limit_keys(form: StakesForm, section: str) -> tuple[str, str]:
 
 
 def _ante_chip(form: StakesForm, chip: int, section: str) -> int:
-    """0 if the ante is posted in betting chips."""
+    """The smaller chip that antes are posted in, or 0 if they are posted in betting chips."""
     ante = form.ante or 0
     if form.ante_chip is None:
         smaller = f"set a smaller {section}ante_chip" if section else "use a smaller chip"

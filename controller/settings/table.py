@@ -7,7 +7,7 @@ from typing import Any
 from controller.rules.house import House
 from controller.settings.form import Form, Language, ScreenSettings, ShoeSettings, distinct_pins
 from controller.settings.games import cash_terms, menu_of
-from controller.settings.houses import amended, load_house
+from controller.settings.houses import load_house, with_settings
 from controller.settings.plugged import validated_with_plugins
 from controller.settings.tomlfile import faults_in, read_toml
 from controller.table.terms import Spread, Terms
@@ -66,7 +66,7 @@ def _house(section: dict[str, Any], folder: Path) -> House:
     with faults_in("house.name: "):
         named = load_house(str(changes.pop("name", "default")), folder)
     with faults_in("house."):
-        return amended(named, changes)
+        return with_settings(named, changes)
 
 
 def _shoe(shoe: ShoeSettings, folder: Path) -> ShoeSettings:

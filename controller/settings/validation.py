@@ -13,7 +13,7 @@ from firmware_bridge.settings import AnyCase, Section
 
 __all__ = ["AnyCase", "Section", "validated"]
 
-MOST_FAULTS_TOLD = 10
+MAX_ERRORS_SHOWN = 10
 
 _REMEDIES = {
     "int_type": "write a whole number, without quotes",
@@ -35,7 +35,7 @@ def validated(form: type[FormT], written: Mapping[str, Any], noun: str = "settin
     try:
         return form.model_validate(written)
     except ValidationError as invalid:
-        faults = invalid.errors()[:MOST_FAULTS_TOLD]
+        faults = invalid.errors()[:MAX_ERRORS_SHOWN]
         raise BadInput("\n".join(_explain(fault, form, noun) for fault in faults)) from None
 
 

@@ -56,8 +56,8 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
   for (const question of questions) {
     if (question.only) given.set(question, question.only);
   }
-  const toPut = questions.filter((question) => !question.only);
-  if (!toPut.length) {
+  const toAsk = questions.filter((question) => !question.only);
+  if (!toAsk.length) {
     send(offer, press()).then((refusal) => refusal?.about === "floor" && askTheFloor());
     return;
   }
@@ -66,23 +66,23 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
   const answersStep = offer.key === opensAtOnce(view)?.key;
   let abandonTimer = 0;
   if (!answersStep) sheet.entering = offer.label;
-  put(0);
+  showQuestion(0);
 
   /** @param {number} index */
-  function put(index) {
-    const question = toPut[index];
+  function showQuestion(index) {
+    const question = toAsk[index];
     given.delete(question);
     const pad = question.draw((value, label) => {
       if (sheet.sending) return refuse(texts.page.doubled);
       given.set(question, { value, label });
       sheet.entering = offer.label;
-      const next = toPut.findIndex((each) => !given.has(each));
-      if (next >= 0) put(next);
+      const next = toAsk.findIndex((each) => !given.has(each));
+      if (next >= 0) showQuestion(next);
       else submit();
     });
     const back = () => {
       if (pad.back?.()) return;
-      if (index > 0) put(index - 1);
+      if (index > 0) showQuestion(index - 1);
       else leave();
     };
 
@@ -128,11 +128,11 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
     const refusal = await send(offer, press());
     if (currentSheet() !== sheet) return;
     if (refusal?.about === "floor") return askTheFloor();
-    const pin = toPut.findIndex(({ about }) => about === "pin");
-    if (pin >= 0) given.delete(toPut[pin]);
-    const atFault = toPut.findIndex((question) => nameOf(question) === refusal?.about);
-    if (atFault >= 0) put(atFault);
-    else put(pin >= 0 ? pin : toPut.length - 1);
+    const pin = toAsk.findIndex(({ about }) => about === "pin");
+    if (pin >= 0) given.delete(toAsk[pin]);
+    const atFault = toAsk.findIndex((question) => nameOf(question) === refusal?.about);
+    if (atFault >= 0) showQuestion(atFault);
+    else showQuestion(pin >= 0 ? pin : toAsk.length - 1);
   }
 }
 

@@ -48,18 +48,18 @@ export function watchStrokes(prompt) {
 }
 
 /** Ignore touches briefly: the layout changed, so a finger on its way was aimed elsewhere. */
-export function unsettle() {
+export function pauseTouches() {
   settledAt = performance.now() + SETTLE;
 }
 
 /** Ignore keys too: a sheet closed by itself, and a key meant for it could now mean Fold. */
-export function interrupt() {
-  unsettle();
+export function pauseTouchesAndKeys() {
+  pauseTouches();
   keysSettledAt = settledAt;
 }
 
 /** Note when the prompt changed after the last accepted click. */
-export function movedOn() {
+export function notePromptChange() {
   if (lastCounted) lastCounted.answeredAt ??= performance.now();
 }
 
@@ -69,11 +69,11 @@ export function movedOn() {
  * @param {number} prompt the one that is showing now
  * @returns {"changed" | "doubled" | null}
  */
-export function objection(button, prompt) {
+export function whyIgnored(button, prompt) {
   if (!stroke) return null;
   const within = (/** @type {string} */ part) => button.closest(part) !== null;
   const click = { stroke, button, inSheet: within("#sheet"), inKeys: within("#keys") };
-  const doubled = lastCounted && doubles(click, lastCounted, prompt);
+  const doubled = lastCounted && isRepeat(click, lastCounted, prompt);
   lastStrokeAt = stroke.at;
   if (doubled) return "doubled";
 
@@ -89,7 +89,7 @@ export function objection(button, prompt) {
  * @param {Click} last
  * @param {number} prompt
  */
-function doubles({ stroke, button, inSheet, inKeys }, last, prompt) {
+function isRepeat({ stroke, button, inSheet, inKeys }, last, prompt) {
   if (!samePlace(stroke, last.stroke)) return false;
   if (last.answeredAt !== undefined) {
     // A click is a repeat if it began before the new prompt showed, or too soon after for the

@@ -5,7 +5,7 @@
 import { chooseAhead, markFolded, preview, skipped } from "./ahead.js";
 import { byId, fill, h } from "./dom.js";
 import { collect, opensAtOnce } from "./form.js";
-import { interrupt, movedOn, objection, watchStrokes } from "./guard.js";
+import { notePromptChange, pauseTouchesAndKeys, watchStrokes, whyIgnored } from "./guard.js";
 import { keyCard, keysTheCard } from "./keying.js";
 import { watchKeys } from "./keypad.js";
 import { listen, post } from "./link.js";
@@ -31,13 +31,13 @@ let view = null;
 /** @type {Texts} the controller sends these before its first view */
 let texts;
 /** @type {Press | null} the last press, unless it has been refused */
-let standing = null;
+let lastPress = null;
 
 /** @type {Send} An open sheet takes no other press until this one is refused. */
 async function send(offer, press) {
   const sheet = currentSheet();
   // The table would refuse a repeat as stale, which would hide that the first press worked.
-  if (standing?.prompt === press.prompt && standing.key === press.key) {
+  if (lastPress?.prompt === press.prompt && lastPress.key === press.key) {
     refuse(texts.page.doubled);
     return null;
   }
@@ -45,7 +45,7 @@ async function send(offer, press) {
     refuse(texts.page.busy);
     return null;
   }
-  standing = press;
+  lastPress = press;
   if (sheet) sheet.sending = true;
   const answer = await post("/press", press);
 
@@ -57,7 +57,7 @@ async function send(offer, press) {
     return null;
   }
   if (sheet) sheet.sending = false;
-  if (standing === press) standing = null;
+  if (lastPress === press) lastPress = null;
   if (!view) return null;
   if (typeof answer === "string") {
     refuse(texts.page[answer]);
@@ -115,11 +115,11 @@ function show(next) {
     sheet?.follow?.(view);
     return;
   }
-  movedOn();
+  notePromptChange();
   preview(null);
   dismissBefore(view.prompt);
   if (sheet && !sheet.sending) {
-    interrupt();
+    pauseTouchesAndKeys();
     // Name the form that was dropped, so that the dealer does not think that the press of a
     // physical button, which may have changed the prompt, was the one refused.
     if (sheet.entering) refuse(`${texts.page.dropped}: ${sheet.entering}`);
@@ -167,7 +167,7 @@ function screenClick(event) {
   const button = event.target instanceof Element && event.target.closest("button");
   if (!button) return;
   if (!view) return event.stopPropagation();
-  const why = objection(button, view.prompt);
+  const why = whyIgnored(button, view.prompt);
   if (why) {
     event.stopPropagation();
     refuse(texts.page[why]);

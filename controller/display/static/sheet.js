@@ -4,7 +4,7 @@
 /** @import { Child } from "./dom.js" */
 
 import { button, byId, fill, fit, h } from "./dom.js";
-import { unsettle } from "./guard.js";
+import { pauseTouches } from "./guard.js";
 
 /**
  * @typedef {object} Sheet
@@ -44,7 +44,7 @@ export function closeSheet() {
 export function fillSheet(asks, ...children) {
   const hadCards = element.querySelector(".picker");
   fill(element, children);
-  if (Boolean(hadCards) !== Boolean(element.querySelector(".picker"))) unsettle();
+  if (Boolean(hadCards) !== Boolean(element.querySelector(".picker"))) pauseTouches();
   element.dataset.asks = asks;
   element.hidden = false;
   fit(element);

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 from controller.display.wire import Json
-from controller.reports.report import WORK, Down, Tally, work
+from controller.reports.report import WORK, DealerTotals, Tally, work
 from controller.reports.sections import Cell, Money, Section
 from controller.reports.sheets import spelt
 from controller.room import report
@@ -50,7 +50,7 @@ WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)
 
 _Hours = list[tuple[datetime, str, int, Decimal]]  # by the hour and currency: hands, and takings
 _Ruling = tuple[datetime, str, int, int, str, str, str, str, bool, SameNumber]
-_Downs = Mapping[tuple[str, str], list[Down]]  # by a name, and a currency
+_Downs = Mapping[tuple[str, str], list[DealerTotals]]  # by a name, and a currency
 
 
 def day(db: Database, asked: date | None, starts: time) -> Json:
@@ -101,7 +101,9 @@ def _extent(chosen: GamingDay, today: GamingDay) -> str:
 
 def _downs(tallies: Mapping[str, Tally]) -> tuple[_Downs, _Downs, _Downs]:
     """By table, by dealer, and all together."""
-    by_table, by_dealer, in_all = (defaultdict[tuple[str, str], list[Down]](list) for _ in range(3))
+    by_table, by_dealer, in_all = (
+        defaultdict[tuple[str, str], list[DealerTotals]](list) for _ in range(3)
+    )
     for table, tally in tallies.items():
         for (dealer, currency), down in tally.downs.items():
             by_table[table, currency].append(down)

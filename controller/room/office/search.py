@@ -57,7 +57,7 @@ _IN_PLAY = _query("""ended - began BETWEEN '0' AND '1 hour' AND began < %(until)
         OR began < %(until)s AND began >= %(since)s - interval '2 minutes'
         OR ended >= %(since)s AND ended < %(until)s + interval '2 minutes')""")
 # Hands played after the one with the latest time, which exist only if the clock was set back.
-_SINCE_A_STEP_BACK = _query("""journal = (
+_AFTER_CLOCK_SET_BACK = _query("""journal = (
         SELECT journal FROM journals WHERE table_name = t.name AND latest
     ) AND (journal, seq) > (
         SELECT journal, seq FROM doorcard.hands WHERE table_id = t.id ORDER BY ended DESC LIMIT 1
@@ -125,7 +125,7 @@ def before(db: Database, table: str, at: int | None) -> Json:
     title = "The latest hands" if at is None else f"Before {_in_full(moment)}"
     title = title if hands else "No finished hand" if at is None else "No earlier hand"
     most = PAGE if table else 1
-    last = _find(db, _SINCE_A_STEP_BACK, table=table, most=most) if at is None else []
+    last = _find(db, _AFTER_CLOCK_SET_BACK, table=table, most=most) if at is None else []
     last.sort(key=lambda hand: hand.seq, reverse=True)
     return _listing(title, page, first=last, earlier=len(hands) > len(page), later=at is not None)
 

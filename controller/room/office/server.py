@@ -82,7 +82,7 @@ class Office(Site):
             web.get("/hand", self._hand),
         ]
 
-    def showing(self) -> tuple[bytes, ...]:
+    def current_messages(self) -> tuple[bytes, ...]:
         return (self._watch.message,)
 
     async def _room(self, _: web.Request) -> web.Response:
@@ -98,13 +98,13 @@ class Office(Site):
     async def _hand(self, request: web.Request) -> web.Response:
         asked = _asked(request, _Hand)
 
-        def told(db: Database) -> Json:
+        def find_hand(db: Database) -> Json:
             if found := search.hand(db, asked.journal, asked.hand):
                 return found
             why = f"Hand {asked.hand} is not among the finished hands. It may be in play."
             raise web.HTTPNotFound(text=why)
 
-        return await self._answer(told)
+        return await self._answer(find_hand)
 
     async def _answer(self, question: Callable[[Database], Json]) -> web.Response:
         def answer() -> bytes:

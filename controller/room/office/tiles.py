@@ -127,7 +127,7 @@ def room(db: Database) -> Json:
 
 
 def _tile(row: _Row, now: datetime) -> Json:
-    tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _standing(row, now)
+    tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _live_state(row, now)
     if row.clock_behind and abs(row.clock_behind) > CLOCK_LIMIT and tile["state"] != "silent":
         way = "behind" if row.clock_behind > timedelta() else "ahead of"
         detail = f"{spelling.lasting(abs(row.clock_behind))} {way} the room's"
@@ -143,7 +143,7 @@ def _tile(row: _Row, now: datetime) -> Json:
     }
 
 
-def _standing(row: _Row, now: datetime) -> Json:
+def _live_state(row: _Row, now: datetime) -> Json:
     if row.heard is None:
         return {"state": "unheard", "note": "Its uplink has never reached the room"}
     if now - row.heard > SILENCE:
@@ -152,10 +152,10 @@ def _standing(row: _Row, now: datetime) -> Json:
         status = _Status.model_validate(row.status)
     except ValidationError:
         why = "its uplink is not understood"
-        return _at_a_stop("stopped", why)
+        return _stopped("stopped", why)
     if status.state == "stopped" or not status.game:
         state = status.state if status.state in _STANDSTILLS else "stopped"
-        return _at_a_stop(state, _STANDSTILLS[state])
+        return _stopped(state, _STANDSTILLS[state])
     return {
         "state": status.state,
         "play": _play(row, status),
@@ -164,7 +164,7 @@ def _standing(row: _Row, now: datetime) -> Json:
     }
 
 
-def _at_a_stop(state: str, why: str) -> Json:
+def _stopped(state: str, why: str) -> Json:
     troubles = [_trouble(_LABELS[state], why)]
     return {"state": state, "note": why.capitalize(), "troubles": troubles}
 

@@ -186,7 +186,7 @@ def test_a_stalled_table_keeps_its_heartbeat_and_refuses_a_pile_of_presses(scree
 
 
 def test_a_page_that_stops_reading_is_dropped_while_another_keeps_up(screen, table, monkeypatch):
-    monkeypatch.setattr(guard, "PATIENCE", 0.5)
+    monkeypatch.setattr(guard, "TIMEOUT", 0.5)
     stalled = socket.create_connection(("127.0.0.1", screen.port), timeout=10)
     stalled.sendall(
         f"GET /live HTTP/1.1\r\nHost: 127.0.0.1:{screen.port}\r\nConnection: Upgrade\r\n"
@@ -223,7 +223,7 @@ def test_pages_are_limited(screen):
 
 
 def test_connections_are_limited_and_silent_ones_are_hung_up_on(screen, monkeypatch):
-    monkeypatch.setattr(guard, "PATIENCE", 0.5)
+    monkeypatch.setattr(guard, "TIMEOUT", 0.5)
     address = "127.0.0.1", screen.port
     links = [socket.create_connection(address, 10) for _ in range(guard.MAX_CONNECTIONS + 1)]
     answers = [link.recv(12) for link in links]
@@ -235,7 +235,7 @@ def test_connections_are_limited_and_silent_ones_are_hung_up_on(screen, monkeypa
 
 def test_an_allowance_runs_out_and_refills():
     now = 0.0
-    allowance = guard.Allowance(2, lambda: now)
+    allowance = guard.RateLimit(2, lambda: now)
     now = 60.0
     allowance.spend()
     allowance.spend()

@@ -128,7 +128,7 @@ function showHand(hand) {
   opened = typeof hand === "string" ? null : hand;
   withheld = opened !== null && isInPlay(opened);
   const now = withheld ? "This hand is in play again. It is shown when it is over." : hand;
-  redraw(byId("hand"), now, () => (typeof now === "string" ? nothing(now) : told(now)));
+  redraw(byId("hand"), now, () => (typeof now === "string" ? nothing(now) : drawHand(now)));
 }
 
 /** @param {Hand} hand */
@@ -136,7 +136,7 @@ const isInPlay = ({ journal, hand }) =>
   room?.tables.some((each) => each.journal === journal && each.hand === hand) ?? false;
 
 /** @param {Hand} hand */
-function told({ table, name, facts, result, timeline }) {
+function drawHand({ table, name, facts, result, timeline }) {
   const taken = [
     result.rake > 0 && `Rake ${result.rake_text}`,
     result.drop > 0 && `Drop ${result.drop_text}`,

@@ -63,14 +63,14 @@ function tile({ name, state, label, note, play, call, troubles }) {
   const calm = state === "playing" || state === "idle";
   const named = calm && troubles.length ? troubles[0].title : label;
   const more = troubles.some(({ title }) => call || title !== named);
-  const told = troubles.map(({ title, detail }) => `${title}: ${detail}`).join("\n");
+  const tooltip = troubles.map(({ title, detail }) => `${title}: ${detail}`).join("\n");
   return [
     h(
       "header",
       h("h2", tableName(name)),
       h(
         "p.state",
-        { title: told || null },
+        { title: tooltip || null },
         more && h("span.sign", "+"),
         h("span.name", call ? `Floor ${call.waited}` : named),
       ),
