@@ -35,7 +35,7 @@ class Timers:
 
     def _follow_level(self, clock: Clock | None, now: float) -> None:
         """Time the tournament clock's next save from when the last was due, so no time is lost."""
-        if clock != self._level:
+        if clock is not self._level:  # the floor may set it to the very reading that was last saved
             resumed = now - (clock.spent_ms / 1000 if clock else 0)
             self._marked_at = resumed if self._mark_taken is None else self._mark_taken
             self._level, self._mark_taken = clock, None

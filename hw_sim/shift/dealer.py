@@ -110,8 +110,17 @@ class Dealer(AtTheShoe):
         for seat in felt.live:
             if not felt.to_bet(seat) and self.view.seats[seat - 1].state != "all_in":
                 self._declare_ante(seat)
-        if felt.terms.level and self.chance.random() < ABSENCES:
+        if felt.terms.level and self.record_is_true and self.chance.random() < ABSENCES:
             self._report_absences()
+
+    @property
+    def record_is_true(self) -> bool:
+        """No wrong stack or door card is waiting to be reported.
+
+        An absent player's bring-in is settled by the recorded stacks and doors, and the judge has
+        only the real ones.
+        """
+        return not self.felt.miscounted and not self.late_reports
 
     def _report_absences(self) -> None:
         """Usually one player is away, but now and then every one."""

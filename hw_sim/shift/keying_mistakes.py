@@ -149,7 +149,12 @@ def wrong_bring_in(dealer: Dealer) -> Incident:
     return Incident(text, (report,), (door,), (seat,))
 
 
-@add(at("act", "absent"), 0.1)
+def _may_leave(dealer: Dealer) -> bool:
+    dies_at_once = dealer.felt.terms.level and dealer.felt.street == 3
+    return bool(at("act", "absent")(dealer)) and (dealer.record_is_true or not dies_at_once)
+
+
+@add(_may_leave, 0.1)
 def player_absent(dealer: Dealer) -> Incident:
     """A player has left the table"""
     seat = _seat_from(dealer, "absent")
@@ -218,12 +223,14 @@ def miscounted_stack(dealer: Dealer) -> Incident:
     return Incident(text, (report,), (), (seat,), later=lambda: None)  # nobody need ever notice
 
 
-@add(
-    lambda dealer: (
-        dealer.view.step.kind == "key_card" and not dealer.felt.due and not dealer.late_reports
-    ),
-    1,
-)
+def _may_mistype(dealer: Dealer) -> bool:
+    felt = dealer.felt
+    if felt.street == 3 and felt.terms.level and felt.absent:
+        return False  # a dead hand leaves the screen, where the judge would look for the wrong card
+    return dealer.view.step.kind == "key_card" and not felt.due and not dealer.late_reports
+
+
+@add(_may_mistype, 1)
 def typo(dealer: Dealer) -> Incident:
     """A card is keyed wrong"""
     felt, place, right = dealer.felt, dealer.asked_place(), dealer.asked_card()

@@ -180,6 +180,24 @@ def test_pausing_neither_gives_time_back_nor_takes_it(table):
     assert clock(table) == (1, 120 - 45)
 
 
+def test_the_clock_can_be_set_back_to_the_reading_that_was_last_saved(table):
+    enter(table)
+    table.press("run_clock")
+    table.wait(7)
+    table.press("set_clock", level=1, minutes=2)
+    assert clock(table) == (1, 120)
+
+
+def test_a_corrected_door_card_settles_an_absent_players_bring_in_again(table):
+    enter(table)
+    table.start(HANDS)
+    table.press("absent", seat=3)
+    table.deal()
+    assert (table.screen.states[3], table.screen.seat) == ("dead", 2)
+    table.press("correct_card", wrong="3h", card="Jh")
+    assert table.screen.says == "Post the bring-in for seat 3"
+
+
 def test_a_win_leaves_the_clock_as_it_stood(table):
     enter(table, seat2=100, seat3=100)
     knock_out(table)
