@@ -25,7 +25,7 @@ _DISOWN = (
     "UPDATE doorcard.journals SET disowned_to = %(up_to)s WHERE id = %(journal)s",
     """UPDATE doorcard.tables t SET journal = (
         SELECT id FROM doorcard.journals WHERE table_id = t.id AND disowned_to <= last_seq
-        ORDER BY id = t.journal DESC, id DESC LIMIT 1
+        ORDER BY last_arrival DESC LIMIT 1
     ) WHERE id = %(table)s""",
     """UPDATE doorcard.flags SET cleared = now(), reason = %(reason)s
     WHERE table_id = %(table)s AND cleared IS NULL AND %(up_to)s > 0 AND (

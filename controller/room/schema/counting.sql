@@ -120,11 +120,16 @@ FROM doorcard.endings e LEFT JOIN LATERAL (
     WHERE (a.table_id, a.number, a.kind) = (e.table_id, e.number, 'award_amended')
     AND a.record -> 'began' = e.record -> 'began' AND a.seq > j.disowned_to
     AND (a.journal <> e.journal OR a.seq > e.seq)
-    -- One made after a restart comes last, even if the card that was replaced is sent later.
+    AND NOT EXISTS (  -- one that follows on from it, after a restore
+        SELECT FROM doorcard.records later JOIN doorcard.journals k ON k.id = later.journal
+        WHERE (later.table_id, later.number, later.kind) = (a.table_id, a.number, a.kind)
+        AND k.parent = a.journal AND k.after_seq >= a.seq AND later.seq > k.disowned_to)
+    -- A card that was replaced may be sent after its successor, and no clock is trusted. So the
+    -- last is one made after a restart, in the journal that the table went on with.
     ORDER BY EXISTS (
         SELECT FROM doorcard.facts
         WHERE (journal, name) = (a.journal, 'table_started') AND seq BETWEEN e.seq AND a.seq
-    ) DESC, a.journal DESC, a.seq DESC LIMIT 1
+    ) DESC, j.last_arrival DESC, a.seq DESC LIMIT 1
 ) AS amended ON true
 WHERE CASE WHEN e.journal IN (TABLE doorcard.may_repeat) THEN NOT EXISTS (
     SELECT FROM doorcard.endings told

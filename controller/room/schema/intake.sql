@@ -213,7 +213,8 @@ CREATE FUNCTION doorcard.save(j doorcard.journals) RETURNS void LANGUAGE sql
 BEGIN ATOMIC
     UPDATE doorcard.journals
     SET (last_seq, last_link, in_play_from, playing, retold)
-        = (j.last_seq, j.last_link, j.in_play_from, j.playing, j.retold)
+        = (j.last_seq, j.last_link, j.in_play_from, j.playing, j.retold),
+        last_arrival = nextval('doorcard.arrivals')
     WHERE id = j.id;
 END;
 
@@ -230,6 +231,7 @@ DECLARE
     sound boolean;
     held integer;
     other text;
+    changed_journal boolean := false;
     sent_after bigint := last_seq;
     taken integer := 0;
     size bigint := 0;
@@ -267,6 +269,7 @@ BEGIN
                 PERFORM save(j);
                 j := journal_after(t.id, last_seq, last_link, e.link);
                 PERFORM check_not_disowned(t, j.id);
+                changed_journal := changed_journal OR j.id IS DISTINCT FROM t.journal;
             END IF;
             IF e.kind = 'anchor' AND EXISTS (
                 SELECT FROM entries
@@ -301,6 +304,11 @@ BEGIN
     IF taken > 0 THEN
         PERFORM save(j);
         PERFORM check_owner(t, j.id, sent_after);
+        IF changed_journal THEN  -- which may change the amendment that holds
+            PERFORM recount(t.id, number) FROM records
+            WHERE table_id = t.id AND kind = 'award_amended'
+            GROUP BY number HAVING count(DISTINCT journal) > 1;
+        END IF;
         size := size + CASE t.day WHEN today THEN t.sent ELSE 0 END;
         IF size > t.daily_limit THEN
             RAISE 'This table has sent all that it may in a day. The rest will follow tomorrow.';

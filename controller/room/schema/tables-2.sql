@@ -21,6 +21,10 @@ ALTER TABLE doorcard.journals
     ALTER arrival TYPE bigint USING id::bigint << 32,
     ALTER arrival SET NOT NULL,
     ALTER arrival SET DEFAULT nextval('doorcard.arrivals');
+ALTER TABLE doorcard.journals ADD last_arrival bigint NOT NULL DEFAULT 0;  -- of its latest entries
+UPDATE doorcard.journals SET last_arrival = CASE
+    WHEN id IN (SELECT journal FROM doorcard.tables) THEN nextval('doorcard.arrivals')
+    ELSE arrival END;
 
 DROP VIEW IF EXISTS public.facts;  -- its columns change
 ALTER TABLE doorcard.facts DROP repeat, DROP effect;

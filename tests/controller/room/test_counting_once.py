@@ -135,6 +135,23 @@ def test_a_restored_table_s_books_have_each_hand_and_buy_in_once(room, table, cl
     assert {row["difference"] for row in rows} == {0}
 
 
+def test_a_replaced_card_that_is_sent_late_does_not_overrule_the_table_s_amendment(room, table):
+    table.play()
+    table.back_up()
+    table.restore()
+    assert table.amend() and table.amend()
+    replaced = table.restore()
+    assert table.amend()
+    room.sync(table.data)
+    room.sync(replaced)
+    table.close()
+    room.sync(table.data)
+    [(winners,)] = room.sql("SELECT winners FROM hands")
+    assert {each["seat"]: 100 * each["amount"] for each in winners} == table.ledger.hands[0].won
+    verdict = room.verify()
+    assert [verdict["fault"]] == verdict["flags"]
+
+
 def test_a_shift_s_books_leave_out_what_is_disowned(room, table):
     table.play()
     copied = len(written(table.data))
