@@ -60,7 +60,8 @@ class AtTheShoe(AtTheScreen):
                 self.rig.key(bet.key)
             if self.view.step.kind != "deal":
                 return  # the shoe has caught up meanwhile
-            if not any(choice.key == "street_is_out" for choice in self.view.choices):
+            in_sight = *self.view.choices, *self.view.keys.values()  # on Next, if the beam is out
+            if not any(each.key == "street_is_out" for each in in_sight):
                 self.judge.violation("a bet was refused, and no way on was offered beside the step")
         self.key("street_is_out")
 
