@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from controller.cli.common import Json, group
-from firmware_bridge.camera.terms import Framing
+from firmware_bridge.camera.terms import AIM_AGAIN, Framing
 from firmware_bridge.errors import BadInput
 
 T = TypeVar("T")
@@ -37,17 +37,22 @@ def enrol(
     from firmware_bridge.camera.enrol import enrol_folder
 
     enrolment = enrol_folder(view, folder, lambda paths: _tracked(paths, "Enrolling"))
+    if enrolment.lacks_index:
+        few = " It is found by comparing cards, so give a dozen or more."
+        advice = few if len(enrolment.flaws) < 12 else ""
+        raise BadInput(f"No index was found in {folder}, so nothing was saved.{advice} {AIM_AGAIN}")
     for name, flaw in enrolment.flaws.items():
-        kind = "mislabelled" if flaw.mislabelled else "unusable"
-        print(f"{_printable(name)}: {kind}: {flaw.text}", file=sys.stderr)
+        print(f"{_printable(name)}: {flaw.kind}: {flaw.text}", file=sys.stderr)
     if (design := enrolment.design) is None:
-        raise BadInput(f"No image in {folder} shows a card. Nothing was saved.")
+        raise BadInput(f"No image in {folder} could be used. Nothing was saved.")
     if enrolment.mislabelled:
         print("Nothing was saved. Rename or remove those images, and try again.", file=sys.stderr)
         raise typer.Exit(1)
     _check_replaceable(out)
     save_design(design, out)
     print(f"Enrolled {len(design.faces)} of 52 cards in {_printable(str(out))}.")
+    if any(flaw.kind == "in doubt" for flaw in enrolment.flaws.values()):
+        print("The images in doubt were left out. Check their names, or take them again.")
     if design.missing:
         print(f"Missing: {' '.join(design.missing)}\nA table will not open on this design.")
     if enrolment.flaws:

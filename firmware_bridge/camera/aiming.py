@@ -1,6 +1,5 @@
 """The picture and the figures by which a camera is aimed and focused, before it has a design."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -9,12 +8,6 @@ import numpy as np
 from firmware_bridge.camera.images import Array, rescale, soften
 from firmware_bridge.camera.patch import INSIDE, Patch, side_of, zoom
 from firmware_bridge.camera.samples import islands
-
-MOST_FLICKER = 15  # percent
-STEADY_LAMP = (
-    "The light flickers with the mains, which darkens some frames or lays bands across them. Light "
-    "the shoe with a lamp on a steady DC supply and no dimmer, and shade it from the room's lights."
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +31,6 @@ def picture_of(frame: Array) -> Picture:
         glare=round(100 * np.mean(grey > 252)),
         card_found=shows_print(frame),
     )
-
-
-def flicker(frames: Sequence[Array]) -> float:
-    """By what percentage the light swings about its mean, in successive frames of a still scene.
-
-    It is measured row by row, since a rolling shutter turns flicker into moving bands.
-    """
-    rows = np.array([frame[::4, ::4].reshape(len(frame[::4]), -1).mean(axis=1) for frame in frames])
-    darkest, lightest = np.percentile(rows, (10, 90), axis=0)
-    return float(100 * np.median((lightest - darkest) / (lightest + darkest + 10)))
 
 
 def shows_print(frame: Array) -> bool:

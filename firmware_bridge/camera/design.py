@@ -24,7 +24,8 @@ MOST_BYTES = 20_000_000
 
 _MOST_SIDE, _MOST_PRINTS = 400, 520
 
-Shows = Literal["index", "card", "part"]  # a part has no index that can be read alone
+# A "part" has no index. Enrolment makes none, and one that was stored opens but reads no card.
+Shows = Literal["index", "card", "part"]
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from firmware_bridge.camera.aiming import shows_print
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.images import Array, load_image, rescale, unusable
-from firmware_bridge.camera.labels import against_each_other, against_the_deck
+from firmware_bridge.camera.labels import against_each_other, suspects_in, verdicts
 from firmware_bridge.camera.prints import design_of, merge
 from firmware_bridge.camera.recogniser import Recogniser
 from firmware_bridge.camera.samples import Shot
@@ -18,6 +19,7 @@ from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import parse_face
 
 MOST_IMAGES = 1100
+_FEW = 8  # fewer frames cannot show that a camera is fixed, since they would read back anyhow
 _KEPT_PIXELS = 800 * 600  # of each image: more adds nothing, and a phone's would fill the memory
 
 
@@ -29,6 +31,12 @@ class Enrolment:
     @property
     def mislabelled(self) -> bool:
         return any(flaw.mislabelled for flaw in self.flaws.values())
+
+    @property
+    def lacks_index(self) -> bool:
+        """Whether it failed because the camera sees cards, but none of their indices."""
+        blind = sum(flaw.text == Refusal.NO_INDEX for flaw in self.flaws.values())
+        return self.design is None and 2 * blind > len(self.flaws)
 
 
 def modest(frame: Array) -> Array:
@@ -43,53 +51,54 @@ def enrol(view: Framing | None, images: Mapping[str, tuple[str, Array]]) -> Enro
     shots = [Shot(name, *each) for name, each in images.items() if not unusable(each[1])]
     misshapen = {name: Flaw(Refusal.SHAPE) for name in images.keys() - {s.name for s in shots}}
     ways = (by_place, by_outline) if view is Framing.CORNER else (by_outline, by_place)
-    best, most = Enrolment(None, {shot.name: Flaw(Refusal.NO_CARD) for shot in shots}), 0
+    best, most = Enrolment(None, {}), 0
     for survey in chain.from_iterable(way(shots) for way in ways if shots):
-        enrolment, read_back = _tried(survey, shots)
-        if read_back > most:
-            best, most = enrolment, read_back
+        enrolment, explained = _tried(survey, shots)
+        fixed = survey.aspect.usual is not None
+        # If a fixed camera fails with many frames, then what was taken for an index is none.
+        # If it does nearly as well as the outlines, then those were of cards that the frame cuts.
+        if explained > (max(0.95 * most, 0.6 * len(shots)) if fixed else most):
+            best, most = enrolment, explained
         # An index is the surest way, and a few frames that lack one should not lose it.
-        if most >= (0.8 if survey.aspect.shows == "index" else 0.97) * len(shots):
+        if most >= (0.97 if survey.aspect.either_way else 0.8) * len(shots):
             break
-        if best.design and survey.aspect.usual is None and not survey.samples.telling_known:
-            break  # too few to show that the camera is fixed, so any heap would read itself back
+        if best.design and not fixed and len(shots) < _FEW:
+            break
+    if not most:
+        refusals = (Refusal.NO_INDEX if shows_print(x.frame) else Refusal.NO_CARD for x in shots)
+        best = Enrolment(None, {x.name: Flaw(why) for x, why in zip(shots, refusals, strict=True)})
     return Enrolment(best.design, {**misshapen, **best.flaws})
 
 
 def _tried(survey: Survey, shots: Sequence[Shot]) -> tuple[Enrolment, int]:
-    """The design that a survey gives, and how many of the frames it accounts for."""
+    """The design that a survey gives, and how many of the frames it explains."""
     flaws = {s.name: Flaw("no whole card was found") for s in set(shots) - {*survey.samples.shots}}
-    by_index = survey.aspect.shows == "index"
-    # Where more is read than the index, a card may well have its index out of the usual place.
-    strangers = survey.index and against_the_deck(survey.index, 0.25 if by_index else 0.6)
-    if by_index and strangers is None:
-        return Enrolment(None, flaws), 0
-    flaws |= strangers or {}
-    merged = merge(survey, flaws)
+    suspects = suspects_in(survey)
+    merged = merge(survey, {shot.name for shot in suspects})
     twins, closest = against_each_other(survey, merged) if merged else ({}, 1)
+    if survey.aspect.usual is not None and len(twins) > max(3, len(shots) / 4):
+        return Enrolment(None, flaws), 0  # the camera misses what tells the cards apart
     flaws |= twins
     merged = [each for each in merged if each.names[0] not in flaws]
-    if not merged:
-        return Enrolment(None, flaws), 0
-    design = design_of(survey.aspect, merged, closest)
+    design = design_of(survey.aspect, merged, closest) if merged else None
+    flaws |= verdicts(suspects, design)
+    explained = sum(flaw.kind != "unusable" for flaw in flaws.values())
+    if design is None:
+        return Enrolment(None, flaws), explained
+
     recogniser = Recogniser(design, trusting=True)
     readings = {s: recogniser.read(s.frame) for s in shots if s.name not in flaws}
-    read = [shot.face for shot, reading in readings.items() if reading.face == shot.face]
+    explained += sum(reading.face == shot.face for shot, reading in readings.items())
     # What lies about a card is no fault of its print.
-    beset = [shot.face for shot, reading in readings.items() if reading.refusal is Refusal.SEVERAL]
-    kept = {*read, *beset}
+    kept = {s.face for s, x in readings.items() if x.face == s.face or x.refusal is Refusal.SEVERAL}
     unread = {shot: reading for shot, reading in readings.items() if shot.face not in kept}
     for shot, reading in unread.items():
-        unclear = Flaw(f"does not read as {shot.face}: {reading.refusal}")
-        flaws[shot.name] = Flaw.looks_like(reading.face) if reading.face else unclear
+        why = reading.refusal or f"it looks like {reading.face}"
+        flaws[shot.name] = Flaw(f"does not read as {shot.face}: {why}")
     # A print that is hard to tell from another stays, or its card would be read as that other.
     kept |= {shot.face for shot, reading in unread.items() if reading.refusal is Refusal.UNSURE}
     prints = tuple(each for each in design.prints if each.face in kept)
-    # Twins may be the fault of a window that misses what tells them apart, but not of an outline.
-    accused = flaws if survey.aspect.usual is None else strangers or {}
-    mislabelled = sum(flaw.mislabelled for flaw in accused.values())
-    enrolment = Enrolment(replace(design, prints=prints) if prints else None, flaws)
-    return enrolment, len(read) + mislabelled
+    return Enrolment(replace(design, prints=prints) if prints else None, flaws), explained
 
 
 def images_in(folder: Path) -> list[Path]:

@@ -33,6 +33,7 @@ class Lesson:
 
     def __init__(self) -> None:
         self.draws = 0
+        self.lacks_index = False  # by the last review
         self._still: dict[str, _Scene] = {}  # of each draw, what was longest in view
         self._moving: dict[str, list[_Scene]] = {}  # and what went by
         self._recent: deque[tuple[float, _Scene]] = deque(maxlen=120)
@@ -81,6 +82,7 @@ class Lesson:
             for n, scene in enumerate([still] if waiting else self._moving[face])
         }
         enrolment = enrol(None, images)
+        self.lacks_index = enrolment.lacks_index
         learnt = enrolment.design.faces if enrolment.design else ()
         mistaken = {images[name][0] for name, flaw in enrolment.flaws.items() if flaw.mislabelled}
         self._still = {

@@ -16,9 +16,8 @@ from firmware_bridge.camera.terms import Refusal
 
 TWIN = dict(zip("cdhs", "shdc", strict=True))  # the other suit of the same colour
 
-# The error and the worst spot that a fit may have. A whole card has more to be sure by. Part of a
-# card shows other pips from each end, so that its own print may be no rival at all.
-_ALLOWED = {"index": (0.03, 0.42), "card": (0.08, 0.7), "part": (0.02, 0.22)}
+# The error and the worst spot that a fit may have. A whole card has more to be sure by.
+_FOR_INDEX, _FOR_CARD = (0.03, 0.42), (0.08, 0.7)
 _UNRIVALLED = 0.25  # a stroke of another rank leaves a worse spot than this
 
 
@@ -26,7 +25,7 @@ class Limits:
     def __init__(self, design: Design, *, trusting: bool) -> None:
         self._design = design
         self._missing = set() if trusting else set(design.missing)
-        error, self._worst = _ALLOWED[design.aspect.shows]
+        error, self._worst = _FOR_CARD if design.aspect.either_way else _FOR_INDEX
         self._error = error + 2 * design.scatter
         self._least_room = 0.7 * design.aspect.window.sum() if design.aspect.either_way else 0
         self.clean = 0.012 + design.scatter  # the error of an undamaged card is below this

@@ -8,9 +8,10 @@ import cv2
 from firmware_bridge.camera.aiming import Picture, picture_of
 from firmware_bridge.camera.design import Design, save_design
 from firmware_bridge.camera.images import Array
+from firmware_bridge.camera.indices import shows_index
 from firmware_bridge.camera.lesson import Lesson
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.sources import FrameSource
+from firmware_bridge.camera.source import FrameSource
 from firmware_bridge.camera.terms import Refusal
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import BadInput, DeviceFault
@@ -34,7 +35,7 @@ class Camera:
             )
         self.source = source
         self._clock = clock
-        self._recogniser = Recogniser(design) if design else None
+        self._recogniser = Recogniser(design) if design and shows_index(design) else None
         self._lesson: Lesson | None = None
         self._draws_told = self._frames_read = 0
         self._aiming: list[Array] | None = None  # holds the latest frame

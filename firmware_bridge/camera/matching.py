@@ -50,13 +50,15 @@ class Matcher:
     def _judged(self, patch: Patch, fits: list[Fit]) -> Match:
         red = patch.redness(fits[0].pose, self._stencils.prints[fits[0].which], self._aspect.window)
         best, *rivals = self._of_that_colour(fits, red)
-        refusal = self._limits.objection(best, rivals, red) or self._belied(patch, best)
+        refusal = self._limits.objection(best, rivals, red) or self._by_indices(patch, best)
         return Match(self._faces[best.which], best.error, patch.pose @ best.pose, refusal)
 
-    def _belied(self, patch: Patch, best: Fit) -> Refusal | None:
+    def _by_indices(self, patch: Patch, best: Fit) -> Refusal | None:
         """By its indices, a whole card may be a fuller one of its suit, with pips wiped out."""
-        if not self._indices or not self._indices.in_doubt(best):
+        if not self._indices or self._indices.flawless(best):
             return None
+        if self._indices.seen(best) < 0.4:  # less than one of the two
+            return Refusal.NO_INDEX
         face, inks = self._faces[best.which], self._stencils.prints
         fuller = [
             each

@@ -37,9 +37,9 @@ class Needs:
         shutter_ms = _SHUTTER[layout] if shutter_ms is None else shutter_ms
         return cls(layout, rate or _LEAST_RATE[layout], shutter_ms, focus)
 
-    def rate_fault(self, rate: float, nominal: float) -> DeviceFault | None:
+    def rate_fault(self, rate: float | None, nominal: float) -> DeviceFault | None:
         """`rate` was measured, and `nominal` is what the camera says that it gives."""
-        if rate >= _LEEWAY * self.rate:
+        if rate is None or rate >= _LEEWAY * self.rate:
             return None
         if nominal < _LEEWAY * self.rate:
             remedy = self._either("Fit a faster camera")

@@ -98,15 +98,17 @@ class Scene:
             rims = (bare[1:4, 7:-7], bare[-4:-1, 7:-7], bare[7:-7, 1:4].T, bare[7:-7, -4:-1].T)
             margin = np.mean([rim.mean(axis=1).max() for rim in rims])
             whole = patch.sight[INSIDE].mean() > 0.96
-            if max(ends) > 0.01 and margin > 0.65 and whole and inked.mean() < 0.75:
-                # One that leans on the frame's edge, or is far from square, may hold some ground.
-                doubt = 0.25 * quads.sides_on_frame(quad, self.small.shape).sum() + quads.skew(quad)
-                found.append((cv2.contourArea(quad), margin - doubt, quad))
+            # Where the frame's edge stands in for the card's, only a clean margin shows it whole.
+            on_frame = quads.sides_on_frame(quad, self.small.shape).sum()
+            clean = margin > 0.65 + 0.075 * on_frame
+            if max(ends) > 0.01 and clean and whole and inked.mean() < 0.75:
+                score = margin + _two_ended(ink) - 0.25 * bool(on_frame) - quads.skew(quad)
+                found.append((cv2.contourArea(quad), score, quad))
         if not found:
             return None
         # Of the card's own outlines, one may take in its shadow and another leave out its rim.
         largest = max(area for area, _, _ in found)
-        scores = np.array([margin + min(area / largest, 0.85) for area, margin, _ in found])
+        scores = np.array([score + 1.5 * min(area / largest, 0.85) for area, score, _ in found])
         return self.pose(found[int(np.argmax(scores > scores.max() - 0.08))][2])
 
     def _masks(self) -> Iterator[Array]:
@@ -128,6 +130,12 @@ class Scene:
             yield cv2.morphologyEx(np.pad(edges, 12), cv2.MORPH_CLOSE, _DISC)[12:-12, 12:-12]
         for share in (0.5, 0.75, 0.25, 0.88, -0.3):
             yield (white > level + share * (top - level)).view(np.uint8)
+
+
+def _two_ended(ink: Array) -> float:
+    """Near 1 if it is the same turned half round, as a whole card is and a part of one is not."""
+    soft = soften(ink * on_card(), 3)
+    return float(np.vdot(soft, soft[::-1, ::-1]) / (np.vdot(soft, soft) + 1e-6))
 
 
 def _fills(mask: Array) -> bool:

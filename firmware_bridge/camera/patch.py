@@ -102,6 +102,15 @@ class Patch:
         hidden = cut(spot.view(np.uint8), np.linalg.inv(pose), self.sight.shape)
         return replace(self, sight=self.sight & ~grown(hidden, 7))
 
+    def without_neighbours(self, window: Array) -> "Patch":
+        """In many decks a large pip reaches into the window of some cards' index. This hides it."""
+        inside, ink = np.pad(window, RIM) > 0, ink_on(bare_paper(self.grey, 2 * REACH), self.grey)
+        dark = (ink > 0.5 * np.percentile(ink[inside], 97)).view(np.uint8)
+        count, blots = cv2.connectedComponents(cv2.morphologyEx(dark, cv2.MORPH_OPEN, square(7)))
+        within, whole = (np.bincount(x.ravel(), minlength=count) for x in (blots[inside], blots))
+        beside = np.take(within < 0.5 * whole, blots.astype(int)) & (blots > 0)
+        return replace(self, sight=self.sight & ~grown(beside, 9))
+
     def redness(self, pose: Array, print_: Array, window: Array) -> float:
         """Near 0 for black ink and near 1 for red: its density in red against that in green.
 

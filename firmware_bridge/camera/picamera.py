@@ -4,10 +4,9 @@ from math import inf
 
 from firmware_bridge.camera.images import Array
 from firmware_bridge.camera.needs import ASKED_RATE, Needs
-from firmware_bridge.camera.pace import Pace
 from firmware_bridge.camera.rpicam import Capture, Program, Stream
+from firmware_bridge.camera.source import FrameSource
 from firmware_bridge.clock import Clock
-from firmware_bridge.errors import DeviceFault
 
 # Seconds. An opening must end before the table calls its thread hung.
 _TO_START, _TO_SETTLE, _TO_READ = 4.0, 3.0, 2.0
@@ -17,39 +16,17 @@ _FIRST_FRAMES = 8  # enough to time the rate by
 _MOST_WAIT = 2  # frame times
 
 
-class PiCamera:
+class PiCamera(FrameSource):
     def __init__(self, program: Program, number: int, clock: Clock, needs: Needs) -> None:
-        self.needs = needs
-        self.focus: float | None = None
-        self.focus_remedy: str | None = None
+        super().__init__(clock, needs)
         self._stream = Stream(program, clock)
         self._number = number
-        self._clock = clock
-        self._pace = Pace()
-        self._nominal = self._shutter_ms = 0.0
         self._focusing = False
         self._least_delay = inf  # from sensor to us, including any offset between the two clocks
 
-    @property
-    def rate(self) -> float | None:
-        return self._pace.rate
-
-    @property
-    def repeated(self) -> bool:
-        return self._pace.repeated
-
-    @property
-    def unfit(self) -> DeviceFault | None:
-        needs, rate = self.needs, self.rate
-        if rate and (fault := needs.rate_fault(rate, self._nominal)):
-            return fault
-        if needs.shutter_ms and self._shutter_ms > 1.5 * needs.shutter_ms:
-            return needs.shutter_fault(f"keeps its shutter open for {self._shutter_ms:g} ms")
-        return None
-
     def open(self) -> None:
         self._stream.start(self._options())
-        self._pace.restart()
+        self._intervals.clear()
         self._least_delay = inf
         self._fresh(_TO_START)
         end, frames = self._clock.now() + _TO_SETTLE, 0
@@ -65,14 +42,14 @@ class PiCamera:
 
     def read(self) -> Array:
         capture, prompt = self._fresh(_TO_READ)
-        self._nominal, self._shutter_ms = 1 / capture.period, capture.shutter_ms
+        self._nominal, self._shutter_fault = 1 / capture.period, None
+        if 0 < 1.5 * self.needs.shutter_ms < capture.shutter_ms:
+            finding = f"keeps its shutter open for {capture.shutter_ms:g} ms"
+            self._shutter_fault = self.needs.shutter_fault(finding)
         self.focus, self._focusing = capture.focus, capture.focusing
         frame = capture.frame()
-        self._pace.note(frame, capture.taken if prompt else None)
+        self._time(frame, capture.taken if prompt else None)
         return frame
-
-    def hold_focus(self) -> None:
-        """The lens has been held since the camera opened."""
 
     def close(self) -> None:
         self._stream.stop()

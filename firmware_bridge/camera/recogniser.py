@@ -2,6 +2,7 @@
 
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.images import Array, unusable
+from firmware_bridge.camera.indices import shows_index
 from firmware_bridge.camera.matching import Match, Matcher
 from firmware_bridge.camera.outline import Scene
 from firmware_bridge.camera.search import Search
@@ -12,6 +13,7 @@ class Recogniser:
     def __init__(self, design: Design, *, trusting: bool = False) -> None:
         """`trusting` is for enrolment, which shows no card that the design lacks."""
         self.design = design
+        self._shows_index = shows_index(design)
         self._matcher = Matcher(design, trusting=trusting)
         aspect = design.aspect
         self._search = None
@@ -23,6 +25,8 @@ class Recogniser:
         """`frame` is 8-bit BGR, of any size."""
         if unusable(frame):
             return Reading(refusal=Refusal.SHAPE)
+        if not self._shows_index:
+            return Reading(refusal=Refusal.NO_INDEX)
         return self._by_place(frame, self._search) if self._search else self._by_outline(frame)
 
     def _by_place(self, frame: Array, search: Search) -> Reading:

@@ -112,30 +112,6 @@ class Samples:
         _, parts = cv2.connectedComponents((mean > 0.7 * mean.max()).view(np.uint8))
         return grown(parts == parts.flat[mean.argmax()], 15)
 
-    def telling(self) -> Array:
-        """True where the frames differ by their labels, and not by chance."""
-        total = self._spread(self.inks - self.inks.mean(axis=0))
-        chance = self._spread(self.inks - self.expected()) * len(self.faces) / max(self._freedom, 1)
-        chance *= self.telling_known
-        telling: Array = (total - chance > 0.35 * total) & (total - chance > 0.004)
-        return np.asarray(telling & (self.sights.mean(axis=0) > 0.3))
-
-    @property
-    def _freedom(self) -> int:
-        return len(self.faces) - len(self.groups(RANK)) - len(self.groups(SUIT)) + 1
-
-    @property
-    def telling_known(self) -> bool:
-        """Whether there are enough frames to tell what their labels explain from chance."""
-        return self.varied and self._freedom > 3
-
-    def _spread(self, differences: Array) -> Array:
-        return soften((differences**2 * self.sights).mean(axis=0), 1.5)
-
-    @property
-    def varied(self) -> bool:
-        return min(len({face[i] for face in self.faces}) for i in (RANK, SUIT)) > 1
-
     @cached_property
     def islands(self) -> list[list[Array]]:
         pairs = zip(self.inks, self.patches, strict=True)
@@ -147,34 +123,43 @@ class Samples:
         shape = self.inks.shape[1:]
         return np.array([grown(_filled(each, shape), 3) for each in self.islands])
 
-    def index(self, centre: Array | None, before: Array | None = None) -> Array | None:
-        """1 on the index: the only place where every rank has a mark, and suits differ.
+    def index(self, centre: Array | None) -> Array | None:
+        """1 on the index: the only place where every rank has a mark, with a solid pip at one end.
 
         A whole card, which has a `centre`, has two. They are further out than its other marks.
-        If it was found `before`, it is the same one again.
         """
-        if not self.varied:
-            return None
-        by_suit = soften(np.var(list(self.typical(SUIT).values()), axis=0), 1)
+        # The edges of the card and the shoe are in every frame too, but they are not marks.
+        on_card = self.marks.mean(axis=0) > 0.4
+        # Only the index's pip is solid ink on nearly every card.
+        pips = soften(np.percentile(self.inks, 12, axis=0), 1.5) * on_card
         strokes = np.hypot(*np.gradient(self.inks, axis=(1, 2))).mean(axis=0)
-        # The share of ranks that must have a mark, and how near. Some may have been laid badly.
-        for share, near in (1, 3), (0.9, 3), (1, 7), (0.9, 7), (0.8, 3):
-            found = self._marks_at(self._ranks_marked(near) >= share)
+        ranks = self._ranks_inked() * on_card
+        # Ten ranks of thirteen have a large pip beside the index, and more do in part of a deck.
+        for share in 0.8, 0.9, 1:
+            found = _neighbouring(ranks >= share)
             found = [each for each in found if self.sights[:, each > 0].mean() > 0.7]
-            found = [each for each in found if by_suit[each > 0].max() > 0.002 and _slender(each)]
-            found = [each for each in found if before is None or (each & before).any()]
+            found = [x for x in found if pips[x > 0].max() > 0.8 * pips.max() and slender(x)]
             if centre is None:
                 found.sort(key=lambda each: float(strokes[each > 0].mean()))
             else:
                 found = [each for each in found if each.mean() < 0.15]
                 found.sort(key=lambda each: math.dist(np.argwhere(each).mean(0)[::-1], centre))
             if found:
-                return self._widened(found[-1], round(0.12 * math.sqrt(found[-1].sum()) + 0.5))
+                index = self._with_whole_marks(found[-1])
+                return self._widened(index, round(0.07 * math.sqrt(index.sum())))
         return None
 
-    def _ranks_marked(self, near: int) -> Array:
-        """The share of ranks that have a mark near each pixel, in most frames that see it."""
-        marked = np.array([grown(each, near) for each in self.marks]) & self.sights
+    def _with_whole_marks(self, place: Array) -> Array:
+        """One rank that was laid badly shrinks the place that all share, and cuts the others."""
+        often = np.zeros(place.shape)
+        for found in self.islands:
+            own = [mark for mark in found if place[_filled([mark], place.shape) > 0].mean() > 0.4]
+            often += _filled(own, place.shape)
+        return hull(place | (often > 0.25 * len(self.shots)))
+
+    def _ranks_inked(self) -> Array:
+        """The share of ranks with a mark or ink near each pixel, in most frames that see it."""
+        marked = np.array([grown(each, 3) for each in self.marks | (self.inks > 0.3)]) & self.sights
         ranks = [
             2 * marked[group].sum(axis=0) >= np.maximum(self.sights[group].sum(axis=0), 1)
             for group in self.groups(RANK).values()
@@ -185,7 +170,7 @@ class Samples:
         """With each rank moved to where its index best matches the deck's. Decks vary in that."""
         x, y, width, height = cv2.boundingRect(index)
         play = max(3, round(0.3 * max(width, height)))
-        inks = np.pad(self.inks * self.marks, ((0, 0), (play, play), (play, play)))
+        inks = np.pad(self.inks, ((0, 0), (play, play), (play, play)))
         inks = inks[:, y : y + height + 2 * play, x : x + width + 2 * play]
         groups = list(self.groups(RANK).values())
         means = [soften(inks[group].mean(axis=0), max(width, height) / 30) for group in groups]
@@ -201,24 +186,6 @@ class Samples:
         for group, by in zip(groups, at - play, strict=True):
             poses[group] = poses[group] @ shift(*by)
         return Samples.of(self.shots, poses, index.shape)
-
-    def _marks_at(self, place: Array) -> list[Array]:
-        """The room taken by the marks that lie on a place, for each group of them."""
-        often = np.zeros(place.shape)
-        for islands in self.islands:
-            marks = [
-                mark for mark in islands if place[_filled([mark], place.shape) > 0].mean() > 0.2
-            ]
-            often += _filled(marks, place.shape)
-        often = (often > 0.2 * len(self.shots)).view(np.uint8)
-        # A rank and its pip are nearer to each other than either is wide.
-        size = math.sqrt(max(map(cv2.contourArea, _outlines(often)), default=0))
-        for reach in (0.7, 0.3):  # in a part of the deck, all may have a large pip beside the index
-            joined = grown(often, round(reach * size) | 1)
-            groups = [hull(often & _filled([each], place.shape)) for each in _outlines(joined)]
-            if not groups or _slender(max(groups, key=np.sum)):
-                break
-        return groups
 
     def centre(self) -> Array | None:
         """The x and y about which the cards look the same turned half round, if there is one."""
@@ -238,22 +205,12 @@ class Samples:
             poses.append(pose @ shift(*np.divide(at, 2) - centre) if best > 0.3 else pose)
         return Samples.of(self.shots, poses, self.inks.shape[1:])
 
-    def printed(self, centre: Array | None) -> Array | None:
-        """1 on all that the cards show. With a centre, the same either way up."""
+    def printed(self, centre: Array) -> Array | None:
+        """Of whole cards: 1 on all that they show, which is the same either way up."""
         marked = (self.marks.mean(axis=0) > 0.08).view(np.uint8)
-        if centre is not None:
-            region = self._widened(hull(marked & _half_turned(marked, centre)), 2)
-            region &= _half_turned(region, centre)
-        else:
-            telling = self.telling() if self.varied else self.inks.max(axis=0) > 0.4
-            region = cv2.morphologyEx(telling.view(np.uint8), cv2.MORPH_OPEN, square(3))
-            # Unless the view is so close that the frame's edge cuts most marks.
-            if (region & marked).sum() > 0.7 * region.sum():
-                region = grown(region, 9) & marked
-            region = self._widened(hull(region), 3)
-        # Frames that were laid badly, or are of no fixed camera, differ by chance everywhere.
-        sound = region.sum() > 50 and (not self.varied or self.telling()[region > 0].mean() > 0.35)
-        return region if sound else None
+        region = self._widened(hull(marked & _half_turned(marked, centre)), 2)
+        region &= _half_turned(region, centre)
+        return region if region.sum() > 50 else None
 
     def _widened(self, region: Array, margin: int) -> Array:
         """The margin stops short of the card's edge, beyond which anything may lie."""
@@ -291,7 +248,17 @@ def islands(inked: Array, framed: Array) -> list[Array]:
     ]
 
 
-def _slender(region: Array) -> bool:
+def _neighbouring(place: Array) -> list[Array]:
+    """The hull of each group of spots. A rank and its pip are nearer than either is wide."""
+    spots = cv2.morphologyEx(place.astype(np.uint8), cv2.MORPH_OPEN, square(3))
+    outlines = _outlines(spots)
+    largest = max(map(cv2.contourArea, outlines), default=0)
+    spots = _filled([x for x in outlines if cv2.contourArea(x) > largest / 8], place.shape)
+    joined = grown(spots, round(0.5 * math.sqrt(largest)) | 1)
+    return [hull(spots & _filled([each], place.shape)) for each in _outlines(joined)]
+
+
+def slender(region: Array) -> bool:
     """As a rank with its pip is, and a pip alone is not."""
     _, sides, _ = cv2.minAreaRect(cv2.findNonZero(region))
     return max(sides) > 1.5 * min(sides)

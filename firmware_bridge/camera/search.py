@@ -66,8 +66,8 @@ class Search:
             tries = (to_small @ usual @ zoom(size, size, tilt) for size, tilt in self._unusual)
             others = [places for pose in tries if (places := self._peaks(ink, pose))]
             least = max(_LIKELY, found[0][0] - 0.04)
-            for places in sorted(others, key=lambda places: -places[0][0])[:2]:
-                yield [to_frame @ pose for pose in _best(places, least, slack)]
+            likeliest = sorted(others, key=lambda places: -places[0][0])[:2]
+            yield [to_frame @ pose for each in likeliest for pose in _best(each, least, slack)]
 
     def _peaks(self, ink: Array, pose: Array) -> list[Place]:
         """Up to three places that do not overlap."""

@@ -1,7 +1,6 @@
 """Where frames come from: a USB camera, a Pi Camera Module or a video file."""
 
 from pathlib import Path
-from typing import Protocol
 
 import cv2
 
@@ -9,41 +8,12 @@ from firmware_bridge.camera.images import Array
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.picamera import PiCamera
 from firmware_bridge.camera.rpicam import RpicamVid
+from firmware_bridge.camera.source import FrameSource
 from firmware_bridge.camera.terms import PI_CAMERAS
 from firmware_bridge.camera.usb import UsbCamera
 from firmware_bridge.camera.v4l2 import V4l2Device
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault
-
-
-class FrameSource(Protocol):
-    """`open` and `read` raise DeviceFault when they fail."""
-
-    needs: Needs
-    focus: float | None  # where a lens with a motor is held, in the camera's own units
-    focus_remedy: str | None  # for a lens that is not held as it should be
-
-    @property
-    def repeated(self) -> bool:
-        """Whether the last frame was the one before it again, which a sensor's noise forbids."""
-
-    @property
-    def rate(self) -> float | None:
-        """New frames a second, once that is known."""
-
-    @property
-    def unfit(self) -> DeviceFault | None:
-        """Why its frames cannot serve the shoe, if they cannot."""
-
-    def open(self) -> None: ...
-
-    def read(self) -> Array:
-        """Wait for the next frame, and give it as 8-bit BGR."""
-
-    def hold_focus(self) -> None:
-        """Cards are being read, so keep the lens where it is. It would hunt at every draw."""
-
-    def close(self) -> None: ...
 
 
 def frame_source(name: str, clock: Clock, needs: Needs) -> FrameSource:
@@ -56,19 +26,15 @@ def frame_source(name: str, clock: Clock, needs: Needs) -> FrameSource:
     return VideoFile(path, clock, needs)
 
 
-class VideoFile:
-    """Plays once, at its own rate. Reopening does not rewind it, or cards would count twice."""
+class VideoFile(FrameSource):
+    """Plays once, at its own rate. Reopening does not rewind it, or cards would count twice.
 
-    repeated = False  # a codec repeats the frames of a still scene, and that is no fault
-    unfit = None  # the cards in a recording may have moved at any pace
+    Its frames are not timed: its cards may have moved at any pace, and a codec repeats frames.
+    """
 
     def __init__(self, path: Path, clock: Clock, needs: Needs) -> None:
-        self.needs = needs
-        self.rate: float | None = None
-        self.focus: float | None = None
-        self.focus_remedy: str | None = None
+        super().__init__(clock, needs)
         self._path = path
-        self._clock = clock
         self._capture = cv2.VideoCapture()
         self._played = 0
         self._period = self._due = 0.0
@@ -83,8 +49,7 @@ class VideoFile:
         for _ in range(self._played):
             self._capture.grab()
         rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.rate = rate if 1 <= rate <= 1000 else 30
-        self._period = 1 / self.rate
+        self._period = 1 / (rate if 1 <= rate <= 1000 else 30)
         self._due = self._clock.now()
 
     def read(self) -> Array:
@@ -95,9 +60,6 @@ class VideoFile:
             raise DeviceFault("camera", "missing", f"The video {self._path} has ended.")
         self._played += 1
         return frame
-
-    def hold_focus(self) -> None:
-        """A recording has no lens."""
 
     def close(self) -> None:
         self._capture.release()

@@ -7,11 +7,11 @@ from itertools import chain
 
 import numpy as np
 
-from firmware_bridge.camera.design import Aspect, Shows
+from firmware_bridge.camera.design import Aspect
 from firmware_bridge.camera.images import Array, soften
 from firmware_bridge.camera.outline import CARD_SHAPE, Scene, on_card
 from firmware_bridge.camera.patch import CENTRED, INSIDE, Patch, cut, shift, side_of, stride, zoom
-from firmware_bridge.camera.samples import RANK, Samples, Shot
+from firmware_bridge.camera.samples import RANK, SUIT, Samples, Shot
 from firmware_bridge.camera.search import Search
 from firmware_bridge.camera.shifts import shifts
 from firmware_bridge.camera.stencils import Placing, Stencils
@@ -61,7 +61,7 @@ def _straightened(samples: Samples) -> Samples:
 
 
 def by_place(shots: Sequence[Shot]) -> Iterator[Survey]:
-    """For a fixed camera: by the index if it shows just one, and else by all that it shows."""
+    """For a fixed camera: by the whole card if it shows that, and else by an index."""
     first = shots[0].frame
     shape = tuple(round(n * _SIDE / side_of(first)) for n in first.shape[:2])
     poses = [
@@ -69,55 +69,54 @@ def by_place(shots: Sequence[Shot]) -> Iterator[Survey]:
         for shot, by in zip(shots, shifts(shots, shape), strict=True)
     ]
     samples = Samples.of(shots, poses, shape)
-    centre = samples.centre()
-    if centre is not None:
-        samples = samples.centred(centre)
-    elif index := _by_index(samples, None):
-        yield Survey(index.samples, index.aspect, index)
+    if (centre := samples.centre()) is None:
+        if index := _by_index(samples, None):
+            yield Survey(index.samples, index.aspect, index)
+        return
+    samples = samples.centred(centre)
     if (printed := samples.printed(centre)) is not None:
-        index = None if centre is None else _by_index(samples, centre)
-        yield Survey(
-            *_framed(samples, printed, "part" if centre is None else "card", centre), index
-        )
+        yield Survey(*_whole_cards(samples, printed, centre), _by_index(samples, centre))
 
 
 def _by_index(samples: Samples, centre: Array | None) -> Survey | None:
-    """It shows more clearly once the frames are laid together by it, and so on in turn."""
-    index = samples.index(centre)
-    if index is None:
+    """The index shows more clearly each time that the frames are laid together by it."""
+    if (rough := samples.index(centre)) is None:
         return None
+    samples = samples.ranks_together(rough)
+    index = rough if (clearer := samples.index(centre)) is None else clearer
     if centre is not None and index.sum() * stride(samples.poses[0]) ** 2 < _LEGIBLE:
         return None  # the whole card can be read, but its index alone would accuse sound frames
-    samples = samples.ranks_together(index)
+    framing, window = _framing(index, _INDEX_AREA, None)
+    samples = Samples.of(samples.shots, samples.poses @ framing, window.shape)
     for turn in range(_TURNS):
-        framing, window = _framing(index, _INDEX_AREA, None)
-        close = Samples.of(samples.shots, samples.poses @ framing, window.shape)
-        poses = _refitted(close, window, search=turn > 0) @ np.linalg.inv(framing)
-        samples = Samples.of(samples.shots, poses, index.shape)
-        clearer = samples.index(centre, index) if turn else None
-        index = index if clearer is None else clearer
-    return Survey(*_framed(samples, index, "index", None))
+        # A whole card is already in place, and the others may lie any way up in their frames.
+        poses = _refitted(samples, window, search=turn > 0 and centre is None)
+        samples = Samples.of(samples.shots, poses, window.shape)
+    return Survey(samples, Aspect(window, "index", _usual_pose(samples), _sheen(samples, window)))
 
 
 def _refitted(samples: Samples, window: Array, *, search: bool) -> Array:
     """The poses at which the frames best show the index that they should.
 
-    That is their rank's letter, with one pip for the whole deck, which holds the ranks together.
-    Once it is clear enough to `search` by, a frame that fits poorly is searched.
+    That is their rank's letter with their suit's pip. Once those are clear enough to `search` by,
+    a frame that fits poorly is searched for them.
     """
     ranks = samples.exemplars(window) if search else samples.typical(RANK)
     pip = soften(samples.pip().astype(np.float32), 1)
-    any_pip = np.median(samples.inks, axis=0) * pip
-    expected = [ranks[face[RANK]] * (1 - pip) + any_pip for face in samples.faces]
+    suits = samples.typical(SUIT)
+    expected = [ranks[face[RANK]] * (1 - pip) + suits[face[SUIT]] * pip for face in samples.faces]
     stencils, poses, usual = Stencils(expected, window), samples.poses, _usual_pose(samples)
-    fits = [stencils.fit_one(patch, i) for i, patch in enumerate(samples.patches)]
+    fits = [
+        stencils.fit_one(patch.without_neighbours(window), i)
+        for i, patch in enumerate(samples.patches)
+    ]
     poor = max(0.06, 3 * float(np.median([fit.misfit for fit in fits])))
     middle = shift(*np.divide(window.shape[::-1], 2))
     changes = np.zeros((len(fits), 3, 3))
     for i, (shot, patch, fit) in enumerate(zip(samples.shots, samples.patches, fits, strict=True)):
         if fit.misfit > poor and search:
             for pose in chain(*Search([expected[i]], window, usual).places(shot.frame, slack=1)):
-                other = Patch.of(shot.frame, pose, window.shape)
+                other = Patch.of(shot.frame, pose, window.shape).without_neighbours(window)
                 if (better := stencils.fit_one(other, i)).misfit < min(0.6 * fit.misfit, 0.2):
                     patch, fit = other, better
         if fit.error < 0.5:
@@ -154,15 +153,13 @@ def _framing(region: Array, area: float, centre: Array | None) -> tuple[Array, A
     return pose, (cut(region.astype(np.float32), pose, tuple(size[::-1])) > 0.5).view(np.uint8)
 
 
-def _framed(
-    samples: Samples, region: Array, shows: Shows, centre: Array | None
-) -> tuple[Samples, Aspect]:
-    framing, window = _framing(region, _INDEX_AREA if shows == "index" else _CARD_AREA, centre)
+def _whole_cards(samples: Samples, region: Array, centre: Array) -> tuple[Samples, Aspect]:
+    framing, window = _framing(region, _CARD_AREA, centre)
     samples = Samples.of(samples.shots, samples.poses @ framing, window.shape)
-    aspect = Aspect(window, shows, _usual_pose(samples), _sheen(samples, window))
+    aspect = Aspect(window, "card", _usual_pose(samples), _sheen(samples, window))
     pairs = zip(samples.shots, samples.poses, strict=True)
-    crowded = (Scene(shot.frame).crowded(aspect.corners(pose)) for shot, pose in pairs)
-    return samples, replace(aspect, alone=aspect.either_way and not any(crowded))
+    crowded = any(Scene(shot.frame).crowded(aspect.corners(pose)) for shot, pose in pairs)
+    return samples, replace(aspect, alone=not crowded)
 
 
 def _sheen(samples: Samples, window: Array) -> float:

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 AGREE = 3  # how many frames must show a card before the shoe believes it
 PI_CAMERAS = {"pi": 0, "pi:0": 0, "pi:1": 1}  # the setting shoe.camera, and libcamera's number
+AIM_AGAIN = (
+    "A card is read only by its index, since glare on a pip could make it a lower card. Aim the "
+    "camera at a corner, so that both the rank and the small pip show, and enrol the deck again."
+)
 
 
 class Framing(StrEnum):
@@ -14,6 +19,7 @@ class Framing(StrEnum):
 
 class Refusal(StrEnum):
     NO_CARD = "no card in view"
+    NO_INDEX = "no index in view"
     SEVERAL = "more than one card in view"
     UNLIKE = "unlike every enrolled card"
     UNSURE = "too unclear to tell from another card"
@@ -31,11 +37,11 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Flaw:
-    """Why enrolment left an image out."""
+    """Why enrolment left an image out. Only one that is surely mislabelled stops the design."""
 
     text: str
-    mislabelled: bool = False  # it shows another card, so no design should be made of this set
+    kind: Literal["unusable", "in doubt", "mislabelled"] = "unusable"
 
-    @classmethod
-    def looks_like(cls, face: str) -> "Flaw":
-        return cls(f"looks like {face}", True)
+    @property
+    def mislabelled(self) -> bool:
+        return self.kind == "mislabelled"

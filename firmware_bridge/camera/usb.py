@@ -6,7 +6,7 @@ import numpy as np
 from firmware_bridge.camera import v4l2
 from firmware_bridge.camera.images import Array
 from firmware_bridge.camera.needs import ASKED_RATE, HEIGHT, WIDTH, Needs
-from firmware_bridge.camera.pace import Pace
+from firmware_bridge.camera.source import FrameSource
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault
 
@@ -24,28 +24,10 @@ _WAITED = 0.001  # seconds; a frame that is already in the queue comes sooner
 _MOST_CUT = 3  # so many damaged frames in a row are a fault
 
 
-class UsbCamera:
+class UsbCamera(FrameSource):
     def __init__(self, device: v4l2.VideoDevice, clock: Clock, needs: Needs) -> None:
-        self.needs = needs
-        self.focus = needs.focus
-        self.focus_remedy: str | None = None
+        super().__init__(clock, needs)
         self._device = device
-        self._clock = clock
-        self._pace = Pace()
-        self._nominal = 0.0
-        self._shutter_fault: DeviceFault | None = None
-
-    @property
-    def rate(self) -> float | None:
-        return self._pace.rate
-
-    @property
-    def repeated(self) -> bool:
-        return self._pace.repeated
-
-    @property
-    def unfit(self) -> DeviceFault | None:
-        return self._rate_fault() or self._shutter_fault
 
     def open(self) -> None:
         """The camera keeps its controls from one program to the next, so each is set."""
@@ -66,10 +48,10 @@ class UsbCamera:
             self._shutter_fault = self.needs.shutter_fault(finding) if finding else None
         elif not device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.APERTURE_PRIORITY):
             device.set(cv2.CAP_PROP_AUTO_EXPOSURE, v4l2.AUTO)
-        self._pace.restart()
+        self._intervals.clear()
         for _ in range(4):  # one that is slow only as it starts would be reopened for ever
             self._watch()
-            if not self._rate_fault():
+            if not self.needs.rate_fault(self.rate, self._nominal):
                 break
 
     def read(self) -> Array:
@@ -80,7 +62,7 @@ class UsbCamera:
             waited = self._clock.now() - asked > _WAITED
             if (frame := self._device.retrieve()) is not None:
                 taken = self._device.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                self._pace.note(frame, taken if waited else None)
+                self._time(frame, taken if waited else None)
                 return frame
         raise DeviceFault("camera", "garbled", "The camera's frames are damaged. Check its cable.")
 
@@ -90,10 +72,6 @@ class UsbCamera:
 
     def close(self) -> None:
         self._device.close()
-
-    def _rate_fault(self) -> DeviceFault | None:
-        rate = self.rate
-        return self.needs.rate_fault(rate, self._nominal) if rate else None
 
     def _set_focus(self, position: float) -> None:
         device = self._device

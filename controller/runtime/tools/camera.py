@@ -70,6 +70,8 @@ class DesignEnrolment(Tool):
         self._recorder.record_first(facts.DeckEnrolled("A", self._stamp.by, self._stamp.reason))
         if self._decks.camera.finish_enrolment(self._decks.design_file):
             self._alarm = say("Some cards were unclear or out of order: draw them again")
+            if self._lesson.lacks_index:
+                self._alarm = say("No index is in view: cancel, and aim the camera at a corner")
             return
         self.close()
         record_decks(self._recorder, self._decks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from controller.setup.flicker import MOST_FLICKER, STEADY_LAMP
 from controller.setup.measure.check import UNSEEN, Build, Check, Values, usual
 from controller.setup.measure.figures import Figures
 from controller.setup.measure.session import DECK
@@ -99,8 +100,6 @@ class Causes:
         return Check("light", text, {"median": light}, remedy)
 
     def _flicker(self) -> Check:
-        from firmware_bridge.camera.aiming import MOST_FLICKER, STEADY_LAMP  # loads OpenCV
-
         swing = usual([shot.flicker for shot in self._figures.shots if shot.flicker is not None])
         text = UNSEEN if swing is None else f"{swing:.0f}% from frame to frame"
         remedy = STEADY_LAMP if swing and swing > MOST_FLICKER else None

@@ -5,8 +5,8 @@ from collections import deque
 import cv2
 import numpy as np
 
+from controller.setup.flicker import flicker
 from controller.setup.measure.probe import Shot
-from firmware_bridge.camera.aiming import flicker
 from firmware_bridge.camera.images import Array, rescale
 from firmware_bridge.camera.live import Camera
 from firmware_bridge.clock import Clock

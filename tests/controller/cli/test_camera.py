@@ -10,6 +10,7 @@ from controller.cli import app
 from firmware_bridge.camera.design import load_design
 from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
+from hw_sim.devices.camera_art import draw_card
 from tests.firmware_bridge.camera.studio import of, photo
 
 DESIGN = Path(__file__).parents[2] / "fixtures/v1/design.json"
@@ -73,6 +74,13 @@ def test_unusable_images_are_named_and_the_rest_enrolled(folder):
     assert "Ah_1.png: unusable: the file is empty" in result.output
     assert "IMG_7.jpg: unusable: its name" in result.output
     assert "Ah" in load_design(folder / "design").missing
+
+
+def test_images_of_pips_alone(tmp_path):
+    for face in "2s", "4h", "6d":
+        cv2.imwrite(str(tmp_path / f"{face}_1.png"), draw_card(face)[:, 60:-60])
+    with pytest.raises(BadInput, match=r"No index was found.*Aim the camera at a corner"):
+        enrol(tmp_path)
 
 
 def test_a_folder_with_no_images(tmp_path):

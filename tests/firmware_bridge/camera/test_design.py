@@ -6,8 +6,9 @@ import cv2
 import pytest
 
 from firmware_bridge.camera.design import VERSION, load_design, save_design
+from firmware_bridge.camera.live import Camera
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import Framing
+from firmware_bridge.camera.terms import Framing, Refusal
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from tests.firmware_bridge.camera.studio import of, photo, recogniser
@@ -74,6 +75,14 @@ def second(**changes):
 
 def with_second_print(**changes):
     return second(prints=[json.loads(second())["prints"][0] | changes])
+
+
+def test_a_stored_design_of_pips_alone_opens_and_reads_nothing(tmp_path):
+    (tmp_path / "deck").write_bytes(second(shows="part"))
+    design = load_design(tmp_path / "deck")
+    assert design.faces == FACES
+    assert Recogniser(design).read(photo(Framing.CORNER, "5s")).refusal is Refusal.NO_INDEX
+    assert Camera(None, None, design).design is None  # so the table asks for an enrolment
 
 
 DAMAGED |= {

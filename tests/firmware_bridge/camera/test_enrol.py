@@ -1,11 +1,14 @@
+import cv2
 import numpy as np
 import pytest
 
 from firmware_bridge.camera.enrol import enrol
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import Framing
+from firmware_bridge.camera.terms import Flaw, Framing
+from firmware_bridge.faces import FACES
 from hw_sim.devices.camera_art import STYLES, draw_card
-from hw_sim.devices.camera_scenes import lay, photograph, placed, vignetted
+from hw_sim.devices.camera_rigs import FixedCamera
+from hw_sim.devices.camera_scenes import face_scene, lay, photograph, placed, vignetted
 from tests.firmware_bridge.camera.studio import labelled, of, photo
 
 both_views = pytest.mark.parametrize("view", Framing)
@@ -38,7 +41,12 @@ def test_an_extra_image_of_another_card_is_named(view):
 @both_views
 def test_one_card_under_two_names_in_a_single_suit(view):
     images = labelled(view, ("2s", "3s", "4s")) | {"5s": ("5s", photo(view, "4s", seed=1))}
-    assert {"4s", "5s"} & mistaken(view, images)
+    enrolment = enrol(None, images)
+    assert {name: flaw.kind for name, flaw in enrolment.flaws.items()} == {
+        "4s": "in doubt",
+        "5s": "in doubt",
+    }
+    assert enrolment.design.faces == ("2s", "3s")
 
 
 @both_views
@@ -91,6 +99,60 @@ def test_a_plain_photograph_on_a_pale_vignetted_ground(style, ground):
         enrolment = enrol(None, {"photo": (face, first)})
         assert not enrolment.flaws
         assert Recogniser(enrolment.design, trusting=True).read(second).face == face
+
+
+def crowded(face):
+    """As in the commonest decks, a large pip all but touches the index, and a heart's most."""
+    card = draw_card(face).copy()
+    if face[0] in "456789T":
+        width = card.shape[1]
+        x, y = (0.29, 0.2) if face[1] == "h" else (0.31, 0.27)
+        ink = (40, 30, 200) if face[1] in "dh" else (25, 25, 25)
+        for _ in range(2):
+            cv2.circle(card, (round(x * width), round(y * width)), round(0.11 * width), ink, -1)
+            card = card[::-1, ::-1].copy()
+    return card
+
+
+def test_a_deck_whose_pips_crowd_its_index():
+    camera = FixedCamera("corner", np.random.default_rng(4))
+    enrolment = enrol(None, {face: (face, camera.shoot([crowded(face)])) for face in FACES})
+    assert (enrolment.flaws, enrolment.design.view) == ({}, Framing.CORNER)
+    reader = Recogniser(enrolment.design)
+    assert tuple(reader.read(camera.shoot([crowded(face)])).face for face in of("h")) == of("h")
+
+
+def test_a_black_court_in_red_robes_is_not_accused():
+    def taken(face):
+        card = draw_card(face).copy()
+        height, width, _ = card.shape
+        robes = card[height // 4 : -height // 4, width // 5 : -width // 5]
+        robes[robes[..., 1] < 150] = 30, 20, 220
+        return face_scene([card], "green", 0.35, np.random.default_rng(0), (320, 240))
+
+    images = labelled(Framing.FACE, of("2A")) | {face: (face, taken(face)) for face in of("J")}
+    enrolment = enrol(None, images)
+    assert not enrolment.flaws
+    assert next(x.redness for x in enrolment.design.prints if x.face == "Js") > 0.55
+
+
+def test_a_label_that_only_its_index_speaks_against_is_left_out_and_the_rest_kept():
+    images = labelled(Framing.CORNER, of("68KA"))
+    images["8s"] = "8s", images.pop("6s")[1]
+    enrolment = enrol(None, images)
+    assert enrolment.flaws == {"8s": Flaw("looks like 6s", "in doubt")}
+    assert set(enrolment.design.faces) == set(of("68KA")) - {"6s", "8s"}
+
+
+@pytest.mark.parametrize(
+    "crop", [np.s_[20:-20, 52:-52], np.s_[:200, 60:]], ids=["the middle", "the wrong corner"]
+)
+def test_a_camera_that_sees_pips_and_no_index_is_told_to_aim_again(crop):
+    chance = np.random.default_rng(0)
+    cards = {face: cv2.resize(draw_card(face), (250, 350)) for face in of("A23456")}
+    enrolment = enrol(None, {f: (f, photograph(x[crop], chance)) for f, x in cards.items()})
+    assert enrolment.design is None
+    assert enrolment.lacks_index
 
 
 def test_a_view_that_is_given_only_says_what_to_try_first():

@@ -11,7 +11,16 @@ from firmware_bridge.camera.terms import Framing, Refusal
 from firmware_bridge.faces import FACES
 from hw_sim.benchmarks.camera import tally, variations
 from hw_sim.devices.camera_art import draw_card
-from hw_sim.devices.camera_scenes import GROUNDS, face_scene, ground, lay, photograph, placed, shine
+from hw_sim.devices.camera_scenes import (
+    GROUNDS,
+    face_scene,
+    ground,
+    lay,
+    photograph,
+    placed,
+    shine,
+    vignetted,
+)
 from tests.firmware_bridge.camera.studio import SMALL, labelled, of, photo, recogniser
 
 both_views = pytest.mark.parametrize("view", Framing)
@@ -149,6 +158,12 @@ def test_glare_that_wipes_pips_off_white_paper_makes_no_lower_card(face, top, fo
     card[int(top * down) : int(foot * down), int(41 * across) : int(59 * across)] = paper
     frame = face_scene([card], "green", 0.25, np.random.default_rng(1))
     assert recogniser(Framing.FACE).read(soften(frame, blur)).face in (face, None)
+
+
+def test_a_whole_card_on_a_ground_that_grows_paler_than_it_is_alone():
+    frame = lay(np.full((240, 320, 3), 90, np.uint8), draw_card("7h"), placed((160, 120), 150, 88))
+    frame = 255 - vignetted(255 - cv2.convertScaleAbs(frame, alpha=0.8), 1.6)
+    assert recogniser(Framing.FACE).read(frame).refusal is not Refusal.SEVERAL
 
 
 def test_a_reading_does_not_show_its_card():
