@@ -85,6 +85,8 @@ class SimHardware:
         self._cleanup = ExitStack()
         self._agree = AGREE if kind == "camera" else 1
         self.device, self.new_reader = self._attach(shoe, seed)
+        if isinstance(self.device, SerialChip) and self.device.speaks_unasked:
+            self._skip = False  # what it says between two looks is news to its driver
         devices = Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
         self.injector = Injector(devices)
         if trace:

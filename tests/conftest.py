@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,11 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the long tests, and sample nothing")
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and our own commands would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):

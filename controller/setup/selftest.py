@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 from controller.settings.table import Settings
 from controller.setup import devices
 from controller.setup.conflicts import conflicts
+from controller.setup.flicker import MOST_FLICKER, STEADY_LAMP, flicker
 from firmware_bridge.errors import DeviceFault, DoorcardError
 from firmware_bridge.gpio.buttons import BUTTONS, SETTLE
 from firmware_bridge.gpio.panel import Panel
@@ -89,20 +90,19 @@ class Selftest:
                 end = self._clock.now() + STEADY
                 while self._clock.now() < end:
                     reader.look()
-                yield Finding(f"{part} answers")
+                silent = self._kind and not self._kind.answers
+                yield Finding("reader's port opens" if silent else f"{part} answers")
                 if part == "camera":
                     yield from self._camera(cast("Camera", reader))
                 if self._person:
                     yield Finding(f"{part} sees a card", self._card(reader, self._person))
-                if panel and self._kind and self._kind.switched:
+                if panel and self._kind and self._kind.switched and (self._person or not silent):
                     yield Finding("reader's power switch", self._power(reader, panel))
         except DoorcardError as fault:
             slow = isinstance(fault, DeviceFault) and fault.trouble == "slow"
             yield Finding("camera is fast enough" if slow else f"{part} answers", str(fault))
 
     def _camera(self, camera: "Camera") -> Iterator[Finding]:
-        from firmware_bridge.camera.aiming import MOST_FLICKER, STEADY_LAMP, flicker
-
         source = camera.source
         if source.rate:
             yield Finding(f"camera is fast enough, at {source.rate:.0f} frames/s")
@@ -151,10 +151,15 @@ class Selftest:
         return f"It sees no card. Hold it closer, away from metal. {advice}".strip()
 
     def _power(self, reader: Reader, panel: Panel) -> str | None:
+        silent = self._kind and not self._kind.answers
+        if silent and self._person:  # only a card can show whether it has power
+            self._person.tell("Keep the card there for a few seconds.")
+            self._until(lambda: bool(reader.look()))
         panel.power_reader(False)
         self._clock.sleep(POWER_OFF)
         try:
-            reader.look()
+            if not reader.look() and silent:
+                return None
         except DeviceFault:
             devices.first_look(reader, panel)
             return None

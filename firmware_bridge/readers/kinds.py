@@ -49,6 +49,9 @@ class ReaderKind:
     transport: Callable[[Any], Any] = serial_port  # given its settings
     address: str = "port"  # the setting that says where it is plugged in
     switched: bool = True  # whether its power comes through the switch on the pin reader_power
+    # A module that only pushes a tag's id while it hears one can do neither of these.
+    answers: bool = True  # whether it replies with no tag in its field, so that silence is a fault
+    tells_clashes: bool = True  # whether it tells two tags in its field from one
     reads: str = ""  # a sentence on the tags that it reads, for when it sees no card
     # A remedy for each thing on the system under this root that would hold the reader.
     conflicts: Callable[[Path], Iterable[str]] = lambda root: ()

@@ -9,6 +9,8 @@ from firmware_bridge.clock import Clock
 from hw_sim.devices.shoe import SimCard
 from hw_sim.trace.frames import Decoder, Plain
 
+TICK = 0.005  # seconds
+
 Antenna = Callable[[float], Sequence[SimCard]]
 
 
@@ -94,7 +96,12 @@ class SerialChip(Chip):
             self.parse(self._heard)
 
     def advance(self, now: float) -> None:
-        """Go on with a command that waits for a tag."""
+        """Called while the line is idle: speak unasked, or go on with a command that waits."""
+
+    @property
+    def speaks_unasked(self) -> bool:
+        """If so, `advance` is called every TICK, and simulated time leaves out no look."""
+        return type(self).advance is not SerialChip.advance
 
     def parse(self, now: float) -> None:
         """Obey each whole command in `received`, and take it out. Its last byte came just now."""

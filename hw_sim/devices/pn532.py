@@ -136,6 +136,10 @@ class SimPn532(SerialChip):
     def bauds(self) -> tuple[int, ...]:
         return *super().bauds, self._next_baud or self.baud
 
+    @property
+    def speaks_unasked(self) -> bool:
+        return False  # it only finishes a command
+
     def advance(self, now: float) -> None:
         if self._waiting and not self.deaf:
             self._run(self._waiting, now)

@@ -68,8 +68,8 @@ class SimShoe:
         self.busy_until = -inf  # when the last move ends
         # Told when the beam will change, and whether that begins a move.
         self.on_edge: Callable[[float, bool], None] = lambda at, begins: None
-        # Told, ahead of time, whether something is in the beam from each moment on.
-        self.on_beam: Callable[[float, bool], None] | None = None
+        # Told, ahead of time, what is in the beam and in the field from each moment on.
+        self.on_moment: Callable[[float, bool, Cards], None] | None = None
         self._clock = clock
         self._random = random.Random(seed)
         self._seed = seed
@@ -238,17 +238,17 @@ class SimShoe:
     def _rest(self, since: float) -> None:
         self._moments.append(_Moment(since, False, _tagged(self._resting()), self._front(), None))
         self.busy_until = since
-        if self.on_beam:
-            self.on_beam(since, False)
+        if self.on_moment:
+            self.on_moment(since, False, self._moments[-1].in_field)
 
     def _add(self, moments: list[_Moment]) -> None:
         # A new list, so that a device's thread never sees one that is half trimmed.
         old = self._moments
         keep = max(bisect_right(old, self._clock.now() - 1, key=_since), 1)
         self._moments = [old[keep - 1]._replace(since=-inf), *old[keep:], *moments]
-        if self.on_beam:
+        if self.on_moment:
             for moment in moments:
-                self.on_beam(moment.since, moment.broken)
+                self.on_moment(moment.since, moment.broken, moment.in_field)
 
 
 def beam_seems_broken(broken: bool, faults: set[str]) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from firmware_bridge.errors import DeviceFault
 from hw_sim.clock import SimClock
-from hw_sim.devices.chip import SerialChip
+from hw_sim.devices.chip import TICK, SerialChip
 
 
 class MemoryLine:
@@ -21,8 +21,12 @@ class MemoryLine:
         self._chip = chip
         self._clock = clock
         self._settings: tuple[int, int] | None = None
+        self._unasked = chip.speaks_unasked
+        self._tick = 0.0  # when such a chip next has its turn
 
     def open(self, baud: int, stop_bits: int) -> None:
+        if self._settings is None:
+            self._tick = self._clock.now()
         self._settings = baud, stop_bits
         self._check()
         if "second-process" in self._chip.faults:
@@ -41,6 +45,8 @@ class MemoryLine:
         if chip.faults or self._settings is None:
             self._check()
         deadline = clock.now() + timeout
+        if self._unasked:
+            return self._listen(deadline)
         if not chip.output:
             chip.advance(clock.now())
         if chip.output and chip.output[0][0] <= deadline:
@@ -49,6 +55,21 @@ class MemoryLine:
             return data
         clock.sleep_until(deadline)
         return b""
+
+    def _listen(self, deadline: float) -> bytes:
+        """Such a chip goes on speaking between reads, and the port keeps what it says."""
+        chip, clock, output = self._chip, self._clock, self._chip.output
+        while True:
+            while self._tick <= clock.now():
+                if not chip.deaf and not (output and output[-1][0] > self._tick):
+                    chip.advance(self._tick)
+                self._tick += TICK
+            data = b""
+            while output and output[0][0] <= clock.now():
+                data += output.popleft()[1]
+            if data or clock.now() >= deadline:
+                return data
+            clock.sleep_until(min(self._tick, deadline, output[0][0] if output else deadline))
 
     def close(self) -> None:
         self._settings = None
@@ -126,7 +147,8 @@ class PortServer:
 
     def _exchange(self) -> None:
         chip, fd = self._chip, self._fds[0]
-        wait = chip.output[0][0] - time.monotonic() if chip.output else 0.02
+        idle = TICK if chip.speaks_unasked else 0.02
+        wait = chip.output[0][0] - time.monotonic() if chip.output else idle
         if select.select([fd], [], [], max(wait, 0))[0]:
             data = os.read(fd, 4096)
             if not data:
@@ -134,7 +156,7 @@ class PortServer:
             if self._real or self._settings_match():
                 # On a real port the bytes have already taken their time.
                 chip.receive(data, time.monotonic() - self._real * len(data) * chip.byte_time)
-        elif not chip.output:
+        elif not chip.output and not chip.deaf:
             chip.advance(time.monotonic())
         while chip.output and chip.output[0][0] <= time.monotonic():
             os.write(fd, chip.output.popleft()[1])

@@ -26,7 +26,7 @@ from firmware_bridge.readers import CLASH
 from firmware_bridge.readers.kinds import READER_KINDS, checked_look, make_driver, reader_settings
 from firmware_bridge.readers.line import SerialLine
 from firmware_bridge.shoe.verdict import Layout
-from firmware_bridge.signals import Draw, Signal
+from firmware_bridge.signals import Draw, Health, Signal
 from hw_sim.clock import SimClock
 from hw_sim.devices.chip import SerialChip
 from hw_sim.devices.pins import SimPins
@@ -36,6 +36,7 @@ from hw_sim.hardware import SimHardware
 from hw_sim.twins import SimWorker, lamps_twin, reader_twin
 
 T = TypeVar("T")
+_DECLARE = "If the module cannot do this, declare {}=False in its ReaderKind."
 DARK = (False,) * LAMPS
 
 _LOAD_ALONE = """
@@ -120,10 +121,12 @@ class ReaderBench(_Bench):
     def look(self) -> list[str]:
         return checked_look(self._call(self.driver.look, TO_WORK))
 
-    def trouble(self, call: Callable[[], object]) -> str:
-        with pytest.raises(DeviceFault) as caught:
+    def trouble(self, call: Callable[[], object], hint: str = "") -> str:
+        try:
             call()
-        return caught.value.trouble
+        except DeviceFault as fault:
+            return fault.trouble
+        pytest.fail(f"It raised no DeviceFault. {hint}")
 
     def unplug(self, out: bool) -> None:
         self.chip.faults.add("unplugged") if out else self.chip.faults.clear()
@@ -172,11 +175,22 @@ class ReaderContract(_Contract):
         bench.field += bench.cards[:2]
         for _ in range(2):
             seen = bench.look()
-            assert CLASH in seen or sorted(seen) == sorted(str(card.tag) for card in bench.field)
+            tags = sorted(str(card.tag) for card in bench.field)
+            if READER_KINDS.load(self.kind).kind.tells_clashes:
+                assert CLASH in seen or sorted(seen) == tags, _DECLARE.format("tells_clashes")
+            else:
+                assert set(seen) <= {*tags, CLASH}, "It made one id out of two."
 
     def test_a_dead_reader_is_mute_and_can_be_opened_again(self, bench: ReaderBench) -> None:
+        bench.field.append(bench.cards[0])
+        bench.look()
         bench.chip.faults.add("reader-dead")
-        assert bench.trouble(bench.look) == "mute"
+        bench.clock.sleep(0.05)  # for a frame that was under way
+        if READER_KINDS.load(self.kind).kind.answers:
+            assert bench.trouble(bench.look, _DECLARE.format("answers")) == "mute"
+        else:
+            assert bench.look() == [], "It repeats a tag that the reader no longer sends."
+        bench.field.clear()
         bench.chip.faults.clear()
         bench.open()
         assert bench.look() == []
@@ -237,6 +251,24 @@ class ReaderContract(_Contract):
                 sim.settle()
         drawn = [signal.identity for signal in signals if isinstance(signal, Draw)]
         assert drawn == [card.tag for card in cards]
+
+    @pytest.mark.parametrize("layout", ["pull", "mouth"])
+    def test_a_reader_that_dies_in_the_deck_is_reported_and_names_no_card(
+        self, layout: Layout
+    ) -> None:
+        signals: list[Signal] = []
+        settings = reader_settings(self.kind, **self.settings)
+        with closing(SimHardware(settings, signals.append, layout=layout)) as sim:
+            sim.shoe.load(sim.cards("blue"))
+            sim.run(2)
+            sim.inject("reader-dead")
+            for _ in range(6):
+                sim.run(1)
+                sim.shoe.pull(self.pull_seconds)
+                sim.settle()
+        assert [signal.identity for signal in signals if isinstance(signal, Draw)] == [None] * 6
+        health = [x.trouble for x in signals if isinstance(x, Health) and x.device == "reader"]
+        assert health[-1] in ("mute", "blind")
 
 
 class LampBench(_Bench):

@@ -150,7 +150,7 @@ def table(
     from hw_sim.kit.table import Table
 
     item, seed = request.node, request.config.getoption("table_seed")
-    item.user_properties.append(("table_seed", seed))
+    _add_property(item, "table_seed", seed)
     evidence = _evidence(item)
     trace = evidence.trace if evidence else None
     try:
@@ -161,12 +161,19 @@ def table(
         item.stash[_TABLE] = table = Table(station, seed)
         yield table
         if request.config.getoption("xmlpath", None):
-            item.user_properties.append(("table_timeline", "\n".join(table.timeline)))
+            _add_property(item, "table_timeline", "\n".join(table.timeline))
         if evidence:
             evidence.trace.stop()
             evidence.heading.facts |= {"shoe": station.kind}
             evidence.heading.reports["The timeline as text"] = table.account()
     del item.stash[_TABLE]
+
+
+def _add_property(item: pytest.Item, name: str, value: object) -> None:
+    """JUnit's xunit2 schema, which is pytest's default, allows a test case no properties."""
+    config = item.config
+    if not config.getoption("xmlpath", None) or config.getini("junit_family") != "xunit2":
+        item.user_properties.append((name, value))
 
 
 def _evidence(item: pytest.Item) -> "TraceWriter | None":
@@ -179,7 +186,7 @@ def _evidence(item: pytest.Item) -> "TraceWriter | None":
             real = ", ".join(sorted(bench.real)) or "nothing"
             facts = {"seed": facts["seed"], "bench": str(config.getoption("bench")), "real": real}
         item.stash[_EVIDENCE] = evidence = TraceWriter(item, config.stash[_TRACES], facts)
-        item.user_properties.append(("table_trace", str(evidence.page)))
+        _add_property(item, "table_trace", str(evidence.page))
     return item.stash.get(_EVIDENCE, None)
 
 

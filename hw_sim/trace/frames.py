@@ -5,7 +5,8 @@ Decoders share no code with the drivers, so that a driver's mistake shows in a t
 
 from typing import NamedTuple
 
-PLAIN = _TEXT, _BYTES = "Text", "Bytes"  # the names of frames that no decoder has read
+PLAIN = TEXT, _BYTES = "Text", "Bytes"  # the names of frames that no decoder has read
+_SHORTEST_ID = 4  # bytes
 
 
 class Frame(NamedTuple):
@@ -22,6 +23,8 @@ class Decoder:
     that those begin with, or None to wait for more.
     """
 
+    PAUSE = 0.1  # seconds of silence that end a frame, whole or not
+
     def command(self, data: bytes) -> Frame | None:
         raise NotImplementedError
 
@@ -29,12 +32,14 @@ class Decoder:
         raise NotImplementedError
 
     def rest(self, data: bytes) -> Frame:
-        """Bytes that were still no frame when the other end spoke, or the trace ended."""
+        """Bytes that were still no frame at a pause, when the other end spoke, or at the end."""
         return Frame(len(data), "Cut short", damaged=True)
 
 
 class Plain(Decoder):
     """For a reader that brings no decoder: lines of text, or else bare bytes."""
+
+    PAUSE = 0.004  # it is all that tells two frames of bytes apart
 
     def command(self, data: bytes) -> Frame | None:
         line, ended, _ = data.partition(b"\n")
@@ -43,10 +48,13 @@ class Plain(Decoder):
     reply = command
 
     def rest(self, data: bytes) -> Frame:
+        # A reader that pushes a tag's id again and again may have several copies read at once.
+        if (period := (data + data).find(data, 1)) >= _SHORTEST_ID:
+            data = data[:period]
         text = _text(data)
         if text is None:
             return Frame(len(data), _BYTES, data.hex(" "))
-        return Frame(len(data), _TEXT, text)
+        return Frame(len(data), TEXT, text)
 
 
 def _text(data: bytes) -> str | None:

@@ -40,7 +40,9 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return self.aside if self.kind == "screen" and self.aside else self.text
+        if self.kind == "screen" and self.aside:
+            return self.aside
+        return str(self.more.get("label", self.text))
 
 
 class Story:
@@ -53,7 +55,7 @@ class Story:
     ) -> None:
         self._events, self._runs, self._cards, self._end = events, runs, cards, end
         # Deeds and screens of one instant keep the order in which they happened.
-        entries = [*self._said(), *self._pins(), *self._reader()]
+        entries = [*self._said(), *self._pins(), *self._field(), *self._reader()]
         self.log = sorted(entries, key=lambda entry: entry.at)
 
     def lanes(self) -> list[Json]:
@@ -73,6 +75,7 @@ class Story:
             **{button.title(): [pin(button)] for button in get_args(Button)},
             "Buzzer": [pin("buzzer")],
             "Reader off": [pin("reader_power")],
+            "In field": [pin("field")],
             "Looks": [list(self._looks())],
             "To reader": [self._frames(sent=True)],
             "From reader": [self._frames(sent=False)],
@@ -112,6 +115,14 @@ class Story:
             for at, until, level in self._while(_distinct(levels)[1:]):
                 if level == meant:
                     yield Entry(at, until, "pins", "pin", text, _length(until - at), {"pin": name})
+
+    def _field(self) -> Iterator[Entry]:
+        """Where the tags really were, whatever the reader made of them."""
+        for at, until, tags in self._while(_distinct(self.changes("field"))):
+            if tags:
+                text = f"in the field: {with_cards(' '.join(tags), self._cards)}"
+                more = {"pin": "field", "label": " ".join(self._cards.get(x, x) for x in tags)}
+                yield Entry(at, until, "pins", "tag", text, _length(until - at), more)
 
     def _reader(self) -> Iterator[Entry]:
         for run in self._runs:

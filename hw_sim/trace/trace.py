@@ -18,7 +18,7 @@ from firmware_bridge.lamps.wires import SerialWire
 from hw_sim.clock import SimClock
 from hw_sim.devices.lamps import SimLamps
 from hw_sim.devices.pins import BUTTONS, SimPins
-from hw_sim.devices.shoe import beam_seems_broken
+from hw_sim.devices.shoe import Cards, beam_seems_broken
 from hw_sim.faults import Devices, Injector
 from hw_sim.trace.frames import Decoder, Plain
 from hw_sim.trace.traffic import Event
@@ -34,6 +34,7 @@ class Trace:
     | deed, failure | its `text`, and `where` and `source` of the test's line; a deed's `end` |
     | screen | the view's JSON, or None while it is dark |
     | faults | the names of those that are on |
+    | field | the ids of the tags that are in the antenna's field |
     | pin | its name and its level |
     | lamp_bytes | a write to the lamps' wire in hex, and its bits a second |
     | lit | whether each lamp is |
@@ -45,7 +46,7 @@ class Trace:
         self.cards: Mapping[str, str] = {}  # by tag
         self._clock: Clock = SimClock()
         self._began, self._ended = 0.0, inf
-        self._lamps, self._real_lamps = SimLamps(), False
+        self._lamps, self._real_lamps, self._real_reader = SimLamps(), False, False
         self._events: list[Event] = []
         self._deed: dict[str, Any] = {}
         self._gauges: list[tuple[str, Callable[[], Any]]] = []
@@ -59,7 +60,7 @@ class Trace:
         self._real_lamps = real_lamps
         for name in asdict(Pins()):
             self.add(self._began, "pin", (name, pins.level(name)))
-        devices.shoe.on_beam = lambda at, broken: self.add(at, "shoe", broken)
+        self._real_reader, devices.shoe.on_moment = devices.reader is None, self._moment
         pins.on_output, pins.on_button = self._pin, self.read_gauges
         lamps.on_write = lambda data, rate: self.note("lamp_bytes", (data.hex(), rate))
         lamps.on_lit = lambda: self.note("lit", lamps.lit)
@@ -92,6 +93,11 @@ class Trace:
     def add(self, at: float, what: str, value: Any) -> None:
         """For what happened at another time, by the table's clock."""
         self._events.append((at - self._began, what, value))
+
+    def _moment(self, at: float, broken: bool, in_field: Cards) -> None:
+        self.add(at, "shoe", broken)
+        if not self._real_reader:  # a real one has real cards before it
+            self.add(at, "field", [card.tag for card in in_field if card.tag])
 
     def _pin(self, name: str, level: int) -> None:
         if self._ended == inf:  # too frequent to read the gauges each time

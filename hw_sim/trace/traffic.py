@@ -7,7 +7,7 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
 
-from hw_sim.trace.frames import PLAIN, Decoder, Frame
+from hw_sim.trace.frames import PLAIN, TEXT, Decoder, Frame
 
 Event = tuple[float, str, Any]  # seconds, what happened, and its value
 UNFINISHED = "unfinished"  # the outcome of a call that a power cut, or the end of the test, cut off
@@ -78,29 +78,36 @@ class Wire:
 
 
 class _Direction:
-    """Gathers one direction's bytes until they make a frame."""
+    """Gathers one direction's bytes until they make a frame, for the call in which that ended."""
 
     def __init__(self, sent: bool, decoder: Decoder) -> None:
-        self._sent, self._rest = sent, decoder.rest
+        self._sent, self._decoder = sent, decoder
         self._cut = decoder.command if sent else decoder.reply
         self._data = b""
         self._starts: list[float] = []  # of each byte
         self._byte_time = 0.0
+        self._call: Call | None = None  # in which the last bytes came
 
-    def add(self, burst: Burst) -> Iterator[Message]:
+    def add(self, burst: Burst, call: Call) -> None:
+        if self._data and burst.start > self._starts[-1] + self._byte_time + self._decoder.PAUSE:
+            self.flush()
         self._data += burst.data
-        self._byte_time = burst.byte_time
+        self._byte_time, self._call = burst.byte_time, call
         self._starts += [burst.start + n * burst.byte_time for n in range(len(burst.data))]
-        return self._take(self._cut)
+        self._take(self._cut)
 
-    def flush(self) -> Iterator[Message]:
-        return self._take(self._rest)
+    def flush(self, *, cut_off: bool = False) -> None:
+        """If the call was `cut_off`, the rest of its frame may have been on the way."""
+        unfinished = cut_off and self._call and self._call.outcome == UNFINISHED
+        self._take(lambda x: Frame(len(x), "Unfinished") if unfinished else self._decoder.rest(x))
 
-    def _take(self, cut: Callable[[bytes], Frame | None]) -> Iterator[Message]:
-        while self._data and (frame := self._try(cut)):
+    def _take(self, cut: Callable[[bytes], Frame | None]) -> None:
+        while self._call and self._data and (frame := self._try(cut)):
             size = min(max(frame.size, 1), len(self._data))
             end = self._starts[size - 1] + self._byte_time
-            yield Message(self._starts[0], end, self._sent, frame, self._data[:size])
+            self._call.messages.append(
+                Message(self._starts[0], end, self._sent, frame, self._data[:size])
+            )
             self._data, self._starts = self._data[size:], self._starts[size:]
 
     def _try(self, cut: Callable[[bytes], Frame | None]) -> Frame | None:
@@ -116,10 +123,8 @@ def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
     wire, ways = Wire(), {sent: _Direction(sent, decoder) for sent in (True, False)}
 
     def flush() -> None:
-        for message in *ways[True].flush(), *ways[False].flush():
-            if calls[-1].outcome == UNFINISHED:  # the rest of it may have been on its way
-                message = message._replace(frame=Frame(len(message.data), "Unfinished"))
-            calls[-1].messages.append(message)
+        for way in ways.values():
+            way.flush(cut_off=True)
 
     for at, what, value in events:
         burst = wire.burst(at, what, value)
@@ -130,7 +135,8 @@ def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
         elif what == "screen":
             power_cuts += value is None
         elif calls and burst:
-            calls[-1].messages += [*ways[not burst.sent].flush(), *ways[burst.sent].add(burst)]
+            ways[not burst.sent].flush()
+            ways[burst.sent].add(burst, calls[-1])
             calls[-1].end = max(at, calls[-1].end)
         elif calls and what == "outcome":
             calls[-1].end, calls[-1].outcome = at, value
@@ -146,7 +152,9 @@ def folded(calls: Iterable[Call]) -> list[list[Call]]:
     def said(call: Call) -> object:
         frames = [m.frame[1:] for m in call.messages if m.frame.name != "Padding"]
         if call.outcome == []:  # with no decoder, a poll's number or checksum would tell it apart
-            frames = [(n, _NUMBER.sub("", d) if n in PLAIN else d, bad) for n, d, bad in frames]
+            # Bytes that come unasked are no poll, and may be a tag that the driver has missed.
+            numbered = PLAIN if any(message.sent for message in call.messages) else (TEXT,)
+            frames = [(n, _NUMBER.sub("", d) if n in numbered else d, bad) for n, d, bad in frames]
         return call.power_cuts, call.name, call.outcome, frames
 
     return [list(run) for _, run in groupby(calls, said)]

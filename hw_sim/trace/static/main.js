@@ -13,6 +13,7 @@ const KINDS = {
   Deeds: "deed",
   Screen: "screen",
   Faults: "fault",
+  "In field": "pins",
   Looks: "reader",
   "To reader": "reader",
   "From reader": "reader",

@@ -48,6 +48,7 @@ def test_interrupted(table):
 
 def test_every_test_leaves_its_trace_and_junit_has_the_seed_and_timeline(run_suite, tmp_path):
     options = "--table-trace=traces", "--table-seed=7", "--junitxml=out.xml", "-W", "error"
+    options += "-o", "junit_family=legacy"
     printed = run_suite(*options, test_it=SUITE)
     assert "1 failed, 6 passed, 3 errors in" in printed
     assert re.search("could not be written: .*disk_fails: Is a directory", printed)
@@ -87,6 +88,7 @@ def test_two_workers_that_run_the_same_test_leave_two_traces(run_suite, tmp_path
     assert len(pages) == len(failures) == 2
     assert all(str(page) in printed for page in pages)
     assert all("--table-seed=0" in text and "draw As" in text for text in failures)
+    assert not ElementTree.parse(tmp_path / "out.xml").findall(".//testcase/properties")  # xunit2
 
 
 def test_a_file_is_no_folder_for_traces(run_suite, tmp_path):

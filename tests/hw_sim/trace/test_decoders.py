@@ -99,6 +99,18 @@ def test_a_reader_with_no_decoder_shows_its_lines_and_a_broken_decoder_its_error
     ]
 
 
+def test_bytes_that_come_unasked_stay_apart_and_with_their_own_look():
+    events = []
+    for at, data in enumerate(["02a1b2c303", "02d4e5f603" * 2, ""]):
+        events += (at, "look", None), (at, "received", data), (at, "outcome", [])
+    runs = folded(calls_in(events, Plain()))
+    assert [[message.data.hex() for message in run[0].messages] for run in runs] == [
+        ["02a1b2c303"],
+        ["02d4e5f603", "02d4e5f603"],
+        [],
+    ]
+
+
 def test_idle_polls_fold_though_they_are_numbered():
     events = []
     for reply in "1*31", "2*3A", "3*33", "4 HOT", "5*35":
