@@ -1,4 +1,4 @@
-"""Time, as an argument, so that a simulation can run faster than life."""
+"""The clock that drivers are given, so that a simulation can run faster than real time."""
 
 import time
 from typing import Protocol

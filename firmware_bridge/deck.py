@@ -19,7 +19,7 @@ TAG = re.compile(r"(?:[0-9a-f]{2}){4,10}")
 
 
 def check_name(name: str) -> str:
-    """A deck's name is also its file's."""
+    """Refuse a name that is unsafe for a file, since a deck's file is named after it."""
     if not _NAME.fullmatch(name):
         raise BadInput("A deck's name has 1 to 32 letters, digits, spaces or dashes, such as blue.")
     return name
@@ -38,7 +38,7 @@ class Deck:
             raise BadInput(f"The deck {self.name} has a tag id that is not 4 to 10 bytes of hex.")
 
     def save(self, folder: Path) -> Path:
-        """Write it to the data folder's `decks`, whole or not at all, for this user's eyes only."""
+        """Write the deck into `folder`, whole or not at all, readable only by this user."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         record = {"version": VERSION, "name": self.name, "faces": dict(self.faces)}
         path = folder / f"{self.name.casefold()}.json"
@@ -63,7 +63,7 @@ def deck_files(folder: Path) -> list[Path]:
 
 
 def load_decks(folder: Path) -> dict[str, Deck]:
-    """Every deck in the data folder's `decks`, by name. No tag is in two of them."""
+    """Every deck in the folder, by name. Refuses two decks that share a name or a tag."""
     decks: dict[str, Deck] = {}
     for path in deck_files(folder):
         deck = load_deck(path)
@@ -95,7 +95,7 @@ def load_deck(path: Path) -> Deck:
 
 
 class KnownTag(BadInput):
-    """The tag offered is already in a deck. Which card it is there is not told."""
+    """The tag offered is already in a deck. The message does not say which card it is."""
 
     def __init__(self, where: Literal["this", "other"], deck: str) -> None:
         place = "this deck" if where == "this" else f"the deck {deck}"
@@ -107,8 +107,8 @@ class KnownTag(BadInput):
 class Enrolment:
     """Asks for each face in turn, and takes its tag. Nothing is saved until `deck().save`.
 
-    `known` are the decks on record. One with the same name is enrolled anew or, with `replace`,
-    has the tag of that one damaged card changed.
+    `known` are the decks on record. If one has this name it is enrolled anew, or with `replace`,
+    only that one damaged card gets a new tag.
     """
 
     def __init__(self, name: str, known: Iterable[Deck] = (), replace: str | None = None) -> None:

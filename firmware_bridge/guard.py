@@ -1,7 +1,7 @@
-"""Keeps a driver's failures from the table: whatever it raises, and however long it takes.
+"""Protects the table from a driver that raises an unexpected error or hangs.
 
-Each call runs on the driver's own thread. One that does not return in time is given up, together
-with its driver, and the next call makes a new one.
+Each call runs on the driver's own thread. A call that does not return in time is abandoned together
+with its driver, and the next call makes a new driver.
 """
 
 import ctypes
@@ -18,9 +18,10 @@ from firmware_bridge.plugins import Plugin
 
 log = logging.getLogger("doorcard")
 
-# Seconds. A repair is two closings and an opening, and must end before the table calls it hung.
+# Time limits, in seconds. A repair is two closes and an open, and must end before the table decides
+# that the reader's thread has hung.
 TO_OPEN, TO_WORK, TO_CLOSE = 5.0, 2.0, 1.0
-MOST_STUCK = 3  # drivers that were given up and still run; with so many, no more are made
+MOST_STUCK = 3  # with this many abandoned drivers still running, no more are made
 
 
 class Closable(Protocol):
@@ -32,7 +33,7 @@ DriverT = TypeVar("DriverT", bound=Closable)
 
 
 class Hung(BaseException):
-    """Raised inside a call that has been given up. `except Exception` does not stop it."""
+    """Raised inside a call that has been abandoned. `except Exception` does not catch it."""
 
 
 class Nonsense(Exception):
@@ -48,7 +49,7 @@ class Worker:
         self.thread.start()
 
     def run(self, call: Callable[[], T], seconds: float) -> T:
-        """What `call` returns or raises. Raises Hung if it does neither in time."""
+        """Return the result of `call`. Raises Raised if it raises, and Hung if it is too slow."""
         outcome: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
 
         def attempt() -> None:
@@ -71,8 +72,8 @@ class Worker:
         self._calls.put(None)
 
     def _interrupt(self) -> None:
-        # An endless loop would take its turns at the interpreter for ever, and slow the beam's
-        # thread. This ends one that is in Python; a call that blocks in C ends when that returns.
+        # An endless loop would compete for the interpreter for ever, and slow the beam's thread.
+        # Raising Hung ends a loop in Python at once, and a call blocked in C when it returns.
         thread = ctypes.c_ulong(self.thread.ident or 0)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Hung))
 
@@ -90,7 +91,7 @@ class Raised(Exception):
 
 
 class Guard(Generic[DriverT]):
-    """`call` raises DeviceFault and nothing else, and `close` raises nothing."""
+    """Runs a driver so that `call` raises only DeviceFault, and `close` raises nothing."""
 
     def __init__(
         self,
@@ -131,13 +132,13 @@ class Guard(Generic[DriverT]):
         except Hung as hung:
             self._give_up(worker)
             fault = self._fault_for(hung, seconds)
-        raise fault  # out here, so that it does not carry the driver's exception as its context
+        raise fault  # outside `except`, so that the driver's exception is not its context
 
     def _give_up(self, worker: Worker) -> None:
         driver, self._driver, self._worker = self._driver, None, None
         worker.end()
         self._stuck.append(worker.thread)
-        if driver is not None:  # closing frees its port, and may end the wait that it is in
+        if driver is not None:  # closing frees the port, and may end the driver's wait
             closer = self._new_worker()
             with suppress(Raised, Hung):
                 closer.run(lambda: driver.close(), TO_CLOSE)
@@ -151,7 +152,7 @@ class Guard(Generic[DriverT]):
             return self._failure(f"did not return within {seconds:g} s")
         if isinstance(error, Nonsense):
             return self._failure(str(error))
-        # Its text could quote a tag. What it was and where it happened are enough.
+        # The error's text could quote a tag, so only its type and place are reported.
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{place.filename}, line {place.lineno}"
         return self._failure(f"raised {type(error).__name__} in {where}")

@@ -1,4 +1,4 @@
-"""The table's devices, as the controller holds them."""
+"""The table's devices as one object, with the three threads that drive them."""
 
 import logging
 import sys
@@ -18,28 +18,28 @@ from firmware_bridge.shoe.shoe import Shoe
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Health, Signal
 
-SAMPLE = 0.004  # between samples of the pins
-SAMPLE_BUSY = 0.001  # and while a card moves
-REST = 0.010  # between looks, while no card is moving
-HUNG = 10.0  # no step takes this long
+SAMPLE = 0.004  # seconds between samples of the pins
+SAMPLE_BUSY = 0.001  # the same, while a card is moving
+REST = 0.010  # seconds between polls of the reader, while no card is moving
+HUNG = 10.0  # seconds after which a thread's step counts as hung
 
 
 def switch_threads_promptly() -> None:
-    """By default a busy thread holds up another for 5 ms each time it wakes, doubling a poll."""
+    """Shorten Python's switch interval: at its default 5 ms, a busy thread doubles a poll."""
     sys.setswitchinterval(0.0005)
 
 
 class Witness(Protocol):
-    """Is told what the shoe is told, on the device threads. It must not block."""
+    """Gets the same samples and polls as the shoe, on the device threads. It must not block."""
 
     def sampled(self, now: float, broken: bool) -> None: ...
 
     def looked(self, began: float, ended: float, identities: Sequence[str] | None) -> None:
-        """With None if the look failed."""
+        """Note one poll. `identities` is None if the poll failed."""
 
 
 class Hardware:
-    """Call `reload` whenever the shoe has been filled.
+    """The shoe, buttons, buzzer and lamps. Call `reload` whenever the shoe has been filled.
 
     `emit` is called in order, from the device threads, and must not block.
     `agree` is how many looks must show a card before it is believed.
@@ -86,12 +86,12 @@ class Hardware:
         return bool(beats) and all(t.is_alive() and now - beat < HUNG for t, beat in beats)
 
     def reload(self) -> None:
-        """The shoe has been filled. Without this, a card just dealt counts as pushed back."""
+        """Note that the shoe was filled, or else a card just dealt would count as pushed back."""
         with self._lock:
             self.shoe.reload()
 
     def show(self, lamps: Sequence[Lamp]) -> None:
-        """Once started, it leaves this to the lamps' own thread, and never waits for a driver."""
+        """Set the lamps. After `start` their own thread does the work, so this never waits."""
         if self.lamps.want(lamps):
             self._lamps_changed.set() if self._beats else self.step_lamps()
 
@@ -159,7 +159,7 @@ class Hardware:
         trouble = fault.trouble if fault else None
         if told is None or told.trouble != trouble:
             self._told_of_lamps = Health("lamps", trouble)
-            if fault:  # unlike a reader's, its text cannot name a card
+            if fault:  # safe to log: unlike a reader's fault, it cannot name a card
                 logging.getLogger("doorcard").warning("%s", fault)
             with self._lock:
                 self._emit(self._told_of_lamps)
@@ -170,7 +170,7 @@ class Hardware:
             with self._lock:
                 shoe.suspect = False
                 self._tell(shoe.miss(inf))
-            if self._device == "reader":  # a camera's driver can tell for itself, and opens slowly
+            if self._device == "reader":  # a camera detects this itself, and is slow to reopen
                 keeper.power_cycle()
         if not keeper.ready:
             with self._lock:

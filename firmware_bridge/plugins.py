@@ -1,6 +1,6 @@
 """Finding plug-ins by name, in the entry points of the installed packages.
 
-Listing them imports nothing, and loading one imports that one alone.
+Listing plug-ins imports nothing, and loading one imports only that one.
 """
 
 import json
@@ -34,7 +34,7 @@ class Plugin(Generic[T]):
         return self.package == "doorcard"
 
     def settings(self, form: type[SectionT], **values: object) -> SectionT:
-        """Its settings where there is no file: these values, and the defaults of the rest."""
+        """The plug-in's settings without a file: these values, and defaults for the rest."""
         try:
             return form.model_validate(values)
         except ValidationError as invalid:
@@ -52,10 +52,10 @@ class Plugins(Generic[T]):
         return tuple(sorted(installed(self.group)))
 
     def load(self, name: str, also: tuple[str, ...] = ()) -> Plugin[T]:
-        """Raises BadInput, with the name and a remedy. `also` are choices that need no plug-in."""
+        """Load a plug-in, or raise BadInput with a remedy. `also` adds to the choices listed."""
         what = f"the {self._noun} {json.dumps(name[:40], ensure_ascii=False)}"
         if name not in installed(self.group):
-            installed.cache_clear()  # a table that waits to start must see it once it is there
+            installed.cache_clear()  # it may have been installed while the table waited
         points = installed(self.group).get(name)
         if not points:
             raise BadInput(
@@ -69,7 +69,7 @@ class Plugins(Generic[T]):
         remedy = f"reinstall {package}, or ask its makers for a version that suits this Doorcard"
         try:
             kind = point.load()
-        except (Exception, SystemExit) as error:  # no card has been read yet, so its text is safe
+        except (Exception, SystemExit) as error:  # safe to quote, as no card has been read
             cause = " ".join(f"{type(error).__name__}: {error}".split())
             raise BadInput(f"{what} failed to load ({cause}); {remedy}") from None
         if not isinstance(kind, self._expected):

@@ -9,9 +9,9 @@ from firmware_bridge.reader import Reader
 
 POWER_OFF = 0.5  # selftest proves that the reader is dead after a cut this long
 POWER_ON = 0.03
-POWERED = 1.5  # between cuts: a chip may need this long to give its first answer
+POWERED = 1.5  # least seconds between cuts, which a chip may need for its first answer
 RETRY = 0.1
-STEADY = 0.5  # good looks for so long end a trouble, so that a bad line does not flap
+STEADY = 0.5  # seconds of good polls that end a fault, so that a bad line does not flap
 
 
 class Keeper:
@@ -22,7 +22,7 @@ class Keeper:
         self._power = power
         self._clock = clock
         self._open = False
-        self._failures = 0  # one after another
+        self._failures = 0  # in a row
         self._failed = -inf
         self._cycled = -inf
 
@@ -35,7 +35,7 @@ class Keeper:
         return self._open
 
     def look(self) -> Sequence[str] | None:
-        """One look, or None if it failed. The driver resynchronises itself before the next."""
+        """Poll once, or return None on a failure. The driver then resynchronises itself."""
         try:
             identities = self.reader.look()
         except DeviceFault as fault:
@@ -53,7 +53,7 @@ class Keeper:
 
     def mend(self) -> float:
         """One attempt to open the reader. Returns how long to wait before the next step."""
-        # Not when it is busy: the power would be cut under another program.
+        # The power of a busy reader is never cut, since another program is using it.
         if self._failures > 2 and self.trouble != "busy":
             self.power_cycle()
         try:

@@ -1,4 +1,4 @@
-"""What the settings of every device are made of."""
+"""The base class and field types of the devices' settings."""
 
 from typing import Annotated
 
@@ -12,7 +12,7 @@ class Section(BaseModel):
 
 
 def check_form(form: type, base: type[Section]) -> None:
-    """For a plug-in's settings. What this raises stops it from loading."""
+    """Check a plug-in's settings class. An error here stops the plug-in from loading."""
     if not issubclass(form, base):
         raise TypeError(f"its settings are no subclass of {base.__name__}")
     if form.model_config.get("extra") != "forbid":

@@ -1,4 +1,4 @@
-"""What the devices tell the controller. Times are the clock's."""
+"""The signals that the devices send to the controller. Times come from the Clock."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -20,12 +20,12 @@ class Draw:
     at: float
     identity: str | None = field(repr=False)
     doubt: Doubt | None = None
-    again: bool = field(default=False, compare=False)  # it showed a card of the last few draws
+    again: bool = field(default=False, compare=False)  # a recently drawn card was seen
 
 
 @dataclass(frozen=True, slots=True)
 class Stray:
-    """A card came and went with no draw. Which card stays in the driver."""
+    """A card came and went with no draw. The driver does not say which card."""
 
     at: float
 

@@ -33,8 +33,8 @@ from hw_sim.trace.taps import tapped_reader, tapped_transport
 from hw_sim.trace.trace import Trace
 from hw_sim.twins import held_lamps, held_reader, lamps_twin, reader_twin, tagged_deck
 
-HOLD = 12  # samples of the pins for which a button is down, and then up
-LIVELY = 30.0  # seconds
+HOLD = 12  # samples of the pins for which a pushed button is down, and then up
+LIVELY = 30.0  # seconds for which `stir` keeps the lamps blinking
 
 
 class SimDevice(Protocol):
@@ -47,7 +47,10 @@ class SimDevice(Protocol):
 
 
 class SimHardware:
-    """In simulated time nothing happens but inside `run`, `push` and `restart`."""
+    """The real `Hardware` on simulated devices.
+
+    In simulated time nothing happens except inside `run`, `push` and `restart`.
+    """
 
     def __init__(
         self,
@@ -62,9 +65,10 @@ class SimHardware:
         skip: bool = True,
         trace: Trace | None = None,
     ) -> None:
-        """`layout` is how the shoe is built, and `setting` what its driver is told, if not that.
+        """Build the devices, and start their drivers.
 
-        `skip` leaves out the looks that could only show the same as the last.
+        `layout` is how the shoe is built, and `setting` is the layout that its driver is told, if
+        that differs. `skip` leaves out polls that could only repeat the last one's result.
         """
         self.kind = kind = shoe if isinstance(shoe, str) else shoe.kind
         if kind != "camera":
@@ -103,7 +107,7 @@ class SimHardware:
     def _attach(
         self, shoe: str | ReaderSettings, seed: int
     ) -> tuple[SimDevice, Callable[[], Reader]]:
-        """The device, and what makes a driver for it."""
+        """Build the simulated reader or camera, and a function that makes a driver for it."""
         kind, clock = self.kind, self.clock
         if kind == "camera":
             return self._attach_camera(shoe if isinstance(shoe, ShoeSettings) else None, seed)
@@ -155,13 +159,13 @@ class SimHardware:
         return [SimCard(face, tag, deck_name) for tag, face in self.decks[deck_name].faces.items()]
 
     def stop(self) -> None:
-        """The Pi loses its power. Cards can still be pulled, and `run` still passes time."""
+        """Cut the Pi's power. Cards can still be pulled, and `run` still passes time."""
         if self.running:
             self.running = False
             self.hardware.stop()
 
     def restart(self) -> None:
-        """New drivers on the same devices and cards. In simulated time, waits for the reader."""
+        """Start new drivers on the same devices. In simulated time, wait for the reader too."""
         self.stop()
         panel = Panel(self.pins, Pins(), self.clock)
         self.reader = tapped_reader(self.new_reader(), self._note)
@@ -191,7 +195,7 @@ class SimHardware:
         self._cleanup.close()
 
     def inject(self, name: str, seconds: float | None = None, **settings: object) -> None:
-        """Only simulated time keeps a fault's `seconds`."""
+        """Start a fault. `seconds` ends it only in simulated time."""
         keeping_time = self.injector.due < inf
         self.injector.start(name, seconds, **settings)
         self._disturb()
@@ -236,7 +240,7 @@ class SimHardware:
             clock.sleep(ticks * SAMPLE * (2 if ticks > 1 else 1))
 
     def run(self, seconds: float) -> None:
-        """Let time pass. A look under way at the end is finished, so a little more may."""
+        """Let time pass. This may overrun a little, to finish a poll that is under way."""
         if isinstance(self.clock, SimClock):
             self._advance(self.clock, self.clock.now() + seconds)
             self._tick()
@@ -249,14 +253,15 @@ class SimHardware:
         while self.running and self.hardware.still_since is None and not self.shoe.beam_broken():
             self.run(0.02)
 
-    # The threads, on one: the reader's steps in turn, and the pins' whenever the reader waits.
+    # In simulated time one thread does the work of all three. It polls the reader in a loop, and
+    # the clock runs the work on the pins whenever the reader waits.
 
     def _advance(self, clock: SimClock, end: float) -> None:
         while self.running and clock.now() < end:
             look = max(self._next_look, clock.now())
             if self._skip and not self._eager():
                 change = self.shoe.next_change(self._looked)
-                if change > look:  # the polling would have been anywhere in its round by then
+                if change > look:  # skip to the change, at a random point of the polling cycle
                     look = change + self._random.random() * REST
             if look > clock.next_call <= end:
                 clock.sleep_until(clock.next_call)
@@ -271,13 +276,14 @@ class SimHardware:
         clock.sleep_until(end)
 
     def _eager(self) -> bool:
-        """Whether a look is worth its cost, though nothing has moved since the last."""
+        """Whether the reader must be polled even though no card has moved since the last poll."""
         hardware, now = self.hardware, self.clock.now()
         if self._repeats or hardware.shoe.wants_looks or now < self._eager_until:
             return True
         if hardware.keeper.fault or not hardware.keeper.ready:
             return True
-        if self.kind == "camera" and self.device.faults:  # only a run of frames shows its faults
+        # A camera's faults take several frames to show.
+        if self.kind == "camera" and self.device.faults:
             return True
         if self.injector.aimed:
             return self.shoe.next_change(now - 0.5) < now + 0.5
@@ -289,7 +295,7 @@ class SimHardware:
         self._repeats = self._agree - 1 if changed else max(self._repeats - 1, 0)
         self._looked = now
         if self.hardware.shoe.suspect or not self.hardware.keeper.ready:
-            self._repeats = self._agree  # this step is a repair, and no look
+            self._repeats = self._agree  # this step repairs the reader, and does not poll it
         pause = self.hardware.step_reader()
         self._next_look = self.clock.now() + pause
 
@@ -302,7 +308,7 @@ class SimHardware:
             self.clock.call_later(SAMPLE, self._tick)
 
     def _sample_at(self, edge: float, idle: bool = False) -> None:
-        """Book the sample that would notice an edge."""
+        """Schedule the sample of the beam that would notice an edge at this time."""
         if isinstance(self.clock, SimClock):
             period = SAMPLE if idle else SAMPLE_BUSY
             self.clock.call_at(edge - edge % period + period + 1e-6, self._sample)
@@ -322,7 +328,7 @@ class SimHardware:
             self._book_tick()
 
     def _book_tick(self) -> None:
-        """Book the tick that would next find something to do."""
+        """Schedule the next tick at which the panel or the lamps have something to do."""
         if self.running and isinstance(clock := self.clock, SimClock):
             due, now = self.hardware.panel.due, clock.now()
             if now < self._lively_until:

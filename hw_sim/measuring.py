@@ -23,18 +23,18 @@ GAPS = (0.25, 0.45)  # seconds between pulls
 
 @dataclass(frozen=True, slots=True)
 class SimBuild:
-    settings: ShoeSettings  # what the table is told
-    layout: Layout = "pull"  # and the truth
+    settings: ShoeSettings  # what the table is told about its shoe
+    layout: Layout = "pull"  # how the shoe is really built
     pull: float = 0.08  # seconds, at the fastest
     weakness: float = 0.0
     webcam: Webcam = GOOD
     faults: Sequence[str] = ()
-    faults_from: int = 0  # they begin after so many draws
+    faults_from: int = 0  # the draws before the faults begin
     seed: int = 0
 
 
 class SimBuilder:
-    """Does as `person` is told, and lets the time pass."""
+    """A simulated shoe builder, who loads and draws the cards whenever `person` is asked to."""
 
     def __init__(self, sim: SimHardware, build: SimBuild, person: Person) -> None:
         self._sim, self._build, self._person = sim, build, person
@@ -67,13 +67,14 @@ class SimBuilder:
                     sim.inject(fault)
             self._drawn += 1
             shoe.gap = self._chance.uniform(*GAPS)
-            shoe.busy_until = max(shoe.busy_until, sim.clock.now() - seconds)  # the first waits too
+            # Gap before the first.
+            shoe.busy_until = max(shoe.busy_until, sim.clock.now() - seconds)
             shoe.pull(build.pull * self._chance.uniform(1, SLOWEST))
         sim.run(seconds)
 
 
 def measure_simulated(build: SimBuild, decks: int, person: Person) -> Result:
-    """`person` only watches."""
+    """Measure a simulated shoe. `person` is shown the progress, and has nothing to do."""
     inbox: SimpleQueue[Signal] = SimpleQueue()
     told = build.settings
     shoe = told if told.kind == "camera" else told.kind  # a plug-in has settings of its own
@@ -81,7 +82,7 @@ def measure_simulated(build: SimBuild, decks: int, person: Person) -> Result:
         shoe, inbox.put, layout=build.layout, setting=told.layout, seed=build.seed, skip=False
     )
     try:
-        for fault in build.faults:  # so that a wrong name is refused at once
+        for fault in build.faults:  # try each fault now, so that a wrong name is refused at once
             sim.inject(fault)
         sim.mend()
         sim.shoe.weakness = build.weakness

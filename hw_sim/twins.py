@@ -55,7 +55,7 @@ def lamps_class(kind: str) -> type[SimLamps]:
 
 
 def lamps_twin(settings: LampSettings, pins: SimPins) -> tuple[SimLamps, MemoryWire | None]:
-    """The lamps, joined to the pins or else to a wire of their own."""
+    """Simulated lamps, connected to the pins or else to a wire of their own."""
     lamps = lamps_class(settings.kind)(settings)
     if LAMP_KINDS.load(settings.kind).kind.wire:
         return lamps, MemoryWire(lamps)
@@ -81,8 +81,8 @@ def _twin(plugin: Plugin[Any], base: type[T]) -> type[T]:
     return twin
 
 
-# A guard's thread would slow a soak, and turn a bug of ours into a fault that the table rides out.
-# So in simulated time our own drivers run bare. All others are guarded as on a live table.
+# In simulated time our own drivers run without a guard. Its thread would slow a soak, and it would
+# hide a bug of ours as a passing fault. All other drivers are guarded as on a live table.
 
 
 def held_reader(kind: str, make: Callable[[], Reader], clock: Clock) -> Reader:
@@ -103,7 +103,7 @@ def held_lamps(kind: str, make: Callable[[Clock], LampDriver], clock: Clock) -> 
 
 
 class _ThreadClock(SimClock):
-    """As on a thread of its own: it keeps up with the table's time, and holds nothing else up."""
+    """The clock of a simulated thread. It follows the table's time, but its sleeps are its own."""
 
     def __init__(self, table: SimClock) -> None:
         super().__init__()
@@ -121,7 +121,7 @@ class _ThreadClock(SimClock):
 
 
 class SimWorker(Worker):
-    """Also gives up a call that has waited too long in simulated time."""
+    """A Worker that also gives up on a call that has waited too long in simulated time."""
 
     def __init__(self, clock: SimClock) -> None:
         super().__init__()

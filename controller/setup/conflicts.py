@@ -11,7 +11,7 @@ ROOT = Path("/")
 
 
 def conflicts(shoe: ShoeSettings) -> Iterator[str]:
-    """A remedy for each one found."""
+    """A remedy for each program or system setting that would take the reader from us."""
     if shoe.kind == "camera":
         return
     kind = READER_KINDS.load(shoe.kind).kind
@@ -23,7 +23,7 @@ def conflicts(shoe: ShoeSettings) -> Iterator[str]:
                 f"The serial console is on {shoe.port}. Turn it off with "
                 "`sudo raspi-config nonint do_serial_cons 1`, and reboot."
             )
-        # On a Pi 4 this UART is Bluetooth's until told otherwise; the pins then get ttyS0.
+        # On a Pi 4 this UART belongs to Bluetooth by default, and the pins get ttyS0.
         if port == "ttyAMA0" and (ROOT / "dev/serial0").resolve().name == "ttyS0":
             yield (
                 f"{shoe.port} leads to Bluetooth, not to the pins. Add the line "

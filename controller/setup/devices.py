@@ -73,7 +73,7 @@ def new_lamps(settings: Settings, panel: Panel) -> LampDriver:
 
 
 def described(settings: Settings) -> str:
-    """For the journal: each plug-in that is loaded, and the devices' settings."""
+    """A line for the journal, with each plug-in that is loaded and the devices' settings."""
     shoe, lamps = settings.shoe, settings.lamps
     reader = "the camera" if shoe.kind == "camera" else READER_KINDS.load(shoe.kind)
     return f"{reader}: {shoe}; {LAMP_KINDS.load(lamps.kind)}: {lamps}; {settings.pins}"

@@ -20,7 +20,7 @@ def learn(
     # The tags in view that were dealt with. None until the reader has once been seen empty.
     handled: set[str] | None = None
     in_view: list[str] = []
-    since, looks = clock.now(), 0  # for how long, and in how many looks, that has been in view
+    since, looks = clock.now(), 0  # since when, and for how many polls, `in_view` has held
     told = ""  # the last complaint, which is not repeated
     while enrolment.wanted:
         if back():

@@ -1,4 +1,4 @@
-"""Each device in turn, with the remedy for what fails. No card or tag is ever named."""
+"""Tests each device in turn, and gives a remedy for what fails. No card or tag is ever named."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from firmware_bridge.camera.live import Camera
 
 PATIENCE = 20.0  # seconds for a person to do as asked
-STEADY = 1.5  # seconds of looks: a noisy line or a dark camera does not fail the first
+STEADY = 1.5  # seconds of polling, since a noisy line or a dark camera may pass one poll
 STEP = 0.004
 LAMP_TIME = 0.4
 FLICKER_FRAMES = 24
@@ -52,7 +52,7 @@ class Person(Protocol):
 
 
 class Selftest:
-    """Without a person, only what needs no hands or eyes is tested."""
+    """The self-test. Without a person, it tests only what needs no hands or eyes."""
 
     def __init__(self, settings: Settings, data: Path, person: Person | None) -> None:
         self._settings = settings

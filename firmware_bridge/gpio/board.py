@@ -18,7 +18,7 @@ _DENIED = (
     "This user may not use the pins. Add it to the group gpio (`sudo adduser USER gpio`), "
     "and log in again."
 )
-# By what RPi.GPIO or lgpio says.
+# Remedies, keyed by a part of the error's text from RPi.GPIO or lgpio.
 _REMEDIES: dict[str, tuple[Trouble, str]] = {
     "No module named": (
         "missing",
@@ -48,7 +48,7 @@ def open_panel(pins: Pins, clock: Clock) -> Panel:
 
 @contextmanager
 def pin_faults(device: Device) -> Iterator[None]:
-    """Give the remedy for whatever goes wrong in setting pins up."""
+    """Turn any error in setting up the pins into a DeviceFault with its remedy."""
     try:
         yield
     except Exception as error:  # lgpio's errors have no narrower base
@@ -59,12 +59,12 @@ def pin_faults(device: Device) -> Iterator[None]:
 
 
 def import_gpio() -> Gpio:
-    # On import lgpio makes a FIFO in the working directory, which need not be ours to write in.
+    # On import, lgpio makes a FIFO in the working directory, which we may be unable to write in.
     here = Path.cwd()
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
         try:
             return cast(Gpio, import_module("RPi.GPIO"))
         finally:
-            with suppress(PermissionError):  # under sudo, nor even ours to enter
+            with suppress(PermissionError):  # under sudo we may be unable to enter it again
                 os.chdir(here)

@@ -1,6 +1,6 @@
-"""From the levels of bouncing switches to one push a press.
+"""Turns the levels of bouncing switches into one Push for each press.
 
-A press counts when the button comes up. As it goes down, a finger looks just like a short circuit.
+A press counts when the button comes up, because on the way down it looks like a short circuit.
 """
 
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from firmware_bridge.signals import Button, Health, Push, Signal
 
 BUTTONS: tuple[Button, ...] = get_args(Button)
 SETTLE = 0.02  # seconds at one level; most switches bounce for less than half of that
-STUCK = 0.9  # down for so long, it is no press
-FREED = 1.0  # a stuck button must stay up for so long, since one is freed by poking at it
+STUCK = 0.9  # seconds down, after which a button is stuck and not pressed
+FREED = 1.0  # seconds up before a stuck button counts as free, since people poke at it
 
 
 class _Switch:
@@ -20,7 +20,7 @@ class _Switch:
         self.level = level
         self.changed = now
         self.down_since = None if level else now
-        self.pressed = False  # one that is down from the start is nobody's press
+        self.pressed = False  # a button that is down from the start was not pressed
         self.stuck = False
 
     @property
@@ -32,7 +32,7 @@ class _Switch:
         return inf if self.stuck else self.down_since + STUCK
 
     def scan(self, level: int, now: float) -> float | None:
-        """When the press began, if one has just ended."""
+        """Take one sample. If a press has just ended, return the time at which it began."""
         if level != self.level:
             self.level, self.changed = level, now
         elif now >= self.due:
@@ -48,7 +48,7 @@ class _Switch:
 
 
 class Buttons:
-    """Levels come in the order of BUTTONS, and are low for a button that is down."""
+    """The five buttons. Their levels come in the order of BUTTONS, and are low when down."""
 
     def __init__(self, levels: Sequence[int], now: float) -> None:
         self.due = now  # when a scan next has something to decide, if no level changes

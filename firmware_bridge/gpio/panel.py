@@ -1,4 +1,4 @@
-"""The Pi's pins, less the lamps': the buzzer, the buttons, the beam and the reader's power."""
+"""Drives every pin but the lamps': the buzzer, the buttons, the beam and the reader's power."""
 
 import math
 import threading
@@ -22,7 +22,7 @@ SOUNDS: dict[Sound, tuple[float, ...]] = {
 
 
 class Panel:
-    """Any thread may call any method. Once closed, it leaves the pins alone."""
+    """The pins, safe to use from any thread. Once closed, the panel leaves them alone."""
 
     def __init__(self, gpio: Gpio, pins: Pins, clock: Clock) -> None:
         self.header = Header(gpio, pins)
@@ -75,7 +75,7 @@ class Panel:
             self._gpio.output(self._pins.buzzer, 1)
 
     def tick(self) -> list[Signal]:
-        """Call every 2 ms or so."""
+        """Scan the buttons and run the buzzer. Call this about every 2 ms."""
         now = self._clock.now()
         if now < self._next_scan:
             return []

@@ -7,11 +7,11 @@ from typing import NamedTuple, Protocol
 
 @dataclass(frozen=True, slots=True)
 class Pins:
-    """BCM numbers.
+    """The BCM number of each pin.
 
-    From reset until we start, the Pi pulls 0 to 8 up and the rest down. So the lamps' active-low
-    enable has a low number, and the buzzer and the reader's power have high ones. The defaults
-    leave I2C (0 to 3), SPI (7 to 11) and the UART (14, 15) free.
+    From reset until we start, the Pi pulls pins 0 to 8 up and the rest down. That is why the lamps'
+    active-low enable has a low number, and the buzzer and the reader's power have high ones. The
+    defaults leave I2C (0 to 3), SPI (7 to 11) and the UART (14, 15) free.
     """
 
     lamp_data: int = 17
@@ -29,7 +29,7 @@ class Pins:
 
 
 class Gpio(Protocol):
-    """Edge detection is left out: RPi.GPIO's fails from kernel 6.6, and polling works on all."""
+    """The part of RPi.GPIO that we use. We poll, as its edge detection fails from kernel 6.6."""
 
     BCM: int
     IN: int
@@ -52,7 +52,7 @@ class Gpio(Protocol):
 
 
 class Header(NamedTuple):
-    """The Pi's pins, numbered by BCM already, and what is wired to each."""
+    """The GPIO library, already set to BCM numbers, and what is wired to each pin."""
 
     gpio: Gpio
     pins: Pins

@@ -30,24 +30,26 @@ class LampDriver(Protocol):
 
 
 class LampSettings(Section):
-    """What all lamps have under [lamps]. A plug-in adds its own keys in a subclass."""
+    """The settings that all lamps have under [lamps]. A plug-in adds its own in a subclass."""
 
     kind: Annotated[str, AnyCase] = DEFAULT_LAMPS
 
     @property
     def pins_taken(self) -> Collection[int]:
-        """The GPIO numbers of its bus, which nothing under [pins] may have."""
+        """The GPIO numbers of the lamps' bus, which nothing under [pins] may use."""
         return ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LampKind:
-    """What a lamp driver's entry point names."""
+    """A kind of lamps: the object that a lamp driver's entry point names."""
 
-    driver: Callable[[Any, Clock, Any], LampDriver]  # given its wire, a clock and its settings
-    twin: str  # "module:Class". By name, so that a live table never imports it
+    # Called with its wire, a clock and its settings.
+    driver: Callable[[Any, Clock, Any], LampDriver]
+    twin: str  # its simulation, as "module:Class", so that a live table never imports it
     settings: type[LampSettings] = LampSettings
-    # Given its settings. With none, the driver gets the Header, and drives the four lamp pins.
+    # Makes the wire from the settings. If None, the driver gets the Header and drives the four lamp
+    # pins.
     wire: Callable[[Any], Wire] | None = None
     # What to check if the lamps light wrongly. It may name a pin, as {lamp_data}.
     remedy: str = "Check their power and their cable."
@@ -60,7 +62,7 @@ LAMP_KINDS = Plugins("doorcard.lamps", "lamp driver", LampKind)
 
 
 class GuardedLamps:
-    """A LampDriver that keeps its promises, whatever the driver that `make` gives may do."""
+    """A LampDriver that neither hangs nor raises a stray error, whatever the one inside does."""
 
     def __init__(
         self, kind: str, make: Callable[[], LampDriver], worker: Callable[[], Worker] = Worker
@@ -78,7 +80,7 @@ class GuardedLamps:
 
 
 def lamp_settings(lamps: str | LampSettings, **values: object) -> LampSettings:
-    """A name stands for those lamps' default settings, less these values."""
+    """Checked settings. A name gives that kind's defaults, overridden by `values`."""
     if isinstance(lamps, LampSettings):
         return lamps
     plugin = LAMP_KINDS.load(lamps)
@@ -98,5 +100,5 @@ def make_lamps(
 def guarded_lamps(
     settings: LampSettings, header: Header, clock: Clock, wire: Wire | None = None
 ) -> LampDriver:
-    """The lamps as a live table holds them, not yet opened."""
+    """The lamps' driver inside its guard, as a live table uses it. It is not yet opened."""
     return GuardedLamps(settings.kind, lambda: make_lamps(settings, header, clock, wire))

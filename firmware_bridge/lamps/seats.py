@@ -1,6 +1,6 @@
-"""The seat lamps in time: their rhythms, the limit on flashing, and trying a failed driver again.
+"""Blinks the seat lamps, limits their flashing, and retries a driver that has failed.
 
-All of that is here and in no driver, so that it holds for every kind of lamp.
+None of this is in the drivers, so that it holds for every kind of lamp.
 """
 
 from collections import deque
@@ -13,14 +13,14 @@ from firmware_bridge.errors import DeviceFault
 from firmware_bridge.lamps.kinds import LAMPS, LampDriver
 
 BEAT = 0.2  # seconds. Every beat sends the lamps afresh, which also undoes a shock of static.
-BAR = 6  # beats
+BAR = 6  # beats in one round of a blink pattern
 MOST_FLASHES = 3  # of one lamp in any second
 RETRY = 1.0  # seconds before a driver that failed is opened again
-STEADY = 2.0  # so long without a failure ends a fault, so that a bad cable does not flap
+STEADY = 2.0  # seconds without a failure that end a fault, so that a bad cable does not flap
 
 
 class Lamp(tuple[int, ...], Enum):
-    """Each is one bar. All lamps keep one time."""
+    """A blink pattern: whether the lamp is lit on each beat of a bar. All lamps are in step."""
 
     OFF = (0, 0, 0, 0, 0, 0)
     ON = (1, 1, 1, 1, 1, 1)
@@ -33,7 +33,7 @@ _DARK = (Lamp.OFF,) * LAMPS
 
 
 class SeatLamps:
-    """Any thread may `want`, which never waits. One thread at a time does the rest."""
+    """Any thread may call `want`, which never waits. The rest is for one thread at a time."""
 
     def __init__(self, driver: LampDriver, clock: Clock) -> None:
         self.fault: DeviceFault | None = None  # its text is the remedy
@@ -46,7 +46,7 @@ class SeatLamps:
         self._failed = -inf
 
     def want(self, lamps: Sequence[Lamp]) -> bool:
-        """Returns whether that is a change, which the next `step` shows."""
+        """Set the patterns for the next `step` to show. Returns whether they have changed."""
         if len(lamps) != LAMPS:
             raise ValueError(f"there are {LAMPS} lamps, not {len(lamps)}")
         before, self._wanted = self._wanted, tuple(lamps)
@@ -58,7 +58,7 @@ class SeatLamps:
         return (int(self._clock.now() / BEAT) + 1) * BEAT
 
     def step(self) -> None:
-        """Call after each change, and on each beat. It raises nothing, but sets `fault`."""
+        """Update the lamps, after each change and on each beat. A failure only sets `fault`."""
         now = self._clock.now()
         if self._closed or now < self._failed + RETRY:
             return
@@ -93,7 +93,7 @@ class SeatLamps:
         for i, lamp in enumerate(wanted):
             if lamp[place] == lit[i]:
                 continue
-            # From one blink to the other it waits for the beat, or it would add a flash.
+            # A change between two blinks waits for the beat, or it would add a flash.
             if lamp in _BLINKS and before[i] in _BLINKS and not on_the_beat:
                 continue
             if lit[i]:
@@ -104,6 +104,6 @@ class SeatLamps:
         try:
             self._driver.show(tuple(lit))
         finally:
-            # Timed after the driver, however long that took, and so never too early.
+            # A flash is timed after the driver returns, so that it is never counted as too early.
             for i in rising:
                 self._flashes[i].append(self._clock.now())

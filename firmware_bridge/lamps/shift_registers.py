@@ -16,7 +16,8 @@ class ShiftRegisters:
     def open(self) -> None:
         gpio, pins = self._gpio, self._pins
         with pin_faults("lamps"):
-            gpio.setup(pins.lamp_enable, gpio.OUT, initial=1)  # the registers wake holding noise
+            # The registers start with random bits.
+            gpio.setup(pins.lamp_enable, gpio.OUT, initial=1)
             for pin in pins.lamp_data, pins.lamp_clock, pins.lamp_latch:
                 gpio.setup(pin, gpio.OUT, initial=0)
         self._open = True

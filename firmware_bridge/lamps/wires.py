@@ -22,7 +22,7 @@ class Wire(Protocol):
 class SpiWire:
     """MOSI and the clock, in mode 0, high bit first."""
 
-    # spidev's default buffer. A longer write is cut in pieces, with a pause between them.
+    # The size of spidev's default buffer. A longer write is split, with a pause between pieces.
     LONGEST = 4096
 
     def __init__(self, path: str) -> None:

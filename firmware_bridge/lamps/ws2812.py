@@ -25,7 +25,8 @@ ROOT = Path("/")
 # for a 1.
 RATE = 3_230_000
 STEADY_CORE = 500  # MHz: a Pi 4's core clock at full speed
-# Over 280 µs low, which shows a frame. One also goes first, in case the pin had been resting high.
+# Over 280 µs low, which makes the strip show a frame. A reset also goes before each frame, in case
+# the pin had been resting high.
 RESET = bytes(128)
 BYTES_AN_LED = 12
 MOST_LEDS = (SpiWire.LONGEST - 2 * len(RESET)) // BYTES_AN_LED
@@ -66,7 +67,7 @@ class StripSettings(LampSettings):
 
     @property
     def level(self) -> int:
-        """One level for all that is shown, so that a lamp does not dim when others light."""
+        """The brightness that is safe with every lamp lit, so that none dims as others light."""
         levels = range(255 * self.brightness // 100 + 1)
         return max(level for level in levels if self.milliamps(level) <= self.max_milliamps)
 
@@ -91,7 +92,7 @@ class Strip:
         count, level, dark = settings.leds_per_lamp, settings.level, _bits((0, 0, 0))
         self._on = [_bits(_dimmed(colour, level)) * count for colour in COLOURS]
         self._off = dark * count
-        # What follows each of a seat's lamps. LEDs that are left over part them, and stay dark.
+        # The dark LEDs after each of a seat's lamps. LEDs that are left over go between the lamps.
         spare = settings.leds_per_seat % 3
         self._gaps = dark * (spare > 0), dark * (spare > 1), dark * settings.leds_between_seats
 
@@ -122,9 +123,10 @@ def _bits(colour: Colour) -> bytes:
 
 
 class SteadySpi(SpiWire):
-    """Refuses a Pi 4 whose SPI clock slows when it is idle.
+    """An SPI wire that refuses a Pi 4 whose clock slows when it is idle.
 
-    Every 0 would be taken for a 1, and the whole strip would light white, far over its current.
+    With a slow clock every 0 would be read as a 1, and the whole strip would light white, far over
+    its current limit.
     """
 
     def open(self, rate: int) -> None:
@@ -139,7 +141,7 @@ class SteadySpi(SpiWire):
 
 
 def _slowest_core_clock() -> int:
-    """In MHz, from the running firmware. An edit of config.txt does nothing until the next boot."""
+    """The least core clock in MHz, asked of the firmware since config.txt may await a reboot."""
     command = ["vcgencmd", "get_config", "core_freq_min"]
     try:
         answer = subprocess.run(command, capture_output=True, text=True, timeout=2, check=True)

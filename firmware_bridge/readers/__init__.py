@@ -1,4 +1,4 @@
 """The RFID readers' drivers."""
 
-# Stands among a look's identities when tags answer together and cannot be told apart.
+# A poll returns this in place of a tag id when tags answer together and cannot be told apart.
 CLASH = "clash"

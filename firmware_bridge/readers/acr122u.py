@@ -25,14 +25,14 @@ class Acr122u:
 
     def open(self) -> None:
         self._pipe.open()
-        for _ in range(8):  # replies that an earlier program left unread
+        for _ in range(8):  # discard replies that an earlier program left unread
             if not self._pipe.read(0.005):
                 break
         self._send(codec.POWER_ON, b"", FIRST_TIMEOUT)
         if not self._send(codec.TRANSFER, codec.VERSION, FIRST_TIMEOUT).startswith(b"ACR122"):
             raise garbled()
         for command in codec.STOP_POLLING, codec.NO_BEEP:
-            self._send(codec.TRANSFER, command)  # each firmware answers these in its own way
+            self._send(codec.TRANSFER, command)  # the replies vary by firmware, so ignore them
         for command in chip.FEW_RETRIES, chip.AUTOMATIC_RATS:
             self._ask(command)
         self._reset_tags()
@@ -41,7 +41,8 @@ class Acr122u:
     def look(self) -> Sequence[str]:
         tags = self._list()
         if any(tag not in self._known for tag in tags):
-            # No checksum covers an id inside the reader, and a deck's ids may differ by one byte.
+            # A new id is read twice, because no checksum covers it inside the reader, and a deck's
+            # ids may differ by only one byte.
             tags = [tag for tag in self._list() if tag in tags or tag in self._known]
         self._known = tags
         return tags
@@ -79,7 +80,7 @@ class Acr122u:
         heard = False
         while (wait := deadline - self._clock.now()) > 0 and (transfer := self._pipe.read(wait)):
             heard, reply = True, codec.reply(transfer)
-            if reply.sequence == self._sequence and reply.final:  # any other is an old one
+            if reply.sequence == self._sequence and reply.final:  # skip late replies
                 return reply.data
         raise garbled() if heard else mute()
 

@@ -30,7 +30,7 @@ def message(kind: int, sequence: int, data: bytes = b"") -> bytes:
 def reply(transfer: bytes) -> Reply:
     if len(transfer) < _HEADER.size:
         raise garbled()
-    # The error byte says nothing: good replies come with 81 and FE.
+    # The error byte is ignored, since good replies come with both 81 and FE.
     kind, size, _, sequence, status, _, _ = _HEADER.unpack_from(transfer)
     if kind != _DATA_BLOCK or len(transfer) != _HEADER.size + size:
         raise garbled()

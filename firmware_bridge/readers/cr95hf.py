@@ -11,10 +11,10 @@ from firmware_bridge.readers.line import Line
 
 BYTE_TIME = 11 / 57600
 TIMEOUT = 0.1
-QUIET = 0.02  # longer than an inventory, and than a USB adapter holds bytes back
-ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, which fills any command that the chip is inside
+QUIET = 0.02  # longer than an inventory takes, or a USB adapter holds bytes back
+ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, enough to finish any command that was cut short
 TAG_SETTLES = 0.005  # to reset with the field off, and to power up with it on
-SEARCH = 16  # inventories spent on telling tags apart
+SEARCH = 16  # the most inventories to spend on telling tags apart
 
 _ANY_TAG = codec.inventory()
 
@@ -40,13 +40,13 @@ class Cr95hf:
         self._in_step, self._seen = True, []
 
     def look(self) -> Sequence[str]:
-        # Replies carry no number, so one left over would make every later look a look late.
+        # Replies are not numbered, so a leftover one would put every later poll one reply behind.
         if not self._in_step or self._line.read(0):
             self._resynchronise()
         before, self._seen, self._in_step = self._seen, [], False
         tag = codec.tag_in(self._ask(_ANY_TAG))
         if tag == CLASH:
-            # Two that have answered together ever since they were told apart are the same two.
+            # Two tags that have clashed ever since they were told apart are still the same two.
             self._seen = before if len(set(before)) == 2 else self._tell_apart()
         elif tag:
             self._seen = [tag]
@@ -69,13 +69,13 @@ class Cr95hf:
                 masks += [(bits + 1, mask), (bits + 1, mask | 1 << bits)]
             elif tag:
                 tags.append(tag)
-        # If the cards moved meanwhile, those found need not be those that answered together.
+        # Check that they still clash: if the cards moved, those found may not be the same tags.
         if len(tags) == 2 and codec.tag_in(self._ask(_ANY_TAG)) == CLASH:
             return tags
         return [CLASH, CLASH]
 
     def _resynchronise(self) -> None:
-        """Echo until the last thing that the chip says is an echo."""
+        """Send echoes until the last thing that the chip sends back is an echo."""
         heard = self._drain(0)
         for count in ECHO_BURSTS:
             self._line.write(codec.ECHO * count)

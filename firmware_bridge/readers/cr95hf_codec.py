@@ -10,7 +10,7 @@ ISO_15693 = bytes.fromhex("02 02 01 0d")
 DONE = bytes.fromhex("00 00")
 
 _FRAME, _RAGGED_FRAME = 0x80, 0x90  # the second did not end on a whole byte
-_NO_TAG = (0x86, 0x87, 0x88, 0x89, 0x8A, 0x8B, 0x8D, 0x8E)  # none, or one at the edge of the field
+_NO_TAG = (0x86, 0x87, 0x88, 0x89, 0x8A, 0x8B, 0x8D, 0x8E)  # no tag, or one at the field's edge
 _COLLISION, _BAD_CRC = 1, 2
 
 
@@ -43,7 +43,8 @@ def whole(data: bytes) -> bool:
 def tag_in(reply: bytes) -> str | None:
     """The tag id in a reply to an inventory, CLASH for several, or None for none.
 
-    What the chip says of the radio is no fault. A reply that contradicts itself is the cable's.
+    A radio error that the chip reports is not a fault. A reply that contradicts itself was damaged
+    on the cable, and raises one.
     """
     if len(reply) < 2 or len(reply) != 2 + reply[1]:
         raise garbled()

@@ -1,4 +1,4 @@
-"""The faults that every driver raises alike."""
+"""The faults that all reader drivers share."""
 
 from firmware_bridge.errors import DeviceFault
 

@@ -28,7 +28,7 @@ def _usb_path(path: str) -> str:
 
 
 class ReaderSettings(Section):
-    """What every reader has under [shoe]. A plug-in adds its own keys in a subclass."""
+    """The settings that every reader has under [shoe]. A plug-in adds its own in a subclass."""
 
     kind: Annotated[str, AnyCase] = DEFAULT_READER
     port: DevicePath = "/dev/ttyAMA0"
@@ -41,19 +41,21 @@ def serial_port(settings: ReaderSettings) -> SerialLine:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReaderKind:
-    """What a reader's entry point names."""
+    """A kind of reader: the object that a reader's entry point names."""
 
-    driver: Callable[[Any, Clock, Any], Reader]  # given its transport, a clock and its settings
-    twin: str  # "module:Class". By name, so that a live table never imports it
+    # Called with its transport, a clock and its settings.
+    driver: Callable[[Any, Clock, Any], Reader]
+    twin: str  # its simulation, as "module:Class", so that a live table never imports it
     settings: type[ReaderSettings] = ReaderSettings
-    transport: Callable[[Any], Any] = serial_port  # given its settings
+    transport: Callable[[Any], Any] = serial_port  # called with its settings
     address: str = "port"  # the setting that says where it is plugged in
     switched: bool = True  # whether its power comes through the switch on the pin reader_power
     # A module that only pushes a tag's id while it hears one can do neither of these.
     answers: bool = True  # whether it replies with no tag in its field, so that silence is a fault
     tells_clashes: bool = True  # whether it tells two tags in its field from one
     reads: str = ""  # a sentence on the tags that it reads, for when it sees no card
-    # A remedy for each thing on the system under this root that would hold the reader.
+    # Given the file system's root, yields a remedy for each program or module that holds the
+    # reader.
     conflicts: Callable[[Path], Iterable[str]] = lambda root: ()
 
     def __post_init__(self) -> None:
@@ -68,7 +70,7 @@ READER_KINDS = Plugins("doorcard.readers", "reader", ReaderKind)
 
 
 class GuardedReader:
-    """A Reader that keeps its promises, whatever the driver that `make` gives may do."""
+    """A Reader that neither hangs nor raises a stray error, whatever the driver inside does."""
 
     def __init__(
         self, kind: str, make: Callable[[], Reader], worker: Callable[[], Worker] = Worker
@@ -94,7 +96,7 @@ def checked_look(seen: object) -> list[str]:
 
 
 def reader_settings(reader: str | ReaderSettings, **values: object) -> ReaderSettings:
-    """A reader's name stands for its default settings, less these values."""
+    """Checked settings. A name gives that reader's defaults, overridden by `values`."""
     if isinstance(reader, ReaderSettings):
         return reader
     plugin = READER_KINDS.load(reader)
@@ -102,7 +104,7 @@ def reader_settings(reader: str | ReaderSettings, **values: object) -> ReaderSet
 
 
 def at_port(kind: str, port: str) -> ReaderSettings:
-    """`port` is a serial port, or a USB path such as 1-1.2. A lone USB reader needs none."""
+    """The settings for a serial port, or a USB path such as 1-1.2. A lone USB reader needs none."""
     address = "port" if port.startswith("/") else READER_KINDS.load(kind).kind.address
     return reader_settings(kind, **({address: port} if port else {}))
 
@@ -118,7 +120,7 @@ def make_driver(reader: str | ReaderSettings, transport: Any, clock: Clock) -> R
 
 
 def guarded_reader(settings: ReaderSettings, clock: Clock) -> Reader:
-    """The reader as a live table holds it, not yet opened."""
+    """The reader's driver inside its guard, as a live table uses it. It is not yet opened."""
     return GuardedReader(
         settings.kind, lambda: make_driver(settings, make_transport(settings), clock)
     )

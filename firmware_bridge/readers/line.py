@@ -1,4 +1,4 @@
-"""A serial line, and the one that pyserial provides."""
+"""The interface of a serial line, and its implementation with pyserial."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ from firmware_bridge.errors import Device, DeviceFault
 
 # SerialException is an OSError, and termios.error is not.
 _UNPLUGGED = (OSError, termios.error)
-_FULL = 0.2  # seconds for which a port may take no byte
+_FULL = 0.2  # seconds to wait for a full port to take a byte
 
 
 class Line(Protocol):
@@ -66,15 +66,16 @@ class SerialLine:
             return self._path
         if self._adapter in adapters:
             return adapters[self._adapter]
-        if Path(self._path).is_symlink():  # udev's name follows it to any socket
+        if Path(self._path).is_symlink():  # udev's link follows the adapter to any socket
             return self._path
-        # Its old name may be another device's by now.
+        # The adapter has gone, and its old name may be another device's by now.
         raise self._fault(None)
 
     def write(self, data: bytes) -> None:
         port = self._opened()
         try:
-            # pyserial's own timeout also fails a write that was whole, if this thread was held up.
+            # We time this ourselves: pyserial's timeout also fails a finished write if this thread
+            # was delayed.
             while data:
                 if not select.select([], [port], [], _FULL)[1]:
                     raise TimeoutError

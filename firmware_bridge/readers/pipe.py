@@ -1,4 +1,4 @@
-"""An ACR122U's pair of bulk endpoints, and the one that pyusb provides."""
+"""The interface of an ACR122U's two bulk endpoints, and its implementation with pyusb."""
 
 import errno
 from contextlib import suppress
@@ -40,7 +40,7 @@ class UsbPipe:
         self.close()
         try:
             self._device = self._find()
-            self._claim()  # first, so that it is never reset under another program
+            self._claim()  # claim first, so as never to reset it under another program
             self._device.reset()
             self._claim()
         except usb.core.USBError as error:

@@ -14,8 +14,9 @@ QUIET = 0.005
 
 _LIST_TWO = codec.frame(codec.LIST_TWO)
 _FIELD_OFF = codec.frame(codec.FIELD_OFF)
-# The field is surely off while the chip says so and while it hears the next command: 8 and 10
-# bytes, up to their checksums. How long the chip then takes to obey is unknown, so it counts as 0.
+# The field is certainly off while the chip sends its reply and receives the next command: 8 and 10
+# bytes, up to their checksums. The time that the chip then takes to obey is unknown, so it counts
+# as 0.
 _OFF_ON_THE_WIRE = 18 * 10 / BAUD
 
 

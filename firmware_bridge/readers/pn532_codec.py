@@ -12,7 +12,7 @@ FEW_RETRIES = bytes.fromhex("d4 32 05 00 00 01")  # by default an empty field ge
 FIELD_OFF = bytes.fromhex("d4 32 01 00")
 LIST_TWO = bytes.fromhex("d4 4a 02 00")
 
-# A tag that has been listed keeps silent until the field has been off for so many seconds.
+# A tag that has been listed stays silent until the field has been off for this many seconds.
 TAG_RESET = 0.005
 
 _START = b"\x00\xff"
@@ -27,7 +27,7 @@ def frame(body: bytes) -> bytes:
 
 
 def unframe(data: bytes) -> tuple[bytes | None, bytes]:
-    """The first frame's body and the bytes after it. An ACK's body is empty; None is not yet."""
+    """The first frame's body and the bytes after it. The body is empty for ACK, None if partial."""
     start = data.find(_START) + 2
     if start < 2 or len(data) < start + 2:
         return None, data
@@ -45,7 +45,7 @@ def unframe(data: bytes) -> tuple[bytes | None, bytes]:
 
 
 def result(command: bytes, reply: bytes) -> bytes:
-    """What a reply says, provided that it answers this command."""
+    """The data of a reply, after checking that it answers this command."""
     if len(reply) < 2 or reply[0] != 0xD5 or reply[1] != command[1] + 1:
         raise garbled()
     return reply[2:]

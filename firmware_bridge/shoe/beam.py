@@ -1,4 +1,4 @@
-"""The draw sensor's samples, with the chatter taken out."""
+"""Turns samples of the shoe's beam into passages, ignoring chatter and glitches."""
 
 from typing import NamedTuple
 

@@ -1,8 +1,8 @@
-"""Holds the `layout` setting to what the shoe really does.
+"""Checks the `layout` setting against what the shoe really does.
 
 A card that comes to wait behind an unread one, and flickers as the beam clears, looks like a card
-that was pulled. Only its coming back tells them apart. So until the shoe has shown that it is a
-`pull` shoe, each read is on trial.
+that was pulled. The only difference is that it comes back into view. So until the shoe has proved
+to be a `pull` shoe, each read is held back, on trial, to see whether its card returns.
 """
 
 from collections import deque
@@ -12,20 +12,20 @@ from dataclasses import dataclass
 from firmware_bridge.shoe.verdict import GONE, LEAD, LINGER, Evidence, Layout, judge_pull
 from firmware_bridge.signals import Draw, Signal
 
-ENOUGH = 3  # so many cards behave as in one layout, with none as in the other, and that settles it
-LONG_TRIAL = 1.0  # for a card that was still in view after the beam had cleared
+ENOUGH = 3  # this many cards in a row that fit one layout settle which it is
+LONG_TRIAL = 1.0  # seconds of trial for a card still in view after the beam cleared
 
 
 @dataclass(slots=True)
 class _Trial:
     draw: Draw
-    until: float  # the read stands if its card stays out of view for so long
+    until: float  # the read stands if its card stays out of view until then
     lingered: bool
 
 
 class LayoutCheck:
     def __init__(self, setting: Layout) -> None:
-        self.wrong = False  # while it is, no read is trusted
+        self.wrong = False  # while the setting seems wrong, no read is trusted
         self._setting = setting
         self._fits = 0  # cards read since the last sign of the other layout
         self._misfits: set[str] = set()  # cards that gave such a sign since the last read
@@ -38,7 +38,7 @@ class LayoutCheck:
         return bool(self._queue)
 
     def weigh(self, seen: Evidence, read: str | None) -> None:
-        """Learn from one passage, in which the setting's own rule read this card, or none."""
+        """Learn from one passage. `read` is the card that the set layout's rule found, if any."""
         visits = [*seen.here, *seen.gone]
         waited = [visit for visit in visits if visit.arrived < seen.passage.broke - LEAD]
         if self._setting == "pull":
@@ -46,7 +46,7 @@ class LayoutCheck:
             self._lingered = any((visit.left or 0) > late for visit in seen.gone)
             if waited or seen.here:
                 self.doubt()
-            # One card for each passage, so that a few left lying by the antenna settle nothing.
+            # Count one card a passage, so that a few cards left by the antenna settle nothing.
             if believed := [visit.identity for visit in waited if visit.looks >= seen.agree]:
                 self._misfit(min(believed))
         elif waited:
@@ -55,7 +55,7 @@ class LayoutCheck:
             self._misfit(pulled.identity)
 
     def doubt(self) -> None:
-        """The layout is to be proved again. That delays the next few reads, and loses none."""
+        """Require the layout to be proved again. That delays the next few reads, and loses none."""
         self._fits = 0
 
     def _misfit(self, identity: str) -> None:
@@ -64,7 +64,7 @@ class LayoutCheck:
         self.wrong |= len(self._misfits) >= ENOUGH
 
     def see(self, began: float, identities: Sequence[str]) -> None:
-        """One good look."""
+        """Take one good poll, which may confirm or reject the reads on trial."""
         self._looked = began
         for place, trial in self._trials():
             if trial.draw.identity not in identities:
@@ -77,13 +77,13 @@ class LayoutCheck:
                 self._queue[place] = _unread(trial.draw)
 
     def give_up(self, before: float) -> None:
-        """The reader cannot say whether the cards drawn before then have stayed away."""
+        """Reject the reads on trial from before then, since the reader cannot confirm them."""
         for place, trial in self._trials():
             if trial.draw.at < before:
                 self._queue[place] = _unread(trial.draw)
 
     def _refuse_lingerers(self) -> None:
-        """Such a card may have waited, gone silent, and been the one that has just left unread."""
+        """Reject reads whose card lingered: it may have waited, and only now left unread."""
         for place, trial in self._trials():
             if trial.lingered:
                 self._queue[place] = _unread(trial.draw)
@@ -92,7 +92,7 @@ class LayoutCheck:
         return [(place, each) for place, each in enumerate(self._queue) if isinstance(each, _Trial)]
 
     def sift(self, signals: Sequence[Signal]) -> list[Signal]:
-        """Take these signals, and return those that can be told by now. Their order is kept."""
+        """Queue these signals, and return in order those that no trial still holds back."""
         unproved = self._setting == "pull" and self._fits < ENOUGH
         for signal in signals:
             if isinstance(signal, Draw) and not signal.identity:

@@ -1,8 +1,8 @@
-"""Joins the beam and the reader into draws. No I/O: it is told what happened, and when.
+"""Joins the beam and the reader into draws. It does no I/O, but is told what happened, and when.
 
 The beam counts cards and the reader names them. Every passage of the beam becomes one Draw, in
-order, whatever the reader does; every card that comes and goes without one becomes a Stray. A beam
-that was stuck has counted nothing, so its clearing is no passage.
+order, whatever the reader does. Every card that comes and goes without a passage becomes a Stray. A
+beam that was stuck has counted nothing, so its clearing is not a passage.
 """
 
 from collections import deque
@@ -28,10 +28,10 @@ from firmware_bridge.signals import Draw, Health, Signal, Stray
 
 BLINK = 0.04  # no card can pass unseen in an outage as short as this
 DEADLINE = 1.5  # a draw is unread if the reader has not settled it by then
-VANISHED = 0.5  # a waiting card unseen for so long casts doubt on the reader
+VANISHED = 0.5  # seconds unseen after which a waiting card casts doubt on the reader
 FORGET = 2.0  # a card that comes back sooner than this never really left
-RECALL = 8  # how many draws back a card is known when it is pushed back
-RUNNING = 3  # so many cards missed by one device, one after another, and it is blind
+RECALL = 8  # how many past draws are remembered, to recognise a card pushed back
+RUNNING = 3  # a device that misses this many cards in a row is blind
 
 
 class Shoe:
@@ -45,14 +45,14 @@ class Shoe:
         self._pending: Passage | None = None
         self._visits: dict[str, Visit] = {}
         self._out: deque[tuple[str, ...]] = deque(maxlen=RECALL)
-        self._lost: set[str] = set()  # cards that left the mouth with no draw to take them
+        self._lost: set[str] = set()  # cards that left the mouth without a draw
         self._still = now
         self._cleared = -inf  # the end of the last passage decided
-        self._looked = -inf  # when the last good look began
-        self._answered = -inf  # and when it ended
+        self._looked = -inf  # when the last good poll began
+        self._answered = -inf  # when the last good poll ended
         self._watching = inf  # since when the reader has answered with no outage
-        self._distrust = False  # the next good-looking draw is to be disbelieved
-        self._unproven: str | None = None  # drawn last, with no card seen in its place
+        self._distrust = False  # the next read is to be reported as unread
+        self._unproven: str | None = None  # the last card drawn, if none has taken its place
         self._empty_draws = 0
         self._strays: set[str] = set()
         self._sensor: Trouble | None = None
@@ -93,7 +93,7 @@ class Shoe:
         return self._beam.due
 
     def reload(self) -> None:
-        """The shoe has been filled: cards that were drawn or taken out may be in it again."""
+        """Note that the shoe was filled, so cards that were drawn may be in it again."""
         self._out.clear()
         self._lost.clear()
         self._unproven = None
@@ -124,7 +124,7 @@ class Shoe:
         return self._flush()
 
     def see(self, began: float, ended: float, identities: Sequence[str]) -> list[Signal]:
-        """One good look."""
+        """Take one good poll of the reader."""
         self._looked, self._answered = began, ended
         self._watching = min(self._watching, began)
         self._layout.see(began, identities)
@@ -152,7 +152,7 @@ class Shoe:
         return self._flush()
 
     def miss(self, now: float) -> list[Signal]:
-        """The reader has shown nothing since its last good look."""
+        """Note that the reader has not answered since its last good poll."""
         if now - self._answered > BLINK:
             self._watching = inf
             self._layout.give_up(inf)
@@ -164,7 +164,7 @@ class Shoe:
         return self._flush()
 
     def _seen_again(self, visit: Visit, now: float) -> None:
-        """A card that was thought to be out is in view, with the beam clear."""
+        """Handle a card that was thought to be out, but is in view with the beam clear."""
         if visit.identity == self._unproven and visit.looks >= self._agree:
             self._unproven = None
             self._take_back([visit])
@@ -173,7 +173,7 @@ class Shoe:
             self._layout.doubt()
 
     def _freed(self, blockage: Passage) -> None:
-        """Cards that passed a stuck beam are strays, and any may have gone unread."""
+        """Handle a stuck beam's clearing. Any number of cards may have left unread meanwhile."""
         self._out.append((UNSEEN,))
         self._distrust |= self._mouth and self._watching > blockage.broke
         self._unproven = None
@@ -195,7 +195,7 @@ class Shoe:
                 self._distrust = False
                 verdict = Verdict(doubt="unread", out=verdict.out)
             if self._mouth:
-                # A reader that went blind just then would show the same, so restart it and see.
+                # An empty mouth looks just like a reader that has gone blind, so restart it to see.
                 self._unproven = None if here else verdict.identity
                 self.suspect |= self._unproven is not None
             if not here and not gone:
@@ -209,7 +209,7 @@ class Shoe:
         _, gone = self._around(passage)
         went = tuple(v.identity for v in gone if not self._mouth or v.arrived <= passage.broke)
         if self._mouth and not went and self._watching > passage.broke and not self._unproven:
-            self._distrust = True  # pushed back, a card never seen would pass for the next in line
+            self._distrust = True  # An unseen card that is pushed back would pass for the next one.
         self._unproven = None
         self._draw(passage, Verdict(doubt="unread", out=(*went, UNSEEN)), gone)
 
@@ -220,7 +220,7 @@ class Shoe:
             if visit.left is None:
                 here.append(visit)
             elif self._watching > passage.broke and not visit.strayed:
-                gone.append(visit)  # in an outage there is no telling when
+                gone.append(visit)  # during an outage we cannot tell when it left
             elif visit.left < self._cleared + LINGER:
                 continue  # it belongs to the passage before
             elif visit.left >= passage.broke - (visit.patience if self._mouth else LEAD):

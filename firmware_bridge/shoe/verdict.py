@@ -1,7 +1,8 @@
-"""Which card, if any for sure, one passage of the beam took out of the shoe.
+"""Decides which card one passage of the beam took out of the shoe, if that is certain.
 
 In both layouts a card is drawn only if it was in view at the right time *and is gone afterwards*,
-so the card that waits at the mouth is not taken for it. layout.py guards against a wrong setting.
+so that the card waiting at the mouth is not mistaken for it. layout.py guards against a wrong
+setting.
 """
 
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ Layout = Literal[
 LEAD = 0.08  # how far a card's coming or going may be ahead of the beam
 LINGER = 0.12  # how long after the beam clears a drawn card may still be in view
 GONE = 0.2  # a card unseen for less than this may only be flickering
-UNSEEN = ""  # among the cards that went out, one that may have gone without being read
+UNSEEN = ""  # stands for a card that may have left without being read
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Visit:
     arrived: float  # when the first look that showed it ended
     left: float | None = None  # when the first look that missed it began
     looks: int = 0
-    patience: float = GONE  # or twice the longest gap that it has come back from
+    patience: float = GONE  # how long unseen means gone; grows if the card flickers
     strayed: bool = False
 
 
@@ -39,18 +40,18 @@ class Visit:
 class Verdict:
     identity: str | None = field(default=None, repr=False)
     doubt: Doubt | None = None
-    out: tuple[str, ...] | None = field(default=(UNSEEN,), repr=False)  # None if no card went
+    out: tuple[str, ...] | None = field(default=(UNSEEN,), repr=False)  # None if no card left
     again: bool = False
 
 
 @dataclass(slots=True)
 class Evidence:
     passage: Passage
-    looked: float  # when the latest look began, which was after the beam cleared
-    here: list[Visit]  # in view in that look
-    gone: list[Visit]  # in view around the passage, and no longer
-    out: Sequence[tuple[str, ...]] = field(repr=False)  # what the last few draws took, oldest first
-    calm: float  # from when nothing in view can belong to the passage before
+    looked: float  # when the latest poll began, which was after the beam cleared
+    here: list[Visit]  # cards in view in that poll
+    gone: list[Visit]  # cards that were in view around the passage, and are no longer
+    out: Sequence[tuple[str, ...]] = field(repr=False)  # the last few draws' cards, oldest first
+    calm: float  # after this time, no card in view can belong to the previous passage
     agree: int
 
     def came_back(self, visits: list[Visit]) -> Verdict | None:
@@ -75,7 +76,7 @@ class Evidence:
 
 
 def judge_pull(seen: Evidence) -> Verdict | None:
-    """The drawn card comes into view with the break, and leaves with the clear. None: not yet."""
+    """The drawn card appears with the break and leaves with the clear. None means undecided."""
     broke, cleared = seen.passage
     if seen.here or not seen.gone:
         return seen.unsure() if seen.looked >= cleared + LINGER else None
@@ -85,13 +86,13 @@ def judge_pull(seen: Evidence) -> Verdict | None:
     if card is None or card.arrived < max(broke - LEAD, seen.calm):
         return seen.unsure()
     if card.left is not None and cleared - card.left > max(LEAD, (cleared - broke) / 4):
-        # It left the antenna with the beam still broken, so it may have gone back in.
+        # The card left the antenna with the beam still broken, so it may have gone back in.
         return Verdict(doubt="unread", out=None)
     return Verdict(card.identity, out=(card.identity,))
 
 
 def judge_mouth(seen: Evidence) -> Verdict | None:
-    """The drawn card waited before the break, and another has its place. None: not yet."""
+    """The drawn card waited before the break, and another replaces it. None means undecided."""
     broke, cleared = seen.passage
     if back := seen.came_back(seen.here):
         return back

@@ -14,11 +14,11 @@ from hw_sim.devices.chip import Antenna, Chip
 from hw_sim.devices.pn532 import Core
 from hw_sim.trace.acr122u import Acr122uDecoder
 
-# Assumed, in seconds. The manual says what each rests on.
+# Assumed times, in seconds. The manual gives the basis for each.
 USB_FRAME = 0.001  # each way
 RELAY = 0.001  # its microcontroller, between USB and the PN532
-FIRST_REPLY = 1.0  # after it is plugged in
-GIVES_UP = 5.0  # on a PN532 that waits for a tag
+FIRST_REPLY = 1.0  # the first reply's delay after it is plugged in
+GIVES_UP = 5.0  # how long it waits for a PN532 that has found no tag
 
 _OK, _FAILED = b"\x90\x00", b"\x63\x00"
 
@@ -50,7 +50,7 @@ class SimAcr122u(Chip):
         self._received = self._kept = self._lagging = b""
 
     def power(self, on: bool) -> None:
-        """USB powers it, not the reader's pin."""
+        """Do nothing: the reader is powered by USB, and not through the Pi's switch."""
 
     def receive(self, transfer: bytes, now: float) -> None:
         if self.deaf:

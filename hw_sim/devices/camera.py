@@ -26,7 +26,7 @@ _WELL_LIT = 165  # the mean of a scene with a waiting card, which auto-exposure 
 
 
 class SimCamera(SimUvc):
-    """What the shoe would hide from an antenna, a thumb hides from the lens."""
+    """A camera on the simulated shoe. A card whose tag would not answer is hidden by a thumb."""
 
     FAULTS: tuple[str, ...] = ("camera_frozen", "camera_dark", "camera_unplugged")
 
@@ -53,14 +53,14 @@ class SimCamera(SimUvc):
         return self._last
 
     def _through_lens(self, scene: Array) -> Array:
-        """Autofocus hunts for a while after anything has moved."""
+        """Blur the scene by the lens's focus. Autofocus hunts for a while after anything moves."""
         if self.autofocus:
             hunting = self._shoe.next_change(self.taken - _HUNTS) < self.taken
             self.lens = SHARP + (60 if hunting else 0)
         return soften(scene, 0.1 + abs(self.lens - SHARP) / 10)
 
     def _under_mains_lamp(self, scene: Array) -> Array:
-        """A shutter evens out the flicker only as far as it spans whole cycles."""
+        """Add a lamp's flicker, which the shutter evens out only over whole cycles."""
         webcam, hertz = self.webcam, 2 * self.webcam.mains
         rows = self.taken + np.linspace(0, webcam.rolling * 0.9 / webcam.rate, SIZE[1])
         swing = webcam.flicker * np.sinc(hertz * self.shutter) * np.cos(2 * np.pi * hertz * rows)

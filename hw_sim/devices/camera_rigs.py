@@ -1,4 +1,4 @@
-"""Fixed cameras that nobody built: each has its own framing, optics, light and play."""
+"""Randomly built fixed cameras, each with its own framing, optics, light and card placement."""
 
 from collections.abc import Sequence
 from typing import Literal, get_args
@@ -25,7 +25,7 @@ _ASPECTS = {"index": 0.7, "corner": 1.2, "half": 1.33, "cut": 0.8, "whole": 1.0}
 
 
 class FixedCamera:
-    """`chance` settles the build once, and then how each card lies and is lit."""
+    """One camera. `chance` decides its build once, and then how each card lies and is lit."""
 
     def __init__(self, sight: Sight, chance: Generator) -> None:
         self._chance = chance
@@ -57,7 +57,7 @@ class FixedCamera:
         self._focus, self._noise = chance.uniform(0.4, 1.0), chance.uniform(1, 4)
 
     def shoot(self, cards: Sequence[Array]) -> Array:
-        """Of no card, or of one. Any more lie under it, well out of line."""
+        """Photograph the first card, or none. Any further cards lie under it, well out of line."""
         chance, frame = self._chance, self._ground
         for depth, card in reversed(list(enumerate(cards))):
             centre = self._centre + chance.uniform(-1, 1, 2) * self._play

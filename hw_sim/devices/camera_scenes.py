@@ -1,4 +1,4 @@
-"""Photographs that were never taken: a card on a ground, and what spoils a picture."""
+"""Renders photographs of a card on a ground, and spoils them with blur, glare and the like."""
 
 from collections.abc import Callable, Sequence
 
@@ -89,7 +89,7 @@ def corner_scene(
 
 
 def photograph(frame: Array, chance: Generator) -> Array:
-    """As some camera would take it: its lens, cast, exposure, tone curve, noise and JPEG."""
+    """Add what a camera would: soft focus, colour cast, exposure, tone curve, noise and JPEG."""
     light: Array = chance.uniform(0.85, 1.05, (2, 2, 1)) * chance.uniform(0.82, 1.1, 3)
     light = cv2.resize((light * chance.uniform(0.55, 1.0)).astype(np.float32), frame.shape[1::-1])
     curve = _bytes(255 * np.linspace(0, 1, 256) ** chance.uniform(0.75, 1.3))
@@ -108,7 +108,7 @@ def vignetted(frame: Array, depth: float) -> Array:
 
 
 def smear(frame: Array, length: float, degrees: float) -> Array:
-    """Motion, over `length` pixels."""
+    """Add motion blur over `length` pixels."""
     half = int(length / 2) + 1
     kernel = np.zeros((2 * half + 1,) * 2, np.float32)
     way = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
@@ -156,7 +156,7 @@ def _tinted(frame: Array, degree: float, chance: Generator) -> Array:
 
 
 def _glared(frame: Array, degree: float, chance: Generator) -> Array:
-    """Spots aimed at the ink, since one on bare ground would prove nothing."""
+    """Add spots of glare on the ink, since glare on the bare ground would test nothing."""
     grey = cv2.extractChannel(frame, 1)
     scale = min(frame.shape[:2]) / 224
     ink = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((int(25 * scale) | 1,) * 2, np.uint8))

@@ -15,7 +15,7 @@ Antenna = Callable[[float], Sequence[SimCard]]
 
 
 class Chip:
-    """Times are arguments, so that one chip serves simulated time and real time alike."""
+    """A simulated reader. It is told the time, so it works in both simulated and real time."""
 
     FAULTS: tuple[str, ...] = (
         "reader-mute",  # until its power is cut, or it is reset over USB
@@ -26,7 +26,8 @@ class Chip:
         "second-process",
     )
 
-    # The ids of its tags: how a simulated deck's begin, their length, and all that it can read.
+    # Its tags' ids: the prefix and length for a simulated deck, and then a pattern and a
+    # description of all the ids that it can read.
     TAG_PREFIX, TAG_BYTES = "04", 7
     TAG_IDS = "(..){4,10}", "4 to 10 bytes of hex, such as 04a1b2c3d4e580"
     DECODER: type[Decoder] = Plain  # names its frames in a trace
@@ -34,7 +35,7 @@ class Chip:
     def __init__(self, antenna: Antenna, seed: int = 0, settings: Any = None) -> None:
         self.settings = settings
         self.faults: set[str] = set()
-        self.output: deque[tuple[float, bytes]] = deque()  # each piece, and when it has arrived
+        self.output: deque[tuple[float, bytes]] = deque()  # each piece, with when it arrives
         self._antenna = antenna
         self._random = random.Random(seed)
         self._powered = True
@@ -46,7 +47,7 @@ class Chip:
         return cls.TAG_PREFIX + chance.randbytes(cls.TAG_BYTES - len(cls.TAG_PREFIX) // 2).hex()
 
     def transport(self, clock: Clock) -> Any:
-        """What its driver is given in place of the real transport, if that is no serial port."""
+        """The simulated transport for this chip's driver, if that is not a serial port."""
         raise NotImplementedError
 
     def reset(self) -> None:
@@ -100,7 +101,7 @@ class SerialChip(Chip):
 
     @property
     def speaks_unasked(self) -> bool:
-        """If so, `advance` is called every TICK, and simulated time leaves out no look."""
+        """Whether it sends unprompted. If so, it advances every TICK and no poll is skipped."""
         return type(self).advance is not SerialChip.advance
 
     def parse(self, now: float) -> None:
@@ -140,7 +141,7 @@ class SerialChip(Chip):
                 data[:place] + bytes([data[place] ^ chance.randrange(1, 256)]) + data[place + 1 :]
             )
         elif "second-process" in faults and chance.random() < 0.7:
-            data = data[place + 1 :]  # the other reader of the port got there first
+            data = data[place + 1 :]  # the other program read the first bytes
         pieces = [(0.0, data)]
         if "split-frames" in faults:
             pieces = [(0.0, data[:place]), (chance.uniform(0.0005, 0.003), data[place:])]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from hw_sim.devices.chip import SerialChip
 from hw_sim.trace.cr95hf import Cr95hfDecoder
 
-# In seconds. The manual says what each rests on.
+# Times, in seconds. The manual gives the basis for each.
 WAKE = 0.010
 THINK = 0.0002
 REQUEST = 0.0017  # five bytes at 26 kbit/s
@@ -19,7 +19,7 @@ _MIRROR = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 @lru_cache(maxsize=256)
 def _answer(tag: str) -> bytes:
     body = b"\x00\x00" + bytes.fromhex(tag)[::-1]
-    # The tag's CRC is CCITT's, seen in a mirror.
+    # The tag's CRC is CCITT's, with the bits of each byte reversed.
     crc = binascii.crc_hqx(body.translate(_MIRROR), 0xFFFF) ^ 0xFFFF
     return body + crc.to_bytes(2).translate(_MIRROR)
 

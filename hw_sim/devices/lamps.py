@@ -24,7 +24,7 @@ _DEAD_LEDS = [f"dead-led {seat} {place}" for seat in range(1, 9) for place in ge
 
 
 class SimLamps:
-    """A twin hears its wire in `receive` or its pins in `pin_changed`, and calls `light`."""
+    """Simulated lamps. A subclass decodes `receive` or `pin_changed`, and calls `light`."""
 
     FAULTS: tuple[str, ...] = ()
     AIMS: ClassVar = {"dead-led": WhichLamp}
@@ -34,7 +34,8 @@ class SimLamps:
         self.faults: set[str] = set()
         self.lit: tuple[bool, ...] = DARK  # each seat's turn, hand and chips lamps, from seat 1
         self.history: deque[tuple[bool, ...]] = deque(maxlen=HISTORY)
-        self.complaints: deque[str] = deque(maxlen=HISTORY)  # what a real one would not stand
+        # Input that real lamps would not tolerate.
+        self.complaints: deque[str] = deque(maxlen=HISTORY)
         self.on_lit: Callable[[], None] = lambda: None
         self.on_write: Callable[[bytes, int], None] = lambda data, rate: None
 
@@ -53,7 +54,7 @@ class SimLamps:
         """The Pi has written these bytes, at so many bits a second."""
 
     def pin_changed(self, name: str, high: bool) -> None:
-        """One of lamp_data, lamp_clock, lamp_latch and lamp_enable."""
+        """Take a change of lamp_data, lamp_clock, lamp_latch or lamp_enable."""
 
     def run_of(self, seat: int) -> list[tuple[int, int, int]]:
         """For the demo: the red, green and blue of each LED at a seat, if they have colours."""

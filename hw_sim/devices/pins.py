@@ -18,7 +18,7 @@ class WhichButton(Section):
 
 
 class SimPins:
-    """It raises what RPi.GPIO raises, and also on what would harm or float on a real board.
+    """The pins. They raise RPi.GPIO's errors, and refuse what would short or float a real pin.
 
     An output that is not set up rests where the build's resistors pull it: the lamps' enable
     high, the others low.
@@ -37,7 +37,7 @@ class SimPins:
         self.beam: Callable[[], bool] = lambda: False  # true while broken
         self.on_reader_power: Callable[[bool], None] = lambda on: None
         self.on_lamp_pin: Callable[[str, bool], None] = lambda name, high: None
-        self.on_output: Callable[[str, int], None] | None = None  # any that changes
+        self.on_output: Callable[[str, int], None] | None = None  # called when any output changes
         self.on_button: Callable[[], None] = lambda: None
         self.faults: set[str] = set()
         self.buzzer_history: deque[bool] = deque(maxlen=HISTORY)
@@ -126,7 +126,7 @@ class SimPins:
             self._release(pin)
 
     def add_event_detect(self, *args: object, **kwargs: object) -> NoReturn:
-        """As RPi.GPIO 0.7.1 from kernel 6.6 (raspberrypi/linux#6037)."""
+        """Fail, as RPi.GPIO 0.7.1 does from kernel 6.6 (raspberrypi/linux#6037)."""
         raise RuntimeError("Failed to add edge detection")
 
     def wait_for_edge(self, *args: object, **kwargs: object) -> NoReturn:

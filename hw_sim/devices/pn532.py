@@ -8,7 +8,7 @@ from hw_sim.devices.chip import SerialChip
 from hw_sim.devices.shoe import SimCard
 from hw_sim.trace.pn532 import Pn532Decoder
 
-# Assumed, in seconds. The manual says what each rests on.
+# Assumed times, in seconds. The manual gives the basis for each.
 ACK_DELAY = 0.0005
 THINK = 0.0003
 FIELD_ON = 0.005  # ISO 14443-3 gives a tag this long to power up
@@ -42,7 +42,7 @@ class Core:
         self._registers = {b"\x63\x39": 0x26}  # its FIFO holds the request that no tag answered
 
     def obey(self, command: bytes, now: float) -> tuple[bytes | None, float]:
-        """The reply and when it is ready. No reply: it is still waiting for a tag."""
+        """The reply, and when it is ready. The reply is None while the chip waits for a tag."""
         if len(command) < 2 or command[0] != 0xD4:
             return _SYNTAX_ERROR, now
         code, data = command[1], command[2:]
@@ -147,7 +147,7 @@ class SimPn532(SerialChip):
     def parse(self, now: float) -> None:
         data = self.received
         if self._asleep:
-            # It needs a long preamble to wake: 55 55, or a run of zeros before a frame.
+            # The chip wakes only on a long preamble: 55 55, or a run of zeros before a frame.
             if not (preamble := re.search(b"\x55\x55|\0{8}", data)):
                 self.received = data[-8:]
                 return

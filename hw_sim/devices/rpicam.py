@@ -1,8 +1,8 @@
 """The Pi's `rpicam-vid`, on a simulated sensor.
 
-Its options, defaults, output and last words follow raspberrypi/rpicam-apps 1.12, in
+Its options, defaults, output and error messages follow raspberrypi/rpicam-apps 1.12, in
 core/options.cpp, core/rpicam_app.cpp and output/output.cpp. The metadata follows libcamera's
-ipa_base.cpp and af.cpp. It takes only the options that it acts on.
+ipa_base.cpp and af.cpp. It accepts only the options that it acts on.
 """
 
 import argparse
@@ -38,7 +38,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--autofocus-mode", choices=("manual", "auto", "continuous"))
     parser.add_argument("--autofocus-range", choices=("normal", "macro", "full"))
     parser.add_argument("--denoise", choices=("auto", "off", "cdn_off", "cdn_fast", "cdn_hq"))
-    # It would write H.264, JSON or nothing at all without these, which are not simulated.
+    # Without these options the real program writes H.264, JSON or nothing, and those are not
+    # simulated.
     parser.add_argument("--codec", choices=["yuv420"], required=True)
     parser.add_argument("--output", choices=["-"], required=True)
     parser.add_argument("--metadata", choices=["-"], required=True)
@@ -47,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 class SimRpicam:
-    """A Program. The sensor's pictures, timing and faults are those of a SimCamera."""
+    """Stands in for the program. Its pictures, timing and faults come from a SimCamera."""
 
     def __init__(self, sensor: SimCamera, clock: Clock) -> None:
         self._sensor = sensor

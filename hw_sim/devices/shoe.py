@@ -52,7 +52,7 @@ class _Moment(NamedTuple):
 
 
 _since = itemgetter(0)
-_FADE = 0.02  # seconds for which a weak tag is heard or not
+_FADE = 0.02  # a weak tag fades in and out in slices of this many seconds
 _CHATTERS = 0.03  # seconds: a quicker pull has no room for the bounces at its ends
 _OUT, _IN, _OUT_AND_IN = (0.0, 0.5, 1.0), (1.0, 0.5, 0.0), (0.0, 0.5, 0.0)
 
@@ -61,14 +61,14 @@ class SimShoe:
     def __init__(self, clock: Clock, layout: Literal["pull", "mouth"], seed: int = 0) -> None:
         self.cards: list[SimCard] = []  # the next one out is first
         self.layout = layout
-        self.pull_seconds = 0.08  # the beam is broken so long, and a tag passes in 3/4 of it
+        self.pull_seconds = 0.08  # how long the beam is broken; a tag passes in 3/4 of that
         self.gap = 0.25  # the least time between moves
         self.weakness = 0.0  # the share of the time for which a tag in the field does not answer
         self.faults: set[str] = set()
         self.busy_until = -inf  # when the last move ends
-        # Told when the beam will change, and whether that begins a move.
+        # Called with the time at which the beam will change, and whether that begins a move.
         self.on_edge: Callable[[float, bool], None] = lambda at, begins: None
-        # Told, ahead of time, what is in the beam and in the field from each moment on.
+        # Called ahead of time with what is in the beam and in the field from each moment on.
         self.on_moment: Callable[[float, bool, Cards], None] | None = None
         self._clock = clock
         self._random = random.Random(seed)

@@ -1,6 +1,6 @@
 """A USB camera's controls and timing, as OpenCV's V4L2 back end shows them to a driver.
 
-The numbers are the kernel's, written again here so that a slip in the driver's shows.
+The kernel's constants are written out again here, so that a wrong one in the driver fails a test.
 """
 
 import math
@@ -13,7 +13,7 @@ from hw_sim.devices.webcam import Manual, Webcam
 
 MANUAL, APERTURE_PRIORITY = 1, 3  # the only modes that most webcams have
 AUTO_PRIORITY = 0x009A0903
-_UNIT = 0.0001  # of the shutter, in seconds
+_UNIT = 0.0001  # seconds in one unit of the shutter control
 _WELL_EXPOSED = 0.003  # the shutter under a light of 1
 _MOST_GAIN = 2.5
 _SLOWEST = 4  # in dim light, the frame time is stretched up to so many times
@@ -23,14 +23,14 @@ _DELAY = 2  # frames that are already under way when a control changes
 
 
 class SimUvc:
-    """A VideoDevice but for its pictures. The controls outlast a close, as a real camera's do."""
+    """A VideoDevice without pictures. Its controls outlast a close, as a real camera's do."""
 
     def __init__(self, clock: Clock) -> None:
         self.webcam = Webcam()
         self.faults: set[str] = set()
         self.taken = -math.inf  # when the shutter closed on the frame last grabbed
-        self.shutter = _WELL_EXPOSED  # and for how long it was open
-        self.fresh = True  # it is not the frame before it again
+        self.shutter = _WELL_EXPOSED  # how long the shutter was open for that frame
+        self.fresh = True  # false if that frame repeats the one before
         self._clock = clock
         self._open = False
         self._asked_rate = 30.0
@@ -93,8 +93,8 @@ class SimUvc:
         period = self._period()
         spacing = 1 / self._nominal if webcam.doubles else period
         following = (math.floor(self._arrived / spacing + 1e-3) + 1) * spacing
-        # A reader that is late finds a frame in the queue. One that has been away for long waits
-        # for the next, as if it had made the looks that the simulation leaves out.
+        # A caller that is a little late finds a frame in the queue. One that has been away for long
+        # waits for the next, as if it had made the polls that the simulation skips.
         if following < now:
             away = now - following > _AWAY
             following = (math.floor(now / spacing + 1e-3) + away) * spacing
@@ -104,7 +104,7 @@ class SimUvc:
         self.shutter = min(self._set_shutter or self._wanted, period)
 
     def expose(self, scene: float) -> tuple[float, float]:
-        """The frame's exposure and gain. A waiting card is a `scene` of 1, and wants 1 in all."""
+        """The frame's exposure and gain. `scene` is its brightness: 1 for a waiting card."""
         settling = self.webcam.settling
         kept = math.exp(-abs(self.taken - self._metered) / settling) if settling else 0
         self._level, self._metered = scene + kept * (self._level - scene), self.taken
@@ -119,7 +119,7 @@ class SimUvc:
 
     @property
     def _wanted(self) -> float:
-        """Auto-exposure opens the shutter as far as it can before it turns up the gain."""
+        """The shutter time that auto-exposure wants. Gain only makes up for what is lacking."""
         return _WELL_EXPOSED / self.webcam.light
 
     def _period(self) -> float:

@@ -22,7 +22,7 @@ class MemoryLine:
         self._clock = clock
         self._settings: tuple[int, int] | None = None
         self._unasked = chip.speaks_unasked
-        self._tick = 0.0  # when such a chip next has its turn
+        self._tick = 0.0  # when a chip that speaks unasked next has its turn
 
     def open(self, baud: int, stop_bits: int) -> None:
         if self._settings is None:
@@ -57,7 +57,7 @@ class MemoryLine:
         return b""
 
     def _listen(self, deadline: float) -> bytes:
-        """Such a chip goes on speaking between reads, and the port keeps what it says."""
+        """Read from a chip that speaks unasked. The port keeps what it said between reads."""
         chip, clock, output = self._chip, self._clock, self._chip.output
         while True:
             while self._tick <= clock.now():
@@ -102,7 +102,7 @@ class PortServer:
         self._thread.start()
 
     def wait(self) -> None:
-        """Until the port fails."""
+        """Block until the port fails."""
         self._thread.join()
 
     def close(self) -> None:
@@ -162,7 +162,7 @@ class PortServer:
             os.write(fd, chip.output.popleft()[1])
 
     def _settings_match(self) -> bool:
-        """A chip makes nothing of bytes at another speed, or with too few stop bits."""
+        """Whether the host's baud rate and stop bits are ones that the chip can understand."""
         with suppress(termios.error):
             _, _, control, _, _, speed, _ = termios.tcgetattr(self._fds[1])
             speeds = {getattr(termios, f"B{b}", None) for b in self._chip.bauds}

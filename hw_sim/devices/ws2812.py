@@ -1,4 +1,4 @@
-"""A strip of WS2812s. It knows nothing of SPI's bytes but the pulses that they make on its DIN."""
+"""A strip of WS2812s, which decodes the pulses that SPI's bytes make on its DIN pin."""
 
 import re
 from functools import lru_cache
@@ -18,13 +18,13 @@ BLACK = (0, 0, 0)
 
 
 class _Heard(NamedTuple):
-    frames: list[list[Colour]]  # each that a reset ended
+    frames: list[list[Colour]]  # the frames that were ended by a reset
     complaints: list[str]
 
 
 @lru_cache(maxsize=512)
 def _hear(data: bytes, rate: int) -> _Heard:
-    """Nothing is assumed of the time between two writes, so each must end with its own reset."""
+    """Decode one write. It must end with a reset, since the time until the next is unknown."""
     frames, complaints, bits = [], set(), ""
     tick = 1e9 / rate
     for highs, lows in re.findall("(1+)(0*)", "".join(f"{byte:08b}" for byte in data)):
@@ -46,7 +46,7 @@ def _hear(data: bytes, rate: int) -> _Heard:
 
 
 class SimStrip(SimLamps):
-    """It is laid round the table as its settings say. A lamp is lit if any LED in its place is."""
+    """A strip laid round the table as its settings say. A lamp is lit if any of its LEDs is."""
 
     FAULTS = ("dead-led",)  # a lamp's first LED: it is dark, and passes nothing on
 

@@ -22,7 +22,7 @@ _RESIDUE = 0xF0B8  # of ISO 15693's CRC, over a frame together with its own CRC
 
 
 class Cr95hfDecoder(Decoder):
-    """The line has no checksum, so damage shows only where it makes no sense of a reply."""
+    """The line has no checksum, so damage shows only when it makes a reply senseless."""
 
     def __init__(self) -> None:
         self._asked = "Unasked"

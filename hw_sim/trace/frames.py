@@ -1,4 +1,4 @@
-"""What a reader's decoder is: it cuts the bytes on the wire into named frames.
+"""The interface of a reader's decoder, which cuts the bytes on the wire into named frames.
 
 Decoders share no code with the drivers, so that a driver's mistake shows in a trace.
 """
@@ -17,7 +17,7 @@ class Frame(NamedTuple):
 
 
 class Decoder:
-    """A new one reads each trace from its start, so it may remember the last command.
+    """Cuts bytes into frames. Each trace gets a new decoder, which may remember the last command.
 
     `command` and `reply` are given the bytes that are not yet in a frame. Each returns the frame
     that those begin with, or None to wait for more.

@@ -1,4 +1,4 @@
-"""Brings what a bench's controller notes to the test's trace, as lines on its standard output."""
+"""Carries a bench controller's trace events to the test, as lines on its standard output."""
 
 import io
 import json
@@ -19,9 +19,9 @@ _EVERY = 0.05  # seconds
 
 
 class Sender(io.TextIOBase):
-    """Stands in for standard output, so that nothing printed lands inside one of its lines.
+    """Stands in for standard output, so that nothing printed lands inside a line of the trace.
 
-    A thread of its own writes, and a slow link never holds up a device.
+    It writes from a thread of its own, so that a slow link never holds up a device.
     """
 
     def __init__(self, clock: Clock, out: TextIO) -> None:
@@ -55,9 +55,9 @@ class Sender(io.TextIOBase):
 
 
 def heard(lines: Iterable[str], clock: Clock, trace: Trace | None) -> Iterator[str]:
-    """Yields what the controller printed. When it has ended, the trace is given the rest."""
+    """Yield the controller's ordinary output. When that ends, add its events to the trace."""
     batches = []  # parsed at the end, so as not to hold up the simulated devices
-    behind = inf  # how far its computer's clock is behind ours, by the quickest line
+    behind = inf  # how far the controller's clock is behind ours, by the quickest line
     for line in lines:
         if not line.startswith(_MARK):
             yield line

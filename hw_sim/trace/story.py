@@ -12,7 +12,7 @@ Json = dict[str, Any]
 Tone = Literal["deed", "screen", "dark", "bad", "idle", "tag", "frame", "pin", "lamp"]
 
 _SEATS, _LAMPS_A_SEAT = 8, 3
-# Each pin that means something by itself: its level then, and what that is.
+# The pins that mean something by themselves: the active level, and its meaning.
 _MEANINGS = {
     "beam": (0, "beam broken"),
     **{button: (0, f"{button} button down") for button in get_args(Button)},
@@ -59,7 +59,7 @@ class Story:
         self.log = sorted(entries, key=lambda entry: entry.at)
 
     def lanes(self) -> list[Json]:
-        """Each has one or more tracks, whose spans are in order."""
+        """The page's lanes. Each has one or more tracks, whose spans are in order."""
 
         def spans(holds: Callable[[Entry], bool]) -> list[Span]:
             return [Span(e.at, e.end, e.tone, e.label) for e in self.log if holds(e)]
@@ -95,7 +95,7 @@ class Story:
             yield at, until, value
 
     def _said(self) -> Iterator[Entry]:
-        lasting: dict[str, Entry] = {}  # each until the next of its kind
+        lasting: dict[str, Entry] = {}  # a screen or a set of faults lasts until the next
         for at, what, value in self._events:
             if what in ("deed", "failure"):
                 tone: Tone = "deed" if what == "deed" else "bad"
@@ -154,7 +154,7 @@ class Story:
             yield from (Span(call.start, call.end, tone, label) for call in run)
 
     def _frames(self, sent: bool) -> list[Span]:
-        """Of each run, only the first call's."""
+        """The frames in one direction, from only the first call of each run."""
         return [
             Span(m.start, m.end, "bad" if m.frame.damaged else "frame", m.frame.name)
             for run in self._runs

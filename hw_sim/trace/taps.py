@@ -13,7 +13,7 @@ Note = Callable[[str, Any], None]  # what happened just now, and its value
 
 
 class TappedTransport:
-    """A Line or a Pipe."""
+    """A Line or a Pipe that notes its traffic."""
 
     def __init__(self, transport: Any, note: Note) -> None:
         self._transport = transport
@@ -42,7 +42,7 @@ class TappedTransport:
 
 
 class TappedReader:
-    """A driver. The outcome of a call is a list of tags, a trouble, or None for a good opening."""
+    """A driver that notes each call's outcome: tags, a trouble, or None for a good `open`."""
 
     def __init__(self, reader: Reader, note: Note) -> None:
         self._reader = reader
@@ -58,7 +58,7 @@ class TappedReader:
         self._reader.close()
 
     def __getattr__(self, name: str) -> Any:
-        """A camera does more than a reader must."""
+        """Pass on the further attributes that a camera has."""
         return getattr(self._reader, name)
 
     def _call(self, name: str, call: Callable[[], T]) -> T:
@@ -81,7 +81,7 @@ def tapped_reader(reader: Reader, note: Note | None) -> Reader:
 
 
 class TappedWire:
-    """The lamps'."""
+    """The lamps' wire, noting each write."""
 
     def __init__(self, wire: Wire, note: Note) -> None:
         self._wire, self._note, self._rate = wire, note, 0
@@ -92,7 +92,7 @@ class TappedWire:
         self._rate = rate
 
     def write(self, data: bytes) -> None:
-        self._note("lamp_bytes", (data.hex(), self._rate))  # first: SPI returns when it is done
+        self._note("lamp_bytes", (data.hex(), self._rate))  # before the write, which blocks
         self._wire.write(data)
 
 

@@ -1,4 +1,4 @@
-"""All that happened at one table, as it was noted."""
+"""The record of all that happened at one table during a test."""
 
 import linecache
 import threading
@@ -24,7 +24,7 @@ from hw_sim.trace.frames import Decoder, Plain
 from hw_sim.trace.traffic import Event
 
 _KIT = Path(__file__).parents[1]
-_LEAD_IN = 0.001  # of quiet, so that a logic analyser sees the first edge
+_LEAD_IN = 0.001  # seconds of quiet, so that a logic analyser sees the first edge
 
 
 class Trace:
@@ -54,7 +54,7 @@ class Trace:
         self._lock = threading.Lock()
 
     def start(self, devices: Devices, injector: Injector, real_lamps: bool = False) -> None:
-        """Real lamps cannot be seen, so their twin is given what the Pi sent them."""
+        """Begin to record. Real lamps cannot be seen, so what they are sent is fed to a twin."""
         clock, pins, lamps = devices.clock, devices.pins, devices.lamps
         self._clock, self._began, self._lamps = clock, clock.now() - _LEAD_IN, lamps
         self._real_lamps = real_lamps
@@ -78,7 +78,7 @@ class Trace:
         return min(self._ended, self._clock.now()) - self._began
 
     def read_gauges(self) -> None:
-        """Note each change in what does not announce its changes."""
+        """Poll the faults and the buttons, which do not announce changes, and note any."""
         with self._lock:
             for place, (what, read) in enumerate(self._gauges if self._ended == inf else ()):
                 if (value := read()) != self._readings.get(place):
@@ -91,7 +91,7 @@ class Trace:
             self.read_gauges()
 
     def add(self, at: float, what: str, value: Any) -> None:
-        """For what happened at another time, by the table's clock."""
+        """Note an event that happens at another time than now, by the table's clock."""
         self._events.append((at - self._began, what, value))
 
     def _moment(self, at: float, broken: bool, in_field: Cards) -> None:
@@ -104,7 +104,7 @@ class Trace:
             self.add(self._clock.now(), "pin", (name, level))
 
     def begin_deed(self) -> None:
-        """A deed takes its place before its effects, though its text is known only after them."""
+        """Log the test's next action ahead of its effects. `end_deed` fills in its text."""
         self._deed = {}
         self.note("deed", self._deed)
 
@@ -121,7 +121,7 @@ class Trace:
         self.add(self._began + self.end, "failure", _said(text, path, line))
 
     def events(self) -> list[Event]:
-        """In order, with times from the start."""
+        """The events in order, with times from the start."""
         end = self.end + 1e-9
         kept = [e for e in self._events if e[0] <= end and (e[2] or e[1] != "deed")]
         events = _with_beam(sorted(kept, key=itemgetter(0)))
@@ -131,7 +131,7 @@ class Trace:
 
     @property
     def lamps_on_serial(self) -> bool:
-        """Whether their bytes go out on a UART, and not on SPI."""
+        """Whether the lamps' bytes go out on a UART, and not on SPI."""
         settings = self._lamps.settings
         wire = LAMP_KINDS.load(settings.kind).kind.wire if settings else None
         return wire is not None and isinstance(wire(settings), SerialWire)
@@ -147,7 +147,7 @@ def _said(text: str, path: Path, line: int) -> dict[str, Any]:
 
 
 def _with_beam(events: Iterable[Event]) -> Iterator[Event]:
-    """The shoe tells ahead of time where its cards will be, and a fault may overrule that."""
+    """Turn the shoe's moves into edges of the beam's pin, allowing for the beam's faults."""
     faults, in_the_beam, broken = set[str](), False, False
     for at, what, value in events:
         if what == "shoe":

@@ -1,4 +1,4 @@
-"""A reader's traffic: from what its taps noted, to calls of its driver with their timed frames."""
+"""Groups a reader's traced bytes into the calls of its driver, each with its timed frames."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,7 +20,7 @@ class Burst(NamedTuple):
     start: float
     sent: bool  # by the Pi
     data: bytes
-    byte_time: float  # nothing, on USB
+    byte_time: float  # 0 on USB
     baud: int
 
 
@@ -37,7 +37,7 @@ class Call:
     name: str  # "open" or "look"
     start: float
     end: float
-    power_cuts: int  # before it
+    power_cuts: int  # how many came before this call
     outcome: list[str] | str | None = UNFINISHED
     messages: list[Message] = field(default_factory=list)
 
@@ -84,7 +84,7 @@ class _Direction:
         self._sent, self._decoder = sent, decoder
         self._cut = decoder.command if sent else decoder.reply
         self._data = b""
-        self._starts: list[float] = []  # of each byte
+        self._starts: list[float] = []  # when each byte began
         self._byte_time = 0.0
         self._call: Call | None = None  # in which the last bytes came
 
@@ -147,11 +147,11 @@ def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:
 
 
 def folded(calls: Iterable[Call]) -> list[list[Call]]:
-    """Runs of calls that said the same. Where a postamble fell makes no difference."""
+    """Group the calls into runs that said the same, ignoring where a postamble fell."""
 
     def said(call: Call) -> object:
         frames = [m.frame[1:] for m in call.messages if m.frame.name != "Padding"]
-        if call.outcome == []:  # with no decoder, a poll's number or checksum would tell it apart
+        if call.outcome == []:  # undecoded empty polls may differ by a number or a checksum
             # Bytes that come unasked are no poll, and may be a tag that the driver has missed.
             numbered = PLAIN if any(message.sent for message in call.messages) else (TEXT,)
             frames = [(n, _NUMBER.sub("", d) if n in numbered else d, bad) for n, d, bad in frames]

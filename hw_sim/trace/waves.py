@@ -15,12 +15,12 @@ Edge = tuple[float, str, int]  # seconds, a wire, and its level from then on
 Write = tuple[float, tuple[str, int]]  # seconds, bytes in hex, and their bits a second
 
 PIN_WRITE = 2e-6  # the least time between two changes of pins; in simulated time they take none
-_TAIL = 0.001  # of quiet after the last edge, or a decoder would not finish the last word
+_TAIL = 0.001  # seconds of quiet after the last edge, so that a decoder finishes the last word
 _TICKS = {"1 us": 1e6, "100 ns": 1e7}
 
 
 def write(folder: Path, events: Sequence[Event], end: float, lamps_on_serial: bool) -> None:
-    """wires.vcd has the pins, the serial lines, and `look`, which is high during each look."""
+    """Write wires.vcd: the pins, the serial lines, and `look`, which is high during each poll."""
     resting = {"look": 0}
     for _, what, value in events:
         if what == "pin":
@@ -83,7 +83,7 @@ def _uart(byte: int) -> list[tuple[int, int]]:
 
 
 def _spi(writes: Iterable[Write]) -> Iterator[Edge]:
-    """A refresh that repeats the last transfer is left out: there are thousands of edges in it."""
+    """The strip's edges. A repeat of the last transfer is left out, as it has thousands."""
     free, last = -inf, None
     for at, value in writes:
         if value != last:
@@ -99,7 +99,7 @@ def _spi(writes: Iterable[Write]) -> Iterator[Edge]:
 def _dump(
     path: Path, tick: str, resting: Mapping[str, int], edges: Iterable[Edge], end: float
 ) -> None:
-    """Only wires of one bit, which are all that sigrok reads."""
+    """Write a VCD file. Every wire has one bit, since sigrok reads no others."""
     rate = _TICKS[tick]
     with path.open("w", encoding="ascii") as file:
         writer = VCDWriter(file, timescale=tick, date="", version="Doorcard")

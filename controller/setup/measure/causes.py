@@ -1,4 +1,4 @@
-"""Times, blur, light and flicker fail only to explain lost reads."""
+"""Finds the cause of lost reads: timing, blur, light or flicker. None of these fails by itself."""
 
 from collections.abc import Sequence
 
@@ -17,15 +17,15 @@ _OR_MOUTH = 'or let it read the waiting card, and set shoe.layout = "mouth".'
 
 
 def time_needed(build: Build, figures: Figures) -> float:
-    """The milliseconds that give a card the looks that it needs, wherever it falls among them."""
+    """The milliseconds in view that give a card enough polls, however they happen to fall."""
     if figures.card_polls:
         return (build.agree + 1) * (_quantile(figures.card_polls, 0.75) or 0)
-    # A poll that finds a card may take several times as long as these.
+    # Only empty polls were timed, and a poll that finds a card may take several times as long.
     return max((build.agree + 1) * (usual(figures.empty_polls) or 0), BRISK[build.layout] / 2)
 
 
 class Causes:
-    """With `blame`, the first that explains the lost reads fails."""
+    """Checks of the likely causes. With `blame`, the first that explains the lost reads fails."""
 
     def __init__(self, build: Build, figures: Figures, *, blame: bool) -> None:
         self._build, self._figures, self._blame = build, figures, blame
@@ -118,7 +118,7 @@ class Causes:
         return Check("time in view", text, values, self._poor_sight() if figures.losing else None)
 
     def _poor_sight(self) -> str:
-        """What is left when nothing else explains it."""
+        """The remedy for lost reads that no other check explains."""
         figures = self._figures
         if 2 * sum(pull.doubt == "several" for pull in figures.unread) > len(figures.unread):
             return "Several cards are read at once. Keep the rest of the deck out of reach."

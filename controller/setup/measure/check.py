@@ -1,4 +1,4 @@
-"""One line of a measurement's result, and how its figures are spelt."""
+"""One line of a measurement's result, and helpers that format its figures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.shoe.verdict import Layout
 
-RARE = 0.01  # of the draws
+RARE = 0.01  # the share of draws below which a problem counts as rare
 UNSEEN = "not seen"
 
 Values = dict[str, float | str | None]
@@ -22,7 +22,7 @@ class Build:
     kind: str
     layout: Layout
     agree: int  # how many looks must show a card
-    needs: Needs | None = None  # of its camera
+    needs: Needs | None = None  # what the layout needs of a camera, if there is one
 
 
 class Check(NamedTuple):
@@ -46,5 +46,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Rounded down, so that a rate that falls short never reads as the target."""
+    """A percentage, rounded down so that a rate that falls short never reads as the target."""
     return f"{floor(1000 * share + 1e-9) / 10:.1f}%"

@@ -25,7 +25,7 @@ SHORTEST = 1000 * GLITCH  # ms; a shorter break is not counted
 
 
 def checks_of(build: Build, run: Run, figures: Figures, unfit: str | None) -> list[Check]:
-    """`unfit` is why a table would refuse the camera, if it would."""
+    """Every check of a run. `unfit` is why a table would refuse the camera, if it would."""
     checks = [_run(run)] if run.stopped else []
     checks += [
         _read_rate(figures),
@@ -36,7 +36,7 @@ def checks_of(build: Build, run: Run, figures: Figures, unfit: str | None) -> li
     ]
     if build.needs:
         checks.append(_camera(build.needs, figures, unfit))
-    # These lose reads by themselves, and to blame anything else as well would mislead.
+    # Each of these loses reads by itself, so blaming another cause as well would mislead.
     explained = (
         unfit
         or run.faults
@@ -122,7 +122,7 @@ def _count(run: Run, figures: Figures) -> Check:
 
 
 def _seen_layout(figures: Figures) -> Layout | None:
-    """Weak tags hide many a waiting card, but in a true `pull` shoe hardly one is seen to wait."""
+    """The layout that the cards fit. A few waiting cards mean `mouth`, as weak tags hide many."""
     seen = sum(sighting.layout is not None for sighting in figures.sightings)
     if seen < 3:
         return None
@@ -153,9 +153,9 @@ def _chatter(figures: Figures) -> Check:
     text = f"in {len(gaps)} of {counted(len(pulls), 'draw')}"
     text += f", clear for up to {longest:.0f} ms" if gaps else ""
     text += f"; {counted(len(flickers), 'break')} too short to count"
-    # Half of what the driver bears, since dust and daylight will make it worse.
+    # The limit is half of what the driver tolerates, since dust and daylight make chatter worse.
     near = sum(gap >= BOUNCE / 2 for gap in gaps)
-    if not figures.too_few:  # or else they were cards
+    if not figures.too_few:  # with draws missing, the short breaks were probably cards
         near += sum(length >= SHORTEST / 2 for length in flickers)
     remedy = None
     if longest >= BOUNCE or near > RARE * len(pulls):

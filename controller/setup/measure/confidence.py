@@ -8,7 +8,7 @@ CONFIDENCE = 0.95
 
 
 def least_rate(draws: int, unread: int) -> float:
-    """The exact, one-sided Clopper-Pearson bound: a worse shoe would seldom do this well."""
+    """The least read rate that the draws prove: the exact, one-sided Clopper-Pearson bound."""
     if unread >= draws:
         return 0.0
     low, high = 0.0, 1.0
@@ -25,7 +25,7 @@ def draws_needed(unread: int) -> int:
 
 
 def unread_allowed(draws: int) -> int | None:
-    """None if even a perfect run of so many draws proves too little."""
+    """How many of these draws may be unread in a pass. None if even a perfect run is too short."""
     too_many = bisect_left(range(draws), True, key=lambda n: not _unlikely(TARGET, draws, n))
     return too_many - 1 if too_many else None
 

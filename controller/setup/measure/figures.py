@@ -1,4 +1,4 @@
-"""The notes of a run, worked into figures. Times are in milliseconds."""
+"""Turns the logs of a run into figures. Times are in milliseconds."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -29,7 +29,7 @@ class Sighting(NamedTuple):
     length: float
     looks: int
     missed: int  # looks in that time that did not show it
-    layout: Layout | None  # the one that it fits; None if it left with no draw
+    layout: Layout | None  # the layout that it fits; None if it left with no draw
 
 
 @dataclass(slots=True)
@@ -62,7 +62,7 @@ class Figures:
 
     @property
     def losing(self) -> bool:
-        """Whether it loses more than the odd card, so that drawing more would not help."""
+        """Whether the shoe loses more than the odd card, so that more draws would not help."""
         return len(self.unread) + self.strays > max(1, RARE * len(self.pulls))
 
 
@@ -138,7 +138,7 @@ def _sightings(log: DeckLog) -> list[Sighting]:
 
 
 def _doubles(log: DeckLog) -> int:
-    """A card that the shoe saw pushed back may fairly be read again."""
+    """Count the reads of a card that was already out, except after it was pushed back."""
     outcomes = log.outcomes.values()
     reads = Counter(each.card for each in outcomes if each.card is not None)
     return max(0, reads.total() - len(reads) - sum(each.again for each in outcomes))

@@ -1,4 +1,4 @@
-"""A camera's part in a measurement. It holds the last second of frames, and keeps none."""
+"""Measures a camera's rate, blur and light at each draw. No frame is kept for long or saved."""
 
 from collections import deque
 
@@ -31,7 +31,7 @@ class Lens:
         self._frames.append((self._clock.now(), cv2.extractChannel(frame, 1)))
 
     def shots(self, passages: list[Passage]) -> list[Shot]:
-        """Of those whose frames have all come by now."""
+        """A Shot for each of these passages whose frames have all arrived."""
         now = self._clock.now()
         return [self._shot(passage) for passage in passages if now > passage.cleared + LAG]
 
@@ -74,6 +74,6 @@ def blur(card: Array, ground: Array | None = None) -> float | None:
 
 
 def _slope(image: Array) -> Array:
-    """From left to right. It is smoothed only along the edge, which does not widen it."""
+    """The slope from left to right, smoothed only along the edge so as not to widen it."""
     slope: Array = abs(np.gradient(cv2.blur(image, (1, 7)), axis=1))
     return slope

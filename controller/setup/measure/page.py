@@ -15,7 +15,7 @@ from controller.setup.measure.plots import Plot, curve, histogram
 from controller.setup.measure.result import Result
 from controller.setup.measure.session import DECK
 
-_POINTS = 130  # on the curve of the read rate
+_POINTS = 130  # the most points on the curve of the read rate
 
 
 def page(result: Result, when: datetime, *, simulated: bool) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-_BINS = 48  # at the most
+_BINS = 48  # the most bars in a histogram
 
 
 class Bar(NamedTuple):
@@ -43,7 +43,7 @@ class Plot:
     bars: list[Bar] = field(default_factory=list)
     line: list[tuple[float, float]] = field(default_factory=list)
     upright: tuple[float, str] | None = None  # a limit across the x axis, and its name
-    level: tuple[float, str] | None = None  # and one across the y axis
+    level: tuple[float, str] | None = None  # a limit across the y axis, and its name
 
 
 def histogram(
@@ -53,7 +53,7 @@ def histogram(
     units: tuple[str, str],
     limit: tuple[float, str] | None = None,
 ) -> Plot:
-    """The series are stacked. A rare outlier joins the last bar, so as not to squash the rest."""
+    """A histogram of stacked series. Outliers join the last bar, so as not to squash the rest."""
     values = sorted(value for each in series.values() for value in each)
     most = max(values[int(0.99 * len(values))] if values else 0, limit[0] if limit else 0)
     x = _axis(units[0], 0, 1.1 * most)
@@ -96,6 +96,6 @@ def _axis(title: str, low: float, high: float, ticks: int = 7) -> Axis:
 
 
 def _round_up(value: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
+    """Round up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** floor(log10(value))
     return next(times * power for times in (1, 2, 5, 10) if times * power >= value * (1 - 1e-9))

@@ -32,7 +32,7 @@ class Shot(NamedTuple):
 
 
 class Numbering:
-    """Numbers the cards as they are first seen, and alone knows which is which."""
+    """Replaces each card's identity with a number, so that no result can name a card."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
@@ -58,7 +58,7 @@ class DeckLog:
 
 
 class Probe:
-    """The hardware's witness. It runs on the device threads, so it does no more than take notes."""
+    """Logs the beam and the polls. It runs on the device threads, so it only takes notes."""
 
     def __init__(self, log: DeckLog, numbering: Numbering) -> None:
         self.log = log
@@ -79,7 +79,7 @@ class Probe:
         self.log.looks.append(Look(began, ended, cards))
 
     def heard(self, signal: Signal) -> None:
-        """What the shoe made of it all. It may still be telling of the loading."""
+        """Log a draw or a stray, unless it is left over from the loading of the deck."""
         match signal:
             case Draw(at, identity, doubt, again) if at > self.log.began:
                 card = self._numbering.of(identity) if identity else None

@@ -31,7 +31,7 @@ class Result:
 
 
 class Measurement:
-    """Make it before the hardware starts, or a camera that is too slow would be shut out."""
+    """One measurement. Create it before the hardware starts, or a slow camera would be refused."""
 
     def __init__(self, hardware: Hardware, kind: str, layout: Layout, clock: Clock) -> None:
         self._hardware, self._clock = hardware, clock
@@ -45,7 +45,7 @@ class Measurement:
     def take(
         self, decks: int, inbox: SimpleQueue[Signal], person: Person, wait: Callable[[float], None]
     ) -> Result:
-        """The hardware is running, and emits into `inbox`. `wait` lets so many seconds pass."""
+        """Measure the running hardware, which emits into `inbox`. `wait` lets seconds pass."""
         lens = self._lens
         run = Session(self._hardware, inbox, lens, person, self._clock, wait).run(decks)
         figures = figures_of(run, camera=lens is not None)

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 DECK = len(FACES)
 STEP = 0.05
-DOUBLE = 1.0  # a press so soon after the last is its double
+DOUBLE = 1.0  # seconds after a prompt in which a press counts as a double tap
 SETTLE = 1.6  # seconds for the shoe to decide its last draw
 REPAIR = 30.0  # seconds for a failed device to come back
-IDLE = 300.0  # seconds of nothing, and the person has gone
+IDLE = 300.0  # seconds without activity after which the person is taken to have left
 
-# These are the shoe's guesses from a few draws. The measurement judges the same from all of them.
+# Troubles that the shoe infers from a few draws. The measurement judges them from all the draws.
 _INFERRED: tuple[Trouble, ...] = ("blind", "layout")
 _BLOCKED = "The beam stays broken. Clear the mouth, and aim the emitter at the receiver."
 
@@ -39,18 +39,19 @@ class Person(Protocol):
     def progress(self, drawn: int, unread: int) -> None: ...
 
     def done(self) -> bool:
-        """Whether they have just said that it is done. The table's Next button says so too."""
+        """Whether the person has just said that it is done. The Next button also says so."""
 
 
 @dataclass(slots=True)
 class Run:
     decks: list[DeckLog] = field(default_factory=list)
-    faults: dict[tuple[Device, Trouble], str] = field(default_factory=dict)  # and their remedies
+    # Each fault that was seen, with its remedy.
+    faults: dict[tuple[Device, Trouble], str] = field(default_factory=dict)
     stopped: str | None = None  # why it ended early
 
 
 class Session:
-    """`wait` lets so many seconds pass, or raises a DoorcardError to end the run."""
+    """One run through the decks. `wait` lets seconds pass, or raises DoorcardError to end it."""
 
     def __init__(
         self,
@@ -66,7 +67,7 @@ class Session:
         self._run = Run()
         self._numbering = Numbering()
         self._probe: Probe | None = None
-        self._down: dict[Device, tuple[Trouble, str, float]] = {}  # with its remedy, and since when
+        self._down: dict[Device, tuple[Trouble, str, float]] = {}  # trouble, remedy, and since when
         self._active = clock.now()
 
     def run(self, decks: int) -> Run:
