@@ -36,7 +36,7 @@ class Hung(BaseException):
     """Raised inside a call that has been abandoned. `except Exception` does not catch it."""
 
 
-class Nonsense(Exception):
+class BrokenContract(Exception):
     """A driver broke its interface. The text is ours, and quotes nothing of the driver's."""
 
 
@@ -150,7 +150,7 @@ class Guard(Generic[DriverT]):
             return DeviceFault(self._device, error.trouble, remedy)
         if isinstance(error, Hung):
             return self._failure(f"did not return within {seconds:g} s")
-        if isinstance(error, Nonsense):
+        if isinstance(error, BrokenContract):
             return self._failure(str(error))
         # The error's text could quote a tag, so only its type and place are reported.
         place = traceback.extract_tb(error.__traceback__)[-1]

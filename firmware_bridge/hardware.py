@@ -13,7 +13,7 @@ from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.lamps.kinds import LampDriver
 from firmware_bridge.lamps.seats import Lamp, SeatLamps
 from firmware_bridge.reader import Reader
-from firmware_bridge.repair import Keeper
+from firmware_bridge.repair import ReaderSupervisor
 from firmware_bridge.shoe.shoe import Shoe
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Health, Signal
@@ -29,7 +29,7 @@ def switch_threads_promptly() -> None:
     sys.setswitchinterval(0.0005)
 
 
-class Witness(Protocol):
+class Observer(Protocol):
     """Gets the same samples and polls as the shoe, on the device threads. It must not block."""
 
     def sampled(self, now: float, broken: bool) -> None: ...
@@ -60,13 +60,13 @@ class Hardware:
         self.panel = panel
         self.lamps = SeatLamps(lamps, clock)
         self.shoe = Shoe(layout, clock.now(), agree)
-        self.keeper = Keeper(reader, panel.power_reader, clock)
-        self.witness: Witness | None = None  # for measuring a shoe, and never in play
+        self.supervisor = ReaderSupervisor(reader, panel.power_reader, clock)
+        self.observer: Observer | None = None  # for measuring a shoe, and never in play
         self._clock = clock
         self._emit = emit
         self._device = device
-        self._told: Health | None = None
-        self._told_of_lamps: Health | None = None
+        self._reader_health: Health | None = None
+        self._lamps_health: Health | None = None
         self._lamps_changed = threading.Event()
         self._lock = threading.RLock()
         self._stopping = threading.Event()
@@ -113,7 +113,7 @@ class Hardware:
             thread.join(HUNG)
         self.lamps.close()
         self._beats.clear()
-        self.keeper.close()
+        self.supervisor.close()
         self.panel.close()
 
     def _loop(self, step: Callable[[], float]) -> None:
@@ -142,8 +142,8 @@ class Hardware:
     def sample_beam(self) -> None:
         with self._lock:
             now, broken = self._clock.now(), self.panel.beam_broken()
-            if witness := self.witness:
-                witness.sampled(now, broken)
+            if observer := self.observer:
+                observer.sampled(now, broken)
             for signal in self.shoe.sample(now, broken):
                 self._emit(signal)
 
@@ -155,51 +155,53 @@ class Hardware:
 
     def step_lamps(self) -> None:
         self.lamps.step()
-        fault, told = self.lamps.fault, self._told_of_lamps
+        fault, last = self.lamps.fault, self._lamps_health
         trouble = fault.trouble if fault else None
-        if told is None or told.trouble != trouble:
-            self._told_of_lamps = Health("lamps", trouble)
+        if last is None or last.trouble != trouble:
+            self._lamps_health = Health("lamps", trouble)
             if fault:  # safe to log: unlike a reader's fault, it cannot name a card
                 logging.getLogger("doorcard").warning("%s", fault)
             with self._lock:
-                self._emit(self._told_of_lamps)
+                self._emit(self._lamps_health)
 
     def step_reader(self) -> float:
-        keeper, shoe = self.keeper, self.shoe
+        supervisor, shoe = self.supervisor, self.shoe
         if shoe.suspect:
             with self._lock:
                 shoe.suspect = False
-                self._tell(shoe.miss(inf))
+                self._emit_with_health(shoe.miss(inf))
             if self._device == "reader":  # a camera detects this itself, and is slow to reopen
-                keeper.power_cycle()
-        if not keeper.ready:
+                supervisor.power_cycle()
+        if not supervisor.ready:
             with self._lock:
-                self._tell(shoe.miss(inf))
-            pause = keeper.mend()
+                self._emit_with_health(shoe.miss(inf))
+            pause = supervisor.mend()
             with self._lock:
-                self._tell([])
+                self._emit_with_health([])
             return pause
         began = self._clock.now()
-        identities = keeper.look()
+        identities = supervisor.look()
         ended = self._clock.now()
         with self._lock:
-            if witness := self.witness:
-                witness.looked(began, ended, identities)
+            if observer := self.observer:
+                observer.looked(began, ended, identities)
             if identities is None:
-                self._tell(shoe.miss(ended))
+                self._emit_with_health(shoe.miss(ended))
                 return 0.0
-            self._tell(shoe.see(began, ended, identities))
+            self._emit_with_health(shoe.see(began, ended, identities))
             return 0.0 if shoe.moving else REST
 
-    def _tell(self, signals: list[Signal]) -> None:
+    def _emit_with_health(self, signals: list[Signal]) -> None:
         """Emit the reader's health if that has changed, and then the signals."""
-        trouble: Trouble | None = self.keeper.trouble
+        trouble: Trouble | None = self.supervisor.trouble
         if trouble is None and self.shoe.reader_blind:
             trouble = "blind"
         if trouble is None and self.shoe.wrong_layout:
             trouble = "layout"
-        if self.keeper.tried and (self._told is None or self._told.trouble != trouble):
-            self._told = Health(self._device, trouble)
-            self._emit(self._told)
+        if self.supervisor.tried and (
+            self._reader_health is None or self._reader_health.trouble != trouble
+        ):
+            self._reader_health = Health(self._device, trouble)
+            self._emit(self._reader_health)
         for signal in signals:
             self._emit(signal)

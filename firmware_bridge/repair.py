@@ -14,7 +14,7 @@ RETRY = 0.1
 STEADY = 0.5  # seconds of good polls that end a fault, so that a bad line does not flap
 
 
-class Keeper:
+class ReaderSupervisor:
     def __init__(self, reader: Reader, power: Callable[[bool], None], clock: Clock) -> None:
         self.fault: DeviceFault | None = None  # its text is the remedy
         self.tried = False

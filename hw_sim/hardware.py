@@ -31,10 +31,10 @@ from hw_sim.devices.wire import MemoryLine, PortServer
 from hw_sim.faults import Devices, Injector
 from hw_sim.trace.taps import tapped_reader, tapped_transport
 from hw_sim.trace.trace import Trace
-from hw_sim.twins import held_lamps, held_reader, lamps_twin, reader_twin, tagged_deck
+from hw_sim.twins import lamps_for_clock, lamps_twin, reader_for_clock, reader_twin, tagged_deck
 
 HOLD = 12  # samples of the pins for which a pushed button is down, and then up
-LIVELY = 30.0  # seconds for which `stir` keeps the lamps blinking
+BLINKING = 30.0  # seconds for which `keep_blinking` keeps the lamps blinking
 
 
 class SimDevice(Protocol):
@@ -101,7 +101,7 @@ class SimHardware:
         self.shoe.on_edge = self._sample_at
         self._next_look = self._eager_until = self._sample_due = self._looked = 0.0
         self._repeats = 0
-        self._tick_due = self._lively_until = -inf
+        self._tick_due = self._blinking_until = -inf
         self.restart()
 
     def _attach(
@@ -126,7 +126,7 @@ class SimHardware:
         def make() -> Reader:
             return make_driver(settings, tapped_transport(transport(), self._note), clock)
 
-        return chip, lambda: held_reader(kind, make, clock)
+        return chip, lambda: reader_for_clock(kind, make, clock)
 
     def _attach_camera(
         self, told: ShoeSettings | None, seed: int
@@ -153,7 +153,7 @@ class SimHardware:
     def new_lamps(self, panel: Panel) -> LampDriver:
         settings, clock = self.lamp_settings, self.clock
         make = partial(make_lamps, settings, panel.header, wire=self.lamp_wire)
-        return held_lamps(settings.kind, make, clock)
+        return lamps_for_clock(settings.kind, make, clock)
 
     def cards(self, deck_name: str) -> list[SimCard]:
         return [SimCard(face, tag, deck_name) for tag, face in self.decks[deck_name].faces.items()]
@@ -215,10 +215,10 @@ class SimHardware:
         if injector.due < inf and isinstance(self.clock, SimClock):
             self.clock.call_at(injector.due, self._keep_time)
 
-    def stir(self) -> None:
+    def keep_blinking(self) -> None:
         """For a while, blink the lamps on every beat, and not only at the end of each `run`."""
-        self._lively_until = self.clock.now() + LIVELY
-        self._book_tick()
+        self._blinking_until = self.clock.now() + BLINKING
+        self._schedule_tick()
 
     def push(self, button: Button, bouncing: bool = False) -> None:
         """Press a button and let it go, which takes about 0.1 s."""
@@ -272,7 +272,7 @@ class SimHardware:
                 break
             if self.between_steps:
                 self.between_steps()
-                self._book_tick()
+                self._schedule_tick()
         clock.sleep_until(end)
 
     def _eager(self) -> bool:
@@ -280,7 +280,7 @@ class SimHardware:
         hardware, now = self.hardware, self.clock.now()
         if self._repeats or hardware.shoe.wants_looks or now < self._eager_until:
             return True
-        if hardware.keeper.fault or not hardware.keeper.ready:
+        if hardware.supervisor.fault or not hardware.supervisor.ready:
             return True
         # A camera's faults take several frames to show.
         if self.kind == "camera" and self.device.faults:
@@ -294,7 +294,7 @@ class SimHardware:
         changed = self.shoe.next_change(self._looked) <= now
         self._repeats = self._agree - 1 if changed else max(self._repeats - 1, 0)
         self._looked = now
-        if self.hardware.shoe.suspect or not self.hardware.keeper.ready:
+        if self.hardware.shoe.suspect or not self.hardware.supervisor.ready:
             self._repeats = self._agree  # this step repairs the reader, and does not poll it
         pause = self.hardware.step_reader()
         self._next_look = self.clock.now() + pause
@@ -325,13 +325,13 @@ class SimHardware:
         if self.running:
             self.hardware.tick_panel()
             self.hardware.step_lamps()
-            self._book_tick()
+            self._schedule_tick()
 
-    def _book_tick(self) -> None:
+    def _schedule_tick(self) -> None:
         """Schedule the next tick at which the panel or the lamps have something to do."""
         if self.running and isinstance(clock := self.clock, SimClock):
             due, now = self.hardware.panel.due, clock.now()
-            if now < self._lively_until:
+            if now < self._blinking_until:
                 due = min(due, self.hardware.lamps.due)
             due = max(due, now) + 1e-6
             if due < (self._tick_due if self._tick_due > now else inf):

@@ -205,7 +205,7 @@ class Rig:
 
     def _decks(self, first: bool) -> Decks:
         if self.sim.kind == "camera":
-            camera = cast("Camera", self.sim.hardware.keeper.reader)
+            camera = cast("Camera", self.sim.hardware.supervisor.reader)
             return PlainDecks(camera, self.data / "design.json")
         if first and not (self.data / "decks").exists():
             for deck in self.sim.decks.values():

@@ -85,7 +85,7 @@ def _twin(plugin: Plugin[Any], base: type[T]) -> type[T]:
 # hide a bug of ours as a passing fault. All other drivers are guarded as on a live table.
 
 
-def held_reader(kind: str, make: Callable[[], Reader], clock: Clock) -> Reader:
+def reader_for_clock(kind: str, make: Callable[[], Reader], clock: Clock) -> Reader:
     if not isinstance(clock, SimClock):
         return GuardedReader(kind, make)
     if READER_KINDS.load(kind).ours:
@@ -93,7 +93,7 @@ def held_reader(kind: str, make: Callable[[], Reader], clock: Clock) -> Reader:
     return GuardedReader(kind, make, lambda: SimWorker(clock))
 
 
-def held_lamps(kind: str, make: Callable[[Clock], LampDriver], clock: Clock) -> LampDriver:
+def lamps_for_clock(kind: str, make: Callable[[Clock], LampDriver], clock: Clock) -> LampDriver:
     if not isinstance(clock, SimClock):
         return GuardedLamps(kind, lambda: make(clock))
     if LAMP_KINDS.load(kind).ours:

@@ -81,12 +81,14 @@ def _show_cards(enrolment: "Enrolment", settings: "Settings", data: Path) -> Non
         with suppress(DeviceFault):  # a USB reader needs no pins, nor even a Pi
             panel = devices.new_panel(settings)
             opened.callback(panel.close)
-        keeper = devices.first_look(devices.new_reader(settings, data), panel)
-        opened.callback(keeper.close)
+        supervisor = devices.first_look(devices.new_reader(settings, data), panel)
+        opened.callback(supervisor.close)
         typer.echo("Empty the shoe, and hold each card alone at its mouth.")
         typer.echo("Enter or Undo goes back one card. Ctrl-C stops, and saves nothing.\n")
         _ask_for(enrolment)
-        for complaint in learn(enrolment, keeper, devices.CLOCK, lambda: _undo(panel) or entered()):
+        for complaint in learn(
+            enrolment, supervisor, devices.CLOCK, lambda: _undo(panel) or entered()
+        ):
             if panel:
                 panel.sound("refused" if complaint else "notice")
             if complaint:

@@ -15,7 +15,7 @@ from firmware_bridge.hardware import Hardware
 from firmware_bridge.lamps.kinds import LAMP_KINDS, LampDriver, guarded_lamps
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers.kinds import READER_KINDS, guarded_reader
-from firmware_bridge.repair import Keeper
+from firmware_bridge.repair import ReaderSupervisor
 from firmware_bridge.signals import Signal
 
 CLOCK: Clock = RealClock()
@@ -99,14 +99,14 @@ def design_path(settings: Settings, data: Path) -> Path:
     return settings.shoe.design or data / "design.json"
 
 
-def first_look(reader: Reader, panel: Panel | None) -> Keeper:
+def first_look(reader: Reader, panel: Panel | None) -> ReaderSupervisor:
     """Open the reader, with the repairs that a running table would try, or raise its fault."""
-    keeper = Keeper(reader, panel.power_reader if panel else lambda on: None, CLOCK)
+    supervisor = ReaderSupervisor(reader, panel.power_reader if panel else lambda on: None, CLOCK)
     end = CLOCK.now() + PATIENCE
-    while not keeper.ready or keeper.look() is None:
-        if keeper.fault and (keeper.trouble == "denied" or CLOCK.now() >= end):
-            keeper.close()
-            raise keeper.fault
-        if not keeper.ready:
-            CLOCK.sleep(keeper.mend())
-    return keeper
+    while not supervisor.ready or supervisor.look() is None:
+        if supervisor.fault and (supervisor.trouble == "denied" or CLOCK.now() >= end):
+            supervisor.close()
+            raise supervisor.fault
+        if not supervisor.ready:
+            CLOCK.sleep(supervisor.mend())
+    return supervisor

@@ -7,14 +7,14 @@ from firmware_bridge.deck import Enrolment
 from firmware_bridge.errors import BadInput
 from firmware_bridge.hardware import REST
 from firmware_bridge.readers import CLASH
-from firmware_bridge.repair import Keeper
+from firmware_bridge.repair import ReaderSupervisor
 
 AGREE = 3  # looks in a row: a wrong id here would spoil every hand with that card
 GONE = 0.3  # seconds; a tag unseen for less may only be flickering
 
 
 def learn(
-    enrolment: Enrolment, keeper: Keeper, clock: Clock, back: Callable[[], bool]
+    enrolment: Enrolment, supervisor: ReaderSupervisor, clock: Clock, back: Callable[[], bool]
 ) -> Iterator[str]:
     """Fill the enrolment. Yields after each change: a complaint, or "" if there is none."""
     # The tags in view that were dealt with. None until the reader has once been seen empty.
@@ -27,13 +27,13 @@ def learn(
             enrolment.back()
             told = ""
             yield told
-        seen = keeper.look() if keeper.ready else None  # None if the reader did not answer
-        clock.sleep(REST if keeper.ready else keeper.mend())
+        seen = supervisor.look() if supervisor.ready else None  # None if the reader did not answer
+        clock.sleep(REST if supervisor.ready else supervisor.mend())
         if seen is None or list(seen) != in_view:
             in_view, since, looks = list(seen or ()), clock.now(), 0
         if seen is not None:
             looks += 1
-        complaint = str(keeper.fault or "")
+        complaint = str(supervisor.fault or "")
         if not in_view:
             if clock.now() - since >= GONE:
                 handled = set()

@@ -11,7 +11,7 @@ from pydantic import AfterValidator
 from firmware_bridge.clock import Clock
 from firmware_bridge.deck import TAG
 from firmware_bridge.defaults import DEFAULT_READER
-from firmware_bridge.guard import TO_OPEN, TO_WORK, Guard, Nonsense, Worker
+from firmware_bridge.guard import TO_OPEN, TO_WORK, BrokenContract, Guard, Worker
 from firmware_bridge.plugins import Plugins
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers import CLASH
@@ -89,9 +89,9 @@ class GuardedReader:
 
 def checked_look(seen: object) -> list[str]:
     if not isinstance(seen, list | tuple) or len(seen) > MOST_TAGS:
-        raise Nonsense("returned no list of tag ids from look()")
+        raise BrokenContract("returned no list of tag ids from look()")
     if not all(type(tag) is str and (tag == CLASH or TAG.fullmatch(tag)) for tag in seen):
-        raise Nonsense("returned a tag id that is not 4 to 10 bytes of lower-case hex")
+        raise BrokenContract("returned a tag id that is not 4 to 10 bytes of lower-case hex")
     return list(seen)
 
 

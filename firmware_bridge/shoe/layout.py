@@ -34,7 +34,7 @@ class LayoutCheck:
         self._queue: deque[Signal | _Trial] = deque()
 
     @property
-    def trying(self) -> bool:
+    def on_trial(self) -> bool:
         return bool(self._queue)
 
     def weigh(self, seen: Evidence, read: str | None) -> None:
@@ -91,7 +91,7 @@ class LayoutCheck:
     def _trials(self) -> list[tuple[int, _Trial]]:
         return [(place, each) for place, each in enumerate(self._queue) if isinstance(each, _Trial)]
 
-    def sift(self, signals: Sequence[Signal]) -> list[Signal]:
+    def release(self, signals: Sequence[Signal]) -> list[Signal]:
         """Queue these signals, and return in order those that no trial still holds back."""
         unproved = self._setting == "pull" and self._fits < ENOUGH
         for signal in signals:
@@ -102,13 +102,13 @@ class LayoutCheck:
                 self._queue.append(_Trial(signal, self._looked + seconds, self._lingered))
             else:
                 self._queue.append(signal)
-        told = []
+        released = []
         while self._queue and not isinstance(first := self._queue[0], _Trial):
             self._queue.popleft()
-            told.append(self._tell(first) if isinstance(first, Draw) else first)
-        return told
+            released.append(self._checked(first) if isinstance(first, Draw) else first)
+        return released
 
-    def _tell(self, draw: Draw) -> Draw:
+    def _checked(self, draw: Draw) -> Draw:
         if draw.identity:
             self._fits += 1
             self._misfits.clear()

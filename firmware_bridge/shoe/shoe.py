@@ -31,7 +31,7 @@ DEADLINE = 1.5  # a draw is unread if the reader has not settled it by then
 VANISHED = 0.5  # seconds unseen after which a waiting card casts doubt on the reader
 FORGET = 2.0  # a card that comes back sooner than this never really left
 RECALL = 8  # how many past draws are remembered, to recognise a card pushed back
-RUNNING = 3  # a device that misses this many cards in a row is blind
+BLIND_AFTER = 3  # a device that misses this many cards in a row is blind
 
 
 class Shoe:
@@ -60,7 +60,7 @@ class Shoe:
 
     @property
     def still_since(self) -> float | None:
-        return None if self.busy or self._layout.trying else self._still
+        return None if self.busy or self._layout.on_trial else self._still
 
     @property
     def busy(self) -> bool:
@@ -72,7 +72,7 @@ class Shoe:
 
     @property
     def reader_blind(self) -> bool:
-        return self._empty_draws >= RUNNING
+        return self._empty_draws >= BLIND_AFTER
 
     @property
     def wrong_layout(self) -> bool:
@@ -81,7 +81,7 @@ class Shoe:
     @property
     def wants_looks(self) -> bool:
         """Whether another look could decide something, even if it shows the same as the last."""
-        if self._pending is not None or self.suspect or self._layout.trying:
+        if self._pending is not None or self.suspect or self._layout.on_trial:
             return True
         if self._beam.broke is not None and not self._beam.stuck:
             return False
@@ -112,10 +112,10 @@ class Shoe:
             if overtaken or now > self._pending.cleared + DEADLINE:
                 self._give_up(self._pending)
         if beam.stuck:
-            self._tell_sensor("stuck")
+            self._report_sensor("stuck")
         elif passage:
             self._strays.clear()
-            self._tell_sensor(None)
+            self._report_sensor(None)
             if was_stuck:
                 self._freed(passage)
             else:
@@ -267,8 +267,8 @@ class Shoe:
                     self._stray(visit, visit.left)
                 else:
                     self.suspect = True
-        if len(self._strays) >= RUNNING and not self._beam.stuck:
-            self._tell_sensor("blind")
+        if len(self._strays) >= BLIND_AFTER and not self._beam.stuck:
+            self._report_sensor("blind")
 
     def _stray(self, visit: Visit, at: float) -> None:
         visit.strayed = True
@@ -280,11 +280,11 @@ class Shoe:
             self._signals.append(Stray(at))
             self._strays.add(visit.identity)
 
-    def _tell_sensor(self, trouble: Trouble | None) -> None:
+    def _report_sensor(self, trouble: Trouble | None) -> None:
         if trouble != self._sensor:
             self._sensor = trouble
             self._signals.append(Health("sensor", trouble))
 
     def _flush(self) -> list[Signal]:
         signals, self._signals = self._signals, []
-        return self._layout.sift(signals)
+        return self._layout.release(signals)

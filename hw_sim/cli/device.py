@@ -71,7 +71,7 @@ def record(
     from firmware_bridge.clock import RealClock
     from firmware_bridge.hardware import REST
     from firmware_bridge.readers.kinds import READER_KINDS, at_port, make_transport
-    from firmware_bridge.repair import Keeper
+    from firmware_bridge.repair import ReaderSupervisor
     from hw_sim.recording import Recorder
 
     if not port and READER_KINDS.load(reader).kind.serial:
@@ -79,22 +79,22 @@ def record(
     clock = RealClock()
     settings = at_port(reader, port)
     recorder = Recorder(settings, make_transport(settings), clock, out)
-    keeper = Keeper(recorder, lambda on: None, clock)
-    keeper.mend()
-    if keeper.fault and keeper.trouble in ("missing", "denied", "busy"):
-        keeper.close()
+    supervisor = ReaderSupervisor(recorder, lambda on: None, clock)
+    supervisor.mend()
+    if supervisor.fault and supervisor.trouble in ("missing", "denied", "busy"):
+        supervisor.close()
         out.unlink()  # nothing was recorded, and the file would block the next try
-        raise keeper.fault
+        raise supervisor.fault
     typer.echo(f"Recording to {out} for {seconds:g} s. Ctrl-C stops it.", err=True)
     end, told = clock.now() + seconds, None
     with suppress(KeyboardInterrupt):
         while clock.now() < end:
-            keeper.look() if keeper.ready else clock.sleep(keeper.mend())
-            if keeper.trouble != told:
-                told = keeper.trouble
-                typer.echo(keeper.fault or "The reader works again.", err=True)
+            supervisor.look() if supervisor.ready else clock.sleep(supervisor.mend())
+            if supervisor.trouble != told:
+                told = supervisor.trouble
+                typer.echo(supervisor.fault or "The reader works again.", err=True)
             clock.sleep(REST)
-    keeper.close()
+    supervisor.close()
 
 
 def playback(

@@ -142,16 +142,16 @@ class Simulation(Station):
         return words and str(wire.refusal(words, self._rig.view)["text"])
 
     def push(self, button: Button, bouncing: bool) -> None:
-        self._rig.sim.stir()
+        self._rig.sim.keep_blinking()
         self._rig.sim.push(button, bouncing)
         self._rig.wait(0.001)
 
     def wait(self, seconds: float) -> None:
-        self._rig.sim.stir()
+        self._rig.sim.keep_blinking()
         self._rig.wait(seconds)
 
     def settle(self, counts: bool = True) -> None:
-        self._rig.sim.stir()
+        self._rig.sim.keep_blinking()
         self._rig.settle()
 
     def inject(self, fault: str, seconds: float | None, **settings: object) -> None:

@@ -55,7 +55,12 @@ class Story:
     ) -> None:
         self._events, self._runs, self._cards, self._end = events, runs, cards, end
         # Deeds and screens of one instant keep the order in which they happened.
-        entries = [*self._said(), *self._pins(), *self._field(), *self._reader()]
+        entries = [
+            *self._deeds_screens_and_faults(),
+            *self._pins(),
+            *self._field(),
+            *self._reader(),
+        ]
         self.log = sorted(entries, key=lambda entry: entry.at)
 
     def lanes(self) -> list[Json]:
@@ -94,7 +99,7 @@ class Story:
         for (at, value), (until, _) in pairwise([*changes, (self._end, None)]):
             yield at, until, value
 
-    def _said(self) -> Iterator[Entry]:
+    def _deeds_screens_and_faults(self) -> Iterator[Entry]:
         lasting: dict[str, Entry] = {}  # a screen or a set of faults lasts until the next
         for at, what, value in self._events:
             if what in ("deed", "failure"):

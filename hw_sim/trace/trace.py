@@ -114,11 +114,11 @@ class Trace:
             for frame, line in traceback.walk_stack(None)
             if not Path(frame.f_code.co_filename).is_relative_to(_KIT)
         )
-        self._deed.update(_said(text, path, line), end=self.end)
+        self._deed.update(_source_line(text, path, line), end=self.end)
         self.begin_deed()
 
     def fail(self, text: str, path: Path, line: int) -> None:
-        self.add(self._began + self.end, "failure", _said(text, path, line))
+        self.add(self._began + self.end, "failure", _source_line(text, path, line))
 
     def events(self) -> list[Event]:
         """The events in order, with times from the start."""
@@ -141,7 +141,7 @@ def _level(pins: SimPins, name: str) -> tuple[str, int]:
     return name, pins.level(name)
 
 
-def _said(text: str, path: Path, line: int) -> dict[str, Any]:
+def _source_line(text: str, path: Path, line: int) -> dict[str, Any]:
     source = linecache.getline(str(path), line).strip()
     return {"text": text, "where": f"{path.name}:{line}" if source else "", "source": source}
 

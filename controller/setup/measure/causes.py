@@ -115,9 +115,11 @@ class Causes:
         if sightings:
             text += f"; missed by {lost:.0%} of its looks; {unseen} never seen"
         values |= {"missed_share": lost, "unseen": unseen}
-        return Check("time in view", text, values, self._poor_sight() if figures.losing else None)
+        return Check(
+            "time in view", text, values, self._fallback_remedy() if figures.losing else None
+        )
 
-    def _poor_sight(self) -> str:
+    def _fallback_remedy(self) -> str:
         """The remedy for lost reads that no other check explains."""
         figures = self._figures
         if 2 * sum(pull.doubt == "several" for pull in figures.unread) > len(figures.unread):

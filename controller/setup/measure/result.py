@@ -39,7 +39,7 @@ class Measurement:
         if kind == "camera":
             from controller.setup.measure.lens import Lens  # OpenCV is slow to load
 
-            self._lens = Lens(cast("Camera", hardware.keeper.reader), clock)
+            self._lens = Lens(cast("Camera", hardware.supervisor.reader), clock)
             self._build = Build(kind, layout, AGREE, self._lens.needs)
 
     def take(

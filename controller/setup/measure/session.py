@@ -81,21 +81,21 @@ class Session:
         except KeyboardInterrupt:
             self._run.stopped = "It was stopped with Ctrl-C."
         finally:
-            self._hardware.witness = None
+            self._hardware.observer = None
         return self._run
 
     def _draw_deck(self) -> None:
         log = DeckLog(self._clock.now())
         self._run.decks.append(log)
         self._hardware.reload()
-        self._probe = self._hardware.witness = Probe(log, self._numbering)
+        self._probe = self._hardware.observer = Probe(log, self._numbering)
         self._person.draw()
         self._until_done()
         end = self._clock.now() + SETTLE
         while self._hardware.still_since is None and self._clock.now() < end:
             self._step()
         self._step()
-        self._probe = self._hardware.witness = None
+        self._probe = self._hardware.observer = None
         log.finished = True
 
     def _until_done(self) -> None:
@@ -148,7 +148,7 @@ class Session:
             if self._down.pop(device, None):
                 self._person.tell(f"The {device} works again.")
             return
-        fault = self._hardware.keeper.fault
+        fault = self._hardware.supervisor.fault
         remedy = _BLOCKED if device == "sensor" else str(fault or f"The {device} was {trouble}.")
         if device not in self._down:
             self._person.tell(remedy)

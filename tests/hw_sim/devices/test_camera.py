@@ -67,7 +67,7 @@ def test_a_fault_is_told_and_mended(fault, trouble):
 @both_layouts
 def test_the_deck_is_enrolled_by_dealing_it(layout, tmp_path):
     table = Table(layout)
-    camera = table.sim.hardware.keeper.reader
+    camera = table.sim.hardware.supervisor.reader
     lesson = camera.begin_enrolment()
     table.sim.shoe.load(table.sim.cards("blue"))
     table.sim.run(1)
