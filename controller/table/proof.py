@@ -269,7 +269,9 @@ def check_tabled_hands(table: Table) -> Iterator[Fact]:
     for place, face in deal.public().items():
         plays = place.seat in tabled or (place.facing == "common" and tabled)
         if plays and deal.felt.faces[place].source == "keyed" and checked.get(place) != face:
-            agrees = place not in checked and face in _reads_that_may_lie_at(table, place)
+            # A face that was also keyed for a folded hand was never looked at again.
+            first_tap = place not in checked and face not in deal.felt.questioned.values()
+            agrees = first_tap and face in _reads_that_may_lie_at(table, place)
             yield facts.CardChecked(place, agrees)
             if agrees and _is_clean_seventh(deal, place) and face == _read_at(table, place):
                 yield facts.CardShown(place, face)

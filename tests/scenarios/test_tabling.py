@@ -199,6 +199,22 @@ def test_a_card_of_a_street_in_doubt_is_questioned_unless_the_street_read_it(
     assert (table.screen.cards, keyed(table)) == (HANDS, {"9c", "4c", "5c"})
 
 
+def test_a_mis_tap_that_is_a_folded_players_keyed_upcard_is_asked_for_again(table):
+    up_to(table, 3)
+    table.mishap("stray")
+    table.draw(9)
+    for _ in 3, 4, 5, 6:
+        follow(table)
+        call_round(table)
+    follow(table)
+    table.play("1 bets, 2 calls, 3 folds")
+    key(table, "8s Kd Jc")  # the eight is a read of third street, but it was seat 3's door card
+    key(table, "As 2d Jh")
+    assert (asked(table)[0], table.screen.payout) == (1, [])
+    key(table, "Ks")
+    assert (table.screen.kind, table.screen.cards[1]) == ("payout", HANDS[1])
+
+
 def test_a_card_that_was_keyed_twice_at_its_proof_is_not_asked_for_a_third_time(table):
     up_to(table, 6)
     table.draw(4)
