@@ -82,7 +82,7 @@ class Games:
             small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
             # A newer release's game is shown by its code.
             named = Named(game.code, _NAMES.get(game.code, game.code))
-            limit = Named("spread", "Spread") if game.spread_limit else Named("fixed", "Fixed")
+            limit = "spread" if game.spread_limit else "fixed"
             games.append((game.name, named, small, big, hands, rake, drop, limit))
         places: list[tuple[Cell, ...]] = [
             (each.when, each.name, finish.place, finish.name, finish.seat)

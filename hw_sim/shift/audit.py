@@ -21,7 +21,7 @@ def read_report(data: Path) -> Reported:
     }
     games = Figures()
     for row in sections["games"]:
-        game = row["Name"], row["Game"].code, row["Small bet"].cents, row["Limit"].code
+        game = row["Name"], row["Game"].code, row["Small bet"].cents, row["Limit"]
         games[*game, "Hands"] += row["Hands"]
         games[*game, "Rake"] += row["Rake"].cents
         games[*game, "Drop"] += row["Drop"].cents

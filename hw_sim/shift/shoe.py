@@ -89,7 +89,8 @@ class AtTheShoe(AtTheScreen):
 
     def down_card(self, seat: int) -> str:
         """Any down card of this seat that is not on the screen. Nobody can tell their order."""
-        shown = {card.face for card in self.view.seats[seat - 1].cards}
+        cards = self.view.seats[seat - 1].cards  # an upcard that was keyed wrong may be any face
+        shown = {card.face for n, card in enumerate(cards) if place_of(seat, n).facing == "down"}
         left = [card for card in self.felt.down_cards(seat) if card not in shown]
         untried = [card for card in left if card not in self.felt.keyed]
         if not left:

@@ -133,7 +133,8 @@ class Mortal(Rig):
     def submit(self, press):
         answer = Future()
         answer.set_result(self.turn(press))
-        self._pressed_at = self.clock.now()  # a recovery may have come between
+        # A recovery may have come between, with presses of its own.
+        self._pressed_at, self._last_key = self.clock.now(), press.key
         return answer
 
     def _boot(self, first=False):

@@ -51,7 +51,8 @@ def test_spread_limit_and_an_excused_seat(table, tmp_path):
     assert unpaid == [{"hand": 1, "why": "PHH has no spread limit"}]
     assert "$5-$25 Stud Hi-Lo" in journal(table, "recall", 1)
     rows = [json.loads(line) for line in journal(table, "report", "--json").splitlines()]
-    assert [row["limit"] for row in rows if row["section"] == "games"] == ["spread"]
+    games = [(row["words"], row["limit"]) for row in rows if row["section"] == "games"]
+    assert games == [("Stud Hi-Lo", "spread")]
     excused = [(row["by"], row["detail"]) for row in rows if row.get("what") == "time_excused"]
     assert excused == [("Dealer 1", "Seat 2")]
 
