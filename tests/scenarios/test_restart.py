@@ -7,6 +7,7 @@ from tests.scenarios.dealing import (
     HANDS,
     HOLE,
     SEVENTH,
+    SIXTH,
     betting_on,
     call_round,
     finish,
@@ -15,6 +16,7 @@ from tests.scenarios.dealing import (
     to_payout,
     up_to,
 )
+from tests.scenarios.test_later_streets import seventh_face_up_at
 
 
 def restart(table):
@@ -174,3 +176,16 @@ def test_a_run_out_can_be_counted_though_the_call_that_began_it_was_never_keyed(
     table.press("all_in")
     to_payout(table, two)
     assert table.screen.wins == {1: 9, 2: 9}
+
+
+@pytest.mark.table(house="tda")
+def test_a_count_may_find_one_seat_waiting_for_its_seventh_card_to_be_replaced(table):
+    seventh_face_up_at(table, 2, f"{SIXTH} ?? Jc 5h 9h")
+    table.draw()
+    table.reshuffle("5h", top="Jh")
+    table.press("next")
+    table.cut_power()
+    table.restore_power()
+    table.press("count", seat1=7, seat2=6, seat3=7, burned=0)
+    assert table.screen.says == "Seat 2: down card"
+    assert finish(table) == CHECKED_DOWN

@@ -131,7 +131,9 @@ class Count(Command):
                 order = [place for place in places_of(deal, 3) if place.seat in self.hands]
             else:
                 order = [place_of(seat, street - 1) for seat in self.hands]
-            possible = dealt == (order if followed else order[: len(dealt)])
+            # The card that replaces an exposed seventh comes after those that are already out.
+            order.sort(key=lambda place: place not in deal.felt.lies)
+            possible = set(dealt) == set(order if followed else order[: len(dealt)])
         else:
             possible = len(dealt) > 1 or not followed
         if not possible:
