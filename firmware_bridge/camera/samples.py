@@ -132,13 +132,14 @@ class Samples:
         on_card = self.marks.mean(axis=0) > 0.4
         # Only the index's pip is solid ink on nearly every card.
         pips = soften(np.percentile(self.inks, 12, axis=0), 1.5) * on_card
+        solid_pip = pips.max() - 0.2  # any place passes if badly laid ranks leave no pip at all
         strokes = np.hypot(*np.gradient(self.inks, axis=(1, 2))).mean(axis=0)
         ranks = self._ranks_inked() * on_card
         # Ten ranks of thirteen have a large pip beside the index, and more do in part of a deck.
         for share in 0.8, 0.9, 1:
             found = _neighbouring(ranks >= share)
             found = [each for each in found if self.sights[:, each > 0].mean() > 0.7]
-            found = [x for x in found if pips[x > 0].max() > 0.8 * pips.max() and slender(x)]
+            found = [each for each in found if pips[each > 0].max() > solid_pip and _slender(each)]
             if centre is None:
                 found.sort(key=lambda each: float(strokes[each > 0].mean()))
             else:
@@ -146,7 +147,7 @@ class Samples:
                 found.sort(key=lambda each: math.dist(np.argwhere(each).mean(0)[::-1], centre))
             if found:
                 index = self._with_whole_marks(found[-1])
-                return self._widened(index, round(0.07 * math.sqrt(index.sum())))
+                return self._widened(index, round(0.12 * math.sqrt(index.sum())))
         return None
 
     def _with_whole_marks(self, place: Array) -> Array:
@@ -170,10 +171,12 @@ class Samples:
         """With each rank moved to where its index best matches the deck's. Decks vary in that."""
         x, y, width, height = cv2.boundingRect(index)
         play = max(3, round(0.3 * max(width, height)))
-        inks = np.pad(self.inks, ((0, 0), (play, play), (play, play)))
-        inks = inks[:, y : y + height + 2 * play, x : x + width + 2 * play]
+        # By its edges, or a large pip beside the index would outweigh it.
+        edges = np.hypot(*np.gradient(self.inks, axis=(1, 2)))
+        edges = np.pad(edges, ((0, 0), (play, play), (play, play)))
+        edges = edges[:, y : y + height + 2 * play, x : x + width + 2 * play]
         groups = list(self.groups(RANK).values())
-        means = [soften(inks[group].mean(axis=0), max(width, height) / 30) for group in groups]
+        means = [soften(edges[group].mean(axis=0), max(width, height) / 30) for group in groups]
         at = np.full((len(groups), 2), play)
         for _ in range(3):
             laid = [
@@ -258,7 +261,7 @@ def _neighbouring(place: Array) -> list[Array]:
     return [hull(spots & _filled([each], place.shape)) for each in _outlines(joined)]
 
 
-def slender(region: Array) -> bool:
+def _slender(region: Array) -> bool:
     """As a rank with its pip is, and a pip alone is not."""
     _, sides, _ = cv2.minAreaRect(cv2.findNonZero(region))
     return max(sides) > 1.5 * min(sides)
