@@ -74,7 +74,7 @@ def opened_image(text: str, shape: tuple[int, ...] | None = None) -> Array:
 
 
 def require(sound: object) -> None:
-    """Of what is read from a design's file."""
+    """Check a value from a design's file. The caller reports the file as damaged."""
     if not sound:
         raise ValueError
 

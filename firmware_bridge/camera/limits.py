@@ -16,7 +16,7 @@ from firmware_bridge.camera.terms import Refusal
 
 TWIN = dict(zip("cdhs", "shdc", strict=True))  # the other suit of the same colour
 
-# The error and the worst spot that a fit may have. A whole card has more to be sure by.
+# The error and the worst spot that a fit may have. A whole card has more ink, so it may have more.
 _FOR_INDEX, _FOR_CARD = (0.03, 0.42), (0.08, 0.7)
 _UNRIVALLED = 0.25  # a stroke of another rank leaves a worse spot than this
 
@@ -35,7 +35,7 @@ class Limits:
 
     def objection(self, best: Fit, rivals: list[Fit], red: float) -> Refusal | None:
         own = self._design.prints[best.which]
-        # Blur and damage draw on one allowance, since together they make one glyph of another.
+        # Blur and damage share one allowance, since together they can turn one rank into another.
         spent = best.error / best.seen / self._error + max(best.blur - 0.3, 0) / 3
         worst = best.worst()
         # One pip of another card, enlarged or with the rest out of frame, would pass for an ace.

@@ -9,7 +9,7 @@ from firmware_bridge.camera.aiming import Picture, picture_of
 from firmware_bridge.camera.design import Design, save_design
 from firmware_bridge.camera.images import Array
 from firmware_bridge.camera.indices import shows_index
-from firmware_bridge.camera.lesson import Lesson
+from firmware_bridge.camera.live_enrolment import LiveEnrolment
 from firmware_bridge.camera.recogniser import Recogniser
 from firmware_bridge.camera.source import FrameSource
 from firmware_bridge.camera.terms import Refusal
@@ -23,9 +23,9 @@ _DARK = 20  # a frame with nothing lighter, of 255
 
 
 class Camera:
-    """With no design it serves the errands alone: it opens and looks, and never names a card.
+    """With no design it can be aimed and enrolled, but it never names a card.
 
-    One thread looks, while another may run the errands. They need that looking to go on.
+    One thread looks, while another may aim, enrol or measure. Those need the looks to go on.
     """
 
     def __init__(self, source: FrameSource, clock: Clock, design: Design | None) -> None:
@@ -36,7 +36,7 @@ class Camera:
         self.source = source
         self._clock = clock
         self._recogniser = Recogniser(design) if design and shows_index(design) else None
-        self._lesson: Lesson | None = None
+        self._lesson: LiveEnrolment | None = None
         self._draws_told = self._frames_read = 0
         self._aiming: list[Array] | None = None  # holds the latest frame
         self._measuring: Callable[[Array], None] | None = None
@@ -66,8 +66,8 @@ class Camera:
             raise unfit
         if lesson := self._lesson:
             lesson.see(self._clock.now(), frame)
-            # No card has a name yet. One sign of life a draw, which is too little to be believed,
-            # keeps the shoe from calling its camera blind.
+            # No card has a name yet. One made-up identity a draw keeps the shoe from calling its
+            # camera blind, and one frame is too few for the shoe to take it for a card.
             told, self._draws_told = self._draws_told, lesson.draws
             return (f"lesson-{lesson.draws}",) if lesson.draws > told else ()
         if self._recogniser is None:
@@ -97,7 +97,7 @@ class Camera:
             raise self.source.needs.dark_fault()
         raise DeviceFault("camera", "frozen", "The camera repeats one frame. Plug it in again.")
 
-    # The errands. They show and keep frames, so they are for between hands only.
+    # Aiming, enrolling and measuring show or keep frames, so they are for between hands only.
 
     def begin_aiming(self) -> None:
         self._aiming = []
@@ -107,9 +107,9 @@ class Camera:
         aiming = self._aiming
         return picture_of(aiming[0]) if aiming else None
 
-    def begin_enrolment(self) -> Lesson:
+    def begin_enrolment(self) -> LiveEnrolment:
         """Until it ends, no card is read. Tell the lesson of each draw."""
-        self._lesson = Lesson()
+        self._lesson = LiveEnrolment()
         return self._lesson
 
     def finish_enrolment(self, path: Path) -> tuple[str, ...]:

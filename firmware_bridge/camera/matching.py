@@ -85,18 +85,18 @@ class Matcher:
         if first.error > 0.3:
             return []
         likely = stencils.likely(patch, first.pose, either_way=either_way)
-        fits = self._contest(patch, likely[:3])
+        fits = self._fit_likeliest(patch, likely[:3])
         if self._limits.clean < fits[0].error < 0.25:
             # Damage may have hidden the true card from the correlation, or misled the first fit.
-            fits += self._contest(patch, at_first[:4] + self._one_of_each_rank(at_first))
+            fits += self._fit_likeliest(patch, at_first[:4] + self._one_of_each_rank(at_first))
         best = min(fits, key=lambda fit: fit.error)
         if best.error < 0.15:
-            fits += self._kin(patch, best, fits)
+            fits += self._near_rivals(patch, best, fits)
         by_face = {self._faces[f.which]: f for f in sorted(fits, key=lambda fit: -fit.error)}
         return sorted(by_face.values(), key=lambda fit: fit.error)
 
-    def _contest(self, patch: Patch, likely: list[Placing]) -> list[Fit]:
-        """Each finds its own way. Those far behind get no close look."""
+    def _fit_likeliest(self, patch: Patch, likely: list[Placing]) -> list[Fit]:
+        """Place each print roughly, and fit closely only those that come near the best."""
         placed = self._stencils.place(patch, likely)
         near = [each for each in placed[:4] if each.error < 3 * placed[0].error + 0.03]
         return self._stencils.refine(patch, near)
@@ -107,7 +107,7 @@ class Matcher:
             by_rank.setdefault(self._faces[each.which][0], each)
         return list(by_rank.values())[: 4 if self._aspect.either_way else None]
 
-    def _kin(self, patch: Patch, best: Fit, fits: list[Fit]) -> list[Fit]:
+    def _near_rivals(self, patch: Patch, best: Fit, fits: list[Fit]) -> list[Fit]:
         """The cards that differ least from the best, laid just where it lies.
 
         A rival that was passed over, or whose own fit went astray, must not lose for that.
@@ -136,7 +136,7 @@ class Matcher:
         return self._stencils.refine(patch, near) if near else []
 
     def _of_that_colour(self, fits: list[Fit], red: float) -> list[Fit]:
-        """Red ink may settle a near thing between diamond and spade, but never overrules the shape.
+        """Red ink may break a tie between a diamond and a spade, but never overrules the shape.
 
         A washed-out picture can make red ink black, so black rules out no suit.
         """

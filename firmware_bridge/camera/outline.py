@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from firmware_bridge.camera import quads
-from firmware_bridge.camera.crowd import crowded
 from firmware_bridge.camera.images import Array, bare_paper, ink_on, rescale, soften, square
 from firmware_bridge.camera.patch import INSIDE, Patch, zoom
+from firmware_bridge.camera.second_card import crowded
 
 CARD_SHAPE = (133, 95)  # of a whole card's print, as rows and columns
 _SIZE = 280  # outlines are found at the area of a square of this side

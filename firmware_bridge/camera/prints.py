@@ -48,7 +48,7 @@ def merge(survey: Survey, left_out: Container[str]) -> list[Merged]:
 def design_of(aspect: Aspect, merged: Sequence[Merged], closest: float) -> Design:
     errors = [error for each in merged for error in each.errors.values()]
     if not errors and aspect.either_way:
-        # With one frame a card, its two ends are two frames. Many cards' are the same.
+        # With one frame a card, compare each card with itself turned round. Many are symmetric.
         stencils = Stencils([each.print.ink for each in merged], aspect.window)
         turned = CENTRED @ half_turn((np.array(aspect.window.shape[::-1]) - 1) / 2)
         ends = [stencils.fit(x.patch, [Placing(i, turned)])[0].error for i, x in enumerate(merged)]
@@ -58,7 +58,7 @@ def design_of(aspect: Aspect, merged: Sequence[Merged], closest: float) -> Desig
 
 
 def _worth(patch: Patch, window: Array) -> float:
-    """Wholly in sight first, and then sharp."""
+    """How good a frame is to make a print from: wholly in sight first, and then sharp."""
     steepness = np.hypot(*np.gradient(solid(patch.ink[INSIDE], window)))
     in_sight = patch.sight[INSIDE][window > 0].mean()
     return float(np.percentile(steepness[window > 0], 97) * in_sight**8)

@@ -28,7 +28,7 @@ def hull(mask: Array) -> Array:
 
 
 def solid(ink: Array, window: Array) -> Array:
-    """With the paper at 0 and the ink at 1."""
+    """The ink, rescaled so that bare paper is 0 and solid ink is 1."""
     inside = np.sort(ink[window > 0])
     paper, full = inside[len(inside) // 4], inside[-1 - len(inside) // 150]
     scaled: Array = np.clip((ink - paper) / max(full - paper, 0.05), 0, 1).astype(np.float32)
@@ -126,7 +126,7 @@ class Samples:
     def index(self, centre: Array | None) -> Array | None:
         """1 on the index: the only place where every rank has a mark, with a solid pip at one end.
 
-        A whole card, which has a `centre`, has two. They are further out than its other marks.
+        A whole card, which has a `centre`, has two indices. They lie outside its other marks.
         """
         # The edges of the card and the shoe are in every frame too, but they are not marks.
         on_card = self.marks.mean(axis=0) > 0.4

@@ -42,7 +42,7 @@ class Search:
         self._units = unit(small, self._window)
         self._mean = unit(small.mean(axis=0)[None], self._window).reshape(shape)
         self._usual = usual
-        # The less that the prints are like their mean, the less can its word be taken.
+        # If some prints are unlike the mean print, its best places are a poor guide, so try more.
         self._tried = _TRIED if (self._units @ self._mean.ravel()).min() > 0.6 else 4 * _TRIED
 
     def places(self, frame: Array, slack: float = 0.13) -> Iterator[list[Array]]:

@@ -28,7 +28,7 @@ class _Scene:
         return bool(cv2.absdiff(self.thumbnail, other.thumbnail).max() <= 25)
 
 
-class Lesson:
+class LiveEnrolment:
     """The frames of a deck that is being dealt for enrolment. They stay in memory."""
 
     def __init__(self) -> None:
