@@ -139,7 +139,8 @@ class Samples:
         for share in 0.8, 0.9, 1:
             found = _neighbouring(ranks >= share)
             found = [each for each in found if self.sights[:, each > 0].mean() > 0.7]
-            found = [each for each in found if pips[each > 0].max() > solid_pip and _slender(each)]
+            found = [each for each in found if pips[each > 0].max() > solid_pip]
+            found = [each for each in found if _slender(cv2.findNonZero(each))]
             if centre is None:
                 found.sort(key=lambda each: float(strokes[each > 0].mean()))
             else:
@@ -254,17 +255,17 @@ def islands(inked: Array, framed: Array) -> list[Array]:
 def _neighbouring(place: Array) -> list[Array]:
     """The hull of each group of spots. A rank and its pip are nearer than either is wide."""
     spots = cv2.morphologyEx(place.astype(np.uint8), cv2.MORPH_OPEN, square(3))
-    outlines = _outlines(spots)
+    outlines = [x for x in _outlines(spots) if not _slender(x, 5)]  # such as an edge's shadow
     largest = max(map(cv2.contourArea, outlines), default=0)
     spots = _filled([x for x in outlines if cv2.contourArea(x) > largest / 8], place.shape)
     joined = grown(spots, round(0.5 * math.sqrt(largest)) | 1)
     return [hull(spots & _filled([each], place.shape)) for each in _outlines(joined)]
 
 
-def _slender(region: Array) -> bool:
-    """As a rank with its pip is, and a pip alone is not."""
-    _, sides, _ = cv2.minAreaRect(cv2.findNonZero(region))
-    return max(sides) > 1.5 * min(sides)
+def _slender(points: Array, ratio: float = 1.5) -> bool:
+    """By default, as a rank with its pip is and a pip alone is not."""
+    _, sides, _ = cv2.minAreaRect(points)
+    return max(sides) > ratio * min(sides)
 
 
 def _outlines(mask: Array, mode: int = cv2.RETR_EXTERNAL) -> list[Array]:
