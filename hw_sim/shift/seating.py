@@ -48,6 +48,8 @@ class Seating:
             rig.key("excuse", seat=excused)
         for seat in seats:
             charge = min(felt.stacks[seat], felt.terms.time_charge)
+            if charge != min(rig.view.seats[seat - 1].stack, felt.terms.time_charge):
+                self.recount(seat)  # a short stack pays what it has, so the record must be right
             felt.stacks[seat] -= charge
             self._books["Time charges"] += charge
         if seats:
