@@ -85,10 +85,10 @@ class TestAmending:
         assert (table.screen.wins, table.screen.payout) == ({2: 4}, [])
         table.refused("amend", seat=1, other=3, amount=5)
 
-    def test_amendments_are_limited_to_the_pot_in_all(self, table):
-        assert "up to $9" in table.refused("amend", seat=1, other=3, amount=10)
-        table.press("amend", seat=1, other=3, amount=5)
-        assert "up to $4" in table.refused("amend", seat=1, other=2, amount=5)
+    def test_amendments_are_limited_in_all_to_what_the_seat_won(self, table):
+        assert "up to $5" in table.refused("amend", seat=1, other=3, amount=6)
+        table.press("amend", seat=1, other=3, amount=3)
+        assert "up to $2" in table.refused("amend", seat=1, other=2, amount=3)
 
 
 @pytest.mark.parametrize("power", ["void", "amend"])
