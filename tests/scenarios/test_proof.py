@@ -273,6 +273,20 @@ def test_a_bet_keyed_while_a_card_is_due_offers_the_way_on(table):
     assert table.seen == {"Kh", "3h", "8s"}
 
 
+def test_so_does_one_on_a_street_that_the_dealer_said_was_dealt_ahead(table):
+    betting_on(table, 4)
+    table.draw(2)
+    table.press("premature")
+    follow(table)
+    table.draw()
+    call_round(table)
+    table.press("catch_up")
+    table.press("reshuffled")
+    table.draw()
+    table.refused("bet")
+    assert "street_is_out" in table.screen.choices
+
+
 @both_layouts
 @pytest.mark.parametrize("out", range(3), ids=["the burn", "seat 1's", "seat 2's"])
 @pytest.mark.parametrize("street", [4, 5, 6, 7])

@@ -114,7 +114,7 @@ def dealing_keys(table: Table, step: Step) -> Iterator[Key]:
 def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
     """Keys that correct a count. `street` is the one that can still be corrected."""
     deal = table.playing
-    felt, seen = deal.felt, deal.evidence.anomalies_of(deal.street)
+    felt, seen = deal.felt, deal.evidence.anomalies_of(deal.felt.open_street)
     dealing = deal.phase is Phase.DEALING
     # The stub's count may be wrong once it depends on a dealer's answer.
     stub_in_doubt = felt.aside or any(state.in_doubt for state in felt.streets.values())
