@@ -111,6 +111,7 @@ class Mortal(Rig):
         self.acknowledged = []  # every press that was answered, and every draw that was shown
         self.journalled, self.read_to = [], 0
         self.dealer = self.pid = self.shown = None
+        self.aims = set()  # moments that each get a kill before any more fall by chance
         terms = replace(drawn_terms(self.chance), verify_decks=False, name="Cash")
         menu = Spread(terms), EVENT
         Rig(
@@ -146,7 +147,7 @@ class Mortal(Rig):
 
     def _start(self):
         while True:
-            doomed = self.dealer and self.deaths.total() < self.kills
+            doomed = self.dealer and self.deaths.total() < self.kills and not self.aims
             self.cause = self.chance.choice(["writing", "sending"]) if doomed else None
             moment = self.chance.randint(1, 120)
             self.pipe, far = Pipe()
@@ -179,6 +180,7 @@ class Mortal(Rig):
     def _died(self, cause):
         self._reap()
         self.deaths[cause] += 1
+        self.aims.discard(cause)
         if self.power and self.chance.random() < 0.8:
             self.disk.lose_power(self.chance)
 
@@ -200,8 +202,9 @@ class Mortal(Rig):
         sent = [self.identify(each).face for each in signals if isinstance(each, Draw)]
         before = self.view
         sent += [trace_of_press(before, press.key)] if press else []
-        if aim := self._aim(press):
-            self.cause = aim
+        moment = self._moment(press)
+        if aim := moment and self._aims_at(moment):
+            self.cause = moment
         try:
             self.pipe.send((self.clock.now(), signals, press, bool(aim)))
             refusal = self._listen()
@@ -210,10 +213,14 @@ class Mortal(Rig):
         self.acknowledged += sent[:-1] if refusal else sent
         return refusal
 
-    def _aim(self, press):
-        """The name of this moment, if the controller is to die in it."""
-        level = self.view.level
-        if not level or self.deaths.total() >= self.kills or self.chance.random() < 0.4:
+    def _aims_at(self, moment):
+        if self.aims:
+            return moment in self.aims
+        return self.deaths.total() < self.kills and self.chance.random() < 0.6
+
+    def _moment(self, press):
+        """The name of this moment, if it is one of those that kills are aimed at."""
+        if not (level := self.view.level):
             return None
         if press and self.view.step.kind == "race":
             return "chip race"
@@ -314,6 +321,7 @@ def main(disk):
             play(soak, until=flags.kills // 2)
             floor.break_the_game()
             floor.between_hands, floor._any_game = lambda: None, lambda: EVENT
+            rig.aims = {"level's end", "chip race"}
             floor.choose(EVENT)
             play(soak, until=flags.kills)
             soak.close_shift()
