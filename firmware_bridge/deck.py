@@ -1,9 +1,7 @@
 """Decks: which tag is in which card, and how a deck is learned."""
 
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Literal
 
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
+from firmware_bridge.files import replacing
 
 VERSION = 1
 _LARGEST_FILE = 100_000
@@ -37,24 +36,13 @@ class Deck:
         if not all(TAG.fullmatch(tag) for tag in self.faces):
             raise BadInput(f"The deck {self.name} has a tag id that is not 4 to 10 bytes of hex.")
 
-    def save(self, folder: Path) -> Path:
+    def save(self, folder: Path, *, sync: bool = True) -> Path:
         """Write the deck into `folder`, whole or not at all, readable only by this user."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         record = {"version": VERSION, "name": self.name, "faces": dict(self.faces)}
         path = folder / f"{self.name.casefold()}.json"
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, "deck")
-            draft.touch(0o600)
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump(record, file, indent=1, ensure_ascii=False)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        directory = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(directory)
-        finally:
-            os.close(directory)
+        with replacing(path, sync=sync) as draft:
+            draft.write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
         return path
 
 

@@ -209,7 +209,7 @@ class Rig:
             return PlainDecks(camera, self.data / "design.json")
         if first and not (self.data / "decks").exists():
             for deck in self.sim.decks.values():
-                deck.save(self.data / "decks")
+                deck.save(self.data / "decks", sync=self._sync)
         return TaggedDecks(self.data / "decks")
 
     def inject(self, fault: str, seconds: float | None = None, **settings: object) -> None:

@@ -18,7 +18,7 @@ STEPS = {
 
 def init(data: Data = DEFAULT_DATA) -> None:
     """Set up a table: a private data folder, and table.toml in it. Nothing is overwritten."""
-    from controller.files.private import replacing
+    from firmware_bridge.files import replacing
 
     if data.exists() and not data.is_dir():
         raise BadInput(f"{data} is a file; name a folder with --data")

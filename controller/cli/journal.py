@@ -96,9 +96,9 @@ def output_report(
 ) -> None:
     from rich.console import Console
 
-    from controller.files.private import replacing
     from controller.reports import sheets
     from controller.reports.page import page
+    from firmware_bridge.files import replacing
 
     if csv:
         # Without the byte-order mark, Excel garbles names that are not ASCII.

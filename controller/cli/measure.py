@@ -140,8 +140,8 @@ def check_page(path: Path) -> None:
 
 def report(result: "Result", html: Path, *, as_json: bool, simulated: bool) -> None:
     """Print the results, then write the page, so that a full disk does not lose the results."""
-    from controller.files.private import replacing
     from controller.setup.measure.page import page
+    from firmware_bridge.files import replacing
 
     if as_json:
         _print_json(result)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from controller.files.private import sync_folder
 from controller.table.commands import devices
 from firmware_bridge.deck import Deck, deck_files, load_deck, load_decks
+from firmware_bridge.files import sync_folder
 from firmware_bridge.signals import Draw
 
 if TYPE_CHECKING:

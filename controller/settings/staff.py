@@ -17,11 +17,11 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
 
-from controller.files.private import replacing
 from controller.rules.words import Refusal, say, say_n
 from controller.settings.validation import AnyCase
 from controller.table.view import Role
 from firmware_bridge.errors import BadInput
+from firmware_bridge.files import replacing
 
 COST = 2**14  # scrypt's N; with r = 8 and p = 5 a guess takes 16 MB
 FREE_TRIES = 5

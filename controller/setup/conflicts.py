@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controller.settings.form import ShoeSettings
+from firmware_bridge.files import text_of
 from firmware_bridge.readers.kinds import READER_KINDS
-from firmware_bridge.system import text_of
 
 ROOT = Path("/")
 

@@ -13,10 +13,10 @@ from typing import Self
 from pydantic import Field, StrictInt, model_validator
 
 from firmware_bridge.errors import DeviceFault
+from firmware_bridge.files import text_of
 from firmware_bridge.lamps.kinds import LAMPS, SEATS, LampKind, LampSettings
 from firmware_bridge.lamps.wires import SpiWire, Wire
 from firmware_bridge.settings import DevicePath
-from firmware_bridge.system import text_of
 
 ROOT = Path("/")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from firmware_bridge.clock import Clock
+from firmware_bridge.files import text_of
 from firmware_bridge.readers import acr122u_codec as codec
 from firmware_bridge.readers import pn532_codec as chip
 from firmware_bridge.readers.faults import garbled, mute
 from firmware_bridge.readers.kinds import ReaderKind
 from firmware_bridge.readers.pipe import Pipe, UsbPipe
-from firmware_bridge.system import text_of
 
 TIMEOUT = 0.2
 FIRST_TIMEOUT = 1.3  # its first reply can take a second

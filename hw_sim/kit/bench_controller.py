@@ -129,7 +129,7 @@ def _install(setup: Setup, data: Path) -> None:
     data.mkdir(0o700)
     (data / "table.toml").write_text(setup.settings, encoding="utf-8")
     for name, faces in setup.decks.items():
-        Deck(name, faces).save(data / "decks")
+        Deck(name, faces).save(data / "decks", sync=False)
     staff = Staff(data, cost=2, sync=False)
     for name, (role, pin) in STAFF.items():
         staff.add(name, role, pin)

@@ -107,7 +107,7 @@ class Simulation(Station):
         self.kind, self.trace, self.began = settings.shoe.kind, trace, 0.0
         self.decks = {name: make_deck(self.kind, name) for name in DECKS}
         for deck in self.decks.values():
-            deck.save(data / "decks")
+            deck.save(data / "decks", sync=False)
         self._name_for_trace()
         self._rig = rig = Rig(
             settings.shoe,

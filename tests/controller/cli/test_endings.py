@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from controller.files.private import replacing
+from firmware_bridge.files import replacing
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
