@@ -13,7 +13,7 @@ from controller.runtime.presses import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Button
-from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.shoe import SimCard
 from hw_sim.kit import lamps
 from hw_sim.kit.down_cards import DownCards, last_face
 from hw_sim.kit.screen import Amount, Screen, timeless
@@ -21,6 +21,7 @@ from hw_sim.kit.settings import make_deck
 from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
 from hw_sim.kit.station import CannotRun, Station
 from hw_sim.rig import PACE, STAFF, pace_before
+from hw_sim.slips import SLIPS, make_slip
 
 Answer = int | float | Decimal | str
 
@@ -35,17 +36,6 @@ VERBS = {
     "folds": ("fold", "Fold"),
     "shows": ("show", "Show"),
     "mucks": ("muck", "Muck"),
-}
-# Each function makes its move at the shoe, and returns the cards that came out.
-MISHAPS: dict[str, Callable[[SimShoe], Sequence[SimCard] | None]] = {
-    "unread": lambda shoe: [shoe.pull_unread()],
-    "two-at-once": SimShoe.pull_two,
-    "stuck-together": SimShoe.pull_stuck,
-    "missed-beam": lambda shoe: [shoe.pull_missed()],
-    "half-pull": SimShoe.half_pull,
-    "finger": SimShoe.finger,
-    "stray": lambda shoe: shoe.wave(shoe.cards[-1]),
-    "phone": lambda shoe: shoe.wave(SimCard(None, "08a1b2c3", kind="phone")),
 }
 SHOWDOWN_KEYS = ("show", "show_seat", "show_all", "muck", "muck_seat")
 JOKER = "joker"
@@ -335,14 +325,14 @@ class Table:
 
     def mishap(self, name: str) -> list[str]:
         """Make a move at the shoe that is not a clean draw. Returns the cards that came out."""
-        if name not in (*MISHAPS, "push-back"):
-            raise BadInput(f"The mishaps are {', '.join(MISHAPS)} and push-back; not {name}.")
+        if name not in SLIPS:
+            raise BadInput(f"The mishaps are {', '.join(SLIPS)}; not {name}.")
         self._simulated("reader", f"needs the mishap {name}")
-        shoe = self._station.shoe
-        cards = list(MISHAPS[name](shoe) or ()) if name in MISHAPS else []
+        in_hand = None
         if name == "push-back":
             self._down_cards.pushed_back(self.drawn[-1])
-            shoe.push_back(self._out.pop())
+            in_hand = self._out.pop()
+        cards = make_slip(self._station.shoe, SLIPS[name], in_hand)
         self._came_out(cards)
         self._station.settle()
         self._station.wait(_NOTICED)

@@ -6,6 +6,7 @@ from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.mishap import Incident, Mishaps, Report, When, name_face, name_place
 from hw_sim.shift.rules import first_deal, place_of
 from hw_sim.shift.screen import Stuck
+from hw_sim.slips import SLIPS, make_slip
 
 CARD_MISTAKES = Mishaps()
 add = CARD_MISTAKES.add
@@ -37,6 +38,15 @@ def _deal(dealer: Dealer) -> SimCard:
     place = dealer.felt.due[0]
     dealer.deal()
     return dealer.felt.cards[place]
+
+
+def _slip(dealer: Dealer, name: str, in_hand: SimCard | None = None) -> tuple[SimCard, ...]:
+    """Slip at the shoe, and lay any cards that came out where they are due."""
+    cards = make_slip(dealer.rig.shoe, SLIPS[name], in_hand)
+    for card in cards:
+        dealer.felt.lay(dealer.felt.due[0], card)
+    dealer.rig.settle()
+    return tuple(cards)
 
 
 def _names(*cards: SimCard) -> str:
@@ -213,16 +223,14 @@ def seventh_card_face_up(dealer: Dealer) -> Incident:
 def unread_card(dealer: Dealer) -> Incident:
     """A card is drawn and not read"""
     place = dealer.felt.due[0]
-    dealer.lay(card := dealer.rig.shoe.pull_unread())
+    [card] = _slip(dealer, "unread")
     text = f"The shoe did not read the {_names(card)}, {name_place(place)}."
     return Incident(text, (), (card,), (place.seat,))
 
 
-def _two_cards(dealer: Dealer, cards: tuple[SimCard, ...], how: str) -> Incident:
+def _two_cards(dealer: Dealer, slip: str, how: str) -> Incident:
     one, two = dealer.felt.due[:2]
-    for card in cards:
-        dealer.felt.lay(dealer.felt.due[0], card)
-    dealer.rig.settle()
+    cards = _slip(dealer, slip)
     key = "stuck_together"
     if dealer.chance.random() < 0.5:
         dealer.deal_rest()
@@ -235,17 +243,17 @@ def _two_cards(dealer: Dealer, cards: tuple[SimCard, ...], how: str) -> Incident
 @add(next_card(at_least=2))
 def two_cards_at_once(dealer: Dealer) -> Incident:
     """Two cards come out together, and both are read"""
-    return _two_cards(dealer, dealer.rig.shoe.pull_two(), "at once")
+    return _two_cards(dealer, "two-at-once", "at once")
 
 
 @add(next_card(at_least=2))
 def two_cards_stuck(dealer: Dealer) -> Incident:
     """Two cards are stuck together, and one is read"""
-    return _two_cards(dealer, dealer.rig.shoe.pull_stuck(), "stuck together, as one draw")
+    return _two_cards(dealer, "stuck-together", "stuck together, as one draw")
 
 
-def _empty_draw(dealer: Dealer, what: str) -> Incident:
-    dealer.rig.settle()
+def _empty_draw(dealer: Dealer, slip: str, what: str) -> Incident:
+    _slip(dealer, slip)
     place, card = dealer.felt.due[0], _deal(dealer)
     maybe_deal_on(dealer)
     miscounted = not dealer.in_step and (dealer.felt.due or dealer.view.held)
@@ -256,23 +264,20 @@ def _empty_draw(dealer: Dealer, what: str) -> Incident:
 @add(next_card())
 def half_pull(dealer: Dealer) -> Incident:
     """A card is pulled half out, and slides back"""
-    dealer.rig.shoe.half_pull()
-    return _empty_draw(dealer, "A card came half out and slid back")
+    return _empty_draw(dealer, "half-pull", "A card came half out and slid back")
 
 
 @add(next_card())
 def finger_in_the_beam(dealer: Dealer) -> Incident:
     """A finger breaks the beam"""
-    dealer.rig.shoe.finger()
-    return _empty_draw(dealer, "A finger broke the beam")
+    return _empty_draw(dealer, "finger", "A finger broke the beam")
 
 
 @add(next_card())
 def card_pushed_back(dealer: Dealer) -> Incident:
     """A card is drawn, and pushed back in"""
-    rig, place = dealer.rig, dealer.felt.due[0]
-    rig.shoe.push_back(card := rig.pull())
-    rig.settle()
+    place, card = dealer.felt.due[0], dealer.rig.pull()
+    _slip(dealer, "push-back", card)
     text = f"The {_names(card)} was drawn as {name_place(place)}, and pushed back into the shoe."
     return Incident(text, (Report("pushed_back"),), (card,), (place.seat,))
 
@@ -286,8 +291,7 @@ def _of_the_other_deck(dealer: Dealer) -> SimCard:
 @add(next_card())
 def stray_read(dealer: Dealer) -> Incident:
     """A card is waved past the shoe"""
-    dealer.rig.shoe.wave(card := _of_the_other_deck(dealer))
-    dealer.rig.settle()
+    _slip(dealer, "stray", card := _of_the_other_deck(dealer))
     return Incident(f"The other deck's {_names(card)} was waved past the shoe. No card came out.")
 
 

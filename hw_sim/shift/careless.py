@@ -7,7 +7,9 @@ from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused, Rig, pace_before
 from hw_sim.shift.dealer import ROUND_ENDERS, Dealer
 from hw_sim.shift.players import Choice
+from hw_sim.shift.rules import Place
 from hw_sim.shift.screen import Stuck
+from hw_sim.slips import SLIPS, make_slip
 
 # These keys state a bet, a card, a count or a Show, so the dealer never presses them at random.
 TRUTHFUL = (
@@ -87,6 +89,36 @@ class CarelessDealer(Dealer):
     def deal(self) -> None:
         self.get_ready()
         self.put_down(self.rig.shoe.pull())
+
+    @property
+    def _next_burn(self) -> Place:
+        return Place(self.felt.street + 1, "burn")
+
+    def possible_slips(self) -> list[str]:
+        """The slips that can be made now. One card too many is allowed: it is the next burn."""
+        felt, due = self.felt, len(self.felt.due)
+        one_is_out = self._next_burn in felt.cards or felt.aside
+        spare = felt.street > 2 and not one_is_out and len(self.rig.shoe.cards) > due + 1
+        possible = [name for name, slip in SLIPS.items() if slip.cards_out <= due + spare]
+        return [name for name in possible if name != "one-too-many" or not due]
+
+    def slip(self, name: str) -> None:
+        """Slip at the shoe. Each card still ends where it is due."""
+        rig = self.rig
+        if name == "push-back":
+            in_hand = self._card_to_push_back()
+        else:
+            in_hand = self.chance.choice(rig.cards(self.chance.choice(list(rig.sim.decks))))
+        self.put_down(*make_slip(rig.shoe, SLIPS[name], in_hand))
+
+    def _card_to_push_back(self) -> SimCard:
+        """The last card dealt if it is not yet in play, or else a freshly drawn one."""
+        felt = self.felt
+        last_places = felt.out if felt.due else [self._next_burn]
+        card = felt.cards.get(last_places[-1]) if last_places else None
+        if card and card.face not in felt.keyed and self.chance.random() < 0.7:
+            return felt.lift(last_places[-1])
+        return self.rig.pull()
 
     # The screen
 

@@ -1,9 +1,10 @@
 """A shift with the careless dealer, in which anything may go wrong at any draw."""
 
 from hw_sim.rig import Rig
-from hw_sim.shift import keying_slips, slips
+from hw_sim.shift import keying_slips
 from hw_sim.shift.careless import CarelessDealer
 from hw_sim.shift.soak import Faults, Soak
+from hw_sim.slips import SLIPS
 
 # The odds of a slip at each step, drawn once a hand. A lone slip is the hardest for the table to
 # notice, so most hands have few.
@@ -24,7 +25,7 @@ class CarelessSoak(Soak):
         super().__init__(rig, seed, faults, CarelessDealer(rig, seed))
         self._slip_odds = self._fault_odds = self._cut_odds = 0.0
         self._sticky_odds = self._extra_odds = 0.0
-        self._habits: list[slips.Slip] = []
+        self._habits: list[str] = []
         self._keying_slips: list[keying_slips.KeyingSlip] = []
 
     def _plan_hand(self) -> None:
@@ -33,9 +34,7 @@ class CarelessSoak(Soak):
         self._extra_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
         # A hand often gets only a few kinds of slip, so that two slips can cancel each other with
         # no third to give them away.
-        self._habits = self._chance.sample(
-            slips.ALL, self._chance.choice([1, 2, 3, len(slips.ALL)])
-        )
+        self._habits = self._chance.sample(list(SLIPS), self._chance.choice([1, 2, 3, len(SLIPS)]))
         self._fault_odds = self._chance.choice(FAULT_ODDS) * ("device" in self._kinds)
         self._cut_odds = self._chance.choice(CUT_ODDS) * ("power" in self._kinds)
         self._keying_slips = [keying_slips.slip_onto_show] if "dealer" in self._kinds else []
@@ -72,28 +71,27 @@ class CarelessSoak(Soak):
                 return True
         return False
 
-    def _slip_at_the_end(self) -> slips.Slip | None:
+    def _slip_at_the_end(self) -> str | None:
         dealer, due = self.dealer, len(self.dealer.felt.due)
         if due == 1 and self._chance.random() < self._sticky_odds:
-            slip = slips.stuck_together
+            slip = "stuck-together"
         elif not due and dealer.just_dealt and self._chance.random() < self._extra_odds:
-            slip = slips.one_too_many
+            slip = "one-too-many"
         else:
             return None
-        return slip if slip in slips.possible(dealer) else None
+        return slip if slip in dealer.possible_slips() else None
 
-    def _slip(self, slip: slips.Slip | None = None) -> None:
+    def _slip(self, slip: str | None = None) -> None:
         dealer = self.dealer
         dealer.clean = False
         if dealer.felt.due or (dealer.can_deal and self._chance.random() < 0.7):
             dealer.get_ready()
-        possible = [each for each in slips.possible(dealer) if each in self._habits]
+        possible = [each for each in dealer.possible_slips() if each in self._habits]
         if not slip and not possible:
             return
         slip = slip or self._chance.choice(possible)
-        self.faults[slip.__name__] += 1
-        slip(dealer)
-        self.rig.settle()
+        self.faults[slip.replace("-", "_")] += 1
+        dealer.slip(slip)
 
     def _device_fault(self) -> None:
         """Start or end a device fault. A step is at most one draw, so any draw can be hit."""

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused
 from hw_sim.shift.rules import COMMON, Place, place_of
 from hw_sim.shift.screen import AtTheScreen, Stuck
@@ -11,15 +10,11 @@ SHUFFLING = 20.0  # seconds
 
 
 class AtTheShoe(AtTheScreen):
-    def lay(self, card: SimCard) -> None:
-        """Put a card that has just been drawn where it is due, and let the screen catch up."""
-        self.felt.lay(self.felt.due[0], card)
-        self.rig.settle()
-
     def deal(self) -> None:
         if len(self.rig.shoe.cards) < 2:
             raise Stuck("the screen asked for the deck's last card")
-        self.lay(self.rig.shoe.pull())
+        self.felt.lay(self.felt.due[0], self.rig.shoe.pull())
+        self.rig.settle()
 
     def deal_rest(self) -> None:
         """Deal the rest of the street from habit, without a look at the screen."""

@@ -30,21 +30,15 @@ from controller.table.public import public_view
 from controller.table.records import Shift
 from controller.table.state import Table
 from firmware_bridge.signals import Draw, Stray
+from hw_sim import slips
 from hw_sim.hardware import SimHardware
 from hw_sim.rig import TERMS
 
-# Each makes its move at the shoe, and returns the cards that came out.
+# Which of two stuck cards is read is left to chance elsewhere, so here each is a slip of its own.
 SLIPS = {
-    "finger": lambda shoe: shoe.finger() or (),
-    "half-pull": lambda shoe: shoe.half_pull() or (),
-    "stray": lambda shoe: shoe.wave(shoe.cards[-1]) or (),
-    "unread": lambda shoe: [shoe.pull_unread()],
-    "missed-beam": lambda shoe: [shoe.pull_missed()],
-    "two-at-once": lambda shoe: shoe.pull_two(),
-    "stuck, front read": lambda shoe: shoe.pull_stuck(heard=0),
-    "stuck, back read": lambda shoe: shoe.pull_stuck(heard=1),
-    "one too many": lambda shoe: [shoe.pull()],
-    "push-back": None,  # the last card out goes back, and is dealt again
+    **{name: slip for name, slip in slips.SLIPS.items() if name != "stuck-together"},
+    "stuck, front read": slips.Slip(2, lambda shoe, _: shoe.pull_stuck(heard=0)),
+    "stuck, back read": slips.Slip(2, lambda shoe, _: shoe.pull_stuck(heard=1)),
 }
 KEYED_TRUTHFULLY = ("key_card", "show_seat", "all_in_for", "rest_fold", "checked_round")
 BURN = 0, 0
@@ -76,10 +70,10 @@ def slips_of(streets, layout, players):
     for street in streets:
         cards = len(places(street, players))
         for out, name in product(range(cards + 1), SLIPS):
-            takes_a_card = name not in ("finger", "half-pull", "stray", "push-back", "one too many")
-            if out == cards and takes_a_card:
+            # Once the street is out, the only card that can be drawn is one too many.
+            if SLIPS[name].cards_out and (out == cards) != (name == "one-too-many"):
                 continue
-            if (name == "one too many" and out < cards) or (name == "push-back" and not out):
+            if name == "push-back" and not out:
                 continue
             if name != "stuck, back read" or layout == "pull":
                 yield street, out, name
@@ -90,8 +84,7 @@ def cases():
         for all_in, slip in product((False, True), slips_of(range(3, 8), layout, players)):
             yield Case(layout, players, all_in, (slip,))
         for all_in, streets in (False, [3]), (True, range(4, 8)):
-            slips = list(slips_of(streets, layout, players))
-            for one, other in combinations_with_replacement(slips, 2):
+            for one, other in combinations_with_replacement(slips_of(streets, layout, players), 2):
                 yield Case(layout, players, all_in, (one, other))
                 if one[:2] == other[:2] and one != other:
                     yield Case(layout, players, all_in, (other, one))
@@ -110,13 +103,11 @@ def record(case, kind):
     heard.clear()
     out = []  # this street's cards; any beyond its places begin the next
     for street in range(3, 8):
-        due, slips = places(street, case.players), [s for s in case.slips if s[0] == street]
-        while slips or len(out) < len(due):
-            name = slips.pop(0)[2] if slips and slips[0][1] <= len(out) else None
-            if name == "push-back":
-                shoe.push_back(out.pop())
-            else:
-                out += SLIPS[name](shoe) if name else [shoe.pull()]
+        due, to_make = places(street, case.players), [s for s in case.slips if s[0] == street]
+        while to_make or len(out) < len(due):
+            name = to_make.pop(0)[2] if to_make and to_make[0][1] <= len(out) else None
+            in_hand = out.pop() if name == "push-back" else None
+            out += slips.make_slip(shoe, SLIPS[name], in_hand) if name else [shoe.pull()]
             sim.settle()
             sim.run(0.5 if name else 0)
             lying = felt | {place: card.face for place, card in zip(due, out, strict=False)}

@@ -30,5 +30,5 @@ def test_a_table_that_trusts_a_clean_count_is_caught(monkeypatch):
         return prove(table, place, proof._read_at(table, place) or face)
 
     monkeypatch.setattr(proof, "prove", trusting)
-    slips = (4, 1, "stuck, front read"), (4, 3, "one too many")
+    slips = (4, 1, "stuck, front read"), (4, 3, "one-too-many")
     assert "wrong card shown" in run([Case("pull", 2, True, slips)])["violations"][0]
