@@ -84,6 +84,13 @@ def test_only_the_uplink_has_the_network_and_only_the_tables_user_has_the_data(d
     assert f"ListenStream={path}\nSocketUser={uplink['User']}\nSocketMode=0600\n" in socket
 
 
+def test_the_uplink_is_kept_from_the_pis_own_ports(deploy):
+    uplink = service(deploy, "doorcard-uplink.service")
+    assert uplink["RestrictNetworkInterfaces"] == "~lo"
+    assert (uplink["IPAddressDeny"], uplink["IPAddressAllow"]) == ("localhost", "127.0.0.53")
+    assert "AF_UNIX" in uplink["RestrictAddressFamilies"].split()  # for the feed and name lookup
+
+
 def test_the_nightly_backup_is_enabled_and_its_command_can_be_repeated(deploy, tmp_path):
     unit, script = service(deploy, "doorcard-backup.service"), (deploy / "install.sh").read_text()
     data, copy = unit["ReadWritePaths"].split()

@@ -29,7 +29,7 @@ apt-get install linux-image-arm64 xz-utils
 # needed are kept, and each loses the mark at its end that says it is signed.
 kernel=$(ls /usr/lib/modules)
 modprobe --all --show-depends --set-version "$kernel" autofs4 cdc_acm crc32c_generic evdev ext4 \
-    uinput usbserial videodev virtio_blk virtio_gpu virtio_rng |
+    dummy uinput usbserial videodev virtio_blk virtio_gpu virtio_rng |
     awk '$1 == "insmod" {print $2}' | sort -u | xargs unxz
 find /usr/lib/modules -name '*.ko.xz' -delete
 find /usr/lib/modules -name '*.ko' -exec truncate --size=-28 {} +
