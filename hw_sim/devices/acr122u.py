@@ -14,7 +14,8 @@ from hw_sim.devices.chip import Antenna, Chip
 from hw_sim.devices.pn532 import Core
 from hw_sim.trace.acr122u import Acr122uDecoder
 
-# Assumed times, in seconds. The manual gives the basis for each.
+# Times, in seconds. FIRST_REPLY is reported of real readers. USB_FRAME is a full-speed frame, and
+# the rest are assumed.
 USB_FRAME = 0.001  # each way
 RELAY = 0.001  # its microcontroller, between USB and the PN532
 FIRST_REPLY = 1.0  # the first reply's delay after it is plugged in

@@ -6,7 +6,7 @@ from functools import lru_cache
 from hw_sim.devices.chip import SerialChip
 from hw_sim.trace.cr95hf import Cr95hfDecoder
 
-# Times, in seconds. The manual gives the basis for each.
+# Times, in seconds. WAKE is the datasheet's, and the rest are estimates.
 WAKE = 0.010
 THINK = 0.0002
 REQUEST = 0.0017  # five bytes at 26 kbit/s

@@ -8,11 +8,12 @@ from hw_sim.devices.chip import SerialChip
 from hw_sim.devices.shoe import SimCard
 from hw_sim.trace.pn532 import Pn532Decoder
 
-# Assumed times, in seconds. The manual gives the basis for each.
+# Times, in seconds. They are assumed, unless a source is named.
 ACK_DELAY = 0.0005
 THINK = 0.0003
 FIELD_ON = 0.005  # ISO 14443-3 gives a tag this long to power up
-TAG_RESET = 0.005  # with the field off for less, a halted tag lives on and stays halted
+# With the field off for less than this, a halted tag stays halted. NXP's library waits as long.
+TAG_RESET = 0.005
 EMPTY_TRY = 0.001
 SELECT = 0.0025  # for each tag
 

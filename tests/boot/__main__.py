@@ -1,4 +1,15 @@
-"""Builds a table's system as the manual says, boots it, and checks it: `make boot`."""
+"""Builds a table's system as the manual says, boots it, and checks it: `make boot`.
+
+It checks the sandbox, the watchdog, the kiosk, the backup and the uplink, and that a hand outlasts
+a power cut. Its disk, logs and pictures stay in ~/.cache/doorcard-boot, unless make is given
+ARGS="--work DIR". MIRROR names another Debian mirror. It has been run only on a 64-bit Arm
+computer; another kind needs qemu-user-static.
+
+The system has Debian's kernel and no raspi-config, so step 3 of the install is not tested. The
+pins are a mock under the real rpi-lgpio, so compiling lgpio is not tested either. The reader, the
+display and its touches are simulated. The processor is emulated, so services are given 15 minutes
+to start.
+"""
 
 import argparse
 import os
