@@ -9,7 +9,9 @@ controller is compared too, and reported apart.
 
 A camera finds some faces harder than others, so with `--camera` a pair may also part where the shoe
 reads a card in one hand and not in the other. Such pairs are listed as `read_otherwise`, and are
-compared up to that point. tests/trust/faces.py measures it for each face.
+compared up to that point. tests/trust/faces.py measures it for each face. A camera may also take a
+frame longer over a face. Such pairs are listed as `read_later`. From there on a blinking lamp is at
+another point of its blink, so only what each lamp is asked to do is compared.
 """
 
 import argparse
@@ -21,6 +23,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
+from typing import NamedTuple
 from unittest.mock import patch
 
 from controller.display.wire import view_bytes
@@ -39,6 +42,12 @@ from tests.controller.journal.samples import stored
 READERS = ("pn532", "cr95hf", "acr122u")
 
 
+class Heard(NamedTuple):
+    doubt: str | None
+    at: float
+    left: int
+
+
 class Tabled(Exception):
     pass
 
@@ -48,7 +57,7 @@ class Hand:
 
     def __init__(self, seed, shoes, lamps, swaps=None, until_tabled=False):
         self.left = []
-        self.heard = []  # what the shoe made of each card, and how much had left by then
+        self.heard = []  # what the shoe made of each card, when, and how much had left by then
         self.seen = set()  # every face that was ever up on the felt
         self.at_first_show = None
         chance = Random(seed)
@@ -85,7 +94,7 @@ class Hand:
         rig, felt = self.rig, self.soak.dealer.felt
         cards, press, table = rig.cards, rig.press, felt.table
         hardware = rig.sim.hardware
-        emit = hardware._emit
+        emit, light = hardware._emit, hardware.show
 
         def swapped(deck=None):
             by_face = {card.face: card for card in cards(deck)}
@@ -98,8 +107,12 @@ class Hand:
         def heard(signal):
             if isinstance(signal, Draw | Stray):
                 doubt = signal.doubt if isinstance(signal, Draw) else "stray"
-                self.heard.append((doubt, len(self.left)))
+                self.heard.append(Heard(doubt, rig.clock.now(), len(self.left)))
             emit(signal)
+
+        def lit(lamps):
+            self._recorder("lamps asked")(lamps)
+            light(lamps)
 
         def shown(view):
             self.seen |= felt.seen
@@ -112,7 +125,7 @@ class Hand:
             table(seat)
 
         rig.cards, rig.press, felt.table = swapped, answered, tabling
-        hardware._emit = heard
+        hardware._emit, hardware.show = heard, lit
         rig.watch(shown, self._recorder("refusal"))
         rig.sim.lamps.history = SimpleNamespace(append=self._recorder("lamps"))
         rig.sim.lamps.on_write = lambda data, rate: self._recorder("strip")(data)
@@ -220,17 +233,21 @@ def differences(one, other):
     return None if len(one) == len(other) else "length", shift
 
 
-def parting(one, other):
-    """How much had left when the shoe first made something else of a card, if it ever did."""
-    for (doubt, length), (same, twin) in zip(one.heard, other.heard, strict=False):
-        if doubt != same:
-            return min(length, twin)
+def parting(one, other, by):
+    """How much had left when the shoe's two reports first differed in this field, if they did."""
+    for ours, theirs in zip(one.heard, other.heard, strict=False):
+        if getattr(ours, by) != getattr(theirs, by):
+            return min(ours.left, theirs.left)
     return None
+
+
+def without_blinks(left, start):
+    return [each for n, each in enumerate(left) if n < start or each[0] not in ("lamps", "strip")]
 
 
 def compare(seeds, shoes=READERS, lamps="74hct595"):
     counts, mistakes, leaks, shifts = Counter(), Counter(), [], {}
-    read_otherwise = []
+    read_otherwise, read_later = [], []
     for seed in seeds:
         chance = Random(seed)
         hand = GuessedHand(seed, shoes, lamps)
@@ -245,11 +262,14 @@ def compare(seeds, shoes=READERS, lamps="74hct595"):
             counts.update(pairs_until_tabled=1)
         kind, found = hand.rig.sim.kind, []
         for other, length in twins:
-            parted = parting(hand, other) if kind == "camera" else None
-            if parted is not None:
+            if kind == "camera" and (parted := parting(hand, other, "doubt")) is not None:
                 read_otherwise.append(seed)
                 length = parted
-            found.append(differences(hand.left[:length], other.left[:length]))
+            ours, theirs = hand.left[:length], other.left
+            if kind == "camera" and (delayed := parting(hand, other, "at")) is not None:
+                read_later.append(seed)
+                ours, theirs = without_blinks(ours, delayed), without_blinks(theirs, delayed)
+            found.append(differences(ours, theirs[: len(ours)] if length else theirs))
         leaks += [f"seed {seed}: {channel}" for channel, _ in found if channel]
         if shift := max(shift for _, shift in found):
             together = ", two cards at once" if hand.soak.faults["two_cards_at_once"] else ""
@@ -263,6 +283,7 @@ def compare(seeds, shoes=READERS, lamps="74hct595"):
         "mistakes": mistakes,
         "leaks": leaks,
         "read_otherwise": read_otherwise,
+        "read_later": read_later,
         "shifts_ms": shifts,
     }
 
