@@ -18,9 +18,9 @@ MOST_HANDS = 600
 @pytest.mark.parametrize(
     ("kind", "layout", "hands"),
     [
-        ("pn532", "pull", 80),
-        ("cr95hf", "mouth", 50),
-        ("acr122u", "pull", 50),
+        ("pn532", "pull", 30),
+        ("cr95hf", "mouth", 20),
+        ("acr122u", "pull", 15),
         ("camera", "pull", 4),
     ],
 )

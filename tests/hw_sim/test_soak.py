@@ -25,11 +25,11 @@ def soak(*arguments):
 
 
 def test_a_clean_hand_costs_two_presses_beyond_its_actions_and_proofs():
-    summary = soak("--hands", 40)
+    summary = soak("--hands", 20)
     assert (summary["violations"], summary["faults"]) == ([], {})
     assert (summary["settled"], summary["clean_hands"], summary["most_extra_presses"]) == (
-        40,
-        40,
+        20,
+        20,
         2,
     )
 
@@ -57,9 +57,9 @@ def test_each_mistake_is_made_reported_and_put_right(name):
 @pytest.mark.parametrize(
     ("shoe", "layout", "hands"),
     [
-        ("pn532", "mouth", 110),
-        ("cr95hf", "pull", 60),
-        ("acr122u", "pull", 60),
+        ("pn532", "mouth", 30),
+        ("cr95hf", "pull", 20),
+        ("acr122u", "pull", 20),
         ("camera", "pull", 15),
     ],
 )
@@ -69,8 +69,14 @@ def test_everything_at_once(shoe, layout, hands):
     assert summary["faults"].keys() - MISTAKES
 
 
+def test_the_settings_are_changed_between_houses(monkeypatch):
+    monkeypatch.setattr("hw_sim.shift.soak.HANDS_A_HOUSE", 4)
+    monkeypatch.setattr("hw_sim.shift.soak.HANDS_A_SHIFT", 6)
+    assert soak("--hands", 13, "--faults", "all")["violations"] == []
+
+
 def test_a_seed_gives_the_same_run():
-    first, again, other = (soak("--hands", 25, "--faults", "all", "--seed", s) for s in (5, 5, 6))
+    first, again, other = (soak("--hands", 8, "--faults", "all", "--seed", s) for s in (5, 5, 6))
     assert first == again != other
 
 

@@ -128,9 +128,17 @@ PLANTS = {
         rake=Rake(500, 100, 400),
     ),
 }
+# These come up so seldom that the judge needs many hands to meet one.
+SLOW = "the last card is dealt", "a short all-in reopens the betting", "any all-in is a full wager"
 
 
-@pytest.mark.parametrize("plant", PLANTS.values(), ids=PLANTS)
+@pytest.mark.parametrize(
+    "plant",
+    [
+        pytest.param(PLANTS[name], id=name, marks=[pytest.mark.long] * (name in SLOW))
+        for name in PLANTS
+    ],
+)
 def test_the_judge_catches_a_wrong_rule(monkeypatch, plant):
     plant_in(monkeypatch, plant.function, plant.right, plant.wrong)
     terms = replace(TERMS, house=plant.house, rake=plant.rake, verify_decks=False)

@@ -26,7 +26,9 @@ def script(program, pytestconfig):
     return run
 
 
-@pytest.mark.parametrize("flags", [[], ["--power"]], ids=["killed", "power lost"])
+@pytest.mark.parametrize(
+    "flags", [pytest.param([], marks=pytest.mark.long), ["--power"]], ids=["killed", "power lost"]
+)
 def test_nothing_acknowledged_is_lost_or_doubled(script, flags):
     ran = script("kills", "--kills", "40", *flags)
     assert ran.returncode == 0, ran.stdout + ran.stderr
@@ -76,8 +78,8 @@ def test_a_damaged_journal_leaves_the_last_state_up_until_the_floor_opens_anothe
     assert verify(tmp_path).fault is None
 
 
-def test_a_power_cut_at_any_write_of_the_upgrade_loses_nothing(script):
-    ran = script("upgrade_cuts")
+def test_a_power_cut_at_any_write_of_the_upgrade_loses_nothing(script, sample):
+    ran = script("upgrade_cuts", *sample(["stopped", "crashed", "restored"], 1))
     assert ran.returncode == 0, ran.stderr
     for line in ran.stdout.splitlines():
         (left,) = json.loads(line).values()

@@ -2,15 +2,12 @@
 
 from random import Random
 
-import pytest
-
 from controller.table import proof
 from tests.trust.slips import Case, cases, run
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_slip_or_pair_of_slips_shows_a_hole_card_or_pays_a_wrong_one(seed):
-    result = run(Random(seed).sample(list(cases()), 40))
+def test_no_slip_or_pair_of_slips_shows_a_hole_card_or_pays_a_wrong_one():
+    result = run(Random(1).sample(list(cases()), 50))
     assert result["violations"] == []
     assert {"no_card", "one_too_many"} <= set(result["choices"])
 

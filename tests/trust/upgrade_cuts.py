@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
+import sys
 import tempfile
 from contextlib import closing
 from itertools import count
@@ -94,7 +95,8 @@ def upgrades(data):
 
 
 def main(disk):
-    for state in stopped, crashed, restored:
+    states = {state.__name__: state for state in (stopped, crashed, restored)}
+    for state in map(states.get, sys.argv[1:] or states):
         with tempfile.TemporaryDirectory() as folder:
             print(json.dumps({state.__name__: cuts(disk, state(Path(folder, "data")))}))
 

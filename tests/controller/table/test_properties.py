@@ -23,7 +23,11 @@ from hw_sim.rig import offers
 from tests.controller.table.monkey import Monkey
 from tests.controller.table.pressing import showing
 
-RUNS = [(seed, madness) for seed in range(8) for madness in (0.05, 0.3)]
+RUNS = [
+    pytest.param(seed, madness, marks=[pytest.mark.long] * (seed > 3))
+    for seed in range(8)
+    for madness in (0.05, 0.3)
+]
 
 
 def chips_on_table(table):
@@ -141,13 +145,13 @@ def everything_in(thing):
     return thing
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_command_never_changes_the_state_before_it(seed):
-    monkey = Monkey(seed, 0.3)
-    for _ in range(300):
-        before, then = monkey.table, everything_in(monkey.table)
-        monkey.step()
-        assert everything_in(before) == then
+def test_a_command_never_changes_the_state_before_it(sample):
+    for seed in range(4):
+        monkey, checked = Monkey(seed, 0.3), set(sample(range(300), 25))
+        for step in range(300):
+            before, then = monkey.table, step in checked and everything_in(monkey.table)
+            monkey.step()
+            assert not then or everything_in(before) == then
 
 
 @pytest.mark.parametrize("seed", range(4))
