@@ -40,13 +40,26 @@ class DownCards:
         earlier = [card for card in self._dealt[:street] if card not in faces]
         self._dealt = earlier + [None if card in faces else card for card in self._dealt[street:]]
 
-    def by_place(self, screens: Sequence[Screen]) -> dict[tuple[int, int], str | None]:
+    def asked_for(self, screen: Screen, screens: Sequence[Screen], drawn: list[str]) -> str | None:
+        """The card that the screen asks for. None if only the test knows it, or keyed it wrong."""
+        step, down = screen.view["step"], self._by_place(screens)
+        was = _last_face(screens, screen.seat, step["slot"])
+        if step["facing"] == "down":
+            tabled = screen.view["seats"][step["seat"] - 1]["cards"][0]["up"]
+            was = was if tabled else None
+            card = down.get((step["seat"], step["slot"]), was)
+        else:
+            on_screen = " ".join(screen.cards.values()).split()
+            card = was if was in {*drawn} - {*down.values(), *on_screen} else None
+        return card if was in (None, card) else None
+
+    def _by_place(self, screens: Sequence[Screen]) -> dict[tuple[int, int], str | None]:
         """The down cards by seat and slot. `screens` are all the screens of this hand."""
         seats = _dealt_to(screens, 0)
         cards: dict[tuple[int, int], str | None] = {}
         for n, seat in enumerate(seats):
             three = self._dealt[n : 3 * len(seats) : len(seats)]
-            door = last_face(screens, seat, UPCARDS[0])  # the third card, unless one was exposed
+            door = _last_face(screens, seat, UPCARDS[0])  # the third card, unless one was exposed
             holes = [card for card in three if card != door]
             cards |= {(seat, slot): card for slot, card in zip(HOLES, holes, strict=False)}
         after_the_burn = self._dealt[self._after_the_upcards(screens) + self._last_burns :]
@@ -55,11 +68,11 @@ class DownCards:
         return {place: card for place, card in cards.items() if place[0] not in self._astray}
 
     def _after_the_upcards(self, screens: Sequence[Screen]) -> int:
-        up = {last_face(screens, seat, slot) for seat in _dealt_to(screens, 0) for slot in UPCARDS}
+        up = {_last_face(screens, seat, slot) for seat in _dealt_to(screens, 0) for slot in UPCARDS}
         return max((n + 1 for n, card in enumerate(self._dealt) if card and card in up), default=0)
 
 
-def last_face(screens: Sequence[Screen], seat: int | None, slot: int) -> str | None:
+def _last_face(screens: Sequence[Screen], seat: int | None, slot: int) -> str | None:
     """The face that the screen last had in a place. With no seat, that is the common card."""
     for screen in reversed(screens):
         cards = screen.view["seats"][seat - 1]["cards"][slot:] if seat else [screen.view["common"]]

@@ -1,42 +1,27 @@
 """The `table` fixture, through which a test deals, presses keys and reads the screen and lamps."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from decimal import Decimal
 from pathlib import Path
 from random import Random
-from typing import get_args
 
-from controller.display.live_table import Press
 from controller.runtime.presses import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
+from firmware_bridge.gpio.buttons import BUTTONS
 from firmware_bridge.signals import Button
 from hw_sim.devices.shoe import SimCard
 from hw_sim.kit import lamps
-from hw_sim.kit.down_cards import DownCards, last_face
+from hw_sim.kit.down_cards import DownCards
+from hw_sim.kit.keypad import Answer, Keypad, key_for
+from hw_sim.kit.logbook import Logbook
 from hw_sim.kit.screen import Amount, Screen, timeless
 from hw_sim.kit.settings import make_deck
 from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
 from hw_sim.kit.station import CannotRun, Station
-from hw_sim.rig import PACE, STAFF, pace_before
+from hw_sim.rig import PACE
 from hw_sim.slips import SLIPS, make_slip
 
-Answer = int | float | Decimal | str
-
-# What a player does: the key for it, and how its label begins.
-VERBS = {
-    "brings in": ("call", "Bring in"),
-    "checks": ("call", "Check"),
-    "calls": ("call", "Call"),
-    "completes": ("bet", "Complete"),
-    "bets": ("bet", "Bet"),
-    "raises": ("bet", "Raise"),
-    "folds": ("fold", "Fold"),
-    "shows": ("show", "Show"),
-    "mucks": ("muck", "Muck"),
-}
 SHOWDOWN_KEYS = ("show", "show_seat", "show_all", "muck", "muck_seat")
 JOKER = "joker"
 LONGEST_PULL, LONGEST_FAULT = 60, 3600  # seconds
@@ -46,17 +31,14 @@ _NOTICED = 0.5  # seconds that the shoe needs to decide on an odd move
 class Table:
     def __init__(self, station: Station, seed: int) -> None:
         self.seed = seed
-        self.timeline: list[str] = []
         self._station = station
+        self._log = Logbook(station)
+        self.timeline = self._log.timeline
+        self._keypad = Keypad(station, self._log)
         self._chance = Random(seed)
-        self._pressed_at, self._last_key = float("-inf"), ""
-        self._sent_at = station.began, station.began  # when the last two presses were sent
-        self._screens: list[Screen] = []
         self._out: list[SimCard] = []
         self._down_cards = DownCards()
         self._deck = ""
-        self._look()
-        self._begin()
 
     # Reading
 
@@ -64,12 +46,12 @@ class Table:
     def screen(self) -> Screen:
         __tracebackhide__ = True
         assert self._station.on, "The screen is dark: the power is off."
-        return self._look()
+        return self._log.look()
 
     @property
     def seen(self) -> set[str]:
         """Every card that the screen has named since this hand began."""
-        return {face for screen in self._this_hand() for face in screen.faces}
+        return {face for screen in self._log.this_hand() for face in screen.faces}
 
     @property
     def drawn(self) -> list[str]:
@@ -98,7 +80,7 @@ class Table:
             self._station.wait(lamps.GLANCE)
             samples.append(self._station.lamps.lit)
         seats = lamps.decode(samples)
-        self._note(f"lamps: { {seat: sorted(states) for seat, states in seats.items()} }")
+        self._log.note(f"lamps: { {seat: sorted(states) for seat, states in seats.items()} }")
         return seats
 
     def beeps(self) -> int:
@@ -121,9 +103,9 @@ class Table:
         `confirm`, the down cards that a Show asks for are keyed too.
         """
         __tracebackhide__ = True
-        self._pace(key, after)
+        self._keypad.pace(key, after)
         screen = self.screen
-        refusal = self._press(key, screen, answers)
+        refusal = self._keypad.send(key, screen, answers)
         asks = [ask["name"] for ask in (screen.offer(key) or {}).get("asks", ())]
         hint = f" (its answers are {', '.join(asks)})" if set(asks) - set(answers) else ""
         assert refusal is None, f"The table refused {key}: {refusal}{hint}"
@@ -134,10 +116,10 @@ class Table:
     def refused(self, key: str, /, *, after: float | None = None, **answers: Answer) -> str:
         """Press a key that must be refused and change nothing. Returns the reason shown."""
         __tracebackhide__ = True
-        after = self._pace(key, after)
+        after = self._keypad.pace(key, after)
         before = self.screen
-        refusal = self._press(key, before, answers)
-        late = self._station.clock.now() - self._sent_at[0] >= DOUBLE_TAP > after
+        refusal = self._keypad.send(key, before, answers)
+        late = self._station.clock.now() - self._keypad.sent_at[0] >= DOUBLE_TAP > after
         if late and refusal is None:
             raise CannotRun("it doubles a press, and the two could not be sent in time")
         assert refusal is not None, f"The table accepted {key}."
@@ -147,60 +129,18 @@ class Table:
         assert noted or unchanged, "The refusal changed the view."
         return refusal
 
-    def _press(self, key: str, screen: Screen, given: Mapping[str, Answer]) -> str | None:
-        offer = screen.offer(key) or {"key": key, "needs": None}
-        answers = {name: str(int(v) if isinstance(v, bool) else v) for name, v in given.items()}
-        told = " ".join([f"press {key}", *(f"{k}={v}" for k, v in answers.items() if k != "pin")])
-        staff = {"floor": "Floor", "dealer": "Dealer 1", None: ""}[offer["needs"]]
-        who = answers.pop("who", staff)
-        pin = answers.pop("pin", STAFF[who][1] if who in STAFF else "")
-        reason = answers.pop("reason", "A test")
-        prompt = int(answers.pop("prompt", screen.view["prompt"]))
-        self._sent_at = self._sent_at[1], self._station.clock.now()
-        refusal = self._station.press(Press(prompt, offer["key"], answers, who, pin, reason))
-        self._pressed_at, self._last_key = self._station.clock.now(), offer["key"]
-        self._note(told + (f" (refused: {refusal})" if refusal else ""))
-        return refusal
-
-    def _pace(self, key: str, after: float | None) -> float:
-        """Wait until `after` seconds since the last press, or else for as long as the key needs."""
-        if after is None:
-            key = (self._look().offer(key) or {"key": key})["key"]
-            after = PACE if key == "start" else pace_before(key, self._last_key)
-        self._station.wait(max(0, self._pressed_at + after - self._station.clock.now()))
-        self._begin()
-        return after
-
     def push(self, button: Button, *, bouncing: bool = False, after: float | None = None) -> None:
         """Push one of the five buttons on the table."""
-        if button not in get_args(Button):
-            raise BadInput(f"The buttons are {', '.join(get_args(Button))}, and not {button}.")
-        key = self._look().buttons.get(button, "")
-        self._pace(key, after)
-        self._station.push(button, bouncing)
-        self._pressed_at, self._last_key = self._station.clock.now(), key
-        self._note(f"push {button}")
+        if button not in BUTTONS:
+            raise BadInput(f"The buttons are {', '.join(BUTTONS)}, and not {button}.")
+        self._keypad.push(button, bouncing, after)
 
     def play(self, account: str, *, confirm: bool = True) -> None:
         """Key "2 brings in, 3 calls, 1 folds", checking that the screen asks for just that."""
         __tracebackhide__ = True
         for phrase in map(str.strip, account.lower().split(",")):
-            told = re.fullmatch(r"(?:seat +)?([1-8]) +(.+?)(?: +(?:to +)?(\d+(?:\.\d+)?))?", phrase)
-            if not told or told[2] not in VERBS:
-                raise BadInput(f"In {phrase!r}, write a seat and one of: {', '.join(VERBS)}.")
-            (key, label), screen = VERBS[told[2]], self.screen
-            offer = screen.offer(key)
-            assert offer and screen.seat == int(told[1]), f"Not {phrase!r}: {screen.says}"
-            fits = offer["refusal"] or offer["label"].startswith(label)
-            assert fits, f"Not {phrase!r}: the key reads {offer['label']}"
-            if told[3] and key != "bet":
-                raise BadInput(f"In {phrase!r}, only a bet or a raise takes an amount.")
-            if told[3] and screen.offer("bet_to"):
-                self.press("bet_to", amount=told[3])
-                continue
-            named = not told[3] or offer["amounts"] == [Decimal(told[3]) * 100]
-            assert named or offer["refusal"], f"Not {phrase!r}: the key reads {offer['label']}"
-            self.press(key, confirm=confirm)
+            key, answers = key_for(phrase, self.screen)
+            self.press(key, after=None, confirm=confirm, **answers)
 
     def seat(self, stacks: Mapping[int, Amount | float]) -> None:
         """Seat players with these stacks. A dealer signs in first, if none has."""
@@ -214,19 +154,19 @@ class Table:
 
     def stack(self, top: Stack = "", *, deck: str | None = None) -> None:
         """Load the deck that the screen asks for, or another, with these cards or hands on top."""
-        self._deck, self._out = deck or self._look().deck or "", []
+        self._deck, self._out = deck or self._log.look().deck or "", []
         self._down_cards = DownCards()
         self._load(stacked(top, FACES, self._chance))
 
     def reshuffle(self, cards: Cards, *, top: Cards = "") -> None:
         """Shuffle cards that were drawn back into the stub, and load the shoe again."""
-        self._down_cards.reshuffled(faces_of(cards), self._this_hand())
+        self._down_cards.reshuffled(faces_of(cards), self._log.this_hand())
         self._load(stacked(top, [*self.stub, *faces_of(cards)], self._chance))
 
     def _load(self, faces: list[str]) -> None:
         self._station.shoe.load(self._cards(faces, self._deck))
         self._station.settle(counts=False)
-        self._note(f"load {self._deck}: {' '.join(faces)}")
+        self._log.note(f"load {self._deck}: {' '.join(faces)}")
 
     def _cards(self, faces: list[str], name: str) -> list[SimCard]:
         deck = self._station.decks.get(name)
@@ -244,7 +184,7 @@ class Table:
         shoe = self._station.shoe
         shoe.load([*(cards or [SimCard(None, None)]), *shoe.cards])
         self._station.settle(counts=False)
-        self._note(f"slip in {card} {deck or ''}".strip())
+        self._log.note(f"slip in {card} {deck or ''}".strip())
 
     def start(self, top: Stack = "") -> None:
         """Stack the deck, and begin a hand."""
@@ -266,7 +206,7 @@ class Table:
             )
         for _ in range(count):
             self._came_out([self._station.draw(seconds)])
-            self._note(f"draw {self.drawn[-1]}{slowly and ' in'}{slowly}")
+            self._log.note(f"draw {self.drawn[-1]}{slowly and ' in'}{slowly}")
         return self.drawn[len(self._out) - count :]
 
     def _came_out(self, cards: Sequence[SimCard]) -> None:
@@ -298,19 +238,9 @@ class Table:
             self._key_down_cards()
 
     def _key_down_cards(self) -> None:
-        """Key the down cards that the screen asks for, up to one that the test keyed wrong."""
         while (screen := self.screen).kind == "key_card":
-            step, screens = screen.view["step"], self._this_hand()
-            down = self._down_cards.by_place(screens)
-            was = last_face(screens, screen.seat, step["slot"])
-            if step["facing"] == "down":
-                tabled = screen.view["seats"][step["seat"] - 1]["cards"][0]["up"]
-                was = was if tabled else None
-                card = down.get((step["seat"], step["slot"]), was)
-            else:
-                on_screen = " ".join(screen.cards.values()).split()
-                card = was if was in {*self.drawn} - {*down.values(), *on_screen} else None
-            if card is None or was not in (None, card):
+            card = self._down_cards.asked_for(screen, self._log.this_hand(), self.drawn)
+            if card is None:
                 return
             self.press("key_card", card=card)
 
@@ -336,7 +266,7 @@ class Table:
         self._came_out(cards)
         self._station.settle()
         self._station.wait(_NOTICED)
-        self._note(" ".join([name, *_faces(cards)]))
+        self._log.note(" ".join([name, *_faces(cards)]))
         return _faces(cards)
 
     def inject(self, fault: str, *, seconds: float | None = None, **settings: object) -> None:
@@ -344,28 +274,28 @@ class Table:
         __tracebackhide__ = True
         lasting = _lasting(seconds, "A fault", LONGEST_FAULT)
         self._station.inject(fault, seconds, **settings)
-        told = " ".join([f"inject {fault}", *(f"{k}={v}" for k, v in settings.items())])
-        self._note(f"{told}{lasting and ' for'}{lasting}")
+        line = " ".join([f"inject {fault}", *(f"{k}={v}" for k, v in settings.items())])
+        self._log.note(f"{line}{lasting and ' for'}{lasting}")
 
     def mend(self, fault: str | None = None) -> None:
         __tracebackhide__ = True
         self._station.mend(fault)
-        self._note(f"mend {fault or 'every fault'}")
+        self._log.note(f"mend {fault or 'every fault'}")
 
     def cut_power(self) -> None:
         """Cut the power. Cards can still be drawn, but the controller does not see them."""
         self._station.power(False)
-        self._note("cut the power")
+        self._log.note("cut the power")
 
     def restore_power(self) -> None:
         self._station.power(True)
-        self._note("restore the power")
+        self._log.note("restore the power")
 
     # Time
 
     def wait(self, seconds: float) -> None:
         self._station.wait(seconds)
-        self._note(f"wait {seconds:g} s")
+        self._log.note(f"wait {seconds:g} s")
 
     def set_clock(self, time: datetime | str | float) -> None:
         """Set the table's date and time. A number is seconds since 1970. No timer is affected."""
@@ -378,7 +308,7 @@ class Table:
                 f'Give a datetime, "2027-03-14 21:40" or seconds since 1970, and not {time!r}.'
             ) from None
         self._station.set_clock(when.timestamp())
-        self._note(f"set the clock to {when}")
+        self._log.note(f"set the clock to {when}")
 
     def until(self, holds: Callable[[Screen], object], seconds: float = 10) -> None:
         __tracebackhide__ = True
@@ -386,36 +316,18 @@ class Table:
         while not holds(self.screen):
             assert self._station.clock.now() < end, f"Still, after {seconds} s: {self.screen!r}"
             self._station.wait(0.1)
-        self._note("wait") if self.screen is not before else self._begin()
+        if self.screen is before:
+            self._log.begin_action()
+        else:
+            self._log.note("wait")
 
     def account(self) -> str:
         """The timeline, and the last screen."""
-        return "\n".join([*self.timeline, "", str(self._screens[-1]), self._station.log()]).rstrip()
+        return self._log.account()
 
     def _simulated(self, device: str, what: str) -> None:
         if device in self._station.real:
             raise CannotRun(f'it {what}, and the bench has {device} = "real"')
-
-    def _look(self) -> Screen:
-        if self._station.on:
-            self._screens += map(Screen, self._station.views())
-        return self._screens[-1]
-
-    def _this_hand(self) -> list[Screen]:
-        hand = self._look().hand
-        return [screen for screen in self._screens if screen.hand == hand]
-
-    def _note(self, deed: str) -> None:
-        shown = " / ".join(self._look().text.splitlines()) if self._station.on else "(dark)"
-        at = self._station.clock.now() - self._station.began
-        self.timeline.append(f"{at:7.2f}  {deed:<28} {shown}")
-        if trace := self._station.trace:
-            trace.end_deed(deed)
-
-    def _begin(self) -> None:
-        """Tell the trace that the test's next action begins now, not when the last one ended."""
-        if trace := self._station.trace:
-            trace.begin_deed()
 
 
 def _lasting(seconds: float | None, what: str, longest: float) -> str:
