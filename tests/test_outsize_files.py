@@ -1,30 +1,28 @@
 """Every kind of file that people write, with values far past its limits.
 
-Each is read by a real command under a cap on memory and processor time, and must be refused in a
-few plain words.
+Each must be refused in a few plain words. Values that would cost gigabytes or minutes, if they got
+past their limit, are read in another process under a cap on memory and processor time.
 """
 
 import json
 import resource
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
 from controller.settings.staff import Staff
+from firmware_bridge.deck import load_decks
+from firmware_bridge.errors import BadInput
+from hw_sim.kit.bench_file import load_bench
 from hw_sim.kit.settings import make_deck
+from tests.controller.journal.commands import doorcard
 from tests.controller.phh.hands import toml
 
 MEMORY, SECONDS = 500 * 2**20, 10
 STAKES = "[stakes]\nchip = 1\nante = 1\nsmall_bet = 4\nbig_bet = 8\n"
 DOORCARD = "from controller.cli import main; main()"
-# Bench files and decks are read on the way to real devices, so they are read here without them.
-READ = """
-import pathlib, sys
-from controller.cli.common import launch
-from {module} import {function}
-launch(lambda: {function}(pathlib.Path(sys.argv[1])))
-"""
 
 LONG, DEEP = "over 100 digits", "nested over 16 deep"
 # What follows a real key of the file, and the refusal.
@@ -41,56 +39,66 @@ OUTSIZE = {
     "inline tables": (" = " + "{a=" * 300 + "1" + "}" * 300, DEEP),
     "lists": (" = " + "[" * 40_000, DEEP),
 }
+COSTLY = ("tiny", "98 kB dotted")
 
 
-def refusal(program, *arguments):
+def refusal(*arguments, capped=False):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
         resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
 
-    command = [sys.executable, "-c", program, *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
-    said = result.stdout + result.stderr
-    assert result.returncode == 2, said
+    if capped:
+        command = [sys.executable, "-c", DOORCARD, *map(str, arguments)]
+        ran = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+        status, said = ran.returncode, ran.stdout + ran.stderr
+    else:
+        status, out, err = doorcard(*arguments)
+        said = out + err
+    assert status == 2, said
     assert "Traceback" not in said
     assert len(said) < 600
     return said
 
 
-def settings(path, rest):
+def refusal_by(load, path):
+    """Bench files and decks are read on the way to real devices, so here they are only loaded."""
+    with pytest.raises(BadInput) as caught:
+        load(path)
+    assert len(str(caught.value)) < 600
+    return str(caught.value)
+
+
+def settings(path, rest, capped=False):
     path.write_text(f"{STAKES}bring_in{rest}")
-    return refusal(DOORCARD, "selftest", "--quick", "--config", path, "--data", path.parent)
+    return refusal("selftest", "--quick", "--config", path, "--data", path.parent, capped=capped)
 
 
-def house(path, rest):
+def house(path, rest, capped=False):
     path.write_text(f"max_raises{rest}")
-    return refusal(DOORCARD, "check", "--house", path, "unread.phh")
+    return refusal("check", "--house", path, "unread.phh", capped=capped)
 
 
-def bench(path, rest):
+def bench(path, rest, capped=False):
     path.write_text(f"[controller]\nscreen{rest}")
-    return refusal(READ.format(module="hw_sim.kit.bench_file", function="load_bench"), path)
+    return refusal_by(load_bench, path)
 
 
-def hand(path, rest):
+def hand(path, rest, capped=False):
     path.write_text(toml().replace("bring_in = 2", f"bring_in{rest}"))
-    return refusal(DOORCARD, "check", path)
+    return refusal("check", path, capped=capped)
 
 
 @pytest.mark.parametrize(
     ("read", "case"),
     [
         *[(hand, case) for case in OUTSIZE],
-        *[
-            (read, case)
-            for read in (settings, house, bench)
-            for case in ("hex", "tiny", "dotted", "98 kB dotted")
-        ],
+        *product([settings, house], ["hex", "dotted", *COSTLY]),
+        *product([bench], ["hex", "dotted"]),
     ],
 )
 def test_a_toml_file(tmp_path, read, case):
     rest, why = OUTSIZE[case]
-    said = read(tmp_path / "file.toml", rest)
+    said = read(tmp_path / "file.toml", rest, capped=case in COSTLY)
     assert "file.toml" in said
     assert why in said
 
@@ -111,7 +119,7 @@ def test_a_long_key_is_not_echoed_whole(tmp_path, read):
 )
 def test_a_hand_with_long_texts(tmp_path, changes, why):
     (tmp_path / "hand.phh").write_text(toml(**changes))
-    assert why in refusal(DOORCARD, "check", tmp_path / "hand.phh")
+    assert why in refusal("check", tmp_path / "hand.phh")
 
 
 @pytest.mark.parametrize(
@@ -134,7 +142,7 @@ def test_a_staff_file(tmp_path, key, written, why):
     roster = json.loads(staff.path.read_text())
     roster["accounts"][0][key] = "HERE"
     staff.path.write_text(json.dumps(roster).replace('"HERE"', written))
-    assert why in refusal(DOORCARD, "staff", "list", "--data", tmp_path)
+    assert why in refusal("staff", "list", "--data", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -143,5 +151,4 @@ def test_a_staff_file(tmp_path, key, written, why):
 def test_a_deck_file(tmp_path, written):
     path = make_deck("pn532", "blue").save(tmp_path)
     path.write_text(path.read_text().replace('"version": 1', f'"version": {written}'))
-    program = READ.format(module="firmware_bridge.deck", function="load_decks")
-    assert "enrol the deck again" in refusal(program, tmp_path)
+    assert "enrol the deck again" in refusal_by(load_decks, tmp_path)

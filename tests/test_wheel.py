@@ -1,9 +1,13 @@
+import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
+
+import pytest
 
 from tests.controller.journal.commands import doorcard
 
@@ -25,13 +29,26 @@ def copy_of_the_source(folder):
     return folder
 
 
-def build(source, into):
-    command = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", into, source]
-    subprocess.run(command, check=True)
-    return next(into.glob("*.whl"))
+@pytest.fixture(scope="module")
+def backend(tmp_path_factory):
+    """Calls a hook of the build back end, whose packages are installed once for all the tests."""
+    site = tmp_path_factory.mktemp("backend")
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-compile", "--target", site]
+    subprocess.run([*pip, *needs], check=True)
+
+    def call(hook, source, into):
+        code = f"from setuptools import build_meta; print(build_meta.{hook}({str(into)!r}))"
+        environment = os.environ | {"PYTHONPATH": str(site)}
+        printed = subprocess.check_output(
+            [sys.executable, "-Sc", code], cwd=source, env=environment
+        )
+        return into / printed.decode().splitlines()[-1]
+
+    return call
 
 
-def test_a_copy_without_git_builds_a_wheel_with_every_file_of_every_package(tmp_path):
+def test_a_copy_without_git_builds_a_wheel_with_every_file_of_every_package(backend, tmp_path):
     source = copy_of_the_source(tmp_path / "source")
     wanted = {
         f"{package}/{path.relative_to(source / folder)}"
@@ -39,11 +56,11 @@ def test_a_copy_without_git_builds_a_wheel_with_every_file_of_every_package(tmp_
         for path in (source / folder).rglob("*")
         if path.is_file()
     }
-    with zipfile.ZipFile(build(source, tmp_path)) as wheel:
+    with zipfile.ZipFile(backend("build_wheel", source, tmp_path)) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == wanted
 
 
-def test_a_commit_gives_its_own_version(program, tmp_path):
+def test_a_commit_gives_its_own_version(backend, program, tmp_path):
     source = copy_of_the_source(tmp_path / "source")
     git = [
         program("git"),
@@ -57,7 +74,9 @@ def test_a_commit_gives_its_own_version(program, tmp_path):
     for words in ["init"], ["add", "."], ["commit", "-m", "The first"]:
         subprocess.run([*git, *words], check=True, capture_output=True)
     commit = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)
-    assert f".dev1+g{commit[:7]}" in build(source, tmp_path).name
+    assert (
+        f".dev1+g{commit[:7]}" in backend("prepare_metadata_for_build_wheel", source, tmp_path).name
+    )
 
 
 def test_the_command_prints_its_version():

@@ -31,8 +31,8 @@ SHOWN = {
 
 @pytest.mark.parametrize("layout", ["pull", "mouth"])
 @pytest.mark.parametrize(("kind", "fault"), FAULTS)
-def test_a_failure_in_mid_deal(kind, fault, layout):
-    for seed in range(6):
+def test_a_failure_in_mid_deal(sample, kind, fault, layout):
+    for seed in sample(range(6), 2):
         table = Dealing(kind, layout, seed=seed, skip=seed > 0)
         sim, clock = table.sim, table.sim.clock
         for _ in range(30):
@@ -126,7 +126,8 @@ def test_idle_time_costs_no_looks():
 
 
 @pytest.mark.parametrize("kind", READERS)
-def test_the_threads_deal_and_repair_in_real_time(kind):
+def test_the_threads_deal_and_repair_in_real_time(kind, monkeypatch):
+    monkeypatch.setattr("hw_sim.devices.acr122u.FIRST_REPLY", 0)
     signals = queue.Queue()
     sim = SimHardware(kind, signals.put, layout="mouth", realtime=True)
 

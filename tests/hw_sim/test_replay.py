@@ -10,12 +10,7 @@ from hw_sim.benchmarks.settling import pokerkit_hands
 from hw_sim.cli import app
 from tests.controller.phh.hands import QUARTERED, QUARTERED_STACKS, lines, toml
 
-SHOES = {
-    "pn532": 33,
-    "acr122u": 12,
-    "cr95hf": 12,
-    "camera": 6,
-}  # with the size of each one's sample
+SHOES = {"pn532": 12, "acr122u": 4, "cr95hf": 4, "camera": 2}  # with the size of each one's sample
 LONG = pytest.mark.long
 
 
@@ -46,22 +41,22 @@ def test_the_recorded_hands_through_each_shoe(shared, sample, tmp_path, shoe):
 @pytest.mark.parametrize("name", ["hard", "stud-and-razz/hard", "stud-and-razz/wsop-event-43"])
 def test_the_hard_hands(shared, sample, tmp_path, name, shoe):
     hands = tomllib.loads((shared / f"hands/{name}.phhs").read_text()).values()
-    replay_hands(sample(hands, 60), tmp_path, shoe)
+    replay_hands(sample(hands, 20), tmp_path, shoe)
 
 
 @pytest.mark.parametrize("variant", ["F7S/8", "FR"])
-def test_unknown_cards_are_filled_so_that_the_recorded_openers_open(tmp_path, variant):
-    chance = Random(3)
+def test_unknown_cards_are_filled_so_that_the_recorded_openers_open(sample, tmp_path, variant):
+    chance, count = Random(3), len(sample(range(25), 8))
 
     def hide(deal):
         cards = re.findall("..", deal[2])
         return deal[1] + "".join("??" if chance.random() < 0.6 else card for card in cards)
 
     path = tmp_path / "hands.phhs"
-    path.write_text(re.sub(r"(d dh p\d )(\w+)", hide, pokerkit_hands(25, 3, variant)))
+    path.write_text(re.sub(r"(d dh p\d )(\w+)", hide, pokerkit_hands(count, 3, variant)))
     result = replay(path, "--layout", "mouth")
     assert [line for line in lines(result) if not line["ok"]] == []
-    assert len(lines(result)) == 25
+    assert len(lines(result)) == count
 
 
 def test_an_illegal_hand_does_not_stop_the_next(tmp_path):

@@ -20,10 +20,11 @@ PAGE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"(?s)```python\n# (\w+)\.py\n(.*?)```", PAGE))
 GROUPS = tomllib.loads(re.search(r"(?s)```toml\n(.*?)```", PAGE)[1])["project"]["entry-points"]
 EXAMPLE = ROOT / "examples/line-reader"
+SLOW = "whole_deck or dies_in_the_deck or no_fault"  # tests of the contract
 
 
 def run_pytest(folder, *arguments, **environment):
-    command = [sys.executable, "-P", "-m", "pytest", "-q", *arguments]
+    command = [sys.executable, "-P", "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
     ended = subprocess.run(
         command, cwd=folder, env=os.environ | environment, capture_output=True, text=True
     )
@@ -31,9 +32,12 @@ def run_pytest(folder, *arguments, **environment):
     return int(re.search(r"(\d+) passed", ended.stdout)[1])
 
 
-def test_the_manual_s_plug_ins_pass_its_tests(install, tmp_path):
+@pytest.mark.parametrize(
+    "chosen", [f"not (({SLOW}) and mouth)", pytest.param("", marks=pytest.mark.long)]
+)
+def test_the_manual_s_plug_ins_pass_its_tests(install, tmp_path, chosen):
     install("doorcard-acme", GROUPS, **FILES)
-    assert run_pytest(tmp_path, "site/test_acme.py") > 20
+    assert run_pytest(tmp_path, "site/test_acme.py", "-k", chosen) > 20
 
 
 def test_the_example_is_short_and_uses_only_what_the_manual_names():
@@ -44,6 +48,14 @@ def test_the_example_is_short_and_uses_only_what_the_manual_names():
             assert all(name in PAGE for name in (node.module, *(n.name for n in node.names)))
 
 
+def test_the_example_passes_the_contract_and_deals_a_hand(install):
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    install(project["name"], project["entry-points"])
+    path = os.pathsep.join([os.environ["PYTHONPATH"], str(EXAMPLE)])
+    assert run_pytest(EXAMPLE, "-k", f"not ({SLOW} or real)", PYTHONPATH=path) > 5
+
+
+@pytest.mark.long
 def test_the_example_installs_passes_the_contract_and_deals_on_a_bench(tmp_path):
     source, site = shutil.copytree(EXAMPLE, tmp_path / "source"), str(tmp_path / "site")
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source]

@@ -59,11 +59,12 @@ def passes(folder, suite, *options):
     (folder / "test_it.py").write_text(suite)
     command = [sys.executable, "-m", "pytest", "-q", "test_it.py", *options]
     ended = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert re.search(r"^\d+ passed in", ended.stdout, re.M), ended.stdout
+    assert re.search(r"^\d+ passed(, \d+ deselected)? in", ended.stdout, re.M), ended.stdout
 
 
-def test_it_keeps_the_contract_and_a_clash_that_it_misses_shows_no_card(pushing, tmp_path):
-    passes(tmp_path, CONTRACT + TWO_AS_ONE)
+@pytest.mark.parametrize("chosen", ["not real", pytest.param("real", marks=pytest.mark.long)])
+def test_it_keeps_the_contract_and_a_clash_that_it_misses_shows_no_card(pushing, tmp_path, chosen):
+    passes(tmp_path, CONTRACT + TWO_AS_ONE, "-k", chosen)
 
 
 @pytest.mark.parametrize("options", [(), ("--bench=bench.toml",)], ids=["simulated", "bench"])

@@ -145,12 +145,12 @@ def test_a_refusal_names_file_key_and_remedy(load, tmp_path, text, message):
     assert message in str(refusal.value)
 
 
-def test_any_values_give_playable_stakes_or_a_refusal(load):
+def test_any_values_give_playable_stakes_or_a_refusal(sample, load):
     keys = re.findall(r"(?m)^(?:# )?(\w+) = ", TEXT)
     values = ["0", "2", "3", "16", "0.5", "-1", "true", '""', '"x"', "[]", "{a=1}", "2024-01-01"]
     values += ['"\\\\u0000"', '"' + "x" * 300 + '"']
     rng, accepted = random.Random(1), 0
-    for _ in range(400):
+    for _ in sample(range(400), 150):
         try:
             changes = {key: rng.choice(values) for key in rng.sample(keys, rng.randint(1, 2))}
             stakes = load(edited(**changes)).terms.stakes

@@ -16,7 +16,7 @@ OTHER = {"pull": "mouth", "mouth": "pull"}
 MOVES = ["pull"] * 8 + ["pull_unread"] * 2 + ["half_pull", "finger", "push_back", "pull_missed"]
 
 
-def deal(kind, layout, setting, seed):
+def deal(kind, layout, setting, seed, runs):
     """A new driver knows nothing of its shoe, so it is given short runs, and restarted often."""
     chance = Random(seed)
     table = Dealing(kind, layout, seed=seed, setting=setting)
@@ -25,7 +25,7 @@ def deal(kind, layout, setting, seed):
         sim.inject("flickering-tag")
     if chance.random() < 0.2:
         sim.inject("beam-chatter")
-    for _ in range(4):
+    for _ in range(runs):
         dead = chance.choice([0, 0.1, 0.4])
         cards = chance.sample(table.cards, 20)
         shoe.load(replace(card, tag=None) if chance.random() < dead else card for card in cards)
@@ -62,8 +62,8 @@ def slip_about(table, chance):
     return passed
 
 
-def deals(kind, layout, setting, seeds):
-    return sum((deal(kind, layout, setting, seed) for seed in seeds), Counter())
+def deals(kind, layout, setting, seeds, runs=4):
+    return sum((deal(kind, layout, setting, seed, runs) for seed in seeds), Counter())
 
 
 if __name__ == "__main__":

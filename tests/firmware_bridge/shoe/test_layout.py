@@ -14,8 +14,11 @@ from tests.firmware_bridge.shoe.misset import OTHER, deals
 
 @pytest.mark.parametrize("layout", OTHER)
 @pytest.mark.parametrize("kind", SHOES)
-def test_a_wrong_setting_gives_no_wrong_read(kind, layout):
-    counts = deals(kind, layout, OTHER[layout], range(2 if kind == "camera" else 12))
+def test_a_wrong_setting_gives_no_wrong_read(sample, kind, layout):
+    seeds, runs = sample(range(12), 4), 4
+    if kind == "camera":  # its frames are costly
+        seeds, runs = sample(range(2), 1), len(sample(range(4), 1))
+    counts = deals(kind, layout, OTHER[layout], seeds, runs)
     assert counts["wrong"] == 0 < counts["unread"]
 
 

@@ -63,8 +63,8 @@ def test_a_mishap_is_told_and_shifts_nothing(table, mishap, told):
     assert table.told() == [0, *told]
 
 
-def test_two_at_once_are_never_taken_for_one(kind, layout):
-    for seed in range(8):
+def test_two_at_once_are_never_taken_for_one(sample, kind, layout):
+    for seed in sample(range(8), 2):
         table = Dealing(kind, layout, seed=seed)
         for _ in range(25):
             table.shoe.pull_two()
@@ -248,8 +248,8 @@ def test_a_draw_does_not_wait_for_ever_on_a_reader_that_hangs():
     assert shoe.sample(3, False) == [Draw(1.1, None, "unread")]
 
 
-def test_any_run_of_mishaps_gives_one_draw_a_passage_and_no_wrong_card(kind, layout):
-    for seed in range(12):
+def test_any_run_of_mishaps_gives_one_draw_a_passage_and_no_wrong_card(sample, kind, layout):
+    for seed in sample(range(12), 4):
         chance = random.Random(seed)
         table = Dealing(kind, layout, dead=chance.sample(range(1, 30), 3), seed=seed)
         table.sim.inject(chance.choice(["flickering-tag", "beam-chatter", "stale-reply"]))

@@ -13,6 +13,16 @@ from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.mishap import name_face
 from hw_sim.shift.soak import MISTAKES
 
+LONG = pytest.mark.long
+
+
+def one_in(step, cases):
+    """Every case, but all except one in `step` run only with --full."""
+    return [
+        pytest.param(*case if isinstance(case, tuple) else [case], marks=LONG if n % step else ())
+        for n, case in enumerate(cases)
+    ]
+
 
 @contextmanager
 def opened(seed=0, shoe="pn532"):
@@ -126,7 +136,7 @@ def test_each_mistake_is_named_and_a_newcomer_can_follow_the_hints(name):
         play_out(room)
 
 
-@pytest.mark.parametrize("name", MISTAKES)
+@pytest.mark.parametrize("name", one_in(4, MISTAKES))
 def test_autoplay_finishes_the_hand_after_each_mistake(name):
     with opened(2) as room:
         make(room, name)
@@ -135,7 +145,7 @@ def test_autoplay_finishes_the_hand_after_each_mistake(name):
         until(room, lambda: room.view.hand > hand)
 
 
-@pytest.mark.parametrize("name", CARD_MISTAKES)
+@pytest.mark.parametrize("name", one_in(4, CARD_MISTAKES))
 def test_the_hints_lead_on_from_a_power_cut_before_a_mistake_is_reported(name):
     with opened(1) as room:
         make(room, name)
@@ -164,22 +174,25 @@ def test_the_felt_follows_either_answer_and_its_undo(name, acted):
 
 @pytest.mark.parametrize(
     ("street", "key", "answers"),
-    [
-        (3, "exposed_hole", {"seat": 4, "nth": 1}),
-        (3, "boxed", {"draw": 4}),
-        (4, "boxed", {"draw": 2}),
-        (4, "burn_missed", {"acted": 0}),
-        (4, "burn_missed", {"acted": 1}),
-        (4, "burn_doubled", {"acted": 0}),
-        (4, "burn_doubled", {"acted": 1}),
-        (4, "one_too_many", {}),
-        (4, "premature", {"cards": 3}),
-        (4, "upcard_astray", {"street": 4, "seat": 1, "other": 5, "acted": 0}),
-        (4, "no_card", {}),
-        (4, "stuck_together", {}),
-        (4, "kill", {"seat": 2}),
-        (7, "seventh_up", {"seat": 4}),
-    ],
+    one_in(
+        2,
+        [
+            (3, "exposed_hole", {"seat": 4, "nth": 1}),
+            (3, "boxed", {"draw": 4}),
+            (4, "boxed", {"draw": 2}),
+            (4, "burn_missed", {"acted": 0}),
+            (4, "burn_missed", {"acted": 1}),
+            (4, "burn_doubled", {"acted": 0}),
+            (4, "burn_doubled", {"acted": 1}),
+            (4, "one_too_many", {}),
+            (4, "premature", {"cards": 3}),
+            (4, "upcard_astray", {"street": 4, "seat": 1, "other": 5, "acted": 0}),
+            (4, "no_card", {}),
+            (4, "stuck_together", {}),
+            (4, "kill", {"seat": 2}),
+            (7, "seventh_up", {"seat": 4}),
+        ],
+    ),
 )
 def test_the_felt_follows_the_ruling_on_a_mistake_that_was_never_made(street, key, answers):
     with opened() as room:
@@ -222,7 +235,7 @@ def any_answer(ask, chance):
     return {"amount": 2000, "card": chance.choice(FACES), "time": "12:00"}.get(ask.kind, "2")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", one_in(6, range(6)))
 def test_autoplay_takes_over_whatever_a_person_has_done(seed):
     chance = Random(seed)
     with opened(seed) as room:

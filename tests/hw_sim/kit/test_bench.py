@@ -138,6 +138,7 @@ def test_a_controller_at_the_far_end_of_two_cables(tmp_path, monkeypatch):
     assert 1.9 < held < 4
 
 
+@pytest.mark.long
 def test_a_reader_that_stops_the_start_is_in_the_trace(tmp_path):
     make_deck("pn532", "test").save(tmp_path / "decks")
     chip = SimPn532(lambda at: ())

@@ -198,7 +198,7 @@ def test_a_run_that_is_stopped_does_not_pass_however_well_it_went(monkeypatch):
     assert measured.values["run"] == {"decks": 3}
 
 
-def test_an_ordinary_webcam_reads_every_card_as_the_manual_says_to_build_it():
+def test_an_ordinary_webcam_reads_every_card_as_the_manual_says_to_build_it(short_deck):
     measured = Measured("camera", "mouth", webcam=ORDINARY)
     assert list(measured.failed) == ["read rate"]  # one deck is too few
     assert measured.values["read rate"]["unread"] == 0
