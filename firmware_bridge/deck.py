@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
@@ -85,10 +84,8 @@ def load_deck(path: Path) -> Deck:
 class KnownTag(BadInput):
     """The tag offered is already in a deck. The message does not say which card it is."""
 
-    def __init__(self, where: Literal["this", "other"], deck: str) -> None:
-        place = "this deck" if where == "this" else f"the deck {deck}"
+    def __init__(self, deck: str, place: str) -> None:
         super().__init__(f"That card is already enrolled in {place}.")
-        self.where = where
         self.deck = deck
 
 
@@ -129,15 +126,11 @@ class Enrolment:
 
     def take(self, tag: str) -> None:
         """Learn the wanted face's tag. A refusal changes nothing."""
-        if self.wanted is None:
-            raise BadInput("Every card has been enrolled.")
-        if not TAG.fullmatch(tag):
-            raise BadInput("That is not one card's tag. Show the card again, alone.")
         if tag in self._tags or tag in self._kept:
-            raise KnownTag("this", self.name)
+            raise KnownTag(self.name, "this deck")
         for deck in self._others:
             if tag in deck.faces:
-                raise KnownTag("other", deck.name)
+                raise KnownTag(deck.name, f"the deck {deck.name}")
         self._tags.append(tag)
 
     def back(self) -> None:

@@ -70,7 +70,7 @@ class Hardware:
         self._lamps_changed = threading.Event()
         self._lock = threading.RLock()
         self._stopping = threading.Event()
-        self._beats: dict[threading.Thread, float] = {}
+        self._beats: dict[threading.Thread, float] = {}  # when each thread last ended a step
 
     @property
     def still_since(self) -> float | None:
@@ -93,7 +93,10 @@ class Hardware:
     def show(self, lamps: Sequence[Lamp]) -> None:
         """Set the lamps. After `start` their own thread does the work, so this never waits."""
         if self.lamps.want(lamps):
-            self._lamps_changed.set() if self._beats else self.step_lamps()
+            if self._beats:
+                self._lamps_changed.set()
+            else:
+                self.step_lamps()
 
     def start(self) -> None:
         switch_threads_promptly()

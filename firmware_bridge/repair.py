@@ -21,18 +21,14 @@ class ReaderSupervisor:
         self.reader = reader
         self._power = power
         self._clock = clock
-        self._open = False
-        self._failures = 0  # in a row
+        self.ready = False  # whether the reader is open
+        self._failures = 0  # in a row: the second reopens the reader, and the third cuts its power
         self._failed = -inf
         self._cycled = -inf
 
     @property
     def trouble(self) -> Trouble | None:
         return self.fault.trouble if self.fault else None
-
-    @property
-    def ready(self) -> bool:
-        return self._open
 
     def look(self) -> Sequence[str] | None:
         """Poll once, or return None on a failure. The driver then resynchronises itself."""
@@ -67,11 +63,11 @@ class ReaderSupervisor:
             return RETRY
         finally:
             self.tried = True
-        self._open = True
+        self.ready = True
         return 0.0
 
     def power_cycle(self) -> None:
-        self._open = False
+        self.ready = False
         if self._clock.now() >= self._cycled + POWERED:
             self.close()
             self._power(False)
@@ -81,5 +77,5 @@ class ReaderSupervisor:
             self._clock.sleep(POWER_ON)
 
     def close(self) -> None:
-        self._open = False
+        self.ready = False
         self.reader.close()

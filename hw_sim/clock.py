@@ -9,8 +9,8 @@ from math import inf
 class SimClock:
     """A clock that moves only when someone sleeps, and runs the calls that fall due on the way."""
 
-    def __init__(self, start: float = 0.0) -> None:
-        self._now = start
+    def __init__(self) -> None:
+        self._now = 0.0
         self._calls: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
 

@@ -25,7 +25,7 @@ from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
 from hw_sim.clock import SimClock
 from hw_sim.devices.chip import SerialChip
-from hw_sim.devices.pins import SimPins
+from hw_sim.devices.pins import SimPins, bounces
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import MemoryLine, PortServer
 from hw_sim.faults import Devices, Injector
@@ -99,8 +99,8 @@ class SimHardware:
         self.pins.beam = self.shoe.beam_broken
         self.pins.on_reader_power = self.device.power
         self.shoe.on_edge = self._sample_at
-        self._next_look = self._eager_until = self._sample_due = self._looked = 0.0
-        self._repeats = 0
+        self._next_look = self._poll_until = self._sample_due = self._looked = 0.0
+        self._repeats = 0  # looks still needed to agree on the last change
         self._tick_due = self._blinking_until = -inf
         self.restart()
 
@@ -129,7 +129,7 @@ class SimHardware:
         return chip, lambda: reader_for_clock(kind, make, clock)
 
     def _attach_camera(
-        self, told: ShoeSettings | None, seed: int
+        self, settings: ShoeSettings | None, seed: int
     ) -> tuple[SimDevice, Callable[[], Reader]]:
         # Imported here, since OpenCV is slow to load.
         from firmware_bridge.camera.live import Camera
@@ -138,8 +138,9 @@ class SimHardware:
         from hw_sim.devices.camera import SimCamera, sim_design
         from hw_sim.devices.rpicam import SimRpicam
 
-        told = (told or ShoeSettings()).model_copy(update={"layout": self._setting})
-        clock, needs, module = self.clock, told.camera_needs, PI_CAMERAS.get(str(told.camera))
+        settings = (settings or ShoeSettings()).model_copy(update={"layout": self._setting})
+        clock, needs = self.clock, settings.camera_needs
+        module = PI_CAMERAS.get(str(settings.camera))
         camera = SimCamera(self.shoe, clock, seed)
 
         def make() -> Reader:
@@ -208,6 +209,7 @@ class SimHardware:
         self._disturb()
 
     def _keep_time(self) -> None:
+        """End the timed faults that are due, and schedule this again while any remain."""
         injector, before = self.injector, self.injector.aimed
         injector.keep_time()
         if injector.aimed != before:
@@ -224,7 +226,7 @@ class SimHardware:
         """Press a button and let it go, which takes about 0.1 s."""
         bouncing = bouncing or "button-bounce" in self.injector.pi.faults
         for down in True, False:
-            for level in (down, not down) * 2 if bouncing else ():
+            for level in bounces(down) if bouncing else ():
                 self._hold(button, level, 1)
             self._hold(button, down, HOLD)
 
@@ -259,7 +261,7 @@ class SimHardware:
     def _advance(self, clock: SimClock, end: float) -> None:
         while self.running and clock.now() < end:
             look = max(self._next_look, clock.now())
-            if self._skip and not self._eager():
+            if self._skip and not self._must_poll():
                 change = self.shoe.next_change(self._looked)
                 if change > look:  # skip to the change, at a random point of the polling cycle
                     look = change + self._random.random() * REST
@@ -275,10 +277,10 @@ class SimHardware:
                 self._schedule_tick()
         clock.sleep_until(end)
 
-    def _eager(self) -> bool:
+    def _must_poll(self) -> bool:
         """Whether the reader must be polled even though no card has moved since the last poll."""
         hardware, now = self.hardware, self.clock.now()
-        if self._repeats or hardware.shoe.wants_looks or now < self._eager_until:
+        if self._repeats or hardware.shoe.wants_looks or now < self._poll_until:
             return True
         if hardware.supervisor.fault or not hardware.supervisor.ready:
             return True
@@ -300,9 +302,10 @@ class SimHardware:
         self._next_look = self.clock.now() + pause
 
     def _disturb(self) -> None:
+        """A fault began or ended, so look at every device again."""
         if self._trace:
             self._trace.read_gauges()
-        self._eager_until = self.clock.now() + 0.5
+        self._poll_until = self.clock.now() + 0.5
         self._sample_at(self.clock.now())
         if isinstance(self.clock, SimClock):
             self.clock.call_later(SAMPLE, self._tick)

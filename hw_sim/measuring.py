@@ -67,7 +67,7 @@ class SimBuilder:
                     sim.inject(fault)
             self._drawn += 1
             shoe.gap = self._chance.uniform(*GAPS)
-            # Gap before the first.
+            # Leave a gap before a deck's first pull too, as if a move had just ended.
             shoe.busy_until = max(shoe.busy_until, sim.clock.now() - seconds)
             shoe.pull(build.pull * self._chance.uniform(1, SLOWEST))
         sim.run(seconds)
@@ -76,21 +76,22 @@ class SimBuilder:
 def measure_simulated(build: SimBuild, decks: int, person: Person) -> Result:
     """Measure a simulated shoe. `person` is shown the progress, and has nothing to do."""
     inbox: SimpleQueue[Signal] = SimpleQueue()
-    told = build.settings
-    shoe = told if told.kind == "camera" else told.kind  # a plug-in has settings of its own
+    settings = build.settings
+    # A reader goes by its name, since a plug-in has a settings class of its own.
+    shoe = settings if settings.kind == "camera" else settings.kind
     sim = SimHardware(
-        shoe, inbox.put, layout=build.layout, setting=told.layout, seed=build.seed, skip=False
+        shoe, inbox.put, layout=build.layout, setting=settings.layout, seed=build.seed, skip=False
     )
     try:
         for fault in build.faults:  # try each fault now, so that a wrong name is refused at once
             sim.inject(fault)
         sim.mend()
         sim.shoe.weakness = build.weakness
-        if told.kind == "camera":
+        if settings.kind == "camera":
             cast("SimCamera", sim.device).webcam = build.webcam
             sim.restart()
         builder = SimBuilder(sim, build, person)
-        measurement = Measurement(sim.hardware, told.kind, told.layout, sim.clock)
+        measurement = Measurement(sim.hardware, settings.kind, settings.layout, sim.clock)
         return measurement.take(decks, inbox, builder, builder.wait)
     finally:
         sim.close()

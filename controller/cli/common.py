@@ -1,6 +1,7 @@
 """What all commands share: common options, error messages and exit statuses."""
 
 import io
+import logging
 import os
 import select
 import signal
@@ -80,6 +81,11 @@ def check_out(path: Path | None, suffix: str) -> None:
         raise BadInput(f"{path} will not do: name a file that ends in {suffix}.")
     if path and not path.parent.is_dir():
         raise BadInput(f"There is no folder {path.parent}.")
+
+
+def start_logging(verbose: bool = False) -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("doorcard").setLevel(logging.DEBUG if verbose else logging.INFO)
 
 
 def entered() -> bool:

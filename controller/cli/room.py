@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group, start_logging
 from controller.cli.journal import Csv, Html, Since, Until, output_report, reading
 from firmware_bridge.errors import BadInput
 
 if TYPE_CHECKING:
     from controller.room.status import ViewSource
+
+NO_TABLE = "The room has no table yet. Add one with `doorcard room add`."
 
 app = group("Keep the records of a room of tables in PostgreSQL.")
 
@@ -53,7 +55,7 @@ Port = Annotated[
 ]
 
 
-def _look(port: int | None, config: Path | None, data: Path) -> "ViewSource":
+def _view_source(port: int | None, config: Path | None, data: Path) -> "ViewSource":
     from controller.room.status import from_screen, from_settings
 
     return from_screen(port) if port else from_settings(config or data / "table.toml")
@@ -125,17 +127,15 @@ def uplink(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Follow a running table, and keep the room up with it."""
-    import logging
     import threading
 
     from controller.room import feed as feeds
     from controller.room.uplink import Uplink
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("doorcard").setLevel(logging.INFO)
+    start_logging()
     if feed is None and not data.is_dir():
         raise BadInput(f"There is no folder {data}. Name the table's with --data.")
-    source = feeds.at(feed) if feed else feeds.beside(data, _look(port, config, data))
+    source = feeds.at(feed) if feed else feeds.beside(data, _view_source(port, config, data))
     Uplink(database, source).run(threading.Event())
 
 
@@ -146,7 +146,7 @@ def feed(port: Port = None, config: Config = None, data: Data = DEFAULT_DATA) ->
 
     from controller.room.feed import serve
 
-    serve(socket.socket(fileno=0), data, _look(port, config, data))
+    serve(socket.socket(fileno=0), data, _view_source(port, config, data))
 
 
 @app.command()
@@ -161,14 +161,10 @@ def serve(
     ] = "06:00",  # type: ignore[assignment]
 ) -> None:
     """Serve the office page, which only reads. Its times are in this machine's zone."""
-    import signal
-    import threading
-
     from controller.room.office.server import Office
+    from controller.runtime.service import stop_signal
 
-    stop = threading.Event()
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, lambda *_: stop.set())
+    stop = stop_signal()
     with Office(database, port, day_starts.time()) as office:
         print(f"The office page is at {office.url} (Ctrl-C stops it)", flush=True)
         stop.wait()
@@ -198,7 +194,7 @@ def report(
         reports = room_report.report(db, span, table)
         flags = room_report.flags(db, list(reports))
     if not reports:
-        typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
+        typer.echo(NO_TABLE, err=True)
         return
     [page, *_] = reports.values()
     output_report([*room_report.together(reports), flags], page, csv, html, as_json)
@@ -219,7 +215,7 @@ def verify(database: Database, table: Table = None, as_json: Json = False) -> No
         else:
             print(*map(printable, verdict_lines(verdict)), sep="\n")
     if not verdicts:
-        typer.echo("The room has no table yet. Add one with `doorcard room add`.", err=True)
+        typer.echo(NO_TABLE, err=True)
     raise typer.Exit(1 if any(verdict.fault for verdict in verdicts) else 0)
 
 

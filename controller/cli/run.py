@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data
+from controller.cli.common import DEFAULT_DATA, Config, Data, start_logging
 
 Verbose = Annotated[bool, typer.Option("--verbose", help="Log each step. No level names a card.")]
 Unattended = Annotated[
@@ -23,13 +23,10 @@ def run(
     unattended: Unattended = False,
 ) -> None:
     """Run the table on its real devices, and serve the dealer's screen on 127.0.0.1."""
-    import logging
-
     from controller.runtime.service import run_table, run_unattended
     from controller.settings.table import table_settings
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("doorcard").setLevel(logging.DEBUG if verbose else logging.INFO)
+    start_logging(verbose)
     if unattended:
         run_unattended(config, data)
     else:

@@ -15,7 +15,7 @@ from controller.table.view import BackupTrouble
 LOOK = 2.0  # between checks of the status files
 TO_BEGIN = 120.0  # the wait for a requested backup to begin; its drive may not be mounted
 RETRY = 900.0
-OVERDUE = 26 * 3600.0  # by this age, the nightly backup should have a hand
+OVERDUE = 26 * 3600.0  # a hand this old should be in the nightly backup
 
 NOTICES: dict[BackupTrouble, Words] = {
     "failed": say("Tell the floor: the backup failed"),
@@ -30,13 +30,13 @@ class Backups:
         self.trouble: BackupTrouble | None = None
         self._recorder, self._steady, self._installed = recorder, steady, installed
         self._data = recorder.journal.path.parent
-        self._closing = _closing(recorder.table.shift)
+        self._closing = closed_books(recorder.table.shift)
         self._looked = self._asked = -inf
         self._waiting_since = inf  # for a backup to begin
 
     def follow(self) -> None:
         now, table = self._steady(), self._recorder.table
-        closing = _closing(table.shift)
+        closing = closed_books(table.shift)
         just_closed, self._closing = closing not in (None, self._closing), closing
         if not just_closed and now < self._looked + LOOK:
             return
@@ -70,6 +70,6 @@ class Backups:
         return 0
 
 
-def _closing(shift: Shift) -> Closing | None:
+def closed_books(shift: Shift) -> Closing | None:
     """The closed books, if any. A change to a game with other chips closes them too."""
     return shift.closed or shift.cleared

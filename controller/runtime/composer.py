@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from controller.journal.errors import Damaged
 from controller.rules.words import say
+from controller.runtime.backups import closed_books
 from controller.runtime.keys import Showing, Task, with_keys
 from controller.runtime.recorder import Recorder
 from controller.runtime.tools.toolbox import Toolbox
@@ -20,7 +21,7 @@ def compose(
 ) -> Showing:
     table = recorder.table
     view = upkeep.view(public_view(table))
-    books_closed = (table.shift.closed or table.shift.cleared) and not table.deal
+    books_closed = closed_books(table.shift) and not table.deal
     if books_closed and not recorder.halted and (head := recorder.head()):
         details = (*view.step.details, say("Journal head: {head}", head=head))
         view = view._replace(step=view.step._replace(details=details))

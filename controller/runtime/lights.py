@@ -41,7 +41,7 @@ def _seat(
 ) -> tuple[Lamp, Lamp, Lamp]:
     turn = hand = chips = Lamp.OFF
     if its_step:
-        turn = Lamp.SLOW if its_step in _ASKED else Lamp.ON  # to act, or next card here
+        turn = Lamp.SLOW if its_step in _ASKED else Lamp.ON  # steady: the next card goes here
     if high or low:
         hand = Lamp.SLOW if high else Lamp.OFF
         chips = Lamp.SLOW if low else Lamp.OFF

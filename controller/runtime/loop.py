@@ -179,18 +179,10 @@ class Controller:
             self._toolbox.time_out()
         elif timer:
             recorder.record(Elapse(timer))
-        changed = (
-            timer or recorder.table is not table or recorder.halted != (view.step.kind == "halted")
-        )
-        ticked = view.level and self._level(view.level) != view.level
-        if (
-            changed
-            or news
-            or ticked
-            or view.picture
-            or view.countdown
-            or view.staff != self._people
-        ):
+        halted_on_screen = view.step.kind == "halted"
+        changed = recorder.table is not table or recorder.halted != halted_on_screen
+        ticked = view.countdown or (view.level and self._level(view.level) != view.level)
+        if timer or changed or news or ticked or view.picture or view.staff != self._people:
             self._show()
 
     def _follow_staff(self) -> None:

@@ -58,12 +58,12 @@ def run_table(
         Screen(table.controller, table.port) as screen,
     ):
         print(f"The dealer's screen is at {screen.url}", flush=True)
-        _play(table, _stop_signal())
+        _play(table, stop_signal())
 
 
 def run_unattended(config: Path | None, data: Path) -> None:
     """Run as a service. Nobody reads its terminal, so any failure to start goes on the screen."""
-    stop = _stop_signal()
+    stop = stop_signal()
     with ExitStack() as running:
         table = None
         with closing(Standby(config or data / "table.toml", data)) as standby:
@@ -165,7 +165,8 @@ def _start(settings: Settings, decks: Decks) -> Start:
     )
 
 
-def _stop_signal() -> threading.Event:
+def stop_signal() -> threading.Event:
+    """An event that Ctrl-C or SIGTERM sets."""
     stop = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: stop.set())

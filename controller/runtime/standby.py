@@ -34,17 +34,17 @@ class Standby:
         self._settings_file, self._data = settings_file, data
         self._screen: Screen | None = None
         self._shown: Callable[[View], None] = lambda view: None
-        self._told = ""
+        self._error_text = ""
 
     def show(self, obstacle: CannotStart) -> None:
-        if self._screen and str(obstacle) == self._told:
+        if self._screen and str(obstacle) == self._error_text:
             return
-        self._told = str(obstacle)
+        self._error_text = str(obstacle)
         _log.error("%s", obstacle)
         fault, remedy = FOR_THE_DEALER[obstacle.part]
         details = (
             say("{remedy} The table then starts by itself.", remedy=remedy),
-            *(say("{line}", line=line) for line in _first_lines(self._told)),
+            *(say("{line}", line=line) for line in _first_lines(self._error_text)),
         )
         step, prompt = Step("halted", fault, details), int(time.time() * 1000)
         self.view = View(step, seats=(), keys={}, language=self._language(), prompt=prompt)

@@ -17,13 +17,13 @@ class Timers:
     def __init__(self) -> None:
         self._due: dict[Due, float] = {}
         self._level: Clock | None = None  # a tournament's clock as it was last journalled
-        self._marked_at = 0.0
-        self._mark_taken: float | None = None
+        self._saved_at = 0.0  # when that reading was true
+        self._save_was_due: float | None = None  # set while the next reading is being journalled
 
     def follow(self, table: Table, now: float) -> None:
         deal, shift = table.deal, table.shift
         called = bool(deal and deal.clock and not deal.time_up)
-        # A called clock restarts afterwards.
+        # A freeze or a count cancels a player's clock, which then starts again from the top.
         stopped = shift.frozen or bool(deal and deal.felt.counting)
         self._keep("clock", called and not stopped, now + CLOCK)
         charging = bool(shift.terms.time_charge and shift.dealer)
@@ -37,18 +37,18 @@ class Timers:
         """Time the tournament clock's next save from when the last was due, so no time is lost."""
         if clock is not self._level:  # the floor may set it to the very reading that was last saved
             resumed = now - (clock.spent_ms / 1000 if clock else 0)
-            self._marked_at = resumed if self._mark_taken is None else self._mark_taken
-            self._level, self._mark_taken = clock, None
+            self._saved_at = resumed if self._save_was_due is None else self._save_was_due
+            self._level, self._save_was_due = clock, None
             self._due.pop("level", None)
         if clock:
-            self._due.setdefault("level", self._marked_at + min(schedule.MARK, clock.left))
+            self._due.setdefault("level", self._saved_at + min(schedule.MARK, clock.left))
 
     def level_left(self, now: float) -> int | None:
         """The seconds on a tournament's clock, if it is running."""
-        return self._level and _seconds(self._marked_at + self._level.left - now)
+        return self._level and _seconds(self._saved_at + self._level.left - now)
 
     def level_left_ms(self, now: float) -> int | None:
-        return self._level and max(0, round(1000 * (self._marked_at + self._level.left - now)))
+        return self._level and max(0, round(1000 * (self._saved_at + self._level.left - now)))
 
     def tool(self, closes_in: float | None, now: float, pressed: bool) -> None:
         """Run an open tool's time-out, which every press restarts."""
@@ -70,7 +70,7 @@ class Timers:
             if due <= now:
                 del self._due[timer]
                 if timer == "level":
-                    self._mark_taken = due
+                    self._save_was_due = due
                 return timer
         return None
 

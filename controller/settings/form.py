@@ -15,14 +15,14 @@ from pydantic import (
 
 from controller.settings.games_form import Games, MoneyForm, TableStakesForm
 from controller.settings.name import table_name
-from controller.settings.validation import AnyCase, Section
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.terms import PI_CAMERAS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.lamps.kinds import LampSettings
 from firmware_bridge.readers.kinds import ReaderSettings
-from firmware_bridge.settings import checked_path
+from firmware_bridge.settings import AnyCase, Section, checked_path
+from firmware_bridge.shoe.verdict import Layout
 
 
 def _pin(number: int) -> int:
@@ -61,7 +61,7 @@ class DecksForm(Section):
 class ShoeSettings(ReaderSettings):
     """The [shoe] section. `kind` is a card reader's name, or "camera"."""
 
-    layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
+    layout: Annotated[Layout, AnyCase] = "pull"
     camera: Annotated[Path, BeforeValidator(_camera)] = Path("/dev/video0")
     design: Annotated[Path, BeforeValidator(checked_path)] | None = None
     least_rate: StrictInt | None = Field(default=None, ge=10, le=240)

@@ -16,13 +16,14 @@ from controller.settings.stakes import (
     units,
 )
 from controller.settings.tomlfile import faults_in
-from controller.settings.validation import Section, validated
+from controller.settings.validation import validated
 from controller.table.terms import Level, Spread, Terms
 from firmware_bridge.errors import BadInput
+from firmware_bridge.settings import Section
 
 SectionT = TypeVar("SectionT", bound=Section)
 
-# The sections that charge players, each with the key that turns the charge on..
+# The sections that charge players, each with the key that turns the charge on.
 _FEES = {"rake": "percent", "drop": "amount", "time_charge": "amount"}
 
 
@@ -184,7 +185,7 @@ def _rake(money: MoneyForm, chip: int) -> Rake:
         raise BadInput("rake.cap is missing; add the most taken from one hand under [rake]")
     step = chip if step is None else step
     require(step, "rake.step", step, "write one chip or more")
-    # The cap for the most players; others may be 0.
+    # Only the cap for the fullest table must reach a step. Short-handed caps may be 0.
     key, largest = _amounts("rake.cap", cap).popitem()
     require(largest >= step, key, largest, f"write at least rake.step, {units(step)}")
     return Rake(percent, step, cap, money.rake.minimum, from_street=money.rake.from_street)

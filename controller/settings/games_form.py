@@ -11,12 +11,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Str
 from controller.files.toml import shown, shown_key
 from controller.rules.games import GAMES, GameCode
 from controller.rules.house import MAX_SEATS, ByPlayers
-from controller.settings.validation import Section
+from controller.settings.name import LONGEST, is_name
 from controller.table.terms import MAX_AMOUNT
+from firmware_bridge.settings import Section
 
 MOST_GAMES = 24
 MOST_LEVELS = 100
-LONGEST_NAME = 40
 LONGEST_ROTATION = 24
 
 _GAMES = ", ".join(f'"{code}"' for code in GAMES)
@@ -71,8 +71,8 @@ def _currency(code: str) -> str:
 
 def _name(text: str) -> str:
     name = " ".join(text.split())
-    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-        raise ValueError(f"write 1 to {LONGEST_NAME} letters, as the screen is to show them")
+    if not is_name(name):
+        raise ValueError(f"write 1 to {LONGEST} letters, as the screen is to show them")
     return name
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, StrictBool, StrictInt, create_model
 
 from controller.rules.house import House
-from controller.settings.validation import AnyCase, Section
+from firmware_bridge.settings import AnyCase, Section
 
 
 def _strict(kind: Any) -> Any:

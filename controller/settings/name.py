@@ -1,4 +1,4 @@
-"""Checks and tidies a table's name, in the same way for its settings and for a room."""
+"""Checks and tidies the name of a table, a game or a person."""
 
 import unicodedata
 
@@ -7,8 +7,15 @@ from firmware_bridge.errors import BadInput
 LONGEST = 40
 
 
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def is_name(name: str) -> bool:
+    return 0 < len(name) <= LONGEST and name.isprintable()
+
+
 def table_name(written: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", written).split())
-    if not 0 < len(name) <= LONGEST or not name.isprintable():
+    if not is_name(name := tidy(written)):
         raise BadInput(f'write a name of 1 to {LONGEST} printable characters, such as "Stud 1"')
     return name

@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 from pydantic import create_model
 
 from controller.settings.tomlfile import faults_in
-from controller.settings.validation import Section, validated
+from controller.settings.validation import validated
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.errors import BadInput
 from firmware_bridge.lamps.kinds import LAMP_KINDS
 from firmware_bridge.plugins import Plugin
 from firmware_bridge.readers.kinds import READER_KINDS
+from firmware_bridge.settings import Section
 
 FormT = TypeVar("FormT", bound=Section)
 

@@ -8,7 +8,6 @@ import os
 import re
 import secrets
 import time
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -18,15 +17,16 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
 
 from controller.rules.words import Refusal, say, say_n
-from controller.settings.validation import AnyCase
+from controller.settings.name import LONGEST, is_name, tidy
 from controller.table.view import Role
 from firmware_bridge.errors import BadInput
 from firmware_bridge.files import replacing
+from firmware_bridge.settings import AnyCase
 
 COST = 2**14  # scrypt's N; with r = 8 and p = 5 a guess takes 16 MB
 FREE_TRIES = 5
 FIRST_WAIT, LONGEST_WAIT = 30, 900  # seconds; the wait doubles with each further wrong PIN
-MAX_NAME, MAX_PEOPLE = 40, 200
+MAX_PEOPLE = 200
 MAX_FILE_CHARACTERS = 2_000_000
 
 
@@ -51,8 +51,8 @@ class _Account(BaseModel):
     @field_validator("name")
     @classmethod
     def _showable(cls, name: str) -> str:
-        name = _tidy(name)
-        if not _is_name(name):
+        name = tidy(name)
+        if not is_name(name):
             raise ValueError("not a name")
         return name
 
@@ -83,7 +83,7 @@ class _Roster(BaseModel):
         return tuple(Person(account.name, account.role) for account in self.accounts)
 
     def find(self, name: str) -> _Account | None:
-        wanted = _tidy(name).casefold()
+        wanted = tidy(name).casefold()
         return next((each for each in self.accounts if each.name.casefold() == wanted), None)
 
     def account(self, name: str) -> _Account:
@@ -114,9 +114,9 @@ class Staff:
         return self._current().people
 
     def add(self, name: str, role: Role, pin: str) -> Person:
-        name = _tidy(name)
-        if not _is_name(name):
-            raise Refusal(say("A name has 1 to {most} printable characters", most=MAX_NAME))
+        name = tidy(name)
+        if not is_name(name):
+            raise Refusal(say("A name has 1 to {most} printable characters", most=LONGEST))
         if not re.fullmatch("[0-9]{4,12}", pin):
             raise Refusal(say("A PIN has 4 to 12 digits"))
         salt = secrets.token_hex(16)
@@ -225,14 +225,6 @@ class Staff:
         with replacing(self.path, sync=self._sync) as draft:
             draft.write_text(roster.model_dump_json(indent=2), encoding="utf-8")
         self._stamp, self._seen = None, roster
-
-
-def _is_name(name: str) -> bool:
-    return 0 < len(name) <= MAX_NAME and name.isprintable()
-
-
-def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _digest(pin: str, salt: str, cost: int) -> str:

@@ -9,9 +9,7 @@ from pydantic_core import ErrorDetails
 
 from controller.files.toml import shown, shown_key
 from firmware_bridge.errors import BadInput
-from firmware_bridge.settings import AnyCase, Section
-
-__all__ = ["AnyCase", "Section", "validated"]
+from firmware_bridge.settings import Section
 
 MAX_ERRORS_SHOWN = 10
 

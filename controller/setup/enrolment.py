@@ -21,12 +21,12 @@ def learn(
     handled: set[str] | None = None
     in_view: list[str] = []
     since, looks = clock.now(), 0  # since when, and for how many polls, `in_view` has held
-    told = ""  # the last complaint, which is not repeated
+    last_complaint = ""  # kept so that it is not repeated
     while enrolment.wanted:
         if back():
             enrolment.back()
-            told = ""
-            yield told
+            last_complaint = ""
+            yield last_complaint
         seen = supervisor.look() if supervisor.ready else None  # None if the reader did not answer
         clock.sleep(REST if supervisor.ready else supervisor.mend())
         if seen is None or list(seen) != in_view:
@@ -38,7 +38,7 @@ def learn(
             if clock.now() - since >= GONE:
                 handled = set()
                 if not complaint:
-                    told = ""
+                    last_complaint = ""
         elif handled is None:
             complaint = "Take every card away from the reader first."
         elif len(in_view) > 1 or CLASH in in_view:
@@ -47,12 +47,12 @@ def learn(
             continue
         elif looks >= AGREE:
             handled = {in_view[0]}
-            told = _take(enrolment, in_view[0])
-            yield told
+            last_complaint = _take(enrolment, in_view[0])
+            yield last_complaint
             continue
-        if complaint and complaint != told:
-            told = complaint
-            yield told
+        if complaint and complaint != last_complaint:
+            last_complaint = complaint
+            yield last_complaint
 
 
 def _take(enrolment: Enrolment, tag: str) -> str:

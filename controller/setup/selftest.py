@@ -58,9 +58,8 @@ class Selftest:
         self._settings = settings
         self._data = data
         self._shoe = settings.shoe
-        self._kind = (
-            None if self._shoe.kind == "camera" else READER_KINDS.load(self._shoe.kind).kind
-        )
+        kind = settings.shoe.kind
+        self._kind = None if kind == "camera" else READER_KINDS.load(kind).kind
         self._pins = settings.pins
         self._clock = devices.CLOCK
         self._person = person

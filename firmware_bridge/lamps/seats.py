@@ -47,8 +47,6 @@ class SeatLamps:
 
     def want(self, lamps: Sequence[Lamp]) -> bool:
         """Set the patterns for the next `step` to show. Returns whether they have changed."""
-        if len(lamps) != LAMPS:
-            raise ValueError(f"there are {LAMPS} lamps, not {len(lamps)}")
         before, self._wanted = self._wanted, tuple(lamps)
         return self._wanted != before
 

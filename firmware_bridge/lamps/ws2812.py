@@ -20,10 +20,13 @@ from firmware_bridge.settings import DevicePath
 
 ROOT = Path("/")
 
-# A Pi divides its clock by the next even number, which makes an SPI bit 312 ns on a Pi 4 and
-# 310 ns on a Pi 5. The old and the new WS2812B both take 250 to 380 ns for a 0, and 650 to 950
-# for a 1.
+# A Pi divides its clock by the next even number, which makes an SPI bit 312 ns on a Pi 4
+# (500 MHz / 156, by spi-bcm2835.c) and 310 ns on a Pi 5 (200 MHz / 62, by spi-dw-core.c).
+# The old and the new WS2812B both take 250 to 380 ns for a 0, and 650 to 950 for a 1, by their
+# datasheets as other drivers quote them. After a 1 the old one takes 300 to 600 ns low.
 RATE = 3_230_000
+# An idle Pi 4 slows its core clock, and SPI with it, until the strip lights white:
+# https://github.com/jgarff/rpi_ws281x/issues/381
 STEADY_CORE = 500  # MHz: a Pi 4's core clock at full speed
 # Over 280 µs low, which makes the strip show a frame. A reset also goes before each frame, in case
 # the pin had been resting high.
@@ -31,7 +34,10 @@ RESET = bytes(128)
 BYTES_AN_LED = 12
 MOST_LEDS = (SpiWire.LONGEST - 2 * len(RESET)) // BYTES_AN_LED
 
-# In mA: one of an LED's three colours at its brightest, and an LED that is dark.
+# In mA: one of an LED's three colours at its brightest, and an LED that is dark. PJRC measured
+# 52.5 at most for white. The sources are:
+# https://learn.adafruit.com/sipping-power-with-neopixels/insights
+# https://www.pjrc.com/how-much-current-do-ws2812-neopixel-leds-really-use/
 COLOUR_CURRENT, IDLE_CURRENT = 20, 1
 DIMMEST = 8  # of 255. Below this, amber cannot be mixed
 

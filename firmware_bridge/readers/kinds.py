@@ -124,7 +124,3 @@ def guarded_reader(settings: ReaderSettings, clock: Clock) -> Reader:
     return GuardedReader(
         settings.kind, lambda: make_driver(settings, make_transport(settings), clock)
     )
-
-
-def make_reader(kind: str, port: str, clock: Clock) -> Reader:
-    return guarded_reader(at_port(kind, port), clock)

@@ -9,6 +9,8 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from firmware_bridge.errors import DoorcardError
 from hw_sim.benchmarks.measure import Measure
@@ -16,12 +18,31 @@ from hw_sim.benchmarks.measure import Measure
 PROGRESS_EVERY = 30  # seconds
 
 
+class Part(NamedTuple):
+    function: str  # imported only in the part's own process, since some parts measure their memory
+    doing: str
+    needs: str = ""  # a module that is not installed by default
+
+
+PARTS = {
+    "pace": Part("growth:pace_measures", "playing a long shift, to see whether it slows or grows"),
+    "settling": Part("settling:measures", "checking hands, against PokerKit", "pokerkit"),
+    "latency": Part("latency:measures", "timing draws and key presses in real time", "nfc"),
+    "start": Part("growth:start_measures", "starting a table on a long journal, and querying it"),
+    "camera": Part("parts:camera_measures", "reading frames"),
+    "presses": Part("presses:measures", "keying hands with the fewest taps", "pokerkit"),
+    "office": Part("office:measures", "following a room from the office page", "psycopg"),
+    "history": Part("history:measures", "querying a room that has many days' hands", "psycopg"),
+    "uplink": Part("uplink:measures", "timing the screen with a room up, and down", "psycopg"),
+}
+
+
 class PartFailed(DoorcardError):
     """A part of the benchmark crashed, or took too long."""
 
 
 def measure_part(
-    part: str, scale: float, limit: float, tell: Callable[[str], None], hands: Sequence[str] = ()
+    part: str, scale: float, limit: float, tell: Callable[[str], None], hands: Sequence[str]
 ) -> list[Measure]:
     """Run one part for at most `limit` seconds, calling `tell` now and then while it runs."""
     command = [sys.executable, "-m", __name__, part, str(scale), *hands]
@@ -63,52 +84,22 @@ def _wait_for(process: "subprocess.Popen[str]", limit: float, tell: Callable[[st
     raise PartFailed(f"it was stopped after {limit:,.0f} s")
 
 
-def _measures(part: str, scale: float, hands: Sequence[str]) -> Iterator[Measure]:
-    """Run one part. Each imports only what it needs, since some measure their own memory."""
-    match part:
-        case "pace":
-            from hw_sim.benchmarks.growth import pace_measures
+def camera_measures(scale: float) -> Iterator[Measure]:
+    from hw_sim.benchmarks.camera import FRAMES, speed_ratios
 
-            yield from pace_measures(scale)
-        case "settling":
-            from hw_sim.benchmarks import settling
+    for view, ratio in speed_ratios(max(4, round(FRAMES * scale))).items():
+        name = f"camera, {view} view, one core"
+        yield Measure(name, 60 * ratio, 60, "frames/s", "the camera", 2, at_least=True)
 
-            yield from settling.measures(scale)
-        case "latency":
-            from hw_sim.benchmarks import latency
 
-            yield from latency.measures(scale)
-        case "presses":
-            from hw_sim.benchmarks import presses
-
-            yield from presses.measures(scale, hands)
-        case "start":
-            from hw_sim.benchmarks.growth import start_measures
-
-            yield from start_measures(scale)
-        case "office":
-            from hw_sim.benchmarks import office
-
-            yield from office.measures(scale)
-        case "history":
-            from hw_sim.benchmarks import history
-
-            yield from history.measures(scale)
-        case "uplink":
-            from hw_sim.benchmarks import uplink
-
-            yield from uplink.measures(scale)
-        case "camera":
-            from hw_sim.benchmarks.camera import FRAMES, speed_ratios
-
-            for view, ratio in speed_ratios(max(4, round(FRAMES * scale))).items():
-                name = f"camera, {view} view, one core"
-                yield Measure(name, 60 * ratio, 60, "frames/s", "the camera", 2, at_least=True)
+def _print_measures(part: str, scale: str, *hands: str) -> None:
+    measures = resolve_name(f"hw_sim.benchmarks.{PARTS[part].function}")
+    for measure in measures(float(scale), hands) if part == "presses" else measures(float(scale)):
+        print(json.dumps(measure))
 
 
 if __name__ == "__main__":
     try:
-        for measure in _measures(sys.argv[1], float(sys.argv[2]), sys.argv[3:]):
-            print(json.dumps(measure))
+        _print_measures(*sys.argv[1:])
     except DoorcardError as error:
         sys.exit(str(error))

@@ -9,7 +9,7 @@ from functools import partial
 
 from firmware_bridge.clock import RealClock
 from firmware_bridge.hardware import switch_threads_promptly
-from firmware_bridge.readers.kinds import make_reader
+from firmware_bridge.readers.kinds import at_port, guarded_reader
 from hw_sim.benchmarks.measure import Measure, milliseconds
 from hw_sim.devices import pn532
 
@@ -32,7 +32,10 @@ def floor() -> float:
 
 
 def measures(times: int) -> list[Measure]:
-    with _served_reader() as port, closing(make_reader("pn532", port, RealClock())) as reader:
+    with (
+        _served_reader() as port,
+        closing(guarded_reader(at_port("pn532", port), RealClock())) as reader,
+    ):
         reader.open()
         ours = milliseconds(reader.look, times)
         with _busy_thread():

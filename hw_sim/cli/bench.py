@@ -5,52 +5,19 @@ import sys
 from enum import StrEnum
 from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from controller.cli.common import Json
 from firmware_bridge.errors import BadInput
-
-if TYPE_CHECKING:
-    from hw_sim.benchmarks.measure import Measure
+from hw_sim.benchmarks.measure import Measure
+from hw_sim.benchmarks.parts import PARTS, PartFailed, measure_part
 
 QUICK = 0.02  # the share of the work that --quick does
 LIMIT, QUICK_LIMIT = 30 * 60, 3 * 60  # seconds for one part: twice what the longest takes
 
-
-class Part(StrEnum):
-    pace = "pace"
-    settling = "settling"
-    latency = "latency"
-    start = "start"
-    camera = "camera"
-    presses = "presses"
-    office = "office"
-    history = "history"
-    uplink = "uplink"
-
-
-_WORK = {
-    Part.pace: "playing a long shift, to see whether it slows or grows",
-    Part.settling: "checking hands, against PokerKit",
-    Part.latency: "timing draws and key presses in real time",
-    Part.start: "filling a long journal, asking about one day, and starting a table on it",
-    Part.camera: "reading frames",
-    Part.presses: "keying hands with the fewest taps",
-    Part.office: "following a room of tables from the office page, in real time",
-    Part.history: "filling a room with many days' hands, and asking about one",
-    Part.uplink: "timing the dealer's screen with a room up, and with it down",
-}
-_PEERS = {
-    Part.settling: "pokerkit",
-    Part.latency: "nfc",
-    Part.presses: "pokerkit",
-    Part.office: "psycopg",
-    Part.history: "psycopg",
-    Part.uplink: "psycopg",
-}
-
+Part = StrEnum("Part", list(PARTS))  # type: ignore[misc]
 Hands = Annotated[
     list[str] | None,
     typer.Option(metavar="PATH...", help="Count the presses of these PHH files or folders."),
@@ -67,14 +34,12 @@ def bench(
     more_hands: MoreHands = None,
 ) -> None:
     """Measure speed and memory, each against its peer in the same run. About 45 minutes."""
-    from hw_sim.benchmarks.parts import PartFailed, measure_part
-
     if more_hands and not hands:
         raise BadInput(f"Write --only before a part, and --hands before a path: {more_hands[0]}")
     paths = [*(hands or ()), *(more_hands or ())]
     parts = only or list(Part)
     for part in parts:
-        if part in _PEERS and not find_spec(_PEERS[part]):
+        if (peer := PARTS[part].needs) and not find_spec(peer):
             raise BadInput(
                 f"The {part} part needs its peer: in the checkout, pip install '.[bench,room]'"
             )
@@ -82,7 +47,7 @@ def bench(
     measures, failed = [], False
     for number, part in enumerate(parts, 1):
         tell = partial(print, f"[{number}/{len(parts)}] {part}:", file=sys.stderr, flush=True)
-        tell(_WORK[part])
+        tell(PARTS[part].doing)
         try:
             found = measure_part(part, scale, limit, tell, paths)
         except PartFailed as failure:
@@ -100,7 +65,7 @@ def bench(
         raise typer.Exit(1)
 
 
-def _print_table(measures: list["Measure"]) -> None:
+def _print_table(measures: list[Measure]) -> None:
     from rich.console import Console
     from rich.table import Table
 

@@ -1,8 +1,8 @@
 """`doorcard-sim controller`."""
 
-import logging
 import sys
 
+from controller.cli.common import start_logging
 from firmware_bridge.errors import BadInput
 
 _LONGEST_SETUP = 1_000_000
@@ -22,6 +22,5 @@ def controller() -> None:
             "This command takes its set-up from `pytest --bench FILE`. "
             "Run that, with the same version of Doorcard on both computers."
         ) from None
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("doorcard").setLevel(logging.INFO)
+    start_logging()
     run(setup)

@@ -1,8 +1,6 @@
 """`doorcard-sim demo`."""
 
 import random
-import signal
-import threading
 from typing import Annotated
 
 import typer
@@ -25,15 +23,14 @@ def demo(
     ] = False,
 ) -> None:
     """Deal at a simulated table in the browser. Its records are thrown away when it stops."""
+    from controller.runtime.service import stop_signal
     from hw_sim.demo.room import Room
     from hw_sim.demo.server import DemoScreen
     from hw_sim.rig import Rig
 
     settings = own_settings.load(config)
     table = own_settings.rig_arguments(settings, command)
-    stop = threading.Event()
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, lambda *_: stop.set())
+    stop = stop_signal()
     seed = random.randrange(2**32)
     with (
         Rig(**table, seed=seed, realtime=True) as rig,

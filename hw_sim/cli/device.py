@@ -34,10 +34,8 @@ def device(
     ] = None,
 ) -> None:
     """Serve one simulated reader until stopped. The first line printed is its serial port."""
-    import serial
-
     from hw_sim.devices.shoe import SimCard
-    from hw_sim.devices.wire import PortServer
+    from hw_sim.devices.wire import PortServer, open_port
     from hw_sim.twins import serial_twin
 
     cards: list[SimCard] = []
@@ -47,12 +45,7 @@ def device(
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         fd = None
         if port is not None:
-            try:
-                line = serial.Serial(port, reader.baud, stopbits=reader.STOP_BITS, exclusive=True)
-            except serial.SerialException:
-                advice = "Check its name, its permissions, and that no other program holds it."
-                raise BadInput(f"Cannot open {port} as a serial port. {advice}") from None
-            fd = stack.enter_context(line).fileno()
+            fd = stack.enter_context(open_port(port, reader.baud, reader.STOP_BITS)).fileno()
         server = PortServer(reader, fd=fd)
         stack.callback(server.close)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -86,12 +79,12 @@ def record(
         out.unlink()  # nothing was recorded, and the file would block the next try
         raise supervisor.fault
     typer.echo(f"Recording to {out} for {seconds:g} s. Ctrl-C stops it.", err=True)
-    end, told = clock.now() + seconds, None
+    end, reported = clock.now() + seconds, None
     with suppress(KeyboardInterrupt):
         while clock.now() < end:
             supervisor.look() if supervisor.ready else clock.sleep(supervisor.mend())
-            if supervisor.trouble != told:
-                told = supervisor.trouble
+            if supervisor.trouble != reported:
+                reported = supervisor.trouble
                 typer.echo(supervisor.fault or "The reader works again.", err=True)
             clock.sleep(REST)
     supervisor.close()

@@ -1,9 +1,8 @@
 """`doorcard-sim measure`."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -11,17 +10,11 @@ from controller.cli.common import Json
 from controller.cli.measure import DECKS, Decks, Terminal, check_page, report
 from firmware_bridge.defaults import DEFAULT_READER
 from firmware_bridge.errors import BadInput
-from hw_sim.cli.options import Layout, LayoutOption, ShoeOption
+from firmware_bridge.shoe.verdict import Layout
+from hw_sim.cli.options import LayoutOption, ShoeOption
 from hw_sim.devices.webcam import GLOBAL_SHUTTER, GOOD, ORDINARY, Manual
 
-
-class Model(StrEnum):
-    good = "good"
-    ordinary = "ordinary"
-    pi = "pi"
-
-
-_WEBCAMS = {Model.good: GOOD, Model.ordinary: ORDINARY, Model.pi: GLOBAL_SHUTTER}
+_WEBCAMS = {"good": GOOD, "ordinary": ORDINARY, "pi": GLOBAL_SHUTTER}
 
 
 def _number(least: float, most: float, summary: str) -> Any:
@@ -35,7 +28,7 @@ def _number(least: float, most: float, summary: str) -> Any:
 
 def measure(
     shoe: ShoeOption = DEFAULT_READER,
-    layout: LayoutOption = Layout.pull,
+    layout: LayoutOption = "pull",
     setting: Annotated[
         Layout | None,
         typer.Option(case_sensitive=False, help="The layout in its settings, if they are wrong."),
@@ -47,7 +40,7 @@ def measure(
         float, _number(0, 1, "The share of the time for which a tag does not answer.")
     ] = 0,
     webcam: Annotated[
-        Model | None,
+        Literal["good", "ordinary", "pi"] | None,
         typer.Option(
             case_sensitive=False,
             help="good, the default: 60 frames/s, manual exposure and a lamp. "
@@ -96,19 +89,19 @@ def measure(
     if shoe == "camera" and weak_tags:
         raise BadInput("A camera reads no tags: leave out --weak-tags.")
     check_page(html)
-    module: dict[str, Any] = {"camera": "pi"} if webcam is Model.pi else {}
+    module: dict[str, Any] = {"camera": "pi"} if webcam == "pi" else {}
     build = SimBuild(
         ShoeSettings(
             kind=shoe,
-            layout=(setting or layout).value,
+            layout=setting or layout,
             least_rate=least_rate,
             shutter_ms=shutter_ms,
             **module,
         ),
-        layout.value,
+        layout,
         pull_ms / 1000,
         weak_tags,
-        replace(_WEBCAMS[webcam or Model.good], **changes),
+        replace(_WEBCAMS[webcam or "good"], **changes),
         fault or (),
         fault_after,
         seed,

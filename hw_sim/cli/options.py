@@ -1,15 +1,10 @@
 """Flags that the simulator's commands share."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-
-class Layout(StrEnum):
-    pull = "pull"
-    mouth = "mouth"
-
+from firmware_bridge.shoe.verdict import Layout
 
 ShoeOption = Annotated[
     str,

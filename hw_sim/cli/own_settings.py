@@ -32,5 +32,5 @@ def rig_arguments(settings: "Settings | None", command: typer.Context) -> dict[s
     for flag in command.params.keys() & {"shoe", "lamps", "layout"}:
         source = command.get_parameter_source(flag)
         if flag not in table or (source and source.name == "COMMANDLINE"):
-            table[flag] = str(command.params[flag])
+            table[flag] = command.params[flag]
     return table

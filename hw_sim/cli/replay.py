@@ -7,13 +7,13 @@ import typer
 from controller.cli.check import Files, HouseName
 from controller.cli.common import Json
 from firmware_bridge.defaults import DEFAULT_READER
-from hw_sim.cli.options import Layout, LayoutOption, ShoeOption
+from hw_sim.cli.options import LayoutOption, ShoeOption
 
 
 def replay(
     files: Files,
     shoe: ShoeOption = DEFAULT_READER,
-    layout: LayoutOption = Layout.pull,
+    layout: LayoutOption = "pull",
     house: HouseName = "default",
     as_json: Json = False,
 ) -> None:
@@ -24,7 +24,7 @@ def replay(
     from hw_sim.rig import Rig
 
     rules = load_house(house)
-    with Rig(shoe, layout=layout.value) as rig:
+    with Rig(shoe, layout=layout) as rig:
         dealer = Replay(rig)
         status = report(verdicts(files, rules, dealer.play), as_json)
     if dealer.dealt:

@@ -1,9 +1,8 @@
 """`doorcard-sim soak`."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,22 +10,9 @@ from controller.cli.common import SOAK_MARK, Json
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.errors import BadInput
 from hw_sim.cli import own_settings
-from hw_sim.cli.options import LampsOption, Layout, LayoutOption, ShoeOption
+from hw_sim.cli.options import LampsOption, LayoutOption, ShoeOption
 
 HANDS = 100
-
-
-class Faults(StrEnum):
-    none = "none"
-    dealer = "dealer"
-    device = "device"
-    power = "power"
-    all = "all"
-
-
-class Dealer(StrEnum):
-    careful = "careful"
-    careless = "careless"
 
 
 def soak(
@@ -40,18 +26,19 @@ def soak(
     config: own_settings.ConfigOption = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same run.")] = 0,
     faults: Annotated[
-        Faults, typer.Option(case_sensitive=False, help="What goes wrong.")
-    ] = Faults.none,
+        Literal["none", "dealer", "device", "power", "all"],
+        typer.Option(case_sensitive=False, help="What goes wrong."),
+    ] = "none",
     dealer: Annotated[
-        Dealer,
+        Literal["careful", "careless"],
         typer.Option(
             case_sensitive=False,
             help="A careful dealer reports each mistake. A careless one agrees to anything.",
         ),
-    ] = Dealer.careful,
+    ] = "careful",
     shoe: ShoeOption = DEFAULT_READER,
     lamps: LampsOption = DEFAULT_LAMPS,
-    layout: LayoutOption = Layout.pull,
+    layout: LayoutOption = "pull",
     data: Annotated[
         Path | None, typer.Option(help="Keep the journal here: a new folder, or an earlier soak's.")
     ] = None,
@@ -85,7 +72,7 @@ def soak(
         Rig(**table, data=data, seed=seed) as rig,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
-        shift = (CarelessSoak if dealer is Dealer.careless else Soak)(rig, seed, faults.value)
+        shift = (CarelessSoak if dealer == "careless" else Soak)(rig, seed, faults)
         run, count = (shift.run_tournaments, tournaments) if tournaments else (shift.run, hands)
         task = progress.add_task("Dealing", total=count or HANDS)
         run(count or HANDS, lambda: progress.advance(task), rooms)

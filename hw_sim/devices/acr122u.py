@@ -10,7 +10,7 @@ from usb.core import USBError, USBTimeoutError
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.readers.pipe import UsbPipe
-from hw_sim.devices.chip import Antenna, Chip
+from hw_sim.devices.chip import Chip
 from hw_sim.devices.pn532 import Core
 from hw_sim.trace.acr122u import Acr122uDecoder
 
@@ -32,14 +32,7 @@ class SimAcr122u(Chip):
     )
 
     DECODER = Acr122uDecoder
-
-    def __init__(
-        self, antenna: Antenna, seed: int = 0, settings: object = None, *, fetches: bool = False
-    ) -> None:
-        """With `fetches` it answers 61 nn, as older firmware does, and the host must ask again."""
-        self.cold = True
-        self._fetches = fetches
-        super().__init__(antenna, seed, settings)
+    cold = True  # just plugged in, so that its first reply is slow
 
     def transport(self, clock: Clock) -> UsbPipe:
         return UsbPipe(backend=SimUsb(clock, self))
@@ -48,7 +41,7 @@ class SimAcr122u(Chip):
         super().reset()
         self.faults.discard("lagging-replies")
         self._core = Core(self.tags)
-        self._received = self._kept = self._lagging = b""
+        self._received = self._lagging = b""
 
     def power(self, on: bool) -> None:
         """Do nothing: the reader is powered by USB, and not through the Pi's switch."""
@@ -94,12 +87,7 @@ class SimAcr122u(Chip):
                     return b"", now + GIVES_UP
                 if reply[0] != 0xD5:
                     return b"\x63\x7f", ready
-                if not self._fetches:
-                    return reply + _OK, ready
-                self._kept = reply + _OK
-                return bytes((0x61, len(self._kept))), ready
-            case "ffc000":
-                return self._kept or _FAILED, now
+                return reply + _OK, ready
             case "ff0048":
                 return b"ACR122U215", now
             case "ff0051":

@@ -3,18 +3,23 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, astuple
-from typing import Annotated, ClassVar, NoReturn, get_args
+from typing import Annotated, ClassVar
 
+from firmware_bridge.gpio.buttons import BUTTONS
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.settings import AnyCase, Section
 from firmware_bridge.signals import Button
 
 HISTORY = 4096
-BUTTONS: tuple[Button, ...] = get_args(Button)
 
 
 class WhichButton(Section):
     button: Annotated[Button, AnyCase] = "fold"
+
+
+def bounces(down: bool) -> tuple[bool, ...]:
+    """The levels that a worn switch passes through before it comes to rest."""
+    return down, not down, down, not down
 
 
 class SimPins:
@@ -27,11 +32,10 @@ class SimPins:
     FAULTS = ("stuck-button",)
     AIMS: ClassVar = {"stuck-button": WhichButton}
 
-    LOW, HIGH = 0, 1
+    LOW = 0
     OUT, IN = 0, 1
-    BOARD, BCM = 10, 11
-    PUD_OFF, PUD_DOWN, PUD_UP = 20, 21, 22
-    RISING, FALLING, BOTH = 31, 32, 33
+    BCM = 11
+    PUD_OFF, PUD_UP = 20, 22
 
     def __init__(self, pins: Pins) -> None:
         self.beam: Callable[[], bool] = lambda: False  # true while broken
@@ -51,14 +55,6 @@ class SimPins:
         self._pulled_up: set[int] = set()
 
     # The table's side.
-
-    @property
-    def buzzing(self) -> bool:
-        return self._levels[self._pins.buzzer]
-
-    @property
-    def reader_powered(self) -> bool:
-        return self._levels[self._pins.reader_power]
 
     def hold(self, button: Button, down: bool) -> None:
         self._levels[getattr(self._pins, button)] = not down
@@ -124,13 +120,6 @@ class SimPins:
     def cleanup(self, pins: Sequence[int] | None = None) -> None:
         for pin in self._levels if pins is None else pins:
             self._release(pin)
-
-    def add_event_detect(self, *args: object, **kwargs: object) -> NoReturn:
-        """Fail, as RPi.GPIO 0.7.1 does from kernel 6.6 (raspberrypi/linux#6037)."""
-        raise RuntimeError("Failed to add edge detection")
-
-    def wait_for_edge(self, *args: object, **kwargs: object) -> NoReturn:
-        raise RuntimeError("Error waiting for edge")
 
     def _release(self, pin: int) -> None:
         if pin in self._outputs:

@@ -92,8 +92,7 @@ class SimShoe:
                 return ()
         return moment.in_field
 
-    def view(self, at: float | None = None) -> AtMouth:
-        at = self._clock.now() if at is None else at
+    def view(self, at: float) -> AtMouth:
         moment = self._at(at)
         if (move := moment.move) is None:
             return AtMouth(moment.waiting, (), 0.0)

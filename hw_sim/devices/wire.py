@@ -9,7 +9,9 @@ import tty
 from contextlib import suppress
 from pathlib import Path
 
-from firmware_bridge.errors import DeviceFault
+import serial
+
+from firmware_bridge.errors import BadInput, DeviceFault
 from hw_sim.clock import SimClock
 from hw_sim.devices.chip import TICK, SerialChip
 
@@ -80,6 +82,14 @@ class MemoryLine:
             self.close()
         if self._settings is None:
             raise DeviceFault("reader", "missing", "The simulated reader is unplugged.")
+
+
+def open_port(port: str, baud: int, stop_bits: int = 1) -> serial.Serial:
+    try:
+        return serial.Serial(port, baud, stopbits=stop_bits, exclusive=True)
+    except serial.SerialException:
+        advice = "Check its name, its permissions, and that no other program holds it."
+        raise BadInput(f"Cannot open {port} as a serial port. {advice}") from None
 
 
 class PortServer:

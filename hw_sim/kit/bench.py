@@ -24,11 +24,11 @@ from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings
 from firmware_bridge.signals import Button
 from hw_sim.devices.chip import SerialChip
-from hw_sim.devices.pins import SimPins
+from hw_sim.devices.pins import SimPins, bounces
 from hw_sim.devices.shoe import SimCard, SimShoe
-from hw_sim.devices.wire import PortServer
+from hw_sim.devices.wire import PortServer, open_port
 from hw_sim.faults import Devices, Injector, every_fault
-from hw_sim.kit.bench_controller import Setup, open_port
+from hw_sim.kit.bench_controller import Setup
 from hw_sim.kit.bench_file import DEVICES, BenchFile
 from hw_sim.kit.pin_link import BAUD, PinServer
 from hw_sim.kit.remote import Remote
@@ -85,7 +85,7 @@ class Bench(Station):
         self.clock, self.pins, self.on = RealClock(), SimPins(Pins()), False
         self.trace, self.began = trace, self.clock.now()
         self._name_for_trace()
-        self.shoe = SimShoe(self.clock, "mouth" if file.layout == "mouth" else "pull", seed)
+        self.shoe = SimShoe(self.clock, file.layout, seed)
         self.shoe.pull_seconds, self.shoe.gap = PULL, GAP
         self.pins.beam = self.shoe.beam_broken
         self.lamps, self._lamp_wire = lamps_twin(settings.lamps, self.pins)
@@ -139,10 +139,8 @@ class Bench(Station):
             return ""
         cable = self._file.link
         if cable.serve:
-            fd, port = (
-                self._cleanup.enter_context(open_port(cable.serve, BAUD)).fileno(),
-                cable.port,
-            )
+            fd = self._cleanup.enter_context(open_port(cable.serve, BAUD)).fileno()
+            port = cable.port
         else:
             fd, far = os.openpty()
             self._cleanup.callback(os.close, fd)
@@ -185,7 +183,7 @@ class Bench(Station):
         if "buttons" not in self.real:
             bouncing = bouncing or "button-bounce" in self.injector.pi.faults
             for down in True, False:
-                for level in (down, not down) * 2 if bouncing else ():
+                for level in bounces(down) if bouncing else ():
                     self.pins.hold(button, level)
                     self.clock.sleep(0.003)
                 self.pins.hold(button, down)

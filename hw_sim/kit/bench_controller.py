@@ -11,7 +11,6 @@ from contextlib import ExitStack, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any, Literal, TextIO, cast
 
-import serial
 from pydantic import BaseModel, Field
 
 from controller.runtime.service import run_table
@@ -28,6 +27,7 @@ from firmware_bridge.lamps.kinds import LAMP_KINDS, guarded_lamps
 from firmware_bridge.lamps.wires import Wire
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers.kinds import GuardedReader, make_driver, make_transport
+from hw_sim.devices.wire import open_port
 from hw_sim.kit.pin_link import BAUD, LinkedPins, LinkedWire
 from hw_sim.recording import Recorder
 from hw_sim.rig import STAFF
@@ -69,14 +69,6 @@ class _ReaderAsBeam:
         tags = self._look()
         self.covered = bool(tags)
         return tags
-
-
-def open_port(port: str, baud: int, stop_bits: int = 1) -> serial.Serial:
-    try:
-        return serial.Serial(port, baud, stopbits=stop_bits, exclusive=True)
-    except serial.SerialException:
-        advice = "Check the bench file, the port's permissions, and that no program holds it."
-        raise BadInput(f"Cannot open {port} as a serial port. {advice}") from None
 
 
 def run(setup: Setup) -> None:

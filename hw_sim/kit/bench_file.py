@@ -11,11 +11,12 @@ from pydantic import AfterValidator, Field, StrictInt
 from controller.settings.form import PinsForm, distinct_pins
 from controller.settings.plugged import validated_with_plugins
 from controller.settings.tomlfile import faults_in, read_toml
-from controller.settings.validation import AnyCase, Section
 from firmware_bridge.deck import Deck, load_decks
 from firmware_bridge.errors import BadInput
 from firmware_bridge.lamps.kinds import LampSettings
 from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings
+from firmware_bridge.settings import AnyCase, Section
+from firmware_bridge.shoe.verdict import Layout
 from hw_sim.kit.settings import DECKS, make_deck
 
 
@@ -37,7 +38,7 @@ class _Devices(Section):
 
 
 class _Shoe(ReaderSettings):
-    layout: Annotated[Literal["pull", "mouth"], AnyCase] = "pull"
+    layout: Annotated[Layout, AnyCase] = "pull"
     port: Text = ""
     serve: Text = ""
     decks: Text = ""
@@ -79,7 +80,7 @@ class Cable:
 class BenchFile:
     real: frozenset[str]
     kind: str
-    layout: str
+    layout: Layout
     reader: Cable
     link: Cable
     decks: dict[str, Deck]

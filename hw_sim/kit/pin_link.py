@@ -157,7 +157,7 @@ class PinServer:
         self._pins, self._fd, self._wire = pins, fd, wire
         self._unread = bytearray()
         self._numbers: tuple[int, ...] = astuple(Pins())
-        self._told: dict[int, int | None] = {}  # each input's level as last reported
+        self._reported: dict[int, int | None] = {}  # each input's level as last reported
         self._lock = threading.Lock()
         self._stopping = False
         pins.setmode(pins.BCM)
@@ -169,7 +169,7 @@ class PinServer:
         with self._lock:
             while select.select([self._fd], [], [], 0.02)[0] and os.read(self._fd, 4096):
                 pass
-            self._told.clear()
+            self._reported.clear()
             self._unread.clear()
             self._pins.cleanup()
 
@@ -191,7 +191,7 @@ class PinServer:
         unread = self._unread
         while unread:
             if unread[0] == _AS_INPUT | _WIRE:
-                self._told[unread.pop(0) & _PLACE] = None
+                self._reported[unread.pop(0) & _PLACE] = None
             elif unread[0] != _WRITE | _WIRE:
                 self._obey(unread.pop(0))
             elif not self._take_wire():
@@ -221,19 +221,19 @@ class PinServer:
     def _obey(self, message: int) -> None:
         pins, operation, place = self._pins, message & _OPERATION, message & _PLACE
         pin, level = self._numbers[place], bool(message & _HIGH)
-        self._told.pop(place, None)
+        self._reported.pop(place, None)
         if operation == _WRITE:
             pins.output(pin, level)
         elif operation == _AS_OUTPUT:
             pins.setup(pin, pins.OUT, initial=level)
         elif operation == _AS_INPUT:
             pins.setup(pin, pins.IN, pins.PUD_UP if level else pins.PUD_OFF)
-            self._told[place] = None
+            self._reported[place] = None
         else:
             pins.cleanup([pin])
 
     def _report(self) -> None:
-        for place, told in self._told.items():
-            if (level := self._level(place)) != told:
-                self._told[place] = level
+        for place, reported in self._reported.items():
+            if (level := self._level(place)) != reported:
+                self._reported[place] = level
                 os.write(self._fd, bytes([(_HIGH if level else 0) | place]))

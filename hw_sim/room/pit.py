@@ -119,14 +119,14 @@ class _Pit:
             rig.caught_up.set()  # so that nobody waits for a table that has failed
 
     def _change_printer(self, table: str, rig: PacedRig) -> Callable[[View], None]:
-        told: dict[str, int | None] = {}
+        printed: dict[str, int | None] = {}
 
         def shown(view: View) -> None:
             now = {"hand": view.hand if view.street else None, "call": view.step.kind == "floor"}
             for what, value in now.items():
-                if value != told.get(what) and self._ready.is_set():
+                if value != printed.get(what) and self._ready.is_set():
                     self._say(Change(table, rig.wrote, what, value))
-            told.update(now)
+            printed.update(now)
 
         return shown
 
@@ -136,8 +136,6 @@ class _Pit:
 
 
 if __name__ == "__main__":
-    logging.getLogger("doorcard").setLevel(
-        logging.CRITICAL
-    )  # the office page reports uplink errors
+    logging.getLogger("doorcard").setLevel(logging.CRITICAL)  # the office page shows uplink errors
     with tempfile.TemporaryDirectory(prefix="doorcard-tables-") as scratch:
         _Pit(Path(scratch)).run([Plan(*plan) for plan in json.loads(input())])

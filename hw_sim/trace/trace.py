@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from firmware_bridge.clock import Clock
+from firmware_bridge.gpio.buttons import BUTTONS
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.lamps.kinds import LAMP_KINDS
 from firmware_bridge.lamps.wires import SerialWire
 from hw_sim.clock import SimClock
 from hw_sim.devices.lamps import SimLamps
-from hw_sim.devices.pins import BUTTONS, SimPins
+from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import Cards, beam_seems_broken
 from hw_sim.faults import Devices, Injector
 from hw_sim.trace.frames import Decoder, Plain

@@ -205,7 +205,7 @@ def the_kiosk_replaces_a_page_that_has_crashed(pi):
 
 def a_stop_leaves_the_lamps_dark_and_no_unit_of_ours_has_failed(pi):
     pi.run(manual.chore("stop, start")[0])
-    assert not any(pi.lamps.lit) and not pi.pins.reader_powered
+    assert not any(pi.lamps.lit) and not pi.pins.level("reader_power")
     assert pi.run("systemctl list-units --failed --no-legend 'doorcard*'") == ""
 
 

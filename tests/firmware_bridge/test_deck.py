@@ -66,10 +66,9 @@ def test_enrolment_walks_through_the_faces():
     enrolment = Enrolment("blue", [red, deck("blue", 10)])
     enrolment.back()
     enrolment.take("a1b2c3d4")
-    for tag, where in ("a1b2c3d4", "this"), (next(iter(red.faces)), "other"):
-        with pytest.raises(KnownTag) as caught:
+    for tag, where in ("a1b2c3d4", "this deck"), (next(iter(red.faces)), "the deck red"):
+        with pytest.raises(KnownTag, match=where):
             enrolment.take(tag)
-        assert caught.value.where == where
     with pytest.raises(BadInput, match="52"):
         enrolment.deck()
     enrolment.back()

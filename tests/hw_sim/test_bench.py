@@ -2,10 +2,12 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 from hw_sim.benchmarks import latency, office, parts
+from hw_sim.benchmarks.measure import Measure, p99
 from hw_sim.cli.bench import Part
 from hw_sim.devices.shoe import SimShoe
 from hw_sim.room.pit import Change
@@ -48,6 +50,18 @@ def test_a_room_s_benchmarks_run():
     assert sum("with 960 hands" in name for name in ratios) == 5, told
 
 
+def test_a_target_is_judged_on_the_ratio_and_p99_sees_the_slowest_hundredth():
+    slow = Measure("poll", 3, 2, "ms", "a peer", 1.4)
+    assert (slow.ratio, slow.met) == (1.5, False)
+    assert slow._replace(at_least=True).met and slow._replace(target=None).met
+    assert p99([1] * 98 + [50] * 3) == 50
+
+
+@pytest.mark.parametrize("part", Part)
+def test_each_part_names_its_function(part):
+    assert callable(resolve_name(f"hw_sim.benchmarks.{parts.PARTS[part].function}"))
+
+
 def test_a_change_that_the_office_page_shows_late_or_never_is_counted_as_slow():
     wrote = [(10, 1), (20, None), (30, 2), (30.1, None), (30.2, 2), (40, None)]
     changes = [Change("Table 1", at, "hand", hand) for at, hand in wrote]
@@ -70,6 +84,7 @@ def test_a_part_that_crashes_is_not_taken_for_one_with_no_rows():
         parts.output_within(["sh", "-c", "exit 3"], 60, print)
 
 
+@pytest.mark.long
 def test_a_draw_that_never_reaches_the_page_is_counted_as_slow(monkeypatch):
     pulls = iter([lambda shoe: shoe.cards.pop(0)])  # neither the beam nor the reader sees it
     pull = SimShoe.pull

@@ -57,12 +57,12 @@ class Recall(Tool):
         self._at = frame % len(self._frames)
 
     def _show_timeline(self) -> None:
-        told = [say("{at} {what}", at=clock(line.at), what=line.words) for line in self._lines]
+        texts = [say("{at} {what}", at=clock(line.at), what=line.words) for line in self._lines]
         title = say("Hand {hand}, as it happened", hand=self._record.number)
         result = self._moves[-1]._replace(pots=(), rake=0, drop=0)
         self._frames = [
-            result._replace(step=Step("errand", title, tuple(told[first : first + LINES])))
-            for first in range(0, len(told), LINES)
+            result._replace(step=Step("errand", title, tuple(texts[first : first + LINES])))
+            for first in range(0, len(texts), LINES)
         ]
         self._in_timeline, self._at = True, 0
 

@@ -30,12 +30,8 @@ class TagEnrolment(Tool):
         self, recorder: Recorder, decks: TaggedDecks, stamp: Stamp, deck: str, card: str = ""
     ) -> None:
         """Enrol a whole deck or, given a `card`, replace only that one."""
-        self._recorder, self._decks, self._stamp, self._one_card = (
-            recorder,
-            decks,
-            stamp,
-            bool(card),
-        )
+        self._recorder, self._decks, self._stamp = recorder, decks, stamp
+        self._one_card = bool(card)
         self._alarm: Words | None = None
         known = {name.casefold() for name in decks.names}
         numbers = map(str, count(len(known) + 1))  # a keypad types no letters

@@ -5,17 +5,15 @@ from math import exp, lgamma, log
 
 TARGET = 0.98
 CONFIDENCE = 0.95
+_STEPS = 2**30  # from a rate of 0 to 1
 
 
 def least_rate(draws: int, unread: int) -> float:
     """The least read rate that the draws prove: the exact, one-sided Clopper-Pearson bound."""
     if unread >= draws:
         return 0.0
-    low, high = 0.0, 1.0
-    for _ in range(30):
-        rate = (low + high) / 2
-        low, high = (rate, high) if _unlikely(rate, draws, unread) else (low, rate)
-    return low
+    rates = range(1, _STEPS)
+    return bisect_left(rates, True, key=lambda n: not _unlikely(n / _STEPS, draws, unread)) / _STEPS
 
 
 def draws_needed(unread: int) -> int:

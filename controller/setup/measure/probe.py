@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from typing import NamedTuple
 
 from firmware_bridge.readers import CLASH
@@ -31,19 +30,6 @@ class Shot(NamedTuple):
     flicker: float | None = None  # percent, in the frames just before the draw
 
 
-class Numbering:
-    """Replaces each card's identity with a number, so that no result can name a card."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._next = count()
-
-    def of(self, identity: str) -> int:
-        if identity not in self._numbers:
-            self._numbers[identity] = next(self._next)
-        return self._numbers[identity]
-
-
 @dataclass(slots=True)
 class DeckLog:
     began: float
@@ -60,10 +46,14 @@ class DeckLog:
 class Probe:
     """Logs the beam and the polls. It runs on the device threads, so it only takes notes."""
 
-    def __init__(self, log: DeckLog, numbering: Numbering) -> None:
+    def __init__(self, log: DeckLog, numbers: dict[str, int]) -> None:
+        """`numbers` stands in for the cards' identities, so that no result can name a card."""
         self.log = log
-        self._numbering = numbering
+        self._numbers = numbers
         self._beam = Beam()
+
+    def _number(self, identity: str) -> int:
+        return self._numbers.setdefault(identity, len(self._numbers))
 
     def sampled(self, now: float, broken: bool) -> None:
         if broken != len(self.log.edges) % 2:
@@ -75,14 +65,14 @@ class Probe:
         if identities is None:
             self.log.failed_looks += 1
             return
-        cards = tuple(self._numbering.of(each) for each in identities if each != CLASH)
+        cards = tuple(self._number(each) for each in identities if each != CLASH)
         self.log.looks.append(Look(began, ended, cards))
 
     def heard(self, signal: Signal) -> None:
         """Log a draw or a stray, unless it is left over from the loading of the deck."""
         match signal:
             case Draw(at, identity, doubt, again) if at > self.log.began:
-                card = self._numbering.of(identity) if identity else None
+                card = self._number(identity) if identity else None
                 self.log.outcomes[at] = Outcome(card, doubt, again)
             case Stray(at) if at > self.log.began:
                 self.log.strays += 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Protocol
 
-from controller.setup.measure.probe import DeckLog, Numbering, Probe
+from controller.setup.measure.probe import DeckLog, Probe
 from firmware_bridge.clock import Clock
 from firmware_bridge.errors import Device, DoorcardError, Trouble
 from firmware_bridge.faces import FACES
@@ -65,7 +65,7 @@ class Session:
         self._hardware, self._inbox, self._lens = hardware, inbox, lens
         self._person, self._clock, self._wait = person, clock, wait
         self._run = Run()
-        self._numbering = Numbering()
+        self._numbers: dict[str, int] = {}  # shared by all the decks
         self._probe: Probe | None = None
         self._down: dict[Device, tuple[Trouble, str, float]] = {}  # trouble, remedy, and since when
         self._active = clock.now()
@@ -88,7 +88,7 @@ class Session:
         log = DeckLog(self._clock.now())
         self._run.decks.append(log)
         self._hardware.reload()
-        self._probe = self._hardware.observer = Probe(log, self._numbering)
+        self._probe = self._hardware.observer = Probe(log, self._numbers)
         self._person.draw()
         self._until_done()
         end = self._clock.now() + SETTLE

@@ -74,7 +74,7 @@ def test_ctrl_c_reports_what_there_is_and_frees_the_devices(live, tmp_path):
     assert "stopped with Ctrl-C" in result.stdout
     assert " of 3 draws" in result.stdout
     assert "stopped with Ctrl-C" in (tmp_path / "shoe.html").read_text()
-    assert not live.sim.pins.reader_powered
+    assert not live.sim.pins.level("reader_power")
 
 
 def test_a_running_table_is_left_alone(bench):

@@ -39,7 +39,7 @@ def failures(bench, *flags, typed="y\ny\n"):
     found = dict(re.findall(r"FAIL  (.+?): (.+)", result.output))
     assert result.exit_code == bool(found)
     assert str(bench.card.tag) not in result.output
-    assert not (any(bench.sim.lamps.lit) or bench.sim.pins.buzzing)
+    assert not (any(bench.sim.lamps.lit) or bench.sim.pins.level("buzzer"))
     return found
 
 
@@ -201,4 +201,4 @@ def test_a_running_table_is_left_alone(bench, command):
 def test_lamps_off_after_a_kill(bench):
     light_all(bench).sound("alarm")
     bench.run("lamps-off")
-    assert not (any(bench.sim.lamps.lit) or bench.sim.pins.buzzing)
+    assert not (any(bench.sim.lamps.lit) or bench.sim.pins.level("buzzer"))

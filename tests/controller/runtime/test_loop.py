@@ -41,7 +41,7 @@ def test_a_press_for_an_old_prompt_is_never_applied_to_the_next_player(rig):
     view = rig.view
     assert "moved on" in said(rig.press(press))
     assert rig.view == view
-    assert rig.sim.pins.buzzing
+    assert rig.sim.pins.level("buzzer")
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Table:
     @contextmanager
     def running(self):
         stop = threading.Event()
-        self.monkeypatch.setattr(service, "_stop_signal", lambda: stop)
+        self.monkeypatch.setattr(service, "stop_signal", lambda: stop)
         thread = threading.Thread(target=service.run_unattended, args=(None, self.data))
         thread.start()
         try:

@@ -64,7 +64,7 @@ def test_a_missing_reader_is_one_message_and_frees_the_pins(pins, tmp_path, monk
     monkeypatch.setattr(devices, "PATIENCE", 0)
     with pytest.raises(DeviceFault, match=f"no reader at {tmp_path}/port"):
         devices.open_hardware(table(port=str(tmp_path / "port")), tmp_path, print)
-    assert not pins.reader_powered
+    assert not pins.level("reader_power")
 
 
 def test_a_table_can_start_without_its_reader(pins, tmp_path):

@@ -46,13 +46,13 @@ def bench():
 def test_an_exit_leaves_the_buzzer_and_the_reader_off(bench):
     bench.panel.sound("alarm")
     bench.panel.close()
-    assert not (bench.pins.buzzing or bench.pins.reader_powered)
+    assert not (bench.pins.level("buzzer") or bench.pins.level("reader_power"))
 
 
 def test_a_start_silences_what_a_killed_run_left(bench):
     bench.panel.sound("alarm")
     Bench(bench.pins)
-    assert not bench.pins.buzzing
+    assert not bench.pins.level("buzzer")
 
 
 @pytest.mark.parametrize(("name", "beeps"), [("notice", 1), ("refused", 2), ("alarm", 3)])
@@ -65,7 +65,9 @@ def test_each_sound_has_its_number_of_beeps(bench, name, beeps):
 def test_nothing_cuts_an_alarm_short(bench):
     bench.panel.sound("alarm")
     bench.panel.sound("notice")
-    assert sum(bench.trace(2, lambda: bench.pins.buzzing)) * TICK == pytest.approx(1.05, abs=0.02)
+    assert sum(bench.trace(2, lambda: bench.pins.level("buzzer"))) * TICK == pytest.approx(
+        1.05, abs=0.02
+    )
 
 
 def test_a_bouncing_press_is_one_push(bench):
@@ -125,7 +127,7 @@ def test_a_button_down_at_the_start_folds_nobody():
 def test_the_beam_and_the_readers_power(bench):
     power = []
     bench.pins.on_reader_power = power.append
-    assert bench.pins.reader_powered
+    assert bench.pins.level("reader_power")
     bench.panel.power_reader(False)
     bench.panel.power_reader(True)
     assert power == [False, True]
@@ -142,4 +144,4 @@ def test_a_thread_that_outlives_the_panel_touches_no_pin(bench):
     panel.close()
     assert bench.run(1) == []
     assert not panel.beam_broken()
-    assert not (bench.pins.buzzing or bench.pins.reader_powered)
+    assert not (bench.pins.level("buzzer") or bench.pins.level("reader_power"))

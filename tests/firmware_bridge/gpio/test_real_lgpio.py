@@ -108,7 +108,7 @@ def test_every_part_of_the_panel(ask, chip, tmp_path):
     assert ask("panel.beam_broken()") is True
 
     ask("panel.sound('notice')")
-    assert pins.buzzing
+    assert pins.level("buzzer")
     for button in ("fold", "call", "bet", "undo", "next"):
         pins.hold(button, True)
         assert ask("pushes()") == []

@@ -10,7 +10,7 @@ from usb.core import USBError
 from firmware_bridge.errors import DeviceFault
 from firmware_bridge.readers import line
 from firmware_bridge.readers.acr122u import Acr122u
-from firmware_bridge.readers.kinds import make_reader
+from firmware_bridge.readers.kinds import at_port, guarded_reader
 from firmware_bridge.readers.pipe import UsbPipe
 from hw_sim.clock import SimClock
 from hw_sim.devices.acr122u import SimAcr122u, SimUsb
@@ -58,7 +58,7 @@ def test_a_usb_adapter_is_followed_to_its_new_name_and_no_other_is_taken(benches
         vid=0x1A86, pid=0x7523, serial_number=None, location="1-1.3", device=old.server.port
     )
     monkeypatch.setattr(line.list_ports, "comports", lambda: [adapter])
-    reader = make_reader("pn532", old.server.port, old.clock)
+    reader = guarded_reader(at_port("pn532", old.server.port), old.clock)
     reader.open()
     reader.close()
     adapter.location = "1-1.4"
@@ -74,12 +74,23 @@ def test_a_file_that_is_no_serial_port_is_a_missing_reader(tmp_path):
     (tmp_path / "notes").touch()
     for name in "notes", "absent", "":
         with pytest.raises(DeviceFault, match="port in the settings"):
-            make_reader("cr95hf", str(tmp_path / name), SimClock()).open()
+            guarded_reader(at_port("cr95hf", str(tmp_path / name)), SimClock()).open()
+
+
+class OldFirmware(SimAcr122u):
+    """Answers 61 nn in place of the chip's reply, which the host must then fetch."""
+
+    def _obey(self, apdu, now):
+        if apdu.startswith(b"\xff\xc0\x00"):
+            return self.kept, now
+        reply, ready = super()._obey(apdu, now)
+        self.kept = reply
+        return bytes((0x61, len(reply))) if reply.startswith(b"\xd5") else reply, ready
 
 
 def test_two_acr122us_are_told_apart_by_their_sockets():
     clock = SimClock()
-    old_firmware = SimAcr122u(lambda at: [SimCard(None, "a1b2c3d4")], fetches=True)
+    old_firmware = OldFirmware(lambda at: [SimCard(None, "a1b2c3d4")])
     bus = SimUsb(clock, SimAcr122u(lambda at: []), old_firmware)
     with pytest.raises(DeviceFault, match="1-1 or 1-2"):
         UsbPipe(backend=bus).open()

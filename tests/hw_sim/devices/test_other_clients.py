@@ -15,7 +15,7 @@ import pytest
 
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import BadInput
-from firmware_bridge.readers.kinds import make_reader
+from firmware_bridge.readers.kinds import at_port, guarded_reader
 from hw_sim.benchmarks.poll import floor
 from hw_sim.cli import device as commands
 from tests.firmware_bridge.readers.rigs import rig
@@ -105,7 +105,7 @@ def test_a_pn532_look_is_near_its_floor_and_takes_no_more_wire_time_than_nfcpys(
 
 def test_the_cr95hf_is_served_too():
     with served("CR95HF", "--tag", "E00229D66C40E0CD") as port:
-        reader = make_reader("cr95hf", port, RealClock())
+        reader = guarded_reader(at_port("cr95hf", port), RealClock())
         reader.open()
         assert reader.look() == ["e00229d66c40e0cd"]
         reader.close()

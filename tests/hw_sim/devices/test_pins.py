@@ -45,12 +45,11 @@ def test_the_chain_wakes_with_noise_shifts_on_the_clock_and_shows_on_the_latch(g
     ("misuse", "message"),
     [
         (lambda gpio: SimPins(PINS).setup(PINS.beam, gpio.IN), "numbering mode"),
-        (lambda gpio: gpio.setmode(gpio.BOARD), "BCM"),
+        (lambda gpio: gpio.setmode(10), "BCM"),
         (lambda gpio: gpio.setup(2, gpio.OUT), "Nothing is wired"),
         (lambda gpio: gpio.setup(PINS.fold, gpio.OUT), "shorted"),
         (lambda gpio: gpio.output(PINS.reader_power, 1), "not been set up"),
         (lambda gpio: (gpio.setup(PINS.beam, gpio.IN), gpio.input(PINS.beam)), "floats"),
-        (lambda gpio: gpio.add_event_detect(PINS.fold, gpio.FALLING), "edge detection"),
     ],
 )
 def test_the_impossible_is_refused(gpio, misuse, message):

@@ -47,7 +47,7 @@ def test_each_pin_goes_either_to_the_board_or_down_the_link(ends):
         lamps.show([n in (0, 22) for n in range(24)])
         assert soon(lambda: [n for n, lit in enumerate(chain.lit) if lit] == [0, 22])
         panel.sound("alarm")
-        assert (board.buzzing, far.buzzing) == (True, False)
+        assert (board.level("buzzer"), far.level("buzzer")) == (True, False)
 
         far.beam = lambda: True
         far.hold("bet", True)
@@ -60,7 +60,7 @@ def test_each_pin_goes_either_to_the_board_or_down_the_link(ends):
 
         lamps.close()
         panel.close()
-        assert soon(lambda: not any(chain.lit) and not far.reader_powered)
+        assert soon(lambda: not any(chain.lit) and not far.level("reader_power"))
     finally:
         server.close()
 
