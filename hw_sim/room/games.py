@@ -1,9 +1,9 @@
 """The games of the simulated room, which are handed to its tables in turn."""
 
 from dataclasses import replace
-from importlib.resources import as_file, files
 
 from controller.rules.house import Rake, Stakes
+from controller.settings.shipped import SHIPPED_FILES
 from controller.settings.table import load_settings
 from controller.table.terms import Spread, Terms
 from hw_sim.rig import TERMS
@@ -18,5 +18,4 @@ def spreads() -> list[Spread]:
 
 
 def _example(name: str) -> tuple[Spread, ...]:
-    with as_file(files("doorcard_config") / "examples" / name) as path:
-        return load_settings(path).menu
+    return load_settings(SHIPPED_FILES / "examples" / name).menu
