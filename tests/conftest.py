@@ -1,14 +1,17 @@
 import os
+import secrets
 import shutil
 import signal
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 import firmware_bridge.camera  # noqa: F401  before any test loads NumPy, which it keeps to one thread
-from firmware_bridge.errors import BadInput
-from hw_sim.postgres import ScratchPostgres, programs
+from hw_sim.postgres import ScratchPostgres
+from tests import servers
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -20,6 +23,14 @@ def pytest_addoption(parser):
 def pytest_configure():
     # A shell starts a background job with Ctrl-C ignored, and our own commands would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    """xdist calls this in its main process, for each worker."""
+    node.workerinput["servers"] = {
+        name: servers.address(node.config, name) for name in servers.SERVERS
+    }
 
 
 def pytest_collection_modifyitems(config, items):
@@ -49,43 +60,75 @@ def shared():
     return SHARED
 
 
+def missing(why):
+    """A test that lacks a program skips, or in CI fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
 @pytest.fixture(scope="session")
 def program():
-    """Find a program on PATH. Without it a test skips, or in CI fails."""
+    """Finds a program on PATH."""
+    return lambda name: shutil.which(name) or missing(f"{name} is not installed")
 
-    def find(name):
-        path = shutil.which(name)
-        if path is None:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-        return path
 
-    return find
+def shared_server(request, name):
+    found = servers.address(request.config, name)
+    return missing(found["missing"]) if "missing" in found else SimpleNamespace(**found)
+
+
+@pytest.fixture(scope="module")  # no longer, as Playwright occupies this thread's event loop
+def browser(request):
+    from playwright.sync_api import sync_playwright
+
+    url = shared_server(request, "chromium").url
+    with sync_playwright() as playwright:
+        yield playwright.chromium.connect(url)
 
 
 @pytest.fixture(scope="session")
-def postgres(program):
-    """One scratch server, with TLS on offer. A test that stops it starts it again."""
-    try:
-        programs()
-    except BadInput as missing:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
-    program("openssl")
-    with ScratchPostgres(tls=True) as server:
+def postgres(request):
+    """The address of the server that all tests share, which offers TLS. None may stop it."""
+    return shared_server(request, "postgres")
+
+
+@pytest.fixture
+def own_postgres(postgres):
+    """A server for one test, which may stop it or fill it from a dump."""
+    with ScratchPostgres() as server:
         yield server
+
+
+@contextmanager
+def new_database(postgres, template="template1"):
+    import psycopg
+
+    name = f"room_{secrets.token_hex(8)}"
+    with psycopg.connect(postgres.url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
+        yield postgres.url.removesuffix("postgres") + name
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
 def database(postgres):
-    """The superuser's address of an empty database. It goes afterwards, with any new role."""
-    import psycopg
-    from psycopg.sql import SQL, Identifier
+    """The superuser's address of an empty database."""
+    with new_database(postgres) as url:
+        yield url
 
-    with psycopg.connect(postgres.url) as server:
-        old_roles = set(server.execute("SELECT rolname FROM pg_roles"))
-    url = postgres.new_database()
-    yield url
-    with psycopg.connect(postgres.url, autocommit=True) as server:
-        name = url.rpartition("/")[2]
-        server.execute(SQL("DROP DATABASE {} WITH (FORCE)").format(Identifier(name)))
-        for role in set(server.execute("SELECT rolname FROM pg_roles")) - old_roles:
-            server.execute(SQL("DROP ROLE {}").format(Identifier(*role)))
+
+@pytest.fixture(scope="session")
+def room_template(postgres):
+    from controller.room import admin
+
+    with new_database(postgres) as url:
+        admin.init(url)
+        yield url.rpartition("/")[2]
+
+
+@pytest.fixture
+def room(postgres, room_template):
+    """A room with no table yet, copied from one that was set up once."""
+    from tests.controller.room.rooms import Room
+
+    with new_database(postgres, room_template) as url:
+        yield Room.copied_to(url)

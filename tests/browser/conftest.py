@@ -1,19 +1,12 @@
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from controller.display.server import Screen
 from tests.controller.display.views import StillTable, betting
 
 expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="module")  # no longer, as Playwright occupies this thread's event loop
-def browser(program):
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

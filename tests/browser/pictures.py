@@ -85,7 +85,8 @@ def office(browser):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        program = shutil.which("chromium-headless-shell")
+        chromium = playwright.chromium.launch(executable_path=program)
         payout(chromium)
         ahead(chromium)
         demo(chromium)

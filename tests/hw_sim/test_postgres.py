@@ -28,10 +28,11 @@ def test_it_wants_the_password_and_proves_its_name(postgres, database):
         psycopg.connect(database, host="other.test", hostaddr="127.0.0.1", **verified)
 
 
-def test_what_was_committed_outlives_a_crash(postgres, database):
+def test_what_was_committed_outlives_a_crash(own_postgres):
+    database = own_postgres.new_database()
     with psycopg.connect(database) as link:
         link.execute("CREATE TABLE kept AS SELECT 7 AS seat")
-    postgres.restart(crash=True)
+    own_postgres.restart(crash=True)
     with psycopg.connect(database) as link:
         assert link.execute("SELECT seat FROM kept").fetchall() == [(7,)]
 

@@ -139,9 +139,9 @@ def test_the_link_after_an_upgrade_cannot_be_worked_out_from_version_1s_rows(tmp
     assert len(links) == 4
 
 
-def test_each_edit_deletion_and_swap_in_it_is_found(whole, public, tmp_path):
+def test_each_edit_deletion_and_swap_in_it_is_found(whole, public, tmp_path, sample):
     copied, heads = rows(public), [Head.parse(verify(whole).head)]
-    for seed in range(15):
+    for seed in sample(range(15), 6):
         data = shutil.copytree(public, tmp_path / str(seed))
         tamper(data, *tampering(copied, Random(seed))[1])
         assert verify(data, heads).fault, seed

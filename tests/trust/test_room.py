@@ -5,8 +5,8 @@ from controller.table import facts
 from tests.trust import room_cuts, room_mishaps, room_pairs
 
 
-def test_each_entry_arrives_once_whatever_is_killed_cut_or_restarted(postgres, database):
-    result = room_cuts.run(postgres, database, moments=6, tables=2)
+def test_each_entry_arrives_once_whatever_is_killed_cut_or_restarted(own_postgres):
+    result = room_cuts.run(own_postgres, own_postgres.new_database(), moments=6, tables=2)
     assert (result["wrong"], result["hands"] >= 6) == ([], True)
 
 

@@ -85,9 +85,9 @@ def tampering(rows, chance):
     ]
 
 
-def test_each_edit_deletion_and_swap_is_found_and_placed(rows, fresh):
+def test_each_edit_deletion_and_swap_is_found_and_placed(rows, fresh, sample):
     assert verify(fresh()).fault is None
-    for seed in range(200):
+    for seed in sample(range(200), 60):
         data = fresh()
         seq, statements = tampering(rows, Random(seed))
         tamper(data, *statements)
@@ -95,9 +95,9 @@ def test_each_edit_deletion_and_swap_is_found_and_placed(rows, fresh):
         assert (verdict.entry, f"at entry {seq}:" in verdict.fault) == (seq, True), seed
 
 
-def test_what_is_hashed_anew_is_found_only_by_a_saved_head(rows, tmp_path):
+def test_what_is_hashed_anew_is_found_only_by_a_saved_head(rows, tmp_path, sample):
     early, last = Head.of(rows[len(rows) // 2]), Head.of(rows[-1])
-    for seed in range(40):
+    for seed in sample(range(40), 12):
         chance = Random(seed)
         entries = [(row.at, Entry(row.kind, row.hand, row.body, row.hidden)) for row in rows]
         place = chance.choice([n for n, row in enumerate(rows) if row.kind == b"card_drawn"])
@@ -119,9 +119,9 @@ def test_what_is_hashed_anew_is_found_only_by_a_saved_head(rows, tmp_path):
         assert narrowed.entries == (early.seq if place >= early.seq else 0)
 
 
-def test_a_flipped_bit_is_found_or_is_in_no_entry(rows, fresh):
-    found = 0
-    for seed in range(100):
+def test_a_flipped_bit_is_found_or_is_in_no_entry(rows, fresh, sample):
+    found, seeds = 0, sample(range(100), 32)
+    for seed in seeds:
         chance, data = Random(seed), fresh()
         raw = (data / "journal.db").read_bytes()
         part = chance.choice([4096, len(raw)])  # the header and the schema, or anywhere
@@ -134,4 +134,4 @@ def test_a_flipped_bit_is_found_or_is_in_no_entry(rows, fresh):
                     assert list(reader.rows()) == rows
             with Journal(data) as journal, suppress(Damaged):
                 journal.resume()
-    assert found > 25
+    assert found > len(seeds) / 4

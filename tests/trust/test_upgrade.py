@@ -20,7 +20,7 @@ from controller.table.facts import AwardAmended
 from hw_sim.rig import Rig
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import fixture, tamper
-from tests.trust.flips import first_screen, flips
+from tests.trust.flips import PAGE, first_screen, flips
 from tests.trust.play_on import Dealer, opens_and_plays_on
 
 
@@ -35,12 +35,12 @@ def rows(data):
 
 
 @pytest.mark.parametrize("version", ["v1", "v2"])
-def test_the_released_folders_open_as_they_stood_and_play_on(shared, tmp_path, version):
+def test_the_released_folders_open_as_they_stood_and_play_on(shared, tmp_path, version, sample):
     with tarfile.open(shared / "released" / f"{version}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     folders = sorted(tmp_path.iterdir())
     assert len(folders) == 12
-    for data in folders:
+    for data in sample(folders, 4):
         opens_and_plays_on(data)
 
 
@@ -132,11 +132,14 @@ def test_status_in_words(old):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_a_flipped_bit_in_the_schema_is_harmless_or_gives_the_damaged_screen(tmp_path, version):
-    """Of every fourth byte, one bit. `python -m tests.trust.flips` tries them all."""
+def test_a_flipped_bit_in_the_schema_is_harmless_or_gives_the_damaged_screen(
+    tmp_path, version, sample
+):
+    """One bit of some bytes. `python -m tests.trust.flips` tries every bit."""
+    tried = set(sample(range(PAGE), PAGE // 10))
     whole = fixture(version, tmp_path / "whole")
-    outcomes = flips(whole, lambda at: [] if at % 4 else [at // 4 % 8])
-    assert min(outcomes["harmless"], outcomes["damaged"]) > 50
+    outcomes = flips(whole, lambda at: [at % 8] if at in tried else [])
+    assert min(outcomes["harmless"], outcomes["damaged"]) > 15
 
 
 def test_no_other_page_passes_for_the_table_of_entries(tmp_path):

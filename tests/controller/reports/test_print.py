@@ -5,7 +5,6 @@ import subprocess
 from datetime import datetime
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from controller.journal.store import Journal
 from controller.table import facts
@@ -37,11 +36,10 @@ def report(tmp_path_factory):
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_it_prints_whole_on_an_upright_page(report, program, paper):
+def test_it_prints_whole_on_an_upright_page(report, browser, program, paper):
     html, head = report
     pdf = html.with_name(f"{paper}.pdf")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+    with browser.new_page() as page:
         page.goto(html.as_uri())
         cells = page.locator("h2, th, td").all_inner_texts()
         page.pdf(path=pdf, format=paper)

@@ -2,12 +2,6 @@ import pytest
 
 from controller.journal.store import Journal
 from tests.controller.journal.samples import play
-from tests.controller.room.rooms import Room
-
-
-@pytest.fixture
-def room(database):
-    return Room(database)
 
 
 @pytest.fixture

@@ -17,8 +17,17 @@ from tests.controller.journal.commands import doorcard
 
 
 class Room:
-    def __init__(self, owner):
-        self.owner, self.office, self._tables = owner, admin.init(owner), {}
+    def __init__(self, owner, **options):
+        self.owner, self.office, self._tables = owner, admin.init(owner, **options), {}
+
+    @classmethod
+    def copied_to(cls, owner):
+        """A copy of a room's database needs its own office role, since roles are server-wide."""
+        with psycopg.connect(owner) as db:
+            role = f"office_of_{db.info.dbname}"
+            db.execute(f"CREATE ROLE {role} LOGIN")
+            db.execute("UPDATE doorcard.settings SET office = %s", [role])
+        return cls(owner, new_password=True)
 
     def url(self, table="One"):
         if table not in self._tables:

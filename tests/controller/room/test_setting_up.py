@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
@@ -83,7 +84,7 @@ def test_a_new_password_turns_out_whoever_has_the_old(room):
 def test_the_server_is_never_sent_a_new_password(database, postgres):
     logged = f"{database}?options=-c%20log_statement%3Dall"
     urls = admin.init(logged), admin.add(logged, "One")
-    log = postgres.log.read_text()
+    log = Path(postgres.log).read_text()
     assert "PASSWORD 'SCRAM" in log
     assert not [url for url in urls if urlsplit(url).password in log]
 

@@ -4,12 +4,10 @@ import json
 import lzma
 import subprocess
 
-import pytest
-
 from controller.room import admin
 from controller.room.database import opened
 from controller.room.office import search
-from hw_sim.postgres import ScratchPostgres, programs
+from hw_sim.postgres import programs
 from tests.controller.journal.commands import doorcard
 from tests.controller.room.rooms import Room
 from tests.trust.last_release import FIXTURE, PLAYED, follow_the_advice, verdicts
@@ -18,6 +16,8 @@ DOCUMENTED = "hands", "shifts", "rulings", "incidents", "faults", "flags", "tabl
 
 
 class OldRoom(Room):
+    """A dump has the whole server's roles, and so needs a server of its own."""
+
     def __init__(self, server, dump):
         self.owner = server.url
         # The dump would make the role postgres again, which is its only error.
@@ -31,15 +31,8 @@ class OldRoom(Room):
         return self.sql(query, view)
 
 
-@pytest.fixture
-def server(postgres):
-    """A dump has the whole server's roles, and so needs a server of its own."""
-    with ScratchPostgres() as server:
-        yield server
-
-
-def test_a_sound_room_keeps_every_row_of_every_documented_view(server, shared):
-    room = OldRoom(server, shared / "released/room-v1.sql.xz")
+def test_a_sound_room_keeps_every_row_of_every_documented_view(own_postgres, shared):
+    room = OldRoom(own_postgres, shared / "released/room-v1.sql.xz")
     columns = {view: room.columns(view) for view in DOCUMENTED}
 
     def rows():
@@ -58,8 +51,8 @@ def test_a_sound_room_keeps_every_row_of_every_documented_view(server, shared):
     assert {name: figures for name, *figures in takings} == expected
 
 
-def test_a_room_that_has_had_every_mishap_is_put_right(server):
-    room = OldRoom(server, FIXTURE)
+def test_a_room_that_has_had_every_mishap_is_put_right(own_postgres):
+    room = OldRoom(own_postgres, FIXTURE)
     room.sql("""CREATE ROLE accountant; GRANT SELECT ON shifts TO accountant;
         CREATE VIEW ours AS SELECT table_name, count(*) FROM hands GROUP BY 1""")
     columns = {view: room.columns(view) for view in DOCUMENTED}

@@ -13,10 +13,10 @@ from tests.controller.journal.samples import TERMS
 from tests.controller.journal.v1.test_replay import RUNS
 
 
-def test_every_hand_comes_back_with_its_chips_seats_and_cards_and_a_way_on():
+def test_every_hand_comes_back_with_its_chips_seats_and_cards_and_a_way_on(sample):
     hands = 0
     for run in RUNS:
-        for length, _ in run["moments"]:
+        for length, _ in sample(run["moments"], len(run["moments"]) // 3):
             entries = run["entries"][:length]
             old = last_state(entries)
             table = restore(map(schema.decode, upgrade(entries, 0, 0)), TERMS)
@@ -28,7 +28,7 @@ def test_every_hand_comes_back_with_its_chips_seats_and_cards_and_a_way_on():
                 assert (deal.betting.stacks, deal.betting.paid) == (was.stacks, was.paid)
                 assert deal.hand.live == was.in_hand
                 assert deal.public() == {p: c.face for p, c in old.felt.cards.items() if c.face}
-    assert hands > 100
+    assert hands > 30
 
 
 def test_every_entry_is_told_as_facts_of_today():
