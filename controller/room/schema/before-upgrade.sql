@@ -1,13 +1,14 @@
--- Take away all that is made from the tables, so that they can change. counting.sql, intake.sql
--- and views.sql then make it again.
+-- Drop the views, functions and copies that depend on the SQL tables, so that an upgrade can alter
+-- those tables. counting.sql, intake.sql and views.sql then create them again.
 
-LOCK doorcard.tables;  -- no table sends meanwhile
+LOCK doorcard.tables;  -- stops every uplink from sending until the upgrade ends
 
 DO $$
 DECLARE
     each record;
 BEGIN
-    -- The casino's own views and grants may stand on the public views, so those are only emptied.
+    -- The casino's own views and grants may depend on the public views, so each of those is
+    -- replaced by one with the same columns and no data, and is not dropped.
     FOR each IN
         SELECT attrelid::regclass AS view, string_agg(
             format('NULL::%s AS %I', format_type(atttypid, atttypmod), attname), ', '

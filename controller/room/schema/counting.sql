@@ -1,14 +1,15 @@
--- What counts. Each thing that happened counts once, under one table, whatever was restored,
+-- Decides which hands and facts count. Each counts once, under one table, whatever was restored,
 -- rewritten or filed wrongly. Every view, report and page of the room is made from these.
 --
--- The tables `records` and `facts` hold what figures.py derives from each entry by itself. A table
--- may send anything as those, and must not be able to make a view fail for everyone.
+-- The tables `records` and `facts` hold what figures.py derives from each entry by itself. A poker
+-- table may send any JSON for them, so no view may raise an error on a bad value.
 
--- A clock that had gone wild gives 1970, as it does in a table's own report.
+-- Milliseconds as a timestamp. An impossible time gives 1970, as in a table's own report.
 CREATE OR REPLACE FUNCTION doorcard.moment(at bigint) RETURNS timestamptz
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN to_timestamp(CASE WHEN at BETWEEN 0 AND 99999999999999 THEN at / 1000.0 ELSE 0 END);
 
+-- A JSON value as a whole number, or 0 if it is anything else.
 CREATE OR REPLACE FUNCTION doorcard.whole(value jsonb) RETURNS bigint
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE WHEN value::text ~ '^-?[0-9]{1,18}$' THEN value::text::bigint ELSE 0 END;
@@ -20,31 +21,31 @@ RETURN cents * 0.01;
 
 -- Journals
 
--- A journal that was rewritten tells again what an earlier one of its table has told. One that
--- was restored does not, even if its clock shows the same times again. It is known by its first
--- entry: a start that no earlier journal has, straight after a checkpoint.
+-- The journals that may repeat an earlier journal of their table, as a rewritten one does. A
+-- journal restored from a backup repeats nothing, even if its clock shows the same times again. A
+-- restore is recognised by its first entry: a new start of the table, straight after a checkpoint.
 CREATE VIEW doorcard.may_repeat AS
 SELECT j.id AS journal FROM doorcard.journals j
 WHERE CASE WHEN j.id IN (SELECT min(id) FROM doorcard.journals GROUP BY table_id) THEN false
 ELSE NOT EXISTS (
-    SELECT FROM doorcard.entries saved, doorcard.facts start
-    WHERE (saved.journal, saved.seq, saved.kind) = (j.parent, j.after_seq, 'checkpoint')
+    SELECT FROM doorcard.entries previous, doorcard.facts start
+    WHERE (previous.journal, previous.seq, previous.kind) = (j.parent, j.after_seq, 'checkpoint')
     AND (start.journal, start.seq, start.name) = (j.id, j.after_seq + 1, 'table_started')
     AND NOT EXISTS (
-        SELECT FROM doorcard.facts told
-        WHERE (told.at, told.table_id, told.name) = (start.at, j.table_id, start.name)
-        AND told.journal < j.id)
+        SELECT FROM doorcard.facts earlier
+        WHERE (earlier.at, earlier.table_id, earlier.name) = (start.at, j.table_id, start.name)
+        AND earlier.journal < j.id)
 ) END;
 
--- Two tables that start alike could write the same first entries, but not as far as one of these:
--- the seal of a card's read has a random salt.
+-- Entries that no two tables could write independently. Two new tables may write the same first
+-- entries, but their chains differ from the first card on, whose seal has a random salt.
 CREATE VIEW doorcard.unique_entries AS
 SELECT j.table_id, e.journal, e.seq, e.link
 FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal
 WHERE e.seq > j.disowned_to
 AND (e.kind IN ('hand_ended', 'shift_closed') OR position('"seal":' IN e.body) > 0);
 
--- Journals of two tables that hold the same entries. Version 1 of the room let that happen.
+-- Journals of two tables that hold the same entries. The room's first schema allowed that.
 CREATE VIEW doorcard.shared_entries AS
 SELECT j.id AS journal, other.id AS other, (
     SELECT max(e.seq) FROM doorcard.entries e
@@ -65,9 +66,9 @@ WHERE other.table_id <> j.table_id AND first.link = (
 CREATE VIEW doorcard.owned_facts AS
 SELECT f.*, coalesce(f.seq >= j.in_play_from, false) AS in_play,
     CASE WHEN f.journal IN (TABLE doorcard.may_repeat) THEN EXISTS (
-        SELECT FROM doorcard.facts told JOIN doorcard.journals k ON k.id = told.journal
-        WHERE (told.at, told.table_id, told.name) = (f.at, f.table_id, f.name)
-        AND told.journal < f.journal AND told.seq > k.disowned_to
+        SELECT FROM doorcard.facts earlier JOIN doorcard.journals k ON k.id = earlier.journal
+        WHERE (earlier.at, earlier.table_id, earlier.name) = (f.at, f.table_id, f.name)
+        AND earlier.journal < f.journal AND earlier.seq > k.disowned_to
     ) ELSE false END AS repeat
 FROM doorcard.facts f JOIN doorcard.journals j ON j.id = f.journal
 WHERE f.seq > j.disowned_to;
@@ -88,8 +89,9 @@ WHERE r.kind = 'hand_ended' AND r.seq > j.disowned_to AND NOT EXISTS (
         WHERE restored.table_id = r.table_id AND restored.parent = r.journal
         AND restored.after_seq >= r.seq AND restored.after_seq < later.seq)));
 
--- A hand is known by its number and the instant at which it began. It counts as it was first told,
--- and its winners are those of its last amendment, in whichever journal. Amounts are cents.
+-- A hand is identified by its number and the instant at which it began. Its figures come from the
+-- first journal that has it, and its winners from its last amendment in any journal. Amounts are
+-- cents.
 CREATE VIEW doorcard.counted_hands AS
 SELECT e.table_id, e.journal, e.number, e.seq,
     coalesce(amended.journal, e.journal) AS last_told_in,
@@ -120,30 +122,30 @@ FROM doorcard.endings e LEFT JOIN LATERAL (
     WHERE (a.table_id, a.number, a.kind) = (e.table_id, e.number, 'award_amended')
     AND a.record -> 'began' = e.record -> 'began' AND a.seq > j.disowned_to
     AND (a.journal <> e.journal OR a.seq > e.seq)
-    AND NOT EXISTS (  -- one that follows on from it, after a restore
+    AND NOT EXISTS (  -- no later amendment in a journal that was restored from this one
         SELECT FROM doorcard.records later JOIN doorcard.journals k ON k.id = later.journal
         WHERE (later.table_id, later.number, later.kind) = (a.table_id, a.number, a.kind)
         AND k.parent = a.journal AND k.after_seq >= a.seq AND later.seq > k.disowned_to)
-    -- A card that was replaced may be sent after its successor, and no clock is trusted. So the
-    -- last is one made after a restart, in the journal that the table went on with.
+    -- An old SD card's journal may arrive after its replacement's, and no clock is trusted. An
+    -- amendment made after a restart therefore wins, and then the journal that was added to last.
     ORDER BY EXISTS (
         SELECT FROM doorcard.facts
         WHERE (journal, name) = (a.journal, 'table_started') AND seq BETWEEN e.seq AND a.seq
     ) DESC, j.last_arrival DESC, a.seq DESC LIMIT 1
 ) AS amended ON true
 WHERE CASE WHEN e.journal IN (TABLE doorcard.may_repeat) THEN NOT EXISTS (
-    SELECT FROM doorcard.endings told
-    WHERE (told.table_id, told.number) = (e.table_id, e.number) AND told.journal < e.journal
-    AND told.record -> 'began' = e.record -> 'began'
+    SELECT FROM doorcard.endings earlier
+    WHERE (earlier.table_id, earlier.number) = (e.table_id, e.number)
+    AND earlier.journal < e.journal AND earlier.record -> 'began' = e.record -> 'began'
 ) ELSE true END;
 
--- A copy of that view, for speed. Only `recount` writes it, and `room verify` compares the two.
+-- A copy of counted_hands, for speed. Only `recount` writes it, and `room verify` compares the two.
 CREATE TABLE doorcard.hands AS TABLE doorcard.counted_hands;
 ALTER TABLE doorcard.hands ADD PRIMARY KEY (journal, seq);
 CREATE INDEX ON doorcard.hands (ended);
 CREATE INDEX ON doorcard.hands (table_id, ended);
 CREATE INDEX ON doorcard.hands (table_id, number);
--- The few that a wrong clock may have touched, for office/search.py and office/day.py.
+-- The few hands whose times suggest a wrong clock, for office/search.py and office/day.py.
 CREATE INDEX ON doorcard.hands (table_id) WHERE ended - began NOT BETWEEN '0' AND '1 hour';
 CREATE INDEX ON doorcard.hands (received)
 WHERE ended < '2020-01-01 00:00Z' OR ended - received > '1 day';
@@ -167,7 +169,7 @@ END $$;
 
 -- Shifts
 
--- All that goes into a shift's books, each under its line there.
+-- Every amount that goes into a shift's books, with the name of its line in them.
 CREATE VIEW doorcard.amounts AS
 SELECT journal, seq, line, amount
 FROM doorcard.hands,
@@ -180,6 +182,7 @@ SELECT journal, seq, (cash ->> 'kind') || 's', -doorcard.whole(cash -> 'amount')
 FROM doorcard.owned_facts, jsonb_path_query(fact, '$.cash[*]') AS cash
 WHERE name = 'undone' AND NOT repeat;
 
+-- Each closing of a shift's books, as the table reported it.
 CREATE VIEW doorcard.told_closings AS
 SELECT * FROM doorcard.owned_facts
 WHERE name IN ('shift_closed', 'table_cleared') AND jsonb_typeof(fact -> 'closing') = 'object';
@@ -190,8 +193,8 @@ SELECT journal, seq, CASE WHEN doorcard.whole(fact #> '{terms,level}') > 0 THEN 
     ELSE fact #>> '{terms,currency}' END AS unit
 FROM doorcard.facts WHERE name IN ('table_started', 'game_opened');
 
--- What follows a journal's last closing. If the table has left that journal, as after a restore,
--- this goes into the next closing in the same chips that reaches the room from another.
+-- The entries after each journal's last closing. If the table has left that journal, as after a
+-- restore, they count in the next closing of another journal that is in the same currency or chips.
 CREATE VIEW doorcard.unclosed AS
 SELECT j.table_id, j.id AS journal, coalesce(closed.seq, 0) AS after_seq, (
     SELECT next.arrival FROM doorcard.told_closings next
@@ -214,11 +217,11 @@ FROM doorcard.journals j LEFT JOIN LATERAL (
 ) AS closed ON true
 WHERE j.last_seq > j.disowned_to;
 
--- A restored table's books go on from its backup's, so they repeat what an earlier closing has,
--- and lack what was played and then lost. Such books are added up here afresh. The restore moved
--- the stacks: that goes to the corrections or, if nothing was lost, to the opening. So the
--- difference between the books and the chips stays as the table found it. The same goes for a
--- journal whose beginning is disowned.
+-- Each closing, with its books corrected. A restored table's books go on from its backup's, so
+-- they may repeat an earlier closing's amounts, and they lack what was played after the backup.
+-- This view adds those books up again, as it does for a journal whose beginning is disowned. The
+-- restore's change to the stacks goes to the corrections or, if no play was lost, to the opening.
+-- The difference between the books and the chips thus stays as the table found it.
 CREATE VIEW doorcard.closings AS
 SELECT c.table_id, c.journal, c.seq, c.nth, c.at, c.name, CASE
     WHEN EXISTS (
@@ -240,17 +243,18 @@ SELECT c.table_id, c.journal, c.seq, c.nth, c.at, c.name, CASE
                 OFFSET 0
             ) AS a
         ), lines AS (
-            SELECT line, sign, doorcard.whole(c.fact -> 'closing' -> 'books' -> line) AS told,
+            SELECT line, sign, doorcard.whole(c.fact -> 'closing' -> 'books' -> line) AS reported,
                 (SELECT coalesce(sum(amount), 0) FROM counted WHERE line = l.line) AS amount
             FROM (VALUES
                 ('opening', 1), ('buy_ins', 1), ('corrections', 1), ('races', 1),
                 ('cash_outs', -1), ('rake', -1), ('drop', -1), ('time_charges', -1), ('hands', 0)
             ) AS l (line, sign)
         ), books AS (
-            SELECT line, sign, told, CASE line WHEN 'opening' THEN told ELSE amount END AS amount
+            SELECT line, sign, reported,
+                CASE line WHEN 'opening' THEN reported ELSE amount END AS amount
             FROM lines
         ), restore AS (
-            SELECT sum(sign * (told - amount)) AS moved, CASE
+            SELECT sum(sign * (reported - amount)) AS moved, CASE
                 WHEN EXISTS (SELECT FROM counted WHERE journal <> c.journal) THEN 'corrections'
                 ELSE 'opening' END AS line
             FROM books

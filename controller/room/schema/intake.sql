@@ -1,11 +1,11 @@
--- All that a table can do: marks, append, ends_at, damaged and beat. They run with the owner's
--- rights, and take the table from who signed in, never from an argument.
+-- The five functions that a table may call: marks, append, ends_at, damaged and beat. They run with
+-- the owner's rights, and identify the table by the role that signed in, never by an argument.
 
 SET LOCAL search_path = doorcard, pg_temp;
 
--- Every release looks here first, so this never changes its shape. A table is told the version of
--- these five functions, and all others that of the schema. So a room can be upgraded before its
--- tables are.
+-- Every release reads this view first, so its columns never change. A table's role sees the version
+-- of the five functions, and every other role sees the schema's, so that a room can be upgraded
+-- before its tables are.
 CREATE VIEW doorcard.room AS
 SELECT CASE WHEN session_user IN (SELECT role FROM doorcard.tables) THEN 1 ELSE version END
     AS version, office
@@ -17,7 +17,7 @@ RETURN substr(sha256(before || convert_to(
     format(E'%s %s %s %s\n', e.seq, e.at, e.kind, coalesce(e.hand::text, 'None')), 'UTF8'
 ) || body), 1, 16);
 
--- For whoever reads it to parse.
+-- Whether JSON is nested so deeply that a program which reads it might fail to parse it.
 CREATE FUNCTION doorcard.too_deep(value jsonb) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN value @? 'strict $.**{20}';
@@ -55,7 +55,7 @@ BEGIN ATOMIC
     ON CONFLICT DO NOTHING;
 END;
 
--- The other table that has this name, unless this one has had it too.
+-- The other table that has a name, unless the name is also a former name of the `owner` table.
 CREATE FUNCTION doorcard.namesake(owner integer, named text) RETURNS text LANGUAGE sql STABLE
 RETURN (
     SELECT other.name FROM doorcard.tables t, doorcard.tables other
@@ -78,7 +78,7 @@ BEGIN ATOMIC
     WHERE t.id = j.table_id AND other IS NOT NULL;
 END;
 
--- Refuse entries that another table has sent. One of a batch is enough to tell.
+-- Refuse entries that another table has sent. Checking one entry of a batch is enough.
 CREATE FUNCTION doorcard.check_owner(t doorcard.tables, journal_id integer, after_seq bigint)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -108,7 +108,8 @@ BEGIN
     END IF;
 END $$;
 
--- Where the table may go on from: each journal's last entry, and ever sparser ones before it.
+-- The entries after which a table may resume sending: each journal's last, and earlier ones at
+-- distances that double.
 CREATE FUNCTION doorcard.marks()
 RETURNS TABLE (seq bigint, link text, last_seq bigint, v1_head text)
 LANGUAGE sql SECURITY DEFINER SET search_path = doorcard, pg_temp
@@ -122,7 +123,8 @@ BEGIN ATOMIC
     ) AS e;
 END;
 
--- The journal that goes on from (seq, link). Unless one ends there, it is new, and is flagged.
+-- The journal that ends at (seq, link). If none does, begin a new one, and flag the table unless
+-- this is its first.
 CREATE FUNCTION doorcard.journal_after(owner integer, seq bigint, link bytea, next_link bytea)
 RETURNS doorcard.journals LANGUAGE plpgsql AS $$
 DECLARE
@@ -144,7 +146,7 @@ BEGIN
     ELSIF seq > 0 THEN
         PERFORM flag(owner, 'damage at ' || seq, 'damaged', seq, format(
             'The room has nothing that leads to entry %s.', seq + 1))
-        WHERE NOT EXISTS (  -- unless the table has owned up to it
+        WHERE NOT EXISTS (  -- unless the table has reported the damage itself
             SELECT FROM flags WHERE table_id = owner AND kind = 'damaged' AND entry <= seq
             AND cleared IS NULL);
     ELSIF EXISTS (SELECT FROM journals WHERE table_id = owner AND disowned_to <= last_seq) THEN
@@ -152,7 +154,7 @@ BEGIN
             'It has begun a new journal, or rewritten its own from the first entry. The room '
             'keeps both.');
     END IF;
-    -- One that begins in the middle may begin in a hand.
+    -- A journal that begins after entry 1 may begin in mid-hand, so it counts as in play at first.
     INSERT INTO journals (
         table_id, parent, after_seq, after_link, last_seq, last_link, in_play_from
     ) VALUES (owner, parent, seq, link, seq, link, CASE WHEN seq > 0 THEN seq + 1 END)
@@ -164,7 +166,7 @@ BEGIN
 END $$;
 
 -- Keep an entry's figures as they were derived. A table sends them, and `room refile` derives them
--- again. `playing` is of all the entries since a hand last ended.
+-- again. `playing` is the milliseconds of play since a hand last ended.
 CREATE FUNCTION doorcard.file(owner integer, e doorcard.entries, figures jsonb, playing bigint)
 RETURNS void LANGUAGE plpgsql SET search_path = doorcard, pg_temp AS $$
 BEGIN
@@ -228,7 +230,7 @@ DECLARE
     j journals;
     e entries;
     sent jsonb;
-    sound boolean;
+    follows boolean;
     held integer;
     other text;
     changed_journal boolean := false;
@@ -248,12 +250,12 @@ BEGIN
             decode(sent ->> 'body', 'base64'), decode(sent ->> 'link', 'hex')
         );
         -- An anchor keeps the number and link of the entry that it stands in for.
-        sound := CASE e.kind
+        follows := CASE e.kind
             WHEN 'anchor' THEN
                 e.seq > last_seq AND length(e.link) = 16 AND e.body = hash(last_link, e, e.link)
             ELSE e.seq = last_seq + 1 AND e.link = hash(last_link, e, e.body)
         END;
-        IF sound IS NOT TRUE THEN
+        IF follows IS NOT TRUE THEN
             RAISE 'Entry % does not follow the one before it.', e.seq;
         END IF;
         held := holder(t.id, e.seq, e.link);
@@ -294,7 +296,7 @@ BEGIN
                 END IF;
             END IF;
             taken := taken + 1;
-            -- Each fact has a row of its own, perhaps with the effect.
+            -- Towards the daily limit, each fact also counts as a row with a copy of the effect.
             size := size + pg_column_size(sent) + coalesce(jsonb_array_length(sent -> 'facts'), 0)
                 * (200 + coalesce(pg_column_size(sent -> 'effect'), 0)::bigint);
         END IF;
@@ -304,7 +306,7 @@ BEGIN
     IF taken > 0 THEN
         PERFORM save(j);
         PERFORM check_owner(t, j.id, sent_after);
-        IF changed_journal THEN  -- which may change the amendment that holds
+        IF changed_journal THEN  -- another amendment of a hand may now be its last
             PERFORM recount(t.id, number) FROM records
             WHERE table_id = t.id AND kind = 'award_amended'
             GROUP BY number HAVING count(DISTINCT journal) > 1;
@@ -318,8 +320,8 @@ BEGIN
     RETURN taken;
 END $$;
 
--- The table has sent all that it has, and is told what stands flagged against it. It is `short`
--- if the room had a higher number. `disowned` are heads of version 1 that it no longer leads to.
+-- A table calls this when it has sent everything, and gets back its uncleared flags. `short` says
+-- that the room had later entries. `disowned` lists each v1_head that its journal contradicts.
 CREATE FUNCTION doorcard.ends_at(seq bigint, link bytea, short boolean, head text, disowned text[])
 RETURNS SETOF text LANGUAGE plpgsql SECURITY DEFINER SET search_path = doorcard, pg_temp AS $$
 DECLARE
@@ -348,7 +350,7 @@ BEGIN
     SELECT detail FROM flags WHERE table_id = owner AND cleared IS NULL ORDER BY raised;
 END $$;
 
--- The table has found that these entries of its own journal do not hold.
+-- A table calls this when it finds that some entries of its own journal are damaged.
 CREATE FUNCTION doorcard.damaged(first bigint, last bigint) RETURNS void
 LANGUAGE sql STRICT SECURITY DEFINER SET search_path = doorcard, pg_temp
 RETURN doorcard.flag(doorcard.caller(), 'damage at ' || first, 'damaged', first, CASE first
@@ -356,6 +358,7 @@ RETURN doorcard.flag(doorcard.caller(), 'damage at ' || first, 'damaged', first,
     ELSE format('Entries %s to %s of its own journal have been changed or lost.', first, last)
 END);
 
+-- A table's heartbeat. Two senders that take turns mean that two uplinks share one role.
 CREATE FUNCTION doorcard.beat(sender uuid, clock bigint, status jsonb) RETURNS void
 LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = doorcard, pg_temp AS $$
 DECLARE

@@ -1,5 +1,5 @@
--- What version 1 of a room holds; each later tables-N.sql changes it. A table's role has no right
--- to any of it, and reaches it only through the functions in intake.sql.
+-- The SQL tables of a room's first schema; each later tables-N.sql alters them. A poker table's
+-- role has no right to them, and reaches them only through the functions in intake.sql.
 
 CREATE SCHEMA doorcard;
 
@@ -12,42 +12,43 @@ CREATE TABLE doorcard.tables (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name text NOT NULL UNIQUE,
     role name NOT NULL UNIQUE,
-    journal integer,  -- the one that it last added to
+    journal integer,  -- the journal that the table last added to
     daily_limit bigint NOT NULL DEFAULT 5000000000,  -- bytes: about a year's play
     day date,
     sent bigint NOT NULL DEFAULT 0  -- bytes, on that day
 );
 
--- One row a table, written over, so that heartbeats take no room.
+-- Each table's last heartbeat. The row is overwritten, so that heartbeats take no space.
 CREATE TABLE doorcard.live (
     table_id integer PRIMARY KEY REFERENCES doorcard.tables,
     heard timestamptz NOT NULL,
     behind interval NOT NULL,  -- how far the table's clock is behind the room's
     status jsonb NOT NULL,
     called timestamptz,  -- since when the floor has been wanted
-    sender uuid NOT NULL,  -- each run of an uplink has its own
+    sender uuid NOT NULL,  -- a new value for each run of an uplink
     sender_before uuid,
-    swaps integer NOT NULL  -- how often those two have taken turns
+    swaps integer NOT NULL  -- how often the two senders have taken turns
 ) WITH (fillfactor = 20);
 
--- A run of entries that follow one another. A table has one, until its past changes.
+-- A run of entries that follow one another. A table has one, until its journal is restored,
+-- rewritten or replaced.
 CREATE TABLE doorcard.journals (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     table_id integer NOT NULL REFERENCES doorcard.tables,
     opened timestamptz NOT NULL DEFAULT now(),
-    parent integer REFERENCES doorcard.journals,  -- holds its entries up to after_seq
+    parent integer REFERENCES doorcard.journals,  -- which holds the entries up to after_seq
     after_seq bigint NOT NULL,
     after_link bytea NOT NULL,
     last_seq bigint NOT NULL,
     last_link bytea NOT NULL,
     in_play_from bigint,  -- the first entry of the hand in play
     playing bigint NOT NULL DEFAULT 0,  -- milliseconds of play since a hand last ended
-    retold bigint NOT NULL DEFAULT 0,  -- entries before this one retell version 1's
-    v1_head text  -- the head that version 1 left
+    retold bigint NOT NULL DEFAULT 0,  -- earlier entries were rewritten for a public copy
+    v1_head text  -- the table's own head at the end of those rewritten entries
 );
 CREATE INDEX ON doorcard.journals (table_id);
 
--- As in a table's journal.db. A row is never changed.
+-- The columns are those of a table's journal.db. A row is never changed.
 CREATE TABLE doorcard.entries (
     journal integer NOT NULL,
     seq bigint NOT NULL,
@@ -60,20 +61,20 @@ CREATE TABLE doorcard.entries (
 );
 CREATE INDEX ON doorcard.entries (journal, hand, seq) WHERE hand IS NOT NULL;
 
--- PostgreSQL cannot open a compressed body, so the table fills the next two from its entries, and
--- `doorcard room verify` checks them. In both, a repeat tells again what another journal of the
--- same table has told, and is not counted.
+-- PostgreSQL cannot open a compressed body, so a poker table derives `hands` and `facts` from its
+-- entries, and `doorcard room verify` checks them. In both, `repeat` marks a row that another
+-- journal of the same table already has, and that is not counted.
 
 CREATE TABLE doorcard.hands (
     journal integer NOT NULL,
     number bigint NOT NULL,
     table_id integer NOT NULL,
-    seq bigint NOT NULL,  -- in which it last ended
+    seq bigint NOT NULL,  -- the entry in which the hand last ended
     ended timestamptz NOT NULL,
     playing bigint NOT NULL,
     repeat boolean NOT NULL,
     reopened boolean NOT NULL,
-    -- The rest is from its record. Amounts are cents.
+    -- The other columns are from the hand's record. Amounts are cents.
     began bigint NOT NULL,
     small_bet bigint NOT NULL,
     big_bet bigint NOT NULL,
@@ -107,7 +108,7 @@ CREATE TABLE doorcard.facts (
     repeat boolean NOT NULL,
     name text NOT NULL,
     fact jsonb NOT NULL,
-    effect jsonb,  -- of a ruling; this may name an upcard
+    effect jsonb,  -- what a ruling did, which may name an upcard
     PRIMARY KEY (journal, seq, nth)
 );
 CREATE INDEX ON doorcard.facts (at);
@@ -117,7 +118,7 @@ WHERE name = 'device_changed';
 
 CREATE TABLE doorcard.flags (
     table_id integer NOT NULL REFERENCES doorcard.tables,
-    place text NOT NULL,  -- the same trouble has the same place, and so is flagged once
+    place text NOT NULL,  -- identifies the trouble, so that it is flagged only once
     raised timestamptz NOT NULL DEFAULT now(),
     kind text NOT NULL,
     entry bigint,

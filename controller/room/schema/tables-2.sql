@@ -1,4 +1,4 @@
--- From version 1 to version 2. A room now keeps each entry's figures as they were derived, and
+-- Upgrades a room to its second schema, which keeps each entry's figures as they were derived.
 -- counting.sql alone decides which of them count.
 
 -- The view doorcard.room takes this table's name.
@@ -21,7 +21,7 @@ ALTER TABLE doorcard.journals
     ALTER arrival TYPE bigint USING id::bigint << 32,
     ALTER arrival SET NOT NULL,
     ALTER arrival SET DEFAULT nextval('doorcard.arrivals');
-ALTER TABLE doorcard.journals ADD last_arrival bigint NOT NULL DEFAULT 0;  -- of its latest entries
+ALTER TABLE doorcard.journals ADD last_arrival bigint NOT NULL DEFAULT 0;  -- of its last entry
 UPDATE doorcard.journals SET last_arrival = CASE
     WHEN id IN (SELECT journal FROM doorcard.tables) THEN nextval('doorcard.arrivals')
     ELSE arrival END;
@@ -47,7 +47,7 @@ CREATE TABLE doorcard.records (
     kind text NOT NULL,
     at timestamptz NOT NULL,
     received timestamptz NOT NULL DEFAULT now(),
-    playing bigint NOT NULL,  -- of an ending: milliseconds of play since the one before
+    playing bigint NOT NULL,  -- for an ending, milliseconds of play since the previous ending
     record jsonb,  -- the hand's figures; a reopening has none
     PRIMARY KEY (journal, seq)
 );

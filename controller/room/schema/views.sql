@@ -1,5 +1,5 @@
--- For the office and the casino's own SQL; docs/room.md describes them. None gives a card of a
--- hand in play. A public view keeps its columns, and a new one goes last.
+-- The views for the office and the casino's own SQL, as docs/room.md describes them. None gives a
+-- card of a hand in play. A public view never loses a column, and a new column goes last.
 
 CREATE OR REPLACE VIEW public.hands AS
 SELECT t.name AS table_name, h.journal, h.number AS hand, h.began, h.ended, h.dealer, h.spread,
@@ -9,7 +9,7 @@ SELECT t.name AS table_name, h.journal, h.number AS hand, h.began, h.ended, h.de
     h.playing * interval '1 millisecond' AS playing, h.spread_limit
 FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id;
 
--- The floor's reason is free text, and may name a card.
+-- The floor's reason is withheld while its hand is in play, since free text may name a card.
 CREATE OR REPLACE VIEW public.facts AS
 SELECT t.name AS table_name, f.journal, f.seq AS entry, f.nth, f.at, f.name,
     CASE WHEN f.in_play AND f.fact ? 'reason' THEN f.fact || '{"reason": ""}' ELSE f.fact END
@@ -99,7 +99,8 @@ SELECT t.name AS table_name, j.id AS journal, j.id = t.journal AS latest, j.open
     j.disowned_to > j.last_seq AS disowned
 FROM doorcard.journals j JOIN doorcard.tables t ON t.id = j.table_id;
 
--- A link goes with its body, since an upcard could be found from it by trying all 52.
+-- A hand in play has its links withheld as well as its bodies, since hashing each of the 52 cards
+-- would reveal an upcard from its link.
 CREATE OR REPLACE VIEW public.entries AS
 SELECT t.name AS table_name, e.journal, e.seq AS entry, e.at, e.kind, e.hand,
     CASE WHEN e.seq >= j.in_play_from THEN NULL ELSE e.body END AS body,
@@ -120,7 +121,7 @@ FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal LEFT JOIN L
 ) AS shown ON e.seq < j.in_play_from OR j.in_play_from IS NULL
     OR (SELECT has_table_privilege('doorcard.entries', 'SELECT'));
 
--- Figures that are filed under no entry, or under another table, time, name or hand than its own.
+-- Figures that are filed under no entry, or whose table, time, name or hand is not the entry's.
 CREATE VIEW doorcard.stray_figures AS
 SELECT journal, seq FROM doorcard.facts f WHERE NOT EXISTS (
     SELECT FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal
