@@ -6,12 +6,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.journal.entries import ANCHOR, CHECKPOINTS, ORIGIN, SALT, Row
+from controller.journal.entries import ANCHOR, CHECKPOINTS, ORIGIN, Row
 from controller.journal.errors import Damaged, DiskTrouble
 from controller.journal.file import FILE, write_file
 from controller.journal.head import Head
 from controller.journal.reader import Reader
-from controller.journal.v1_public_copy import V1PublicCopy
+from controller.journal.version1 import PublicRows
 from firmware_bridge.errors import BadInput
 
 Progress = Callable[[int, int], None]  # called with the entries done and the total
@@ -29,7 +29,7 @@ class Audit(NamedTuple):
     fault: str | None = None
     entry: int | None = None  # where the fault is, if the chain can tell
     public: bool = False  # the journal is a public copy, with no hidden cards
-    anchor: str | None = None  # where version 1's history ends, in a public copy that has any
+    anchor: str | None = None  # the head at a public copy's anchor, if it has one
 
 
 @contextmanager
@@ -120,8 +120,8 @@ def copy_journal(data: Path, folder: Path, progress: Progress | None, *, public:
         last = reader.checkpoint()
         if not last.seq:
             raise NothingToCopy("No hand has been finished yet, so there is nothing to back up.")
-        rows = walk(reader, progress, last.seq)
-        copied = _public_rows(reader, rows, last.seq) if public else _whole_rows(reader, rows)
+        rows = _checked(reader, walk(reader, progress, last.seq))
+        copied = _public_rows(reader, rows, last.seq) if public else rows
         write_file(folder / FILE, copied, public=public)
     verdict = verify(folder, [Head.of(last)], progress)
     if verdict.fault:
@@ -129,24 +129,13 @@ def copy_journal(data: Path, folder: Path, progress: Progress | None, *, public:
     return verdict
 
 
-def _whole_rows(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
+def _checked(reader: Reader, rows: Iterator[Row]) -> Iterator[Row]:
     for row in rows:
         reader.facts(row)  # so that a changed hidden card is blamed on the journal, not its copy
         yield row
 
 
 def _public_rows(reader: Reader, rows: Iterator[Row], last: int) -> Iterator[Row]:
-    """The rows of a public copy: no hidden cards, and version 1's rows rewritten.
-
-    An anchor row ends version 1's history. It replaces the upgrade's salt row or, if the copy stops
-    before that, version 1's last checkpoint.
-    """
-    v1_copy = V1PublicCopy()
+    public = PublicRows()
     for row in rows:
-        found = reader.facts(row)  # also checks the hidden card, which the copy will not have
-        if row.kind == SALT or (row.version_1 and row.seq == last):
-            yield from v1_copy.end(row)
-        elif row.version_1:
-            yield from v1_copy.rewrite(row, found)
-        else:
-            yield row._replace(hidden=None)
+        yield from public.replacing(reader, row, final=row.seq == last)

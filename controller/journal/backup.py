@@ -11,7 +11,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.files.private import replacing, sync_folder
 from controller.journal import backup_status
 from controller.journal.audit import Audit, NothingToCopy, Progress, copy_journal, snapshot
 from controller.journal.errors import Damaged
@@ -22,6 +21,7 @@ from controller.settings.table import load_settings
 from controller.settings.tomlfile import read_toml
 from firmware_bridge.deck import load_decks
 from firmware_bridge.errors import BadInput
+from firmware_bridge.files import replacing, sync_folder
 
 SETTINGS = Path("table.toml")
 PATTERNS = ("*.toml", "*.json", "soak.txt", "decks/**/[!.]*.json")

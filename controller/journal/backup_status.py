@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from controller.files.private import replacing
+from firmware_bridge.files import replacing
 
 WANTED, STATUS = "backup-wanted", "backup-status"
 

@@ -14,7 +14,7 @@ class Chain(ABC):
     @property
     @abstractmethod
     def retold(self) -> int:
-        """The anchor's entry number, or 0. Rows before it are a public copy of version 1's."""
+        """The anchor's entry number, or 0. Rows before it were rewritten for a public copy."""
 
     @abstractmethod
     def rows(self, first: int = 1, last: int | None = None) -> Iterator[Row]: ...

@@ -1,10 +1,14 @@
 """What can go wrong with a journal."""
 
 import sqlite3
+import zlib
 from pathlib import Path
 
 from controller.table.facts import Fact
 from firmware_bridge.errors import BadInput, DoorcardError
+
+# What decoding a bad entry may raise. The messages may quote a card, so none is ever shown.
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
 
 _CORRUPT = {
     sqlite3.SQLITE_CORRUPT,
@@ -31,7 +35,6 @@ class Damaged(DoorcardError):
     def __init__(self, path: Path, seq: int | None, fault: str) -> None:
         super().__init__(f"{path} is damaged{f' at entry {seq}' if seq else ''}: {fault}.")
         self.seq = seq
-        self.fault = fault
         self.salvaged: list[Fact] = []
 
 

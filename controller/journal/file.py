@@ -8,9 +8,9 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from controller.files.private import replacing
 from controller.journal.entries import Row
 from controller.journal.schema import VERSION
+from firmware_bridge.files import replacing
 
 FILE = "journal.db"
 WHOLE, PUBLIC = int.from_bytes(b"Door"), int.from_bytes(b"DooP")  # SQLite's application id

@@ -6,21 +6,19 @@ Every row is checked against the hash chain before it is used.
 import fcntl
 import os
 import sqlite3
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from controller.journal import schema
+from controller.journal import schema, version1
 from controller.journal.chain import Chain
 from controller.journal.entries import (
     AMENDED,
     ANCHOR,
     BEGINNINGS,
     CHECKPOINTS,
-    ENDINGS,
     ORIGIN,
     REOPENINGS,
     SALT,
@@ -28,9 +26,8 @@ from controller.journal.entries import (
     Hidden,
     Row,
 )
-from controller.journal.errors import Damaged, trouble
+from controller.journal.errors import UNREADABLE, Damaged, trouble
 from controller.journal.file import PUBLIC, WHOLE, beside, laid_out_rightly
-from controller.journal.v1 import history
 from controller.table import facts
 from controller.table.facts import Fact
 from firmware_bridge.errors import BadInput, DoorcardError
@@ -40,7 +37,6 @@ HiddenCards = dict[int, tuple[str | None, ...]]  # by seat
 
 _RESTARTS = (*CHECKPOINTS, UPGRADED)
 _COLUMNS = "entries.seq, at, kind, hand, body, link"
-UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, zlib.error)
 
 
 class Reader(Chain):
@@ -96,7 +92,7 @@ class Reader(Chain):
 
     def check_layout(self) -> None:
         with self.guard():
-            if not laid_out_rightly(self.db, self._has_hidden):
+            if not laid_out_rightly(self.db, self.has_hidden_table):
                 raise Damaged(self.path, None, "its tables are not laid out as a journal's are")
             # If the schema points at the wrong page, part of a table looks like the whole of it.
             (first,) = self.db.execute("SELECT min(seq) FROM entries").fetchone()
@@ -114,11 +110,11 @@ class Reader(Chain):
                     self.path, None, "its entries hold, but the file around them does not"
                 )
             query = "SELECT 1 FROM hidden WHERE seq NOT IN (SELECT seq FROM entries)"
-            if self._has_hidden and self.db.execute(query).fetchone():
+            if self.has_hidden_table and self.db.execute(query).fetchone():
                 raise Damaged(self.path, None, "it has a hidden card that belongs to no entry")
 
     @property
-    def _has_hidden(self) -> bool:
+    def has_hidden_table(self) -> bool:
         return self.version > 1 and not self.public
 
     # The chain
@@ -168,7 +164,7 @@ class Reader(Chain):
         # When reading from the start, include any row forged with a number below 1.
         start = first if first > 1 else float("-inf")
         source = "salt, face FROM entries LEFT JOIN hidden USING (seq)"
-        if self._blind or not self._has_hidden:
+        if self._blind or not self.has_hidden_table:
             source = "NULL, NULL FROM entries"
         query = f"SELECT {_COLUMNS}, {source} WHERE entries.seq >= ? ORDER BY entries.seq"
         for *columns, salt, face in self.db.execute(query, (start,)):
@@ -187,14 +183,11 @@ class Reader(Chain):
     # The facts in a row
 
     def facts(self, row: Row, only: Collection[type[Fact]] | None = None) -> list[Fact]:
-        """A row's facts. A row of version 1 gives only what reports need, and no hidden card."""
+        """A row's facts or, with `only`, just those of some kinds."""
         if row.kind in (ORIGIN.kind, SALT, ANCHOR):
             return []
         with suppress(*UNREADABLE):  # the errors' messages could quote a card
-            if row.version_1:
-                objects = history.facts(row.kind.decode(), row.json, lambda: self._v1_began(row))
-            else:
-                objects = row.json()
+            objects = version1.stored_facts(self, row) if row.version_1 else row.json()
             if row.hidden and not any("seal" in values for values in objects):
                 raise Damaged(self.path, row.seq, "a hidden card has been added to it")
             if only is not None:
@@ -209,20 +202,13 @@ class Reader(Chain):
             raise Damaged(self.path, row.seq, "its hidden card has been changed or removed")
         return {**values, "read": row.hidden.face.decode()}
 
-    def _v1_began(self, row: Row) -> int:
-        query = """SELECT at FROM entries WHERE seq <= ?1 AND kind = 'Pressed'
-            AND substr(body, 1, length(?2)) = ?2 ORDER BY seq DESC LIMIT 1"""
-        with self.guard():
-            found = self.db.execute(query, (row.seq, history.DEAL_PRESSED)).fetchone()
-        return int(found[0]) if found else row.at
-
     # The table's latest state
 
     def checkpoint(self) -> Row:
         """The latest checkpoint that is not cancelled, or ORIGIN. Its link is the head."""
         first, *rest = self.tail(CHECKPOINTS)
         if rest and rest[-1].kind == ANCHOR:
-            return rest[-1]  # the anchor replaces version 1's last checkpoint
+            return rest[-1]  # a public copy may end in an anchor, in place of a checkpoint
         return first
 
     def tail(self, starts: Sequence[bytes] = _RESTARTS) -> list[Row]:
@@ -235,17 +221,9 @@ class Reader(Chain):
     def facts_since_checkpoint(self, run: Sequence[Row]) -> list[Fact]:
         """The facts that rebuild the table's state as it was after these rows."""
         run = [row for row in run if row.kind != SALT]
-        if not run[-1].version_1:
-            return [fact for row in run for fact in self.facts(row)]
-        # Imported here, since a table needs these modules only for its one upgrade.
-        from controller.journal.v1.replay import CannotFollow
-        from controller.journal.v1.upgrade import upgrade
-
-        with suppress(CannotFollow, *UNREADABLE):
-            entries = [(row.kind.decode(), row.json()) for row in run if row.seq]
-            stood = upgrade(entries, self._v1_began(run[0]), self._v1_began(run[-1]))
-            return [schema.decode(values) for values in stood]
-        raise Damaged(self.path, None, "what version 1 last wrote cannot be followed")
+        if run[-1].version_1:
+            return version1.state_after(self, run)
+        return [fact for row in run for fact in self.facts(row)]
 
     def salvage(self) -> list[Fact]:
         """The facts of a damaged journal's last readable state.
@@ -280,9 +258,9 @@ class Reader(Chain):
 
     def hidden_cards(self, number: int) -> HiddenCards:
         """Each seat's cards in a finished hand, as far as the shoe's reads were proved."""
-        end = next(self.since_hand(number))
+        end = next(self.rows(self.ending(number)))
         if end.version_1:
-            return {int(seat): tuple(cards) for seat, cards in end.json()["hidden"].items()}
+            return version1.hidden_cards(end)
         record, reads = self.record(end), {}
         assert record
         if first := self.latest(number, BEGINNINGS):
@@ -296,11 +274,6 @@ class Reader(Chain):
         query = f"SELECT seq FROM entries WHERE hand = ? AND {_among([AMENDED])} ORDER BY seq"
         with self.guard():
             return [next(self.rows(seq)) for (seq,) in self.db.execute(query, (number,))]
-
-    def since_hand(self, number: int) -> Iterator[Row]:
-        """The rows from the one in which a hand last ended. An amendment comes later."""
-        if seq := self.latest(number, ENDINGS):
-            yield from self.rows(seq)
 
     def latest(self, hand: int, kinds: Sequence[bytes]) -> int | None:
         if not 0 <= hand < 2**63:

@@ -1,8 +1,8 @@
 """Format 3: each fact as a JSON object, under a name that never changes.
 
 A fact of plain values is stored field for field, leaving out fields at their defaults. Terms, hands
-and shifts go through the models in `stored.py`. A test pins the whole shape. `v1/` turns format 1
-into format 2, and `decode` reads both format 2 and format 3.
+and shifts go through the models in `stored.py`. A test pins the whole shape. `decode` reads format
+2 as well.
 """
 
 from dataclasses import fields

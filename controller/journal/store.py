@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from controller.files.private import sync_folder
-from controller.journal.entries import ORIGIN, Entry, Row, chained, entries, salt
+from controller.journal import version1
+from controller.journal.entries import ORIGIN, Entry, Row, chained, entries
 from controller.journal.errors import Damaged, InUse, trouble
 from controller.journal.file import BY_TIME, FILE, HIDDEN, beside, insert, write_file
 from controller.journal.head import Head
@@ -20,6 +20,7 @@ from controller.journal.reader import HiddenCards, Reader
 from controller.journal.schema import VERSION
 from controller.table.facts import Fact, Noted
 from controller.table.records import HandRecord
+from firmware_bridge.files import sync_folder
 
 PARTS = ("", "-wal", "-shm", "-tip")
 
@@ -208,8 +209,9 @@ class Journal:
                 _keep_a_log(writer)
                 writer.execute("PRAGMA journal_size_limit = 8388608").fetchall()
                 writer.execute("PRAGMA cache_size = -256")  # the writer touches only the last pages
-                if reader.version < VERSION or self._last.version_1:
-                    self._upgrade(writer, reader, state_facts)
+                due = version1.upgrade_entries(self._last, state_facts)
+                if due or reader.version < VERSION:
+                    self._upgrade(writer, reader, due)
                 # The index only speeds up reports, so a bad page in old history must not stop play.
                 with suppress(sqlite3.DatabaseError):
                     writer.execute(BY_TIME)
@@ -220,17 +222,16 @@ class Journal:
         self._writer = writer
         return writer
 
-    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, state_facts: list[Fact]) -> None:
-        """Raise the format's version and, after version 1, append the table's state as facts.
+    def _upgrade(self, writer: sqlite3.Connection, reader: Reader, new: list[Entry]) -> None:
+        """Raise the format's version, and append the entries, if any, that the upgrade needs.
 
         No old row changes, so old heads still verify. This is one transaction, so a power cut
         leaves either the old format or the new.
         """
-        new = [salt(), *entries(state_facts)] if self._last.version_1 else []
         rows = self._rows(new)
         with writer:
             writer.execute("BEGIN")
-            if reader.version == 1:
+            if not reader.has_hidden_table:
                 writer.execute(HIDDEN)
             writer.execute(f"PRAGMA user_version = {VERSION}")
             insert(writer, rows)

@@ -8,8 +8,7 @@ from typing import Any
 
 import tomli_w
 
-from controller.files.private import replacing
-from controller.journal.audit import Progress, snapshot
+from controller.journal.audit import END_OF_TIME, Progress, snapshot
 from controller.phh.history import Malformed, read_history
 from controller.phh.referee import Illegal, Referee
 from controller.reports.hands import records
@@ -17,6 +16,7 @@ from controller.reports.phh_actions import actions, pokerkit_cannot_pay, units
 from controller.reports.times import ALWAYS, Span
 from controller.rules.house import MAX_SEATS, House
 from controller.table.records import HandRecord
+from firmware_bridge.files import replacing
 
 
 def export(
@@ -56,7 +56,7 @@ def export(
 
 def _when(record: HandRecord) -> dict[str, Any]:
     """PHH's fields for when the hand began, or none if the clock showed an impossible time."""
-    if not 0 <= record.began < 10**14:
+    if not 0 <= record.began < END_OF_TIME:
         return {}
     began = datetime.fromtimestamp(record.began // 1000, UTC)
     date = {"year": began.year, "month": began.month, "day": began.day}

@@ -57,7 +57,7 @@ def check_openable(data: Path, number: int, reason: str) -> None:
             raise BadInput(f"{reader.path} is a public copy, and holds no hidden cards.")
         # Holding the lock does not prove that the table has stopped: this may be a backup of a
         # table that is still running.
-        later = (fact for row in reader.since_hand(number) for fact in reader.facts(row))
+        later = (fact for row in reader.rows(reader.ending(number)) for fact in reader.facts(row))
         if not any(_ends_reopening(fact, number) for fact in later):
             raise BadInput(
                 f"The floor could still reopen hand {number}, so its hidden cards stay shut here."

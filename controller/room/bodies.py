@@ -7,7 +7,7 @@ from pydantic_core import from_json
 
 from controller.journal import schema
 from controller.journal.entries import ANCHOR, Row
-from controller.journal.reader import UNREADABLE
+from controller.journal.errors import UNREADABLE
 from controller.journal.schema import Json
 from controller.table.facts import Fact
 

@@ -11,8 +11,7 @@ from typing import Any
 from controller.journal import schema
 from controller.journal.chain import Chain
 from controller.journal.entries import AMENDED, ENDINGS, Row
-from controller.journal.errors import Damaged
-from controller.journal.reader import UNREADABLE
+from controller.journal.errors import UNREADABLE, Damaged
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
 from controller.reports.hands import pot, winners

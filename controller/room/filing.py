@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from controller.journal.audit import Progress
 from controller.journal.entries import CLOCK_RAN, ENDINGS, HAND_OUTCOMES, Row
-from controller.journal.reader import UNREADABLE
+from controller.journal.errors import UNREADABLE
 from controller.journal.schema import FACTS, Json
 from controller.journal.stopwatch import Stopwatch
 from controller.room.bodies import stored_facts

@@ -11,15 +11,15 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from controller.journal import version1
 from controller.journal.audit import snapshot
-from controller.journal.entries import ANCHOR, CHECKPOINTS, CLOCK_RAN, ORIGIN, SALT, Row
-from controller.journal.errors import Damaged
+from controller.journal.entries import ANCHOR, CHECKPOINTS, CLOCK_RAN, ORIGIN, Row
+from controller.journal.errors import UNREADABLE, Damaged
 from controller.journal.file import beside
 from controller.journal.head import Head
-from controller.journal.reader import UNREADABLE, Reader
+from controller.journal.reader import Reader
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
-from controller.journal.v1_public_copy import V1PublicCopy
 from controller.room.figures import figures, storable
 from controller.room.parcel import Damage, End, Mark, Parcel
 from controller.table import facts
@@ -45,7 +45,7 @@ class Outbox:
             )
             self._watch = Stopwatch(_last_timed(reader, start.seq))
         self._read = self._sent = start  # last row read, and last public row sent
-        self._v1_copy = None if start.seq else V1PublicCopy()
+        self._public_rows = version1.PublicRows(after=start)
         self._end_lost = False
 
     @property
@@ -55,7 +55,7 @@ class Outbox:
     def take(self) -> Parcel | None:
         """The next entries, or the next damage, or None at the end. Raises Replaced."""
         with snapshot(self._data, blind=True) as reader:
-            if self._read.seq and not _has(reader, self._read.seq, self._read.link):
+            if self._read.seq and not _find(reader, self._read.seq, self._read.link):
                 raise Replaced
             after, entries, size = self._sent, [], 0
             read = self._read.seq
@@ -81,12 +81,10 @@ class Outbox:
         seq, head = self._sent.seq, None
         with snapshot(self._data, blind=True) as reader:
             with suppress(Damaged):
-                checkpoint = reader.checkpoint()
-                if checkpoint.version_1 or checkpoint.kind == ANCHOR:
-                    head = str(Head.of(checkpoint))
+                head = version1.head(reader.checkpoint())
             short = seq < self._room_had and not self._end_lost and not _is_backup(reader)
             heads = {mark.v1_head for mark in self._marks if mark.v1_head}
-            disowned = [head for head in heads if _contradicts(reader, Head.parse(head))]
+            disowned = [head for head in heads if version1.contradicts(reader, Head.parse(head))]
         return End(seq, self._sent.link.hex(), short, head, disowned)
 
     def check(self) -> Iterator[Damage | None]:
@@ -107,14 +105,7 @@ class Outbox:
             yield damage
 
     def _public(self, reader: Reader, row: Row) -> list[Json]:
-        if not (row.version_1 or row.kind == SALT):
-            public, self._v1_copy = [row], None
-        elif self._v1_copy is None:
-            raise Damaged(reader.path, row.seq, "it is out of place")
-        elif row.version_1:
-            public = self._v1_copy.rewrite(row, reader.facts(row))
-        else:
-            public = self._v1_copy.end(row)
+        public = self._public_rows.replacing(reader, row)
         with suppress(*UNREADABLE):  # these errors' messages would quote the entry
             chain = reader if public == [row] else None
             entries = [_columns(each) | figures(each, self._watch, chain) for each in public]
@@ -132,8 +123,8 @@ class Outbox:
             reported, self._end_lost = self._end_lost, True
             return None if reported else Parcel(damage=damage)
         self._read = last
-        if self._v1_copy is None or not _version_1_goes_on(reader, last):
-            self._sent, self._watch, self._v1_copy = last, Stopwatch(), None
+        if not self._public_rows.skip_to(reader, last):
+            self._sent, self._watch = last, Stopwatch()
         return Parcel(damage=damage)
 
 
@@ -141,8 +132,7 @@ def _start(reader: Reader, marks: Sequence[Mark]) -> Row:
     """The row at the latest mark that this journal has. The room ignores entries sent twice."""
     for mark in sorted(marks, key=lambda mark: mark.seq, reverse=True):
         with suppress(Damaged):
-            row = reader.unchecked(mark.seq)
-            if row and (row.seq, row.link) == (mark.seq, bytes.fromhex(mark.link)):
+            if row := _find(reader, mark.seq, bytes.fromhex(mark.link)):
                 return ORIGIN if row.version_1 else row
     return ORIGIN
 
@@ -158,9 +148,9 @@ def _table_name(reader: Reader) -> str:
     return name
 
 
-def _has(reader: Reader, seq: int, link: bytes) -> bool:
+def _find(reader: Reader, seq: int, link: bytes) -> Row | None:
     row = reader.unchecked(seq)
-    return row is not None and (row.seq, row.link) == (seq, link)
+    return row if row and (row.seq, row.link) == (seq, link) else None
 
 
 def _last_timed(reader: Reader, seq: int) -> int:
@@ -181,22 +171,6 @@ def _damage(reader: Reader, first: int) -> Damage:
             return Damage(first, seq - 1)
         seq += 1
     return Damage(first, max(first, end, reader.last_safe_entry))
-
-
-def _version_1_goes_on(reader: Reader, row: Row) -> bool:
-    after = reader.unchecked(row.seq + 1)
-    return after is None or after.version_1 or after.kind == SALT
-
-
-def _contradicts(reader: Reader, head: Head) -> bool:
-    if reader.public or head.seq > reader.length():
-        return False
-    with suppress(Damaged):
-        row = next(reader.rows(head.seq))
-        # Only a checkpoint's link is ever confirmed. Confirming another row's would let the room
-        # test guesses at its hidden card.
-        return row.kind not in CHECKPOINTS or Head.of(row) != head
-    return False
 
 
 def _is_backup(reader: Reader) -> bool:

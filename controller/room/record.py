@@ -8,8 +8,8 @@ from psycopg.rows import class_row
 
 from controller.journal.chain import Chain
 from controller.journal.entries import AMENDED, Row
+from controller.journal.errors import UNREADABLE
 from controller.journal.head import Head
-from controller.journal.reader import UNREADABLE
 from controller.reports.hands import Played, played
 from controller.reports.timeline import Line, timeline
 from controller.room.bodies import decode_known, stored_facts

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from controller.journal.audit import END_OF_TIME, moment
 from controller.journal.entries import Row
-from controller.journal.reader import UNREADABLE
+from controller.journal.errors import UNREADABLE
 from controller.reports.games import Game
 from controller.reports.report import Paid, RoomDetails, Tally
 from controller.reports.sections import Cell, Section

@@ -14,7 +14,6 @@ import pytest
 
 from controller.display.server import Screen
 from controller.display.wire import view_bytes
-from controller.files.private import replacing
 from controller.journal.audit import snapshot
 from controller.journal.head import Head
 from controller.journal.store import Journal
@@ -26,6 +25,7 @@ from controller.room.status import from_settings, status_of
 from controller.rules.words import say
 from controller.table.view import Step, View
 from firmware_bridge.faces import FACES
+from firmware_bridge.files import replacing
 from hw_sim.rig import TERMS, Rig
 from tests.controller.journal.samples import fixture, play, tamper
 from tests.controller.room.rooms import following, opened_body, until, written
