@@ -44,6 +44,7 @@ lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/mypy config/deploy/kiosk.py
 	$(BIN)/lint-imports
 	$(NODE_BIN)/biome check --error-on-warnings
+	$(BIN)/python -m tests.wire_types
 	$(NODE_BIN)/tsc
 
 bench: .venv/installed-dev

@@ -22,7 +22,7 @@ PACKAGES = {
 
 def copy_of_the_source(folder):
     for package in PACKAGES:
-        ignored = shutil.ignore_patterns("__pycache__")
+        ignored = shutil.ignore_patterns("__pycache__", "*.d.ts")  # both are generated
         shutil.copytree(ROOT / package, folder / package, ignore=ignored)
     for name in "pyproject.toml", "README.md", "LICENSE", ".gitignore":
         shutil.copy(ROOT / name, folder)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 
 from aiohttp import web
 
@@ -48,14 +47,13 @@ def check_sender(request: web.Request, port: int) -> None:
 class RateLimit:
     """A token bucket that allows `rate` requests a second, and bursts of as many."""
 
-    def __init__(self, rate: int, now: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, rate: int) -> None:
         self._rate = rate
-        self._now = now
         self._left = float(rate)
-        self._at = now()
+        self._at = time.monotonic()
 
     def spend(self) -> None:
-        before, self._at = self._at, self._now()
+        before, self._at = self._at, time.monotonic()
         self._left = min(self._rate, self._left + (self._at - before) * self._rate)
         if self._left < 1:
             raise web.HTTPTooManyRequests(text=f"The limit is {self._rate} a second.")

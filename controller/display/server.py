@@ -16,7 +16,7 @@ _Text = Annotated[str, Field(max_length=500)]
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class _Press(BaseModel):
+class PostedPress(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
     prompt: int
@@ -67,12 +67,14 @@ class Screen(Site):
         return wire.texts_bytes(view.language, view.currency), self._bytes(view)
 
     def beat(self) -> bytes:
-        return wire.encode({"type": "beat", "stalled": True}) if self.table.stalled else BEAT
+        return wire.encode(wire.Beat(type="beat", stalled=True)) if self.table.stalled else BEAT
 
     def _refused(self, words: Words) -> None:
-        self.announce(
-            lambda: wire.encode({"type": "refusal", **wire.refusal(words, self.table.view)})
-        )
+        def notice() -> bytes:
+            refusal = wire.refusal(words, self.table.view)
+            return wire.encode(wire.ButtonRefusal(type="refusal", **refusal))
+
+        self.announce(notice)
 
     def _bytes(self, view: View) -> bytes:
         if not self._written or self._written[0] is not view:
@@ -90,7 +92,7 @@ class Screen(Site):
 
     async def _press(self, request: web.Request) -> web.Response:
         self._presses.spend()
-        press = Press(**dict(await read_json(request, _Press)))
+        press = Press(**dict(await read_json(request, PostedPress)))
         words = await self.wait_for(lambda: self.table.press(press))
         refusal = words and wire.refusal(words, self.table.view)
-        return json_response(wire.encode({"ok": words is None, "refusal": refusal}))
+        return json_response(wire.encode(wire.Answer(ok=words is None, refusal=refusal)))

@@ -26,7 +26,7 @@ from firmware_bridge.errors import BadInput
 STATIC = Path(__file__).with_name("static")
 HEARTBEAT = 0.4  # seconds; the page gives up after 1.5
 
-BEAT = wire.encode({"type": "beat"})
+BEAT = wire.encode(wire.Beat(type="beat"))
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",

@@ -1,61 +1,41 @@
-"""Encodes a view as the JSON that the page and test scripts read. Equal views give equal bytes."""
+"""The JSON that the dealer's page and test scripts read. Equal views give equal bytes.
+
+Each class of `table/view.py` is sent with all its fields, its texts spelt in the dealer's language.
+The models here declare only what is added, and the page's scripts are type-checked against them.
+docs/screen.md explains the fields.
+"""
 
 import json
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, reduce
+from operator import or_
 from string import Formatter
-from typing import Any
+from types import UnionType
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NotRequired,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema, create_model
+from typing_extensions import TypedDict
 
 from controller.display import texts
 from controller.display.language import Language
 from controller.rules.games import GAMES
 from controller.rules.words import Words, say, say_n
+from controller.table import view as public
 from controller.table.terms import name_limits
-from controller.table.view import Ask, LevelView, Offer, PotView, SeatView, Share, Step, View
 
 VERSION = 1
 
 Json = dict[str, Any]
-
-
-@cache
-def language(code: str, currency: str) -> Language:
-    return Language(code, currency)
-
-
-def encode(message: Json) -> bytes:
-    text = json.dumps(message, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    return text.encode(errors="replace")
-
-
-def view_bytes(view: View) -> bytes:
-    return encode(_Writer(language(view.language, view.currency)).view(view))
-
-
-def refusal(words: Words, view: View) -> Json:
-    """A refusal in the dealer's language. Its template is the same in every language."""
-    text = language(view.language, view.currency).spell(words)
-    return {"text": text, "template": words.template, "about": words.about, "prompt": view.prompt}
-
-
-@cache
-def texts_bytes(code: str, currency: str) -> bytes:
-    """The page's fixed words, and how an amount looks while it is being typed."""
-    speller = language(code, currency)
-    groups: dict[str, dict[Any, Words]] = {
-        "page": texts.PAGE,
-        "keys": texts.KEYS,
-        "menus": texts.MENUS,
-        "states": texts.STATES,
-    }
-    before, _, after = speller.money(100).partition("1")
-    return encode(
-        {name: {k: speller.spell(w) for k, w in group.items()} for name, group in groups.items()}
-        | {
-            "type": "texts",
-            "reasons": [speller.spell(reason) for reason in texts.REASONS],
-            "money": {"before": before, "after": after, "point": speller.decimal_sign},
-        }
-    )
 
 
 def _amounts(words: Words) -> list[int]:
@@ -70,155 +50,248 @@ def _amounts(words: Words) -> list[int]:
     return found
 
 
-def _rotation(view: View) -> Words | None:
+# How a view's values become the page's. The context of the validation is the dealer's Language.
+Text = Annotated[str, BeforeValidator(lambda words, info: info.context.spell(words))]
+MoneyText = Annotated[str, BeforeValidator(lambda cents, info: info.context.money(cents))]
+SeatText = Annotated[Text, BeforeValidator(lambda seat: say("Seat {seat}", seat=seat))]
+Template = Annotated[str, BeforeValidator(lambda words: words.template)]
+Amounts = Annotated[list[int], BeforeValidator(_amounts)]
+
+Model = TypeVar("Model", bound=BaseModel)
+_SENT_AS: dict[object, object] = {Words: Text}  # `_with_fields_of` adds each class of the view
+
+
+def _with_fields_of(source: type, but: str = "") -> Callable[[type[Model]], type[Model]]:
+    """Gives a model each field of a view's class that the model does not declare itself."""
+
+    def extended(model: type[Model]) -> type[Model]:
+        fields: Json = {
+            name: _sent_as(hint)
+            for name, hint in get_type_hints(source).items()
+            if name not in model.model_fields and name != but
+        }
+        _SENT_AS[source] = whole = create_model(model.__name__, __base__=model, **fields)
+        return whole
+
+    return extended
+
+
+def _sent_as(hint: Any) -> Any:
+    """A view's type with models in place of its classes: `Words | None` becomes `Text | None`."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return reduce(or_, map(_sent_as, parts))
+    if origin in (tuple, dict):
+        return origin[tuple(map(_sent_as, parts))]
+    return _SENT_AS.get(hint, hint)
+
+
+@_with_fields_of(public.Option)
+class Option(BaseModel):
+    refusal: Text | None = None  # the page makes options of its own, with none
+
+
+@_with_fields_of(public.Ask)
+class Ask(BaseModel):
+    pass
+
+
+@_with_fields_of(public.Offer)
+class Offer(BaseModel):
+    amounts: Amounts = Field(validation_alias="label")
+
+
+@_with_fields_of(public.Step, but="words")
+class Step(BaseModel):
+    text: Text = Field(validation_alias="words")
+    amounts: Amounts = Field(validation_alias="words")
+
+
+@_with_fields_of(public.CardView)
+class Card(BaseModel):
+    pass
+
+
+@_with_fields_of(public.SeatView)
+class Seat(BaseModel):
+    stack_text: MoneyText = Field(validation_alias="stack")
+    bet_text: MoneyText = Field(validation_alias="bet")
+    wins_text: MoneyText = Field(validation_alias="wins")
+
+
+@_with_fields_of(public.Share)
+class Share(BaseModel):
+    seat_text: SeatText = Field(validation_alias="seat")
+    half: Template
+    half_text: Text = Field(validation_alias="half")
+    amount_text: MoneyText = Field(validation_alias="amount")
+
+
+@_with_fields_of(public.PotView)
+class Pot(BaseModel):
+    amount_text: MoneyText = Field(validation_alias="amount")
+
+
+@_with_fields_of(public.LevelView)
+class Level(BaseModel):
+    text: Text
+    time: str
+
+
+class Fault(TypedDict):
+    device: str
+    trouble: str
+    text: Text
+
+
+class Person(TypedDict):
+    name: str
+    role: public.Role
+
+
+@_with_fields_of(public.View)
+class View(BaseModel):
+    type: Literal["view"]
+    version: int
+    faults: list[Fault]
+    staff: list[Person]
+    pot: int
+    pot_text: MoneyText = Field(validation_alias="pot")
+    rake_text: MoneyText = Field(validation_alias="rake")
+    drop_text: MoneyText = Field(validation_alias="drop")
+    hand_text: Text
+    deck_text: Text | None
+    limits_text: Text
+    game_text: Text
+    rotation_text: Text | None
+
+
+def _keys_of(group: Mapping[Any, Words]) -> WithJsonSchema:
+    """Tells the scripts' type checker which texts a group has."""
+    properties = {key: {"type": "string"} for key in group}
+    return WithJsonSchema({"type": "object", "properties": properties, "required": list(group)})
+
+
+class MoneySigns(TypedDict):
+    """How an amount looks while it is being typed."""
+
+    before: str
+    after: str
+    point: str
+
+
+class Texts(BaseModel):
+    type: Literal["texts"]
+    page: Annotated[dict[str, Text], _keys_of(texts.PAGE)]
+    keys: Annotated[dict[str, Text], _keys_of(texts.KEYS)]
+    menus: Annotated[dict[str, Text], _keys_of(texts.MENUS)]
+    states: Annotated[dict[str, Text], _keys_of(texts.STATES)]
+    reasons: list[Text]
+    money: MoneySigns
+
+
+class Refusal(TypedDict):
+    text: str
+    template: str  # the same in every language
+    about: str | None
+    prompt: int
+
+
+class ButtonRefusal(Refusal):
+    type: Literal["refusal"]
+
+
+class Answer(TypedDict):
+    """The reply to a press."""
+
+    ok: bool  # whether there is no refusal
+    refusal: Refusal | None
+
+
+class Beat(TypedDict):
+    type: Literal["beat"]
+    stalled: NotRequired[bool]
+
+
+Message = View | Texts | ButtonRefusal | Beat
+
+
+@lru_cache(maxsize=64)
+def language(code: str, currency: str) -> Language:
+    return Language(code, currency)
+
+
+def encode(message: Mapping[str, object] | BaseModel) -> bytes:
+    text = json.dumps(
+        message,
+        default=vars,
+        ensure_ascii=False,
+        sort_keys=True,
+        separators=(",", ":"),
+    )
+    return text.encode(errors="replace")
+
+
+def view_bytes(view: public.View) -> bytes:
+    return encode(view_message(view))
+
+
+def view_message(view: public.View) -> View:
+    fields = view._asdict() | {
+        "type": "view",
+        "version": VERSION,
+        "faults": [
+            {"device": device, "trouble": trouble, "text": texts.fault(device, trouble)}
+            for device, trouble in view.faults
+        ],
+        "pot": sum(pot.amount for pot in view.pots),
+        "hand_text": say("Hand {number}", number=view.hand),
+        "deck_text": say("Deck {deck}", deck=view.deck) if view.deck else None,
+        "limits_text": name_limits(*view.limits, view.spread_limit),
+        "game_text": GAMES[view.game].name,
+        "rotation_text": _rotation(view),
+        "level": view.level and _level(view.level),
+        "staff": [{"name": name, "role": role} for name, role in view.staff],
+    }
+    speller = language(view.language, view.currency)
+    return View.model_validate(fields, from_attributes=True, context=speller)
+
+
+def _rotation(view: public.View) -> Words | None:
     if view.hands_left is None or view.next_game is None:
         return None
     left = say_n("{n} hand left", "{n} hands left", view.hands_left)
     return say("{left}, then {game}", left=left, game=GAMES[view.next_game].name)
 
 
-def _level(level: LevelView) -> Words:
+def _level(level: public.LevelView) -> Json:
     if level.on_break:
-        return say("Break, then level {n}", n=level.number)
-    if level.waits:
-        return say("Level {n} from the next hand", n=level.number)
-    return say("Level {n}", n=level.number)
+        text = say("Break, then level {n}", n=level.number)
+    elif level.waits:
+        text = say("Level {n} from the next hand", n=level.number)
+    else:
+        text = say("Level {n}", n=level.number)
+    minutes, seconds = divmod(level.seconds, 60)
+    return level._asdict() | {"text": text, "time": f"{minutes}:{seconds:02}"}
 
 
-class _Writer:
-    def __init__(self, speller: Language) -> None:
-        self.speller = speller
+def refusal(words: Words, view: public.View) -> Refusal:
+    text = language(view.language, view.currency).spell(words)
+    return Refusal(text=text, template=words.template, about=words.about, prompt=view.prompt)
 
-    def text(self, words: Words | None) -> str | None:
-        return words and self.speller.spell(words)
 
-    def money(self, **amounts: int) -> Json:
-        return amounts | {f"{name}_text": self.speller.money(n) for name, n in amounts.items()}
-
-    def view(self, view: View) -> Json:
-        return {
-            "type": "view",
-            "version": VERSION,
-            "prompt": view.prompt,
-            "step": self.step(view.step),
-            "seats": [self.seat(seat) for seat in view.seats],
-            "keys": {button: self.offer(offer) for button, offer in view.keys.items()},
-            "choices": [self.offer(offer) for offer in view.choices],
-            "menus": {name: [self.offer(o) for o in offers] for name, offers in view.menus.items()},
-            "alarms": [self.text(alarm) for alarm in view.alarms],
-            "faults": [
-                {"device": device, "trouble": why, "text": self.text(texts.fault(device, why))}
-                for device, why in view.faults
-            ],
-            "pots": [self.pot(pot) for pot in view.pots],
-            **self.money(rake=view.rake, drop=view.drop, pot=sum(pot.amount for pot in view.pots)),
-            "common": view.common and view.common._asdict(),
-            "hand": view.hand,
-            "hand_text": self.text(say("Hand {number}", number=view.hand)),
-            "street": self.text(view.street),
-            "stub": view.stub,
-            "held": view.held,
-            "deck": view.deck,
-            "deck_text": view.deck and self.text(say("Deck {deck}", deck=view.deck)),
-            "dealer": view.dealer,
-            "limits": view.limits,
-            "limits_text": self.text(name_limits(*view.limits, view.spread_limit)),
-            "spread_limit": view.spread_limit,
-            "game": view.game,
-            "game_text": self.text(GAMES[view.game].name),
-            "table": view.table,
-            "spread": view.spread,
-            "hands_left": view.hands_left,
-            "next_game": view.next_game,
-            "rotation_text": self.text(_rotation(view)),
-            "level": view.level and self.level(view.level),
-            "currency": view.currency,
-            "language": view.language,
-            "staff": [{"name": name, "role": role} for name, role in view.staff],
-            "banner": self.text(view.banner),
-            "countdown": view.countdown,
-            "progress": view.progress,
-            "picture": view.picture,
-            "simulated": view.simulated,
-            "backup": view.backup,
-            "clock_set_by": view.clock_set_by,
-        }
-
-    def level(self, level: LevelView) -> Json:
-        minutes, seconds = divmod(level.seconds, 60)
-        return level._asdict() | {
-            "text": self.text(_level(level)),
-            "time": f"{minutes}:{seconds:02}",
-        }
-
-    def step(self, step: Step) -> Json:
-        return {
-            "kind": step.kind,
-            "text": self.text(step.words),
-            "amounts": _amounts(step.words),
-            "details": [self.text(detail) for detail in step.details],
-            "seat": step.seat,
-            "facing": step.facing,
-            "slot": step.slot,
-            "proof": step.proof,
-            "warns": step.warns,
-        }
-
-    def seat(self, seat: SeatView) -> Json:
-        return {
-            "number": seat.number,
-            "state": seat.state,
-            "name": seat.name,
-            **self.money(stack=seat.stack, bet=seat.bet, wins=seat.wins),
-            "cards": [card._asdict() for card in seat.cards],
-            "note": self.text(seat.note),
-            "high": seat.high,
-            "low": seat.low,
-            "place": seat.place,
-        }
-
-    def offer(self, offer: Offer) -> Json:
-        return {
-            "key": offer.key,
-            "label": self.text(offer.label),
-            "amounts": _amounts(offer.label),
-            "asks": [self.ask(ask) for ask in offer.asks],
-            "needs": offer.needs,
-            "refusal": self.text(offer.refusal),
-            "seat": offer.seat,
-            "folds": offer.folds,
-            "detail": self.text(offer.detail),
-            "small": offer.small,
-        }
-
-    def ask(self, ask: Ask) -> Json:
-        return {
-            "name": ask.name,
-            "kind": ask.kind,
-            "label": self.text(ask.label),
-            "options": [
-                {"value": value, "label": self.text(label), "refusal": self.text(refusal)}
-                for value, label, refusal in ask.options
-            ],
-            "always": ask.always,
-            "default": ask.default,
-        }
-
-    def pot(self, pot: PotView) -> Json:
-        return {
-            "name": self.text(pot.name),
-            **self.money(amount=pot.amount),
-            "shares": [self.share(share) for share in pot.shares],
-        }
-
-    def share(self, share: Share) -> Json:
-        return {
-            "seat": share.seat,
-            "seat_text": self.text(say("Seat {seat}", seat=share.seat)),
-            "half": share.half.template,
-            "half_text": self.text(share.half),
-            **self.money(amount=share.amount),
-            "cards": share.cards,
-            "hand": self.text(share.hand),
-            "odd_chip": self.text(share.odd_chip),
-        }
+@cache
+def texts_bytes(code: str, currency: str) -> bytes:
+    """The page's fixed texts."""
+    speller = language(code, currency)
+    before, _, after = speller.money(100).partition("1")
+    fields = {
+        "type": "texts",
+        "page": texts.PAGE,
+        "keys": texts.KEYS,
+        "menus": texts.MENUS,
+        "states": texts.STATES,
+        "reasons": texts.REASONS,
+        "money": MoneySigns(before=before, after=after, point=speller.decimal_sign),
+    }
+    return encode(Texts.model_validate(fields, context=speller))

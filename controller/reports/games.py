@@ -13,6 +13,11 @@ from controller.table.terms import Terms
 _NAMES: dict[str, str] = {code: game.name.template for code, game in GAMES.items()}
 
 
+def game_name(code: str) -> str:
+    """A game's English name. A game that only a later release knows is shown by its code."""
+    return _NAMES.get(code, code)
+
+
 class Game(NamedTuple):
     name: str  # as on the menu of games
     code: str
@@ -80,8 +85,7 @@ class Games:
         for game, hands in self._hands.items():
             amounts = game.small_bet, game.big_bet, self._rake[game], self._drop[game]
             small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
-            # A newer release's game is shown by its code.
-            named = Named(game.code, _NAMES.get(game.code, game.code))
+            named = Named(game.code, game_name(game.code))
             limit = "spread" if game.spread_limit else "fixed"
             games.append((game.name, named, small, big, hands, rake, drop, limit))
         places: list[tuple[Cell, ...]] = [

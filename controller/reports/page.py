@@ -1,13 +1,12 @@
 """Renders a report as one HTML page with charts. The page has no scripts and loads nothing."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from controller import charts
 from controller.reports.sections import Cell, Money, Named, Section
 from controller.reports.sheets import numeric, spelt
+from controller.templates import template
 
 LATEST = 200  # rows of a log
 BARS = 10
@@ -25,24 +24,7 @@ TABLES = (
 SUITS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
 
 
-class Bar(NamedTuple):
-    name: Cell
-    value: Cell
-    length: float  # 1 is the longest in its chart
-
-
 def page(sections: Sequence[Section]) -> str:
-    templates = Environment(
-        loader=PackageLoader("controller.reports", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters.update(spelt=spelt, numeric=numeric)
-    templates.tests["some_money"] = _is_some_money
-
     by_key = {section.key: section for section in sections}
     pace = by_key["pace"].rows
     speeds = [(dealer, an_hour) for dealer, _, an_hour, *_ in by_key["dealers"].rows]
@@ -50,10 +32,15 @@ def page(sections: Sequence[Section]) -> str:
         (f"{str(card).translate(SUITS)} {deck}", times)
         for deck, card, times, _ in by_key["misreads"].rows
     ]
-    return templates.get_template("report.html").render(
+    filters: dict[str, Callable[..., object]] = {
+        "spelt": spelt,
+        "numeric": numeric,
+        "is_some_money": _is_some_money,
+    }
+    return template("controller.reports", "report.html", **filters).render(
         days=sorted({str(start)[:10] for start, _ in pace[:1] + pace[-1:]}),
         summary=by_key["summary"],
-        pace=_bars(pace),
+        pace=_pace_chart(by_key["pace"]),
         speeds=_top_bars(sorted(speeds, key=lambda speed: _size(speed[1]), reverse=True)),
         voids=_top_bars(by_key["voids"].rows),
         mistakes=_top_bars(_commonest_mistakes(by_key["incidents"])),
@@ -72,16 +59,20 @@ def _commonest_mistakes(incidents: Section) -> list[tuple[str, int]]:
     return mistakes.most_common()
 
 
-def _top_bars(rows: Iterable[tuple[Cell, ...]]) -> list[Bar]:
-    return _bars(list(rows)[:BARS])
+def _pace_chart(pace: Section) -> charts.Shape | None:
+    # A period is a day and an hour, and its label has the hour over the day.
+    bars = [
+        charts.Column(_size(hands), spelt(hands), str(period).split()[::-1], str(period))
+        for period, hands in pace.rows
+    ]
+    return charts.columns(bars, characters=110) if bars else None
 
 
-def _bars(rows: Sequence[tuple[Cell, ...]]) -> list[Bar]:
-    """A bar for each name and value, or no bars if every value is zero."""
-    most = max((_size(value) for _, value in rows), default=0)
-    if not most:
-        return []
-    return [Bar(name, value, _size(value) / most) for name, value in rows]
+def _top_bars(rows: Sequence[tuple[Cell, ...]]) -> list[tuple[Cell, charts.Shape, Cell]]:
+    """The first few names, each with a bar and its value, or none if every value is zero."""
+    top = rows[:BARS]
+    most = max((_size(value) for _, value in top), default=0)
+    return [(name, charts.gauge(_size(value), most), value) for name, value in top if most]
 
 
 def _size(cell: Cell) -> float:

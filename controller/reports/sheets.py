@@ -44,7 +44,7 @@ def print_terminal(sections: Sequence[Section], console: Console) -> None:
         rows = section.rows[-LATEST:] if section.log else section.rows
         more = f" (the latest {len(rows)} of {len(section.rows):,}; --csv has all)"
         console.print(Text.assemble((section.title, "bold"), more * (rows != section.rows)))
-        # These two are too wide for columns, and a journal's head must not wrap..
+        # These two are too wide for columns, and a journal's head must not wrap.
         if section.key in ("summary", "shifts"):
             for row in rows:
                 table = Table("", "", box=None, show_header=False)

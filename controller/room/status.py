@@ -6,14 +6,13 @@ from contextlib import closing, suppress
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from typing import Any
 
+from controller.journal.schema import Json
 from controller.room.figures import storable
 from controller.settings.form import ScreenSettings
 from controller.settings.table import load_settings
 from firmware_bridge.errors import BadInput
 
-Json = dict[str, Any]
 ViewSource = Callable[[], Json | None]  # gives the JSON of GET /view, or None if nothing answers
 
 TIMEOUT = 1.0  # seconds

@@ -1,11 +1,13 @@
 """The demo's card room: a rig, and one thread that makes every move on its felt."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, Self, get_args
+from typing import Literal, Self, get_args
+
+from typing_extensions import TypedDict
 
 from controller.display.live_table import Press
 from controller.rules.words import Words
@@ -24,6 +26,50 @@ READING = {  # seconds for which a step is left on the screen
 }
 NOTICING = 3.0  # seconds before the simulated dealer reports a mistake
 _STEPS_WITHOUT_DEALER = ("frozen", "halted", "errand")
+
+Mark = Literal["asked", "amiss"] | None  # the screen asks for a card, or a mistake concerns it
+
+
+class Fixtures(TypedDict):
+    """What the demo's page is told once. Its script is type-checked against this and `Scene`."""
+
+    shoe: str
+    faults: Sequence[str]
+    mistakes: dict[str, str]  # each summary, by the mistake's name
+    staff: dict[str, str]  # each PIN, by its owner's name
+
+
+class LaidCard(TypedDict):
+    face: str | None
+    down: bool
+    mark: Mark
+
+
+class SceneSeat(TypedDict):
+    name: str
+    seated: bool
+    cards: list[LaidCard]
+    amiss: bool
+    lamps: Sequence[bool]
+    strip: Sequence[Sequence[int]]  # each LED's red, green and blue, if the lamps are a strip
+
+
+class Pile(TypedDict):
+    name: str
+    cards: list[LaidCard]
+
+
+class Scene(TypedDict):
+    seats: list[SceneSeat]
+    piles: list[Pile]
+    shoe: int
+    beeps: int
+    faults: list[str]
+    autoplay: bool
+    hurry: str | None  # the label of the button that hurries a tournament's clock
+    wanted: str | None
+    news: str
+    hint: str
 
 
 class Room:
@@ -214,7 +260,7 @@ class Room:
 
     # What the demo's page is shown
 
-    def fixtures(self) -> dict[str, Any]:
+    def fixtures(self) -> Fixtures:
         return {
             "shoe": self.rig.sim.kind,
             "faults": self.rig.sim.injector.names,
@@ -227,7 +273,7 @@ class Room:
             return None
         return "End break" if view.level and view.level.on_break else "End level"
 
-    def scene(self) -> dict[str, Any]:
+    def scene(self) -> Scene:
         """The felt as it really lies, and the lamps as their wires have lit them."""
         sim, felt, view = self.rig.sim, self.dealer.felt.snapshot(), self.view
         seen = self.dealer.incident or Incident("")
@@ -235,11 +281,11 @@ class Room:
             self._beeps += sim.pins.buzzer_history.popleft()
         asked = felt.cards.get(place) if (place := asked_place(view, felt)) else None
 
-        def show(card: SimCard, down: bool) -> dict[str, Any]:
-            mark = "asked" if card is asked else "amiss" if card in seen.cards else None
+        def show(card: SimCard, down: bool) -> LaidCard:
+            mark: Mark = "asked" if card is asked else "amiss" if card in seen.cards else None
             return {"face": card.face, "down": down, "mark": mark}
 
-        def hand(seat: int) -> list[dict[str, Any]]:
+        def hand(seat: int) -> list[LaidCard]:
             return [
                 show(card, felt.is_down(place))
                 for place, card in sorted(felt.cards.items(), key=lambda item: item[0].slot)
@@ -276,7 +322,7 @@ class Room:
             "faults": sorted(sim.injector.active),
             "autoplay": self.autoplay,
             "hurry": self._hurry_label(view),
-            "wanted": self._wanted and self._wanted.name,
+            "wanted": self._wanted.name if self._wanted else None,
             "news": self.news or seen.text,
             "hint": advice,
         }

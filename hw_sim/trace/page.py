@@ -1,11 +1,11 @@
 """A trace's folder: the page, the reader's traffic as text, and the waveforms."""
 
 from base64 import b64encode
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from controller import display
+from controller.templates import template
 from hw_sim.trace import waves
 from hw_sim.trace.story import Story
 from hw_sim.trace.trace import Trace
@@ -13,6 +13,7 @@ from hw_sim.trace.traffic import calls_in, folded, listing
 
 PAGE = "trace.html"
 _STATIC = Path(__file__).with_name("static")
+_DOM = Path(display.__file__).with_name("static") / "dom.js"
 
 
 @dataclass(slots=True)
@@ -33,21 +34,11 @@ def write(folder: Path, trace: Trace, heading: Heading) -> None:
     (folder / "reader.txt").write_text(text, encoding="utf-8")
     waves.write(folder, events, end, trace.lamps_on_serial)
 
-    story = Story(events, runs, trace.cards, end)
-    data = {
-        "end": end,
-        "log": [asdict(entry) for entry in story.log],
-        "lanes": story.lanes(),
-        "lit": [(at, "".join("01"[on] for on in lit)) for at, lit in story.changes("lit")],
-    }
-    templates = Environment(
-        loader=PackageLoader("hw_sim.trace", ""), autoescape=True, undefined=StrictUndefined
-    )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = templates.get_template(PAGE).render(
+    modules = {f"trace/{path.name}": _inline(path) for path in _STATIC.glob("*.js")}
+    page = template("hw_sim.trace", PAGE).render(
         heading=heading,
-        data=data,
-        modules={f"trace/{path.name}": _inline(path) for path in _STATIC.glob("*.js")},
+        data=Story(events, runs, trace.cards, end).page_data(),
+        modules=modules | {"display/dom.js": _inline(_DOM)},
         files=sorted(path.name for path in folder.iterdir() if path.name != PAGE),
     )
     # A test's name or its failure may hold half of a surrogate pair.

@@ -1,9 +1,14 @@
-"""What a trace's page shows: a log of entries in order, and lanes of spans in time."""
+"""What a trace's page shows: a log of entries in order, and lanes of spans in time.
+
+Times are seconds from the table's start. The page's scripts are type-checked against `PageData`.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
+
+from typing_extensions import TypedDict
 
 from firmware_bridge.signals import Button
 from hw_sim.trace.traffic import UNFINISHED, Call, Event, Message, with_cards
@@ -25,7 +30,46 @@ class Span(NamedTuple):
     start: float
     end: float
     tone: Tone
-    label: str = ""
+    label: str
+
+
+class Lane(TypedDict):
+    name: str
+    tracks: list[list[Span]]
+
+
+class Frame(TypedDict):
+    at: float
+    sent: bool
+    name: str
+    detail: str
+    damaged: bool
+    bytes: str
+
+
+class Seat(TypedDict):
+    number: int
+    state: str
+    stack: str
+    chips: str
+    cards: list[str]
+
+
+class Screen(TypedDict):
+    bar: list[str | None]
+    details: list[str]
+    troubles: list[str]
+    seats: list[Seat]
+    pots: list[str]
+    keys: list[tuple[str, str]]  # each key's name and label
+
+
+class More(TypedDict, total=False):
+    source: str
+    frames: list[Frame]
+    screen: Screen
+    pin: str
+    label: str
 
 
 @dataclass(slots=True)
@@ -36,13 +80,21 @@ class Entry:
     tone: Tone
     text: str
     aside: str = ""
-    more: Json = field(default_factory=dict)
+    more: More = field(default_factory=More)
 
     @property
     def label(self) -> str:
         if self.kind == "screen" and self.aside:
             return self.aside
-        return str(self.more.get("label", self.text))
+        return self.more.get("label", self.text)
+
+
+@dataclass(slots=True)
+class PageData:
+    end: float
+    log: list[Entry]
+    lanes: list[Lane]
+    lit: list[tuple[float, str]]  # each change of the lamps, with a 0 or 1 for each lamp
 
 
 class Story:
@@ -63,7 +115,11 @@ class Story:
         ]
         self.log = sorted(entries, key=lambda entry: entry.at)
 
-    def lanes(self) -> list[Json]:
+    def page_data(self) -> Json:
+        lit = [(at, "".join("01"[on] for on in lamps)) for at, lamps in self.changes("lit")]
+        return asdict(PageData(self._end, self.log, self.lanes(), lit))
+
+    def lanes(self) -> list[Lane]:
         """The page's lanes. Each has one or more tracks, whose spans are in order."""
 
         def spans(holds: Callable[[Entry], bool]) -> list[Span]:
@@ -104,7 +160,7 @@ class Story:
         for at, what, value in self._events:
             if what in ("deed", "failure"):
                 tone: Tone = "deed" if what == "deed" else "bad"
-                end, source = value.get("end", at), {"source": value["source"]}
+                end, source = value.get("end", at), More(source=value["source"])
                 yield Entry(at, end, "deed", tone, value["text"], value["where"], source)
             elif what in ("screen", "faults") and (value or what in lasting):
                 if what in lasting:
@@ -126,7 +182,7 @@ class Story:
         for at, until, tags in self._while(_distinct(self.changes("field"))):
             if tags:
                 text = f"in the field: {with_cards(' '.join(tags), self._cards)}"
-                more = {"pin": "field", "label": " ".join(self._cards.get(x, x) for x in tags)}
+                more = More(pin="field", label=" ".join(self._cards.get(x, x) for x in tags))
                 yield Entry(at, until, "pins", "tag", text, _length(until - at), more)
 
     def _reader(self) -> Iterator[Entry]:
@@ -138,10 +194,10 @@ class Story:
             text += f" (damaged: {', '.join(damaged).lower()})" if damaged else ""
             length = _length(run[-1].end - first.start)
             aside = f"{count:,} alike in {length}" if count > 1 else length
-            frames = {"frames": [self._frame(message) for message in first.messages]}
+            frames = More(frames=[self._frame(message) for message in first.messages])
             yield Entry(first.start, run[-1].end, "reader", _tone(first), text, aside, frames)
 
-    def _frame(self, message: Message) -> Json:
+    def _frame(self, message: Message) -> Frame:
         _, name, detail, damaged = message.frame
         return {
             "at": round(message.start, 6),
@@ -171,7 +227,7 @@ class Story:
         lit = self.changes("lit")
         return [
             [
-                Span(at, until, "lamp")
+                Span(at, until, "lamp", "")
                 for at, until, on in self._while(_distinct([(at, on[lamp]) for at, on in lit]))
                 if on
             ]
@@ -206,19 +262,19 @@ def _screen(at: float, end: float, view: Json | None) -> Entry:
     troubles = [*view["alarms"], *(fault["text"] for fault in view["faults"])]
     offers = [*view["keys"].values(), *view["choices"]]
     bar = {"hand": view["hand"], "deck": view["deck"], "stub": view["stub"], "held": view["held"]}
-    shown = {
+    shown: Screen = {
         "bar": [step["kind"], view["street"], *(f"{k} {v}" for k, v in bar.items() if v)],
         "details": step["details"],
         "troubles": troubles,
         "seats": [_seat(seat) for seat in view["seats"] if seat["state"] != "empty"],
         "pots": [f"{pot['name']} {pot['amount_text']}" for pot in view["pots"]],
-        "keys": [[offer["key"], offer["label"]] for offer in offers if not offer["refusal"]],
+        "keys": [(offer["key"], offer["label"]) for offer in offers if not offer["refusal"]],
     }
     tone: Tone = "bad" if troubles else "screen"
     return Entry(at, end, "screen", tone, step["text"], " / ".join(troubles), {"screen": shown})
 
 
-def _seat(seat: Json) -> Json:
+def _seat(seat: Json) -> Seat:
     chips = f"wins {seat['wins_text']}" if seat["wins"] else seat["bet"] and seat["bet_text"]
     return {
         "number": seat["number"],

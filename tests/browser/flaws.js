@@ -32,7 +32,7 @@
           ink.left = Math.max(ink.left, edge.left);
           ink.right = Math.min(ink.right, edge.right);
         }
-        const holds =
+        const clips =
           box.matches("body, button, .seat, .card, .share") ||
           getComputedStyle(box).overflow !== "visible";
         const out = Math.max(
@@ -41,7 +41,7 @@
           edge.top - ink.top,
           ink.bottom - edge.bottom,
         );
-        if (holds && out > 1) flaws.push(`clipped: ${text}`);
+        if (clips && out > 1) flaws.push(`clipped: ${text}`);
       }
       lines.push({ node, text, ...ink });
     }

@@ -16,7 +16,7 @@ def test_the_page_stands_alone_and_fits_a_phone_and_paper(visit, tmp_path):
     assert shown.locator(".remedies li").count() == 3
     assert shown.locator(".cards i").count() == 104
     assert shown.locator(".cards .unread").count() == len(result.figures.unread) > 0
-    assert shown.locator("svg:has(.bar, polyline)").count() == 6
+    assert shown.locator("svg:has(rect, line[stroke-width])").count() == 6
     assert shown.locator("[src], [href], script").count() == 0
     assert shown.evaluate("document.documentElement.scrollWidth") == 390
     assert shown.pdf(format="A4").count(b"/Type /Page\n") <= 2

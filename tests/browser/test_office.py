@@ -32,11 +32,6 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
-def room(database):
-    return Room(database)
-
-
-@pytest.fixture
 def office(room):
     with Office(room.office, 0) as office:
         yield office
@@ -121,19 +116,20 @@ def test_a_manager_follows_a_table_and_never_sees_a_card_in_play(room, visit, tm
         expect(tile).not_to_contain_text("Dealer 1")
 
 
-def test_a_page_that_loses_its_database_or_its_server_says_so_and_comes_back(room, postgres, visit):
+def test_a_page_that_loses_its_database_or_its_server_says_so_and_comes_back(own_postgres, visit):
+    room = Room(own_postgres.new_database())
     crowd(room, {"One": PLAYING | {"floor": True}})
     with Office(room.office, 0) as office:
         page = visit(office.url, LAPTOP)
         tile, lost = page.locator(".tile"), page.locator("#lost")
         expect(tile).to_be_visible()
-        postgres.stop()
+        own_postgres.stop()
         try:
             expect(lost).to_contain_text("No connection to the room's database")
             expect(tile).to_be_hidden()
             expect(page.locator("#calls")).to_be_hidden()
         finally:
-            postgres.start()
+            own_postgres.start()
         expect(tile).to_be_visible()
     expect(lost).to_contain_text("No connection to the office's server")
     expect(tile).to_be_hidden()
@@ -192,7 +188,7 @@ def test_a_day_s_figures_sort_and_lead_to_a_ruling_s_hand(room, office, visit, t
     expect(page.locator("#figures")).to_have_text("Nothing was played on this day.")
     page.get_by_label("Gaming day").fill(f"{THEN:%Y-%m-%d}")
     expect(page.locator(".totals dd").first).to_have_text("4")
-    expect(page.locator("figure").first.locator(".column b")).to_have_text(["4"])
+    expect(page.locator("figure").first.locator("text[font-weight]")).to_have_text(["4"])
     tables = page.locator("[data-sheet=tables]")
     for order in ["Busy", "Quiet"], ["Quiet", "Busy"]:
         tables.get_by_role("button", name=re.compile("^Rake")).click()

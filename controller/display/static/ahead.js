@@ -1,6 +1,6 @@
 // Skipping ahead: one press for a later seat's call or raise, or for the end of the round.
 //
-// Such a press folds other players, so the felt marks their seats before and after it.
+// Skipping ahead folds other players, so the felt marks their seats before and after it.
 
 /** @import { Offer, Texts, View } from "../wire.js" */
 /** @import { Actions } from "./main.js" */

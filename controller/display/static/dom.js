@@ -65,14 +65,14 @@ export function fill(element, ...children) {
 const drawnFrom = new WeakMap();
 
 /**
- * Redraw an element only when `facts` change, so that no button is replaced under a finger.
+ * Redraw an element only when its `data` changes, so that no button is replaced under a finger.
  * @param {Element} element
- * @param {unknown} facts
+ * @param {unknown} data
  * @param {() => Child} draw
  * @returns whether it was redrawn
  */
-export function redraw(element, facts, draw) {
-  const now = JSON.stringify(facts);
+export function redraw(element, data, draw) {
+  const now = JSON.stringify(data);
   if (drawnFrom.get(element) === now) return false;
   drawnFrom.set(element, now);
   fill(element, draw());
@@ -132,7 +132,18 @@ const rankOf = (face) => face[0].replace("T", "10");
 /** @param {string} face */
 export const printed = (face) => rankOf(face) + SUITS[face[1]][0];
 
-const SVG = "http://www.w3.org/2000/svg";
+/**
+ * An SVG element, from its tag, attributes and children. The server sends charts in this form.
+ * @typedef {[string, Record<string, string>, (Shape | string)[]]} Shape
+ * @param {Shape} shape
+ * @returns {SVGElement}
+ */
+export function svg([tag, attributes, children]) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children.map((child) => (typeof child === "string" ? child : svg(child))));
+  return element;
+}
 
 /**
  * A suit as SVG, because a font may lack the suit signs or show them as emoji.
@@ -140,13 +151,8 @@ const SVG = "http://www.w3.org/2000/svg";
  */
 function suit(letter) {
   const [sign, outline] = SUITS[letter];
-  const path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", outline);
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-label", sign);
-  svg.classList.add("suit", letter);
-  return fill(svg, path);
+  const attributes = { class: `suit ${letter}`, viewBox: "0 0 24 24", "aria-label": sign };
+  return svg(["svg", attributes, [["path", { d: outline }, []]]]);
 }
 
 /** @param {Partial<import("../wire.js").Card>} card */
@@ -169,7 +175,7 @@ export const overflows = (box) =>
   box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth;
 
 /** The scale factors that `fit` tries, from 1 down to 0.46. */
-export const FITS = Array.from({ length: 10 }, (_, step) => String(1 - 0.06 * step));
+export const FIT_SCALES = Array.from({ length: 10 }, (_, step) => String(1 - 0.06 * step));
 
 /**
  * Shrink the text of each `.fit` box until it fits: fonts, languages and sums all vary.
@@ -181,7 +187,7 @@ export function fit(...roots) {
     ...roots.filter((root) => root.matches(".fit")),
     ...inside.filter((box) => box instanceof HTMLElement),
   ];
-  for (const size of FITS) {
+  for (const size of FIT_SCALES) {
     for (const box of boxes) box.style.setProperty("--fit", size);
     boxes = boxes.filter(overflows);
   }

@@ -1,6 +1,6 @@
 // Asks an offer's questions one at a time on the sheet, then sends the answers as one press.
 
-/** @import { Ask, Offer, Option, Press, Texts, Value, View } from "../wire.js" */
+/** @import { Ask, Offer, Option, PostedPress as Press, Texts, Value, View } from "../wire.js" */
 /** @import { Send } from "./main.js" */
 /** @import { Done } from "./pads.js" */
 
@@ -114,11 +114,12 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
   }
 
   function press() {
+    const answers = { ...answered };
     /** @type {Press} */
-    const press = { prompt: view.prompt, key: offer.key, answers: { ...answered } };
+    const press = { prompt: view.prompt, key: offer.key, answers };
     for (const [{ about }, { value }] of given) {
-      if (typeof about === "string") press[about] = value;
-      else press.answers[about.name] = value;
+      if (typeof about === "string") press[about] = String(value);
+      else answers[about.name] = value;
     }
     return press;
   }

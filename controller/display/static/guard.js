@@ -23,7 +23,7 @@ const FINGERTIP = 32; // px
 /** @type {Stroke | undefined} */
 let stroke;
 /** @type {Click | undefined} */
-let lastCounted;
+let lastAccepted;
 let lastStrokeAt = -Infinity;
 let settledAt = -Infinity;
 let keysSettledAt = -Infinity;
@@ -60,7 +60,7 @@ export function pauseTouchesAndKeys() {
 
 /** Note when the prompt changed after the last accepted click. */
 export function notePromptChange() {
-  if (lastCounted) lastCounted.answeredAt ??= performance.now();
+  if (lastAccepted) lastAccepted.answeredAt ??= performance.now();
 }
 
 /**
@@ -73,13 +73,13 @@ export function whyIgnored(button, prompt) {
   if (!stroke) return null;
   const within = (/** @type {string} */ part) => button.closest(part) !== null;
   const click = { stroke, button, inSheet: within("#sheet"), inKeys: within("#keys") };
-  const doubled = lastCounted && isRepeat(click, lastCounted, prompt);
+  const doubled = lastAccepted && isRepeat(click, lastAccepted, prompt);
   lastStrokeAt = stroke.at;
   if (doubled) return "doubled";
 
   const unsettled = stroke.at < ("x" in stroke ? settledAt : keysSettledAt);
   if (stroke.prompt !== prompt || unsettled) return "changed";
-  lastCounted = click;
+  lastAccepted = click;
   return null;
 }
 

@@ -23,7 +23,7 @@ const ARROWS = [
  */
 export function keyboard({ optional }, texts, done) {
   const input = document.createElement("input");
-  input.inputMode = "none"; // or the system's own keyboard would cover this one
+  input.inputMode = "none"; // otherwise the system's own keyboard would cover this one
   input.maxLength = MAX_TEXT;
   input.autocomplete = "off";
   input.spellcheck = false;

@@ -7,12 +7,12 @@ const RETRY = 500;
 const CONNECTING = 10000; // after many failures, Chromium holds each new try back for up to 5 s
 
 /**
- * Pass on each message. After a silence, call `lost` and connect again, for as long as it takes.
- * @template [Heard=Message]
- * @param {(message: Heard) => void} heard
- * @param {() => void} lost
+ * Pass on each message. After a silence, call `onLost` and connect again, for as long as it takes.
+ * @template [Received=Message]
+ * @param {(message: Received) => void} onMessage
+ * @param {() => void} onLost
  */
-export function listen(heard, lost) {
+export function listen(onMessage, onLost) {
   const socket = new WebSocket(`ws://${location.host}/live`);
   let watchdog = setTimeout(hangUp, CONNECTING);
 
@@ -21,8 +21,8 @@ export function listen(heard, lost) {
     socket.onmessage = null;
     socket.onclose = null;
     socket.close();
-    lost();
-    setTimeout(() => listen(heard, lost), RETRY);
+    onLost();
+    setTimeout(() => listen(onMessage, onLost), RETRY);
   }
 
   function expectMore() {
@@ -34,7 +34,7 @@ export function listen(heard, lost) {
   socket.onclose = hangUp;
   socket.onmessage = ({ data }) => {
     try {
-      heard(JSON.parse(data));
+      onMessage(JSON.parse(data));
     } catch (error) {
       hangUp(); // a half-drawn view must not stay on the screen
       throw error;

@@ -1,6 +1,6 @@
 // The dealer's page. It knows no poker: it draws each view, and sends back presses.
 
-/** @import { Menu, Offer, Press, Refusal, Texts, View } from "../wire.js" */
+/** @import { Menu, Offer, PostedPress as Press, Refusal, Texts, View } from "../wire.js" */
 
 import { chooseAhead, markFolded, preview, skipped } from "./ahead.js";
 import { byId, fill, h } from "./dom.js";
@@ -63,7 +63,7 @@ async function send(offer, press) {
     refuse(texts.page[answer]);
     return null;
   }
-  refuse(answer.refusal.text, answer.refusal.prompt);
+  if (answer.refusal) refuse(answer.refusal.text, answer.refusal.prompt);
   return answer.refusal;
 }
 
@@ -163,7 +163,7 @@ function cover(title, advice, cause = []) {
  * Runs before a button's own handler, and stops a click that guard.js says to ignore.
  * @param {MouseEvent} event
  */
-function screenClick(event) {
+function filterClick(event) {
   const button = event.target instanceof Element && event.target.closest("button");
   if (!button) return;
   if (!view) return event.stopPropagation();
@@ -181,7 +181,7 @@ watchKeys(
   () => (currentSheet() ? ["sheet"] : ["menus", "stage", "keys"]).map(byId),
   () => currentSheet()?.idleKey?.(),
 );
-addEventListener("click", screenClick, { capture: true });
+addEventListener("click", filterClick, { capture: true });
 addEventListener("contextmenu", (event) => event.preventDefault());
 addEventListener("resize", () => view && show(view));
 listen((message) => {

@@ -97,7 +97,7 @@ function digitPad({ show, add, finish, point, texts }) {
   /** @param {string} pad */
   function key(pad, label = pad) {
     const element = button(".digit", { pad, act: () => set(add(typed, pad)) });
-    return fill(element, label); // in place of the hint, which would say the same
+    return fill(element, label); // the label replaces the key's hint, which is the same digit
   }
 
   set("");
@@ -162,7 +162,7 @@ export function number(texts, done) {
 }
 
 /**
- * 2130 is 21:30, 930 is 09:30, and 21 is 21:00.
+ * A pad for a time of day: 2130 is 21:30, 930 is 09:30, and 21 is 21:00.
  * @param {Texts} texts
  * @param {Done} done
  */

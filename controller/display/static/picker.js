@@ -66,7 +66,7 @@ export function cardPicker(done) {
   draw();
   return {
     element,
-    /** Forget a keyed rank. False if there was none. */
+    /** Forget a keyed rank, and return whether there was one. */
     back() {
       if (!keyedRank) return false;
       setRank(null);

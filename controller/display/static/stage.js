@@ -5,7 +5,7 @@
 /** @import { Actions } from "./main.js" */
 
 import { previewing } from "./ahead.js";
-import { button, byId, card, FITS, fill, fit, h, overflows, redraw } from "./dom.js";
+import { button, byId, card, FIT_SCALES, fill, fit, h, overflows, redraw } from "./dom.js";
 
 /**
  * Lines that belong together, such as one pot's shares.
@@ -33,7 +33,7 @@ export function drawStage(view, texts, actions) {
   const { step, pots, common, picture } = view;
   const countdown = view.banner ? null : view.countdown; // a banner has its own
   const skips = Boolean(view.menus.ahead?.length);
-  // These two change often, so they are filled in place and are no reason to redraw the rest.
+  // The countdown and the progress change often, so they are updated without a full redraw.
   fill(clock, countdown);
   if (view.progress) {
     const [value, max] = view.progress;
@@ -48,7 +48,7 @@ export function drawStage(view, texts, actions) {
     pots,
     common,
     picture,
-    taken(view, texts),
+    rakeAndDrop(view, texts),
     room,
     view.language,
   ];
@@ -81,7 +81,7 @@ export function drawStage(view, texts, actions) {
 const paying = (view) => view.pots.some((pot) => pot.shares.length);
 
 /**
- * Take the least room that holds everything: the ring of seats, then two columns, then pages.
+ * Use the first layout that fits: the ring of seats, then two columns, then several pages.
  * @param {View} view
  * @param {Texts} texts
  */
@@ -103,12 +103,12 @@ function arrange(view, texts) {
 function layoutsFor({ picture, menus }) {
   const columns = ["columns", "columns tight"];
   if (picture) return columns;
-  // Only the ring has room for the seats' own keys, so the line of pots gives way to them.
+  // Only the ring has room for the seats' own keys, so the pots' line is hidden to keep it.
   return menus.ahead?.length ? ["ring", "ring tight", ...columns] : ["ring", ...columns];
 }
 
 /**
- * Try each layout at each scale, and stay at the first that holds everything. False if none does.
+ * Try each layout at each scale, and keep the first that fits. Returns whether any did.
  * @param {string[]} layouts
  */
 function findLayout(layouts) {
@@ -130,7 +130,7 @@ function setScale(scale) {
   stage.style.setProperty("--scale", String(scale));
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const tallest = rem * parseFloat(getComputedStyle(heading).getPropertyValue("--tallest"));
-  for (const size of FITS) {
+  for (const size of FIT_SCALES) {
     heading.style.setProperty("--fit", size);
     if (heading.offsetHeight <= tallest && heading.scrollWidth <= heading.clientWidth) break;
   }
@@ -164,7 +164,7 @@ function showPages(groups, texts) {
 }
 
 /**
- * A pot starts a new page sooner than be split, and one that must be split repeats its name.
+ * Keep each pot on one page if it fits. A pot that must be split repeats its name.
  * @param {Group[]} groups
  */
 function paginate(groups) {
@@ -197,7 +197,7 @@ function paginate(groups) {
  * @returns {Group[]}
  */
 function detailGroups({ step: { kind, details } }) {
-  // A timeline, a list of places and a shift's books are not steps to take in order.
+  // Details are numbered as steps, except in a timeline, a list of places or a shift's books.
   const numbered = !["errand", "won", "closed"].includes(kind);
   const rows = details.map((text, i) =>
     details.length > 1
@@ -220,16 +220,16 @@ function payoutGroups(view, texts) {
     head: () => title(pot.name, pot.amount_text),
     rows: pot.shares.map(share),
   }));
-  const rows = taken(view, texts).map(([name, sum]) => title(name, sum));
+  const rows = rakeAndDrop(view, texts).map(([name, sum]) => title(name, sum));
   return rows.length ? [{ rows }, ...groups] : groups;
 }
 
 /**
- * What the dealer takes from the pot before it is paid, in that order.
+ * The rake and then the drop, which the dealer takes from the pot before paying it.
  * @param {View} view
  * @param {Texts} texts
  */
-function taken(view, { page }) {
+function rakeAndDrop(view, { page }) {
   return [
     ...(view.rake ? [[page.rake, view.rake_text]] : []),
     ...(view.drop ? [[page.drop, view.drop_text]] : []),
@@ -264,7 +264,7 @@ function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip 
  */
 function potLine(view, texts) {
   const pots = view.pots.filter((pot) => pot.amount > 0);
-  const named = [...pots.map((pot) => [pot.name, pot.amount_text]), ...taken(view, texts)];
+  const named = [...pots.map((pot) => [pot.name, pot.amount_text]), ...rakeAndDrop(view, texts)];
   const sums = named.map(([name, sum]) => h("span", `${name} · `, h("b", sum)));
   return sums.length > 0 && h(".pots", sums);
 }

@@ -5,20 +5,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from controller.display.wire import Json
+from controller import charts
+from controller.display.wire import language
+from controller.reports.games import game_name
 from controller.reports.report import WORK, DealerTotals, Tally, work
 from controller.reports.sections import Cell, Money, Section
 from controller.reports.sheets import spelt
 from controller.room import report
 from controller.room.database import Database, snapshot, value
 from controller.room.hand_names import SAME_NUMBER, HandNames, SameNumber
-from controller.room.office import spelling
+from controller.room.office import spelling, wire
 from controller.room.office.gaming_day import HOUR, GamingDay
 from controller.room.office.tiles import device, fault_words
 from controller.room.record import journals
 
 LATEST = 200  # rows of a log
 FEWEST_HOURS = 6
+GAUGED = ("Hands", "Hands an hour")  # columns that are drawn as bars too
 
 _WITHHELD = "Told when the hand is over"  # a typed reason may name a card
 _HOURS = """
@@ -53,7 +56,7 @@ _Ruling = tuple[datetime, str, int, int, str, str, str, str, bool, SameNumber]
 _Downs = Mapping[tuple[str, str], list[DealerTotals]]  # by a name, and a currency
 
 
-def day(db: Database, asked: date | None, starts: time) -> Json:
+def day(db: Database, asked: date | None, starts: time) -> wire.Day:
     """The figures of the gaming day `asked` for, or of the current one."""
     with snapshot(db):
         now = value(db, "SELECT now()")
@@ -112,7 +115,7 @@ def _downs(tallies: Mapping[str, Tally]) -> tuple[_Downs, _Downs, _Downs]:
     return by_table, by_dealer, in_all
 
 
-def _totals(in_all: _Downs) -> Iterator[Json]:
+def _totals(in_all: _Downs) -> Iterator[wire.Total]:
     """The day's totals. Money has a figure for each currency; a count has one for them all."""
     by_currency = [work(downs, currency) for (_, currency), downs in sorted(in_all.items())]
     together = work([down for downs in in_all.values() for down in downs], "")
@@ -136,7 +139,7 @@ def _drawn(chosen: GamingDay, now: datetime, hours: _Hours) -> list[datetime]:
     return [hour for n, hour in enumerate(chosen.hours) if hour <= last or n < FEWEST_HOURS]
 
 
-def _charts(drawn: list[datetime], hours: _Hours) -> Iterator[Json]:
+def _charts(drawn: list[datetime], hours: _Hours) -> Iterator[wire.Chart]:
     hands = defaultdict[datetime, int](int)
     taken = defaultdict[str, dict[datetime, Decimal]](dict)
     for hour, currency, count, amount in hours:
@@ -150,13 +153,14 @@ def _charts(drawn: list[datetime], hours: _Hours) -> Iterator[Json]:
         yield _chart(f"Rake and drop in {currency}, by the hour", sums)
 
 
-def _chart(title: str, by_hour: Mapping[datetime, Cell]) -> Json:
-    bars = [
-        _cell(cell)
-        | {"label": f"{hour.astimezone():%H}", "hint": f"from {spelling.clock(hour, '%H:%M')}"}
-        for hour, cell in by_hour.items()
-    ]
-    return {"title": title, "bars": bars}
+def _chart(title: str, by_hour: Mapping[datetime, Cell]) -> wire.Chart:
+    bars = []
+    for hour, cell in zip(by_hour, map(_cell, by_hour.values()), strict=True):
+        label, hint = f"{hour.astimezone():%H}", f"from {spelling.clock(hour, '%H:%M')}"
+        bars.append(charts.Column(cell["value"] or 0, cell["text"], [label], hint))
+    peak = max(bars, key=lambda bar: bar.value)
+    drawing = charts.columns(bars, characters=75)
+    return {"title": title, "peak": f"Most: {peak.figure}, {peak.hint}", "drawing": drawing}
 
 
 def _games(
@@ -164,7 +168,7 @@ def _games(
 ) -> Section:
     rows: list[tuple[Cell, ...]] = [
         (
-            spelling.game(game),
+            game_name(game),
             spelling.stakes(small, big, currency, spread_limit),
             spread,
             hands,
@@ -195,22 +199,26 @@ def _from_reports(tallies: Mapping[str, Tally]) -> Iterator[Section]:
         yield Section(key, title, ("Table", *columns), rows, log=True)
 
 
-def _rulings(rulings: Iterable[_Ruling], hand_names: HandNames) -> Json:
+def _rulings(rulings: Iterable[_Ruling], hand_names: HandNames) -> wire.Sheet:
     rows: list[tuple[Cell, ...]] = []
     links = []
     for at, table, journal, number, dealer, by, what, reason, in_play, same in rulings:
         hand = hand_names.find(journal, number, same)
         rows.append((_when(at), table, number, dealer, by, what, _WITHHELD if in_play else reason))
-        values = {"table": table, "number": number, "journal": hand.journal, "hand": number}
-        links.append({"text": str(hand.name), "link": {"tab": "hands", "values": values}})
+        link = wire.Link(
+            tab="hands",
+            values={"table": table, "number": number, "journal": hand.journal, "hand": number},
+        )
+        links.append((str(hand.name), link))
     columns = "When", "Table", "Hand", "Dealer", "By", "What", "Reason"
     sheet = _sheet(Section("rulings", "Floor rulings", columns, rows, log=True))
-    for (_, _, cell, *_), link in zip(sheet["rows"], links, strict=False):
-        cell |= link if cell["value"] else {}  # a ruling before the first hand has none to open
+    for (_, _, cell, *_), (name, link) in zip(sheet["rows"], links, strict=False):
+        if cell["value"]:  # a ruling before the first hand has none to open
+            cell.update({"text": name, "link": link})
     return sheet
 
 
-def _misdated(hands: Iterable[tuple[str, datetime]], starts: time) -> Json:
+def _misdated(hands: Iterable[tuple[str, datetime]], starts: time) -> wire.Sheet:
     """Hands received this day that a wrong clock dated to another, where nobody would look."""
     counts = Counter(
         (table, GamingDay.at(ended, starts).date.isoformat()) for table, ended in hands
@@ -247,21 +255,27 @@ def _money(amount: Decimal, currency: str) -> Money:
     return Money(round(amount * 100), currency)
 
 
-def _sheet(section: Section) -> Json:
+def _sheet(section: Section) -> wire.Sheet:
     cut = section.log and len(section.rows) > LATEST
-    rows = section.rows[:LATEST] if cut else section.rows
+    shown = section.rows[:LATEST] if cut else section.rows
+    rows = [[_cell(cell) for cell in row] for row in shown]
+    for title, cells in zip(section.columns, zip(*rows, strict=True), strict=False):
+        if title in GAUGED:
+            most = max(cell["value"] or 0 for cell in cells)
+            for cell in cells:
+                cell["gauge"] = charts.gauge(cell["value"] or 0, most)
     return {
         "key": section.key,
         "title": section.title,
         "columns": section.columns,
-        "rows": [[_cell(cell) for cell in row] for row in rows],
+        "rows": rows,
         "note": f"These are the latest {LATEST}. The room's SQL views have them all."
         if cut
         else "",
     }
 
 
-def _cell(cell: Cell) -> Json:
+def _cell(cell: Cell) -> wire.Cell:
     if isinstance(cell, Money):
-        return {"text": spelling.english(cell.currency).money(cell.cents), "value": cell.cents}
+        return {"text": language("en", cell.currency).money(cell.cents), "value": cell.cents}
     return {"text": spelt(cell), "value": cell if isinstance(cell, int | float) else None}

@@ -4,7 +4,6 @@ A hand that is in play, or has been reopened, is never shown. Times are by each 
 may have been set forward or back, even in the middle of a hand.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -12,14 +11,16 @@ from typing import Any, NamedTuple
 
 from psycopg.rows import class_row
 
-from controller.display.wire import Json, view_bytes
+from controller.display.wire import language, view_message
+from controller.journal.audit import END_OF_TIME
 from controller.reports import times
 from controller.reports.export import printable
+from controller.reports.games import game_name
 from controller.reports.recall import frames
 from controller.room import record
 from controller.room.database import Database, snapshot, value
 from controller.room.hand_names import SAME_NUMBER, SameNumber, hand_name
-from controller.room.office import spelling
+from controller.room.office import spelling, wire
 
 PAGE = 20  # hands
 MOST = 500  # hands listed for one number, or as in play at one time
@@ -83,13 +84,13 @@ class _Found(NamedTuple):
     same_number: SameNumber
 
 
-def by_number(db: Database, table: str, number: int) -> Json:
+def by_number(db: Database, table: str, number: int) -> wire.Search:
     hands = _find(db, _NUMBERED, table=table, number=number)
     title = f"Hand {number}" if hands else f"No finished hand has the number {number}"
     return _listing(title, hands[:MOST])
 
 
-def by_time(db: Database, table: str, written: str) -> Json:
+def by_time(db: Database, table: str, written: str) -> wire.Search:
     """One table's hands around a time or, with no table, the hand that each was playing then."""
     spans = times.spans_at(written, _milliseconds(value(db, "SELECT now()")))
     starts = [_moment(span.since) for span in spans]
@@ -117,7 +118,7 @@ def by_time(db: Database, table: str, written: str) -> Json:
     return _listing(title, around, then, first=far, earlier=True, later=True)
 
 
-def before(db: Database, table: str, at: int | None) -> Json:
+def before(db: Database, table: str, at: int | None) -> wire.Search:
     """The hands that ended last before a time in milliseconds, or last of all."""
     moment = _moment(times.ALWAYS.until if at is None else at)
     hands = _find(db, _BEFORE, table=table, at=moment, most=PAGE + 1)
@@ -130,7 +131,7 @@ def before(db: Database, table: str, at: int | None) -> Json:
     return _listing(title, page, first=last, earlier=len(hands) > len(page), later=at is not None)
 
 
-def after(db: Database, table: str, at: int) -> Json:
+def after(db: Database, table: str, at: int) -> wire.Search:
     hands = _find(db, _AFTER, table=table, at=_moment(at), most=PAGE + 1)[::-1]
     page = _page(hands)
     title = f"{'From' if hands else 'No finished hand since'} {_in_full(_moment(at))}"
@@ -156,7 +157,7 @@ def _listing(
     first: Sequence[_Found] = (),
     earlier: bool = False,
     later: bool = False,
-) -> Json:
+) -> wire.Search:
     """A list of results. `then` were in play at the time asked for.
 
     `first` go at the top whatever their times, and are ignored for paging.
@@ -165,13 +166,13 @@ def _listing(
     listed = {(hand.journal, hand.hand): hand for hand in (*first, *hands)}.values()
     return {
         "title": title,
-        "hands": [_line(hand) | {"then": hand in then} for hand in listed],
+        "hands": [_line(hand, hand in then) for hand in listed],
         "before": str(_milliseconds(hands[-1].ended)) if hands and earlier else None,
         "after": str(_milliseconds(hands[0].ended) + 1) if hands and later else None,
     }
 
 
-def _line(hand: _Found) -> Json:
+def _line(hand: _Found, then: bool) -> wire.Found:
     stakes = spelling.stakes(hand.small_bet, hand.big_bet, hand.currency, hand.spread_limit)
     return {
         "table": hand.table_name,
@@ -181,9 +182,10 @@ def _line(hand: _Found) -> Json:
         "day": spelling.day(hand.began),
         "times": f"{spelling.clock(hand.began, '%H:%M')}–{spelling.clock(hand.ended, '%H:%M')}",
         "dealer": printable(hand.dealer),
-        "game": printable(f"{spelling.game(hand.game)} {stakes}"),
+        "game": printable(f"{game_name(hand.game)} {stakes}"),
         "pot": spelling.money(hand.pot, hand.currency),
         "outcome": "Void" if hand.void else printable(", ".join(_winners(hand.winners))),
+        "then": then,
     }
 
 
@@ -193,7 +195,7 @@ def _winners(sent: Any) -> Iterator[str]:
             yield str(winner.get("name") or f"Seat {winner.get('seat')}")
 
 
-def hand(db: Database, journal: int, number: int) -> Json | None:
+def hand(db: Database, journal: int, number: int) -> wire.Hand | None:
     """One hand as `journal recall` gives it, with only the cards that the table showed."""
     with snapshot(db):
         table = value(db, "SELECT table_name FROM journals WHERE journal = %s", journal)
@@ -203,10 +205,10 @@ def hand(db: Database, journal: int, number: int) -> Json | None:
         return None
     played, lines = recalled
     terms, began = played.record.terms, _moment(played.record.began)
-    english, result = spelling.english(terms.unit), frames(played.record)[-1]
+    english, result = language("en", terms.unit), frames(played.record)[-1]
     limits = ("-" if result.spread_limit else "/").join(map(english.money, result.limits))
     facts = [
-        f"{spelling.game(terms.game)} {limits}",
+        f"{game_name(terms.game)} {limits}",
         f"{terms.name}, level {terms.level}" if terms.level else terms.name,
         f"Dealt by {played.record.dealer}",
         f"{_in_full(began)} to {spelling.clock(_moment(played.ended))}",
@@ -217,7 +219,7 @@ def hand(db: Database, journal: int, number: int) -> Json | None:
         "hand": number,
         "name": f"Hand {hand_name(journal, number, same)}",
         "facts": [printable(fact) for fact in facts if fact],
-        "result": json.loads(view_bytes(result)),
+        "result": view_message(result),
         "timeline": [
             {
                 "at": spelling.clock(_moment(at)),
@@ -234,7 +236,7 @@ def _in_full(at: datetime) -> str:
 
 
 def _moment(milliseconds: int) -> datetime:
-    return _EPOCH + min(max(milliseconds, 0), 10**14) * _MILLISECOND
+    return _EPOCH + min(max(milliseconds, 0), END_OF_TIME) * _MILLISECOND
 
 
 def _milliseconds(at: datetime) -> int:

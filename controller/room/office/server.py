@@ -1,7 +1,7 @@
 """Serves the office page on the loopback address. It answers nothing but GET."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date, time
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -10,10 +10,10 @@ from aiohttp import web
 from pydantic import BaseModel, Field, ValidationError
 
 from controller.display.site import Site, file_route, folder_routes, json_response
-from controller.display.wire import Json, encode
+from controller.display.wire import encode
 from controller.room.database import Database
 from controller.room.errors import RoomTrouble
-from controller.room.office import day, search, tiles
+from controller.room.office import day, search, tiles, wire
 from controller.room.office.reading import reading
 from controller.room.office.watch import Watch
 from firmware_bridge.errors import DoorcardError
@@ -38,7 +38,7 @@ class _Search(BaseModel):
     before: _Number | None = None
     after: _Number | None = None
 
-    def answer(self, db: Database) -> Json:
+    def answer(self, db: Database) -> wire.Search:
         if self.number is not None:
             return search.by_number(db, self.table, self.number)
         if self.at:
@@ -98,7 +98,7 @@ class Office(Site):
     async def _hand(self, request: web.Request) -> web.Response:
         asked = _asked(request, _Hand)
 
-        def find_hand(db: Database) -> Json:
+        def find_hand(db: Database) -> wire.Hand:
             if found := search.hand(db, asked.journal, asked.hand):
                 return found
             why = f"Hand {asked.hand} is not among the finished hands. It may be in play."
@@ -106,7 +106,7 @@ class Office(Site):
 
         return await self._answer(find_hand)
 
-    async def _answer(self, question: Callable[[Database], Json]) -> web.Response:
+    async def _answer(self, question: Callable[[Database], Mapping[str, object]]) -> web.Response:
         def answer() -> bytes:
             with reading(self._database) as db:
                 return encode(question(db))

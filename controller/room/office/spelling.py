@@ -3,32 +3,20 @@
 import re
 from datetime import datetime, timedelta
 from decimal import Decimal
-from functools import lru_cache
 
-from controller.display.language import Language
-from controller.rules.games import GAMES
+from controller.display.wire import language
 from controller.table.terms import CHIPS
-
-
-@lru_cache(maxsize=64)
-def english(currency: str) -> Language:
-    return Language("en", currency)
 
 
 def money(amount: Decimal, currency: str) -> str:
     """`amount` is in the currency's units, as the room's views give it."""
-    return english(currency).money(int(amount * 100))
+    return language("en", currency).money(int(amount * 100))
 
 
 def stakes(small_bet: Decimal, big_bet: Decimal, currency: str, spread_limit: bool) -> str:
     """Stakes such as $4/$8. Long ones show the currency only once."""
     small, between = money(small_bet, currency), "-" if spread_limit else "/"
     return f"{small}{between}{money(big_bet, currency if len(small) < 7 else CHIPS)}"
-
-
-def game(code: str) -> str:
-    """A table of a later release may deal a game that this one has no name for."""
-    return next((each.name.template for known, each in GAMES.items() if known == code), code)
 
 
 def lasting(time: timedelta) -> str:

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 from psycopg.rows import class_row
 from pydantic import BaseModel, Field, ValidationError
 
-from controller.display.wire import Json
 from controller.reports.export import printable
+from controller.reports.games import game_name
 from controller.room.database import Database, value
-from controller.room.office import spelling
+from controller.room.office import spelling, wire
 from controller.rules.house import MAX_SEATS
 from controller.table.commands.rulings import CAUSES
 from controller.table.terms import MAX_AMOUNT
@@ -48,7 +48,7 @@ _BACKUPS = {
 }
 _TABLES = """
 SELECT t.table_name AS name, t.heard, t.status, t.floor_since, t.floor_why, t.clock_behind,
-    j.journal,    now() - t.dealer_since AS in_box, last_hour.hands, last_hour.playing,
+    j.journal, now() - t.dealer_since AS in_box, last_hour.hands, last_hour.playing,
     CASE WHEN t.flags > 0 THEN (
         SELECT array_agg(f.detail ORDER BY f.raised) FROM flags f
         WHERE f.table_name = t.table_name AND f.cleared IS NULL
@@ -112,7 +112,7 @@ class _Status(BaseModel):
     backup: str | None = None  # what is wrong with its backups, if anything
 
 
-def room(db: Database) -> Json:
+def room(db: Database) -> wire.Room:
     rows = db.cursor(row_factory=class_row(_Row)).execute(_TABLES).fetchall()
     now = value(db, "SELECT now()")
     rows.sort(key=lambda row: spelling.by_number(row.name))
@@ -126,67 +126,70 @@ def room(db: Database) -> Json:
     }
 
 
-def _tile(row: _Row, now: datetime) -> Json:
-    tile: Json = {"note": "", "play": None, "call": None, "troubles": []} | _live_state(row, now)
-    if row.clock_behind and abs(row.clock_behind) > CLOCK_LIMIT and tile["state"] != "silent":
+def _tile(row: _Row, now: datetime) -> wire.Tile:
+    live = _live_state(row, now)
+    if row.clock_behind and abs(row.clock_behind) > CLOCK_LIMIT and live["state"] != "silent":
         way = "behind" if row.clock_behind > timedelta() else "ahead of"
         detail = f"{spelling.lasting(abs(row.clock_behind))} {way} the room's"
-        tile["troubles"].append(_trouble("Wrong clock", detail))
+        live["troubles"].append(_trouble("Wrong clock", detail))
     if row.flags:
-        tile["troubles"].append(_trouble("Record flagged", " ".join(row.flags)))
-    return tile | {
+        live["troubles"].append(_trouble("Record flagged", " ".join(row.flags)))
+    return {
+        **live,
         "name": row.name,
         "journal": row.journal,
         "hand": row.hand_in_play,
         "hands": row.hands,
-        "label": _LABELS[tile["state"]],
+        "label": _LABELS[live["state"]],
     }
 
 
-def _live_state(row: _Row, now: datetime) -> Json:
+def _live_state(row: _Row, now: datetime) -> wire.LiveState:
     if row.heard is None:
-        return {"state": "unheard", "note": "Its uplink has never reached the room"}
+        return _without_play("unheard", "Its uplink has never reached the room", [])
     if now - row.heard > SILENCE:
         return _silent(row, row.heard, now)
     try:
         status = _Status.model_validate(row.status)
     except ValidationError:
-        why = "its uplink is not understood"
-        return _stopped("stopped", why)
+        return _stopped("stopped", "its uplink is not understood")
     if status.state == "stopped" or not status.game:
         state = status.state if status.state in _STANDSTILLS else "stopped"
         return _stopped(state, _STANDSTILLS[state])
     return {
         "state": status.state,
+        "note": "",
         "play": _play(row, status),
-        "call": row.floor_since and _call(row.floor_why, now - row.floor_since),
+        "call": _call(row.floor_why, now - row.floor_since) if row.floor_since else None,
         "troubles": list(_troubles(status)),
     }
 
 
-def _stopped(state: str, why: str) -> Json:
-    troubles = [_trouble(_LABELS[state], why)]
-    return {"state": state, "note": why.capitalize(), "troubles": troubles}
+def _without_play(state: str, note: str, troubles: list[wire.Trouble]) -> wire.LiveState:
+    return {"state": state, "note": note, "play": None, "call": None, "troubles": troubles}
 
 
-def _silent(row: _Row, heard: datetime, now: datetime) -> Json:
+def _stopped(state: str, why: str) -> wire.LiveState:
+    return _without_play(state, why.capitalize(), [_trouble(_LABELS[state], why)])
+
+
+def _silent(row: _Row, heard: datetime, now: datetime) -> wire.LiveState:
     """The tile of a table that has gone silent. Its last status is not shown as current."""
     note = f"Not heard for {spelling.lasting(now - heard)}"
     if row.status.get("state") == "closed":  # switched off after closing, as on any night
         # A backup is made at the close, when perhaps nobody is left to see it fail.
         backup = [_trouble(*_BACKUPS["failed"])] if row.status.get("backup") == "failed" else []
-        return {"state": "silent", "note": f"Closed. {note}", "troubles": backup}
+        return _without_play("silent", f"Closed. {note}", backup)
     detail = f"not heard since {spelling.clock(heard, '%H:%M on %-d %b')}"
     if row.floor_since:
         detail += ", when it was calling for the floor"
-    troubles = [_trouble(_LABELS["silent"], detail)]
-    return {"state": "silent", "note": note, "troubles": troubles}
+    return _without_play("silent", note, [_trouble(_LABELS["silent"], detail)])
 
 
-def _play(row: _Row, status: _Status) -> Json:
+def _play(row: _Row, status: _Status) -> wire.Play:
     small, big = (Decimal(cents) / 100 for cents in status.limits)
     return {
-        "game": printable(spelling.game(status.game)),
+        "game": printable(game_name(status.game)),
         "stakes": spelling.stakes(small, big, status.currency, status.spread_limit),
         "spread": printable(status.spread),
         "progress": printable(_progress(status)),
@@ -215,16 +218,16 @@ def _progress(status: _Status) -> str:
         left = spelling.stopwatch(level.seconds)
         return f"{stage} · {left}" if level.running else f"{stage} · paused at {left}"
     if status.hands_left is not None and status.next_game:
-        return f"{status.hands_left} more, then {spelling.game(status.next_game)}"
+        return f"{status.hands_left} more, then {game_name(status.next_game)}"
     return ""
 
 
-def _call(cause: str | None, waited: timedelta) -> Json:
+def _call(cause: str | None, waited: timedelta) -> wire.Call:
     why = next((words.template for known, words in CAUSES.items() if known == cause), "")
     return {"why": why, "waited": spelling.stopwatch(waited.total_seconds())}
 
 
-def _troubles(status: _Status) -> Iterator[Json]:
+def _troubles(status: _Status) -> Iterator[wire.Trouble]:
     if why := _STANDSTILLS.get(status.state):
         yield _trouble(_LABELS[status.state], why)
     for fault in status.faults:
@@ -241,5 +244,5 @@ def fault_words(trouble: str) -> str:
     return _FAULTS.get(trouble, trouble)
 
 
-def _trouble(title: str, detail: str) -> Json:
+def _trouble(title: str, detail: str) -> wire.Trouble:
     return {"title": printable(title), "detail": printable(detail)}

@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 from controller.display.wire import encode
 from controller.room.errors import RoomTrouble
-from controller.room.office import tiles
+from controller.room.office import tiles, wire
 from controller.room.office.reading import reading
 
 EVERY = 0.25  # seconds between polls
 RETRY = 0.5
 STALE = 3.0  # seconds; a hung database raises no error, so old tiles must expire
 
-_UNANSWERED = encode({"type": "lost", "why": "The room's database is not answering."})
+_UNANSWERED = encode(wire.Lost(type="lost", why="The room's database is not answering."))
 
 
 class Watch:
@@ -35,7 +35,7 @@ class Watch:
                         self._keep(encode(tiles.room(db)), asked + STALE)
                         stop.wait(EVERY)
             except RoomTrouble as trouble:
-                self._keep(encode({"type": "lost", "why": str(trouble)}), float("inf"))
+                self._keep(encode(wire.Lost(type="lost", why=str(trouble))), float("inf"))
                 stop.wait(RETRY)
 
     def _keep(self, message: bytes, good_until: float) -> None:

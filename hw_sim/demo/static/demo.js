@@ -11,10 +11,10 @@ const LAMPS = ["turn", "hand", "chips"];
 const screen = byId("screen");
 
 /**
- * "power_cut" as "Power cut".
+ * A name as a label: "power_cut" becomes "Power cut".
  * @param {string} name
  */
-const spaced = (name) => name.replace(/[-_]/g, " ").replace(/^.|\bled\b/g, (s) => s.toUpperCase());
+const asLabel = (name) => name.replace(/[-_]/g, " ").replace(/^.|\bled\b/g, (s) => s.toUpperCase());
 
 /**
  * @param {string} order
@@ -34,7 +34,7 @@ const places = Array.from({ length: 8 }, (_, i) => {
 byId("table").append(...places.map(({ element }) => element));
 
 /** @param {LaidCard} card */
-function laid({ face, down, mark }) {
+function laidCard({ face, down, mark }) {
   const element = face ? card({ face }) : h("span.card.joker", { title: "Joker" }, h("b", "★"));
   element.classList.toggle("down", down);
   if (mark) element.classList.add(mark);
@@ -42,7 +42,7 @@ function laid({ face, down, mark }) {
 }
 
 /**
- * An LED that is dimmed for its supply's sake is still far brighter than a screen.
+ * Draw an LED at full brightness. A real one that is dimmed still outshines a screen.
  * @param {number[]} colour
  */
 function led(colour) {
@@ -52,7 +52,7 @@ function led(colour) {
   return element;
 }
 
-let beepsHeard = Infinity; // so that those from before this page was opened do not sound
+let beepsHeard = Infinity; // so that beeps from before the page was opened are not shown
 let buzzerTimer = 0;
 
 /** @param {Scene} scene */
@@ -62,12 +62,12 @@ function draw(scene) {
     element.classList.toggle("empty", !seat.seated);
     element.classList.toggle("amiss", seat.amiss);
     name.textContent = seat.name;
-    redraw(hand, seat.cards, () => seat.cards.map(laid));
+    redraw(hand, seat.cards, () => seat.cards.map(laidCard));
     for (const [lamp, lit] of seat.lamps.entries()) lamps[lamp].classList.toggle("lit", lit);
     redraw(strip, seat.strip, () => seat.strip.map(led));
   }
   redraw(byId("middle"), scene.piles, () =>
-    scene.piles.map(({ name, cards }) => h(".pile", h(".cards", cards.map(laid)), name)),
+    scene.piles.map(({ name, cards }) => h(".pile", h(".cards", cards.map(laidCard)), name)),
   );
   byId("stub").textContent = `Shoe · ${scene.shoe}`;
   byId("autoplay").ariaChecked = String(scene.autoplay);
@@ -78,7 +78,7 @@ function draw(scene) {
   for (const button of document.querySelectorAll(".chips button")) {
     button.ariaPressed = String(active.includes(button.getAttribute("data-order") ?? ""));
   }
-  tell(scene.news, scene.hint);
+  showNews(scene.news, scene.hint);
 
   if (scene.beeps > beepsHeard) {
     byId("buzzer").classList.add("sounding");
@@ -89,18 +89,18 @@ function draw(scene) {
 }
 
 /** @param {string} news */
-function tell(news, hint = "") {
+function showNews(news, hint = "") {
   redraw(byId("news"), [news, hint], () => [h("strong", news), " ", h("span", hint)]);
 }
 
-async function follow() {
+async function poll() {
   try {
     const response = await fetch("/sim");
     draw(await response.json());
-    setTimeout(follow, POLL);
+    setTimeout(poll, POLL);
   } catch {
-    tell("The demo has stopped.");
-    setTimeout(follow, 1000);
+    showNews("The demo has stopped.");
+    setTimeout(poll, 1000);
   }
 }
 
@@ -123,13 +123,15 @@ fill(
 );
 fill(
   byId("faults"),
-  faults.map((name) => chip(`fault ${name}`, spaced(name))),
+  faults.map((name) => chip(`fault ${name}`, asLabel(name))),
   chip("power", "Power cut"),
   chip("mend", h("b", "✓ Mend all")),
 );
 fill(
   byId("mistakes"),
-  Object.entries(mistakes).map(([name, summary]) => chip(`mistake ${name}`, spaced(name), summary)),
+  Object.entries(mistakes).map(([name, summary]) =>
+    chip(`mistake ${name}`, asLabel(name), summary),
+  ),
 );
 screen.focus();
-follow();
+poll();

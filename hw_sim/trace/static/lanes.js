@@ -1,24 +1,24 @@
-// The timeline: a lane for each thing, on one axis of time.
+// The timeline: a lane for each pin, lamp or kind of event, on one time axis.
 
-import { lastWhere } from "trace/dom.js";
+import { lastWhere } from "trace/search.js";
 
-/** @import { Lane, Span } from "./story.js" */
+/** @import { Lane, Span } from "../story.js" */
 
 const [GUTTER, MARGIN, AXIS, GAP, LAMP] = [92, 14, 22, 3, 4]; // pixels
-const NARROWEST = 0.0005; // seconds across
+const NARROWEST = 0.0005; // the seconds in view at the closest zoom
 
 export class Lanes {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Lane[]} lanes
    * @param {number} end
-   * @param {(at: number, lane: string) => void} picked
+   * @param {(at: number, lane: string) => void} onPick
    */
-  constructor(canvas, lanes, end, picked) {
+  constructor(canvas, lanes, end, onPick) {
     this.canvas = canvas;
     this.end = Math.max(end, 0.1);
     this.from = 0;
-    this.across = this.end;
+    this.duration = this.end;
     this.cursor = 0;
     /** @type {[number, number]} */
     this.marked = [0, 0];
@@ -30,7 +30,7 @@ export class Lanes {
     });
     canvas.style.height = `${top + 2 * GAP}px`;
     new ResizeObserver(() => this.draw()).observe(canvas);
-    this.listen(picked);
+    this.listen(onPick);
   }
 
   get width() {
@@ -39,48 +39,48 @@ export class Lanes {
 
   /** @param {number} at */
   x(at) {
-    return GUTTER + ((at - this.from) / this.across) * this.width;
+    return GUTTER + ((at - this.from) / this.duration) * this.width;
   }
 
   /** @param {number} x */
   time(x) {
-    return this.from + ((x - GUTTER) / this.width) * this.across;
+    return this.from + ((x - GUTTER) / this.width) * this.duration;
   }
 
-  /** @param {number} from @param {number} across */
-  show(from, across) {
-    this.across = Math.min(Math.max(across, NARROWEST), this.end);
-    this.from = Math.min(Math.max(from, 0), this.end - this.across);
+  /** @param {number} from @param {number} duration */
+  show(from, duration) {
+    this.duration = Math.min(Math.max(duration, NARROWEST), this.end);
+    this.from = Math.min(Math.max(from, 0), this.end - this.duration);
     this.draw();
   }
 
   /** @param {number} factor @param {number} about a moment that stays where it is */
   zoom(factor, about = this.cursor) {
-    const across = Math.max(this.across * factor, NARROWEST);
-    this.show(about - ((about - this.from) / this.across) * across, across);
+    const duration = Math.max(this.duration * factor, NARROWEST);
+    this.show(about - ((about - this.from) / this.duration) * duration, duration);
   }
 
   fit() {
     const [start, end] = this.marked;
-    const across = 1.3 * (end - start) || 0.5;
-    this.show((start + end - across) / 2, across);
+    const duration = 1.3 * (end - start) || 0.5;
+    this.show((start + end - duration) / 2, duration);
   }
 
   /** @param {number} cursor @param {[number, number]} marked */
   point(cursor, marked) {
     [this.cursor, this.marked] = [cursor, marked];
-    const inSight = cursor >= this.from && cursor <= this.from + this.across;
-    this.show(inSight ? this.from : cursor - this.across / 2, this.across);
+    const inSight = cursor >= this.from && cursor <= this.from + this.duration;
+    this.show(inSight ? this.from : cursor - this.duration / 2, this.duration);
   }
 
-  /** @param {(at: number, lane: string) => void} picked */
-  listen(picked) {
+  /** @param {(at: number, lane: string) => void} onPick */
+  listen(onPick) {
     const { canvas } = this;
     let dragged = 0;
     canvas.onwheel = (event) => {
       event.preventDefault();
       if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-        this.show(this.time(GUTTER + event.deltaX), this.across);
+        this.show(this.time(GUTTER + event.deltaX), this.duration);
       } else {
         this.zoom(Math.exp(event.deltaY / 300), this.time(event.offsetX));
       }
@@ -92,7 +92,7 @@ export class Lanes {
     canvas.onpointermove = (event) => {
       if (event.buttons) {
         dragged += Math.abs(event.movementX);
-        this.show(this.time(GUTTER - event.movementX), this.across);
+        this.show(this.time(GUTTER - event.movementX), this.duration);
       }
       const at = this.time(event.offsetX);
       const track = this.laneAt(event.offsetY)?.tracks[0] ?? [];
@@ -101,7 +101,7 @@ export class Lanes {
     };
     canvas.onclick = (event) => {
       const at = Math.min(Math.max(this.time(event.offsetX), 0), this.end);
-      if (dragged < 4) picked(at, this.laneAt(event.offsetY)?.name ?? "");
+      if (dragged < 4) onPick(at, this.laneAt(event.offsetY)?.name ?? "");
     };
   }
 
@@ -114,7 +114,7 @@ export class Lanes {
     const { canvas } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const style = getComputedStyle(canvas);
     /** @type {Record<string, string>} */
     const colours = {};
@@ -123,92 +123,92 @@ export class Lanes {
       colours[name] ??= style.getPropertyValue(`--${name}`);
       return colours[name];
     };
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = `12px ${style.fontFamily}`;
-    pen.textBaseline = "middle";
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = `12px ${style.fontFamily}`;
+    context.textBaseline = "middle";
     for (const { name, top, height } of this.lanes) {
-      pen.fillStyle = colour("muted");
-      pen.fillText(name, 12, top + height / 2 + 1);
-      pen.fillStyle = colour("lane");
-      pen.fillRect(GUTTER, top, this.width, height);
+      context.fillStyle = colour("muted");
+      context.fillText(name, 12, top + height / 2 + 1);
+      context.fillStyle = colour("lane");
+      context.fillRect(GUTTER, top, this.width, height);
     }
-    pen.rect(GUTTER - 1, 0, this.width + 3, height);
-    pen.clip();
-    this.drawAxis(pen, colour, height);
+    context.rect(GUTTER - 1, 0, this.width + 3, height);
+    context.clip();
+    this.drawAxis(context, colour, height);
     for (const { tracks, top, height } of this.lanes) {
       const each = height / tracks.length;
-      tracks.forEach((track, place) => {
-        this.drawTrack(pen, colour, track, top + place * each, each - (each === LAMP ? 1 : 0));
+      tracks.forEach((track, index) => {
+        this.drawTrack(context, colour, track, top + index * each, each - (each === LAMP ? 1 : 0));
       });
     }
     const [left, right] = this.marked.map((at) => this.x(at));
-    pen.fillStyle = colour("marked");
-    pen.fillRect(left, AXIS, right - left, height);
-    pen.fillStyle = colour("ivory");
-    pen.fillRect(this.x(this.cursor) - 0.75, AXIS - 4, 1.5, height);
+    context.fillStyle = colour("marked");
+    context.fillRect(left, AXIS, right - left, height);
+    context.fillStyle = colour("ivory");
+    context.fillRect(this.x(this.cursor) - 0.75, AXIS - 4, 1.5, height);
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {(name: string) => string} colour
    * @param {number} height
    */
-  drawAxis(pen, colour, height) {
-    const least = (this.across / this.width) * 80;
+  drawAxis(context, colour, height) {
+    const least = (this.duration / this.width) * 80;
     const power = Math.floor(Math.log10(least));
     const step = [1, 2, 5, 10].map((n) => n * 10 ** power).find((n) => n >= least) ?? least;
-    for (let n = Math.ceil(this.from / step); n * step <= this.from + this.across; n++) {
+    for (let n = Math.ceil(this.from / step); n * step <= this.from + this.duration; n++) {
       const x = Math.round(this.x(n * step));
       const label = `${(n * step).toFixed(Math.max(0, -power))} s`;
-      pen.fillStyle = colour("line");
-      pen.fillRect(x, 4, 1, height);
-      pen.fillStyle = colour("muted");
-      if (x + 4 + pen.measureText(label).width < GUTTER + this.width)
-        pen.fillText(label, x + 4, 11);
+      context.fillStyle = colour("line");
+      context.fillRect(x, 4, 1, height);
+      context.fillStyle = colour("muted");
+      if (x + 4 + context.measureText(label).width < GUTTER + this.width)
+        context.fillText(label, x + 4, 11);
     }
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {(name: string) => string} colour
    * @param {Span[]} spans
    * @param {number} top
    * @param {number} height
    */
-  drawTrack(pen, colour, spans, top, height) {
+  drawTrack(context, colour, spans, top, height) {
     const edge = GUTTER + this.width;
     let [drawnTo, drawnTone] = [-Infinity, ""];
     const first = lastWhere(spans, ([start]) => start <= this.from);
-    for (let place = Math.max(first, 0); place < spans.length; place++) {
-      const [start, end, tone, label] = spans[place];
+    for (let index = Math.max(first, 0); index < spans.length; index++) {
+      const [start, end, tone, label] = spans[index];
       const left = Math.max(this.x(start), GUTTER - 3);
       const right = Math.min(this.x(end), edge + 3);
       if (left > edge + 1) break;
-      // Thousands of polls can share a pixel. One of them stands for the rest, but not for trouble.
+      // Thousands of polls can share a pixel. Draw only the first, and any that is trouble.
       if (right < GUTTER || (right < drawnTo && (tone === drawnTone || tone === "idle"))) continue;
       [drawnTo, drawnTone] = [Math.max(right, left + 1), tone];
-      pen.fillStyle = colour(tone);
-      pen.globalAlpha = tone === "lamp" ? 1 : 0.3;
-      pen.fillRect(left, top, drawnTo - left, height);
-      pen.globalAlpha = 1;
-      pen.fillRect(left, top, tone === "idle" ? 1 : 2, height);
-      const next = spans[place + 1];
-      // A press takes no time, so its label has the room up to the next deed.
+      context.fillStyle = colour(tone);
+      context.globalAlpha = tone === "lamp" ? 1 : 0.3;
+      context.fillRect(left, top, drawnTo - left, height);
+      context.globalAlpha = 1;
+      context.fillRect(left, top, tone === "idle" ? 1 : 2, height);
+      const next = spans[index + 1];
+      // A press takes no time, so its label may run on to the test's next action.
       const limit = tone === "deed" ? this.x(next?.[0] ?? this.end) : right;
-      const room = Math.min(limit, edge) - left - 7;
-      if (label && room > 12) {
-        pen.fillStyle = colour("ivory");
-        pen.fillText(shortened(pen, label, room), left + 5, top + height / 2 + 1);
+      const space = Math.min(limit, edge) - left - 7;
+      if (label && space > 12) {
+        context.fillStyle = colour("ivory");
+        context.fillText(shortened(context, label, space), left + 5, top + height / 2 + 1);
       }
     }
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} room */
-function shortened(pen, text, room) {
-  const { width } = pen.measureText(text);
-  if (width <= room) return text;
+/** @param {CanvasRenderingContext2D} context @param {string} text @param {number} space */
+function shortened(context, text, space) {
+  const { width } = context.measureText(text);
+  if (width <= space) return text;
   if (/^draw ..$/.test(text)) return text.slice(-2);
-  const fits = Math.floor((text.length * (room - 12)) / width);
+  const fits = Math.floor((text.length * (space - 12)) / width);
   return fits > 5 ? `${text.slice(0, fits)}…` : "";
 }

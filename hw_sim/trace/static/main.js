@@ -1,11 +1,12 @@
 // Keeps the timeline, the log and the moment on the same point in time.
 
-import { byId, lastWhere } from "trace/dom.js";
+import { byId } from "display/dom.js";
 import { Lanes } from "trace/lanes.js";
 import { Log } from "trace/log.js";
 import { moment } from "trace/moment.js";
+import { lastWhere } from "trace/search.js";
 
-/** @type {import("./story.js").Story} */
+/** @type {import("../story.js").PageData} */
 const story = JSON.parse(byId("data").textContent ?? "");
 const entries = story.log;
 /** The kind of entry that a click in a lane selects. @type {Record<string, string>} */
@@ -23,22 +24,25 @@ const log = new Log(byId("log"), entries, select);
 const canvas = /** @type {HTMLCanvasElement} */ (byId("lanes"));
 const lanes = new Lanes(canvas, story.lanes, story.end, (at, lane) => {
   const now = lastWhere(entries, (entry) => entry.at <= at);
-  const place = entries.findLastIndex((entry) => entry.at <= at && entry.kind === KINDS[lane]);
-  show(place < 0 ? now : place, now, at);
+  const index = entries.findLastIndex((entry) => entry.at <= at && entry.kind === KINDS[lane]);
+  show(index < 0 ? now : index, now, at);
 });
 
-/** A deed is shown with what came of it. @param {number} place */
-function select(place) {
-  const { at, end, kind } = entries[place];
-  let now = place;
+/**
+ * Select an entry. For a test's action, show the table as it was once the action had ended.
+ * @param {number} index
+ */
+function select(index) {
+  const { at, end, kind } = entries[index];
+  let now = index;
   while (kind === "deed" && entries[now + 1]?.at <= end && entries[now + 1].kind !== "deed") now++;
-  show(place, now, kind === "deed" ? end : at);
+  show(index, now, kind === "deed" ? end : at);
 }
 
-/** @param {number} place @param {number} now the last entry that has happened @param {number} at */
-function show(place, now, at) {
-  const entry = entries[place];
-  log.select(place);
+/** @param {number} index @param {number} now the last entry that has happened @param {number} at */
+function show(index, now, at) {
+  const entry = entries[index];
+  log.select(index);
   lanes.point(at, entry ? [entry.at, entry.end] : [at, at]);
   byId("moment").replaceChildren(...moment(story, now, at, entry?.kind === "reader"));
 }
@@ -49,7 +53,7 @@ function filter() {
   log.filter(kinds, /** @type {HTMLInputElement} */ (byId("search")).value);
 }
 
-const troubles = [...entries.keys()].filter((place) => entries[place].tone === "bad");
+const troubles = [...entries.keys()].filter((index) => entries[index].tone === "bad");
 byId("trouble").hidden = !troubles.length;
 byId("trouble").onclick = () => select(troubles.find((p) => p > log.selected) ?? troubles[0]);
 byId("journal").oninput = filter;
@@ -66,7 +70,7 @@ document.onkeydown = (event) => {
   }
 };
 
-// It opens on the failure or, without one, on the last deed.
+// The page opens on the failure or, without one, on the test's last action.
 const failure = entries.findIndex((entry) => entry.kind === "deed" && entry.tone === "bad");
 const last = failure < 0 ? entries.findLastIndex((entry) => entry.kind === "deed") : failure;
 if (last < 0) show(entries.length - 1, entries.length - 1, story.end);

@@ -1,54 +1,59 @@
 // One moment: the test's line, the screen with the lamps, and the reader's last exchange.
 
-import { lastWhere, make } from "trace/dom.js";
+import { h } from "display/dom.js";
+import { lastWhere } from "trace/search.js";
 
-/** @import { Entry, Frame, Screen, Seat, Story } from "./story.js" */
+/** @import { Entry, Frame, PageData, Screen, Seat } from "../story.js" */
 
 /** @type {Record<string, string>} */
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 const LAMPS = ["turn", "hand", "chips"];
 
 /**
- * @param {Story} story
- * @param {number} place of the last entry that has happened
+ * @param {PageData} story
+ * @param {number} index of the last entry that has happened
  * @param {number} at
- * @param {boolean} wireFirst
+ * @param {boolean} readerFirst
  */
-export function moment(story, place, at, wireFirst) {
-  const past = story.log.slice(0, place + 1);
+export function moment(story, index, at, readerFirst) {
+  const past = story.log.slice(0, index + 1);
   /** @param {string} kind */
   const last = (kind) => past.findLast((entry) => entry.kind === kind);
   const [deed, screen, call, fault] = ["deed", "screen", "reader", "fault"].map(last);
   const lit = story.lit[lastWhere(story.lit, ([since]) => since <= at)]?.[1] ?? "";
-  const parts = [make("h2", `At ${at.toFixed(3)} s`)];
-  if (fault?.tone === "bad") parts[0].append(make("span.flag", fault.text));
+  const parts = [h("h2", `At ${at.toFixed(3)} s`)];
+  if (fault?.tone === "bad") parts[0].append(h("span.flag", fault.text));
   if (deed?.more.source) {
-    parts.push(make("p.source", make("small", deed.aside), make("code", deed.more.source)));
+    parts.push(h("p.source", h("small", deed.aside), h("code", deed.more.source)));
   }
-  const panes = [screen && shown(screen, lit), call && exchange(call)];
-  if (wireFirst) panes.reverse();
-  if (!screen) parts.push(make("p.hint", "The screen has shown nothing yet."));
+  const panes = [screen && screenPane(screen, lit), call && readerPane(call)];
+  if (readerFirst) panes.reverse();
+  if (!screen) parts.push(h("p.hint", "The screen has shown nothing yet."));
   return [...parts, ...panes.filter((pane) => pane !== undefined)];
 }
 
 /** @param {Entry} entry @param {string} lit */
-function shown({ text, more: { screen } }, lit) {
-  if (!screen) return make("div.screen", make("h3", "The screen is dark"));
-  return make(
+function screenPane({ text, more: { screen } }, lit) {
+  if (!screen) return h("div.screen", h("h3", "The screen is dark"));
+  return h(
     "div.screen",
-    make("small", [...screen.bar.filter(Boolean), ...screen.pots].join(" · ")),
-    make("h3", text),
-    ...screen.details.map((detail) => make("p", detail)),
-    ...screen.troubles.map((trouble) => make("p.trouble", trouble)),
-    make("div.seats", ...seats(screen, lit)),
-    make("p.keys", ...screen.keys.map(([key, label]) => make("span", label, make("code", key)))),
+    h("small", [...screen.bar.filter(Boolean), ...screen.pots].join(" · ")),
+    h("h3", text),
+    ...screen.details.map((detail) => h("p", detail)),
+    ...screen.troubles.map((trouble) => h("p.trouble", trouble)),
+    h("div.seats", ...seats(screen, lit)),
+    h("p.keys", ...screen.keys.map(([key, label]) => h("span", label, h("code", key)))),
   );
 }
 
-/** An empty seat is there too, if a lamp of it is lit. @param {Screen} screen @param {string} lit */
+/**
+ * The occupied seats, and any empty seat that has a lamp lit.
+ * @param {Screen} screen
+ * @param {string} lit
+ */
 function* seats(screen, lit) {
   for (let number = 1; number <= 8; number++) {
-    const lamps = LAMPS.map((_, place) => lit[(number - 1) * LAMPS.length + place] === "1");
+    const lamps = LAMPS.map((_, index) => lit[(number - 1) * LAMPS.length + index] === "1");
     const taken = screen.seats.find((seat) => seat.number === number);
     if (taken || lamps.includes(true)) {
       yield seat(taken ?? { number, state: "empty", stack: "", chips: "", cards: [] }, lamps);
@@ -58,40 +63,40 @@ function* seats(screen, lit) {
 
 /** @param {Seat} seat @param {boolean[]} lamps */
 function seat({ number, state, stack, chips, cards }, lamps) {
-  const dots = lamps.map((on, place) => {
-    const dot = make(on ? "i.on" : "i");
-    dot.title = `${LAMPS[place]} lamp ${on ? "lit" : "dark"}`;
+  const dots = lamps.map((on, index) => {
+    const dot = h(on ? "i.on" : "i");
+    dot.title = `${LAMPS[index]} lamp ${on ? "lit" : "dark"}`;
     return dot;
   });
-  return make(
+  return h(
     "div.seat",
-    make("b", `Seat ${number}`),
-    make("span.lamps", ...dots),
-    make("span.cards", ...cards.map(card)),
-    make("span", make("small", state), ` ${stack}`, make("span.chips", chips)),
+    h("b", `Seat ${number}`),
+    h("span.lamps", ...dots),
+    h("span.cards", ...cards.map(card)),
+    h("span", h("small", state), ` ${stack}`, h("span.chips", chips)),
   );
 }
 
 /** @param {string} face */
 function card(face) {
-  if (face === "--") return make("span.card.down");
-  if (face === "??") return make("span.card", "?");
+  if (face === "--") return h("span.card.down");
+  if (face === "??") return h("span.card", "?");
   const red = "dh".includes(face[1]) ? ".red" : "";
-  return make(`span.card${red}`, face[0].replace("T", "10") + SUITS[face[1]]);
+  return h(`span.card${red}`, face[0].replace("T", "10") + SUITS[face[1]]);
 }
 
 /** @param {Entry} entry */
-function exchange({ text, aside, more: { frames = [] } }) {
-  return make("div.exchange", make("h3", text, make("small", aside)), ...frames.map(frame));
+function readerPane({ text, aside, more: { frames = [] } }) {
+  return h("div.exchange", h("h3", text, h("small", aside)), ...frames.map(frame));
 }
 
 /** @param {Frame} frame */
 function frame({ at, sent, name, detail, damaged, bytes }) {
-  return make(
+  return h(
     damaged ? "div.frame.damaged" : "div.frame",
-    make("time", at.toFixed(4)),
-    make("i", sent ? "Pi →" : "Pi ←"),
-    make("span", make("b", damaged ? `Damaged: ${name}` : name), ` ${detail}`),
-    make("code", bytes),
+    h("time", at.toFixed(4)),
+    h("i", sent ? "Pi →" : "Pi ←"),
+    h("span", h("b", damaged ? `Damaged: ${name}` : name), ` ${detail}`),
+    h("code", bytes),
   );
 }

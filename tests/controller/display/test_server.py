@@ -3,6 +3,7 @@ import http.client
 import json
 import logging
 import socket
+from unittest.mock import Mock
 
 import aiohttp
 import pytest
@@ -233,9 +234,10 @@ def test_connections_are_limited_and_silent_ones_are_hung_up_on(screen, monkeypa
         link.close()
 
 
-def test_an_allowance_runs_out_and_refills():
+def test_an_allowance_runs_out_and_refills(monkeypatch):
     now = 0.0
-    allowance = guard.RateLimit(2, lambda: now)
+    monkeypatch.setattr(guard, "time", Mock(monotonic=lambda: now))
+    allowance = guard.RateLimit(2)
     now = 60.0
     allowance.spend()
     allowance.spend()

@@ -57,7 +57,7 @@ function chime() {
 
 setInterval(() => calling.length && chime(), CHIME_EVERY);
 
-// A browser makes no sound until somebody has pressed something.
+// The chime needs a button, since a browser makes no sound until somebody presses something.
 const toggle = byId("chime");
 toggle.onclick = () => {
   speaker?.close();

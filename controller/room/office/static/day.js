@@ -1,15 +1,13 @@
 // A gaming day's figures: totals, charts by the hour, and sheets that sort by any column.
 
 /** @import { Cell, Chart, Day, Sheet } from "../wire.js" */
-/** @import { Asked } from "./places.js" */
+/** @import { Params } from "./places.js" */
 
-import { byId, fill, h, redraw } from "/static/dom.js";
+import { byId, fill, h, redraw, svg } from "/static/dom.js";
 import { nothing } from "./parts.js";
-import { Asker, address } from "./places.js";
+import { address, Requester } from "./places.js";
 
-const BARRED = ["Hands", "Hands an hour"]; // columns that are drawn as bars too
-
-const asker = new Asker();
+const requester = new Requester();
 const picker = /** @type {HTMLInputElement} */ (byId("day-date"));
 picker.onchange = () => {
   // While a year is being typed it passes through 0002, 0020 and 0202.
@@ -19,9 +17,9 @@ picker.onchange = () => {
 /** @type {Record<string, { column: number, falling: boolean } | undefined>} */
 const orders = {};
 
-/** @param {Asked} asked */
+/** @param {Params} params */
 export function showDay({ date }) {
-  asker.ask("/day", { date }, (/** @type {Day | string} */ day) => {
+  requester.ask("/day", { date }, (/** @type {Day | string} */ day) => {
     if (typeof day === "string") {
       fill(byId("day-title"));
       redraw(byId("figures"), day, () => nothing(day));
@@ -63,35 +61,9 @@ function figures({ totals, charts, sheets }) {
   ];
 }
 
-/**
- * @param {HTMLElement} element
- * @param {number | null} value
- * @param {Cell[]} among
- */
-function sized(element, value, among) {
-  const most = Math.max(...among.map((cell) => cell.value ?? 0));
-  element.style.setProperty("--share", String(most > 0 ? Math.max(value ?? 0, 0) / most : 0));
-  return element;
-}
-
 /** @param {Chart} chart */
-function chart({ title, bars }) {
-  const peak = bars.reduce((one, other) => ((other.value ?? 0) > (one.value ?? 0) ? other : one));
-  return h(
-    "figure",
-    h("figcaption", h("h3", title), h("span", `Most: ${peak.text}, ${peak.hint}`)),
-    h(
-      "ol",
-      bars.map(({ label, hint, text, value }) =>
-        h(
-          "li",
-          { title: `${hint}: ${text}`, "aria-label": `${hint}: ${text}` },
-          sized(h("span.column", value ? h("b", text) : null), value, bars),
-          h("time", label),
-        ),
-      ),
-    ),
-  );
+function chart({ title, peak, drawing }) {
+  return h("figure", h("figcaption", h("h3", title), h("span", peak)), svg(drawing));
 }
 
 /** @param {Sheet} sheet */
@@ -108,8 +80,7 @@ function sheet(sheet) {
  */
 function table({ key, columns, rows }, sorted) {
   const order = orders[key];
-  const cellsOf = columns.map((_, column) => rows.map((row) => row[column]));
-  const numeric = cellsOf.map((cells) => cells.some(({ value }) => value !== null));
+  const numeric = columns.map((_, column) => rows.some((row) => row[column].value !== null));
 
   /** @type {(title: string, column: number) => HTMLElement} */
   const heading = (title, column) => {
@@ -124,14 +95,17 @@ function table({ key, columns, rows }, sorted) {
   };
 
   /** @type {(cell: Cell, column: number) => HTMLElement} */
-  const cell = ({ text, value, link }, column) => {
+  const cell = ({ text, value, link, gauge }, column) => {
     if (link) {
       const anchor = h("a", { href: address(link.tab, link.values) }, text);
       return h(numeric[column] ? "td.figure" : "td", anchor);
     }
     if (!numeric[column]) return h("td", h("bdi", text));
-    const bar = BARRED.includes(columns[column]) && sized(h("i.bar"), value, cellsOf[column]);
-    return h("td.figure", { "data-nil": !value }, h("span", bar, h("span", text || "–")));
+    return h(
+      "td.figure",
+      { "data-nil": !value },
+      h("span", gauge && svg(gauge), h("span", text || "–")),
+    );
   };
 
   const shown = order ? rows.toSorted((a, b) => compare(a[order.column], b[order.column])) : rows;

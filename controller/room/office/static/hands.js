@@ -2,14 +2,14 @@
 
 /** @import { Found, Hand, Room, Search } from "../wire.js" */
 /** @import { Pot, Seat } from "../../../display/wire.js" */
-/** @import { Asked } from "./places.js" */
+/** @import { Params } from "./places.js" */
 
 import { byId, card, h, redraw } from "/static/dom.js";
 import { nothing, tableName } from "./parts.js";
-import { Asker, address } from "./places.js";
+import { address, Requester } from "./places.js";
 
-const searcher = new Asker();
-const reader = new Asker();
+const searcher = new Requester();
+const reader = new Requester();
 const form = /** @type {HTMLFormElement} */ (byId("search"));
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -25,7 +25,7 @@ form.onsubmit = (event) => {
   const [table, date, time, number] = ["table", "date", "time", "number"].map(
     (n) => field(n).value,
   );
-  const today = date === room?.date && !time; // the form as it opens: the latest hands
+  const today = date === room?.date && !time; // an untouched form lists the latest hands
   location.hash = address(
     "hands",
     number ? { table, number } : { table, date: today ? "" : date, time },
@@ -58,13 +58,13 @@ export function followRoom(news) {
 }
 
 /**
- * @param {Asked} asked
+ * @param {Params} params
  * @param {boolean} again true for a periodic refresh, which must leave the form alone
  */
-export function showHands(asked, again) {
-  const { table, date, time, number, before, after } = asked;
+export function showHands(params, again) {
+  const { table, date, time, number, before, after } = params;
   if (!again) {
-    for (const name of ["table", "time", "number"]) field(name).value = asked[name] ?? "";
+    for (const name of ["table", "time", "number"]) field(name).value = params[name] ?? "";
     field("date").value = date ?? room?.date ?? "";
   }
   const at = [date, time].filter(Boolean).join(" ");
@@ -74,17 +74,17 @@ export function showHands(asked, again) {
     (/** @type {Search | string} */ search) => {
       const hands = typeof search === "string" ? [] : search.hands;
       const likeliest = hands.find(({ then }) => then) ?? (hands.length === 1 ? hands[0] : null);
-      const journal = asked.journal ?? likeliest?.journal;
-      const hand = asked.hand ?? likeliest?.hand;
+      const journal = params.journal ?? likeliest?.journal;
+      const hand = params.hand ?? likeliest?.hand;
       const isOpen = (/** @type {Found} */ found) =>
         `${found.journal}/${found.hand}` === `${journal}/${hand}`;
-      redraw(byId("found"), [search, asked], () =>
-        typeof search === "string" ? nothing(search) : list(search, asked, isOpen),
+      redraw(byId("found"), [search, params], () =>
+        typeof search === "string" ? nothing(search) : list(search, params, isOpen),
       );
       if (!again)
         byId("found")
           .querySelector("[aria-current]")
-          ?.scrollIntoView({ block: asked.hand ? "nearest" : "center" });
+          ?.scrollIntoView({ block: params.hand ? "nearest" : "center" });
       if (hand) {
         reader.ask("/hand", { journal, hand }, showHand);
       } else {
@@ -97,17 +97,17 @@ export function showHands(asked, again) {
 
 /**
  * @param {Search} search
- * @param {Asked} asked
+ * @param {Params} params
  * @param {(found: Found) => boolean} isOpen
  */
-function list({ title, hands, before, after }, asked, isOpen) {
-  const { table } = asked;
+function list({ title, hands, before, after }, params, isOpen) {
+  const { table } = params;
   /** @param {Found} found */
   const line = (found) =>
     h(
       "a.hand",
       {
-        href: address("hands", { ...asked, journal: found.journal, hand: found.hand }),
+        href: address("hands", { ...params, journal: found.journal, hand: found.hand }),
         "aria-current": isOpen(found),
       },
       h("span.which", h("b", tableName(found.table)), h("b", found.name)),

@@ -17,13 +17,13 @@ let live = false;
 
 /** @param {boolean} [again] true for a periodic refresh of the same address */
 function showTab(again = false) {
-  const { tab, asked } = place(TABS);
+  const { tab, params } = place(TABS);
   for (const name of TABS) byId(name).hidden = !live || name !== tab;
   for (const link of byId("bar").querySelectorAll("a")) {
     link.ariaCurrent = link.dataset.tab === tab ? "page" : null;
   }
-  if (live && tab === "day") showDay(asked);
-  if (live && tab === "hands") showHands(asked, again);
+  if (live && tab === "day") showDay(params);
+  if (live && tab === "hands") showHands(params, again);
 }
 
 /** @param {Room} room */

@@ -2,14 +2,14 @@
 
 const RETRY = 1000; // ms, after the server was too busy
 
-/** @typedef {Record<string, string | undefined>} Asked */
+/** @typedef {Record<string, string | undefined>} Params */
 
 /** @param {string[]} tabs the first is the default */
 export function place(tabs) {
   const [name, query] = location.hash.slice(1).split("?");
-  /** @type {Asked} */
-  const asked = Object.fromEntries(new URLSearchParams(query));
-  return { tab: tabs.includes(name) ? name : tabs[0], asked };
+  /** @type {Params} */
+  const params = Object.fromEntries(new URLSearchParams(query));
+  return { tab: tabs.includes(name) ? name : tabs[0], params };
 }
 
 /** @param {Record<string, string | number | null | undefined>} values */
@@ -24,12 +24,12 @@ function query(values) {
  */
 export const address = (tab, values) => `#${tab}?${query(values)}`;
 
-/** Asks for one thing at a time, so that a slow answer never replaces a later one. */
-export class Asker {
-  #asking = new AbortController();
+/** Makes one request at a time, so that a slow answer never replaces a later one. */
+export class Requester {
+  #request = new AbortController();
 
   /**
-   * Pass on the answer, or else a sentence that says why there is none.
+   * Call `show` with the answer, or else with a sentence that says why there is none.
    * @template Answer
    * @param {string} path
    * @param {Parameters<typeof query>[0]} values
@@ -37,7 +37,7 @@ export class Asker {
    */
   async ask(path, values, show) {
     this.forget();
-    const { signal } = this.#asking;
+    const { signal } = this.#request;
     let answer;
     try {
       const response = await fetch(`${path}?${query(values)}`, { signal });
@@ -52,7 +52,7 @@ export class Asker {
   }
 
   forget() {
-    this.#asking.abort();
-    this.#asking = new AbortController();
+    this.#request.abort();
+    this.#request = new AbortController();
   }
 }

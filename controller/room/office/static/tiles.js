@@ -6,10 +6,10 @@ import { byId, h, redraw } from "/static/dom.js";
 import { nothing, tableName } from "./parts.js";
 import { address } from "./places.js";
 
-// A tile's size in em, with its share of the gap, and the least and most pixels to an em.
+// A tile's size in em, with its share of the gap, and the limits of an em in pixels.
 const ROOMY = { name: "roomy", width: 21, height: 15.4, least: 13, most: 44 };
 const COMPACT = { name: "compact", width: 12, height: 5.3, least: 10.5, most: 30 };
-const MOST_NAMES = 6; // of the tables that share a trouble
+const MOST_NAMES = 6; // how many tables to name for one trouble
 
 const grid = byId("tiles");
 let count = 0;

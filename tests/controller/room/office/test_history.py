@@ -37,6 +37,17 @@ def played(room, tmp_path):
     return played
 
 
+def columns(chart):
+    """Each column's height, and what it says on hover."""
+    _, _, shapes = chart["drawing"]
+    bars = [(attributes, children) for tag, attributes, children in shapes if tag == "rect"]
+    return [(float(attributes["height"]), hint) for attributes, [(_, _, [hint])] in bars]
+
+
+def played_hours(chart):
+    return [hint for height, hint in columns(chart) if height]
+
+
 def sheet(day, key, *columns):
     [found] = [each for each in day["sheets"] if each["key"] == key]
     places = [found["columns"].index(column) for column in columns]
@@ -71,13 +82,10 @@ def test_a_day_runs_from_its_hour_and_keeps_currencies_apart(room, office, playe
     assert ("Sunday", "4/8", "3", "") in sheet(
         day, "games", "On the menu", "Stakes", "Mean pot", "Rake"
     )
-    charts = [
-        {bar["label"]: bar["text"] for bar in c["bars"] if bar["value"]} for c in day["charts"]
-    ]
-    assert charts == [
-        dict.fromkeys(["06", "20", "23", "01", "05"], "1"),
-        {"23": "€3", "01": "€2"},
-        {"06": "$1.50", "05": "$1.50"},
+    assert [played_hours(chart) for chart in day["charts"]] == [
+        [f"from {hour}:00: 1" for hour in ("06", "20", "23", "01", "05")],
+        ["from 23:00: €3", "from 01:00: €2"],
+        ["from 06:00: $1.50", "from 05:00: $1.50"],
     ]
     with Office(room.office, 0, datetime.min.time()) as at_midnight:
         assert totals(get(at_midnight, "day", date="2024-03-02"))["Hands"] == ["3"]
@@ -87,10 +95,9 @@ def test_a_day_runs_from_its_hour_and_keeps_currencies_apart(room, office, playe
 def test_the_nights_on_which_the_clocks_change(office, played):
     played("One", "2024-03-31 05:59", "2024-10-27 02:30:30+02:00", "2024-10-27 02:30:30+01:00")
     short, long = (get(office, "day", date=date) for date in ("2024-03-30", "2024-10-26"))
-    assert [len(day["charts"][0]["bars"]) for day in (short, long)] == [23, 25]
+    assert [len(columns(day["charts"][0])) for day in (short, long)] == [23, 25]
     assert "25 hours" in long["hours"]
-    hints = [bar["hint"] for bar in long["charts"][0]["bars"] if bar["value"]]
-    assert hints == ["from 02:00 CEST", "from 02:00 CET"]
+    assert played_hours(long["charts"][0]) == ["from 02:00 CEST: 1", "from 02:00 CET: 1"]
     twice = get(office, "hands", table="One", at="2024-10-27 02:30")["hands"]
     assert [hand["times"] for hand in twice if hand["then"]] == [
         "02:29 CET–02:30 CET", "02:29 CEST–02:30 CEST",
