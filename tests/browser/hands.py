@@ -1,6 +1,7 @@
 """A dealer's hands on the page: a finger on the glass, or on a numeric keypad and nothing else."""
 
 import re
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,14 @@ SETTLE = """async () => {
   }
   await new Promise((done) => setTimeout(done, Math.max(0, cards.moved + 550 - performance.now())));
 }"""
+# Settles, and gives the prompt and whether a button is one of the five keys. Calls to the browser
+# are costly, so one does all three.
+SETTLE_AND_LOOK = f"""async (selector) => {{
+  await ({SETTLE})();
+  const keys = [...document.querySelectorAll("#keys " + selector)];
+  const inKeys = keys.some((key) => key.checkVisibility({{ visibilityProperty: true }}));
+  return [document.body.dataset.prompt, inKeys];
+}}"""
 LOOK = 520  # ms before the same place is pressed at a new prompt, or to skip ahead
 
 
@@ -57,13 +66,9 @@ class Finger:
 
     def push(self, selector):
         place = self.place(self.page.locator(f"{selector}:visible"))
-        self.page.evaluate(SETTLE)
-        prompt = self.page.locator("body").get_attribute("data-prompt")
-        stroke = Stroke(
-            place, selector, prompt, self.page.locator(f"#keys {selector}:visible").count()
-        )
+        stroke = Stroke(place, selector, *self.page.evaluate(SETTLE_AND_LOOK, selector))
         if self._last and self.near(place, self._last.place):
-            self.page.wait_for_timeout(stroke.pause_after(self._last))
+            time.sleep(stroke.pause_after(self._last) / 1000)
         self._last = stroke
         self.strike(place)
 

@@ -80,7 +80,9 @@ class Seated:
 
     def deal_street(self):
         while self.rig.view.step.kind == "deal":
-            self.draw(1)
+            self.last_drawn = self.rig.pull().face
+            self.rig.wait(1.5)
+        self.look()
         if self.rig.view.step.proof:
             self.cards(self.last_drawn)
 

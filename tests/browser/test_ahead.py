@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.display.server import Screen
-from tests.browser.hands import Finger, Keypad, flaws, stop_time
+from tests.browser.hands import LOOK, Finger, Keypad, flaws, stop_time
 from tests.browser.seated import Seated, SharedRig, deal_eight
 
 
@@ -132,37 +132,41 @@ def test_a_doubled_ok_does_not_answer_the_query_of_its_amount(dealer, rig, hand)
     assert rig.view.seats[0].stack == 99_00
 
 
-@pytest.mark.parametrize("language", ["en", "ru", "it"])
-def test_the_line_that_says_who_will_fold_can_be_read_and_bring_in_is_not_broken(
-    dealer, rig, language
-):
-    rig.key("language", language=language)
-    dealer.look()
+def in_each_language(dealer):
+    for language in "en", "ru", "it":
+        dealer.rig.key("language", language=language)
+        dealer.look()
+        yield language
+
+
+def test_the_line_that_says_who_will_fold_can_be_read_and_bring_in_is_not_broken(dealer):
     line = dealer.page.locator("[data-key=rest_fold] small")
-    assert line.evaluate("line => parseFloat(getComputedStyle(line).fontSize)") >= 14
-    assert flaws(dealer.page) == []
-    assert not re.search("bring-in|бринг-ин", dealer.page.locator("body").inner_text().lower())
+    for language in in_each_language(dealer):
+        assert line.evaluate("line => parseFloat(getComputedStyle(line).fontSize)") >= 14, language
+        assert flaws(dealer.page) == []
+        assert not re.search("bring-in|бринг-ин", dealer.page.locator("body").inner_text().lower())
 
 
-@pytest.mark.parametrize("language", ["en", "ru", "it"])
-def test_every_seat_s_keys_are_a_finger_s_size_and_hide_nothing(dealer, rig, language):
+def test_every_seat_s_keys_are_a_finger_s_size_and_hide_nothing(dealer, rig):
     page = dealer.page
-    rig.key("language", language=language)
     for _ in range(3):
         while rig.view.step.kind == "act":
             rig.key("call")
         dealer.deal_street()
     for key in ["bet", *["call"] * 6, "bet"]:
         rig.key(key)
-    dealer.look()
-    boxes = page.locator(".ahead button").evaluate_all(
-        "all => all.map(key => key.getBoundingClientRect().toJSON())"
-    )
-    assert len(boxes) == 12
-    assert all(box["width"] >= 90 and box["height"] >= 40 for box in boxes)
-    for part in ".chips", ".stack", ".card:last-child":
-        assert page.locator(f".seat:has(.ahead) {part}:visible").count() == 6
-    assert flaws(page) == []
-    for key in "Add", str(rig.view.menus["ahead"][-1].seat):
-        page.keyboard.press(f"Numpad{key}")
+    for language in in_each_language(dealer):
+        expect(page.locator("#keys")).to_be_visible()
+        boxes = page.locator(".ahead button").evaluate_all(
+            "all => all.map(key => key.getBoundingClientRect().toJSON())"
+        )
+        assert len(boxes) == 12
+        assert all(box["width"] >= 90 and box["height"] >= 40 for box in boxes), language
+        for part in ".chips", ".stack", ".card:last-child":
+            assert page.locator(f".seat:has(.ahead) {part}:visible").count() == 6
         assert flaws(page) == []
+        page.wait_for_timeout(LOOK)  # keys are ignored just after a sheet closes by itself
+        for key in "Add", str(rig.view.menus["ahead"][-1].seat):
+            page.keyboard.press(f"Numpad{key}")
+            expect(page.locator(".skipping")).to_be_visible()
+            assert flaws(page) == []

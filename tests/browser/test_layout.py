@@ -10,7 +10,10 @@ from hw_sim.rig import Rig
 from hw_sim.shift.soak import Soak
 from tests.browser.hands import Finger, Keypad, flaws, showing
 
-SCREENS = [("en", (800, 480)), ("ru", (800, 480)), ("it", (800, 480)), ("ru", (1280, 720))]
+SCREENS = [
+    *((language, (800, 480)) for language in ("en", "ru", "it")),
+    pytest.param("ru", (1280, 720), marks=pytest.mark.long),  # the same page, scaled up
+]
 
 
 def crowding(view):
