@@ -1,8 +1,11 @@
 """The errors that reach a person. None of their texts may name a card that was read, or its tag."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-Device = Literal["reader", "camera", "sensor", "buttons", "lamps"]
+SpotDevice = Literal[
+    "muck", "seat_1", "seat_2", "seat_3", "seat_4", "seat_5", "seat_6", "seat_7", "seat_8"
+]
+Device = Literal["reader", "camera", "sensor", "buttons", "lamps", SpotDevice]
 Trouble = Literal[
     "missing",  # unplugged, or never there
     "denied",  # no permission to open it
@@ -17,6 +20,12 @@ Trouble = Literal[
     "layout",  # the cards do not pass it as the `layout` setting says
     "driver",  # its plug-in raised, hung, returned nonsense, or cannot work on this system
 ]
+
+
+def spot_device(spot: int) -> SpotDevice:
+    """The seat reader at a spot, which is a seat's number, or 0 for the muck."""
+    device: SpotDevice = get_args(SpotDevice)[spot]
+    return device
 
 
 class DoorcardError(Exception):

@@ -1,14 +1,15 @@
-"""The table's devices as one object, with the three threads that drive them."""
+"""The table's devices as one object, with the threads that drive them."""
 
 import logging
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 from typing import Protocol
 
 from firmware_bridge.clock import Clock
-from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.errors import Device, Trouble, spot_device
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.lamps.kinds import LampDriver
 from firmware_bridge.lamps.seats import Lamp, SeatLamps
@@ -17,6 +18,7 @@ from firmware_bridge.repair import ReaderSupervisor
 from firmware_bridge.shoe.shoe import Shoe
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Health, Signal
+from firmware_bridge.spots import SeatReaders
 
 SAMPLE = 0.004  # seconds between samples of the pins
 SAMPLE_BUSY = 0.001  # the same, while a card is moving
@@ -39,7 +41,7 @@ class Observer(Protocol):
 
 
 class Hardware:
-    """The shoe, buttons, buzzer and lamps. Call `reload` whenever the shoe has been filled.
+    """The shoe, seat readers, buttons, buzzer and lamps. Call `reload` when the shoe is filled.
 
     `emit` is called in order, from the device threads, and must not block.
     `agree` is how many looks must show a card before it is believed.
@@ -56,11 +58,13 @@ class Hardware:
         *,
         agree: int = 1,
         device: Device = "reader",
+        seat_readers: SeatReaders | None = None,
     ) -> None:
         self.panel = panel
         self.lamps = SeatLamps(lamps, clock)
         self.shoe = Shoe(layout, clock.now(), agree)
         self.supervisor = ReaderSupervisor(reader, panel.power_reader, clock)
+        self.seat_readers = seat_readers or SeatReaders({}, clock, emit)
         self.observer: Observer | None = None  # for measuring a shoe, and never in play
         self._clock = clock
         self._emit = emit
@@ -89,6 +93,7 @@ class Hardware:
         """Note that the shoe was filled, or else a card just dealt would count as pushed back."""
         with self._lock:
             self.shoe.reload()
+        self.seat_readers.clear()
 
     def show(self, lamps: Sequence[Lamp]) -> None:
         """Set the lamps. After `start` their own thread does the work, so this never waits."""
@@ -103,6 +108,9 @@ class Hardware:
         self.switch_on()
         self._stopping.clear()
         steps = {"pins": self.step_pins, "reader": self.step_reader, "lamps": self._await_lamps}
+        for spot in self.seat_readers.supervisors:
+            steps |= {spot_device(spot): partial(self.seat_readers.poll, spot)}
+            steps |= {"spots": self.seat_readers.judge}
         for name, step in steps.items():
             thread = threading.Thread(target=self._loop, args=(step,), name=name, daemon=True)
             self._beats[thread] = self._clock.now()
@@ -117,6 +125,7 @@ class Hardware:
         self.lamps.close()
         self._beats.clear()
         self.supervisor.close()
+        self.seat_readers.close()
         self.panel.close()
 
     def _loop(self, step: Callable[[], float]) -> None:

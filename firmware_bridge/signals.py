@@ -5,6 +5,8 @@ from typing import Literal
 
 from firmware_bridge.errors import Device, Trouble
 
+MUCK = 0  # a spot is a seat's number, or this
+
 Button = Literal["fold", "call", "bet", "undo", "next"]
 Doubt = Literal[
     "unread",  # no identity in the window, or none that is sure: a dead tag, or only a finger
@@ -31,6 +33,15 @@ class Stray:
 
 
 @dataclass(frozen=True, slots=True)
+class Sighting:
+    """A tag has come to rest on a seat reader. It has two spots if a neighbour hears it too."""
+
+    at: float
+    identity: str = field(repr=False)
+    spots: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
 class Push:
     at: float
     button: Button
@@ -44,4 +55,4 @@ class Health:
     trouble: Trouble | None
 
 
-Signal = Draw | Stray | Push | Health
+Signal = Draw | Stray | Sighting | Push | Health

@@ -1,6 +1,6 @@
 """The ACR122U on USB, for ISO 14443A cards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from firmware_bridge.clock import Clock
@@ -39,23 +39,29 @@ class Acr122u:
         self._halted, self._known = False, []
 
     def look(self) -> Sequence[str]:
-        tags = self._list()
+        tags = self._list(chip.playing_cards)
         if any(tag not in self._known for tag in tags):
             # A new id is read twice, because no checksum covers it inside the reader, and a deck's
             # ids may differ by only one byte.
-            tags = [tag for tag in self._list() if tag in tags or tag in self._known]
+            tags = [
+                tag for tag in self._list(chip.playing_cards) if tag in tags or tag in self._known
+            ]
         self._known = tags
         return tags
+
+    def look_for_all(self) -> Sequence[str]:
+        # A new id is not read twice here, since a sighting takes three looks that agree.
+        return self._list(lambda listing: chip.every_card(listing, self._ask))
 
     def close(self) -> None:
         self._pipe.close()
 
-    def _list(self) -> list[str]:
+    def _list(self, tags_of: Callable[[bytes], list[str]]) -> list[str]:
         if self._halted:
             self._reset_tags()
         self._halted = True
         listing = self._ask(chip.LIST_TWO)
-        tags = chip.playing_cards(listing)
+        tags = tags_of(listing)
         self._halted = listing[0] > 0
         return tags
 

@@ -14,7 +14,8 @@ TIMEOUT = 0.1
 QUIET = 0.02  # longer than an inventory takes, or a USB adapter holds bytes back
 ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, enough to finish any command that was cut short
 TAG_SETTLES = 0.005  # to reset with the field off, and to power up with it on
-SEARCH = 16  # the most inventories to spend on telling tags apart
+SEARCH = 8  # the most inventories to spend on each tag that is looked for
+MOST_AT_A_SPOT = 8
 
 _ANY_TAG = codec.inventory()
 
@@ -40,10 +41,7 @@ class Cr95hf:
         self._in_step, self._seen = True, []
 
     def look(self) -> Sequence[str]:
-        # Replies are not numbered, so a leftover one would put every later poll one reply behind.
-        if not self._in_step or self._line.read(0):
-            self._resynchronise()
-        before, self._seen, self._in_step = self._seen, [], False
+        before = self._begin_poll()
         tag = codec.tag_in(self._ask(_ANY_TAG))
         if tag == CLASH:
             # Two tags that have clashed ever since they were told apart are still the same two.
@@ -53,22 +51,39 @@ class Cr95hf:
         self._in_step = True
         return self._seen
 
+    def look_for_all(self) -> Sequence[str]:
+        # Most tags still lie where they did, so the search starts from masks that part those.
+        self._seen = self._search(codec.masks_between(self._begin_poll()), MOST_AT_A_SPOT)
+        self._in_step = True
+        return self._seen
+
     def close(self) -> None:
         self._line.close()
 
-    def _tell_apart(self) -> list[str]:
-        """Split the tags that answer together by the bits of their ids, until two are known."""
+    def _begin_poll(self) -> list[str]:
+        """Returns the tags of the last poll."""
+        # Replies are not numbered, so a leftover one would put every later poll one reply behind.
+        if not self._in_step or self._line.read(0):
+            self._resynchronise()
+        before, self._seen, self._in_step = self._seen, [], False
+        return before
+
+    def _search(self, masks: list[tuple[int, int]], most: int) -> list[str]:
+        """Ask under each mask. Tags that answer together are split by one more bit of their ids."""
         tags: list[str] = []
-        masks = [(1, 0), (1, 1)]
-        for _ in range(SEARCH):
-            if len(tags) == 2 or not masks:
+        for _ in range(SEARCH * most):
+            if len(tags) == most or not masks:
                 break
             bits, mask = masks.pop()
             tag = codec.tag_in(self._ask(codec.inventory(bits, mask)))
-            if tag == CLASH:
+            if tag == CLASH and bits < 64:
                 masks += [(bits + 1, mask), (bits + 1, mask | 1 << bits)]
-            elif tag:
+            elif tag and tag != CLASH:
                 tags.append(tag)
+        return tags
+
+    def _tell_apart(self) -> list[str]:
+        tags = self._search([(1, 0), (1, 1)], most=2)
         # Check that they still clash: if the cards moved, those found may not be the same tags.
         if len(tags) == 2 and codec.tag_in(self._ask(_ANY_TAG)) == CLASH:
             return tags

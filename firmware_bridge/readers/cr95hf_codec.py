@@ -36,6 +36,14 @@ def inventory(bits: int = 0, mask: int = 0) -> bytes:
     return bytes((0x04, len(request))) + request
 
 
+def masks_between(tags: list[str], bits: int = 0, mask: int = 0) -> list[tuple[int, int]]:
+    """The fewest masks that cover every id, with at most one of these tags under each."""
+    under = [tag for tag in set(tags) if int(tag, 16) % (1 << bits) == mask]
+    if len(under) < 2:
+        return [(bits, mask)]
+    return masks_between(under, bits + 1, mask) + masks_between(under, bits + 1, mask | 1 << bits)
+
+
 def whole(data: bytes) -> bool:
     return len(data) >= 2 and len(data) >= 2 + data[1]
 

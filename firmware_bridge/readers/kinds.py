@@ -113,14 +113,34 @@ def make_transport(settings: ReaderSettings) -> Any:
     return READER_KINDS.load(settings.kind).kind.transport(settings)
 
 
-def make_driver(reader: str | ReaderSettings, transport: Any, clock: Clock) -> Reader:
+class _AtASpot:
+    """A driver as a seat reader. It looks for every tag, if it has `look_for_all`."""
+
+    def __init__(self, driver: Reader) -> None:
+        self._driver = driver
+
+    def open(self) -> None:
+        self._driver.open()
+
+    def look(self) -> Sequence[str]:
+        return getattr(self._driver, "look_for_all", self._driver.look)()
+
+    def close(self) -> None:
+        self._driver.close()
+
+
+def make_driver(
+    reader: str | ReaderSettings, transport: Any, clock: Clock, *, at_a_spot: bool = False
+) -> Reader:
     """The bare driver, not yet opened."""
     settings = reader_settings(reader)
-    return READER_KINDS.load(settings.kind).kind.driver(transport, clock, settings)
+    driver = READER_KINDS.load(settings.kind).kind.driver(transport, clock, settings)
+    return _AtASpot(driver) if at_a_spot else driver
 
 
-def guarded_reader(settings: ReaderSettings, clock: Clock) -> Reader:
+def guarded_reader(settings: ReaderSettings, clock: Clock, *, at_a_spot: bool = False) -> Reader:
     """The reader's driver inside its guard, as a live table uses it. It is not yet opened."""
     return GuardedReader(
-        settings.kind, lambda: make_driver(settings, make_transport(settings), clock)
+        settings.kind,
+        lambda: make_driver(settings, make_transport(settings), clock, at_a_spot=at_a_spot),
     )

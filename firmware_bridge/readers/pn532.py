@@ -1,6 +1,6 @@
 """The PN532 on a UART, for ISO 14443A cards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from firmware_bridge.clock import Clock
 from firmware_bridge.readers import pn532_codec as codec
@@ -40,6 +40,12 @@ class Pn532:
         self._in_step, self._halted = True, False
 
     def look(self) -> Sequence[str]:
+        return self._poll(codec.playing_cards)
+
+    def look_for_all(self) -> Sequence[str]:
+        return self._poll(lambda listing: codec.every_card(listing, self._ask))
+
+    def _poll(self, tags_of: Callable[[bytes], list[str]]) -> list[str]:
         if not self._in_step:
             self._resynchronise()
         self._in_step = False
@@ -47,7 +53,7 @@ class Pn532:
             self._reset_tags()
         self._halted = True
         listing = self._ask(codec.LIST_TWO, _LIST_TWO)
-        tags = codec.playing_cards(listing)
+        tags = tags_of(listing)
         self._in_step, self._halted = True, listing[0] > 0
         return tags
 

@@ -1,5 +1,7 @@
 """The PN532's commands and frames. The ACR122U has the same chip, and carries them unframed."""
 
+from collections.abc import Callable
+
 from firmware_bridge.readers.faults import garbled
 
 ACK = bytes.fromhex("0000ff00ff00")
@@ -11,6 +13,8 @@ AUTOMATIC_RATS = bytes.fromhex("d4 12 14")  # the default; it fixes how a bank c
 FEW_RETRIES = bytes.fromhex("d4 32 05 00 00 01")  # by default an empty field gets no reply
 FIELD_OFF = bytes.fromhex("d4 32 01 00")
 LIST_TWO = bytes.fromhex("d4 4a 02 00")
+HALT_ALL = bytes.fromhex("d4 44 00")  # InDeselect, which halts the tags that were listed
+MOST_LISTINGS = 8  # in one look at a spot
 
 # A tag that has been listed stays silent until the field has been off for this many seconds.
 TAG_RESET = 0.005
@@ -70,4 +74,16 @@ def playing_cards(listing: bytes) -> list[str]:
             tags.append(uid.hex())
     if at != len(listing):
         raise garbled()
+    return tags
+
+
+def every_card(listing: bytes, ask: Callable[[bytes], bytes]) -> list[str]:
+    """All the tag ids in the field. While a listing is full, halt its tags and list again."""
+    tags = playing_cards(listing)
+    for _ in range(MOST_LISTINGS - 1):
+        if listing[0] < 2:
+            break
+        ask(HALT_ALL)
+        listing = ask(LIST_TWO)
+        tags += playing_cards(listing)
     return tags
