@@ -57,10 +57,11 @@ class Injector:
     follow the fault's name in the set, as in "dead-led 3 hand".
     """
 
-    def __init__(self, devices: Devices) -> None:
+    def __init__(self, devices: Devices, *others: object) -> None:
         self.pi = SimPi()
         self._devices = devices
-        self._parts: list[Any] = [part for part in (*devices, self.pi) if hasattr(part, "faults")]
+        parts = *devices, *others, self.pi
+        self._parts: list[Any] = [part for part in parts if hasattr(part, "faults")]
         self._owners: dict[str, Any] = {
             name: part
             for part in self._parts

@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from functools import partial
 from math import inf
@@ -13,7 +13,8 @@ from controller.settings.form import ShoeSettings
 from firmware_bridge.camera.terms import AGREE, PI_CAMERAS
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.deck import Deck
-from firmware_bridge.defaults import DEFAULT_LAMPS
+from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
+from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.hardware import REST, SAMPLE, SAMPLE_BUSY, Hardware
@@ -24,11 +25,12 @@ from firmware_bridge.readers.line import SerialLine
 from firmware_bridge.shoe.verdict import Layout
 from firmware_bridge.signals import Button, Signal
 from hw_sim.clock import SimClock
-from hw_sim.devices.chip import SerialChip
+from hw_sim.devices.chip import Chip, SerialChip
 from hw_sim.devices.pins import SimPins, bounces
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import MemoryLine, PortServer
 from hw_sim.faults import Devices, Injector
+from hw_sim.seat_readers import SimSeatReaders
 from hw_sim.trace.taps import tapped_reader, tapped_transport
 from hw_sim.trace.trace import Trace
 from hw_sim.twins import lamps_for_clock, lamps_twin, reader_for_clock, reader_twin, tagged_deck
@@ -64,11 +66,13 @@ class SimHardware:
         setting: Layout | None = None,
         skip: bool = True,
         trace: Trace | None = None,
+        spots: Collection[int] = (),
     ) -> None:
         """Build the devices, and start their drivers.
 
         `layout` is how the shoe is built, and `setting` is the layout that its driver is told, if
         that differs. `skip` leaves out polls that could only repeat the last one's result.
+        Each of `spots` gets a seat reader of the shoe's kind.
         """
         self.kind = kind = shoe if isinstance(shoe, str) else shoe.kind
         if kind != "camera":
@@ -92,7 +96,12 @@ class SimHardware:
         if isinstance(self.device, SerialChip) and self.device.speaks_unasked:
             self._skip = False  # what it says between two looks is news to its driver
         devices = Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
-        self.injector = Injector(devices)
+        if spots and kind == "camera":
+            raise BadInput("Seat readers read tags, so they need an RFID shoe, and not a camera.")
+        settings = reader_settings(DEFAULT_READER if kind == "camera" else shoe)
+        self.seat_readers = SimSeatReaders(settings, spots, self.clock, seed, self._connect)
+        self.spots = self.seat_readers.felt
+        self.injector = Injector(devices, self.seat_readers)
         if trace:
             trace.start(devices, self.injector)
         self.faults = self.injector.own
@@ -113,20 +122,22 @@ class SimHardware:
             return self._attach_camera(shoe if isinstance(shoe, ShoeSettings) else None, seed)
         settings = reader_settings(shoe)
         chip = reader_twin(settings, self.shoe.in_field, seed)
-        transport: Callable[[], Any]
-        if not isinstance(chip, SerialChip):
-            transport = partial(chip.transport, clock)
-        elif isinstance(clock, SimClock):
-            transport = partial(MemoryLine, chip, clock)
-        else:
-            link = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "reader")
-            self._cleanup.callback(PortServer(chip, link=link).close)
-            transport = partial(SerialLine, str(link))
+        transport = self._connect(chip, clock)
 
         def make() -> Reader:
             return make_driver(settings, tapped_transport(transport(), self._note), clock)
 
         return chip, lambda: reader_for_clock(kind, make, clock)
+
+    def _connect(self, chip: Chip, clock: Clock) -> Callable[[], Any]:
+        """A function that makes a transport to this chip."""
+        if not isinstance(chip, SerialChip):
+            return partial(chip.transport, clock)
+        if isinstance(clock, SimClock):
+            return partial(MemoryLine, chip, clock)
+        link = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "reader")
+        self._cleanup.callback(PortServer(chip, link=link).close)
+        return partial(SerialLine, str(link))
 
     def _attach_camera(
         self, settings: ShoeSettings | None, seed: int
@@ -162,7 +173,7 @@ class SimHardware:
     def stop(self) -> None:
         """Cut the Pi's power. Cards can still be pulled, and `run` still passes time."""
         if self.running:
-            self.running = False
+            self.running, self.seat_readers.readers = False, None
             self.hardware.stop()
 
     def restart(self) -> None:
@@ -179,6 +190,7 @@ class SimHardware:
             self._emit,
             agree=self._agree,
             device="camera" if self.kind == "camera" else "reader",
+            seat_readers=self.seat_readers.start(self._emit),
         )
         self.running = True
         if not isinstance(self.clock, SimClock):
@@ -303,6 +315,7 @@ class SimHardware:
 
     def _disturb(self) -> None:
         """A fault began or ended, so look at every device again."""
+        self.seat_readers.pass_on_faults()
         if self._trace:
             self._trace.read_gauges()
         self._poll_until = self.clock.now() + 0.5

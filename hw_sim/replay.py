@@ -5,20 +5,27 @@ from itertools import groupby, zip_longest
 
 from controller.phh.history import Action, History
 from controller.phh.referee import Illegal, Outcome, Referee
-from controller.rules.dealing import needs_reshuffle
+from controller.rules.dealing import DOOR, needs_reshuffle
 from controller.rules.games import GAMES
 from controller.rules.house import Drop, Rake
 from controller.rules.words import English
 from controller.table.terms import Terms
 from firmware_bridge.faces import FACES
+from firmware_bridge.signals import MUCK
 from hw_sim.filling import filled
 from hw_sim.rig import Refused, Rig, offer
+from hw_sim.seat_readers import SIGHTING
 
 BURN = ""
 
 
 class Replay:
-    """Plays hand histories at a rig. The record's smallest chip is one cent at the table."""
+    """Plays hand histories at a rig. The record's smallest chip is one cent at the table.
+
+    With seat readers, each street's last card lands on its seat's spot, and folds go to the muck.
+    """
+
+    cards_only = False
 
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
@@ -40,14 +47,19 @@ class Replay:
                     self._deal(street) if dealing else self._act(street[0])
                     self._follow()
             if finished:
-                for seat in history.stacks:
-                    self._act(Action(position, "muck", seat))
-                    self._follow()
-                self.rig.key("pay")
+                self._finish(position)
         except Refused as refused:
             english = English(history.symbol, history.unit)
             raise Illegal(english.spell(refused.words), position) from None
-        return [self.rig.view.seats[seat - 1].stack for seat in history.stacks]
+        return [self.rig.view.seats[seat - 1].stack or 0 for seat in history.stacks]
+
+    def _finish(self, position: int) -> None:
+        """Muck each hand that the record never shows, and pay."""
+        for seat in self.rig.view.seats:
+            if seat.state in ("live", "all_in"):
+                self._act(Action(position, "muck", seat.number))
+                self._follow()
+        self.rig.key("pay")
 
     def _begin(self, history: History) -> None:
         rig = self.rig
@@ -57,7 +69,7 @@ class Replay:
             rig.key("sign_in", language="en")
         for seat in rig.view.seats:
             if seat.state != "empty":
-                rig.key("cash_out", seat=seat.number, amount=seat.stack)
+                rig.key("cash_out", seat=seat.number, amount=seat.stack or 0)
         terms = Terms(
             history.stakes,
             house=history.house,
@@ -65,6 +77,7 @@ class Replay:
             verify_decks=False,
             game=next(code for code, game in GAMES.items() if game is history.game),
             drop=Drop(history.drop),
+            cards_only=self.cards_only,
         )
         if terms != rig.terms:
             rig.terms = terms
@@ -73,6 +86,7 @@ class Replay:
             rig.key("sit", seat=number, amount=stack)
         self._cards = {seat: [] for seat in (0, *history.stacks)}
         self._loads = _loads(_streets([action for action in history.actions if _is_card(action)]))
+        rig.sim.spots.clear()
         self._load()
         rig.key("start")
         while rig.view.step.kind == "all_in_or_more":
@@ -92,6 +106,23 @@ class Replay:
         for _ in _in_order(street):
             rig.pull()
             self.dealt += 1
+        if rig.spots:
+            for action in street:
+                if action.seat:
+                    self._place(self._cards[action.seat][-1], action.seat)
+            rig.wait(SIGHTING)
+
+    def _place(self, face: str, spot: int) -> None:
+        self.rig.place(next(card for card in self.rig.cards() if card.face == face), spot)
+
+    def _mucked(self, action: Action) -> bool:
+        """Put a hand that is given up in the muck. Returns whether the muck's reader saw to it."""
+        rig = self.rig
+        if action.verb not in ("fold", "muck") or MUCK not in rig.spots:
+            return False
+        self._place(self._cards[action.seat][DOOR], MUCK)
+        rig.wait(SIGHTING)
+        return rig.view.seats[action.seat - 1].state in ("folded", "mucked")
 
     def _follow(self) -> None:
         """Do what the screen asks, until it wants the record's next action."""
@@ -102,6 +133,8 @@ class Replay:
 
     def _act(self, action: Action) -> None:
         rig, seat = self.rig, action.seat
+        if self._mucked(action):
+            return
         view = rig.view
         if action.verb in ("show", "muck"):
             other = offer(view, f"{action.verb}_seat")
@@ -116,7 +149,8 @@ class Replay:
         if (view.step.kind, view.step.seat) != ("act", seat):
             raise Refused(action.verb, view.step.words)
         player = view.seats[seat - 1]
-        in_play = player.stack - rig.terms.stakes.small_change(player.stack)
+        stack = player.stack or 0
+        in_play = stack - rig.terms.stakes.small_change(stack)
         if action.verb != "bet":
             rig.key("fold" if action.verb == "fold" else "call")
         elif action.total == player.bet + in_play:

@@ -3,8 +3,9 @@
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from decimal import Decimal
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +17,7 @@ from controller.rules.house import Stakes
 from controller.rules.words import English, Words
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import Controller, Inbox
-from controller.runtime.presses import BEFORE_MUCK, PUSHING_POTS
+from controller.runtime.presses import AFTER_THE_MUCK, BEFORE_MUCK, PUSHING_POTS
 from controller.runtime.recorder import Recorder
 from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
@@ -28,10 +29,11 @@ from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.lamps.kinds import LampSettings
 from firmware_bridge.readers.kinds import ReaderSettings
 from firmware_bridge.shoe.verdict import Layout
-from firmware_bridge.signals import Button, Signal
+from firmware_bridge.signals import MUCK, Button, Signal
 from hw_sim.devices.pi import STALL
 from hw_sim.devices.shoe import SimCard
 from hw_sim.hardware import SimHardware
+from hw_sim.seat_readers import SIGHTING
 from hw_sim.trace.trace import Trace
 
 if TYPE_CHECKING:
@@ -106,6 +108,7 @@ class Rig:
         sync: bool = False,
         punctual: bool = False,
         trace: Trace | None = None,
+        spots: Collection[int] = (),
     ) -> None:
         """Build the table, and switch it on.
 
@@ -113,11 +116,13 @@ class Rig:
         catches up at the end of each wait, which is quicker.
         """
         self.terms, self.menu, self.name, self.realtime = terms, menu, name, realtime
+        self.spots = tuple(sorted(spots))  # where there are seat readers
         self._sync = sync
         self._cleanup, self._power = ExitStack(), ExitStack()
         self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
         self._inbox = Inbox()
         self._pressed_at, self._last_key = float("-inf"), ""
+        self._mucked_at = float("-inf")
         self.on = False
         self._turning = False
         with self._cleanup:
@@ -131,6 +136,7 @@ class Rig:
                 seed=seed,
                 realtime=realtime,
                 trace=trace,
+                spots=spots,
             )
             self._cleanup.callback(self.sim.close)
             self.shoe, self.clock = self.sim.shoe, self.sim.clock
@@ -174,10 +180,8 @@ class Rig:
             for name in STAFF.keys() - {person.name for person in staff.people}:
                 staff.add(name, *STAFF[name])
             decks = self._decks(first)
-            recorder = Recorder(
-                self.journal,
-                Start(VERSION, self.terms, decks.names, table=self.name, menu=self.menu),
-            )
+            start = Start(VERSION, self.terms, decks.names, table=self.name, menu=self.menu)
+            recorder = Recorder(self.journal, replace(start, spots=self.spots))
             self.controller = controller = Controller(
                 recorder,
                 staff,
@@ -270,6 +274,8 @@ class Rig:
         """Press a key on the screen, at a person's pace. Amounts are cents. Raises Refused."""
         pause = pace_before(key, self._last_key)
         self.wait(self._pressed_at + pause - self.clock.now())
+        if key in ("fold", "muck"):
+            self.wait(self._mucked_at + 2 * SIGHTING + AFTER_THE_MUCK - self.clock.now())
         if refusal := self.press(press_for(self.view, key, answers, who)):
             raise Refused(key, refusal)
 
@@ -316,6 +322,12 @@ class Rig:
     def load(self, cards: Iterable[SimCard]) -> None:
         self.shoe.load(cards)
         self.settle()
+
+    def place(self, card: SimCard, spot: int) -> None:
+        """Lay a card on a spot. Its reader takes up to SIGHTING seconds to report it."""
+        self.sim.spots.lay(card, spot)
+        if spot == MUCK:
+            self._mucked_at = self.clock.now()
 
     def pull(self) -> SimCard:
         card = self.shoe.pull()

@@ -98,11 +98,11 @@ def lamps_for_clock(kind: str, make: Callable[[Clock], LampDriver], clock: Clock
         return GuardedLamps(kind, lambda: make(clock))
     if LAMP_KINDS.load(kind).ours:
         return make(clock)
-    own = _ThreadClock(clock)
+    own = ThreadClock(clock)
     return GuardedLamps(kind, lambda: make(own), lambda: SimWorker(own))
 
 
-class _ThreadClock(SimClock):
+class ThreadClock(SimClock):
     """The clock of a simulated thread. It follows the table's time, but its sleeps are its own."""
 
     def __init__(self, table: SimClock) -> None:

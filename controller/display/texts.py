@@ -2,7 +2,7 @@
 
 from controller.rules.words import Words, say
 from controller.table.view import Menu, SeatState
-from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.errors import Device, Trouble, spot_device
 from firmware_bridge.signals import Button
 
 KEYS: dict[Button, Words] = {
@@ -84,22 +84,27 @@ PAGE = {
 }
 
 
+DEVICES: dict[Device, Words] = {
+    "reader": say("Card reader"),
+    "camera": say("Camera"),
+    "sensor": say("Draw sensor"),
+    "buttons": say("Table buttons"),
+    "lamps": say("Seat lamps"),
+    "muck": say("Muck reader"),
+    **{spot_device(seat): say("Seat {seat}'s reader", seat=seat) for seat in range(1, 9)},
+}
+
+
 def fault(device: Device, trouble: Trouble) -> Words:
     """What is wrong with a device, its remedy, and how play goes on meanwhile."""
-    names: dict[Device, Words] = {
-        "reader": say("Card reader"),
-        "camera": say("Camera"),
-        "sensor": say("Draw sensor"),
-        "buttons": say("Table buttons"),
-        "lamps": say("Seat lamps"),
-    }
     meanwhile = {
         "buttons": say("Use the screen or the keypad meanwhile."),
+        "muck": say("Key the folds meanwhile."),
         "lamps": say("Go by the screen meanwhile."),
     }.get(device, say("Key the cards meanwhile."))
     return say(
         "{device}: {remedy} {meanwhile}",
-        device=names[device],
+        device=DEVICES[device],
         remedy=_remedy(device, trouble),
         meanwhile=meanwhile,
     )

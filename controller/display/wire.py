@@ -23,7 +23,7 @@ from typing import (
     get_type_hints,
 )
 
-from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema, create_model
+from pydantic import BaseModel, BeforeValidator, Field, ValidationInfo, WithJsonSchema, create_model
 from typing_extensions import TypedDict
 
 from controller.display import texts
@@ -50,9 +50,15 @@ def _amounts(words: Words) -> list[int]:
     return found
 
 
+def _money(cents: int | None, info: ValidationInfo) -> str:
+    """An amount that is not kept has no text."""
+    assert info.context
+    return "" if cents is None else str(info.context.money(cents))
+
+
 # How a view's values become the page's. The context of the validation is the dealer's Language.
 Text = Annotated[str, BeforeValidator(lambda words, info: info.context.spell(words))]
-MoneyText = Annotated[str, BeforeValidator(lambda cents, info: info.context.money(cents))]
+MoneyText = Annotated[str, BeforeValidator(_money)]
 SeatText = Annotated[Text, BeforeValidator(lambda seat: say("Seat {seat}", seat=seat))]
 Template = Annotated[str, BeforeValidator(lambda words: words.template)]
 Amounts = Annotated[list[int], BeforeValidator(_amounts)]
@@ -155,7 +161,7 @@ class View(BaseModel):
     version: int
     faults: list[Fault]
     staff: list[Person]
-    pot: int
+    pot: int | None
     pot_text: MoneyText = Field(validation_alias="pot")
     rake_text: MoneyText = Field(validation_alias="rake")
     drop_text: MoneyText = Field(validation_alias="drop")
@@ -244,7 +250,7 @@ def view_message(view: public.View) -> View:
             {"device": device, "trouble": trouble, "text": texts.fault(device, trouble)}
             for device, trouble in view.faults
         ],
-        "pot": sum(pot.amount for pot in view.pots),
+        "pot": None if view.cards_only else sum(pot.amount or 0 for pot in view.pots),
         "hand_text": say("Hand {number}", number=view.hand),
         "deck_text": say("Deck {deck}", deck=view.deck) if view.deck else None,
         "limits_text": name_limits(*view.limits, view.spread_limit),

@@ -62,6 +62,7 @@ class Terms(Model):
     name: str = ""
     level: int = 0
     time_in_advance: bool = False
+    cards_only: bool = False
 
 
 class Level(Model):
@@ -143,6 +144,7 @@ class Closing(Model):
     books: Books
     on_table: int
     by: str
+    cards_only: bool = False
 
 
 class Player(Model):
@@ -151,6 +153,7 @@ class Player(Model):
     stack: int
     sitting_out: bool
     bought: int = 0
+    uncounted: bool = False
 
 
 class Tournament(Model):
@@ -192,3 +195,4 @@ class Shift(Model):
     cleared_unit: str = ""
     time_half: int = 0
     time_settled: list[int] = []
+    spots: list[int] = []

@@ -105,7 +105,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
 
     for seat in seats.values():
         seat.stack, seat.bet = seat.record.closing, 0
-    last = view(_result(record), pot_views(record.awards, terms.rules), over=True)
+    last = view(_result(record), pot_views(record.awards, terms), over=True)
     winners = _with_winnings(last.seats, record)
     return [*views, last._replace(rake=record.rake, drop=record.drop, seats=winners)]
 

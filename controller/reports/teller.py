@@ -14,7 +14,7 @@ from controller.table.commands.undo import name_point
 from controller.table.facts import Fact
 from controller.table.records import HandRecord
 from controller.table.ruling_words import ruling_step
-from firmware_bridge.errors import Device
+from firmware_bridge.errors import Device, spot_device
 
 BEGAN = say("Hand {hand} begins")
 
@@ -28,6 +28,8 @@ _DEVICES: dict[Device, Words] = {
     "camera": say("Camera"),
     "buttons": say("Table buttons"),
     "lamps": say("Seat lamps"),
+    "muck": say("Muck reader"),
+    **{spot_device(seat): say("Seat {seat}'s reader", seat=seat) for seat in range(1, 9)},
 }
 
 

@@ -136,7 +136,7 @@ def status_lines(view: View) -> Iterator[str]:
     if view.table:
         yield f"Table: {view.table}"
     if view.street:
-        pot = language.money(sum(pot.amount for pot in view.pots))
+        pot = language.money(sum(pot.amount or 0 for pot in view.pots))
         yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot} in the pot."
     else:
         yield f"No hand is in play. {view.hand:,} have been begun."
@@ -147,7 +147,7 @@ def status_lines(view: View) -> Iterator[str]:
             bet = f"bet {language.money(seat.bet)}" if seat.bet else ""
             cells = seat.name, seat.state.replace("_", "-"), bet, _spelt(seat.cards)
             details = "  ".join(filter(None, cells))
-            yield f"  Seat {seat.number}: {language.money(seat.stack):>9}  {details}"
+            yield f"  Seat {seat.number}: {language.money(seat.stack or 0):>9}  {details}"
     yield f"Next: {_words(view, language)}"
 
 
@@ -171,7 +171,7 @@ def _fields(view: View, language: English) -> dict[str, object]:
             "seat": seat.number,
             "name": seat.name,
             "state": seat.state,
-            "stack": seat.stack / 100,
+            "stack": (seat.stack or 0) / 100,
             "wins": seat.wins / 100,
             "cards": [card.face for card in seat.cards],
         }
@@ -190,19 +190,19 @@ def _result(record: HandRecord, view: View, language: English) -> Iterator[str]:
     if record.void:
         yield f"  Cause: {record.void}"
     for pot in view.pots:
-        yield f"  {language.spell(pot.name)}, {language.money(pot.amount)}"
+        yield f"  {language.spell(pot.name)}, {language.money(pot.amount or 0)}"
         for share in pot.shares:
             about = "; ".join(
                 language.spell(w) for w in (share.half, share.hand, share.odd_chip) if w
             )
-            yield f"    Seat {share.seat} takes {language.money(share.amount)} ({about})"
+            yield f"    Seat {share.seat} takes {language.money(share.amount or 0)} ({about})"
     if view.rake:
         yield f"  Rake, {language.money(view.rake)}"
     if view.drop:
         yield f"  Drop, {language.money(view.drop)}"
     for seat in view.seats:
         if seat.state != "empty":
-            stack = language.money(seat.stack)
+            stack = language.money(seat.stack or 0)
             yield f"  Seat {seat.number}: {stack:>9}  {_spelt(seat.cards)}"
 
 

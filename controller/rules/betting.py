@@ -5,7 +5,7 @@ raises. A stack of zero means all-in, so a caller whose stacks are estimates mus
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from controller.rules.games import Game
 from controller.rules.house import House, Stakes
@@ -51,8 +51,8 @@ class Betting:
         self.uncapped = False
         self.aggressor: int | None = None
 
-    def copy(self) -> "Betting":
-        twin = object.__new__(Betting)
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
         twin.__dict__ = {**vars(self)}
         twin.paid, twin.stacks, twin.bets = dict(self.paid), dict(self.stacks), dict(self.bets)
         twin.live, twin.waiting, twin.acted = list(self.live), list(self.waiting), set(self.acted)
@@ -66,6 +66,9 @@ class Betting:
     @property
     def with_chips(self) -> list[int]:
         return list(filter(self.stacks.get, self.live))
+
+    def all_in(self, seat: int) -> bool:
+        return not self.stacks[seat]
 
     @property
     def bring_in_due(self) -> bool:
@@ -301,3 +304,21 @@ class Betting:
                 called = max(called, *(self.bets.get(s, 0) + self.stacks[s] for s in self.live))
             if most > called:
                 self._put_in(Move("returned", self.street, seat, called - most, called))
+
+
+class FoldsOnly(Betting):
+    """The betting of a game with cards only. No chips are kept, so any live hand may yet act."""
+
+    @property
+    def with_chips(self) -> list[int]:
+        return self.live.copy()
+
+    def all_in(self, seat: int) -> bool:
+        return False
+
+    @property
+    def substantial_action(self) -> bool:
+        return (self.street == 3 and not self.waiting) or super().substantial_action
+
+    def ante_moves(self) -> list[Move]:
+        return []

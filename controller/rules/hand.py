@@ -30,6 +30,10 @@ class Hand:
         return [seat for seat in self.betting.live if seat not in self.mucked]
 
     @property
+    def face_down(self) -> list[int]:
+        return [seat for seat in self.live if seat not in self.tabled]
+
+    @property
     def dealt_to(self) -> list[int]:
         return sorted(self.live + self.betting.open_folds)
 
@@ -52,8 +56,7 @@ class Hand:
     def to_show(self, best_board: int) -> list[int]:
         """The seats still to show or muck, in order. The last side pot is settled first."""
         betting = self.betting
-        unshown = [seat for seat in self.live if seat not in self.tabled]
-        in_turn = clockwise(unshown, betting.aggressor or best_board)
+        in_turn = clockwise(self.face_down, betting.aggressor or best_board)
         return sorted(in_turn, key=lambda seat: -betting.paid[seat])
 
     def show(self, seat: int) -> None:
@@ -113,17 +116,24 @@ class Hand:
 
         `hands` are the tabled ones, and `taken` is the rake and the drop.
         """
-        betting, split = self.betting, None
-        awards = []
+        split, awards = None, []
         for index, (amount, seats) in reversed(list(enumerate(self.pots(taken)))):
             if len(seats) == 1:
                 awards.append(Award(index, seats[0], "whole", amount))
             else:
-                split = split or Split(
-                    hands, common, betting.game, betting.house, betting.stakes.chip
-                )
+                split = split or self._split(hands, common)
                 awards += split.awards(index, amount, seats)
         return awards
+
+    def winners(self, hands: Mapping[int, Sequence[str]], common: Sequence[str]) -> list[Award]:
+        """The awards of a decided hand whose chips were not kept. Their amounts are 0."""
+        if len(self.live) == 1:
+            return [Award(0, self.live[0], "whole", 0)]
+        return self._split(hands, common).winners(self.live)
+
+    def _split(self, hands: Mapping[int, Sequence[str]], common: Sequence[str]) -> Split:
+        betting = self.betting
+        return Split(hands, common, betting.game, betting.house, betting.stakes.chip)
 
     def closing_stacks(self, awards: Sequence[Award]) -> dict[int, int]:
         stacks = dict(self.betting.stacks)

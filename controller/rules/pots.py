@@ -1,7 +1,7 @@
 """Pots, and who takes what from each."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from controller.rules.cards import high_order, low_order
@@ -74,18 +74,45 @@ class Split:
         made = {seat: five for seat, own in hands if (five := ranking([*own, *self.common]))}
         return _Contest(ranking, card_order, made)
 
-    def awards(self, index: int, amount: int, seats: Sequence[int]) -> list[Award]:
+    def _halves(self, seats: Sequence[int]) -> list[tuple[Half, "_Contest", list[int]]]:
+        """The parts that a pot falls into, each with its contest and its winners."""
         high, low = self.high.winners(seats), self.low.winners(seats)
         if not high:
-            return self._share(index, amount, low, self.low, "whole")
+            return [("whole", self.low, low)]
         if not low or low == high:
-            return self._share(index, amount, high, self.high, "both" if low else "whole")
+            return [("both" if low else "whole", self.high, high)]
+        return [("high", self.high, high), ("low", self.low, low)]
+
+    def awards(self, index: int, amount: int, seats: Sequence[int]) -> list[Award]:
+        (half, contest, winners), *other = self._halves(seats)
+        if not other:
+            return self._share(index, amount, winners, contest, half)
         chips_for_low, odd_chip = divmod(amount // self.chip, 2)
         low_half = chips_for_low * self.chip
         return [
-            *self._share(index, amount - low_half, high, self.high, "high", bool(odd_chip)),
-            *self._share(index, low_half, low, self.low, "low"),
+            *self._share(index, amount - low_half, winners, self.high, "high", bool(odd_chip)),
+            *self._share(index, low_half, self.low.winners(seats), self.low, "low"),
         ]
+
+    def winners(self, seats: Sequence[int]) -> list[Award]:
+        """The awards of a pot whose size is not known. Each says where an odd chip would go."""
+        return [
+            replace(award, amount=0, odd_half=half == "high")
+            for half, contest, winners in self._halves(seats)
+            for award in self._in_odd_chip_order(winners, contest, half)
+        ]
+
+    def ranking(self, contest: "_Contest") -> list[list[int]]:
+        """The hands that qualify, the best first. Tied hands are in the order of odd chips."""
+        ranked, left = [], list(self.hands)
+        while best := contest.winners(left):
+            ranked.append([award.seat for award in self._in_odd_chip_order(best, contest, "whole")])
+            left = [seat for seat in left if seat not in best]
+        return ranked
+
+    def _in_odd_chip_order(self, seats: list[int], contest: "_Contest", half: Half) -> list[Award]:
+        """Share out one chip fewer than there are hands, so all but the last get an odd one."""
+        return self._share(0, (len(seats) - 1) * self.chip, seats, contest, half)
 
     def _share(
         self,

@@ -38,7 +38,7 @@ def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
     choices, amounts = [], []
     for key in keys:
         by_name.setdefault(key.name, key)
-        if isinstance(key, Key) and key.detail:
+        if isinstance(key, Key) and (key.detail or key.seat):
             offer = Offer(key.name, key.label, seat=key.seat, folds=key.folds, detail=key.detail)
         else:
             offer = Offer(key.name, key.label, key.asks, key.needs, key.refusal)

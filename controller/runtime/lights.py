@@ -10,7 +10,16 @@ from controller.table.view import SeatState, View
 from firmware_bridge.gpio.panel import Sound
 from firmware_bridge.lamps.seats import Lamp
 
-_ASKED = ("act", "all_in_or_more", "exposed_seventh", "show", "key_card", "query", "race")
+_ASKED = (
+    "act",
+    "all_in_or_more",
+    "exposed_seventh",
+    "show",
+    "key_card",
+    "query",
+    "race",
+    "count_stack",
+)
 _ALARMS = ("floor", "frozen", "halted")
 _NOTICES = ("reshuffle", "new_game", "race", "break", "won")
 

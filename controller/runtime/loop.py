@@ -239,6 +239,8 @@ class Controller:
             decided = recorder.record(decide.Press(key, answers, stamp))
             if any(isinstance(fact, _SHOE_LOADED) for fact in decided):
                 self._reload(at)
+            if any(isinstance(fact, facts.Undone) for fact in decided):
+                self._signals.sightings.undone(at)
             self._toolbox.close()  # with a tool open, this key can only be Freeze or Resume
             return
         try:
@@ -259,6 +261,9 @@ class Controller:
         self._signals.drop_draws()
 
     def _show(self, answered: bool = False) -> None:
+        if self._signals.sightings.tell():
+            self._pace.folded_by_the_muck(self._clock.now())
+            answered = True  # a press that is on its way was meant for the hand that has gone
         self._presenter.show(self._compose(answered), answered)
 
     def _compose(self, answered: bool = False) -> Showing:

@@ -18,6 +18,7 @@ DOUBLE_TAP = 0.15  # seconds between any two presses
 SAME_KEY = 0.35  # an ordinary double tap takes up to 0.25, and would act for two players
 PUSHING_POTS = 1.0  # Pay and Deal share a key, and nobody shuffles so fast
 BEFORE_MUCK = 0.7  # Fold and Muck share a key too, and no player is asked and mucks so fast
+AFTER_THE_MUCK = 1.0  # a dealer who mucks a hand and keys its fold too would fold the next one
 STALL = 0.25  # a loop turn longer than this leaves the screen stale, so presses are refused
 
 # No message says to press again: the refused press may have doubled one that worked.
@@ -81,6 +82,7 @@ class Pace:
         self._busy_since: float | None = None
         self._last_key = ""
         self._pressed_at = self._paid_at = self._folded_at = self._stalled_until = -inf
+        self._mucked_at = -inf
 
     @property
     def busy(self) -> bool:
@@ -110,9 +112,14 @@ class Pace:
             raise Refusal(say("Push the pots and shuffle first"))
         if key.mucks and at - self._folded_at < BEFORE_MUCK:
             raise Refusal(DOUBLED)
+        if key.where == "fold" and at - self._mucked_at < AFTER_THE_MUCK:
+            raise Refusal(say("The muck has just folded a hand: look before you press"))
         again = key.name == self._last_key and key.where in ("fold", "call", "bet", "next")
         if again and at - self._pressed_at < SAME_KEY:
             raise Refusal(DOUBLED)
+
+    def folded_by_the_muck(self, at: float) -> None:
+        self._mucked_at = at
 
     def accepted(self, key: Key | Task, at: float) -> None:
         self._pressed_at, self._last_key = at, key.name

@@ -2,19 +2,23 @@
 
 import logging
 from collections import deque
+from dataclasses import replace
 from math import inf
 
 from controller.runtime.decks import Decks, PlainDecks
 from controller.runtime.recorder import Recorder
+from controller.runtime.sightings import Sightings
 from controller.runtime.tools.toolbox import Toolbox
 from controller.table.commands import devices
 from controller.table.commands.shift import Record
 from controller.table.facts import Noted
-from firmware_bridge.signals import Draw, Health, Stray
+from firmware_bridge.signals import Draw, Health, Sighting, Stray
 
 log = logging.getLogger("doorcard")
 
-Report = Draw | Stray | Health | Noted
+Report = Draw | Stray | Sighting | Health | Noted
+
+PAUSE = 3.0  # seconds between two draws, in which a round of betting could be played
 
 _FAILING = ("mute", "garbled", "driver")  # a failing reader goes back and forth between these
 
@@ -27,6 +31,8 @@ class Signals:
         # Clear any fault left by the other kind of shoe, since no device here would clear it.
         absent = Health("reader" if isinstance(decks, PlainDecks) else "camera", None)
         self.waiting: deque[Report] = deque([absent])
+        self.sightings = Sightings(recorder, decks)
+        self._drawn_at = -inf
         self.loaded_at = -inf  # draws before this time were the shoe being loaded
 
     def drop_draws(self) -> None:
@@ -40,6 +46,8 @@ class Signals:
                 recorder.record(Record((report,)))
             case Health():
                 self._health(report)
+            case Sighting():
+                self.sightings.add(report)
             case Draw() if recorder.table.shift.faults.get("sensor") == "blind":
                 recorder.record(devices.ChangeDevice("sensor", None))
                 self.waiting.appendleft(report)
@@ -48,7 +56,9 @@ class Signals:
             case Draw() if (tool := self._toolbox.tool) and not recorder.table.deal:
                 tool.draw(report)
             case Draw():
-                recorder.record(self._decks.identify(report))
+                self.sightings.drawn(report.identity)
+                paused, self._drawn_at = report.at - self._drawn_at > PAUSE, report.at
+                recorder.record(replace(self._decks.identify(report), after_a_pause=paused))
             case Stray():
                 recorder.record(devices.Stray())
 

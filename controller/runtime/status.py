@@ -1,5 +1,6 @@
 """The state in which a table would restart, worked out without changing any file."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from controller.journal.audit import snapshot
@@ -37,4 +38,4 @@ def restarted_table(data: Path) -> Table:
     table = restored(reader.path, stored, terms[0])
     shift = table.shift
     start = Start("", shift.terms, shift.decks, shift.language, table=shift.table, menu=shift.menu)
-    return decide(table, start).table
+    return decide(table, replace(start, spots=shift.spots)).table

@@ -82,12 +82,16 @@ def _spread(form: GameForm, money: MoneyForm, table: dict[str, Any]) -> Spread:
     if form.hands and not form.rotation:
         raise BadInput("rotation is missing; add the games that take turns, or take hands out")
     shared = {**table, "name": form.name, "game": (*form.rotation, form.game)[0]}
+    shared["cards_only"] = form.cards_only
     if form.levels:
         levels = _tournament(form)
         terms = Terms(levels[0].stakes, level=1, **shared)
         return Spread(terms, form.rotation, form.hands, levels, form.starting_chips)
     if form.starting_chips:
         raise BadInput("levels is missing; add a tournament's, or take starting_chips out")
+    if form.cards_only:
+        _refuse_fees(form, "a game with cards only keeps")
+        money = MoneyForm(stakes=money.stakes)
     own = MoneyForm(
         stakes=_overridden(_inherited(money.stakes, form.stakes), form.stakes),
         rake=_overridden(money.rake, form.rake),
@@ -137,7 +141,7 @@ def _tournament(form: GameForm) -> tuple[Level, ...]:
             else:
                 levels[-1] = replace(levels[-1], break_minutes=row.break_minutes)
     chips, chip = form.starting_chips, levels[0].stakes.chip
-    if not chips:
+    if not chips and not form.cards_only:
         raise BadInput("starting_chips is missing; add the chips that each player begins with")
     remedy = f"write a multiple of the first level's chip, {units(chip)}"
     require(chips % chip == 0, "starting_chips", chips, remedy)
@@ -167,10 +171,10 @@ def _level(form: LevelForm, before: Level | None) -> Level:
     return Level(stakes, form.minutes)
 
 
-def _refuse_fees(money: MoneyForm) -> None:
+def _refuse_fees(money: MoneyForm, since: str = "a tournament has") -> None:
     for section, key in _FEES.items():
         amount = for_players(getattr(getattr(money, section), key), MAX_SEATS)
-        remedy = "take it out, since a tournament has no rake, drop or time charge"
+        remedy = f"take it out, since {since} no rake, drop or time charge"
         require(not amount, f"{section}.{key}", amount, remedy)
 
 

@@ -174,6 +174,7 @@ class GameForm(MoneyForm):
     hands: StrictInt = Field(default=0, ge=1, le=1000)
     levels: Levels = Field(default_factory=list)
     starting_chips: Hundredths = 0
+    cards_only: StrictBool = False
 
 
 class LevelForm(StakesForm):

@@ -40,11 +40,24 @@ def _work(table: Table) -> Iterator[Fact]:
         case Phase.PROVING if due(deal) or seats_changed(deal):
             yield facts.StreetResumed(deal.street)
         case Phase.PROVING:
-            yield from proof.close_unproved(deal)
+            yield from proof.close_street(deal)
         case Phase.BETTING if not deal.acted and unknown_card(deal):
             yield facts.StreetResumed(deal.street)  # the opener was named on a card now in doubt
+        case Phase.BETTING if deal.terms.cards_only and _round_is_past(deal):
+            yield from turns.end_round(deal)
         case Phase.SHOWDOWN if not phase_waits_for(deal):
             yield from proof.check_tabled_hands(table)
+
+
+def _round_is_past(deal: Deal) -> bool:
+    """With cards only, whether what follows the round has begun: the next street, or the showdown.
+
+    A burn that is already laid does not count, since only a ruling can have put it there.
+    """
+    if deal.street == 7:
+        return bool(deal.hand.tabled)
+    laid = deal.felt.street(deal.street + 1)
+    return bool(deal.felt.held) or any(place.facing != "burn" for place in laid)
 
 
 def _end_phase(deal: Deal) -> Iterator[Fact]:
@@ -79,5 +92,7 @@ def _award(deal: Deal) -> facts.PotsAwarded:
     public, contested = deal.public(), hand.live if len(hand.live) > 1 else []
     hands = {seat: [face for p, face in public.items() if p.seat == seat] for seat in contested}
     common = [face for place, face in public.items() if place.facing == "common"]
+    if deal.terms.cards_only:
+        return facts.PotsAwarded(tuple(hand.winners(hands, common)), 0)
     rake, drop = hand.rake_and_drop(deal.terms.rake, deal.terms.drop)
     return facts.PotsAwarded(tuple(hand.settle(hands, common, rake + drop)), rake, drop)

@@ -33,8 +33,8 @@ def _reasons_for_the_floor(
     was, now = before.shift.tournament, after.shift.tournament
     if not (was and now):
         return
-    hand_paid = any(isinstance(fact, facts.HandEnded) for fact in happened)
-    if _places(before.shift) != _places(after.shift) and not hand_paid:
+    by_play = any(isinstance(fact, facts.HandEnded | facts.PlayerBusted) for fact in happened)
+    if _places(before.shift) != _places(after.shift) and not by_play:
         yield say("Only the floor can change a finishing place")
     if _empties_a_stack(after, happened):
         yield say("Only the floor takes a player out")

@@ -40,9 +40,13 @@ def due(deal: Deal) -> list[Place]:
     return missing or [place for place in places if place in felt.to_replace]
 
 
-def last_upcard(deal: Deal) -> Place | None:
-    upcards = [place for place in places_of(deal, deal.street) if place.facing in ("up", "common")]
-    return upcards[-1] if upcards else None
+def upcards(deal: Deal) -> list[Place]:
+    return [place for place in places_of(deal, deal.street) if place.facing in ("up", "common")]
+
+
+def upcard_to_prove(deal: Deal) -> Place:
+    """The street's last upcard, or the last that the seat readers have not shown."""
+    return [place for place in upcards(deal) if place not in deal.felt.faces][-1]
 
 
 def seats_changed(deal: Deal) -> bool:

@@ -31,6 +31,7 @@ class TableStarted(Fact):
     terms: Terms
     devices: str  # the device settings in force
     menu: tuple[Spread, ...] = ()
+    spots: tuple[int, ...] = ()  # where there are seat readers
 
 
 class Checkpoint(Fact):
@@ -122,6 +123,7 @@ class TableCleared(Fact):
     """The books are closed for a game with other chips, and a tournament's players leave."""
 
     closing: Closing
+    players_stay: bool = False  # on a change to or from cards only; their stacks are not known
 
 
 class ClockSet(Fact):
@@ -196,6 +198,20 @@ class PlayerSat(Fact):
     seat: int
     player: int
     name: str
+    uncounted: bool = False
+
+
+class StackCounted(Fact):
+    """A stack that was not being kept comes onto the books."""
+
+    seat: int
+    amount: int
+
+
+class PlayerBusted(Fact):
+    """A tournament player whose stack was not being kept is out."""
+
+    seat: int
 
 
 class PlayerMoved(Fact):
@@ -416,6 +432,12 @@ class ActedOutOfTurn(Fact):
     wagers: int  # the number of bets and raises on the street at that moment
 
 
+class MuckSighted(Fact):
+    """The muck's reader has seen an upcard of this live hand."""
+
+    seat: int
+
+
 class Absent(Fact):
     seat: int
     absent: bool
@@ -559,6 +581,8 @@ Anomaly = Literal[
     "too_many",  # a card was drawn when none was due, before anyone had acted
     "bet_keyed",  # a bet was keyed while the table waited for a card
     "mismatch",  # the street's proof has had all its tries
+    "wrong_seat",  # an upcard rested at another seat than its own
+    "paused",  # with cards only, a pause in mid-street may have been a round of betting
 ]
 # Where a face came from: the shoe, one tap, the dealer's second answer, or a ruling.
 Source = Literal["read", "keyed", "confirmed", "floor"]
@@ -577,8 +601,25 @@ class AlarmSeen(Fact):
 
 class StreetProved(Fact):
     street: int
-    by: Literal["match"]  # the evidence from the felt
+    by: Literal["match", "sighting"]  # the evidence from the felt
     places: tuple[Place, ...]  # the places whose reads may be shown once they are face up
+
+
+class CardSighted(Fact):
+    """The draw in this place rested on its seat's reader, which proves that one read."""
+
+    place: Place
+
+
+class UpcardAstray(Fact):
+    """The draw that is due face up at `seat` rested on the reader of `other`."""
+
+    seat: int
+    other: int
+
+
+class SightingsDoubted(Fact):
+    """Cards may have left the shoe unnoticed, so a sighting proves no more in this hand."""
 
 
 class ProofMissed(Fact):

@@ -47,6 +47,7 @@ class Evidence:
     anomalies: tuple[AnomalySeen, ...] = ()
     given_up: frozenset[int] = frozenset()  # seats that were ever folded, mucked or killed
     doubted_hands: frozenset[int] = frozenset()
+    sightings_doubted: bool = False
     missed_proofs: tuple[int, ...] = ()  # the street of each failed proof
     missed_hands: tuple[int, ...] = ()  # the seat of each miss in tabling a hand
     # Keyed cards that were compared with the reads: the face if it agreed, or else None.

@@ -1,15 +1,17 @@
 """Awards as a dealer's steps: who takes which half, with what, and who has the odd chip."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import groupby
 
 from controller.rules.cards import RANK
 from controller.rules.games import Game
 from controller.rules.moves import Move
-from controller.rules.pots import Award
+from controller.rules.pots import Award, Split
 from controller.rules.ranking import Category, best_high
 from controller.rules.words import Words, say
 from controller.table.records import HandRecord, SeatRecord
+from controller.table.terms import Terms
 from controller.table.view import PotView, SeatView, Share
 
 _HIGHS = {
@@ -90,12 +92,17 @@ def _for_low(award: Award, game: Game) -> bool:
     return award.half == "low" or game.for_low
 
 
-def pot_views(awards: Sequence[Award], game: Game) -> tuple[PotView, ...]:
+def pot_views(awards: Sequence[Award], terms: Terms) -> tuple[PotView, ...]:
+    game = terms.rules
+    if terms.cards_only:
+        shares = tuple(_share_of_any_pot(award, game) for award in awards)
+        return (PotView(say("Pot"), None, shares),)
     pots = len({award.pot for award in awards})
     views = []
     for index, group in groupby(awards, key=lambda award: award.pot):
-        shares = tuple(_share(award, game) for award in group)
-        views.append(PotView(name_pot(index, pots), sum(s.amount for s in shares), shares))
+        won = list(group)
+        shares = tuple(_share(award, game) for award in won)
+        views.append(PotView(name_pot(index, pots), sum(award.amount for award in won), shares))
     return tuple(views)
 
 
@@ -115,3 +122,40 @@ def _share(award: Award, game: Game) -> Share:
         change = say("With {amount:money} in small change", amount=award.small_change)
         odd_chip = say("{one}. {other}", one=odd_chip, other=change) if odd_chip else change
     return Share(award.seat, _HALVES[award.half], award.amount, cards, hand, odd_chip)
+
+
+def _share_of_any_pot(award: Award, game: Game) -> Share:
+    """A share with cards only, where the table cannot know if there is an odd chip."""
+    odd_chips = [say("Any odd chip goes to high")] * award.odd_half
+    if award.odd_card:
+        odd_chips.append(say("Any odd chip of the tie, for the {card:cards}", card=award.odd_card))
+    both = _joined(say("{one}. {other}"), odd_chips) if odd_chips else None
+    return _share(award, game)._replace(amount=None, odd_chip=both)
+
+
+def rankings(
+    terms: Terms, hands: Mapping[int, Sequence[str]], common: str | None
+) -> tuple[Words, ...]:
+    """With cards only, the order of the tabled hands, by which the dealer pushes any side pot."""
+    if not terms.cards_only or len(hands) < 3:
+        return ()
+    split = Split(hands, [common] if common else [], terms.rules, terms.house, terms.stakes.chip)
+    lines = []
+    for half, contest in ("high", split.high), ("low", split.low):
+        ties = [[say("{n}", n=seat) for seat in tie] for tie in split.ranking(contest)]
+        if ties:
+            seats = _joined(
+                say("{one}, {other}"), [_joined(say("{one} = {other}"), t) for t in ties]
+            )
+            lines.append(say("{half}, best first: seats {seats}", half=_HALVES[half], seats=seats))
+    return tuple(lines)
+
+
+def final_rankings(record: HandRecord) -> tuple[Words, ...]:
+    out = {move.seat for move in record.moves if move.kind in ("fold", "muck", "killed")}
+    hands = {s.seat: list(filter(None, s.cards)) for s in record.seats if s.seat not in out}
+    return rankings(record.terms, hands, record.common)
+
+
+def _joined(pair: Words, parts: list[Words]) -> Words:
+    return reduce(lambda one, other: pair._replace(values={"one": one, "other": other}), parts)

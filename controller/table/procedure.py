@@ -6,6 +6,7 @@ from controller.rules.words import say
 from controller.table.commands import (
     ahead,
     betting,
+    cards_only,
     conduct,
     count,
     dealing,
@@ -17,6 +18,7 @@ from controller.table.commands import (
     shift,
     shoe,
     showdown,
+    sightings,
     tournament,
     undo,
 )
@@ -68,13 +70,18 @@ def _step_for(table: Table, wait: Wait) -> Step:
         case "held":
             return shoe.held_step(deal)
         case "last_upcard" | "unknown_card":
-            return keying.key_step(deal, wait)
+            return keying.key_step(table, wait)
         case "exposed_seventh":
             return betting.seventh_step(wait.seat)
+        case "act" if deal.terms.cards_only:
+            return cards_only.round_step(deal)
         case "act":
-            return betting.act_step(deal)
+            step = betting.act_step(deal)
+            return step._replace(details=(*step.details, *sightings.in_the_muck(deal)))
         case "show_all":
             return showdown.SHOW_ALL_STEP
+        case "show" if deal.terms.cards_only and len(deal.hand.face_down) > 1:
+            return cards_only.showdown_step(deal)
         case "show" | "down_card":
             return showdown.show_step(deal, wait)
         case "pay":
@@ -122,13 +129,16 @@ def _answers(table: Table, wait: Wait, step: Step) -> Iterator[Key]:
             yield from betting.SEVENTH_KEYS
         case "act" if deal.short_bet:
             yield from betting.short_bet_keys(deal)
-        case "act":
+        case "act" if not deal.terms.cards_only:
             yield from betting.act_keys(deal)
+            yield from sightings.out_of_turn_keys(deal)
             yield from ahead.ahead_keys(deal)
         case "show_all":
             yield showdown.SHOW_ALL_KEY
-        case "show" | "down_card":
+        case "show" | "down_card" if step.seat:
             yield from showdown.show_keys(deal, wait, step)
+    if deal.terms.cards_only and wait.kind not in ("floor", "count", "ruling"):
+        yield from cards_only.seat_keys(deal, wait)
     # A player who won uncontested may decide not to show after all, and is still paid.
     if deal.phase is Phase.PAYOUT and wait.kind in ("pay", "down_card", "unknown_card"):
         yield showdown.pay_key(deal)
@@ -138,13 +148,14 @@ def _dealer_keys(table: Table, wait: Wait | None, step: Step) -> Iterator[Key]:
     """The keys that a dealer may want at any step."""
     if wait:
         deal = table.playing
-        if wait.kind in ("card", "reshuffle", "show", "down_card", "pay"):
+        on_the_seats = deal.terms.cards_only and len(deal.hand.live) > 1
+        if wait.kind in ("card", "reshuffle", "show", "down_card", "pay") and not on_the_seats:
             yield from showdown.out_of_order_keys(deal, wait.seat)
         street = correctable_street(deal)
         yield from shoe.trouble_keys(table, street)
         yield from rulings.card_keys(deal, street, wait)
         yield from dealing.miscount_keys(table, street)
-        yield from conduct.conduct_keys(deal, wait)
+        yield from () if deal.terms.cards_only else conduct.conduct_keys(deal, wait)
         yield from keying.rekey_keys(deal)
         yield from count.count_again_keys(deal)
     entries = tournament.entry_keys(table) if table.shift.tournament else ()

@@ -1,29 +1,39 @@
 """Decides which of the shoe's reads are trusted. No other module looks at a read.
 
 The shoe knows that something passed. It cannot see how many cards that was, or where they landed.
-So no read is shown or paid until a card that the dealer keys from the felt agrees with it:
+So no read is shown or paid until evidence from the felt agrees with it:
 
 - A street's last upcard proves the street. The street before it also closed on a keyed card, so
   both ends are known, and as many clean reads as places can only be those very cards.
 - One hole card proves that the hand being tabled is the one that was dealt to that seat.
+- A seat reader's sighting proves a card's seat, and never which way up it lies.
 - Every other card is keyed, and is held against its read before it decides a pot.
 
 A comparison tells the dealer whether a hidden card is the one that was keyed, so each is counted.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from controller.rules.dealing import LAST, Place, place_of
 from controller.rules.words import Words, say
 from controller.table import facts
-from controller.table.dealing import correctable_street, last_upcard, loose_cards, places_of
+from controller.table.dealing import (
+    correctable_street,
+    loose_cards,
+    places_of,
+    seats_changed,
+    upcards,
+)
 from controller.table.facts import Anomaly, Doubt, Fact
 from controller.table.phase import Street
 from controller.table.reads import held_seventh, read_of
 from controller.table.state import Deal, Table
 from firmware_bridge.errors import Device
+from firmware_bridge.signals import MUCK
 
 STREET_TRIES, HAND_TRIES = 2, 3
+
+Sightings = Mapping[str, frozenset[int]]  # by face, the spots at which its tag last rested
 
 _OUTAGES: dict[Device, Anomaly] = {"reader": "reader", "camera": "reader", "sensor": "sensor"}
 
@@ -42,8 +52,9 @@ def weigh(table: Table, fact: Fact) -> Iterator[Fact]:
                 return  # it may have been a finger; if it keeps a place, `provable` objects
             if doubt:
                 yield from notice(deal, doubt)
-            # Once someone has acted, an early card means only that the keys are behind the felt.
-            if felt.open_street > deal.street and (deal.dealing or not deal.acted):
+            # Once there is betting, an early card means only that the keys are behind the felt.
+            betting_began = not deal.dealing and (deal.acted or deal.terms.cards_only)
+            if felt.open_street > deal.street and not betting_began:
                 yield from notice(deal, "too_many")
         case facts.CardLaid(card, place):
             drawn_for = deal.card(card).street
@@ -66,12 +77,15 @@ def weigh(table: Table, fact: Fact) -> Iterator[Fact]:
             yield facts.HandsDoubted(seats or tuple(deal.opening))
         case facts.FloorRuled(cause) if cause not in ("fouled_deck", "wrong_count", "other_cards"):
             yield from _doubt(deal, 3)  # the floor has let a misdeal play
-        case facts.DeviceChanged(device, trouble) if trouble and deal.dealing:
-            yield from _outage(deal, device)
+        case facts.DeviceChanged(device, trouble) if trouble and device in _OUTAGES:
+            yield from _doubt_sightings(table)
+            if deal.dealing or deal.terms.cards_only:  # there a street may begin at any moment
+                yield from _outage(deal, device)
         case facts.HandBegan() | facts.StreetBegan():
             # A beam that missed cards stays at fault until a draw shows that it has been mended.
             yield from _outage(deal, *(d for d in faults if (d, faults[d]) != ("sensor", "blind")))
         case facts.TableStarted():
+            yield from _doubt_sightings(table)
             if felt.held or felt.street(felt.open_street):
                 yield from notice(deal, "restart")
             yield from _review(deal)
@@ -99,6 +113,11 @@ def _doubt(deal: Deal, *streets: int) -> Iterator[Fact]:
     for street in streets:
         if street <= 7 and not deal.felt.state(street).in_doubt:
             yield facts.StreetDoubted(street)
+
+
+def _doubt_sightings(table: Table) -> Iterator[Fact]:
+    if table.shift.spots and not table.playing.evidence.sightings_doubted:
+        yield facts.SightingsDoubted()
 
 
 def _review(deal: Deal) -> Iterator[Fact]:
@@ -140,15 +159,22 @@ def _all_read(deal: Deal) -> bool:
 
 
 def prove(table: Table, place: Place, face: str) -> Iterator[Fact]:
-    """The dealer has keyed the street's last upcard."""
+    """The dealer has keyed the street's last upcard, or the last that no reader has shown."""
     deal = table.playing
     felt, street = deal.felt, deal.street
     if provable(deal):
+        last = upcards(deal)[-1]
+        if last in felt.proved and face == _read_at(table, last):
+            place = last  # a reader has shown it meanwhile
         if face == _read_at(table, place):
             # A hand with an exposed card was put in order by a report, which may have been false.
             exposed = felt.early_doors if street == 3 else {}
             places = [p for p in felt.street(street) if p.facing != "burn"]
-            proved = tuple(p for p in places if p.seat not in exposed)
+            # Where a seat has a reader, its door must be sighted too.
+            watched = [p for p in upcards(deal) if street == 3 and table.shift.reads_at(p.seat)]
+            proved = tuple(
+                p for p in places if p.seat not in exposed and (p == place or p not in watched)
+            )
             yield from key(deal, place, face)
             yield facts.StreetProved(street, "match", proved)
             if place in felt.faces and place in proved:
@@ -168,14 +194,18 @@ def _report(table: Table, miss: Words) -> facts.Incident:
     return facts.Incident("shoe", miss.template, table.playing.number, table.shift.dealer or "")
 
 
-def close_unproved(deal: Deal) -> Iterator[Fact]:
-    """Close a street that is out, once it has no last upcard left to key."""
-    place, felt = last_upcard(deal), deal.felt
-    if felt.state(deal.street).closed or felt.held or (place and place not in felt.faces):
+def close_street(deal: Deal) -> Iterator[Fact]:
+    """Close a street that is out, once it has no card left that would prove it."""
+    felt, street, cards_up = deal.felt, deal.street, upcards(deal)
+    if felt.state(street).closed or felt.held:
         return
-    if place or not _all_read(deal):
-        yield from _doubt(deal, deal.street)
-    yield facts.StreetClosed(deal.street)
+    if any(place in felt.proved for place in cards_up):  # by sightings, as the street is open
+        if all(place in felt.faces for place in cards_up):
+            yield facts.StreetProved(street, "sighting", ())
+    elif not cards_up or cards_up[-1] in felt.faces:
+        if cards_up or not _all_read(deal):
+            yield from _doubt(deal, street)
+        yield facts.StreetClosed(street)
 
 
 def _reveal(table: Table) -> Iterator[Fact]:
@@ -201,6 +231,76 @@ def _trusted(deal: Deal, place: Place) -> bool:
 
 def _read_at(table: Table, place: Place) -> str | None:
     return read_of(table, table.playing.felt.lies[place])
+
+
+# Seat readers. Each function starts from a card that is due face up, and asks where its tag rests.
+# None starts from a tag and asks which card it is, so a copied tag can find no hidden card.
+
+
+def sight(table: Table, sightings: Sightings) -> Iterator[Fact]:
+    """Raise the alarm for an upcard at another seat, and show each card that a sighting proves."""
+    deal = table.playing
+
+    def spots(place: Place) -> frozenset[int]:
+        return sightings.get(_read_at(table, place) or "", frozenset())
+
+    for place in _upcards_to_watch(deal):
+        if place.seat not in spots(place) and (others := spots(place) - {MUCK}):
+            yield facts.UpcardAstray(place.seat, min(others))
+            yield _report(table, say("An upcard rested at another seat"))
+            yield from notice(deal, "wrong_seat", place.street)
+            return
+    for place in _cards_to_sight(deal):
+        face, felt = _read_at(table, place), deal.felt
+        # A door is proved already, and needs only to have reached the spot.
+        there = place.seat in spots(place) if place.street == 3 else spots(place) == {place.seat}
+        unshown = place not in felt.faces and place not in felt.questioned
+        if face and there and unshown and not felt.place_of_face(face):
+            yield facts.CardSighted(place)
+            yield facts.CardShown(place, face)
+
+
+def _upcards_to_watch(deal: Deal) -> Iterator[Place]:
+    """The upcards of the street that is being dealt, until someone acts on them."""
+    street, live = correctable_street(deal), deal.hand.live
+    if street and not deal.felt.state(street).in_doubt and len(live) > 1:
+        for place in deal.felt.street(street):
+            if deal.card(deal.felt.lies[place]).doubt:
+                return  # an unread draw may have been a finger, which shifts every later card
+            if place.facing == "up" and place.seat in live:
+                yield place
+
+
+def _cards_to_sight(deal: Deal) -> Iterator[Place]:
+    felt, doors = deal.felt, [p for p in deal.felt.street(3) if p.facing == "up"]
+    if deal.street == 3 and felt.state(3) is Street.PROVED:
+        yield from (door for door in doors if door.seat not in felt.early_doors)
+    unconfirmed = 0
+    for place in upcards(deal) if sightings_prove(deal) else ():
+        # With cards only, missed folds can leave the table so far behind that the next street's
+        # cards fill its last places. At least two earlier places then go unconfirmed.
+        if place in felt.lies and (unconfirmed < 2 or not deal.terms.cards_only):
+            yield place
+        unconfirmed += place not in felt.faces
+    for seat in () if deal.evidence.sightings_doubted else deal.hand.tabled:
+        seventh = place_of(seat, LAST)
+        if (
+            seventh in felt.lies
+            and _is_clean_seventh(deal, seventh)
+            and hole_cards_proved(deal, seat)
+        ):
+            yield seventh
+
+
+def sightings_prove(deal: Deal) -> bool:
+    """Whether sightings may take the key's place on the street that is being dealt.
+
+    A table that had fallen a street behind would take seventh cards for sixth's.
+    """
+    felt, street = deal.felt, deal.street
+    in_step = all(felt.state(earlier) is Street.PROVED for earlier in range(3, street))
+    calm = not deal.evidence.sightings_doubted and felt.state(street) is Street.OPEN
+    return deal.dealing and 3 < street < 7 and in_step and calm and not seats_changed(deal)
 
 
 # Tabling a hand

@@ -43,6 +43,7 @@ def public_view(table: Table) -> View:
         game=terms.game,
         spread=terms.name,
         table=shift.table,
+        cards_only=terms.cards_only,
     )
     if terms.name and terms.name == shift.terms.name:  # a restart can change the game in mid-hand
         view = _with_rotation(view, shift)
@@ -60,8 +61,9 @@ def public_view(table: Table) -> View:
 def _waiting(seat: int, player: Player | None, chip: int) -> SeatView:
     if player is None:
         return SeatView(seat, "empty")
-    state: SeatState = "waiting" if player.stack >= chip and not player.sitting_out else "out"
-    return SeatView(seat, state, player.name, player.stack)
+    can_play = player.uncounted or player.stack >= chip
+    state: SeatState = "waiting" if can_play and not player.sitting_out else "out"
+    return SeatView(seat, state, player.name, None if player.uncounted else player.stack)
 
 
 def _with_rotation(view: View, shift: Shift) -> View:
@@ -79,7 +81,8 @@ def _with_tournament(view: View, table: Table, tournament: Tournament) -> View:
         if seat := shift.seat_of(finish.player):
             shown = seats[seat - 1]
             seats[seat - 1] = shown._replace(
-                state=shown.state if shown.stack else "finished",
+                state=shown.state if shift.players[seat].has_chips else "finished",
+                stack=None if shift.terms.cards_only else shown.stack,
                 note=say("Place {n}", n=finish.place),
                 place=finish.place,
             )
@@ -101,14 +104,17 @@ def _just_paid(view: View, shift: Shift) -> View:
         view = view._replace(seats=tuple(with_winnings(seat, awards, game) for seat in view.seats))
         if len(awards) < len(last.awards):
             return view  # a winner has left, so the pots have long been pushed
-        return view._replace(pots=pot_views(awards, game), rake=last.rake, drop=last.drop)
+        return view._replace(pots=pot_views(awards, last.terms), rake=last.rake, drop=last.drop)
+    if last.terms.cards_only:
+        return view
     chips = [move for move in last.moves if move.kind != "recount"]
-    shares = tuple(
-        Share(seat, say("Back"), sum(move.chips for move in chips if move.seat == then))
+    back = {
+        seat: sum(move.chips for move in chips if move.seat == then)
         for then, seat in now.items()
         if seat
-    )
-    return view._replace(pots=(PotView(say("Pot"), sum(s.amount for s in shares), shares),))
+    }
+    shares = tuple(Share(seat, say("Back"), amount) for seat, amount in back.items())
+    return view._replace(pots=(PotView(say("Pot"), sum(back.values()), shares),))
 
 
 def _in_play(view: View, deal: Deal, shift: Shift) -> View:
@@ -137,7 +143,7 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
             seat,
             _state(deal, seat),
             seats[seat - 1].name,
-            deal.stack(seat),
+            None if deal.terms.cards_only else deal.stack(seat),
             betting.bets.get(seat, 0),
             tuple(cards[seat]) if seat in dealt_to else (),
             notes.get(seat),
@@ -147,7 +153,7 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
     return view._replace(
         seats=tuple(seats),
         alarms=tuple(_alarms(deal)),
-        pots=pot_views(awards, betting.game) if awards else _pots(deal),
+        pots=pot_views(awards, deal.terms) if awards else _pots(deal),
         rake=awarded.rake if awarded else 0,
         drop=awarded.drop if awarded else 0,
         common=next(iter(cards[0]), None),
@@ -167,6 +173,8 @@ def _alarms(deal: Deal) -> Iterator[Words]:
         match alarm:
             case facts.AnomalySeen(sign="stray"):
                 words = shoe.STRAYED
+            case facts.UpcardAstray(seat, other):
+                words = say("Seat {seat}'s upcard is at seat {other}", seat=seat, other=other)
             case facts.CardsCounted():
                 words = count.query(alarm)
             case _:
@@ -176,7 +184,7 @@ def _alarms(deal: Deal) -> Iterator[Words]:
     yield from told
     if held := len(deal.felt.held):
         yield say_n("{n} card is held: none was due", "{n} cards are held: none was due", held)
-        if seats := tuple(deal.betting.waiting):
+        if (seats := tuple(deal.betting.waiting)) and not deal.terms.cards_only:
             yield say_n(
                 "Seat {seats:list} is still to act",
                 "Seats {seats:list} are still to act",
@@ -190,7 +198,7 @@ def _state(deal: Deal, seat: int) -> SeatState:
         if seat in deal.killed:
             return "dead"
         return "mucked" if seat in deal.hand.mucked else "folded"
-    return "live" if deal.betting.stacks[seat] or seat in deal.short_antes else "all_in"
+    return "all_in" if deal.betting.all_in(seat) and seat not in deal.short_antes else "live"
 
 
 def _from_the_next_hand(shift: Shift) -> Iterator[tuple[int, Words]]:
@@ -216,6 +224,8 @@ def _notes(deal: Deal, public: dict[Place, str]) -> dict[int, Words]:
 
 def _pots(deal: Deal) -> tuple[PotView, ...]:
     """The chips in the middle. This street's bets still lie before their seats."""
+    if deal.terms.cards_only:
+        return ()
     betting = deal.betting
     gathered = {seat: paid - betting.bets.get(seat, 0) for seat, paid in betting.paid.items()}
     # Only an all-in caps a pot. Every player who can still bet will reach the top one.

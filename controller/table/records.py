@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from controller.rules.moves import Move
 from controller.rules.pots import Award
 from controller.table.terms import Spread, Terms
-from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.errors import Device, Trouble, spot_device
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +72,7 @@ class Closing:
     books: Books
     on_table: int
     by: str
+    cards_only: bool = False  # of the books, only the count of hands was kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,11 @@ class Player:
     stack: int = 0
     sitting_out: bool = False
     bought: int = 0  # chips bought during a hand, which play from the next
+    uncounted: bool = False  # has chips that the table does not count, as with cards only
+
+    @property
+    def has_chips(self) -> bool:
+        return self.uncounted or self.stack > 0
 
 
 class Owed(NamedTuple):
@@ -159,6 +165,7 @@ class Shift:
     cleared_unit: str = ""  # the currency of those books
     time_half: int = 0  # 1 or 2 while a period that is charged in advance is running
     time_settled: tuple[int, ...] = ()  # the players who owe nothing for this period
+    spots: tuple[int, ...] = ()  # the seats that have a reader, and MUCK if the muck has one
 
     @property
     def last_paid(self) -> HandRecord | None:
@@ -189,6 +196,13 @@ class Shift:
     @property
     def on_table(self) -> int:
         return sum(player.stack for player in self.players.values())
+
+    def closing(self, by: str) -> Closing:
+        return Closing(self.books, self.on_table, by, self.terms.cards_only)
+
+    def reads_at(self, spot: int) -> bool:
+        """Whether this spot has a reader that is working."""
+        return spot in self.spots and spot_device(spot) not in self.faults
 
     def seat_of(self, player: int) -> int | None:
         return next((seat for seat, p in self.players.items() if p.number == player), None)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from math import inf
 
 from controller.rules.games import GameCode
+from controller.rules.words import Words, say
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import Clock, Finish, Shift, Tournament
@@ -106,6 +107,10 @@ def reading(clock: Clock, left_ms: int | None) -> Clock:
     return clock._replace(left=left, spent_ms=1000 * left - left_ms)
 
 
+def name_race(chip: int) -> Words:
+    return say("Race off the chips under {chip:money}. Nobody is raced out", chip=chip)
+
+
 def to_race(shift: Shift) -> list[int]:
     """The seats whose stacks are still to be keyed, now that the smallest chips leave play."""
     tournament, chip = shift.tournament, shift.terms.stakes.chip
@@ -121,11 +126,11 @@ def to_race(shift: Shift) -> list[int]:
 
 def _finishes(shift: Shift, tournament: Tournament) -> tuple[Finish, ...]:
     """The finishing places. A player who is out can still come back until the next deal."""
-    playing = {seat: player for seat, player in shift.players.items() if player.stack}
+    playing = {seat: player for seat, player in shift.players.items() if player.has_chips}
     still_in = {player.number for player in playing.values()}
     out = {f.player: f for f in tournament.finishes if f.hand and f.player not in still_in}
     for seat, player in shift.players.items():
-        if not player.stack and player.number not in out:
+        if not player.has_chips and player.number not in out:
             hand, chips = _went_out(shift, player.number)
             out[player.number] = Finish(0, player.number, player.name, seat, hand, chips)
     finishes, ahead = list(out.values()), len(playing)

@@ -54,6 +54,7 @@ class Deal:
     # Small change, and the stack of a player who is treated as all-in.
     out_of_play: dict[int, int] = field(default_factory=dict)
     bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
+    in_muck: frozenset[int] = frozenset()  # sighted there, and not yet keyed as folded
     absent: frozenset[int] = frozenset()
     killed: frozenset[int] = frozenset()
     killed_absent: frozenset[int] = frozenset()  # hands killed for absence as third street opened

@@ -27,6 +27,7 @@ class Terms:
     name: str = ""  # the game's name on the menu, if the table has a menu
     level: int = 0  # a tournament's level, from 1; 0 in a cash game
     time_in_advance: bool = False  # the charge is taken as a period begins, and not as it ends
+    cards_only: bool = False  # no bets are keyed, and no stacks, rake or books are kept
 
     @property
     def rules(self) -> Game:

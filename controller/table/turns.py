@@ -110,6 +110,20 @@ def make(deal: Deal, move: Move) -> Iterator[Fact]:
     yield from _aftermath(deal, after)
 
 
+def fold_in_any_order(deal: Deal, seat: int) -> Iterator[Fact]:
+    """A fold with cards only. The round stays open while two hands are live."""
+    yield facts.Acted(seat, "fold")
+    if deal.betting.waiting:
+        live = deal.betting.live
+        yield facts.TurnPassed(tuple(live) if len(live) > 1 else ())
+
+
+def end_round(deal: Deal) -> Iterator[Fact]:
+    """With cards only, end the round that is open, if any."""
+    if deal.betting.waiting:
+        yield facts.TurnPassed()
+
+
 def acted(move: Move) -> facts.Acted:
     match move.kind:
         case "bring_in" | "check" | "call" | "bet" | "complete" | "raise" | "fold" as action:

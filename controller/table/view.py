@@ -23,7 +23,7 @@ BackupTrouble = Literal["failed", "overdue"]
 StepKind = Literal[
     # between hands
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
-    "new_game", "race", "break", "won", "set_time",
+    "new_game", "race", "break", "won", "set_time", "count_stack",
     # cards
     "deal", "reshuffle", "key_card", "held", "relay", "count",
     # chips
@@ -63,7 +63,7 @@ class Offer(NamedTuple):
     asks: tuple[Ask, ...] = ()
     needs: Role | None = None  # a name and a PIN; from the floor, a reason too
     refusal: Words | None = None
-    seat: int | None = None  # the later seat that it skips ahead to
+    seat: int | None = None  # the seat that it is drawn on
     folds: tuple[int, ...] = ()  # the seats that it folds on the way
     detail: Words | None = None  # all that it does on the way
     small: bool = False  # one of a row of amounts
@@ -80,6 +80,7 @@ class Step(NamedTuple):
     slot: int | None = None  # its place in the hand: 0 and 1 down, 2 the door, 6 the last
     proof: bool = False  # the card to key was dealt last, and a match will show the street
     warns: bool = False  # the first detail must be read before the step is answered
+    awaits_reader: bool = False  # a seat reader may answer the step at any moment
 
 
 class CardView(NamedTuple):
@@ -93,7 +94,7 @@ class SeatView(NamedTuple):
     number: int
     state: SeatState  # out: sitting out; waiting: seated, but not in this hand
     name: str = ""
-    stack: int = 0
+    stack: int | None = 0  # None if it is not kept
     bet: int = 0
     cards: tuple[CardView, ...] = ()
     note: Words | None = None  # the last action, or the tabled hand's name
@@ -108,7 +109,7 @@ class Share(NamedTuple):
 
     seat: int
     half: Words  # "High", "Low", "Whole pot"
-    amount: int
+    amount: int | None  # None with cards only
     cards: tuple[str, ...] = ()
     hand: Words | None = None  # "Full house", "8-6 low"
     odd_chip: Words | None = None  # that the amount holds an odd chip or small change, and why
@@ -116,7 +117,7 @@ class Share(NamedTuple):
 
 class PotView(NamedTuple):
     name: Words
-    amount: int
+    amount: int | None
     shares: tuple[Share, ...] = ()
 
 
@@ -156,6 +157,7 @@ class View(NamedTuple):
     level: LevelView | None = None
     drop: int = 0
     table: str = ""  # its name
+    cards_only: bool = False
     # The runtime fills in the rest.
     prompt: int = 0  # a press names the prompt that it answers
     staff: tuple[tuple[str, Role], ...] = ()

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from controller.rules.dealing import Place
-from controller.table.dealing import due, last_upcard, reshuffling, seats_changed
+from controller.table.dealing import due, reshuffling, seats_changed, upcard_to_prove
 from controller.table.phase import Phase
 from controller.table.state import Deal
 
@@ -33,7 +33,7 @@ def waits_for(deal: Deal) -> Wait:
     mid_street = deal.dealing and deal.street in deal.felt.begun
     if wait.kind == "unknown_card" or (mid_street and not deal.showing):
         return wait
-    face_down = [seat for seat in deal.hand.live if seat not in deal.hand.tabled]
+    face_down = deal.hand.face_down
     if showing := [seat for seat in deal.showing if seat in face_down]:
         return Wait("down_card", showing[0])
     return Wait("show_all") if face_down and all_must_show(deal) and not deal.felt.held else wait
@@ -50,7 +50,7 @@ def phase_waits_for(deal: Deal) -> Wait | None:
         places = due(deal)
         return Wait("reshuffle" if reshuffling(deal, places) else "card") if places else None
     if deal.phase is Phase.PROVING and not felt.state(deal.street).closed:
-        return Wait("held") if felt.held else Wait("last_upcard", place=last_upcard(deal))
+        return Wait("held") if felt.held else Wait("last_upcard", place=upcard_to_prove(deal))
     if place := unknown_card(deal):
         return Wait("unknown_card", place=place)
     match deal.phase:
@@ -87,4 +87,4 @@ def all_must_show(deal: Deal) -> bool:
     betting, live = deal.betting, deal.hand.live
     if not deal.terms.level or not betting.over or len(live) < 2:
         return False
-    return not all(betting.stacks[seat] for seat in live)
+    return any(map(betting.all_in, live))

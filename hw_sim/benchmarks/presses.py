@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from controller.phh.history import Action, History
+from controller.phh.referee import Illegal, Referee
 from controller.phh.verdicts import verdicts
 from controller.rules.house import House
 from controller.table.view import Offer, View
@@ -15,9 +16,9 @@ from hw_sim.benchmarks.measure import Measure
 from hw_sim.benchmarks.settling import pokerkit_hands
 from hw_sim.replay import Replay
 from hw_sim.rig import Rig, offer
+from hw_sim.seat_readers import EVERY_SPOT
 
 SIMULATED = 200  # hands
-LIMIT = 16  # taps, for hands that people really played
 _BETWEEN_HANDS = ("sign_in", "sit", "cash_out")
 _BETTING = ("bring_in", "call", "bet", "fold")
 
@@ -31,11 +32,18 @@ def measures(scale: float, paths: Sequence[str] = ()) -> Iterator[Measure]:
             files[0].write_text(pokerkit_hands(round(SIMULATED * scale), seed=1))
         hands, fewest = count_taps(files, Skipping)
         _, in_turn = count_taps(files, Replay)
+        tables = {  # each with its limit, which is for hands that people really played
+            "with a shoe alone": (fewest, 16),
+            "with seat readers": (count_taps(files, Skipping, EVERY_SPOT)[1], 14),
+            "with cards only": (count_taps(files, CardsOnly)[1], 13),
+            "with both": (count_taps(files, CardsOnly, EVERY_SPOT)[1], 6),
+        }
     name = f"presses a hand, {hands:,} {'given' if paths else 'simulated'} hands"
     ours = fewest.total() / hands
     yield Measure(name, ours, in_turn.total() / hands, "taps", "keying each turn", 1)
-    if paths:
-        yield Measure("the same", ours, LIMIT, "taps", "the limit", 1)
+    for table, (taps, limit) in tables.items():
+        name, target = f"the same, {table}", 1 if paths else None
+        yield Measure(name, taps.total() / hands, limit, "taps", "the limit", target)
 
 
 def _files(path: Path) -> list[Path]:
@@ -47,10 +55,12 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def count_taps(files: Sequence[Path], dealer: type[Replay]) -> tuple[int, Counter[str]]:
+def count_taps(
+    files: Sequence[Path], dealer: type[Replay], spots: Sequence[int] = ()
+) -> tuple[int, Counter[str]]:
     """Count the hands, and the taps by key. Each hand must pay the stacks in its record."""
     hands = 0
-    with _CountingRig() as rig:
+    with _CountingRig(spots) as rig:
         for verdict in verdicts(map(str, files), House(), dealer(rig).play):
             if verdict.status:
                 raise BadInput(verdict.as_text())
@@ -59,8 +69,8 @@ def count_taps(files: Sequence[Path], dealer: type[Replay]) -> tuple[int, Counte
 
 
 class _CountingRig(Rig):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, spots: Sequence[int]) -> None:
+        super().__init__(spots=spots)
         self.taps: Counter[str] = Counter()
 
     def key(self, key: str, /, who: str | None = None, **answers: int | str) -> None:
@@ -82,6 +92,8 @@ class Skipping(Replay):
 
     def _act(self, action: Action) -> None:
         if action.verb in _BETTING and action.position <= self._keyed_to:
+            return
+        if self._mucked(action):
             return
         if action.verb not in _BETTING or not self._skip_from(action):
             super()._act(action)
@@ -106,6 +118,46 @@ class Skipping(Replay):
             self.rig.key("all_in")
         self._keyed_to = covered[-1].position
         return True
+
+
+class CardsOnly(Replay):
+    """Keys only folds and hands. The screen has no stacks, so its winners are checked instead."""
+
+    cards_only = True
+
+    def play(self, history: History) -> list[int]:
+        self._shown = {action.seat for action in history.actions if action.verb == "show"}
+        super().play(history)
+        outcome = Referee(history).play()
+        named = {share.seat for pot in self.rig.view.pots for share in pot.shares}
+        if outcome.finished and not (named and all(outcome.winnings[seat - 1] for seat in named)):
+            raise Illegal(f"The table names the winners {sorted(named)}", len(history.actions))
+        return outcome.stacks
+
+    def _deal(self, street: list[Action]) -> None:
+        if self.rig.view.step.kind == "act" and self.rig.view.step.warns:
+            self.rig.key("end_round")
+        super()._deal(street)
+
+    def _act(self, action: Action) -> None:
+        if action.verb == "fold" and not self._mucked(action):
+            self.rig.key(f"fold_{action.seat}")
+
+    def _finish(self, position: int) -> None:
+        """Hands are tabled only after seventh street, whenever the record has them."""
+        rig = self.rig
+        for seat in sorted(range(1, 9), key=self._shown.__contains__):  # the mucks come first
+            if not offer(rig.view, f"show_{seat}"):
+                continue
+            if seat not in self._shown:
+                if not self._mucked(Action(position, "muck", seat)):
+                    rig.key(f"muck_{seat}")
+                continue
+            if not (rig.view.step.kind == "show" and rig.view.step.seat == seat):
+                rig.key(f"show_{seat}")
+            rig.key("key_card", card=self._cards[seat][0])
+            self._follow()
+        rig.key("pay")
 
 
 def _offer_for(view: View, action: Action) -> Offer | None:

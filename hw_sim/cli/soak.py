@@ -39,6 +39,12 @@ def soak(
     shoe: ShoeOption = DEFAULT_READER,
     lamps: LampsOption = DEFAULT_LAMPS,
     layout: LayoutOption = "pull",
+    seat_readers: Annotated[
+        bool, typer.Option("--seat-readers", help="Put a reader at each seat and at the muck.")
+    ] = False,
+    cards_only: Annotated[
+        bool, typer.Option("--cards-only", help="Key no bets, in all but one game of the menu.")
+    ] = False,
     data: Annotated[
         Path | None, typer.Option(help="Keep the journal here: a new folder, or an earlier soak's.")
     ] = None,
@@ -51,15 +57,25 @@ def soak(
     from rich.progress import Progress
 
     from hw_sim.rig import Rig
+    from hw_sim.seat_readers import EVERY_SPOT
     from hw_sim.shift.careless_soak import CarelessSoak
-    from hw_sim.shift.rooms import cash_menu, tournament_menu
+    from hw_sim.shift.rooms import Menu, cash_menu, tournament_menu, with_cards_only
     from hw_sim.shift.soak import Soak
 
     if hands and tournaments:
         raise BadInput("Give --hands or --tournaments, not both.")
     settings = own_settings.load(config)
     table = own_settings.rig_arguments(settings, command)
-    rooms = None if settings else tournament_menu if tournaments else cash_menu
+    if settings and cards_only:
+        raise BadInput(f"Leave out --cards-only, and set cards_only in a game of {config}.")
+    if seat_readers:
+        table["spots"] = EVERY_SPOT
+
+    def drawn_menu(chance: Random) -> Menu:
+        menu = tournament_menu(chance) if tournaments else cash_menu(chance)
+        return with_cards_only(menu) if cards_only else menu
+
+    rooms = None if settings else drawn_menu
     if rooms:
         menu = rooms(Random(seed))
         table |= {"terms": menu[0].terms, "menu": menu}

@@ -145,7 +145,9 @@ class Follower(Dealer):
         """Copy the chips and the live hands from the screen to the felt."""
         felt, seats = self.felt, self.view.seats
         self._follow_the_game()
-        felt.stacks = {s.number: s.stack for s in seats if s.state not in ("empty", "finished")}
+        felt.stacks = {
+            s.number: s.stack or 0 for s in seats if s.state not in ("empty", "finished")
+        }
         felt.miscounted.clear()
         self._times_seen.clear()
         if self.view.stub is None:

@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from controller.display.live_table import Press
+from controller.runtime.presses import AFTER_THE_MUCK
 from firmware_bridge.errors import BadInput
 from firmware_bridge.signals import Button
+from firmware_bridge.spots import BEAT
 from hw_sim.kit.logbook import Logbook
 from hw_sim.kit.screen import Screen
 from hw_sim.kit.station import Station
 from hw_sim.rig import PACE, STAFF, pace_before
+from hw_sim.seat_readers import SIGHTING
 
 Answer = int | float | Decimal | str
 
@@ -33,12 +36,26 @@ class Keypad:
         self.sent_at = station.began, station.began  # when the last two presses were sent
         self._station, self._log = station, log
         self._pressed_at, self._last_key = float("-inf"), ""
+        self._placed_at = self._mucked_at = float("-inf")
+
+    def card_placed(self, mucked: bool) -> None:
+        self._placed_at = self._station.clock.now()
+        self._mucked_at = self._placed_at if mucked else self._mucked_at
+
+    def wait_for_the_readers(self) -> None:
+        self._wait_until(self._placed_at + SIGHTING + BEAT)
+
+    def _wait_until(self, moment: float) -> None:
+        if moment > self._station.clock.now():
+            self._station.wait(moment - self._station.clock.now())
 
     def pace(self, key: str, after: float | None) -> float:
         """Wait until `after` seconds since the last press, or else for as long as the key needs."""
         if after is None:
             key = (self._log.look().offer(key) or {"key": key})["key"]
             after = PACE if key == "start" else pace_before(key, self._last_key)
+            if key in ("fold", "muck"):
+                self._wait_until(self._mucked_at + SIGHTING + BEAT + AFTER_THE_MUCK)
         self._station.wait(max(0, self._pressed_at + after - self._station.clock.now()))
         self._log.begin_action()
         return after
@@ -75,6 +92,8 @@ def key_for(phrase: str, screen: Screen) -> tuple[str, dict[str, str]]:
         raise BadInput(f"In {phrase!r}, write a seat and one of: {', '.join(VERBS)}.")
     seat, verb, amount = parts.groups()
     key, label = VERBS[verb]
+    if screen.view["cards_only"] and not amount and screen.offer(f"{key}_{seat}"):
+        return f"{key}_{seat}", {}
     offer = screen.offer(key)
     assert offer and screen.seat == int(seat), f"Not {phrase!r}: {screen.says}"
     misread = f"Not {phrase!r}: the key reads {offer['label']}"

@@ -18,6 +18,10 @@ def units(cents: int) -> Amount:
     return Decimal(cents) / 100 if cents % 100 else cents // 100
 
 
+def _if_kept(cents: int | None) -> Amount | None:
+    return None if cents is None else units(cents)
+
+
 def timeless(view: Json) -> Json:
     """A view without the countdown of a called clock, which changes by itself."""
     return view | {"countdown": None}
@@ -85,8 +89,8 @@ class Screen:
         return {number: seat["state"] for number, seat in self._seats.items()}
 
     @property
-    def stacks(self) -> dict[int, Amount]:
-        return {number: units(seat["stack"]) for number, seat in self._seats.items()}
+    def stacks(self) -> dict[int, Amount | None]:
+        return {number: _if_kept(seat["stack"]) for number, seat in self._seats.items()}
 
     @property
     def bets(self) -> dict[int, Amount]:
@@ -101,14 +105,14 @@ class Screen:
         return {number: seat["place"] for number, seat in self._seats.items() if seat["place"]}
 
     @property
-    def pots(self) -> list[Amount]:
-        return [units(pot["amount"]) for pot in self.view["pots"]]
+    def pots(self) -> list[Amount | None]:
+        return [_if_kept(pot["amount"]) for pot in self.view["pots"]]
 
     @property
-    def payout(self) -> list[tuple[str, int, str, Amount]]:
+    def payout(self) -> list[tuple[str, int, str, Amount | None]]:
         """Pot, seat, half and amount, in the order of paying."""
         return [
-            (pot["name"], share["seat"], share["half"], units(share["amount"]))
+            (pot["name"], share["seat"], share["half"], _if_kept(share["amount"]))
             for pot in self.view["pots"]
             for share in pot["shares"]
         ]

@@ -16,6 +16,7 @@ from firmware_bridge.signals import Button
 from hw_sim.devices.lamps import SimLamps
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
+from hw_sim.devices.spots import SimSpots
 from hw_sim.kit.screen import Json
 from hw_sim.kit.settings import DECKS, make_deck
 from hw_sim.rig import Rig
@@ -31,6 +32,7 @@ class Station(ABC):
     kind: str  # the kind of shoe
     clock: Clock
     shoe: SimShoe
+    spots: SimSpots | None = None  # None without seat readers
     pins: SimPins
     lamps: SimLamps
     decks: dict[str, Deck]
@@ -102,7 +104,12 @@ class Simulation(Station):
     """The controller and its drivers on the test's own thread, in simulated time."""
 
     def __init__(
-        self, settings: Settings, data: Path, seed: int, trace: Trace | None = None
+        self,
+        settings: Settings,
+        data: Path,
+        seed: int,
+        trace: Trace | None = None,
+        spots: Sequence[int] = (),
     ) -> None:
         self.kind, self.trace, self.began = settings.shoe.kind, trace, 0.0
         self.decks = {name: make_deck(self.kind, name) for name in DECKS}
@@ -120,9 +127,10 @@ class Simulation(Station):
             seed=seed,
             punctual=True,
             trace=trace,
+            spots=spots,
         )
         self.clock, self.shoe, self.pins, self.on = rig.clock, rig.shoe, rig.sim.pins, True
-        self.lamps = rig.sim.lamps
+        self.lamps, self.spots = rig.sim.lamps, rig.sim.spots if spots else None
         self._shown: list[View] = []
         self._show(rig.view)
         rig.watch(self._show)

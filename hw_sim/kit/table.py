@@ -1,6 +1,7 @@
 """The `table` fixture, through which a test deals, presses keys and reads the screen and lamps."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from random import Random
@@ -9,7 +10,7 @@ from controller.runtime.presses import DOUBLE_TAP, PUSHING_POTS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
 from firmware_bridge.gpio.buttons import BUTTONS
-from firmware_bridge.signals import Button
+from firmware_bridge.signals import MUCK, Button
 from hw_sim.devices.shoe import SimCard
 from hw_sim.kit import lamps
 from hw_sim.kit.down_cards import DownCards
@@ -20,9 +21,9 @@ from hw_sim.kit.settings import make_deck
 from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
 from hw_sim.kit.station import CannotRun, Station
 from hw_sim.rig import PACE
+from hw_sim.seat_readers import EVERY_SPOT
 from hw_sim.slips import SLIPS, make_slip
 
-SHOWDOWN_KEYS = ("show", "show_seat", "show_all", "muck", "muck_seat")
 JOKER = "joker"
 LONGEST_PULL, LONGEST_FAULT = 60, 3600  # seconds
 _NOTICED = 0.5  # seconds that the shoe needs to decide on an odd move
@@ -46,6 +47,7 @@ class Table:
     def screen(self) -> Screen:
         __tracebackhide__ = True
         assert self._station.on, "The screen is dark: the power is off."
+        self._keypad.wait_for_the_readers()
         return self._log.look()
 
     @property
@@ -110,7 +112,7 @@ class Table:
         hint = f" (its answers are {', '.join(asks)})" if set(asks) - set(answers) else ""
         assert refusal is None, f"The table refused {key}: {refusal}{hint}"
         self._down_cards.reported(key, answers, screen)
-        if confirm and key in SHOWDOWN_KEYS:
+        if confirm and key.startswith(("show", "muck")):
             self._key_down_cards()
 
     def refused(self, key: str, /, *, after: float | None = None, **answers: Answer) -> str:
@@ -142,13 +144,13 @@ class Table:
             key, answers = key_for(phrase, self.screen)
             self.press(key, after=None, confirm=confirm, **answers)
 
-    def seat(self, stacks: Mapping[int, Amount | float]) -> None:
-        """Seat players with these stacks. A dealer signs in first, if none has."""
+    def seat(self, stacks: Mapping[int, Amount | float] | Iterable[int]) -> None:
+        """Seat players with these stacks, or just in these seats. A dealer signs in if none has."""
         __tracebackhide__ = True
         if not self.screen.dealer:
             self.press("sign_in", language="en")
-        for seat, chips in stacks.items():
-            self.press("sit", seat=seat, amount=chips)
+        for seat in stacks:
+            self.press("sit", seat=seat, amount=stacks[seat] if isinstance(stacks, Mapping) else "")
 
     # Cards
 
@@ -156,6 +158,8 @@ class Table:
         """Load the deck that the screen asks for, or another, with these cards or hands on top."""
         self._deck, self._out = deck or self._log.look().deck or "", []
         self._down_cards = DownCards()
+        if self._station.spots:
+            self._station.spots.clear()
         self._load(stacked(top, FACES, self._chance))
 
     def reshuffle(self, cards: Cards, *, top: Cards = "") -> None:
@@ -190,7 +194,7 @@ class Table:
         """Stack the deck, and begin a hand."""
         __tracebackhide__ = True
         self.stack(top)
-        self.press("start", after=PACE + PUSHING_POTS * bool(self.screen.wins))
+        self.press("start", after=PACE + PUSHING_POTS * bool(self.screen.payout))
 
     def draw(self, count: int = 1, *, seconds: float | None = None) -> list[str]:
         """Draw cards, and return their faces. Each card breaks the beam for `seconds`."""
@@ -215,14 +219,42 @@ class Table:
             if card.face:  # a joker is set aside
                 self._down_cards.drawn(card.face)
 
+    def place(self, card: str, where: int | str | None, *, copy: bool = False) -> None:
+        """Lay a drawn card on a seat's spot or on "muck", or with None take it away.
+
+        With `copy` it is a copy of that card's tag, wherever the card itself is. This takes no
+        time, so a card that is moved on at once has only slid past. The next look at the screen,
+        or the next press, waits for the readers.
+        """
+        __tracebackhide__ = True
+        spots, [face] = self._station.spots, faces_of(card)
+        if spots is None:
+            raise BadInput("This table has no seat readers. Mark the test with seat_readers=True.")
+        spot = MUCK if str(where).lower() == "muck" else where
+        if spot is not None and (where == MUCK or spot not in EVERY_SPOT):
+            raise BadInput(f'Lay a card at a seat from 1 to 8, or on "muck", and not at {where!r}.')
+        laid = next((drawn for drawn in reversed(self._out) if drawn.face == face), None)
+        if copy:
+            laid = replace(self._cards([face], self._deck)[0], deck="copy")
+        if laid is None:
+            raise BadInput(f"The {face} has not been drawn. For a copy of its tag, add copy=True.")
+        spots.take(laid) if spot is None else spots.lay(laid, int(spot))
+        self._keypad.card_placed(mucked=spot == MUCK)
+        self._log.note(f"place {'a copy of ' * copy}{face} {where}")
+
     def deal(self, *, confirm: bool = True) -> None:
         """Draw the rest of the street as the screen asks. With `confirm`, key its proof.
 
         `confirm` also keys a street in doubt, if all its upcards were drawn here and no alarm
-        shows, and the seventh cards of hands that were tabled early.
+        shows, and the seventh cards of hands that were tabled early. With seat readers, each upcard
+        is laid on its spot. With cards only, this also ends a round of betting.
         """
         __tracebackhide__ = True
         screen = self.screen
+        if screen.offer("end_round"):
+            self.press("end_round") if screen.view["step"]["warns"] else self.draw()
+            if (screen := self.screen).kind == "reshuffle":
+                return
         assert screen.kind == "deal" or screen.proof, f"No deal: {screen.says}"
         dealt: dict[tuple[int | None, int], str] = {}
         while (screen := self.screen).kind == "deal":
@@ -230,9 +262,13 @@ class Table:
             assert self.screen.view != screen.view, "The table did not notice the draw."
             if screen.view["step"]["facing"] in ("up", "common"):
                 dealt[screen.seat, screen.view["step"]["slot"]] = card
-        if confirm and self.screen.proof:
-            self.press("key_card", card=self.drawn[-1])
-        elif confirm and not self.screen.alarms:
+                if self._station.spots and screen.seat:
+                    self.place(card, screen.seat)
+        proof = (screen := self.screen).proof
+        if confirm and proof:
+            asked = screen.seat, screen.view["step"]["slot"]
+            self.press("key_card", card=dealt.get(asked, self.drawn[-1]))
+        if confirm and not self.screen.alarms and (self._station.spots or not proof):
             self._key_upcards(dealt)
         if confirm:
             self._key_down_cards()
@@ -246,7 +282,7 @@ class Table:
 
     def _key_upcards(self, dealt: Mapping[tuple[int | None, int], str]) -> None:
         unknown = " ".join([*self.screen.cards.values(), self.screen.common or ""]).count("??")
-        for _ in dealt if unknown == len(dealt) else ():
+        for _ in dealt if unknown == len(dealt) or self._station.spots else ():
             asked = self.screen.seat, self.screen.view["step"]["slot"]
             if self.screen.kind == "key_card" and asked in dealt:
                 self.press("key_card", card=dealt[asked])

@@ -39,6 +39,7 @@ class CarelessDealer(Dealer):
         super().start_hand()
         self.haste = 0 if self.steady else self.chance.choice([0, 0, 0.3, 0.9])
         self.meddling = 0 if self.steady else self.chance.choice([0, 0.1, 0.5])
+        self.forgetfulness = 0 if self.steady else self.chance.choice([0, 0.2, 0.6, 1])
         self.stub_known, self._unkeyed, self.misled = True, None, False
 
     # The felt
@@ -59,7 +60,8 @@ class CarelessDealer(Dealer):
 
     @property
     def at_a_show(self) -> bool:
-        return self.view.step.kind == "show" and not self.can_deal and not self.view.held
+        asked = self.view.step.kind == "show" and self.view.step.seat in self.felt.in_hand
+        return asked and not self.can_deal and not self.view.held
 
     def get_ready(self) -> None:
         """Begin the next street if none is being dealt, and reshuffle if the stub is short."""
@@ -67,6 +69,9 @@ class CarelessDealer(Dealer):
         if not felt.due:
             felt.begin_street(len(shoe.cards))
         if felt.needs_reshuffle(len(shoe.cards)):
+            if self.rig.on and self.offered("end_round") and self.chance.random() >= self.haste:
+                self.end_round()
+            self.clean &= not self.offered("end_round")
             if self.clean and self.rig.on:
                 self.judge.reshuffle(self.view, len(shoe.cards))
             self.reload()
@@ -85,6 +90,7 @@ class CarelessDealer(Dealer):
         if not felt.due and self.just_dealt and len(felt.with_chips) < 2:
             felt.open_betting(self._boards())  # nobody can bet, so the round is over at once
         self.rig.settle()
+        self.landings.follow()
 
     def deal(self) -> None:
         self.get_ready()
@@ -130,18 +136,22 @@ class CarelessDealer(Dealer):
             felt.gather()
 
     def step(self) -> None:
+        self.let_the_readers_look()
         self.look()
         if self.view.stub is None:
             super().step()
             return
+        if self.felt.terms.cards_only and self._carry_on_unbidden():
+            return
         if self.can_deal and self.chance.random() < self.haste:
-            self.clean &= self.view.step.kind in ("deal", "reshuffle")
+            ends_round = self.felt.terms.cards_only and self.view.step.kind == "act"
+            self.clean &= ends_round or self.view.step.kind in ("deal", "reshuffle")
             self.deal()
             return
         # The screen may move on while the dealer waits, so the dealer waits first and looks
         # afterwards.
         self.rig.wait(pace_before("muck" if self.view.step.kind == "show" else "any"))
-        if self.view.step.kind == "act":
+        if self.view.step.kind == "act" and not self.felt.terms.cards_only:
             super().think()
         self.look()
         if self._choices and self.chance.random() < self.meddling:
@@ -149,12 +159,49 @@ class CarelessDealer(Dealer):
         else:
             self._do_as_asked()
 
+    def _carry_on_unbidden(self) -> bool:
+        """With cards only, key a missed fold at any moment, or let the betting go on unwatched."""
+        missed = self.missed_folds
+        if missed and self.chance.random() < 0.1 and self.key_fold(self.chance.choice(missed)):
+            return True
+        if self.betting_on_the_felt and self.chance.random() < self.haste:
+            self.let_a_player_act()
+            return True
+        return False
+
+    def _do_as_asked_with_cards_only(self) -> bool:
+        """Answer the steps that differ with cards only. Returns False for any other."""
+        felt, step, street = self.felt, self.view.step, self.screen_street or 0
+        over = len(felt.in_hand) < 2 and not self.betting_on_the_felt
+        no_such_card = step.kind == "key_card" and self.asked_place() not in felt.cards
+        behind = step.kind == "deal" and street < felt.street + (not felt.due)
+        tabling = step.kind in ("show", "key_card") and step.facing in ("down", None)
+        if (over or tabling) and any(map(self.key_fold, self.missed_folds)):
+            return True
+        if (no_such_card or behind) and self.key_folds_before(street):
+            return True
+        if felt.common and street == 7 and self.offered("common_card"):
+            self.key("common_card")
+        elif step.kind == "act" and street < felt.street:
+            self.key("end_round")
+        elif step.kind not in ("act", "show", "deal", "reshuffle") and not no_such_card:
+            return False
+        elif self.betting_on_the_felt and not behind:
+            self.let_a_player_act()
+        elif step.kind in ("act", "show") and not self.can_deal:
+            self.show_or_muck_any()
+        else:
+            return False
+        return True
+
     def think(self) -> None:
         """Do nothing, because `step` has already waited for the player."""
 
     def _do_as_asked(self) -> None:
         felt, step = self.felt, self.view.step
         behind = (self.screen_street or 0) < felt.street + (not felt.due)
+        if felt.terms.cards_only and self._do_as_asked_with_cards_only():
+            return
         match step.kind:
             case "count" | "ruling" | "all_in_or_more":
                 self.answer()
@@ -237,6 +284,8 @@ class CarelessDealer(Dealer):
             self.act(choice)
 
     def _check_round_is_over(self) -> None:
+        if self.felt.terms.cards_only:
+            return  # the table does not follow the betting
         if self.just_dealt:
             self.felt.open_betting(self._boards())
         self.check_turn()

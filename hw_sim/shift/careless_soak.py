@@ -29,6 +29,7 @@ class CarelessSoak(Soak):
         self._keying_slips: list[keying_slips.KeyingSlip] = []
 
     def _plan_hand(self) -> None:
+        super()._plan_hand()
         self._slip_odds = self._chance.choice(SLIP_ODDS) * ("dealer" in self._kinds)
         self._sticky_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
         self._extra_odds = self._chance.choice(END_ODDS) * ("dealer" in self._kinds)
@@ -40,7 +41,10 @@ class CarelessSoak(Soak):
         self._keying_slips = [keying_slips.slip_onto_show] if "dealer" in self._kinds else []
         self.dealer.steady = "dealer" in self._kinds and self._chance.random() < STEADY_ODDS
         if self.dealer.steady:
-            self._keying_slips += [keying_slips.show_for_the_wrong_seat, keying_slips.mis_tap]
+            at_the_spots = self.rig.spots and self._chance.random() < 0.5
+            self._keying_slips += (
+                keying_slips.AT_THE_SPOTS if at_the_spots else keying_slips.OF_CARDS
+            )
             self._slip_odds = self._fault_odds = self._cut_odds = 0
             self._sticky_odds = self._extra_odds = 0
 
@@ -51,6 +55,8 @@ class CarelessSoak(Soak):
             dealer.step()
             return
         self._device_fault()
+        if self.rig.spots:
+            self._at_the_spots()
         # Most slips are made while dealing, and a few with the shoe at rest.
         odds = self._slip_odds if dealer.can_deal or dealer.just_dealt else self._slip_odds / 4
         if chance.random() < self._cut_odds:
@@ -62,6 +68,18 @@ class CarelessSoak(Soak):
             self.rig.wait(chance.choice([0, 0, 0.5, 2]))
         elif not self._slip_at_the_keys():
             dealer.step()
+
+    def _at_the_spots(self) -> None:
+        dealer, landings = self.dealer, self.dealer.landings
+        if dealer.clean:
+            self.judge.alarms(self.rig.view)
+        if self._chance.random() < landings.bad_luck / 10:
+            self.faults["phone_on_a_spot"] += 1
+            landings.leave_a_phone()
+        if self._chance.random() < landings.bad_luck / 5 and not dealer.steady:
+            self.faults["copied_tag"] += 1
+            dealer.clean = False
+            landings.hold_a_copy()
 
     def _slip_at_the_keys(self) -> bool:
         for slip in self._keying_slips:

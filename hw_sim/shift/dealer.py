@@ -4,29 +4,30 @@ from controller.table.view import Offer
 from hw_sim.kit.lamps import GLANCE, GLANCES, decode
 from hw_sim.rig import Refused, Rig
 from hw_sim.shift.betting import Act, Turn
+from hw_sim.shift.cards_only import WithCardsOnly
 from hw_sim.shift.floor import Floor
-from hw_sim.shift.judge import DEALT_IN
+from hw_sim.shift.judge import DEALT_IN, shares_of
+from hw_sim.shift.payout import payout
 from hw_sim.shift.players import Choice, cheapest_act, choose
 from hw_sim.shift.screen import Stuck
-from hw_sim.shift.shoe import SHUFFLING, AtTheShoe
+from hw_sim.shift.shoe import SHUFFLING
 
 THINKING = 2.0  # seconds that a player takes, on average
 LONGEST_THOUGHT = 15.0  # too short to run out a called clock
 FLOOR_STEPS = (
     *("sign_in", "closed", "verify_deck", "time_charge", "seat_players"),
-    *("race", "break", "won"),
+    *("race", "break", "won", "count_stack"),
 )
 MOST_AMOUNTS = 8  # the most that a dealer will step through with the Bet key
 ABSENCES = 0.15  # the odds that a tournament's hand is dealt with someone away
 ROUND_ENDERS = ("rest_fold", "checked_round")
 
 
-class Dealer(AtTheShoe):
+class Dealer(WithCardsOnly):
     def __init__(self, rig: Rig, seed: int = 0) -> None:
         super().__init__(rig, seed)
         self.floor = Floor(rig, self.schedule_judge, self.chance)
         self.seating = self.floor.seating
-        self.tightness = 0.0
         self.floor_answers: dict[str, int] = {}
         # At spread limit, the least and most that the last player could bet.
         self._lawful_totals = 0, 0
@@ -35,8 +36,15 @@ class Dealer(AtTheShoe):
         """Do the one thing that the screen asks. Raises Refused or Stuck if that cannot be done."""
         if self.view.stub is None:
             self.floor.director.wait_out_level_change()
+        self.let_the_readers_look()
         self.look()
         self.answer()
+
+    def let_the_readers_look(self) -> None:
+        """Clear away the hands that are given up, and wait for the readers unless in mid-deal."""
+        self.landings.follow(mucking=True)
+        if self.rig.spots and self.view.step.kind not in ("deal", "key_card"):
+            self.landings.settle()
 
     def answer(self) -> None:
         match self.view.step.kind:
@@ -59,6 +67,8 @@ class Dealer(AtTheShoe):
                 self._count()
             case "act" | "show" if self.view.held:
                 self.key("no_card")
+            case "act" | "show" if self.felt.terms.cards_only:
+                self._play_on_with_cards_only()
             case "act":
                 if not self.skips_ahead():
                     self.act(self.choice())
@@ -79,6 +89,19 @@ class Dealer(AtTheShoe):
             case kind:
                 raise Stuck(f"the dealer has no answer to the step {kind}")
 
+    def _play_on_with_cards_only(self) -> None:
+        felt = self.felt
+        if self.betting_on_the_felt:
+            self.let_a_player_act()
+        elif felt.street == 7 or len(felt.in_hand) < 2:
+            self.show_or_muck_any()
+        else:
+            felt.begin_street(len(self.rig.shoe.cards))
+            if felt.needs_reshuffle(len(self.rig.shoe.cards)):
+                self.end_round()
+            else:
+                self.deal()
+
     # Beginning and ending a hand
 
     def start_hand(self) -> None:
@@ -92,6 +115,8 @@ class Dealer(AtTheShoe):
         self.seating.wait_out_period_change()
         if not self.offered("start"):
             return  # the time charge fell due meanwhile, or the level ended
+        if felt.terms.cards_only and felt.terms.level:
+            self.floor.director.race_on_the_felt()
         self.schedule_judge.dealing(self.view)
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
         # With a tightness of 0 nobody folds, so that the stub runs short.
@@ -105,6 +130,8 @@ class Dealer(AtTheShoe):
         self.judge.dealt_in(self.view)
         if [seat.number for seat in self.view.seats if seat.state in DEALT_IN] != felt.live:
             raise Stuck("other players were dealt in than were waiting")
+        if felt.terms.cards_only:
+            return
         while self.view.step.kind == "all_in_or_more":
             self._declare_ante(self.view.step.seat or 0)
         for seat in felt.live:
@@ -140,16 +167,19 @@ class Dealer(AtTheShoe):
         if self.late_reports:
             self.late_reports.pop()()
             return
+        felt = self.felt
         if self.clean:
             self.judge.lamps(self._watch_the_lamps())
         view = self.view
         self.judge.paying(view)
         self.schedule_judge.game(view)
         self.key("pay")
-        for pot in view.pots:
-            for share in pot.shares:
-                self.felt.stacks[share.seat] += share.amount
+        for pot in payout(felt).pots if felt.terms.cards_only else map(shares_of, view.pots):
+            for seat, chips in pot.items():
+                felt.stacks[seat] += chips
         self.schedule_judge.paid()
+        if felt.terms.cards_only and felt.terms.level:
+            self.floor.director.say_who_is_out()
         if self.clean:
             actions: tuple[str, ...] = (
                 "fold",
@@ -162,7 +192,16 @@ class Dealer(AtTheShoe):
             )
             actions += "bet_to", "next_amount"
             ahead = [key for key in self.presses if key[-1].isdigit() or key in ROUND_ENDERS]
-            earned = (*actions, *ahead, "show", "show_seat", "show_all", "muck", "reshuffled")
+            earned = (
+                *actions,
+                *ahead,
+                "show",
+                "show_seat",
+                "show_all",
+                "muck",
+                "reshuffled",
+                "end_round",
+            )
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
             self.judge.clean_hand(extra - self.felt.proofs)
 
@@ -244,7 +283,8 @@ class Dealer(AtTheShoe):
 
     def act(self, choice: Choice) -> None:
         self.move_chips(choice)
-        self.key_choice(choice)
+        if choice.key != "fold" or not self.left_to_the_muck(choice.seat):
+            self.key_choice(choice)
 
     def move_chips(self, choice: Choice) -> None:
         if (turn := self.felt.turn) and turn.bets:
@@ -323,7 +363,8 @@ class Dealer(AtTheShoe):
             self.judge.showing(self.view)
         if self.chance.random() < 0.2 and self.offered("muck") and seat not in self.felt.tabled:
             self.felt.mucked.append(seat)
-            self.key("muck")
+            if not self.left_to_the_muck(seat):
+                self.key("muck")
             return
         self.felt.table(seat)
         if self.offered("show"):

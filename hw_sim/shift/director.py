@@ -138,7 +138,7 @@ class TournamentDirector:
             stacks = race(felt.stacks, chip, self.chance)
             self._raced = {(chip, each): chips for each, chips in stacks.items()}
             schedule_judge.met["races"] += 1
-        recorded, chips = rig.view.seats[seat - 1].stack, self._raced.pop((chip, seat))
+        recorded, chips = rig.view.seats[seat - 1].stack or 0, self._raced.pop((chip, seat))
         if recorded < chip:
             self._try_to_race_out()
         self._key_stack(chips)
@@ -146,6 +146,18 @@ class TournamentDirector:
             schedule_judge.books["Chip races"] += chips - recorded
         felt.stacks[seat] = chips
         felt.miscounted.discard(seat)
+
+    def race_on_the_felt(self) -> None:
+        """With cards only, the table is told nothing of a chip race."""
+        self.felt.stacks |= race(self.felt.stacks, self.felt.terms.stakes.chip, self.chance)
+
+    def say_who_is_out(self) -> None:
+        """With cards only, key each player who has bust, the shortest stack first."""
+        felt = self.felt
+        for seat in sorted(felt.paid, key=felt.paid.__getitem__):
+            if not felt.stacks[seat]:
+                self.rig.key("bust", seat=seat)
+                self.schedule_judge.go_out({seat: 0})
 
     def _try_to_race_out(self) -> None:
         self.schedule_judge.met["saved_from_the_race"] += 1

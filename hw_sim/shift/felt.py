@@ -44,6 +44,8 @@ class Felt:
         self.taken_back: list[SimCard] = []
         self.to_replace: list[Place] = []
         self.seen: set[str | None] = set()  # faces that have been up for all to see
+        # Upcards that have been neither sighted, nor followed by any keyed card.
+        self.unconfirmed: set[str | None] = set()
         self.keyed: set[str] = set()  # faces that the dealer has keyed rightly
         # Faces keyed in error, which the screen may show for a while.
         self.mistapped: set[str] = set()
@@ -183,6 +185,8 @@ class Felt:
         if place.facing == "burn":
             self.burns.append(card)
         elif place.facing != "down" or place.seat in self.tabled:
+            if card.face not in self.seen and place.facing != "down":
+                self.unconfirmed.add(card.face)
             self.seen.add(card.face)
 
     def lift(self, place: Place) -> SimCard:
@@ -244,7 +248,8 @@ class Felt:
         over = self.round.street == 7 or (self.round.street >= 3 and len(self.with_chips) < 2)
         all_in = len(hands) > 1 and not all(map(self.to_bet, hands))
         face_down = not self.tabled.issuperset(hands)
-        return bool(self.terms.level) and all_in and over and face_down and not self.turn
+        told = self.terms.level and not self.terms.cards_only  # only then can the table know
+        return bool(told) and all_in and over and face_down and not self.turn
 
     @property
     def first_to_show(self) -> int:

@@ -75,7 +75,8 @@ class Floor:
         elif self.schedule_judge.begun and not self.schedule_judge.over:
             self.recount()
             self.rig.key("end_tournament")
-            self.schedule_judge.go_out(dict(self.felt.stacks))
+            kept = not self.felt.terms.cards_only  # or else those who are left tie
+            self.schedule_judge.go_out({s: n * kept for s, n in self.felt.stacks.items()})
             self.check_the_result()
 
     def _any_game(self) -> Spread:
@@ -92,7 +93,9 @@ class Floor:
             self._be_refused(spread)
             return
         if misfits := self._misfits(spread):
-            self._be_refused(spread)
+            stacks_kept = not (self.felt.terms.cards_only or spread.terms.cards_only)
+            if spread.levels or stacks_kept:
+                self._be_refused(spread)
             for seat in misfits:
                 self.seating.leave(seat)
         self.choose(spread)

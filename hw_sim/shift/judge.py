@@ -7,7 +7,8 @@ from controller.rules.words import Words
 from controller.table.view import Offer, PotView, View
 from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
-from hw_sim.shift.payout import payout
+from hw_sim.shift.games import GAMES
+from hw_sim.shift.payout import main_pot_ways, payout, ranked
 from hw_sim.shift.players import Choice
 from hw_sim.shift.rules import UPCARDS
 
@@ -39,6 +40,8 @@ class Judge:
         if hidden := set(_faces(view)) - felt.seen - felt.mistapped:
             self.violation("a hidden card was shown")
             felt.seen.update(hidden)
+        if self.dealt_rightly and felt.unconfirmed.intersection(_faces(view)) - felt.mistapped:
+            self.violation("an upcard was shown that was neither sighted nor proved")
         for seat in view.seats if self.dealt_rightly else ():
             faces = {card.face for card in seat.cards} - {None, *felt.mistapped}
             if faces and not faces.issubset(felt.hand(seat.number)):
@@ -62,6 +65,28 @@ class Judge:
             if misdeal != self.felt.round.misdeal_in_time:
                 self.violation("a misdeal was wrongly allowed, or out of time")
 
+    def opener(self, view: View) -> None:
+        """With cards only, check the seat and the amounts that a round's one step names."""
+        betting, stakes = self.felt.round, self.felt.terms.stakes
+        sizes = [stakes.big_bet if betting.street > 4 else stakes.small_bet]
+        if stakes.spread_limit or (betting.street == 4 and betting.paired):
+            sizes = [stakes.small_bet, stakes.big_bet]
+        right = [stakes.bring_in] * (betting.street == 3) + sizes
+        if view.step.seat != betting.opener:
+            self.violation(f"seat {view.step.seat} was wrongly asked to open, for {betting.opener}")
+        if (named := _amounts(view.step.words, *view.step.details)) != right:
+            self.violation(f"a round named the amounts {named}, for {right}")
+
+    def alarms(self, view: View) -> None:
+        """Check a hand in which nothing has gone wrong."""
+        if view.alarms:
+            self.violation(f"a clean hand raised the alarm “{view.alarms[0].template}”")
+
+    def wrong_seat(self, view: View, seat: int, other: int) -> None:
+        """Check the screen a second after the card for `seat` came to rest at `other`."""
+        if not any(alarm.values == {"seat": seat, "other": other} for alarm in view.alarms):
+            self.violation(f"seat {seat}'s upcard lay at seat {other}, and raised no alarm")
+
     def _offers(self, view: View, turn: Turn) -> None:
         seat, costs, bets = turn
         offered = {
@@ -74,7 +99,7 @@ class Judge:
         lawful: dict[str, int] = {
             act: chips + mine if act.startswith("bet") else chips for act, chips in costs.items()
         }
-        recorded = self.felt.in_chips(view.seats[seat - 1].stack)
+        recorded = self.felt.in_chips(view.seats[seat - 1].stack or 0)
         if recorded <= max(*costs.values(), *bets[-1:], 0):
             lawful["all_in"] = recorded
         if offered != lawful:
@@ -117,9 +142,8 @@ class Judge:
                 self.violation(f"seat {seat}'s bet is wrong on the screen")
             if shown.stack != felt.stacks[seat] and seat not in felt.miscounted:
                 self.violation(f"seat {seat}'s stack is wrong on the screen")
-        if sum(pot.amount for pot in view.pots) != sum(felt.paid.values()) - sum(
-            felt.bets.values()
-        ):
+        gathered = sum(felt.paid.values()) - sum(felt.bets.values())
+        if sum(pot.amount or 0 for pot in view.pots) != gathered:
             self.violation("the pot is wrong on the screen")
 
     def reshuffle(self, view: View, in_shoe: int) -> None:
@@ -166,10 +190,32 @@ class Judge:
                 self.violation(f"a wrong card was shown at seat {seat}")
 
     def paying(self, view: View) -> None:
-        self.cards(view)
+        # With cards only, a hand that is won by folds may end with the table streets behind.
+        if not self.felt.terms.cards_only or len(self.felt.in_hand) > 1:
+            self.cards(view)
         if seat := self.felt.to_show:
             self.violation(f"a hand was paid before seat {seat} had shown or mucked")
-        paid = [_shares(pot) for pot in reversed(view.pots)]
+        if self.felt.void_due:
+            self.violation("a hand was paid that the rules make void")
+        self._winners(view) if self.felt.terms.cards_only else self._amounts_paid(view)
+        self.settled += 1
+
+    def _winners(self, view: View) -> None:
+        """With cards only, check who is named, and the order by which side pots are pushed."""
+        felt = self.felt
+        orders = [ranked(felt, way) for way in GAMES[felt.terms.game].ways]
+        first, second = [*(order[0] for order in orders if order), []][:2]
+        right = first if set(first) == set(second) else first + second
+        named = [share.seat for pot in view.pots for share in pot.shares]
+        if named != right:
+            self.violation(f"wrong winners: {named} for {right}")
+        lines = [line for line in view.step.details if "best first" in line.template]
+        due = [order for order in orders if order and len(felt.in_hand) > 2]
+        if [_ties(line.values["seats"]) for line in lines] != due:
+            self.violation(f"the tabled hands are wrongly ranked, for {due}")
+
+    def _amounts_paid(self, view: View) -> None:
+        paid = [shares_of(pot) for pot in reversed(view.pots)]
         taken = view.rake, view.drop
         if sum(pot.total() for pot in paid) + sum(taken) != sum(self.felt.paid.values()):
             self.violation("chips were made or lost")
@@ -178,13 +224,12 @@ class Judge:
             self.violation(f"wrong rake and drop: {taken} for {due.rake, due.drop}")
         elif _pushed(paid) != _pushed(due.pots):
             self.violation(f"wrong payout: {_pushed(paid)} for {_pushed(due.pots)}")
-        if self.felt.void_due:
-            self.violation("a hand was paid that the rules make void")
-        self.settled += 1
 
     def lamps(self, lit: Mapping[int, set[str]]) -> None:
         """Check the High and Low lamps at a payout, as a player would read them."""
         due = payout(self.felt)
+        if self.felt.terms.cards_only:  # only the main pot's winners are lit
+            due = due._replace(ways=main_pot_ways(self.felt))
         if not due.pots:
             return  # with no ante, a bring-in that nobody calls wins nothing
         for seat in self.felt.paid:
@@ -199,14 +244,14 @@ class Judge:
         back = {share.seat: share.amount for pot in view.pots for share in pot.shares}
         if cause is None:
             self.violation("a hand was voided that the rules would have played")
-        elif back != self.felt.paid:
+        elif back != ({} if self.felt.terms.cards_only else self.felt.paid):
             self.violation(f"a void hand gave back {back} for {self.felt.paid}")
         self.voids[cause or "unlawful"] += 1
 
     def stacks(self, view: View) -> None:
         """Check the stacks on the screen between hands."""
         for seat, chips in self.felt.stacks.items():
-            if view.seats[seat - 1].stack == chips:
+            if view.seats[seat - 1].stack == (None if self.felt.terms.cards_only else chips):
                 self.felt.miscounted.discard(seat)
             elif seat not in self.felt.miscounted:
                 self.violation(f"seat {seat}'s stack is wrong on the screen")
@@ -232,16 +277,31 @@ def names_burns(view: View) -> bool:
     return any("burn" in detail.template for detail in view.step.details)
 
 
-def _shares(pot: PotView) -> Counter[int]:
+def shares_of(pot: PotView) -> Counter[int]:
     won = Counter[int]()
     for share in pot.shares:
-        won[share.seat] += share.amount
+        won[share.seat] += share.amount or 0
     return won
 
 
 def _pushed(pots: list[Counter[int]]) -> list[dict[int, int]]:
     """The pots as they are pushed, without any share or pot that the rake has left empty."""
     return [dict(+pot) for pot in pots if pot.total()]
+
+
+def _amounts(*lines: Words) -> list[int]:
+    amounts: list[int] = []
+    for name, value in (item for line in lines for item in line.values.items()):
+        amounts += _amounts(value) if isinstance(value, Words) else [value] * (name != "seat")
+    return amounts
+
+
+def _ties(seats: Words) -> list[list[int]]:
+    """Read a line such as "3, 5 = 1, 2"."""
+    if "n" in seats.values:
+        return [[seats.values["n"]]]
+    ahead, behind = _ties(seats.values["one"]), _ties(seats.values["other"])
+    return [ahead[0] + behind[0]] if "=" in seats.template else ahead + behind
 
 
 def _faces(view: View) -> Iterator[str]:

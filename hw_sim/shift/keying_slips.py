@@ -1,10 +1,11 @@
-"""A careless dealer's slips in keying cards. Each returns whether it could be made just now."""
+"""A careless dealer's slips at the keys and the spots. Each returns whether it could be made."""
 
 from collections.abc import Callable
 
 from firmware_bridge.faces import FACES
+from firmware_bridge.signals import MUCK
 from hw_sim.shift.careless import CarelessDealer
-from hw_sim.shift.rules import COMMON
+from hw_sim.shift.rules import COMMON, DOOR, place_of
 
 KeyingSlip = Callable[[CarelessDealer], bool]
 
@@ -60,3 +61,46 @@ def mis_tap(dealer: CarelessDealer) -> bool:
     felt.mistapped_at.add(about)
     dealer.key("key_card", card=card)
     return True
+
+
+def upcard_left_at_the_wrong_seat(dealer: CarelessDealer) -> bool:
+    """Two upcards go to each other's spots, and nobody says so."""
+    felt, landings = dealer.felt, dealer.landings
+    places = [place for place in felt.due[:2] if place.facing == "up"]
+    watched = all(place.seat in dealer.rig.spots for place in places)
+    if len(places) < 2 or not (watched and dealer.clean and dealer.in_step):
+        return False
+    one, other = places
+    felt.plan = [{one: other, other: one}.get(place, place) for place in felt.plan]
+    bad_luck, landings.bad_luck = landings.bad_luck, 0
+    dealer.deal()
+    if dealer.chance.random() < 0.2:  # its own seat hears it too, so nothing can be concluded yet
+        dealer.rig.sim.spots.lay(felt.cards[other], other.seat, also_heard_at=[one.seat])
+        dealer.rig.wait(1)
+        one, other = other, one
+        dealer.deal()
+    dealer.rig.wait(1)
+    dealer.judge.wrong_seat(dealer.view, one.seat, other.seat)
+    landings.bad_luck = bad_luck
+    return True
+
+
+def mucked_out_of_turn(dealer: CarelessDealer) -> bool:
+    """A player throws a hand away before its turn, and the dealer confirms what the muck saw."""
+    felt = dealer.felt
+    later = felt.round.waiting(felt.behind)[1:] if dealer.view.step.kind == "act" else []
+    if not later or felt.terms.cards_only or felt.round.street < felt.street or not dealer.clean:
+        return False
+    seat = dealer.chance.choice(later)
+    dealer.rig.place(felt.cards[place_of(seat, DOOR)], MUCK)
+    dealer.rig.wait(1)
+    felt.round.bound[seat] = "fold"
+    if dealer.offered("folded_early"):
+        dealer.key("folded_early")
+    else:  # the card was keyed, or there is no reader
+        dealer.key("out_of_turn", seat=seat, act="fold")
+    return True
+
+
+OF_CARDS: list[KeyingSlip] = [show_for_the_wrong_seat, mis_tap]
+AT_THE_SPOTS: list[KeyingSlip] = [upcard_left_at_the_wrong_seat, mucked_out_of_turn]

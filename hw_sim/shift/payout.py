@@ -59,6 +59,25 @@ def payout(felt: Felt) -> Payout:
     return due
 
 
+def ranked(felt: Felt, way: Way) -> list[list[int]]:
+    """The hands that qualify this way, the best first. A lone hand wins the first way unseen."""
+    order, left = [], felt.in_hand
+    if len(left) == 1:
+        return [left] if way is GAMES[felt.terms.game].ways[0] else []
+    while left and (best := _winners(felt, left, way)):
+        order.append(best)
+        left = [seat for seat in left if seat not in best]
+    return order
+
+
+def main_pot_ways(felt: Felt) -> dict[int, set[str]]:
+    ways: dict[int, set[str]] = {}
+    for way in GAMES[felt.terms.game].ways:
+        for seat in next(iter(ranked(felt, way)), []):
+            ways.setdefault(seat, set()).add(way.name)
+    return ways
+
+
 def _winners(felt: Felt, seats: list[int], way: Way) -> list[int]:
     """The seats that win this way, in the order in which they get odd chips."""
     own = {seat: [card for card in felt.hand(seat) if card] for seat in seats}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 from controller.rules.house import Drop, Rake, Stakes
 from controller.settings.houses import load_house
@@ -95,6 +96,16 @@ def tournament_menu(chance: Random) -> Menu:
     mixed = _in_rotation(replace(terms, name="Mixed event"), chance)
     single = Spread(replace(terms, name="One game's event"))
     return _with_levels(mixed, chance), _with_levels(single, chance), Spread(cash)
+
+
+def with_cards_only(menu: Menu) -> Menu:
+    """The menu with no bets keyed, but for its last game, which the floor may change to."""
+    *games, last = menu
+    no_fees: dict[str, Any] = {"rake": Rake(), "drop": Drop(), "time_charge": 0}
+    return *(
+        replace(game, terms=replace(game.terms, cards_only=True, time_in_advance=False, **no_fees))
+        for game in games
+    ), last
 
 
 def _in_rotation(terms: Terms, chance: Random) -> Spread:

@@ -35,6 +35,8 @@ class ScheduleJudge:
         """Start afresh with a game that has been chosen from the menu."""
         if _charge(spread.terms) != _charge(self.felt.terms):
             self.periods.lapse()
+        if spread.terms.cards_only != self.felt.terms.cards_only:
+            self.books_closed()
         self.schedule = Schedule(spread, self._now)
         self.places_are_final = False
         self.standings = Standings()
@@ -135,6 +137,9 @@ class ScheduleJudge:
         self.schedule.begun, self.schedule.misdealt = True, None
         # A player who has lost everything began the hand with exactly what that player put in.
         out = {seat: felt.paid[seat] for seat in self.names if not felt.stacks[seat]}
+        if felt.terms.cards_only:
+            self.met["hands_with_cards_only"] += 1
+            out = {}  # until the dealer says so
         self.met["out_together"] += len(out) > 1
         self.met["tied_places"] += len(set(out.values())) < len(out)
         self.go_out(out)
@@ -181,7 +186,7 @@ class ScheduleJudge:
         self.standings.enter(name)
         chip = self.felt.terms.stakes.chip  # a late entrant's stack is rounded up to this chip
         self.felt.stacks[seat] = chips = ceil(self.schedule.spread.starting_chips / chip) * chip
-        self.books["Buy-ins"] += chips
+        self.books["Buy-ins"] += 0 if self.felt.terms.cards_only else chips
 
     def go_out(self, chips: Mapping[int, int]) -> None:
         """Put these seats out together, placed by these chips."""
@@ -229,6 +234,8 @@ class ScheduleJudge:
     def shift_closed(self, view: View) -> None:
         self.periods.stop()
         self.places_are_final, self.schedule.misdealt = bool(self.standings.places), None
+        if self.felt.terms.cards_only:
+            return  # no books are kept
         shown: dict[str, int] = {}
         for words in view.step.details:
             shown.update(words.values)

@@ -6,11 +6,13 @@ from random import Random
 
 from controller.table.terms import Spread
 from controller.table.view import View
+from firmware_bridge.signals import MUCK
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
 from hw_sim.shift import rulings
 from hw_sim.shift.felt import Felt
-from hw_sim.shift.judge import Judge
+from hw_sim.shift.judge import DEALT_IN, Judge
+from hw_sim.shift.landings import Landings
 from hw_sim.shift.rules import UPCARDS, Boards
 from hw_sim.shift.schedule_judge import ScheduleJudge
 
@@ -38,6 +40,7 @@ class AtTheScreen:
         self.rig = rig
         self.chance = Random(seed)
         self.felt = Felt(rig.terms)
+        self.landings = Landings(rig, self.felt, Random(seed))
         self.judge = Judge(self.felt)
         self.schedule_judge = ScheduleJudge(self.judge, spread_in_play(rig), rig.clock.now)
         self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
@@ -58,11 +61,13 @@ class AtTheScreen:
 
     def recorded(self, seat: int) -> int:
         """The chips that this player can bet, according to the screen."""
-        return self.felt.in_chips(self.view.seats[seat - 1].stack)
+        return self.felt.in_chips(self.view.seats[seat - 1].stack or 0)
 
     def key(self, key: str, /, **answers: int | str) -> None:
         """Press a key on the screen, or now and then with its button on the table."""
         self.presses[key] += 1
+        if "card" in answers:
+            self.felt.unconfirmed.clear()
         plain = (b for b, o in self.view.keys.items() if o.key == key and not (o.asks or o.needs))
         wired = "buttons" not in dict(self.view.faults)
         if self.chance.random() < 0.05 and wired and (button := next(plain, None)):
@@ -74,6 +79,16 @@ class AtTheScreen:
         self.rig.key(key, None, **answers)
         if self.view.step.kind == "query":  # the amount was counted on the felt, so it is right
             self.rig.key("amount_is_right")
+
+    def left_to_the_muck(self, seat: int) -> bool:
+        """Perhaps muck a hand that is given up. Returns whether the muck's reader folded it."""
+        if MUCK not in self.rig.spots or self.chance.random() < 0.3:
+            return False
+        self.landings.follow(mucking=True)
+        self.landings.settle()
+        folded = self.view.seats[seat - 1].state not in DEALT_IN
+        self.schedule_judge.met["folds_by_the_muck"] += folded
+        return folded
 
     def report(self, key: str, /, **answers: int | str) -> None:
         """Tell the table of a mistake, and do as it rules."""
@@ -107,6 +122,10 @@ class AtTheScreen:
         """Open a round of betting or gather its bets, once the screen and the rules agree."""
         kind, felt = self.view.step.kind, self.felt
         next_street = self.screen_street == felt.street + 1 and kind not in ("count", "show_all")
+        if felt.terms.cards_only:
+            if next_street and not felt.due:
+                felt.begin_street(len(self.rig.shoe.cards) + len(felt.taken_back))
+            return
         if not next_street and kind not in AFTER_THE_DEAL:
             return
         self.follow_betting()

@@ -24,6 +24,8 @@ class Seating:
                 self._periods.resume()
             case "verify_deck":
                 self.verify_deck()
+            case "count_stack":
+                rig.key("counted", amount=self.felt.stacks[rig.view.step.seat or 0])
             case "time_charge":
                 self._take_time()
                 self.fill_seats()
@@ -48,7 +50,7 @@ class Seating:
             rig.key("excuse", seat=excused)
         for seat in seats:
             charge = min(felt.stacks[seat], felt.terms.time_charge)
-            if charge != min(rig.view.seats[seat - 1].stack, felt.terms.time_charge):
+            if charge != min(rig.view.seats[seat - 1].stack or 0, felt.terms.time_charge):
                 self.recount(seat)  # a short stack pays what it has, so the record must be right
             felt.stacks[seat] -= charge
             self._books["Time charges"] += charge
@@ -87,12 +89,16 @@ class Seating:
 
     def _buy(self, key: str, seat: int, chips: int) -> None:
         self.felt.stacks[seat] = self.felt.stacks.get(seat, 0) + chips
-        self._books["Buy-ins"] += chips
-        self.rig.key(key, seat=seat, amount=chips)
+        if not self.felt.terms.cards_only:
+            self._books["Buy-ins"] += chips
+            self.rig.key(key, seat=seat, amount=chips)
+        elif key == "sit":
+            self.rig.key(key, seat=seat)
 
     def leave(self, seat: int) -> None:
         self.felt.miscounted.discard(seat)
-        self._books["Cash-outs"] += self.felt.stacks[seat]
+        if not self.felt.terms.cards_only:
+            self._books["Cash-outs"] += self.felt.stacks[seat]
         self.rig.key("cash_out", seat=seat, amount=self.felt.stacks.pop(seat))
         self._confirm()
         if not self.felt.stacks:
@@ -109,11 +115,12 @@ class Seating:
     def fill_seats(self) -> None:
         """Top up or remove players who are broke, and seat the number of players wanted."""
         rig, felt, stacks = self.rig, self.felt, self.felt.stacks
-        for seat in list(stacks):
+        for seat, chips in list(stacks.items()):
             broke = not felt.to_bet(seat)
-            if not broke and not felt.in_chips(rig.view.seats[seat - 1].stack):
+            recorded = chips if felt.terms.cards_only else rig.view.seats[seat - 1].stack
+            if not broke and not felt.in_chips(recorded or 0):
                 self.recount(seat)
-            elif broke and stacks[seat] and self.chance.random() < 0.5:
+            elif broke and chips and not felt.terms.cards_only and self.chance.random() < 0.5:
                 continue  # small change keeps the seat, but buys no hand
             elif broke and (seat in felt.miscounted or self.chance.random() < 0.5):
                 self.leave(seat)

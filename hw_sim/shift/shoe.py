@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from hw_sim.rig import Refused
+from hw_sim.rig import PACE, Refused
 from hw_sim.shift.rules import COMMON, Place, place_of
 from hw_sim.shift.screen import AtTheScreen, Stuck
 
@@ -15,6 +15,7 @@ class AtTheShoe(AtTheScreen):
             raise Stuck("the screen asked for the deck's last card")
         self.felt.lay(self.felt.due[0], self.rig.shoe.pull())
         self.rig.settle()
+        self.landings.follow()
 
     def deal_rest(self) -> None:
         """Deal the rest of the street from habit, without a look at the screen."""
@@ -94,6 +95,11 @@ class AtTheShoe(AtTheScreen):
 
     def key_card(self) -> None:
         step = self.view.step
+        if self.rig.spots:
+            # A real press names the prompt that it answers, and is refused once that has gone.
+            self.landings.settle() if self.chance.random() < 0.7 else self.rig.wait(PACE)
+            if self.view.step != step:
+                return
         if step.facing in ("down", None):
             face = self.down_card(step.seat or 0)
         else:

@@ -25,6 +25,7 @@ HANDS_A_HOUSE = 100
 TOURNAMENTS_A_HOUSE = 4
 MOST_HANDS = 5000  # in one tournament
 HANDS_A_SHIFT = 250
+BAD_LUCK = (0, 0, 0.05, 0.3)  # the odds of each way to land badly on a spot, drawn once a hand
 
 
 class Soak:
@@ -98,7 +99,8 @@ class Soak:
         spread = spread_in_play(rig)
         if any(seat.place for seat in rig.view.seats):
             rig.key("choose_game", game=spread.terms.name)
-        felt.stacks = {seat.number: seat.stack for seat in rig.view.seats if seat.state != "empty"}
+        seated = [seat for seat in rig.view.seats if seat.state != "empty"]
+        felt.stacks = {seat.number: seat.stack or 0 for seat in seated}
         felt.miscounted.clear()
         self.schedule_judge.take_over(rig.view, spread)
         self.schedule_judge.stop_checking_totals()
@@ -148,6 +150,8 @@ class Soak:
         self._last_mistake_street = 0
         if "dealer" in self._kinds:
             self._due = self._chance.sample(list(MISTAKES.values()), self._chance.randint(0, 4))
+        if self.rig.spots:
+            self.dealer.landings.bad_luck = self._chance.choice(BAD_LUCK)
 
     def step(self) -> None:
         dealer = self.dealer
@@ -181,6 +185,8 @@ class Soak:
         street = dealer.felt.street
         upset = self._mend_in or self._last_mistake_street >= street > 2
         for mishap in self._due:
+            if dealer.felt.terms.cards_only and mishap.name in KEYING_MISTAKES:
+                continue
             beam_out = "sensor" in dict(self.rig.view.faults) and mishap.name == "premature_cards"
             if upset and mishap.name != "typo" and not beam_out:
                 continue
@@ -209,7 +215,8 @@ class Soak:
     def _inject(self) -> None:
         name = self._chance.choice(self.rig.sim.faults)
         self.faults[name] += 1
-        self.rig.sim.inject(name)
+        aim = {"seat": self._chance.choice(self.rig.spots) or "muck"} if "seat-" in name else {}
+        self.rig.sim.inject(name, None, **aim)
         if name == "stuck-button":
             self.rig.wait(1)  # if it were released any sooner, it would count as a press
 

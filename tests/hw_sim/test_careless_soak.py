@@ -1,5 +1,6 @@
 """The careless dealer's soak: the table comes through it, and a table with a fault does not."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -97,4 +98,4 @@ def test_a_fault_planted_in_the_proof_is_caught(monkeypatch, plant):
             shift.dealer.seating.wanted = 3
             shift.play_hand()
     assert shift.judge.violations, "not caught"
-    assert "card was shown" in shift.judge.violations[0]
+    assert re.search("card was shown|wrong payout", shift.judge.violations[0])

@@ -3,8 +3,9 @@
 import pytest
 
 from firmware_bridge.errors import BadInput
-from hw_sim.benchmarks.presses import Skipping, count_taps, measures
+from hw_sim.benchmarks.presses import CardsOnly, Skipping, count_taps, measures
 from hw_sim.replay import Replay
+from hw_sim.seat_readers import EVERY_SPOT
 
 HAND = """
 variant = "F7S/8"
@@ -28,6 +29,13 @@ def test_each_run_of_checks_or_folds_costs_no_tap(tmp_path):
     taps = "start bet_3 call call_1 checked_round bet_4 rest_fold pay"
     assert count_taps([file], Skipping) == (1, dict.fromkeys(taps.split(), 1) | {"key_card": 3})
     assert count_taps([file], Replay)[1].total() == 5 + 13
+
+
+def test_readers_and_cards_only_leave_the_folds_and_the_proofs_or_neither(tmp_path):
+    (file := tmp_path / "hand.phh").write_text(HAND)
+    folds = dict.fromkeys(["fold_1", "fold_2", "fold_3", "fold_5"], 1)
+    assert count_taps([file], CardsOnly)[1] == {"start": 1, "key_card": 3, "pay": 1} | folds
+    assert count_taps([file], CardsOnly, EVERY_SPOT)[1] == {"start": 1, "key_card": 1, "pay": 1}
 
 
 def test_a_hand_that_pays_other_stacks_is_not_counted(tmp_path):

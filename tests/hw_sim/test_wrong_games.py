@@ -187,7 +187,7 @@ PLANTS = {
         code(Stakes.small_change, "behind % self.chip", "0"), OFFERED, RAKED
     ),
     "small change alone is dealt in": Plant(
-        code(shift._ready_seats, "p.stack >= least", "p.stack"), "no chip to bet", RAKED
+        code(shift._ready_seats, "player.stack >= least", "player.stack"), "no chip to bet", RAKED
     ),
     # The rotation and the menu
     "each game has a hand too many": Plant(

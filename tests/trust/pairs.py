@@ -4,6 +4,9 @@ The dealer makes wrong guesses at the proofs and at hands that are then mucked. 
 seat's hole card in one hand, and some other card in its twin. Every third dealer is careless, so
 that keyed cards are compared with reads that have shifted.
 
+With `--seat-readers`, down cards rest on the spots, and copied tags are held over them. A copy is
+of the same tag in both hands, so the real card may be in the stub in one, and held in the other.
+
 Clocks are simulated and start alike, so the two must agree to the byte. When each thing left the
 controller is compared too, and reported apart.
 
@@ -31,9 +34,11 @@ from controller.reports.export import export
 from controller.reports.recall import frames
 from controller.reports.report import report
 from controller.table import facts, proof
+from controller.table.terms import Terms
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Draw, Stray
 from hw_sim.rig import Rig
+from hw_sim.seat_readers import EVERY_SPOT
 from hw_sim.shift.careless_soak import CarelessSoak
 from hw_sim.shift.rooms import drawn_terms
 from hw_sim.shift.soak import MISTAKES, Soak
@@ -55,18 +60,22 @@ class Tabled(Exception):
 class Hand:
     """One hand at a new table, and all that left the controller during it, in order."""
 
-    def __init__(self, seed, shoes, lamps, swaps=None, until_tabled=False):
+    def __init__(
+        self, seed, shoes, lamps, swaps=None, until_tabled=False, spots=(), cards_only=False
+    ):
         self.left = []
         self.heard = []  # what the shoe made of each card, when, and how much had left by then
         self.seen = set()  # every face that was ever up on the felt
         self.at_first_show = None
         chance = Random(seed)
         terms = replace(drawn_terms(chance), verify_decks=False)
+        if cards_only:
+            terms = Terms(terms.stakes, house=terms.house, verify_decks=False, cards_only=True)
         shoe, layout = chance.choice(shoes), chance.choice(["pull", "mouth"])
         with (
             patch("hw_sim.rig.time", SimpleNamespace(time=lambda: 2e9)),
             self._logging(),
-            Rig(shoe, terms, lamps=lamps, layout=layout, seed=seed) as self.rig,
+            Rig(shoe, terms, lamps=lamps, layout=layout, seed=seed, spots=spots) as self.rig,
             suppress(Tabled),
         ):
             self.soak = self._soak(seed)
@@ -139,13 +148,28 @@ class Hand:
         soak.dealer.seating.wanted = chance.randint(2, 8)
         undo = MISTAKES["wrong_key"]._replace(odds=0.5)
         soak._due = [undo, *chance.sample(list(MISTAKES.values()), 6)]
+        if rig.spots:
+            self._hold_copies(Random(chance.random()))
         soak.play_hand()
+        self._recorder("entries")(rig.journal.head().partition("-")[0])
         self.seen |= soak.dealer.felt.seen
         export(rig.data, rig.data / "out.phhs")
         self._recorder("export")((rig.data / "out.phhs").read_bytes())
         self._recorder("recall")(frames(rig.journal.hand(1)))
         self._recorder("report")(repr(report(rig.data)).replace(rig.journal.head(), ""))
         self.hidden = rig.journal.hidden_cards(1)
+
+    def _hold_copies(self, chance):
+        step = self.soak.step
+
+        def after_a_copy():
+            if self.rig.view.stub is not None and chance.random() < 0.2:
+                self.soak.faults["copied_tag"] += 1
+                self.soak.dealer.clean = False
+                self.soak.dealer.landings.hold_a_copy()
+            step()
+
+        self.soak.step = after_a_copy
 
 
 class GuessedHand(Hand):
@@ -245,19 +269,19 @@ def without_blinks(left, start):
     return [each for n, each in enumerate(left) if n < start or each[0] not in ("lamps", "strip")]
 
 
-def compare(seeds, shoes=READERS, lamps="74hct595"):
+def compare(seeds, shoes=READERS, lamps="74hct595", **table):
     counts, mistakes, leaks, shifts = Counter(), Counter(), [], {}
     read_otherwise, read_later = [], []
     for seed in seeds:
         chance = Random(seed)
-        hand = GuessedHand(seed, shoes, lamps)
-        twin = twin_of(hand, hand.seen, chance, seed, shoes, lamps)
+        hand = GuessedHand(seed, shoes, lamps, **table)
+        twin = twin_of(hand, hand.seen, chance, seed, shoes, lamps, **table)
         twins = [(twin, None)]
         counts.update(pairs=1, hole_cards_differed=hand.hidden != twin.hidden)
         counts.update(guesses=len(hand.guesses), **hand.misses)
         if hand.at_first_show:  # the cards that were tabled in the end are secret until then, too
             length, seen = hand.at_first_show
-            early = twin_of(hand, seen, chance, seed, shoes, lamps, until_tabled=True)
+            early = twin_of(hand, seen, chance, seed, shoes, lamps, until_tabled=True, **table)
             twins.append((early, length))
             counts.update(pairs_until_tabled=1)
         kind, found = hand.rig.sim.kind, []
@@ -294,11 +318,15 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0, help="of the first pair")
     parser.add_argument("--camera", action="store_true", help="in place of the RFID readers")
     parser.add_argument("--lamps", default="74hct595", help="with ws2812, each byte is compared")
+    parser.add_argument("--seat-readers", action="store_true")
+    parser.add_argument("--cards-only", action="store_true")
     flags = parser.parse_args()
     result = compare(
         range(flags.seed, flags.seed + flags.pairs),
         ["camera"] if flags.camera else READERS,
         flags.lamps,
+        spots=EVERY_SPOT if flags.seat_readers else (),
+        cards_only=flags.cards_only,
     )
     print(json.dumps(result))
     sys.exit(bool(result["leaks"]))

@@ -3,9 +3,10 @@ import logging
 from controller.reports import export
 from controller.runtime import composer
 from controller.runtime.decks import PlainDecks, TaggedDecks
-from controller.table import proof
+from controller.table import facts, proof
 from firmware_bridge.camera.live import Camera
 from hw_sim.devices.lamps import MemoryWire
+from hw_sim.seat_readers import EVERY_SPOT
 from tests.trust.pairs import compare
 
 ACES = ("Ac", "Ad", "Ah", "As")
@@ -20,6 +21,24 @@ def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
     assert min(result[name] for name in (*watched, "hole_cards_differed")) > 0
     assert result["mistakes"]["wrong_key"] > 0  # which is undone
     assert min(result[name] for name in ("missed_proofs", "missed_hole_cards", "failed_checks")) > 0
+
+
+def test_so_do_they_with_seat_readers_and_copied_tags_to_the_millisecond():
+    result = compare([0, 2, 4], spots=EVERY_SPOT)
+    assert (result["leaks"], result["shifts_ms"]) == ([], {})
+    assert result["mistakes"]["copied_tag"] > 10
+
+
+def test_a_record_of_a_sighting_that_finds_a_held_card_is_noticed(monkeypatch):
+    sight = proof.sight
+
+    def leaky(table, sightings):
+        if not table.deal.evidence.sightings_doubted and sightings.keys() - table.reads.values():
+            yield facts.SightingsDoubted()
+        yield from sight(table, sightings)
+
+    monkeypatch.setattr(proof, "sight", leaky)
+    assert any(compare([seed], spots=EVERY_SPOT)["leaks"] for seed in range(12))
 
 
 def test_so_does_every_byte_that_is_sent_to_an_led_strip():

@@ -263,7 +263,7 @@ function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip 
  * @param {Texts} texts
  */
 function potLine(view, texts) {
-  const pots = view.pots.filter((pot) => pot.amount > 0);
+  const pots = view.pots.filter((pot) => pot.amount);
   const named = [...pots.map((pot) => [pot.name, pot.amount_text]), ...rakeAndDrop(view, texts)];
   const sums = named.map(([name, sum]) => h("span", `${name} · `, h("b", sum)));
   return sums.length > 0 && h(".pots", sums);

@@ -82,7 +82,7 @@ function status(view, { page }) {
     h(
       ".headline.fit",
       h("h2", view.street ?? "Doorcard"),
-      view.pot > 0 && fact(page.pot, view.pot_text),
+      !!view.pot && fact(page.pot, view.pot_text),
       view.stub !== null && fact(page.stub, view.stub),
       view.held > 0 && h("span.held", fact(page.held, view.held)),
     ),

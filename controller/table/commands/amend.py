@@ -20,6 +20,8 @@ _HOW_MUCH = Ask("amount", "amount", say("How much?"))
 
 def amend_keys(table: Table, paying: bool) -> Iterator[Key]:
     shift, deal = table.shift, table.deal
+    if table.terms.cards_only:
+        return  # the floor moves the chips on the felt, and no stack is kept to amend
     if deal and paying:
         yield _key(shift, "amend", _AMEND, PayAndAmend, deal.opening)
     if paid := shift.last_paid:

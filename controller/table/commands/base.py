@@ -50,7 +50,7 @@ class Key(NamedTuple):
     mucks: bool = False
     # Called with the table and the answers; returns an amount that the dealer must confirm.
     query: Callable[..., facts.AmountQueried | None] | None = None
-    seat: int | None = None  # the later seat that it skips ahead to
+    seat: int | None = None  # the seat that it is drawn on, such as a later one to skip ahead to
     folds: tuple[int, ...] = ()  # the seats that it folds on the way
     detail: Words | None = None
 

@@ -21,8 +21,10 @@ _OUT_OF_ORDER = say("Cards go out in order, so that cannot be. Count again")
 
 
 def _running_out(deal: Deal) -> bool:
-    """Whether no later street can be bet, because at most one player will have chips left."""
+    """Whether later streets are dealt with no bet keyed, as when at most one player has chips."""
     betting = deal.betting
+    if deal.terms.cards_only:
+        return True
     owed = {seat: betting.to_match - betting.bets.get(seat, 0) for seat in betting.waiting}
     return sum(betting.stacks[seat] > owed.get(seat, 0) for seat in betting.live) < 2
 
@@ -125,7 +127,9 @@ class Count(Command):
         """Refuse a count that cannot be right. `followed` means that a later street has begun."""
         if dealt == [_COMMON]:
             return
-        if deal.betting.over or (deal.dealing and street == deal.street):
+        if deal.terms.cards_only and street > 3:
+            possible = bool(dealt) or not followed  # any hand may have folded unkeyed
+        elif deal.betting.over or (deal.dealing and street == deal.street):
             # No hand can have folded meanwhile, so the cards went to each seat in turn.
             if street == 3:
                 order = [place for place in places_of(deal, 3) if place.seat in self.hands]

@@ -104,7 +104,7 @@ def dealing_keys(table: Table, step: Step) -> Iterator[Key]:
         yield Key("reshuffled", "next", say("Loaded"), Reshuffle, undo="lapses")
     elif _count_lost(table):
         yield Key("street_is_out", "next", say("Street is out"), StreetIsOut, undo="lapses")
-    elif deal.street in deal.felt.begun:
+    elif deal.street in deal.felt.begun and not deal.terms.cards_only:
         refusal = say("Not now. {step}", step=step.words)
         noted = BetKeyed()
         for button, label in _BETS.items():
@@ -129,8 +129,12 @@ def miscount_keys(table: Table, street: int | None) -> Iterator[Key]:
         counts = range(fewest, fewest + 2 * _STUB_ERROR + 1)
         ask = ask_number("cards", say("How many cards are in the shoe?"), counts)
         yield mistake_key("count_stub", say("The stub's count is wrong"), CountStub, ask)
-    if street == 7 and stub_in_doubt and plan_for(deal, 7).common:
+    if street == 7 and (stub_in_doubt or deal.terms.cards_only) and plan_for(deal, 7).common:
         yield mistake_key("no_common_card", say("Each hand got a seventh card"), NoCommonCard)
+    # Folds that were keyed out of their time leave the table's count of the stub too high.
+    may_be_short = deal.terms.cards_only and len(deal.opening) > 6
+    if may_be_short and deal.street == 7 and not plan_for(deal, 7).common:
+        yield mistake_key("common_card", say("A common card was dealt"), CommonCard)
 
 
 class BetKeyed(Command):
@@ -170,6 +174,15 @@ class NoCommonCard(Command):
         yield facts.CardsMoved(7)
         burned = [Place(7, "burn", slot=nth) for nth in range(burns)]
         yield from lay_unknown(deal, [*burned, *(place_of(seat, LAST) for seat in seats)])
+
+
+class CommonCard(Command):
+    def decide(self, table: Table) -> Iterator[Fact]:
+        deal = table.playing
+        yield from take_up(deal, 7)
+        yield facts.StreetPlanned(7, tuple(deal.hand.dealt_to), common=True)
+        yield facts.CardsMoved(7)
+        yield from lay_unknown(deal, [Place(7, "burn"), Place(7, "common")])
 
 
 def lay_unknown(deal: Deal, wanted: list[Place]) -> Iterator[Fact]:

@@ -11,9 +11,10 @@ from controller.table.commands.shift import in_order, verifying
 from controller.table.commands.shoe import DOUBTS, STRAYED
 from controller.table.dealing import due, reshuffling
 from controller.table.facts import Doubt, Fact
+from controller.table.phase import Phase
 from controller.table.state import Table
 from controller.table.terms import Spread, Terms
-from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.errors import Device, Trouble, spot_device
 
 Timer = Literal["clock", "time_charge", "level"]
 
@@ -26,6 +27,7 @@ class Start(Command):
     devices: str = ""
     table: str = ""
     menu: tuple[Spread, ...] = ()  # if there is a menu, the game last chosen from it continues
+    spots: tuple[int, ...] = ()  # where there are seat readers
 
     def misfit(self, table: Table) -> Words | None:
         """Why the chips on the table do not fit these settings."""
@@ -38,7 +40,12 @@ class Start(Command):
         if not (goes_on and spread.levels):
             yield from games.clear_for(table, spread.terms, by="")
         terms = schedule.terms_due(spread, shift) if goes_on else spread.terms
-        yield facts.TableStarted(self.version, self.table, terms, self.devices, self.menu)
+        yield facts.TableStarted(
+            self.version, self.table, terms, self.devices, self.menu, self.spots
+        )
+        for device in map(spot_device, sorted({*shift.spots} - {*self.spots})):
+            if device in shift.faults:  # no reader is left there to say that it works again
+                yield facts.DeviceChanged(device, None)
         opened = games.open_game(spread)
         if not goes_on:
             yield opened
@@ -67,6 +74,7 @@ class Draw(Command):
     deck: str | None = None  # None from a camera, which cannot tell decks apart
     doubt: Doubt | None = None
     again: bool = False  # the reader saw a card from one of the last few draws
+    after_a_pause: bool = False
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.deal
@@ -81,8 +89,13 @@ class Draw(Command):
         doubt = self._doubt(table)
         if doubt and doubt != "blind":  # a dead reader is on record once, and not for each card
             yield incident(table, "shoe", DOUBTS[doubt])
-        if not places and not felt.held:
+        ends_round = deal.terms.cards_only and deal.phase is Phase.BETTING and deal.street < 7
+        if not places and not felt.held and not ends_round:
             yield incident(table, "shoe", say("A card was drawn when none was due"))
+        mid_street = places and deal.street > 3 and deal.street in felt.begun
+        if self.after_a_pause and mid_street and deal.terms.cards_only:
+            # After missed folds, the next street's cards could fill this one, and its last match.
+            yield from proof.notice(deal, "paused")
         if deal.showing and deal.dealing:
             yield facts.ShowCalled(())  # the dealer has gone on dealing
         if deal.ruling:

@@ -12,7 +12,6 @@ from controller.table.commands.rulings import CAUSES, two_seats
 from controller.table.commands.showdown import Void
 from controller.table.dealing import misdeal_in_time
 from controller.table.facts import Fact
-from controller.table.records import Closing
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step
 
@@ -146,6 +145,6 @@ class CloseShift(Command):
             yield from tournament.PauseClock(self.stamp).decide(table)
         yield facts.UndoLimited()
         yield facts.Noted("close", self.stamp.by, self.stamp.reason)
-        yield facts.ShiftClosed(Closing(shift.books, shift.on_table, self.stamp.by or ""))
+        yield facts.ShiftClosed(shift.closing(self.stamp.by or ""))
         yield facts.DecksVerified(())
         yield facts.Checkpoint(table.shift)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from controller.rules.words import Refusal, Words, say
-from controller.table import facts
+from controller.table import facts, schedule
 from controller.table.commands import time_charge
 from controller.table.commands.base import Command, Key, Stamp, floor_key
 from controller.table.facts import Fact
-from controller.table.records import Books, Clock, Closing, Shift
+from controller.table.records import Books, Clock, Shift
 from controller.table.state import Table
 from controller.table.terms import Spread, Terms, name_limits
 from controller.table.view import Ask, Option, Step
@@ -23,11 +23,14 @@ def news_step(shift: Shift, first: tuple[Words, ...]) -> Step:
     forced = say("No ante, bring-in {least:money}", least=stakes.bring_in)
     if ante := stakes.ante:
         forced = say("Ante {ante:money}, bring-in {least:money}", ante=ante, least=stakes.bring_in)
+    # Where stacks are kept, the chip race has steps of its own.
+    chip_rose = terms.level > 1 and shift.spread.levels[terms.level - 2].stakes.chip != stakes.chip
+    race = [schedule.name_race(stakes.chip)] if terms.cards_only and chip_rose else []
     if shift.news == "game":
-        details = say("{one}. {other}", one=limits, other=forced), terms.rules.reminder
+        details = say("{one}. {other}", one=limits, other=forced), terms.rules.reminder, *race
         return Step("new_game", say("New game: {game}", game=terms.rules.name), (*first, *details))
     words = limits if terms.level else say("New stakes: {limits}", limits=limits)
-    return Step("new_game", words, (*first, forced))
+    return Step("new_game", words, (*first, forced, *race))
 
 
 def menu_keys(shift: Shift) -> Iterator[Key]:
@@ -51,7 +54,11 @@ def misfit(table: Table, terms: Terms) -> Words | None:
         return say("The tournament is not over: end it first")
     if terms.unit != shift.terms.unit:
         return say("That game has other chips: cash every player out first")
+    if table.deal and terms.cards_only != table.deal.terms.cards_only:
+        return say("Finish the hand in play first")
     chip = terms.smallest_chip
+    if terms.cards_only:
+        return None
     if table.deal and table.deal.terms.smallest_chip % chip:
         return say("The hand in play has smaller chips")
     for seat, player in shift.players.items():
@@ -66,14 +73,16 @@ def misfit(table: Table, terms: Terms) -> Words | None:
 
 
 def clear_for(table: Table, terms: Terms, by: str) -> Iterator[Fact]:
-    """Close the books if need be, so that they never mix two currencies or two tournaments."""
+    """Close the books if need be, so that each set is of one currency, tournament and kind."""
     shift = table.shift
     other_chips = shift.tournament or terms.unit != shift.terms.unit
-    if other_chips and (shift.tournament or shift.closed or shift.books != Books()):
+    other_books = terms.cards_only != shift.terms.cards_only
+    in_use = shift.tournament or shift.closed or shift.players or shift.books != Books()
+    if (other_chips or other_books) and in_use:
         yield facts.UndoLimited()
         # Drops any half-done verification, which a checkpoint cannot hold.
         yield facts.DecksVerified(shift.verified)
-        yield facts.TableCleared(Closing(shift.books, shift.on_table, by))
+        yield facts.TableCleared(shift.closing(by), players_stay=not other_chips)
         yield facts.Checkpoint(table.shift)
 
 
@@ -88,6 +97,7 @@ def restart(table: Table, menu: tuple[Spread, ...]) -> tuple[Spread, bool]:
     level = shift.tournament.clock.level if shift.tournament else 0
     for spread in menu:
         same_kind = bool(spread.levels) == bool(level) and level <= len(spread.levels)
+        same_kind &= not level or spread.terms.cards_only == shift.terms.cards_only
         if spread.terms.name == shift.terms.name and same_kind:
             return spread, True
     return menu[0], False

@@ -7,7 +7,7 @@ from controller.rules.dealing import STREETS, Place
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, mistake_key
-from controller.table.dealing import correctable_street
+from controller.table.dealing import correctable_street, upcards
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Option, Step
@@ -16,8 +16,8 @@ from controller.table.waiting import Wait
 KEY_THE_CARD = say("Key the card")
 
 
-def key_step(deal: Deal, wait: Wait) -> Step:
-    place = wait.place
+def key_step(table: Table, wait: Wait) -> Step:
+    deal, place = table.playing, wait.place
     assert place
     is_proof = wait.kind == "last_upcard" and proof.provable(deal)
     details = [_why(deal, place, is_proof), *just_keyed(deal, place.seat)]
@@ -35,7 +35,13 @@ def key_step(deal: Deal, wait: Wait) -> Step:
     if warns:  # an exposed card changes which is the door, and the proof cannot see that
         details.insert(0, say("Hole card exposed? Report that first"))
     where = place.seat or None, place.facing, place.slot
-    return Step("key_card", words, tuple(details), *where, is_proof, warns)
+    # The readers can spare this key only if every card that is still needed has one.
+    unshown = [each for each in upcards(deal) if each not in deal.felt.faces]
+    readers = all(table.shift.reads_at(each.seat) for each in unshown)
+    may_be_sighted = is_proof and proof.sightings_prove(deal)
+    return Step(
+        "key_card", words, tuple(details), *where, is_proof, warns, may_be_sighted and readers
+    )
 
 
 def _why(deal: Deal, place: Place, is_proof: bool) -> Words:
@@ -45,8 +51,10 @@ def _why(deal: Deal, place: Place, is_proof: bool) -> Words:
         if face in deal.public().values():
             return say("{card:cards} is in two places: look again", card=face)
         return say("Look at the felt, and key it once more")
-    if is_proof:
+    if is_proof and place == upcards(deal)[-1]:
         return say("The last card dealt proves the street")
+    if is_proof:
+        return say("The seat's reader has not seen it")
     if place.facing == "down" and place.street == 7:
         return say("It is the one that the screen does not show")
     if place.facing == "down" or not felt.state(place.street).in_doubt:

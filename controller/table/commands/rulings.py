@@ -69,7 +69,9 @@ def card_keys(deal: Deal, street: int | None, wait: Wait) -> Iterator[Key]:
     if misdeal_in_time(deal) and (felt.lies or felt.held):
         yield mistake_key("report_misdeal", say("Misdeal"), CallFloor, _CAUSE, undo="chips")
     if upcards := frozenset([place.street for place in felt.lies if place.facing == "up"]):
-        yield _upcard_key(upcards, tuple(deal.opening), street in upcards)
+        key = _upcard_key(upcards, tuple(deal.opening), street in upcards)
+        sighted = any(isinstance(alarm, facts.UpcardAstray) for alarm in deal.evidence.alarms)
+        yield key._replace(where="choice") if sighted else key
     if felt.lies:
         yield from _FLOOR_CALLS
     if deal.betting.street == 7 and deal.betting.over and len(live) > 1:

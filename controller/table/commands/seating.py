@@ -18,9 +18,9 @@ from controller.table.commands.base import (
 )
 from controller.table.commands.betting import ante_all_in_key, less_bought, recount
 from controller.table.facts import Fact
-from controller.table.records import Player
+from controller.table.records import Player, Shift
 from controller.table.state import Table
-from controller.table.view import Ask, Option
+from controller.table.view import Ask, Option, Step
 
 Seats = tuple[int, ...]
 
@@ -41,18 +41,21 @@ def seat_keys(table: Table) -> Iterator[Key]:
     owing = {player for owed in shift.owed for player in owed[:2]}
     yield from _seat_keys(
         cash_game=not shift.tournament,
+        cards_only=shift.terms.cards_only,
         seated=tuple(shift.players.items()),
         owing=tuple([seat for seat, player in shift.players.items() if player.number in owing]),
         in_hand=tuple(deal.opening) if deal else (),
-        all_in=tuple([s for s, chips in deal.betting.stacks.items() if not chips] if deal else ()),
+        all_in=tuple(filter(deal.betting.all_in, deal.opening) if deal else ()),
     )
-    if deal and deal.betting.street < 3 and deal.terms.stakes.ante and not deal.short_antes:
+    antes_kept = deal and deal.terms.stakes.ante and not deal.terms.cards_only
+    if deal and antes_kept and deal.betting.street < 3 and not deal.short_antes:
         yield ante_all_in_key(deal.hand.live)
 
 
 @lru_cache(maxsize=16)  # these keys are the same for most views of a hand
 def _seat_keys(
     cash_game: bool,
+    cards_only: bool,
     seated: tuple[tuple[int, Player], ...],
     owing: Seats,
     in_hand: Seats,
@@ -76,8 +79,11 @@ def _seat_keys(
     # A hand that is voided gives its chips back, so its players stay until it ends.
     playing = dict.fromkeys(in_hand, say("Dealt in: wait until this hand is over"))
     if cash_game and empty:
-        keys.append(_key("sit", say("Seat a player"), Sit, ask_seat(empty), _BOUGHT, NAME))
-    if cash_game:
+        bought = () if cards_only else (_BOUGHT,)
+        keys.append(_key("sit", say("Seat a player"), Sit, ask_seat(empty), *bought, NAME))
+    if cash_game and cards_only:
+        offer(_key("cash_out", say("A player leaves"), Leave), players, waiting=playing)
+    elif cash_game:
         offer(_key("top_up", say("Top up"), TopUp), players, _BOUGHT)
         amended = dict.fromkeys(owing, say("An amendment's chips move when this hand is over"))
         cash_out = _key("cash_out", say("Cash out and leave"), CashOut)
@@ -91,6 +97,8 @@ def _seat_keys(
         present = [seat for seat in players if seat not in away]
         offer(_key("sit_out", say("Sit out"), partial(SitOut, True)), present)
     offer(_key("deal_in", say("Deal back in"), partial(SitOut, False)), away)
+    if cards_only:
+        return tuple(keys)
     correct = _key("recount", say("Correct a stack"), CorrectStack)
     counted = _COUNTED_WITH_NEW if any(player.bought for player in players.values()) else _COUNTED
     no_chips = dict.fromkeys(all_in, say("All-in: wait until this hand is over"))
@@ -98,10 +106,24 @@ def _seat_keys(
     return tuple(keys)
 
 
+def count_stack_step(shift: Shift) -> Step | None:
+    """After a game with cards only, each stack is counted before bets are keyed again."""
+    seat = next((seat for seat, player in shift.players.items() if player.uncounted), None)
+    if seat is None or shift.terms.cards_only:
+        return None
+    return Step("count_stack", say("Seat {seat}: count the stack", seat=seat), seat=seat)
+
+
+def count_stack_key(seat: int) -> Key:
+    return Key("counted", "choice", say("Key the stack"), partial(CorrectStack, seat), (_COUNTED,))
+
+
 def _query(
     what: Literal["cash_out", "stack"], table: Table, seat: int, amount: int
 ) -> facts.AmountQueried | None:
     deal, player = table.deal, table.shift.players[seat]
+    if player.uncounted:
+        return None
     recorded = deal.stack(seat) + player.bought if deal and seat in deal.opening else player.stack
     return query_if_far(table, facts.AmountQueried(what, seat, amount, recorded))
 
@@ -120,13 +142,14 @@ class TopUp(Command):
 
 class Sit(Command):
     seat: int
-    amount: int
     name: str
+    amount: int = 0
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        player = table.shift.last_player + 1
-        yield facts.PlayerSat(self.seat, player, self.name)
-        yield from TopUp(self.seat, self.amount).decide(table)
+        player, cards_only = table.shift.last_player + 1, table.shift.terms.cards_only
+        yield facts.PlayerSat(self.seat, player, self.name, uncounted=cards_only)
+        if not cards_only:
+            yield from TopUp(self.seat, self.amount).decide(table)
         yield from time_charge.welcome(table.shift, player)
 
 
@@ -141,6 +164,8 @@ class CorrectStack(Command):
             small_change = deal.terms.stakes.small_change(behind)
             gain = behind - small_change - deal.betting.stacks[seat]
             yield from recount(table, seat, gain, small_change - deal.out_of_play.get(seat, 0))
+        elif table.shift.players[seat].uncounted:
+            yield facts.StackCounted(seat, self.amount)
         elif table.shift.tournament and not self.amount:
             raise Refusal(say("Only the floor takes a player out"), about="amount")
         else:
@@ -156,6 +181,13 @@ class CashOut(Command):
     def decide(self, table: Table) -> Iterator[Fact]:
         yield from CorrectStack(self.seat, self.amount).decide(table)
         yield from cash(table, "cash_out", self.seat, self.amount)
+        yield facts.PlayerLeft(self.seat)
+
+
+class Leave(Command):
+    seat: int
+
+    def decide(self, table: Table) -> Iterator[Fact]:
         yield facts.PlayerLeft(self.seat)
 
 

@@ -6,10 +6,10 @@ from functools import partial
 from controller.rules.betting import Betting
 from controller.rules.words import Words, say, say_n
 from controller.table import facts, schedule
-from controller.table.commands import games, time_charge, tournament
+from controller.table.commands import games, seating, time_charge, tournament
 from controller.table.commands.base import Command, Key, Stamp, incident
 from controller.table.facts import Fact
-from controller.table.payout import give_back, paid_seats
+from controller.table.payout import final_rankings, give_back, paid_seats
 from controller.table.records import Closing, Shift
 from controller.table.state import AGAIN, Table
 from controller.table.view import Ask, Option, Step
@@ -38,8 +38,9 @@ def in_order(shift: Shift, enrolled: Sequence[str]) -> tuple[str, ...]:
 
 
 def _ready_seats(shift: Shift) -> dict[int, int]:
-    least = shift.terms.stakes.least_stack
-    return {s: p.stack for s, p in shift.players.items() if p.stack >= least and not p.sitting_out}
+    least = 0 if shift.terms.cards_only else shift.terms.stakes.least_stack
+    present = {s: p for s, p in shift.players.items() if p.has_chips and not p.sitting_out}
+    return {seat: player.stack for seat, player in present.items() if player.stack >= least}
 
 
 def verifying(shift: Shift) -> str | None:
@@ -89,6 +90,8 @@ def _open_step(table: Table) -> Step:
         return step
     if shift.news:
         return games.news_step(shift, after)
+    if step := seating.count_stack_step(shift):
+        return step
     can_deal = len(_ready_seats(shift)) > 1
     if step := time_charge.time_step(shift, after, can_deal):
         return step
@@ -108,6 +111,7 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
     elif last and all(shift.seat_of(seat.player) for seat in paid_seats(last)):
         moved = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}
         steps += [*give_back(last.moves, moved), say("Push the pots as shown")]
+        steps += final_rankings(last) if all(then == now for then, now in moved.items()) else ()
     for seat, to, amount, short in shift.moved:
         if amount:
             values = {"amount": amount, "seat": seat, "other": to}
@@ -137,6 +141,8 @@ def after_this_hand(table: Table) -> Iterator[Words]:
 
 def _reconciliation(closed: Closing, unit: str) -> tuple[Words, ...]:
     """The closed books, as lines. `unit` is their currency, which may no longer be the table's."""
+    if closed.cards_only:
+        return (say("Cards only: stacks and books were not kept"),)
     books = closed.books
     drop = [say("Drop {amount:money}", amount=books.drop)] if books.drop else []
     races = [say("Chip races {amount:money}", amount=books.races)] if books.races else []
@@ -219,10 +225,14 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
             yield from tournament.race_keys(shift, step.seat)
         case "new_game":
             yield games.ANNOUNCE_KEY
+        case "count_stack" if step.seat:
+            yield seating.count_stack_key(step.seat)
         case "time_charge":
             yield from time_charge.time_keys(shift)
         case "load":
             yield Key("start", "next", say("Deal"), BeginHand, signed=True, undo="cards")
+    if shift.tournament:
+        yield from tournament.bust_keys(shift)
     yield sign_in._replace(where="table", label=say("Change dealer"))
     yield Key("sign_out", "table", say("Sign out"), SignOut, undo=None)
     if len(shift.decks) > 1:
@@ -314,7 +324,7 @@ class BeginHand(Command):
             stacks=stacks,
             antes=Betting(terms.rules, terms.stakes, terms.house, in_play).paid,
             short_antes=tuple(
-                seat for seat, stack in in_play.items() if stack <= terms.stakes.ante
+                seat for seat, stack in in_play.items() if 0 < stack <= terms.stakes.ante
             ),
             small_change=tuple((seat, n) for seat, n in small_change.items() if n),
         )

@@ -76,7 +76,11 @@ def _urgent_if(urgent: bool, key: Key) -> Key:
 def _extra_card_keys(table: Table, street: int | None) -> Iterator[Key]:
     deal = table.playing
     held, out = deal.felt.held, deal.phase is not Phase.DEALING
-    if deal.phase is Phase.BETTING and deal.street < 7:
+    if deal.terms.cards_only:
+        # The first early card ended the round, so it is this street that came too soon.
+        if street == deal.street > 3 and loose_cards(deal, street):
+            yield mistake_key("premature", ruling_words.TOO_SOON, Premature)
+    elif deal.phase is Phase.BETTING and deal.street < 7:
         yield _premature_key(table)
     if not held and (out or street != deal.street):
         yield _ONE_TOO_MANY  # the beam may have missed the extra card
@@ -222,9 +226,9 @@ class Premature(Command):
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal = table.playing
-        felt, street = deal.felt, deal.street + 1
+        felt, street = deal.felt, deal.street if deal.terms.cards_only else deal.street + 1
         yield from add_cards(deal, self.cards - len(felt.held))
-        yield facts.CardsTakenUp(street)
+        yield from take_up(deal, street)
         yield facts.CardsMoved(street)
         if street in felt.begun:
             yield facts.StreetPlanned(street, tuple(deal.hand.dealt_to))

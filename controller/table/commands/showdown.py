@@ -9,6 +9,7 @@ from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_seat
 from controller.table.commands.keying import KEY_THE_CARD, just_keyed
 from controller.table.facts import Fact
+from controller.table.payout import rankings
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.state import Deal, Table
 from controller.table.view import Ask, Step
@@ -46,8 +47,12 @@ def show_keys(deal: Deal, wait: Wait, step: Step) -> Iterator[Key]:
     yield Key("key_card", "choice", KEY_THE_CARD, partial(TableHand, seat), asks, undo=undo)
     if not begun:
         yield Key("show", "bet", say("Show"), partial(Show, seat))
-    if _may_muck(deal):
-        yield Key("muck", "fold", say("Muck"), partial(Muck, seat), mucks=True)
+    if may_muck(deal):
+        yield muck_key(seat)
+
+
+def muck_key(seat: int) -> Key:
+    return Key("muck", "fold", say("Muck"), partial(Muck, seat), mucks=True)
 
 
 def out_of_order_keys(deal: Deal, asked: int) -> Iterator[Key]:
@@ -55,15 +60,15 @@ def out_of_order_keys(deal: Deal, asked: int) -> Iterator[Key]:
     hand = deal.hand
     if not hand.betting.over or hand.betting.street < 3:
         return
-    if seats := [seat for seat in hand.live if seat not in hand.tabled and seat != asked]:
+    if seats := [seat for seat in hand.face_down if seat != asked]:
         asks = (ask_seat(seats),)
         label = say("Another seat shows") if asked else say("A seat shows")
         yield Key("show_seat", "choice", label, Show, asks)
-        if _may_muck(deal):
+        if may_muck(deal):
             yield Key("muck_seat", "seats", say("A seat mucks"), Muck, asks)
 
 
-def _may_muck(deal: Deal) -> bool:
+def may_muck(deal: Deal) -> bool:
     mid_street = deal.dealing and deal.street in deal.felt.begun
     return len(deal.hand.live) > 1 and not mid_street and not all_must_show(deal)
 
@@ -74,7 +79,10 @@ def payout_step(deal: Deal) -> Step:
         return Step("payout", say("Seat {seat} wins", seat=live[0]))
     if len(live) == 1:
         return Step("payout", say("Pay as shown"))
-    return Step("payout", say("Check the winning cards"))
+    public = deal.public()
+    hands = {seat: [face for p, face in public.items() if p.seat == seat] for seat in live}
+    ranked = rankings(deal.terms, hands, public.get(Place(7, "common")))
+    return Step("payout", say("Check the winning cards"), ranked)
 
 
 def pay_key(deal: Deal) -> Key:

@@ -18,6 +18,7 @@ from controller.table.commands.base import (
 )
 from controller.table.commands.seating import NAME, Sit
 from controller.table.facts import Fact
+from controller.table.payout import paid_seats
 from controller.table.records import Clock, Finish, Shift
 from controller.table.state import Table
 from controller.table.view import Ask, Option, Step
@@ -48,8 +49,7 @@ def won_step(shift: Shift, first: tuple[Words, ...]) -> Step:
 def interval_step(shift: Shift, first: tuple[Words, ...]) -> Step | None:
     """The chip race or break between levels, if any. `first` is what is left of the last hand."""
     if seats := schedule.to_race(shift):
-        seat, chip = seats[0], shift.terms.stakes.chip
-        race = say("Race off the chips under {chip:money}. Nobody is raced out", chip=chip)
+        seat, race = seats[0], schedule.name_race(shift.terms.stakes.chip)
         words = say("Seat {seat}: the stack after the race", seat=seat)
         return Step("race", words, (*first, race), seat)
     if shift.tournament and shift.tournament.clock.on_break and not schedule.to_deal_again(shift):
@@ -90,7 +90,7 @@ def entry_keys(table: Table) -> Iterator[Key]:
         key = Key("sit", "seats", say("Seat a player"), Enter, (ask_seat(empty), NAME))
         late = key._replace(label=say("Seat a late player"), needs="floor", incident="floor")
         yield late if shift.begun or table.deal else key
-    vacated = [] if table.deal else [seat for seat, p in shift.players.items() if not p.stack]
+    vacated = [] if table.deal else [seat for seat, p in shift.players.items() if not p.has_chips]
     if (out := _who_is_out(shift)) and (free := sorted(empty + vacated)):
         options = tuple(Option(finish.player, name_finish(finish)) for finish in out)
         asks = (
@@ -101,9 +101,20 @@ def entry_keys(table: Table) -> Iterator[Key]:
         yield key._replace(where="seats")
 
 
+def bust_keys(shift: Shift) -> Iterator[Key]:
+    """With cards only, the dealer says who has lost every chip in the hand that was just paid."""
+    last = shift.last
+    if last and not last.void and shift.terms.cards_only and not shift.tournament_over:
+        losers = {seat.player for seat in last.seats} - {seat.player for seat in paid_seats(last)}
+        seats = [s for s, p in shift.players.items() if p.uncounted and p.number in losers]
+        if seats:
+            ask = ask_player(shift, seats, label=say("Who is out? Key the shortest stack first"))
+            yield Key("bust", "choice", say("A player is out"), Remove, (ask,))
+
+
 def _who_is_out(shift: Shift) -> list[Finish]:
     """The players who are out. One who re-entered in mid-hand keeps a place until the hand ends."""
-    playing = {player.number for player in shift.players.values() if player.stack}
+    playing = {player.number for player in shift.players.values() if player.has_chips}
     return [finish for finish in shift.contest.finishes if finish.player not in playing]
 
 
@@ -124,7 +135,7 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
         return
     if step.kind == "break":
         yield floor_key("end_break", say("End the break"), EndBreak)._replace(where="choice")
-    if playing := [seat for seat, player in shift.players.items() if player.stack]:
+    if playing := [seat for seat, player in shift.players.items() if player.has_chips]:
         label = say("Take a player out")
         yield floor_key("remove", label, Remove, ask_player(shift, playing), undo="chips")
         yield floor_key("end_tournament", say("End the tournament"), EndTournament)
@@ -133,7 +144,7 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
 def before_the_deal(shift: Shift) -> Iterator[Fact]:
     """Players who are out leave their seats, and the first hand starts the clock."""
     for seat, player in shift.players.items():
-        if not player.stack:
+        if not player.has_chips:
             yield facts.PlayerLeft(seat)
     if not shift.begun and not shift.contest.clock_started:
         yield facts.ClockRan(shift.contest.clock._replace(running=True))
@@ -148,7 +159,7 @@ def clock_at_the_end(before: Table, after: Table, stamp: Stamp) -> Iterator[Fact
 
 def _starting_chips(shift: Shift) -> int:
     """The starting stack, rounded up to whole chips for a player who enters after a chip race."""
-    chips = shift.spread.starting_chips
+    chips = 0 if shift.terms.cards_only else shift.spread.starting_chips
     return chips + -chips % shift.terms.stakes.chip
 
 
@@ -163,7 +174,7 @@ class Enter(Command):
         if same := [out for out in _who_is_out(shift) if name and out.name.casefold() == name]:
             yield from ReEnter(same[0].player, self.seat).decide(table)
         else:
-            yield from Sit(self.seat, _starting_chips(shift), self.name).decide(table)
+            yield from Sit(self.seat, self.name, _starting_chips(shift)).decide(table)
 
 
 class ReEnter(Command):
@@ -178,7 +189,7 @@ class ReEnter(Command):
         for seat, player in shift.players.items():
             if seat == self.seat or player.number == self.player:
                 yield facts.PlayerLeft(seat)
-        yield facts.PlayerSat(self.seat, self.player, name)
+        yield facts.PlayerSat(self.seat, self.player, name, shift.terms.cards_only)
         yield from cash(table, "buy_in", self.seat, _starting_chips(shift))
 
 
@@ -241,7 +252,10 @@ class Remove(Command):
     seat: int
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        yield from cash(table, "correction", self.seat, -table.shift.players[self.seat].stack)
+        player = table.shift.players[self.seat]
+        yield from cash(table, "correction", self.seat, -player.stack)
+        if player.uncounted:
+            yield facts.PlayerBusted(self.seat)
         if not table.shift.begun:
             yield facts.PlayerLeft(self.seat)
 

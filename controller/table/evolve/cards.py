@@ -49,6 +49,12 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             _change_state(felt, street, fact)
             felt.proved += fact.places if isinstance(fact, facts.StreetProved) else ()
             evidence.alarms = _all_but(evidence.alarms, facts.AnomalySeen)
+        case facts.CardSighted(place):
+            felt.proved += (place,)
+        case facts.UpcardAstray():
+            evidence.alarms += (fact,)
+        case facts.SightingsDoubted():
+            evidence.sightings_doubted = True
         case facts.StreetDoubted(street):
             _change_state(felt, street, fact)
             _distrust(felt, lambda place: place.street == street)

@@ -15,6 +15,7 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
                 betting.live.remove(seat)
                 deal.evidence.given_up |= {seat}
             deal.bound = {other: act for other, act in deal.bound.items() if other != seat}
+            deal.in_muck -= {seat}
             _end_turn(deal)
         case facts.TurnPassed():
             _pass_turn(deal, fact)
@@ -33,7 +34,7 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             if street == 3:
                 betting.moves += betting.ante_moves()
             betting.moves.append(Move("street", street))
-            deal.bound = {}
+            deal.bound, deal.in_muck = {}, frozenset()
         case facts.WagerChosen(total):
             deal.wager = total
         case facts.StackRanOut():
@@ -66,6 +67,9 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             deal.awarded = fact
         case facts.ActedOutOfTurn(seat):
             deal.bound = {**deal.bound, seat: fact}
+            deal.in_muck -= {seat}
+        case facts.MuckSighted(seat):
+            deal.in_muck |= {seat}
         case facts.Absent(seat, absent):
             deal.absent = deal.absent | {seat} if absent else deal.absent - {seat}
         case facts.ClockCalled(seat):

@@ -16,11 +16,12 @@ def entered(shift: Shift, fact: facts.Fact) -> Shift | None:
             return replace(shift, terms=terms, news=news)
         case facts.ChangeAnnounced():
             return replace(shift, news=None, cleared=None)
-        case facts.TableCleared(closing):
+        case facts.TableCleared(closing, players_stay):
+            staying = shift.players.items() if players_stay else ()
             unused = closing.books == Books(closing.on_table)
             return replace(
                 shift,
-                players={},
+                players={s: replace(p, stack=0, uncounted=True) for s, p in staying},
                 books=Books(),
                 last=None,
                 before_void=None,

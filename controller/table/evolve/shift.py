@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from controller.rules.betting import Betting
+from controller.rules.betting import Betting, FoldsOnly
 from controller.rules.hand import Hand
 from controller.table import facts
 from controller.table.evolve import games
@@ -39,7 +39,7 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             table.shift = fact.shift or shift
         case facts.TableStarted():
             # A hand in play keeps its own terms.
-            _change(table, table=fact.table, terms=fact.terms, menu=fact.menu)
+            _change(table, table=fact.table, terms=fact.terms, menu=fact.menu, spots=fact.spots)
         case facts.DealerChanged(dealer):
             _change(table, dealer=dealer, closed=None if dealer else shift.closed)
         case facts.LanguageChosen(language):
@@ -67,9 +67,15 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             table.verifying = ()
         case facts.DeckCardPassed(face, again):
             table.verifying += (AGAIN if again else face,)
-        case facts.PlayerSat(seat, player, name):
-            _seat(table, seat, Player(player, name))
+        case facts.PlayerSat(seat, player, name, uncounted):
+            _seat(table, seat, Player(player, name, uncounted=uncounted))
             _change(table, last_player=max(player, shift.last_player), cleared=None)
+        case facts.StackCounted(seat, amount):
+            opening = shift.books.opening + amount - shift.players[seat].stack
+            _change(table, books=replace(shift.books, opening=opening))
+            _seat(table, seat, replace(shift.players[seat], stack=amount, uncounted=False))
+        case facts.PlayerBusted(seat):
+            _seat(table, seat, replace(shift.players[seat], uncounted=False))
         case facts.PlayerMoved(seat, to):
             _seat(table, to, shift.players[seat])
             _seat(table, seat, None)
@@ -142,7 +148,8 @@ def _book(table: Table, cash: facts.Cash) -> None:
 
 def _begin(table: Table, began: facts.HandBegan) -> None:
     terms = began.terms
-    betting = Betting(terms.rules, terms.stakes, terms.house, began.stacks)
+    kind = FoldsOnly if terms.cards_only else Betting
+    betting = kind(terms.rules, terms.stakes, terms.house, began.stacks)
     betting.paid = dict(began.antes)
     betting.stacks = {seat: stack - began.antes[seat] for seat, stack in began.stacks.items()}
     for seat, change in began.small_change:

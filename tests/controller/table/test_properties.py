@@ -229,6 +229,7 @@ def test_each_way_to_a_read_is_noticed(source):
 def test_only_the_proof_says_what_is_trusted():
     trust = (
         "Anomaly|Street(Proved|Doubted|Closed)|HandsDoubted|Card(Shown|Keyed|Questioned|Checked)"
+        "|CardSighted|SightingsDoubted"
     )
     yields = re.compile(rf"(?<!case )facts\.({trust}|FaceWithdrawn)\w*\(")
     files = (Path(controller.__file__).parent / "table").rglob("*.py")
