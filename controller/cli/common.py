@@ -102,7 +102,7 @@ def launch(app: typer.Typer) -> None:
     try:
         _run(app)
     except BrokenPipeError:
-        # The reader has gone, as with `| head`. Exit quietly, with nothing left to flush.
+        # The pipe has closed, as with `| head`. Exit quietly, with nothing left to flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except DoorcardError as error:

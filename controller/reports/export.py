@@ -26,13 +26,13 @@ def export(
     progress: Progress | None = None,
     beyond_pokerkit: Callable[[int, str], object] = lambda number, why: None,
 ) -> tuple[int, list[tuple[int, str]]]:
-    """Write the hands. Returns how many can be replayed, and each other's number and reason.
+    """Write the hands. Returns the count that can be replayed, and why each other cannot.
 
     A hand that cannot be replayed by the rules is written as a comment, which a person can read and
     no program takes for legal play. `beyond_pokerkit` is called for each legal hand that PokerKit
     cannot pay.
     """
-    played, others = 0, []
+    replayable, others = 0, []
     with (
         snapshot(data) as reader,
         replacing(out) as draft,
@@ -47,11 +47,11 @@ def export(
                 lines = [f"Hand {record.number} is not for replay: {why}.", *text.split("\n")]
                 file.write("".join(f"# {line}\n" for line in lines[:-1]) + "\n")
             else:
-                played += 1
-                file.write(f"[{played}]\n{text}\n")
+                replayable += 1
+                file.write(f"[{replayable}]\n{text}\n")
                 if why := pokerkit_cannot_pay(record):
                     beyond_pokerkit(record.number, why)
-    return played, others
+    return replayable, others
 
 
 def _when(record: HandRecord) -> dict[str, Any]:

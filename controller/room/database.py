@@ -119,7 +119,7 @@ def _failure(error: psycopg.Error) -> str:
         case errors.InsufficientPrivilege():
             return (
                 f"This role may not do that: {said}. Only a table's role sends, only the office's"
-                " and the owner's read, and only the owner's sets up."
+                " and the owner's read, and only the owner's sets up. That one needs CREATEROLE."
             )
         case errors.ReadOnlySqlTransaction():
             return "This role or this server can only read. Check the address."

@@ -94,9 +94,13 @@ def _open_table(
     lamps: LampDriver | None = None,
     unattended: bool = False,
 ) -> Iterator[_Opened]:
-    """Open everything that a table needs. On CannotStart, nothing is left open or recorded."""
+    """Open everything that a table needs. On CannotStart, nothing is left open or recorded.
+
+    `opening` names the part that an error is about, so that the screen can give its remedy.
+    """
     camera = settings.shoe.kind == "camera"
-    wall = WallClock() if panel is None else WallClock.simulated()
+    simulated = panel is not None  # only a bench brings its own pins
+    wall = WallClock.simulated() if simulated else WallClock()
     with ExitStack() as held:
         with opening("folder"):
             journal = held.enter_context(Journal(data, now=wall.now))
@@ -135,8 +139,8 @@ def _open_table(
                 hardware,
                 inbox,
                 devices.CLOCK,
-                first_prompt=int(time.time() * 1000),
-                simulated=panel is not None,
+                first_prompt=int(time.time() * 1000),  # above every earlier run's
+                simulated=simulated,
                 wall=wall,
                 installed=unattended,
             )

@@ -127,6 +127,8 @@ class TableCleared(Fact):
 
 
 class ClockSet(Fact):
+    """Someone set, started or stopped the tournament's clock."""
+
     clock: Clock
 
 

@@ -190,6 +190,7 @@ class Shift:
 
     @property
     def tournament_over(self) -> bool:
+        """Whether first place is settled: by play, or because the floor has `ended` it."""
         finishes = self.tournament.finishes if self.tournament else ()
         return bool(finishes) and finishes[0].place == 1
 

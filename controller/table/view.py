@@ -29,7 +29,8 @@ StepKind = Literal[
     # chips
     "act", "all_in_or_more", "exposed_seventh", "show", "show_all", "payout",
     # interruptions
-    "query", "ruling", "floor", "frozen", "halted", "errand",
+    "query", "ruling", "floor", "frozen", "halted",
+    "errand",  # a tool, such as recall or enrolment, has taken over the screen
 ]  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""The kinds of lamps. Each is a plug-in, ours too, in the entry points `doorcard.lamps`."""
+"""The kinds of lamps. Each, even a built-in one, is an entry point in `doorcard.lamps`."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -84,7 +84,8 @@ def lamp_settings(lamps: str | LampSettings, **values: object) -> LampSettings:
     if isinstance(lamps, LampSettings):
         return lamps
     plugin = LAMP_KINDS.load(lamps)
-    return plugin.settings(plugin.kind.settings, kind=lamps, **values)
+    form = plugin.kind.settings
+    return plugin.settings(form, kind=lamps, **values)
 
 
 def make_lamps(

@@ -37,12 +37,16 @@ def start_measures(scale: float) -> Iterator[Measure]:
 
         (tenth := Path(folder, "tenth")).mkdir()
         _repeat(sample, tenth, hands // 10)
-        yield from days.measures(tenth, full, 3 * APART if scale == 1 else APART // 24, scale)
+        # A day is three repeats of the sample. A scaled-down journal is too short to hold one.
+        day = 3 * APART if scale == 1 else APART // 24
+        yield from days.measures(tenth, full, day, scale)
         starts = []
         for number in range(7 if scale == 1 else 1):  # in turn, so that a busy moment falls on both
             starts.append((_time_to_ready(full), _time_to_ready(Path(folder, str(number)))))
-        ours, empty = map(median, zip(*starts, strict=True))
-        yield Measure(f"start to ready, {hands:,} hands", ours, empty, "s", "an empty journal", 1.5)
+        with_hands, empty = map(median, zip(*starts, strict=True))
+        yield Measure(
+            f"start to ready, {hands:,} hands", with_hands, empty, "s", "an empty journal", 1.5
+        )
         with _running(full) as pid:
             time.sleep(1)
             before, began = _cpu_seconds(pid), time.perf_counter()
@@ -59,9 +63,9 @@ def pace_measures(scale: float) -> Iterator[Measure]:
         played = 0
         ages = []
         for age in few, many:
-            _play(rig, age, age - few // 2 - played)
+            _play(rig, seed=age, hands=age - few // 2 - played)
             began, cpu, simulated = time.perf_counter(), time.process_time(), rig.clock.now()
-            _play(rig, 0, few // 2)
+            _play(rig, seed=0, hands=few // 2)
             each = 1000 * (time.process_time() - cpu) / (few // 2)
             ages.append((each, _megabytes(os.getpid())))
             real, simulated = time.perf_counter() - began, rig.clock.now() - simulated
@@ -85,7 +89,7 @@ def fill(data: Path, hands: int) -> _Sample:
     with Rig(data=data) as rig:
         Soak(rig, 0, "none").run(SAMPLE)
     with snapshot(data) as reader:
-        # Only the entries that are looked up by their hand's number need a new one.
+        # Only the entries that carry a hand's number are decoded, to be renumbered.
         sample = [(row, reader.facts(row) if row.hand else []) for row in reader.rows()]
     _repeat(sample, data, hands)
     return sample

@@ -9,7 +9,7 @@ from hw_sim.devices.lamps import SimLamps
 # In nanoseconds: what the datasheets of the old and the new WS2812B both allow.
 ZERO_HIGH, ZERO_LOW = (250, 380), (700, 1000)
 ONE_HIGH, ONE_LOW = (650, 950), (300, 420)
-SAMPLED_AT = 550  # an LED takes a longer pulse for a 1
+SAMPLED_AT = 550  # a pulse that is longer than this is read as a 1
 RESET = 280_000
 FULL_COLOUR, DARK_LED = 20, 1  # mA
 
@@ -36,6 +36,7 @@ def _hear(data: bytes, rate: int) -> _Heard:
             complaints.add(f"a pulse of {high:.0f} ns")
         if low >= RESET:
             words = [int(word, 2) for word in re.findall(".{24}", bits)]
+            # The wire's order is green, red, blue.
             frames.append([(word >> 8 & 255, word >> 16, word & 255) for word in words])
             bits = ""
         elif not least <= low <= most:
@@ -55,6 +56,7 @@ class SimStrip(SimLamps):
         run, pitch = settings.leds_per_seat, settings.leds_per_seat + settings.leds_between_seats
         self.colours: list[Colour] = [BLACK] * (7 * pitch + run)
         self._runs = [slice(seat * pitch, seat * pitch + run) for seat in range(8)]
+        # A seat's run is split into its three lamps. Any spare LEDs lie between them.
         size, spare = divmod(run, 3)
         starts = 0, size + min(spare, 1), run - size
         self._places = [
@@ -85,6 +87,7 @@ class SimStrip(SimLamps):
         return self.colours[self._runs[seat - 1]]
 
     def shock(self) -> None:
+        """Static scrambles the strip: dark LEDs light, and lit ones go dark."""
         self._show([(0, 0, 90) if colour == BLACK else BLACK for colour in self.colours])
 
     def _show(self, colours: list[Colour]) -> None:

@@ -23,11 +23,12 @@ def faces_of(cards: Cards) -> list[str]:
 
 
 def dealing_order(hands: Mapping[int, Cards]) -> list[str]:
-    """The cards in the order of dealing, burns included. A short hand is one that folds."""
+    """The cards in the order of dealing, with burns. A seat that is given fewer cards folds."""
     rows = [faces_of(hands[seat]) for seat in sorted(hands)]
     order: list[str] = []
     for nth in range(max(map(len, rows), default=0)):
-        order += [ANY] * (nth >= _THIRD_STREET)
+        if nth >= _THIRD_STREET:
+            order.append(ANY)  # the burn
         order += [row[nth] for row in rows if nth < len(row)]
     return order
 

@@ -12,8 +12,9 @@ from hw_sim.rig import TERMS
 def spreads() -> list[Spread]:
     mixed, hi_lo, razz = _example("mixed.toml")
     [tournament] = _example("tournament.toml")
-    high = Terms(Stakes(5_00, 10_00, 30_00, 60_00, 5_00), game="stud_high", time_charge=10_00)
-    euros = replace(TERMS, currency="EUR", rake=Rake(500, 1_00, 4_00))
+    stakes = Stakes(ante=5_00, bring_in=10_00, small_bet=30_00, big_bet=60_00, chip=5_00)
+    high = Terms(stakes, game="stud_high", time_charge=10_00)
+    euros = replace(TERMS, currency="EUR", rake=Rake(basis_points=500, step=1_00, cap=4_00))
     return [hi_lo, mixed, tournament, razz, Spread(high), Spread(euros)]
 
 

@@ -19,7 +19,7 @@ from controller.table.view import Ask, Step, View
 _NUMBER = Ask("hand", "number", say("Hand number"))
 _TIME = Ask("time", "time", say("Time of day"))
 
-HIDDEN_FOR = 60  # seconds after the last press
+REVEAL_SECONDS = 60  # for which hidden cards stay up after the last press
 LINES = 4  # of the timeline, on one screen
 
 
@@ -30,15 +30,15 @@ class Recall(Tool):
         self._recorder = recorder
         self._open(recorder.table.finished)
 
-    def _open(self, number: int, hidden: bool = False) -> None:
+    def _open(self, number: int, reveal: bool = False) -> None:
         with self._recorder.journal.reading() as reader:
             record = reader.hand(number) if 0 < number <= self._recorder.table.finished else None
             if record is None:
                 raise Refusal(say("That hand is not on record"), about="hand")
             lines = timeline(reader, record)
-            self._moves = frames(record, reader.hidden_cards(number) if hidden else None)
+            self._moves = frames(record, reader.hidden_cards(number) if reveal else None)
         self._record, self._lines = record, lines
-        self.closes_in = HIDDEN_FOR if hidden else None
+        self.closes_in = REVEAL_SECONDS if reveal else None
         self._show_moves(0)
 
     def _show_moves(self, frame: int) -> None:
@@ -74,6 +74,7 @@ class Recall(Tool):
         )
 
     def tasks(self) -> Iterator[Task]:
+        """The first five take the places of the table's buttons, such as Undo and Fold."""
         number, at, last = self._record.number, self._at, len(self._frames) - 1
         yield Task("leave", "undo", say("Close"), self.close)
         if number > 1:
@@ -127,5 +128,5 @@ class Recall(Tool):
         # Once hidden cards are seen, the payout must not be undone. A later hand already bars it.
         limit = [] if self._recorder.table.deal else [facts.UndoLimited()]
         self._recorder.record_first(opened, *limit)
-        self._open(self._record.number, hidden=True)
+        self._open(self._record.number, reveal=True)
         self._show_moves(-1)

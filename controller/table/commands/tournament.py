@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import ceil
 
 from controller.rules.house import MAX_SEATS
 from controller.rules.words import Refusal, Words, say
@@ -47,7 +48,7 @@ def won_step(shift: Shift, first: tuple[Words, ...]) -> Step:
 
 
 def interval_step(shift: Shift, first: tuple[Words, ...]) -> Step | None:
-    """The chip race or break between levels, if any. `first` is what is left of the last hand."""
+    """The chip race or break between levels, if any. `first` has the last hand's steps."""
     if seats := schedule.to_race(shift):
         seat, race = seats[0], schedule.name_race(shift.terms.stakes.chip)
         words = say("Seat {seat}: the stack after the race", seat=seat)
@@ -81,7 +82,7 @@ def _query(seat: int, table: Table, amount: int) -> facts.AmountQueried | None:
 
 
 def entry_keys(table: Table) -> Iterator[Key]:
-    """Keys to enter or re-enter. An entry changes the places, so none is offered once final."""
+    """Keys to enter or re-enter. An entry changes the places, so closing the shift bars it."""
     shift, tournament = table.shift, table.shift.contest
     if tournament.final or tournament.ended:
         return
@@ -160,7 +161,7 @@ def clock_at_the_end(before: Table, after: Table, stamp: Stamp) -> Iterator[Fact
 def _starting_chips(shift: Shift) -> int:
     """The starting stack, rounded up to whole chips for a player who enters after a chip race."""
     chips = 0 if shift.terms.cards_only else shift.spread.starting_chips
-    return chips + -chips % shift.terms.stakes.chip
+    return ceil(chips / shift.terms.stakes.chip) * shift.terms.stakes.chip
 
 
 class Enter(Command):
