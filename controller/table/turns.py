@@ -5,6 +5,7 @@ recorded stack is an estimate, so a player is all-in only when the dealer says s
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from controller.rules.betting import Act, Betting
 from controller.rules.moves import Move
@@ -115,7 +116,7 @@ def fold_in_any_order(deal: Deal, seat: int) -> Iterator[Fact]:
     yield facts.Acted(seat, "fold")
     if deal.betting.waiting:
         live = deal.betting.live
-        yield facts.TurnPassed(tuple(live) if len(live) > 1 else ())
+        yield replace(turn_passed(deal.betting), to_act=tuple(live) if len(live) > 1 else ())
 
 
 def end_round(deal: Deal) -> Iterator[Fact]:

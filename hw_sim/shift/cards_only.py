@@ -40,7 +40,8 @@ class WithCardsOnly(AtTheShoe):
         if felt.round.street < felt.street:
             felt.open_betting({seat: felt.board(seat) for seat in felt.live})
         in_step = view.step.kind == "act" and self.screen_street == felt.street
-        if in_step and not (felt.round.last_to_act or self.missed_folds or felt.mistapped):
+        misled = self.missed_folds or felt.mistapped or self.late_reports
+        if in_step and not felt.round.last_to_act and not misled:
             self.judge.cards(view)
             self.judge.opener(view)
         if turn := felt.turn:

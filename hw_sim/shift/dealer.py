@@ -91,7 +91,9 @@ class Dealer(WithCardsOnly):
 
     def _play_on_with_cards_only(self) -> None:
         felt = self.felt
-        if self.betting_on_the_felt:
+        if (self.screen_street or 0) < felt.street:  # the beam missed the burn
+            self.key("end_round")
+        elif self.betting_on_the_felt:
             self.let_a_player_act()
         elif felt.street == 7 or len(felt.in_hand) < 2:
             self.show_or_muck_any()

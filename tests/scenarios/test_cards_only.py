@@ -55,8 +55,10 @@ def test_tied_hands_are_named_in_the_order_of_odd_chips(table):
 
 
 def test_folds_come_in_any_order_and_are_undone(table):
-    betting_on(table, 4)
-    table.play("3 folds, 1 folds")
+    betting_on(table, 5)
+    table.play("3 folds")
+    assert table.screen.says == "Seat 1 opens for $8"
+    table.play("1 folds")
     assert table.screen.says == "Seat 2 wins"
     table.press("undo")
     assert table.screen.states == {1: "live", 2: "live", 3: "folded"}
