@@ -216,7 +216,10 @@ def seventh_card_face_up(dealer: Dealer) -> Incident:
     felt.face_up.add(place)
     maybe_deal_on(dealer)
     text = f"The {_names(card)}, {name_place(place)}, was dealt face up."
-    return Incident(text, (Report("seventh_up", {"seat": place.seat}),), (card,), (place.seat,))
+    answers = {"seat": place.seat}
+    if felt.terms.cards_only:
+        answers["all_in"] = int(len(felt.with_chips) < 2)
+    return Incident(text, (Report("seventh_up", answers),), (card,), (place.seat,))
 
 
 @add(next_card())

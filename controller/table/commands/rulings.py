@@ -36,6 +36,7 @@ _CAUSE = Ask(
     "cause", "choice", say("What happened?"), tuple(Option(*each) for each in MISDEALS.items())
 )
 ACTED = ask_whether("acted", say("Has anyone acted since?"))
+_ALL_IN = ask_whether("all_in", say("Has an all-in ended the betting?"))
 _NTH = Ask(
     "nth",
     "choice",
@@ -64,7 +65,10 @@ def card_keys(deal: Deal, street: int | None, wait: Wait) -> Iterator[Key]:
     elif street and laid:
         yield mistake_key("burn_missed", words.NO_BURN, partial(MissBurn, street), ACTED)
     if street == 7 and (seats := [place.seat for place in laid if place.seat in live]):
-        yield mistake_key("seventh_up", words.SEVENTH, ExposeSeventh, ask_seat(seats))
+        # With cards only the table does not know of an all-in, after which the card plays.
+        unsure = deal.terms.cards_only and deal.terms.house.exposed_seventh == "replace"
+        asked = ask_seat(seats), *[_ALL_IN] * unsure
+        yield mistake_key("seventh_up", words.SEVENTH, ExposeSeventh, *asked)
     yield from _surplus_keys(deal, street)
     if misdeal_in_time(deal) and (felt.lies or felt.held):
         yield mistake_key("report_misdeal", say("Misdeal"), CallFloor, _CAUSE, undo="chips")
@@ -248,11 +252,12 @@ class UpcardAstray(Command):
 
 class ExposeSeventh(Command):
     seat: int
+    all_in: int = 0
 
     def decide(self, table: Table) -> Iterator[Fact]:
         deal, seat = table.playing, self.seat
         players, place = deal.betting.with_chips, place_of(seat, LAST)
-        if len(players) < 2:
+        if len(players) < 2 or self.all_in:
             yield facts.RulingGiven("seventh_plays", seat)
             return
         if not deal.dealing:
