@@ -122,7 +122,8 @@ class CarelessDealer(Dealer):
         felt = self.felt
         last_places = felt.out if felt.due else [self._next_burn]
         card = felt.cards.get(last_places[-1]) if last_places else None
-        if card and card.face not in felt.keyed and self.chance.random() < 0.7:
+        sighted = card and self.rig.spots and card.face in felt.seen
+        if card and card.face not in felt.keyed and not sighted and self.chance.random() < 0.7:
             return felt.lift(last_places[-1])
         return self.rig.pull()
 
