@@ -1,8 +1,9 @@
 """The fixed texts of the dealer's page, and the remedy for each device fault."""
 
 from controller.rules.words import Words, say
+from controller.table.commands.devices import DEVICES
 from controller.table.view import Menu, SeatState
-from firmware_bridge.errors import Device, Trouble, spot_device
+from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.signals import Button
 
 KEYS: dict[Button, Words] = {
@@ -57,6 +58,7 @@ PAGE = {
     "rake": say("Rake"),
     "drop": say("Drop"),
     "paused": say("Paused"),
+    "cards_only": say("Cards only"),
     "stub": say("Stub"),
     "held": say("Held"),
     "high": say("High"),
@@ -81,17 +83,6 @@ PAGE = {
     "lost_advice": say(
         "Hold the deal and leave the cards where they lie. This screen comes back by itself."
     ),
-}
-
-
-DEVICES: dict[Device, Words] = {
-    "reader": say("Card reader"),
-    "camera": say("Camera"),
-    "sensor": say("Draw sensor"),
-    "buttons": say("Table buttons"),
-    "lamps": say("Seat lamps"),
-    "muck": say("Muck reader"),
-    **{spot_device(seat): say("Seat {seat}'s reader", seat=seat) for seat in range(1, 9)},
 }
 
 

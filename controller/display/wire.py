@@ -120,6 +120,8 @@ class Card(BaseModel):
 
 @_with_fields_of(public.SeatView)
 class Seat(BaseModel):
+    bet: int | None
+    wins: int | None
     stack_text: MoneyText = Field(validation_alias="stack")
     bet_text: MoneyText = Field(validation_alias="bet")
     wins_text: MoneyText = Field(validation_alias="wins")
@@ -162,6 +164,8 @@ class View(BaseModel):
     faults: list[Fault]
     staff: list[Person]
     pot: int | None
+    rake: int | None
+    drop: int | None
     pot_text: MoneyText = Field(validation_alias="pot")
     rake_text: MoneyText = Field(validation_alias="rake")
     drop_text: MoneyText = Field(validation_alias="drop")
@@ -250,7 +254,7 @@ def view_message(view: public.View) -> View:
             {"device": device, "trouble": trouble, "text": texts.fault(device, trouble)}
             for device, trouble in view.faults
         ],
-        "pot": None if view.cards_only else sum(pot.amount or 0 for pot in view.pots),
+        "pot": view.pot,
         "hand_text": say("Hand {number}", number=view.hand),
         "deck_text": say("Deck {deck}", deck=view.deck) if view.deck else None,
         "limits_text": name_limits(*view.limits, view.spread_limit),
@@ -259,6 +263,9 @@ def view_message(view: public.View) -> View:
         "level": view.level and _level(view.level),
         "staff": [{"name": name, "role": role} for name, role in view.staff],
     }
+    if view.cards_only:  # an amount that is not kept is null, and never 0
+        seats = [seat._asdict() | dict.fromkeys(("stack", "bet", "wins")) for seat in view.seats]
+        fields |= {"seats": seats, "rake": None, "drop": None}
     speller = language(view.language, view.currency)
     return View.model_validate(fields, from_attributes=True, context=speller)
 

@@ -154,6 +154,8 @@ def encode(fact: Fact) -> Json:
     for name in modelled:
         model = _adapter(MODELS[name])
         values[name] = model.dump_python(model.validate_python(values[name]), exclude_defaults=True)
+    if isinstance(fact, facts.TableStarted) and not fact.spots:
+        del values["spots"]  # version 1's starts must be retold in the same bytes by every release
     return {"fact": NAMES[kind], **values}
 
 

@@ -18,6 +18,8 @@ from controller.rules.house import MAX_SEATS, House
 from controller.table.records import HandRecord
 from firmware_bridge.files import replacing
 
+_CARDS_ONLY = "it was played with cards only, and PHH needs the bets and stacks that were not kept"
+
 
 def export(
     data: Path,
@@ -39,6 +41,10 @@ def export(
         draft.open("w", encoding="utf-8") as file,
     ):
         for record in records(reader, span, progress):
+            if record.terms.cards_only:
+                others.append((record.number, _CARDS_ONLY))
+                file.write(f"# Hand {record.number} is not for replay: {_CARDS_ONLY}.\n\n")
+                continue
             fields = history(record)
             why = _why_not_replayable(record, fields)
             text = _toml(fields | _when(record))

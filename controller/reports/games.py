@@ -25,12 +25,15 @@ class Game(NamedTuple):
     big_bet: int
     unit: str
     spread_limit: bool = False  # if so, the two bets are the minimum and the maximum
+    cards_only: bool = False
 
     @classmethod
     def of(cls, terms: Terms) -> "Game":
         stakes = terms.stakes
         limits = stakes.small_bet, stakes.big_bet
-        return cls(terms.name, terms.game, *limits, terms.unit, stakes.spread_limit)
+        return cls(
+            terms.name, terms.game, *limits, terms.unit, stakes.spread_limit, terms.cards_only
+        )
 
 
 @dataclass
@@ -83,7 +86,8 @@ class Games:
     def sections(self) -> list[Section]:
         games: list[tuple[Cell, ...]] = []
         for game, hands in self._hands.items():
-            amounts = game.small_bet, game.big_bet, self._rake[game], self._drop[game]
+            taken = (None, None) if game.cards_only else (self._rake[game], self._drop[game])
+            amounts = game.small_bet, game.big_bet, *taken
             small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
             named = Named(game.code, game_name(game.code))
             limit = "spread" if game.spread_limit else "fixed"

@@ -5,7 +5,7 @@ therefore end before it began, and one time can belong to two hands.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -146,8 +146,10 @@ def played(reader: Chain, record: HandRecord) -> Played:
     return Played(record, ended or 0, rulings, mistakes)
 
 
-def winnings(record: HandRecord) -> dict[int, int]:
-    """What each seat won, after the floor's amendments."""
+def winnings(record: HandRecord) -> Mapping[int, int | None]:
+    """What each seat won, after the floor's amendments. With cards only no amount is kept."""
+    if record.terms.cards_only:
+        return dict.fromkeys(sorted(award.seat for award in record.awards))
     won: Counter[int] = Counter()
     for award in record.awards:
         won[award.seat] += award.amount
@@ -157,14 +159,21 @@ def winnings(record: HandRecord) -> dict[int, int]:
     return {seat: amount for seat, amount in sorted(won.items()) if amount > 0}
 
 
-def pot(record: HandRecord) -> int:
-    return sum(move.chips for move in record.moves if move.kind != "recount")
+def takings(record: HandRecord) -> dict[str, int | None]:
+    """The pot, the rake and the drop, in cents. With cards only none of them is kept."""
+    pot = sum(move.chips for move in record.moves if move.kind != "recount")
+    cents = {"pot": pot, "rake": record.rake, "drop": record.drop}
+    return dict.fromkeys(cents) if record.terms.cards_only else {**cents}
+
+
+def in_units(cents: int | None) -> float | None:
+    return None if cents is None else cents / 100
 
 
 def winners(record: HandRecord) -> list[dict[str, object]]:
     names = {seat.seat: seat.name for seat in record.seats}
     return [
-        {"seat": seat, "name": names[seat], "amount": amount / 100}
+        {"seat": seat, "name": names[seat], "amount": in_units(amount)}
         for seat, amount in winnings(record).items()
     ]
 
@@ -178,11 +187,10 @@ def fields(hand: Played) -> dict[str, object]:
         "began": iso(record.began),
         "ended": iso(hand.ended),
         "dealer": record.dealer,
-        "pot": pot(record) / 100,
-        "rake": record.rake / 100,
-        "drop": record.drop / 100,
+        **{name: in_units(cents) for name, cents in takings(record).items()},
         "currency": record.terms.unit,
         "game": record.terms.game,
+        "cards_only": record.terms.cards_only,
         "winners": winners(record),
         "void": record.void,
         "rulings": hand.rulings,
@@ -193,13 +201,16 @@ def fields(hand: Played) -> dict[str, object]:
 def line(hand: Played) -> str:
     record, language = hand.record, Plain(hand.record.terms.unit)
     names = {seat.seat: f" ({seat.name})" if seat.name else "" for seat in record.seats}
-    won = [f"seat {s}{names[s]} {language.money(n)}" for s, n in winnings(record).items()]
+    won = [
+        f"seat {seat}{names[seat]} {'wins' if amount is None else language.money(amount)}"
+        for seat, amount in winnings(record).items()
+    ]
     cells = [
         f"{record.number:>6}",
         f"{iso(record.began)[:10]} {clock(record.began)} to {clock(hand.ended)}",
         record.dealer,
         language.spell(record.terms.rules.name),
-        f"pot {language.money(pot(record))}",
+        f"pot {language.money(takings(record)['pot'])}",
         "void" if record.void else ", ".join(won),
     ]
     if hand.rulings:

@@ -80,4 +80,4 @@ def _size(cell: Cell) -> float:
 
 
 def _is_some_money(cell: Cell) -> bool:
-    return isinstance(cell, Money) and cell.cents != 0
+    return isinstance(cell, Money) and bool(cell.cents)

@@ -7,7 +7,7 @@ from controller.rules.dealing import DOOR, LAST, STREETS
 from controller.rules.house import MAX_SEATS
 from controller.rules.moves import Move
 from controller.rules.words import Words, say
-from controller.table.payout import pot_views, with_winnings
+from controller.table.payout import final_rankings, pot_views, with_winnings
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import CardView, PotView, SeatState, SeatView, Step, View
 
@@ -34,6 +34,7 @@ class _Seat:
     record: SeatRecord
     stack: int
     chip: int
+    counted: bool  # with cards only, the stack is not
     bet: int = 0
     state: SeatState = "live"
     tabled: bool = False
@@ -45,7 +46,7 @@ class _Seat:
         self.tabled |= move.kind == "show"
         if move.kind in _ENDED:
             self.state = _ENDED[move.kind]
-        elif self.state in ("live", "all_in"):
+        elif self.state in ("live", "all_in") and self.counted:
             self.state = "live" if self.stack >= self.chip else "all_in"
 
 
@@ -55,7 +56,8 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
     Without `hidden`, a view has only the faces that the table could see at that moment.
     """
     terms = record.terms
-    seats = {seat.seat: _Seat(seat, seat.opening, terms.stakes.chip) for seat in record.seats}
+    counted = not terms.cards_only
+    seats = {s.seat: _Seat(s, s.opening, terms.stakes.chip, counted) for s in record.seats}
     street, pot, views = 0, 0, []
 
     def cards(seat: _Seat, over: bool) -> tuple[CardView, ...]:
@@ -69,7 +71,9 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
 
     def view(step: Step, pots: tuple[PotView, ...], over: bool = False) -> View:
         shown = {
-            number: SeatView(number, s.state, s.record.name, s.stack, s.bet, cards(s, over))
+            number: SeatView(
+                number, s.state, s.record.name, s.stack if counted else None, s.bet, cards(s, over)
+            )
             for number, s in seats.items()
         }
         return View(
@@ -88,6 +92,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
             game=terms.game,
             spread=terms.name,
             table=record.table,
+            cards_only=terms.cards_only,
         )
 
     for move, following in zip(record.moves, (*record.moves[1:], None), strict=False):
@@ -101,7 +106,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
             pot += 0 if move.kind == "recount" else move.chips
             step = _step(move, seats[move.seat].stack)
         if not (following and move.kind == following.kind == "ante"):
-            views.append(view(step, (PotView(say("Pot"), pot),)))
+            views.append(view(step, (PotView(say("Pot"), pot if counted else None),)))
 
     for seat in seats.values():
         seat.stack, seat.bet = seat.record.closing, 0
@@ -132,6 +137,8 @@ def _result(record: HandRecord) -> Step:
             amount=amount, giver=giver, taker=taker)
         for giver, taker, amount in record.transfers
     ]  # fmt: skip
+    if record.terms.cards_only:
+        details = [say("Cards only: bets and stacks were not kept"), *final_rankings(record)]
     return Step("errand", say("Hand {hand}, as it was paid", hand=number), tuple(details))
 
 

@@ -64,6 +64,8 @@ class DealerTotals:
     drop: int = 0
     time_charges: int = 0
     incidents: Counter[str] = field(default_factory=Counter)
+    cards_only: bool = False  # some of the work was in a game with cards only
+    hands_with_bets: int = 0
 
 
 class Paid(NamedTuple):
@@ -102,6 +104,7 @@ class Tally:
         self.chain = chain  # without it, rulings show no effect and shifts show no head
         self.name = ""
         self.currency = self.unit = "USD"  # a tournament's unit is chips, not the currency
+        self.cards_only = False
         self.games = Games()
         self.downs: defaultdict[tuple[str, str], DealerTotals] = defaultdict(DealerTotals)
         self.hours: Counter[datetime] = Counter()
@@ -133,12 +136,15 @@ class Tally:
 
     def play(self, terms: Terms) -> None:
         self.currency, self.unit = terms.currency, terms.unit
+        self.cards_only = terms.cards_only
 
     def _count(self, row: Row, fact: Fact, details: RoomDetails) -> None:
         match fact:
             case facts.Incident(kind, what, hand, dealer, by, reason):
                 kind = "floor" if by else kind  # an undo that needs the floor is a ruling
-                self.downs[dealer, self.currency].incidents[kind] += 1
+                down = self.downs[dealer, self.currency]
+                down.incidents[kind] += 1
+                down.cards_only |= self.cards_only
                 self.incidents[dealer, kind, what] += 1
                 if by:
                     did = self._effect(hand, row) if details.effect is None else details.effect
@@ -162,7 +168,7 @@ class Tally:
         came = books.opening, books.buy_ins, books.corrections, books.races
         went = books.cash_outs, books.rake, books.drop, books.time_charges
         amounts = *came, *went, on_table, on_table - books.expected()
-        money = [Money(amount, self.unit) for amount in amounts]
+        money = [Money(None if closing.cards_only else amount, self.unit) for amount in amounts]
         self.shifts.append((_when(row), closing.by, books.hands, *money, self._head_after(row)))
 
     def _effect(self, hand: int, row: Row) -> str:
@@ -185,6 +191,8 @@ class Tally:
     def paid(self, paid: Paid) -> None:
         down = self.downs[paid.dealer, paid.currency]
         down.hands += paid.hands
+        down.cards_only |= paid.game.cards_only
+        down.hands_with_bets += 0 if paid.game.cards_only else paid.hands
         down.rake += paid.rake
         down.drop += paid.drop
         down.playing += paid.playing
@@ -198,6 +206,7 @@ class Tally:
         summary: list[tuple[Cell, ...]] = []
         for currency in sorted({currency for _, currency in self.downs} or {self.currency}):
             theirs = [down for (_, unit), down in downs if unit == currency]
+            theirs = theirs or [DealerTotals(cards_only=self.cards_only)]
             summary.append((self.name, *work(theirs, currency), head))
         incidents = sorted(self.incidents.most_common(), key=lambda item: item[0][0])
         misread = sorted(self.misread.items(), key=lambda item: (-item[1], item[0]))
@@ -313,13 +322,20 @@ def _named(code: str, names: dict[str, str]) -> Named:
 
 
 def work(downs: list[DealerTotals], currency: str) -> tuple[Cell, ...]:
+    """The figures of WORK. Over mixed games, a sum of money is of those that kept it."""
     hands, playing = sum(down.hands for down in downs), sum(down.playing for down in downs)
+    kept = any(down.hands_with_bets for down in downs) or not any(d.cards_only for d in downs)
+
+    def total(amounts: Iterator[int]) -> Money:
+        cents = sum(amounts)
+        return Money(cents if kept or cents else None, currency)
+
     return (
         hands,
         round(hands * HOUR / playing, 1) if playing else None,
-        Money(sum(down.rake for down in downs), currency),
-        Money(sum(down.drop for down in downs), currency),
-        Money(sum(down.time_charges for down in downs), currency),
+        total(down.rake for down in downs),
+        total(down.drop for down in downs),
+        total(down.time_charges for down in downs),
         *(sum(down.incidents[kind] for down in downs) for kind in INCIDENTS),
     )
 

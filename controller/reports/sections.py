@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Money(NamedTuple):
-    cents: int
+    cents: int | None  # None if it was not kept, as with cards only
     currency: str
 
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from controller.reports.english import Plain
+from controller.reports.english import NOT_KEPT, Plain
 from controller.reports.export import printable
 from controller.reports.phh_actions import units
 from controller.reports.sections import Cell, Money, Named, Section
@@ -63,7 +63,7 @@ def print_terminal(sections: Sequence[Section], console: Console) -> None:
 
 def json_lines(sections: Sequence[Section]) -> Iterator[str]:
     for section in sections:
-        keys, rows = _raw_rows(section)
+        keys, rows = _raw_rows(section, not_kept=None)
         for row in rows:
             fields = {"section": section.key, **dict(zip(keys, row, strict=True))}
             yield json.dumps(fields, default=float)
@@ -73,7 +73,7 @@ def write_csv(sections: Sequence[Section], file: TextIO) -> None:
     """The tables one under another. The first cell of each line names its table."""
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for section in sections:
-        keys, rows = _raw_rows(section)
+        keys, rows = _raw_rows(section, not_kept=NOT_KEPT)  # an empty cell would pass for 0
         writer.writerow(["section", *keys])
         writer.writerows([section.key, *map(_escape_formula, row)] for row in rows)
         writer.writerow([])
@@ -85,7 +85,7 @@ def _escape_formula(cell: object) -> object:
     return "'" * bool(FORMULA.match(text := printable(cell))) + text
 
 
-def _raw_rows(section: Section) -> tuple[list[str], list[list[object]]]:
+def _raw_rows(section: Section, not_kept: str | None) -> tuple[list[str], list[list[object]]]:
     """A section's keys and raw values, with extra columns for the currency and for codes' words."""
     keys = [re.sub("[ -]", "_", name.lower()) for name in section.columns]
     rows: list[list[object]] = []
@@ -93,12 +93,12 @@ def _raw_rows(section: Section) -> tuple[list[str], list[list[object]]]:
     for row in section.rows:
         currency = [cell.currency for cell in row if isinstance(cell, Money)][:1]
         words = [cell.words for cell in row if isinstance(cell, Named)]
-        rows.append([*map(_value, row), *currency, *words])
+        rows.append([*(_value(cell, not_kept) for cell in row), *currency, *words])
         added = ["currency"] * len(currency) + ["words"] * len(words)
     return keys + added, rows
 
 
-def _value(cell: Cell) -> object:
+def _value(cell: Cell, not_kept: str | None) -> object:
     if isinstance(cell, Money):
-        return units(cell.cents)
+        return not_kept if cell.cents is None else units(cell.cents)
     return cell.code if isinstance(cell, Named) else cell

@@ -9,27 +9,20 @@ from controller.rules.moves import Move
 from controller.rules.words import Words, say
 from controller.table import facts
 from controller.table.commands.dealing import name_place
+from controller.table.commands.devices import DEVICES
 from controller.table.commands.rulings import CAUSES
 from controller.table.commands.undo import name_point
 from controller.table.facts import Fact
+from controller.table.payout import paid_seats
 from controller.table.records import HandRecord
 from controller.table.ruling_words import ruling_step
-from firmware_bridge.errors import Device, spot_device
 
 BEGAN = say("Hand {hand} begins")
 
 _ANOMALIES: dict[facts.Anomaly, Words] = {
     "mismatch": say("The keyed card is not the one that the shoe read"),
     "bet_keyed": say("A bet was keyed, and the shoe has not counted the whole street"),
-}
-_DEVICES: dict[Device, Words] = {
-    "reader": say("Card reader"),
-    "sensor": say("Draw sensor"),
-    "camera": say("Camera"),
-    "buttons": say("Table buttons"),
-    "lamps": say("Seat lamps"),
-    "muck": say("Muck reader"),
-    **{spot_device(seat): say("Seat {seat}'s reader", seat=seat) for seat in range(1, 9)},
+    "paused": say("The deal paused in mid-street"),
 }
 
 
@@ -64,7 +57,7 @@ class Teller:
             yield from self._cards(fact)
             yield from self._undo(fact)
             yield from self._hand(fact)
-            if words := _play(fact) or _trouble(fact) or _game(fact):
+            if words := _play(fact) or _sighting(fact) or _trouble(fact) or _game(fact):
                 yield words
 
     def _cards(self, fact: Fact) -> Iterator[Words]:
@@ -138,8 +131,10 @@ class Teller:
 def _result(record: HandRecord) -> Iterator[Words]:
     if record.void:
         yield say("Hand {hand} was void, and every chip went back", hand=record.number)
-    for seat in record.seats:
-        if won := sum(award.amount for award in record.awards if award.seat == seat.seat):
+    for seat in paid_seats(record):
+        if record.terms.cards_only:
+            yield say("Seat {seat} wins", seat=seat.seat)
+        elif won := sum(award.amount for award in record.awards if award.seat == seat.seat):
             yield say("Seat {seat} is paid {amount:money}", seat=seat.seat, amount=won)
 
 
@@ -172,12 +167,29 @@ def _play(fact: Fact) -> Words | None:
         case facts.StackRecounted(seat, change, small_change=small_change):
             gain = change + small_change
             return say("Seat {seat}'s stack is corrected by {sum:money}", seat=seat, sum=gain)
+        case facts.StackCounted(seat, amount):
+            return say("Seat {seat}'s stack is counted: {amount:money}", seat=seat, amount=amount)
+        case facts.PlayerBusted(seat):
+            return say("Seat {seat} is out of the tournament", seat=seat)
         case facts.SeventhChosen(seat, withdrawn) if withdrawn:
             return say("Seat {seat} is treated as all-in", seat=seat)
         case facts.Reshuffled():
             return say("The stub is reshuffled")
         case facts.DealerChanged(dealer) if dealer:
             return say("{name} signs in", name=dealer)
+    return None
+
+
+def _sighting(fact: Fact) -> Words | None:
+    match fact:
+        case facts.CardSighted(place):
+            return say("{place} is seen by the seat's reader", place=name_place(place))
+        case facts.UpcardAstray(seat, other):
+            return say("Seat {seat}'s upcard is at seat {other}", seat=seat, other=other)
+        case facts.MuckSighted(seat):
+            return say("The muck's reader sees seat {seat}'s cards", seat=seat)
+        case facts.SightingsDoubted():
+            return say("The seat readers prove no more cards in this hand")
     return None
 
 
@@ -224,9 +236,9 @@ def _trouble(fact: Fact) -> Words | None:
         case facts.TimeRanOut():
             return say("The clock runs out")
         case facts.DeviceChanged(device, None):
-            return say("{device}: working again", device=_DEVICES[device])
+            return say("{device}: working again", device=DEVICES[device])
         case facts.DeviceChanged(device):
-            return say("{device}: out of order", device=_DEVICES[device])
+            return say("{device}: out of order", device=DEVICES[device])
         case facts.TableStarted():
             return say("The table is started again")
     return None

@@ -10,7 +10,7 @@ from controller.journal.reader import HiddenCards, Reader
 from controller.journal.store import Journal
 from controller.reports import times
 from controller.reports.english import Plain
-from controller.reports.hands import Played, hands_at, now, played
+from controller.reports.hands import Played, hands_at, in_units, now, played
 from controller.reports.timeline import Line, timeline
 from controller.rules.games import GAMES
 from controller.rules.words import English
@@ -113,7 +113,8 @@ def hand_lines(hand: Played, views: list[View], lines: list[Line]) -> Iterator[s
         yield f"{terms.name}, level {terms.level}" if terms.level else terms.name
     yield f"From {times.iso(record.began).replace('T', ' ')} to {times.clock(hand.ended)}"
     for seat in record.seats:
-        yield f"  Seat {seat.seat}: {language.money(seat.opening):>9}  {seat.name}".rstrip()
+        stack = language.money(None if terms.cards_only else seat.opening)
+        yield f"  Seat {seat.seat}: {stack:>9}  {seat.name}".rstrip()
     for view in views:
         step, words = view.step, _words(view, language)
         yield from [f"  {words}"] if step.seat else ["", words]
@@ -136,25 +137,29 @@ def status_lines(view: View) -> Iterator[str]:
     if view.table:
         yield f"Table: {view.table}"
     if view.street:
-        pot = language.money(sum(pot.amount or 0 for pot in view.pots))
-        yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot} in the pot."
+        pot = (
+            "the pot is not kept" if view.pot is None else f"{language.money(view.pot)} in the pot"
+        )
+        yield f"Hand {view.hand} is in play: {language.spell(view.street)}, {pot}."
     else:
         yield f"No hand is in play. {view.hand:,} have been begun."
-    yield f"Game: {language.spell(GAMES[view.game].name)}{view.spread and ', '}{view.spread}"
+    game = language.spell(GAMES[view.game].name), view.spread, "cards only" * view.cards_only
+    yield f"Game: {', '.join(filter(None, game))}"
     yield f"Dealer: {view.dealer or 'nobody'}"
     for seat in view.seats:
         if seat.state != "empty":
             bet = f"bet {language.money(seat.bet)}" if seat.bet else ""
             cells = seat.name, seat.state.replace("_", "-"), bet, _spelt(seat.cards)
             details = "  ".join(filter(None, cells))
-            yield f"  Seat {seat.number}: {language.money(seat.stack or 0):>9}  {details}"
+            yield f"  Seat {seat.number}: {language.money(seat.stack):>9}  {details}"
     yield f"Next: {_words(view, language)}"
 
 
 def json_steps(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
     """A JSON object for each step. The last one, the result, also has the timeline."""
-    language = Plain(hand.record.terms.unit)
-    where = {"table": hand.record.table, "game": hand.record.terms.game}
+    terms = hand.record.terms
+    language = Plain(terms.unit)
+    where = {"table": hand.record.table, "game": terms.game, "cards_only": terms.cards_only}
     when = {"began": times.iso(hand.record.began), "ended": times.iso(hand.ended)}
     steps = [_fields(view, language) | where | when for view in views]
     steps[-1]["timeline"] = [
@@ -171,8 +176,8 @@ def _fields(view: View, language: English) -> dict[str, object]:
             "seat": seat.number,
             "name": seat.name,
             "state": seat.state,
-            "stack": (seat.stack or 0) / 100,
-            "wins": seat.wins / 100,
+            "stack": in_units(seat.stack),
+            "wins": in_units(None if view.cards_only else seat.wins),
             "cards": [card.face for card in seat.cards],
         }
         for seat in view.seats
@@ -186,23 +191,24 @@ def _words(view: View, language: English) -> str:
     return "; ".join(map(language.spell, (view.step.words, *view.step.details)))
 
 
-def _result(record: HandRecord, view: View, language: English) -> Iterator[str]:
+def _result(record: HandRecord, view: View, language: Plain) -> Iterator[str]:
     if record.void:
         yield f"  Cause: {record.void}"
     for pot in view.pots:
-        yield f"  {language.spell(pot.name)}, {language.money(pot.amount or 0)}"
+        yield f"  {language.spell(pot.name)}, {language.money(pot.amount)}"
         for share in pot.shares:
             about = "; ".join(
                 language.spell(w) for w in (share.half, share.hand, share.odd_chip) if w
             )
-            yield f"    Seat {share.seat} takes {language.money(share.amount or 0)} ({about})"
+            takes = "wins" if share.amount is None else f"takes {language.money(share.amount)}"
+            yield f"    Seat {share.seat} {takes} ({about})"
     if view.rake:
         yield f"  Rake, {language.money(view.rake)}"
     if view.drop:
         yield f"  Drop, {language.money(view.drop)}"
     for seat in view.seats:
         if seat.state != "empty":
-            stack = language.money(seat.stack or 0)
+            stack = language.money(seat.stack)
             yield f"  Seat {seat.number}: {stack:>9}  {_spelt(seat.cards)}"
 
 

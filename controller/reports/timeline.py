@@ -1,9 +1,11 @@
 """A hand as it happened, with the time of each card, action, alarm, undo and ruling."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from controller.journal.chain import Chain
+from controller.journal.entries import BEGINNINGS
 from controller.journal.timeline_events import timeline_events
 from controller.reports.english import Plain
 from controller.reports.teller import BEGAN, Teller, incident_words
@@ -21,20 +23,43 @@ class Line(NamedTuple):
 def timeline(reader: Chain, record: HandRecord) -> list[Line]:
     number, teller = record.number, Teller(reader)
     lines: list[Line] = []
+    counts: list[Line] = []  # of stacks that come onto the books for this hand
     began = False
     first, last = reader.checkpoint_before(number), reader.ending(number)
     for seq, at, happened in timeline_events(reader, first):
-        if any(isinstance(fact, facts.HandBegan) for fact in happened):
-            lines, began = [], True
-        lines += _lines(teller, at, happened)
+        if _has(happened, facts.HandBegan):
+            lines, began = [*counts], True
+        told = list(_lines(teller, at, happened))
+        if _has(happened, facts.StackCounted) or (counts and _has(happened, facts.Undone)):
+            counts += told
+        lines += told
         if seq >= last:
             break
     if not began:  # a public copy leaves out the presses that version 1 recorded
         start = Line(record.began, BEGAN._replace(values={"hand": number}))
         lines = [start, *(line for line in lines if line.at >= record.began)]
+    if record.terms.cards_only and record.terms.level:
+        lines += _players_out(reader, teller, last)
     for row in reader.amendments(number):
         lines += _lines(teller, row.at, reader.facts(row))
     return lines
+
+
+def _has(happened: list[facts.Fact], kind: type[facts.Fact]) -> bool:
+    return any(isinstance(fact, kind) for fact in happened)
+
+
+def _players_out(reader: Chain, teller: Teller, ending: int) -> Iterator[Line]:
+    """Who went out of a tournament with cards only, which is keyed after the hand has ended."""
+    anyone = False
+    for row in takewhile(lambda row: row.kind not in BEGINNINGS, reader.rows(ending + 1)):
+        happened = reader.facts(row)
+        if _has(happened, facts.GameOpened):
+            return
+        told, out = list(_lines(teller, row.at, happened)), _has(happened, facts.PlayerBusted)
+        anyone |= out
+        if out or (anyone and _has(happened, facts.Undone)):
+            yield from told
 
 
 def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line]:

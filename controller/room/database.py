@@ -14,7 +14,7 @@ from controller.room import address
 from controller.room.errors import RoomTrouble
 from controller.settings.name import table_name
 
-VERSION = 2  # of the schema
+VERSION = 3  # of the schema
 INTAKE = 1  # the version of the functions that tables call, and the one that tables see
 
 Database = psycopg.Connection[tuple[Any, ...]]

@@ -14,7 +14,7 @@ from controller.journal.entries import AMENDED, ENDINGS, Row
 from controller.journal.errors import UNREADABLE, Damaged
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
-from controller.reports.hands import pot, winners
+from controller.reports.hands import takings, winners
 from controller.reports.report import REPORTED, shown
 from controller.reports.timeline import effect
 from controller.room.bodies import decode_known, stored_facts
@@ -86,9 +86,8 @@ def _hand(stored: Json) -> Json:
         "small_bet": terms.stakes.small_bet,
         "big_bet": terms.stakes.big_bet,
         "spread_limit": stored["record"]["terms"]["stakes"].get("spread_limit", False),
-        "pot": pot(record),
-        "rake": record.rake,
-        "drop": record.drop,
+        "cards_only": terms.cards_only,
+        **takings(record),
         "players": len(record.seats),
         "dealer": record.dealer,
         "spread": terms.name,

@@ -27,10 +27,11 @@ _COUNTED = f"journal = ANY (%(journals)s) AND ended >= {_SINCE} AND ended < {_UN
 _SAME_NUMBER = SAME_NUMBER.format(table="f.table_name", number="doorcard.whole(fact -> 'hand')")
 _PAID = f"""
 SELECT journal, (date_part('epoch', min(ended)) * 1000)::bigint, dealer, currency, spread, game,
-    small_bet, big_bet, unit, spread_limit, void, count(*), sum(rake), sum("drop"), sum(playing)
+    small_bet, big_bet, unit, spread_limit, cards_only, void,
+    count(*), coalesce(sum(rake), 0), coalesce(sum("drop"), 0), sum(playing)
 FROM doorcard.hands WHERE {_COUNTED}
 GROUP BY journal, date_bin(%(hour)s * interval '1 second', ended, 'epoch'), dealer, currency,
-    spread, game, small_bet, big_bet, unit, spread_limit, void
+    spread, game, small_bet, big_bet, unit, spread_limit, cards_only, void
 ORDER BY journal, min(seq)
 """
 # A deck's cards are counted only if one of them misread.

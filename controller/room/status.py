@@ -20,7 +20,7 @@ _COPIED = (
     "hand", "game", "spread", "limits", "currency", "hands_left", "next_game", "dealer",
     "simulated",
 )  # fmt: skip
-_COPIED_IF_SET = ("backup", "clock_set_by", "spread_limit")
+_COPIED_IF_SET = ("backup", "clock_set_by", "spread_limit", "cards_only")
 _CLOCK = ("number", "seconds", "running", "on_break")
 
 

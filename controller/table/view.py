@@ -169,3 +169,8 @@ class View(NamedTuple):
     simulated: bool = False
     backup: BackupTrouble | None = None
     clock_set_by: int = 0  # seconds that a keyed time is ahead of the system's
+
+    @property
+    def pot(self) -> int | None:
+        """All the pots together, or None if they are not kept."""
+        return None if self.cards_only else sum(pot.amount or 0 for pot in self.pots)

@@ -54,8 +54,8 @@ SELECT id, seq + seqs, at + later, kind, hand + numbers, body, link FROM copies,
 INSERT INTO doorcard.hands
 SELECT id, id, number + numbers, seq + seqs, id, began + later * interval '1 millisecond',
     ended + later * interval '1 millisecond', received, playing, small_bet, big_bet, spread_limit,
-    pot, rake, "drop", players, id || ' ' || dealer, spread, game, currency, unit, void, deck,
-    shown, misread, winners
+    cards_only, pot, rake, "drop", players, id || ' ' || dealer, spread, game, currency, unit, void,
+    deck, shown, misread, winners
 FROM copies, sample.hands ORDER BY 7;
 
 INSERT INTO doorcard.facts (journal, seq, nth, table_id, at, name, fact, effect)

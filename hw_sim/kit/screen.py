@@ -48,7 +48,7 @@ class Screen:
         self.dealer: str | None = view["dealer"]
         self.countdown: int | None = view["countdown"]
         self.common: str | None = view["common"] and _card(view["common"])
-        self.rake, self.drop = units(view["rake"]), units(view["drop"])
+        self.rake, self.drop = _if_kept(view["rake"]), _if_kept(view["drop"])
         self.game: str = view["game"]
         self.hands_left: int | None = view["hands_left"]
         self.limits = tuple(map(units, view["limits"]))

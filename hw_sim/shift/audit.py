@@ -12,6 +12,7 @@ class Reported(NamedTuple):
     places: list[tuple[str, int]]
     books: dict[str, int]  # each column's sum, over the shifts and tournaments that were closed
     unbalanced: int  # how many of those closed with a difference in their books
+    not_kept: int  # how many hands have no rake or drop on record, not even 0
 
 
 def read_report(data: Path) -> Reported:
@@ -23,12 +24,16 @@ def read_report(data: Path) -> Reported:
     for row in sections["games"]:
         game = row["Name"], row["Game"].code, row["Small bet"].cents, row["Limit"]
         games[*game, "Hands"] += row["Hands"]
-        games[*game, "Rake"] += row["Rake"].cents
-        games[*game, "Drop"] += row["Drop"].cents
+        games[*game, "Rake"] += row["Rake"].cents or 0
+        games[*game, "Drop"] += row["Drop"].cents or 0
     places = [(row["Player"], row["Place"]) for row in sections["places"]]
-    closed = sections["shifts"]
+    closed = [row for row in sections["shifts"] if row["Difference"].cents is not None]
     books = {column: sum(row[column].cents for row in closed) for column in BOOKS}
-    return Reported(games, places, books, sum(row["Difference"].cents != 0 for row in closed))
+    unbalanced = sum(row["Difference"].cents != 0 for row in closed)
+    not_kept = sum(
+        row["Hands"] for row in sections["games"] if row["Rake"].cents is row["Drop"].cents is None
+    )
+    return Reported(games, places, books, unbalanced, not_kept)
 
 
 def audit(schedule_judge: ScheduleJudge, before: Reported, after: Reported) -> None:
@@ -45,5 +50,7 @@ def audit(schedule_judge: ScheduleJudge, before: Reported, after: Reported) -> N
     for column, amount in after.books.items():
         if schedule_judge.saw_it_all and amount != (right := schedule_judge.books[column]):
             schedule_judge.violation(f"wrong books in the report: {column} {amount} for {right}")
+    if after.not_kept - before.not_kept < schedule_judge.met["hands_with_cards_only"]:
+        schedule_judge.violation("the report has amounts for hands with cards only")
     if after.unbalanced > before.unbalanced:
         schedule_judge.violation("the report has books that do not balance")

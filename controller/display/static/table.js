@@ -61,7 +61,7 @@ export function drawTable(view, texts, actions) {
     const element = seats[seat.number - 1];
     const step = view.step.seat === seat.number ? view.step : null;
     element.dataset.state = seat.state;
-    element.toggleAttribute("data-wins", seat.wins > 0);
+    element.toggleAttribute("data-wins", seat.high || seat.low);
     element.ariaCurrent = step ? "step" : null;
     const offers = roomy ? offersOf(view, seat.number) : [];
     part(element, [seat, step, offers, element.clientHeight], () =>
@@ -186,8 +186,8 @@ function drawSeat(seat, step, keys, { page, states }) {
   const note = seat.note !== state && seat.note;
   const halves = [seat.high && h("span.half", page.high), seat.low && h("span.half.low", page.low)];
   const stack = h("span.stack", seat.stack_text);
-  const sum = seat.wins > 0 ? h("b.wins", `+${seat.wins_text}`) : stack;
-  const bet = seat.bet > 0 && h("b.chips", seat.bet_text);
+  const sum = seat.wins ? h("b.wins", `+${seat.wins_text}`) : stack;
+  const bet = !!seat.bet && h("b.chips", seat.bet_text);
   return [
     h(
       "header.fit",
@@ -202,7 +202,7 @@ function drawSeat(seat, step, keys, { page, states }) {
         "footer.fit",
         h("span.note", state && h("b.state", state), state && note && " ", note),
         bet,
-        seat.wins > 0 && !cards.length && stack,
+        !!seat.wins && !cards.length && stack,
       ),
   ];
 }

@@ -32,7 +32,7 @@ _GAMES = """
 SELECT spread, game, currency, small_bet, big_bet, spread_limit,
     count(*), sum(pot), sum(rake), sum("drop")
 FROM hands WHERE ended >= %(since)s AND ended < %(until)s
-GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6
+GROUP BY 1, 2, 3, 4, 5, 6, cards_only ORDER BY 1, 2, 3, 4, 5, 6, cards_only
 """
 _RULINGS = f"""
 SELECT r.*, {SAME_NUMBER.format(table="r.table_name", number="r.hand")} FROM (
@@ -51,7 +51,8 @@ SELECT began, table_name, device, trouble, ended FROM faults
 WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)s
 """
 
-_Hours = list[tuple[datetime, str, int, Decimal]]  # by the hour and currency: hands, and takings
+_Sum = Decimal | None  # None if no hand in it kept the amount
+_Hours = list[tuple[datetime, str, int, _Sum]]  # by the hour and currency: hands, and takings
 _Ruling = tuple[datetime, str, int, int, str, str, str, str, bool, SameNumber]
 _Downs = Mapping[tuple[str, str], list[DealerTotals]]  # by a name, and a currency
 
@@ -164,7 +165,7 @@ def _chart(title: str, by_hour: Mapping[datetime, Cell]) -> wire.Chart:
 
 
 def _games(
-    games: Iterable[tuple[str, str, str, Decimal, Decimal, bool, int, Decimal, Decimal, Decimal]],
+    games: Iterable[tuple[str, str, str, Decimal, Decimal, bool, int, _Sum, _Sum, _Sum]],
 ) -> Section:
     rows: list[tuple[Cell, ...]] = [
         (
@@ -172,7 +173,7 @@ def _games(
             spelling.stakes(small, big, currency, spread_limit),
             spread,
             hands,
-            _money(round(pots / hands, 2 if currency else 0), currency),
+            _money(pots and round(pots / hands, 2 if currency else 0), currency),
             *((_money(rake, currency), _money(drop, currency)) if currency else (None, None)),
         )
         for spread, game, currency, small, big, spread_limit, hands, pots, rake, drop in games
@@ -251,8 +252,8 @@ def _when(at: datetime) -> str:
     return spelling.clock(at, "%Y-%m-%d %H:%M:%S")
 
 
-def _money(amount: Decimal, currency: str) -> Money:
-    return Money(round(amount * 100), currency)
+def _money(amount: _Sum, currency: str) -> Money:
+    return Money(None if amount is None else round(amount * 100), currency)
 
 
 def _sheet(section: Section) -> wire.Sheet:
@@ -276,6 +277,6 @@ def _sheet(section: Section) -> wire.Sheet:
 
 
 def _cell(cell: Cell) -> wire.Cell:
-    if isinstance(cell, Money):
+    if isinstance(cell, Money) and cell.cents is not None:
         return {"text": language("en", cell.currency).money(cell.cents), "value": cell.cents}
     return {"text": spelt(cell), "value": cell if isinstance(cell, int | float) else None}

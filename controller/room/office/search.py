@@ -78,7 +78,7 @@ class _Found(NamedTuple):
     big_bet: Decimal
     spread_limit: bool
     currency: str
-    pot: Decimal
+    pot: Decimal | None
     winners: Any
     void: str | None
     same_number: SameNumber

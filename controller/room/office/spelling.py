@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from controller.display.wire import language
+from controller.reports.english import NOT_KEPT
 from controller.table.terms import CHIPS
 
 
-def money(amount: Decimal, currency: str) -> str:
+def money(amount: Decimal | None, currency: str) -> str:
     """`amount` is in the currency's units, as the room's views give it."""
-    return language("en", currency).money(int(amount * 100))
+    return NOT_KEPT if amount is None else language("en", currency).money(int(amount * 100))
 
 
 def stakes(small_bet: Decimal, big_bet: Decimal, currency: str, spread_limit: bool) -> str:

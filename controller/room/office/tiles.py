@@ -13,6 +13,8 @@ from controller.reports.games import game_name
 from controller.room.database import Database, value
 from controller.room.office import spelling, wire
 from controller.rules.house import MAX_SEATS
+from controller.rules.words import English
+from controller.table.commands.devices import DEVICES
 from controller.table.commands.rulings import CAUSES
 from controller.table.terms import MAX_AMOUNT
 
@@ -35,7 +37,7 @@ _STANDSTILLS = {
     "halted": "its screen says why",
     "stopped": "its controller does not answer",
 }
-_DEVICES = {"reader": "Card reader", "sensor": "Draw sensor", "buttons": "Table buttons"}
+_DEVICES: dict[str, str] = {code: English().spell(name) for code, name in DEVICES.items()}
 _FAULTS = {
     "missing": "not connected",
     "denied": "access is denied",
@@ -101,6 +103,7 @@ class _Status(BaseModel):
     spread: str = ""
     limits: tuple[_Amount, _Amount] = (0, 0)
     spread_limit: bool = False
+    cards_only: bool = False
     currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
     level: _Level | None = None
     hands_left: int | None = None
@@ -188,11 +191,12 @@ def _silent(row: _Row, heard: datetime, now: datetime) -> wire.LiveState:
 
 def _play(row: _Row, status: _Status) -> wire.Play:
     small, big = (Decimal(cents) / 100 for cents in status.limits)
+    about = _progress(status), "Cards only" * status.cards_only
     return {
         "game": printable(game_name(status.game)),
         "stakes": spelling.stakes(small, big, status.currency, status.spread_limit),
         "spread": printable(status.spread),
-        "progress": printable(_progress(status)),
+        "progress": printable(" · ".join(filter(None, about))),
         "tournament": status.level is not None,
         "dealer": status.dealer and printable(status.dealer),
         "in_box": "" if row.in_box is None else _minutes(row.in_box),

@@ -27,7 +27,7 @@ class Play(TypedDict):
     game: str
     stakes: str
     spread: str  # the name on the menu of games
-    progress: str  # a tournament's level and clock, or the hands left in a rotation
+    progress: str  # a tournament's level and clock, the hands left in a rotation, or cards only
     tournament: bool
     dealer: str | None
     in_box: str  # how long the dealer has been at the table

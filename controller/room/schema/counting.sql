@@ -91,7 +91,7 @@ WHERE r.kind = 'hand_ended' AND r.seq > j.disowned_to AND NOT EXISTS (
 
 -- A hand is identified by its number and the instant at which it began. Its figures come from the
 -- first journal that has it, and its winners from its last amendment in any journal. Amounts are
--- cents.
+-- cents, or null if the hand was played with cards only.
 CREATE VIEW doorcard.counted_hands AS
 SELECT e.table_id, e.journal, e.number, e.seq,
     coalesce(amended.journal, e.journal) AS last_told_in,
@@ -102,9 +102,10 @@ SELECT e.table_id, e.journal, e.number, e.seq,
     doorcard.whole(e.record -> 'small_bet') AS small_bet,
     doorcard.whole(e.record -> 'big_bet') AS big_bet,
     e.record @> '{"spread_limit": true}' AS spread_limit,
-    doorcard.whole(e.record -> 'pot') AS pot,
-    doorcard.whole(e.record -> 'rake') AS rake,
-    doorcard.whole(e.record -> 'drop') AS "drop",
+    cards_only,
+    CASE WHEN NOT cards_only THEN doorcard.whole(e.record -> 'pot') END AS pot,
+    CASE WHEN NOT cards_only THEN doorcard.whole(e.record -> 'rake') END AS rake,
+    CASE WHEN NOT cards_only THEN doorcard.whole(e.record -> 'drop') END AS "drop",
     (doorcard.whole(e.record -> 'players') % 100)::integer AS players,
     coalesce(e.record ->> 'dealer', '') AS dealer,
     coalesce(e.record ->> 'spread', '') AS spread,
@@ -116,7 +117,9 @@ SELECT e.table_id, e.journal, e.number, e.seq,
     coalesce(e.record ->> 'shown', '') AS shown,  -- faces, with spaces between
     coalesce(e.record ->> 'misread', '') AS misread,
     coalesce(amended.record, e.record) -> 'winners' AS winners
-FROM doorcard.endings e LEFT JOIN LATERAL (
+FROM doorcard.endings e CROSS JOIN LATERAL (
+    SELECT e.record @> '{"cards_only": true}' IS true AS cards_only
+) AS kind LEFT JOIN LATERAL (
     SELECT a.journal, a.record
     FROM doorcard.records a JOIN doorcard.journals j ON j.id = a.journal
     WHERE (a.table_id, a.number, a.kind) = (e.table_id, e.number, 'award_amended')
@@ -188,9 +191,11 @@ SELECT * FROM doorcard.owned_facts
 WHERE name IN ('shift_closed', 'table_cleared') AND jsonb_typeof(fact -> 'closing') = 'object';
 
 -- What the chips stand for from each start or change of game: a currency, or a tournament.
+-- A game with cards only has books of its own, which hold no amounts.
 CREATE VIEW doorcard.chips AS
 SELECT journal, seq, CASE WHEN doorcard.whole(fact #> '{terms,level}') > 0 THEN ''
-    ELSE fact #>> '{terms,currency}' END AS unit
+    ELSE fact #>> '{terms,currency}' END
+    || CASE WHEN fact @> '{"terms": {"cards_only": true}}' THEN ' cards only' ELSE '' END AS unit
 FROM doorcard.facts WHERE name IN ('table_started', 'game_opened');
 
 -- The entries after each journal's last closing. If the table has left that journal, as after a

@@ -6,7 +6,7 @@ SELECT t.name AS table_name, h.journal, h.number AS hand, h.began, h.ended, h.de
     h.game, doorcard.units(h.small_bet) AS small_bet, doorcard.units(h.big_bet) AS big_bet,
     h.unit AS currency, h.players, doorcard.units(h.pot) AS pot, doorcard.units(h.rake) AS rake,
     doorcard.units(h."drop") AS "drop", h.winners, h.void,
-    h.playing * interval '1 millisecond' AS playing, h.spread_limit
+    h.playing * interval '1 millisecond' AS playing, h.spread_limit, h.cards_only
 FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id;
 
 -- The floor's reason is withheld while its hand is in play, since free text may name a card.
@@ -31,15 +31,18 @@ SELECT table_name, journal, entry, at, hand, dealer, what, ruled_by, reason, in_
 FROM public.incidents
 WHERE ruled_by <> '';
 
+-- The books of a game with cards only have a count of hands, and every amount is null.
 CREATE OR REPLACE VIEW public.shifts AS
 SELECT t.name AS table_name, c.journal, seq AS entry, at AS closed,
-    fact #>> '{closing,by}' AS closed_by, books.*,
+    fact #>> '{closing,by}' AS closed_by, hands, books.*,
     on_table - (opening + buy_ins + corrections + races)
-        + (cash_outs + rake + "drop" + time_charges) AS difference
+        + (cash_outs + rake + "drop" + time_charges) AS difference, cards_only
 FROM (TABLE doorcard.closings OFFSET 0) AS c  -- so that its books are added up only once
-JOIN doorcard.tables t ON t.id = c.table_id, LATERAL (
+JOIN doorcard.tables t ON t.id = c.table_id CROSS JOIN LATERAL (
     SELECT doorcard.whole(fact #> '{closing,books,hands}') AS hands,
-        doorcard.units(doorcard.whole(fact #> '{closing,books,opening}')) AS opening,
+        fact @> '{"closing": {"cards_only": true}}' AS cards_only
+) AS played LEFT JOIN LATERAL (
+    SELECT doorcard.units(doorcard.whole(fact #> '{closing,books,opening}')) AS opening,
         doorcard.units(doorcard.whole(fact #> '{closing,books,buy_ins}')) AS buy_ins,
         doorcard.units(doorcard.whole(fact #> '{closing,books,corrections}')) AS corrections,
         doorcard.units(doorcard.whole(fact #> '{closing,books,races}')) AS races,
@@ -48,7 +51,7 @@ JOIN doorcard.tables t ON t.id = c.table_id, LATERAL (
         doorcard.units(doorcard.whole(fact #> '{closing,books,drop}')) AS "drop",
         doorcard.units(doorcard.whole(fact #> '{closing,books,time_charges}')) AS time_charges,
         doorcard.units(doorcard.whole(fact #> '{closing,on_table}')) AS on_table
-) AS books
+) AS books ON NOT cards_only
 -- A change to other chips closes the books too, unless nothing had happened in them.
 WHERE c.name = 'shift_closed' OR (
     hands, opening - on_table, buy_ins, corrections, races, cash_outs, rake, "drop", time_charges

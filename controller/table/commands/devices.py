@@ -18,6 +18,16 @@ from firmware_bridge.errors import Device, Trouble, spot_device
 
 Timer = Literal["clock", "time_charge", "level"]
 
+DEVICES: dict[Device, Words] = {
+    "reader": say("Card reader"),
+    "camera": say("Camera"),
+    "sensor": say("Draw sensor"),
+    "buttons": say("Table buttons"),
+    "lamps": say("Seat lamps"),
+    "muck": say("Muck reader"),
+    **{spot_device(seat): say("Seat {seat}'s reader", seat=seat) for seat in range(1, 9)},
+}
+
 
 class Start(Command):
     version: str

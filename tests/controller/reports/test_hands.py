@@ -59,6 +59,7 @@ def test_one_line_a_hand(data):
         "pot": 3,
         "rake": 0.5,
         "drop": 0,
+        "cards_only": False,
         "game": "stud_hi_lo",
         "currency": "USD",
         "winners": [

@@ -32,7 +32,7 @@ def refusal(url, *command):
 def test_a_room_is_made_once_and_each_table_added_once(database, postgres, hands):
     assert "room init" in refusal(database, "add", "One")
     [first], [again] = (printed("room", "init", "--database", database) for _ in range(2))
-    assert (first["version"], again["url"]) == (2, None)
+    assert (first["version"], again["url"]) == (3, None)
     [added] = printed("room", "add", " Стад  1 ", "--database", database)
     assert added["table"] == "Стад 1"
     assert "already" in refusal(database, "add", "СТАД 1")
@@ -91,13 +91,13 @@ def test_the_server_is_never_sent_a_new_password(database, postgres):
 
 def test_a_schema_of_another_version(room, hands):
     room.url()
-    room.sql("UPDATE doorcard.settings SET version = 3")
+    room.sql("UPDATE doorcard.settings SET version = 4")
     for *command, who in [
         ("init", room.owner),
         ("add", "Two", room.owner),
         ("report", room.office),
     ]:
-        assert "version 3, and this Doorcard needs 2. Install a newer" in refusal(who, *command)
+        assert "version 4, and this Doorcard needs 3. Install a newer" in refusal(who, *command)
     assert room.sync(hands(1)) == 9  # a table needs only the functions that it calls
 
 

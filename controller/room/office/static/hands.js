@@ -138,8 +138,8 @@ const isInPlay = ({ journal, hand }) =>
 /** @param {Hand} hand */
 function drawHand({ table, name, facts, result, timeline }) {
   const taken = [
-    result.rake > 0 && `Rake ${result.rake_text}`,
-    result.drop > 0 && `Drop ${result.drop_text}`,
+    result.rake && `Rake ${result.rake_text}`,
+    result.drop && `Drop ${result.drop_text}`,
   ];
   const notes = [...result.step.details, taken.filter(Boolean).join(", ")].filter(Boolean);
   return [
@@ -182,22 +182,26 @@ function drawHand({ table, name, facts, result, timeline }) {
 const OUT = { folded: "Folded", mucked: "Mucked", dead: "Dead hand" };
 
 /** @param {Seat} seat */
-const seat = ({ number, name, state, cards, wins, wins_text, stack_text }) =>
+const seat = ({ number, name, state, cards, high, low, wins, wins_text, stack_text }) =>
   h(
     "div.seat",
-    { "data-wins": wins > 0 },
+    { "data-wins": high || low },
     h(
       "span.who",
       h("span.number", number),
       h("span.name", { title: name }, name || `Seat ${number}`),
     ),
     h("span.cards", cards.map(card)),
-    h("span.ending", wins ? h("b", `+${wins_text}`) : OUT[state], h("small", `has ${stack_text}`)),
+    h(
+      "span.ending",
+      high || low ? h("b", wins === null ? "Wins" : `+${wins_text}`) : OUT[state],
+      h("small", stack_text ? `has ${stack_text}` : "stack not kept"),
+    ),
   );
 
 /** @param {Pot} pot */
 const pot = ({ name, amount_text, shares }) => [
-  h("h4", h("span", name), h("span", amount_text)),
+  h("h4", h("span", name), h("span", amount_text || "not kept")),
   shares.map((share) =>
     h(
       "p.share",

@@ -1,0 +1,2 @@
+-- Upgrades a room to its third schema, whose views know games with cards only. No SQL table
+-- changes, but a new version is what makes `room init` create the views again.
