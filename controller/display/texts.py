@@ -1,10 +1,13 @@
 """The fixed texts of the dealer's page, and the remedy for each device fault."""
 
+from controller.rules.house import MAX_SEATS
 from controller.rules.words import Words, say
 from controller.table.commands.devices import DEVICES
 from controller.table.view import Menu, SeatState
-from firmware_bridge.errors import Device, Trouble
+from firmware_bridge.errors import Device, Trouble, spot_device
 from firmware_bridge.signals import Button
+
+Faults = tuple[tuple[Device, Trouble], ...]
 
 KEYS: dict[Button, Words] = {
     "fold": say("Fold"),
@@ -69,6 +72,8 @@ PAGE = {
     "picture": say("What the camera sees"),
     "idle_key": say("That key does nothing now"),
     "which_seat": say("Which seat?"),
+    "who_folds": say("Who folds?"),
+    "reading": say("Reading the upcards"),
     "busy": say("The table is busy. Press again"),
     "stalled": say("The table is busy. Wait, and do not press again"),
     "not_now": say("Not now."),
@@ -86,8 +91,15 @@ PAGE = {
 }
 
 
-def fault(device: Device, trouble: Trouble) -> Words:
-    """What is wrong with a device, its remedy, and how play goes on meanwhile."""
+def fault(device: Device, trouble: Trouble, faults: Faults = ()) -> Words:
+    """What is wrong with a device, its remedy, and how play goes on meanwhile.
+
+    Seat readers that have the same trouble among `faults` share one text, as when their hub fails.
+    """
+    name = DEVICES[device]
+    seats = tuple(n for n in range(1, MAX_SEATS + 1) if (spot_device(n), trouble) in faults)
+    if len(seats) > 1 and device in map(spot_device, seats):
+        name = say("Readers of seats {seats:list}", seats=seats)
     meanwhile = {
         "buttons": say("Use the screen or the keypad meanwhile."),
         "muck": say("Key the folds meanwhile."),
@@ -95,7 +107,7 @@ def fault(device: Device, trouble: Trouble) -> Words:
     }.get(device, say("Key the cards meanwhile."))
     return say(
         "{device}: {remedy} {meanwhile}",
-        device=DEVICES[device],
+        device=name,
         remedy=_remedy(device, trouble),
         meanwhile=meanwhile,
     )

@@ -251,7 +251,11 @@ def view_message(view: public.View) -> View:
         "type": "view",
         "version": VERSION,
         "faults": [
-            {"device": device, "trouble": trouble, "text": texts.fault(device, trouble)}
+            {
+                "device": device,
+                "trouble": trouble,
+                "text": texts.fault(device, trouble, view.faults),
+            }
             for device, trouble in view.faults
         ],
         "pot": view.pot,
