@@ -44,8 +44,18 @@ def test_the_page_has_a_word_for_everything_that_it_draws():
     assert words["money"] == {"before": "€", "after": "", "point": "."}
 
 
+def texts_of(faults):
+    view = json.loads(view_bytes(betting(faults=tuple(faults))))
+    return [fault["text"] for fault in view["faults"]]
+
+
+def test_seat_readers_with_the_same_trouble_share_their_words():
+    one, two, three = texts_of([("seat_1", "missing"), ("seat_2", "mute"), ("seat_3", "missing")])
+    assert one == three and one.startswith("Readers of seats 1 and 3: not connected")
+    assert two.startswith("Seat 2's reader: no answer")
+
+
 def test_each_fault_has_its_own_words():
     faults = tuple(product(get_args(Device), get_args(Trouble)))
-    shown = [fault["text"] for fault in json.loads(view_bytes(betting(faults=faults)))["faults"]]
-    assert len(set(shown)) == len(faults)
+    assert len({texts_of([fault])[0] for fault in faults}) == len(faults)
     assert texts.fault("sensor", "stuck").values["remedy"].template.endswith("mouth of the shoe.")
