@@ -1,4 +1,4 @@
-"""The base web server for our pages: loopback only, with updates pushed over a WebSocket.
+"""The base web server for our pages, with updates pushed over a WebSocket.
 
 The server has its own thread and event loop. Other threads only schedule calls on that loop, so a
 slow page cannot delay them, and a stalled thread cannot stop the heartbeat.
@@ -8,13 +8,15 @@ import asyncio
 import errno
 import logging
 import socket
+import ssl
 import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from aiohttp import WSMsgType, web
 from aiohttp.http import HttpProcessingError
@@ -27,6 +29,7 @@ STATIC = Path(__file__).with_name("static")
 HEARTBEAT = 0.4  # seconds; the page gives up after 1.5
 
 BEAT = wire.encode(wire.Beat(type="beat"))
+_TOO_MANY = b"HTTP/1.1 503 Too many connections\r\nContent-Length: 0\r\n\r\n"
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -39,6 +42,15 @@ _log = logging.getLogger(__name__)
 _log.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
 
 T = TypeVar("T")
+
+
+class Listening(NamedTuple):
+    address: str = guard.LOOPBACK
+    names: tuple[str, ...] = (guard.LOOPBACK, "localhost")  # that a browser may call the server
+    tls: ssl.SSLContext | None = None
+
+
+ON_LOOPBACK = Listening()
 
 
 class _Page:
@@ -70,25 +82,31 @@ class Site:
     """Subclasses add routes and messages. With port 0, `start` picks one and sets `port`."""
 
     busy = "Too many requests are waiting for an answer."
+    most_pages = guard.MAX_PAGES
 
-    def __init__(self, port: int) -> None:
-        self.port = port
+    def __init__(self, port: int, listening: Listening = ON_LOOPBACK) -> None:
+        self.port, self._listening = port, listening
         self._loop: asyncio.AbstractEventLoop | None = None
         self._pages: set[_Page] = set()
-        self._requests = guard.RateLimit(guard.REQUESTS_A_SECOND)
+        # Limits are by the sender's address, so that one sender cannot shut the others out.
+        self._requests = lru_cache(1024)(lambda _: guard.RateLimit(guard.REQUESTS_A_SECOND))
         self._waiting = 0
-        self._arriving = 0
         self._deadlines: dict[object, asyncio.TimerHandle] = {}
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}/"
+        return guard.url(bool(self._listening.tls), self._listening.names[0], self.port)
 
     def start(self) -> None:
+        address = self._listening.address
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
         try:
-            listener = socket.create_server(("127.0.0.1", self.port))
+            listener = socket.create_server((address, self.port), family=family)
         except (OSError, OverflowError) as error:
-            busy = getattr(error, "errno", None) == errno.EADDRINUSE
+            cause = getattr(error, "errno", None)
+            if cause in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
+                raise BadInput(f"{address} is not an address of this machine.") from None
+            busy = cause == errno.EADDRINUSE
             why = "is in use: stop the program that holds it, or" if busy else "cannot be opened:"
             raise BadInput(f"Port {self.port} {why} choose another port.") from None
         self.port = listener.getsockname()[1]
@@ -125,6 +143,14 @@ class Site:
         """The messages that a page should have now. Each is sent when it changes."""
         raise NotImplementedError
 
+    async def answer(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Every request passes through here, even one for which there is no route."""
+        return await handler(request)
+
+    def may_follow(self, request: web.Request) -> bool:
+        """Whether the live connection that this request opened may still be sent messages."""
+        return True
+
     # The methods below may be called from any thread.
 
     def changed(self) -> None:
@@ -149,14 +175,15 @@ class Site:
         @web.middleware
         async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
             # The sender is checked first, so that another site cannot use up the rate limit.
-            guard.check_sender(request, self.port)
-            self._requests.spend()
+            guard.check_sender(request, self._listening.names, self.port)
+            self._requests(request.remote).spend()
             if deadline := self._deadlines.pop(request.protocol, None):
                 deadline.cancel()
-            return await handler(request)
+            return await self.answer(request, handler)
 
         async def harden(_: web.Request, response: web.StreamResponse) -> None:
             response.headers.update(guard.HEADERS)
+            response.headers.setdefault("Content-Security-Policy", guard.POLICY)
 
         app = web.Application(middlewares=[admit], client_max_size=guard.MAX_REQUEST)
         app.on_response_prepare.append(harden)
@@ -173,38 +200,53 @@ class Site:
         )
         await runner.setup()
         assert runner.server
-        http = runner.server
-        loop = asyncio.get_running_loop()
         self._stopping = asyncio.Event()
         self._workers = ThreadPoolExecutor(guard.MAX_WAITING, "site")
-        server = await loop.create_server(lambda: self._accept(http), sock=listener)
-        self._loop = loop
+        accepting = asyncio.create_task(self._accept(listener, runner.server))
+        self._loop = asyncio.get_running_loop()
         ready.set_result(None)
         await self._stopping.wait()
         self._loop = None
         self._wake()
-        server.close()
+        accepting.cancel()
+        await asyncio.wait([accepting])
+        listener.close()
         await runner.cleanup()
         self._workers.shutdown(wait=False)
 
-    def _accept(self, http: web.Server) -> asyncio.Protocol:
-        """Count a new connection, and close it if no acceptable request arrives in time."""
-        if len(http.connections) + self._arriving >= guard.MAX_CONNECTIONS:
-            return guard.TooManyConnections()
-        connection = http()
-        loop = asyncio.get_running_loop()
+    async def _accept(self, listener: socket.socket, http: web.Server) -> None:
+        """Take connections, and count them before any costly TLS handshake."""
+        listener.setblocking(False)
+        senders: dict[socket.socket, str] = {}
+        async with asyncio.TaskGroup() as handshakes:
+            while True:
+                try:
+                    link, (sender, *_) = await asyncio.get_running_loop().sock_accept(listener)
+                except OSError:  # as when this process has too many files open
+                    await asyncio.sleep(0.1)
+                    continue
+                senders = {each: who for each, who in senders.items() if each.fileno() >= 0}
+                theirs = list(senders.values()).count(sender)
+                if theirs < guard.MAX_CONNECTIONS and len(senders) < guard.MAX_CONNECTIONS_IN_ALL:
+                    senders[link] = sender
+                    handshakes.create_task(self._connect(link, http()))
+                else:
+                    with link, suppress(OSError):
+                        link.send(_TOO_MANY)
+                await asyncio.sleep(0)  # so that a flood of connections starves no page
 
-        def arrived() -> None:
-            self._arriving -= 1
+    async def _connect(self, link: socket.socket, connection: web.RequestHandler) -> None:
+        """Hand a connection to aiohttp, and close it if no acceptable request arrives in time."""
 
         def hang_up() -> None:
             del self._deadlines[connection]
             connection.force_close()
 
-        self._arriving += 1  # aiohttp counts it only on the loop's next turn
-        loop.call_soon(arrived)
+        loop, tls = asyncio.get_running_loop(), self._listening.tls
         self._deadlines[connection] = loop.call_later(guard.TIMEOUT, hang_up)
-        return connection
+        with suppress(OSError):  # a handshake that failed, or took too long
+            async with asyncio.timeout(guard.TIMEOUT):
+                await loop.connect_accepted_socket(lambda: connection, link, ssl=tls)
 
     def _wake(self, notice: Callable[[], bytes] | None = None) -> None:
         for page in self._pages:
@@ -223,8 +265,8 @@ class Site:
             self._waiting -= 1
 
     async def _live(self, request: web.Request) -> web.StreamResponse:
-        if len(self._pages) >= guard.MAX_PAGES:
-            raise web.HTTPServiceUnavailable(text=f"{guard.MAX_PAGES} pages are open already.")
+        if len(self._pages) >= self.most_pages:
+            raise web.HTTPServiceUnavailable(text=f"{self.most_pages} pages are open already.")
         page = _Page()
         self._pages.add(page)
         try:
@@ -240,7 +282,7 @@ class Site:
     async def _push(self, page: _Page, link: web.WebSocketResponse, request: web.Request) -> None:
         sent: tuple[bytes, ...] = ()
         try:
-            while not self._stopping.is_set():
+            while not self._stopping.is_set() and self.may_follow(request):
                 page.news.clear()
                 due = self.current_messages()
                 messages = [message for message in due if message not in sent]

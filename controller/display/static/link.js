@@ -13,7 +13,7 @@ const CONNECTING = 10000; // after many failures, Chromium holds each new try ba
  * @param {() => void} onLost
  */
 export function listen(onMessage, onLost) {
-  const socket = new WebSocket(`ws://${location.host}/live`);
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/live`);
   let watchdog = setTimeout(hangUp, CONNECTING);
 
   function hangUp() {
