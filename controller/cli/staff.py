@@ -65,7 +65,7 @@ def add(name: Name, role: Role = "dealer", data: Data = DEFAULT_DATA) -> None:
 
 @app.command()
 def remove(name: Name, data: Data = DEFAULT_DATA) -> None:
-    """Remove a person. To change a PIN or a role, remove the person and add them again."""
+    """Remove a person. For a forgotten PIN or a new role, remove and add them again."""
     from controller.settings.staff import Staff
 
     check_owner(data)

@@ -12,7 +12,7 @@ from controller.table.view import View
 class Press:
     prompt: int  # the prompt that was showing when the dealer began it
     key: str  # an offer's key
-    answers: Mapping[str, int | str] = field(default_factory=dict)
+    answers: Mapping[str, int | str] = field(default_factory=dict, repr=False)  # may hold a new PIN
     who: str = ""
     pin: str = field(default="", repr=False)
     reason: str = ""

@@ -7,6 +7,7 @@ from controller.rules.words import say
 from controller.runtime.backups import closed_books
 from controller.runtime.keys import Showing, Task, with_keys
 from controller.runtime.recorder import Recorder
+from controller.runtime.staffing import Staffing
 from controller.runtime.tools.toolbox import Toolbox
 from controller.runtime.upkeep import Upkeep
 from controller.table.commands.base import Stamp
@@ -17,7 +18,11 @@ from controller.table.view import Step, View
 
 
 def compose(
-    recorder: Recorder, toolbox: Toolbox, upkeep: Upkeep, begin_anew: Callable[[Stamp], None]
+    recorder: Recorder,
+    toolbox: Toolbox,
+    upkeep: Upkeep,
+    staffing: Staffing,
+    begin_anew: Callable[[Stamp], None],
 ) -> Showing:
     table = recorder.table
     view = upkeep.view(public_view(table))
@@ -39,7 +44,8 @@ def compose(
         shown = tool.view(view)._replace(backup=view.backup, clock_set_by=view.clock_set_by)
         return with_keys(shown, [*tool.tasks(), *floor])
     step = view.step
-    return with_keys(view, [*keys(table, step), *upkeep.tasks(step), *toolbox.tasks(step)])
+    tasks = *upkeep.tasks(step), *toolbox.tasks(step), *staffing.tasks()
+    return with_keys(view._replace(step=staffing.step(step)), [*keys(table, step), *tasks])
 
 
 def _damaged(view: View, damage: Damaged) -> View:

@@ -29,6 +29,7 @@ from controller.runtime.presses import (
 )
 from controller.runtime.recorder import DISK_TROUBLE, Recorder
 from controller.runtime.signals import Signals
+from controller.runtime.staffing import Staffing
 from controller.runtime.timers import Timers
 from controller.runtime.tools.toolbox import Toolbox
 from controller.runtime.upkeep import Upkeep
@@ -38,7 +39,7 @@ from controller.table import decide, facts
 from controller.table.authority import FLOOR
 from controller.table.commands.base import Key, Stamp
 from controller.table.commands.devices import Elapse
-from controller.table.commands.shift import Record, SignOut
+from controller.table.commands.shift import Record
 from controller.table.view import LevelView, View
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
@@ -74,7 +75,7 @@ class Controller:
         self._inbox, self._clock, self._simulated = inbox, clock, simulated
         self._toolbox = Toolbox(recorder, decks)
         self._signals = Signals(recorder, decks, self._toolbox)
-        self._pace, self._timers, self._people = Pace(), Timers(), staff.people
+        self._pace, self._timers, self._staffing = Pace(), Timers(), Staffing(recorder, staff)
         self._ended: Future[Words | None] = Future()
         wall = wall or WallClock.simulated(recorder.journal.now)
         self._upkeep = Upkeep(recorder, wall, clock.now, installed=installed)
@@ -171,7 +172,7 @@ class Controller:
         recorder, view = self._recorder, self.view
         table = recorder.table
         recorder.retry()
-        self._follow_staff()
+        self._staffing.follow()
         news = self._upkeep.follow()
         quiet = self._inbox.empty() and not self._signals.waiting and not recorder.halted
         timer = self._timers.take(self._clock.now()) if quiet else None
@@ -182,19 +183,9 @@ class Controller:
         halted_on_screen = view.step.kind == "halted"
         changed = recorder.table is not table or recorder.halted != halted_on_screen
         ticked = view.countdown or (view.level and self._level(view.level) != view.level)
-        if timer or changed or news or ticked or view.picture or view.staff != self._people:
+        new_staff = view.staff != self._staffing.people
+        if timer or changed or news or ticked or view.picture or new_staff:
             self._show()
-
-    def _follow_staff(self) -> None:
-        recorder, self._people = self._recorder, self._staff.people
-        if not recorder.halted:
-            self._staff.record_changes(self._note_staff)
-        dealer = recorder.table.shift.dealer
-        if dealer and not recorder.halted and all(name != dealer for name, _ in self._people):
-            recorder.record(SignOut())
-
-    def _note_staff(self, changes: list[str]) -> None:
-        self._recorder.record(Record(tuple(facts.Noted("staff", None, text) for text in changes)))
 
     def _push(self, push: Push) -> None:
         view = self.view
@@ -267,12 +258,14 @@ class Controller:
         self._presenter.show(self._compose(answered), answered)
 
     def _compose(self, answered: bool = False) -> Showing:
-        view, keys = compose(self._recorder, self._toolbox, self._upkeep, self._begin_anew)
+        view, keys = compose(
+            self._recorder, self._toolbox, self._upkeep, self._staffing, self._begin_anew
+        )
         now = self._clock.now()
         self._timers.follow(self._recorder.table, now)
         tool = self._toolbox.tool
         self._timers.tool(tool.closes_in if tool else None, now, answered)
-        countdown, staff = self._timers.countdown(now), self._people
+        countdown, staff = self._timers.countdown(now), self._staffing.people
         view = view._replace(staff=staff, countdown=countdown, simulated=self._simulated)
         return Showing(view._replace(level=self._level(view.level)) if view.level else view, keys)
 

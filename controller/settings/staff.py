@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
 
@@ -28,6 +28,8 @@ FREE_TRIES = 5
 FIRST_WAIT, LONGEST_WAIT = 30, 900  # seconds; the wait doubles with each further wrong PIN
 MAX_PEOPLE = 200
 MAX_FILE_CHARACTERS = 2_000_000
+
+Record = Callable[[str], None]  # puts a change to the staff in the journal
 
 
 class Person(NamedTuple):
@@ -113,32 +115,37 @@ class Staff:
         """Cheap to call often: the file is read again only when it has changed."""
         return self._current().people
 
-    def add(self, name: str, role: Role, pin: str) -> Person:
+    # A change is given to `record` before it is saved. With no `record`, as at a terminal, it waits
+    # in the file for `record_changes`.
+
+    def add(self, name: str, role: Role, pin: str, record: Record | None = None) -> Person:
         name = tidy(name)
         if not is_name(name):
-            raise Refusal(say("A name has 1 to {most} printable characters", most=LONGEST))
-        if not re.fullmatch("[0-9]{4,12}", pin):
-            raise Refusal(say("A PIN has 4 to 12 digits"))
-        salt = secrets.token_hex(16)
-        digest = _digest(pin, salt, self._cost)
+            words = say("A name has 1 to {most} printable characters", most=LONGEST)
+            raise Refusal(words, about="name")
+        account = _Account(name=name, role=role, **self._hashed(pin))
         with self._locked() as roster:
             if known := roster.find(name):
-                raise Refusal(say("{name} is already on the staff", name=known.name))
+                raise Refusal(say("{name} is already on the staff", name=known.name), about="name")
             if len(roster.accounts) >= MAX_PEOPLE:
                 raise Refusal(say("The staff list is full: remove someone first"))
-            account = _Account(name=name, role=role, cost=self._cost, salt=salt, digest=digest)
             roster.accounts.append(account)
-            roster.changes.append(f"{name} was added as {role}")
-            self._save(roster)
+            self._save_change(roster, f"{name} was added as {role}", record)
         return Person(name, role)
 
-    def remove(self, name: str) -> Person:
+    def remove(self, name: str, record: Record | None = None) -> Person:
         with self._locked() as roster:
             account = roster.account(name)
             roster.accounts.remove(account)
-            roster.changes.append(f"{account.name} was removed")
-            self._save(roster)
+            self._save_change(roster, f"{account.name} was removed", record)
         return Person(account.name, account.role)
+
+    def set_pin(self, name: str, pin: str, record: Record | None = None) -> None:
+        hashed = self._hashed(pin)
+        with self._locked() as roster:
+            account = roster.account(name)
+            roster.accounts[roster.accounts.index(account)] = account.model_copy(update=hashed)
+            self._save_change(roster, f"{account.name} has a new PIN", record)
 
     def verify(self, name: str, pin: str, role: Role) -> Person:
         """Return the person if the PIN is theirs and they may act in this role, or else refuse."""
@@ -158,6 +165,16 @@ class Staff:
                 changes, roster.changes = roster.changes, []
                 record(changes)
                 self._save(roster)
+
+    def _hashed(self, pin: str) -> dict[str, Any]:
+        if not re.fullmatch("[0-9]{4,12}", pin):
+            raise Refusal(say("A PIN has 4 to 12 digits"), about="new_pin")
+        salt = secrets.token_hex(16)
+        return {"cost": self._cost, "salt": salt, "digest": _digest(pin, salt, self._cost)}
+
+    def _save_change(self, roster: _Roster, change: str, record: Record | None) -> None:
+        (record or roster.changes.append)(change)
+        self._save(roster)
 
     def _verify(self, roster: _Roster, account: _Account, pin: str, role: Role) -> Person:
         if role == "floor" and account.role != "floor":

@@ -30,6 +30,8 @@ def _answer(ask: Ask, text: str, chip: int) -> int | str:
             return _amount(text, chip)
         case "text":
             return read_text(text, ask.name)
+        case "pin":
+            return text
         case "number" if re.fullmatch("[0-9]{1,18}", text):
             return int(text)
         case "time" if time := re.fullmatch("([01]?[0-9]|2[0-3])[:.]?([0-5][0-9])", text):

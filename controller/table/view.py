@@ -44,12 +44,12 @@ class Ask(NamedTuple):
     """One thing to enter before a press is sent.
 
     The answer to a choice is its option's value; to an amount, decimal text in currency units with
-    a point ("12.5"); to a card, a face; to a number, its digits; to a time, "HH:MM". A text may
-    be left empty.
+    a point ("12.5"); to a card, a face; to a number or a PIN, its digits; to a time, "HH:MM". A
+    text may be left empty.
     """
 
     name: str
-    kind: Literal["choice", "amount", "card", "number", "time", "text"]
+    kind: Literal["choice", "amount", "card", "number", "time", "text", "pin"]
     label: Words
     options: tuple[Option, ...] = ()
     default: int | None = None  # cents

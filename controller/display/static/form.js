@@ -47,10 +47,10 @@ export function opensAtOnce({ step, choices }) {
  * @param {Record<string, Value>} [answered] what was entered before the floor was asked for
  */
 export function collect(offer, view, texts, send, leave, answered = {}) {
-  const questions = [
-    ...offer.asks.map((ask) => askQuestion(ask, texts)),
-    ...staffQuestions(offer, view, texts),
-  ];
+  const asks = offer.asks.map((ask) => askQuestion(ask, texts));
+  const staff = staffQuestions(offer, view, texts);
+  // Someone who changes a PIN expects to give the old one first.
+  const questions = asks.some(isPin) ? [...staff, ...asks] : [...asks, ...staff];
   /** @type {Map<Question, { value: Value, label: string | null }>} */
   const given = new Map();
   for (const question of questions) {
@@ -87,8 +87,8 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
     };
 
     clearTimeout(abandonTimer);
-    const { about, label } = question;
-    if (about === "pin" || about === "reason") abandonTimer = setTimeout(abandon, ABANDONED);
+    if ([question, ...given.keys()].some(isPin)) abandonTimer = setTimeout(abandon, ABANDONED);
+    const { label } = question;
 
     const earlier = questions.slice(0, questions.indexOf(question));
     showSheet(
@@ -129,9 +129,9 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
     const refusal = await send(offer, press());
     if (currentSheet() !== sheet) return;
     if (refusal?.about === "floor") return askTheFloor();
-    const pin = toAsk.findIndex(({ about }) => about === "pin");
-    if (pin >= 0) given.delete(toAsk[pin]);
-    const atFault = toAsk.findIndex((question) => nameOf(question) === refusal?.about);
+    for (const question of toAsk.filter(isPin)) given.delete(question);
+    const pin = toAsk.findIndex(isPin);
+    const atFault = toAsk.findIndex((each) => nameOf(each) === refusal?.about && !isPin(each));
     if (atFault >= 0) showQuestion(atFault);
     else showQuestion(pin >= 0 ? pin : toAsk.length - 1);
   }
@@ -139,6 +139,9 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
 
 /** @param {Question} question */
 const nameOf = ({ about }) => (typeof about === "string" ? about : about.name);
+
+/** @param {Question} question */
+const isPin = ({ about }) => (typeof about === "string" ? about : about.kind) === "pin";
 
 /**
  * @param {Ask} ask
@@ -156,6 +159,8 @@ function askQuestion(ask, texts) {
       return { ...question, draw: (done) => ({ element: pads.number(texts, done) }) };
     case "time":
       return { ...question, draw: (done) => ({ element: pads.time(texts, done) }) };
+    case "pin":
+      return { ...question, draw: (done) => ({ element: pads.pin(texts, done) }) };
     case "card":
       return { ...question, draw: cardPicker };
     case "text":
