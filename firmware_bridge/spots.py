@@ -6,7 +6,7 @@ keeps that from showing in when a sighting comes.
 """
 
 import threading
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from math import floor
 from typing import NamedTuple
 
@@ -15,11 +15,21 @@ from firmware_bridge.errors import spot_device
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers import CLASH
 from firmware_bridge.repair import ReaderSupervisor
-from firmware_bridge.signals import Health, Sighting, Signal
+from firmware_bridge.signals import MUCK, Health, Sighting, Signal
 
 BEAT = 0.1  # seconds
 RESTING = 2  # beats from the first poll that hears a tag to the one that makes it a sighting
 FORGET = 50  # beats; a tag that is back sooner was only hidden in a stack
+RETRY = 1.0  # seconds between tries to open a reader; each lists the ports, which is slow
+
+
+def spot_name(spot: int) -> str:
+    return "the muck" if spot == MUCK else f"seat {spot}"
+
+
+def in_order(spots: Iterable[int]) -> list[int]:
+    """The seats, and then the muck."""
+    return sorted(spots, key=lambda spot: (spot == MUCK, spot))
 
 
 def beat_at(time: float) -> int:
@@ -106,6 +116,7 @@ class SeatReaders:
         }
         self._spots = Spots()
         self._health: dict[int, Health] = {}
+        self._retry_at = dict.fromkeys(readers, 0.0)
         self._lock = threading.Lock()
 
     def poll(self, spot: int) -> float:
@@ -113,8 +124,8 @@ class SeatReaders:
         beat, tags = beat_at(clock.now()), None
         if supervisor.ready:
             tags = supervisor.look()
-        else:
-            supervisor.mend()
+        elif clock.now() >= self._retry_at[spot] and supervisor.mend():
+            self._retry_at[spot] = clock.now() + RETRY
         health = Health(spot_device(spot), supervisor.trouble)
         with self._lock:
             self._spots.add(Poll(spot, beat, clock.now(), set(tags or ()) - {CLASH}))
@@ -136,6 +147,10 @@ class SeatReaders:
     def close(self) -> None:
         for supervisor in self.supervisors.values():
             supervisor.close()
+
+
+# Makes a table's seat readers, given the function that takes their signals.
+MakeSeatReaders = Callable[[Callable[[Signal], None]], SeatReaders]
 
 
 def _to_next_beat(clock: Clock) -> float:

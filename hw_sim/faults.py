@@ -16,6 +16,7 @@ from firmware_bridge.lamps.kinds import LAMP_KINDS
 from firmware_bridge.plugins import Plugins
 from firmware_bridge.readers.kinds import READER_KINDS
 from firmware_bridge.settings import Section
+from hw_sim.devices.chip import Chip
 from hw_sim.devices.lamps import MemoryWire, SimLamps
 from hw_sim.devices.pi import SimPi
 from hw_sim.devices.pins import SimPins
@@ -23,6 +24,7 @@ from hw_sim.devices.shoe import SimShoe
 from hw_sim.twins import chip_class, lamps_class
 
 SHOE_FAULTS = ("flickering-tag", "beam-dead", "beam-stuck", "beam-chatter")
+AT_A_SEAT = "seat-"  # a seat reader has the faults of the shoe's, with this before their names
 _REARM = 0.01  # seconds until a timed fault is renewed; a reset reader takes longer
 
 
@@ -149,6 +151,9 @@ class Injector:
 
     def _unknown(self, name: str) -> str:
         others = [fault for fault in every_fault() if fault not in self.names]
+        seat_readers = any(own.startswith(AT_A_SEAT) for own in self._owners)
+        if name in others and name.startswith(AT_A_SEAT) and not seat_readers:
+            return f"The fault {name} needs simulated seat readers, and this table has none."
         if name in others:
             what = f"This table's devices cannot have the fault {name}."
         else:
@@ -156,12 +161,12 @@ class Injector:
             what = f"There is no fault {name}{f'; did you mean {close[0]}?' if close else '.'}"
         return (
             f"{what} This table can have {', '.join(self.names)}. "
-            f"Other shoes and lamps can have {', '.join(others)}."
+            f"Other devices can have {', '.join(others)}."
         )
 
 
 def every_fault() -> list[str]:
-    """The faults of every kind of shoe and lamps that is installed, and those of plug-ins."""
+    """The faults of every kind of reader and lamps that is installed, and those of plug-ins."""
     from hw_sim.devices.camera import SimCamera  # here, since OpenCV is slow to load
 
     parts: list[Any] = []
@@ -171,6 +176,7 @@ def every_fault() -> list[str]:
                 parts.append(twin(kind))
     parts += [SimCamera, MemoryWire, SimPins, SimPi]
     names = [name for part in parts for name in part.FAULTS]
+    names += [AT_A_SEAT + name for part in parts if issubclass(part, Chip) for name in part.FAULTS]
     return list(dict.fromkeys([*names, *SHOE_FAULTS, *FAULT_KINDS.names()]))
 
 

@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from functools import partial
 from math import inf
@@ -13,7 +13,7 @@ from controller.settings.form import ShoeSettings
 from firmware_bridge.camera.terms import AGREE, PI_CAMERAS
 from firmware_bridge.clock import Clock, RealClock
 from firmware_bridge.deck import Deck
-from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
+from firmware_bridge.defaults import DEFAULT_LAMPS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.gpio.pins import Pins
@@ -72,7 +72,7 @@ class SimHardware:
 
         `layout` is how the shoe is built, and `setting` is the layout that its driver is told, if
         that differs. `skip` leaves out polls that could only repeat the last one's result.
-        Each of `spots` gets a seat reader of the shoe's kind.
+        Each of `spots` gets a seat reader of the shoe's kind, unless they map to readers' settings.
         """
         self.kind = kind = shoe if isinstance(shoe, str) else shoe.kind
         if kind != "camera":
@@ -98,8 +98,9 @@ class SimHardware:
         devices = Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
         if spots and kind == "camera":
             raise BadInput("Seat readers read tags, so they need an RFID shoe, and not a camera.")
-        settings = reader_settings(DEFAULT_READER if kind == "camera" else shoe)
-        self.seat_readers = SimSeatReaders(settings, spots, self.clock, seed, self._connect)
+        readers = spots if isinstance(spots, Mapping) else {s: reader_settings(shoe) for s in spots}
+        self.seat_readers = SimSeatReaders(readers, self.clock, seed, trace)
+        self.seat_readers.connect(self._connect)
         self.spots = self.seat_readers.felt
         self.injector = Injector(devices, self.seat_readers)
         if trace:

@@ -22,13 +22,14 @@ from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
 from controller.settings.table import Settings, table_settings
 from controller.setup import devices
-from controller.setup.conflicts import conflicts
+from controller.setup.conflicts import absent_ports, conflicts, seat_reader_conflicts
 from controller.table.commands.devices import Start
 from firmware_bridge.errors import BadInput, DoorcardError
 from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.lamps.kinds import LampDriver
 from firmware_bridge.reader import Reader
+from firmware_bridge.spots import MakeSeatReaders
 
 if TYPE_CHECKING:
     from firmware_bridge.camera.live import Camera
@@ -51,10 +52,13 @@ def run_table(
     reader: Reader | None = None,
     panel: Panel | None = None,
     lamps: LampDriver | None = None,
+    seat_readers: MakeSeatReaders | None = None,
 ) -> None:
     """Run on the real devices until told to stop. A test bench brings its own."""
     with (
-        _open_table(settings, data, reader=reader, panel=panel, lamps=lamps) as table,
+        _open_table(
+            settings, data, reader=reader, panel=panel, lamps=lamps, seat_readers=seat_readers
+        ) as table,
         Screen(table.controller, table.port) as screen,
     ):
         print(f"The dealer's screen is at {screen.url}", flush=True)
@@ -92,6 +96,7 @@ def _open_table(
     reader: Reader | None = None,
     panel: Panel | None = None,
     lamps: LampDriver | None = None,
+    seat_readers: MakeSeatReaders | None = None,
     unattended: bool = False,
 ) -> Iterator[_Opened]:
     """Open everything that a table needs. On CannotStart, nothing is left open or recorded.
@@ -127,10 +132,13 @@ def _open_table(
                 reader=reader,
                 panel=panel,
                 lamps=lamps,
+                seat_readers=seat_readers,
                 need_reader=need_reader,
             )
             held.callback(hardware.stop)
             hardware.start()
+            for remedy in *absent_ports(settings), *seat_reader_conflicts(settings):
+                _log.warning("%s", remedy)
         with opening("journal"):
             controller = Controller(
                 recorder,
@@ -166,6 +174,7 @@ def _start(settings: Settings, decks: Decks) -> Start:
         devices.described(settings),
         table=settings.name,
         menu=settings.menu,
+        spots=tuple(sorted(settings.seat_readers)),
     )
 
 

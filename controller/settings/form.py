@@ -104,6 +104,7 @@ class Form(MoneyForm):
     house: dict[str, Any] = Field(default_factory=dict)
     decks: DecksForm = DecksForm()
     shoe: ShoeSettings = ShoeSettings()
+    seat_readers: dict[str, Any] = Field(default_factory=dict)
     lamps: LampSettings = LampSettings()
     screen: ScreenSettings = ScreenSettings()
     pins: PinsForm = PinsForm()  # type: ignore[valid-type]

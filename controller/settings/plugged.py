@@ -1,6 +1,7 @@
 """Validates the sections [shoe] and [lamps], whose keys depend on the plug-ins that they name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -29,13 +30,23 @@ def validated_with_plugins(
     with faults_in("lamps.kind: "):
         plugins["lamps"] = LAMP_KINDS.load(_kind(written, "lamps", DEFAULT_LAMPS))
     try:
-        whole: type[FormT] = _extended(form, *plugins.items())
-        return validated(whole, {name: {} for name in plugins} | dict(written), noun)
+        with checks_of(*plugins.values()):
+            whole: type[FormT] = _extended(form, *plugins.items())
+            return validated(whole, {name: {} for name in plugins} | dict(written), noun)
     except BadInput as error:
         lines = (_attributed(line, form, plugins) for line in str(error).split("\n"))
         raise BadInput("\n".join(lines)) from None
-    except Exception as error:  # a plug-in's own check may raise anything
-        names = " or ".join(map(str, plugins.values()))
+
+
+@contextmanager
+def checks_of(*plugins: Plugin[Any]) -> Iterator[None]:
+    """A plug-in's own check of its settings may raise anything. This raises only BadInput."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except Exception as error:
+        names = " or ".join(map(str, plugins))
         raise BadInput(
             f"the settings of {names} could not be checked ({type(error).__name__}: {error}); "
             "check them against its manual, or report this to its makers"

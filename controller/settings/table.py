@@ -1,6 +1,7 @@
 """Loads a table's settings from table.toml. Each error names the file, the key and a remedy."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,14 @@ from controller.settings.form import Form, Language, ScreenSettings, ShoeSetting
 from controller.settings.games import cash_terms, menu_of
 from controller.settings.houses import load_house, with_settings
 from controller.settings.plugged import validated_with_plugins
+from controller.settings.seat_readers import seat_readers_of
 from controller.settings.tomlfile import faults_in, read_toml
 from controller.table.terms import Spread, Terms
 from firmware_bridge.camera.terms import PI_CAMERAS
 from firmware_bridge.errors import BadInput
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.lamps.kinds import LampSettings
+from firmware_bridge.readers.kinds import ReaderSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,24 +30,41 @@ class Settings:
     language: Language
     menu: tuple[Spread, ...] = ()
     name: str = ""
+    seat_readers: Mapping[int, ReaderSettings] = field(default_factory=dict)  # by spot
 
 
-def table_settings(config: Path | None, data: Path) -> Settings:
-    """The settings that a command's --config and --data point to."""
+def settings_file(config: Path | None, data: Path) -> Path:
+    """The file that a command's --config and --data point to."""
     path = config or data / "table.toml"
     if config is None and not path.exists():
         raise BadInput(f"There is no {path}; set the table up with `doorcard init --data {data}`")
-    return load_settings(path)
+    return path
+
+
+def table_settings(config: Path | None, data: Path) -> Settings:
+    return load_settings(settings_file(config, data))
 
 
 def load_settings(path: Path) -> Settings:
-    written = read_toml(path)
+    return settings_of(read_toml(path), path)
+
+
+def settings_of(written: Mapping[str, Any], path: Path) -> Settings:
+    """Check what is written in the file at `path`."""
     with faults_in(f"{path}: "):
         form = validated_with_plugins(Form, written)
         terms, menu = _games(form, path.parent)
-        shoe = _shoe(form.shoe, path.parent)
-        pins = distinct_pins(form.pins, form.lamps)
-        return Settings(terms, pins, shoe, form.lamps, form.screen, form.language, menu, form.name)
+        return Settings(
+            terms=terms,
+            shoe=_shoe(form.shoe, path.parent),
+            pins=distinct_pins(form.pins, form.lamps),
+            lamps=form.lamps,
+            screen=form.screen,
+            language=form.language,
+            menu=menu,
+            name=form.name,
+            seat_readers=seat_readers_of(written, form.shoe, form.lamps),
+        )
 
 
 def _games(form: Form, folder: Path) -> tuple[Terms, tuple[Spread, ...]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from controller.settings.table import Settings
@@ -14,9 +15,10 @@ from firmware_bridge.gpio.panel import Panel
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.lamps.kinds import LAMP_KINDS, LampDriver, guarded_lamps
 from firmware_bridge.reader import Reader
-from firmware_bridge.readers.kinds import READER_KINDS, guarded_reader
+from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings, guarded_reader
 from firmware_bridge.repair import ReaderSupervisor
 from firmware_bridge.signals import Signal
+from firmware_bridge.spots import MakeSeatReaders, SeatReaders, spot_name
 
 CLOCK: Clock = RealClock()
 PATIENCE = 3.0  # seconds for a reader to give its first answer, a cut of its power included
@@ -30,12 +32,13 @@ def open_hardware(
     reader: Reader | None = None,
     panel: Panel | None = None,
     lamps: LampDriver | None = None,
+    seat_readers: MakeSeatReaders | None = None,
     need_reader: bool = True,
 ) -> Hardware:
     """The table's devices, ready to `start`. To keep hold of a camera, pass it as `reader`.
 
     Without `need_reader`, a reader or lamps that fail are left for the screen to report and for
-    self-repair to find, so that a hand can go on.
+    self-repair to find, so that a hand can go on. A seat reader that fails is always left so.
     """
     shoe = settings.shoe
     reader = reader or new_reader(settings, data)
@@ -60,7 +63,18 @@ def open_hardware(
         return Hardware(
             reader, panel, lamps, CLOCK, shoe.layout, emit, agree=AGREE, device="camera"
         )
-    return Hardware(reader, panel, lamps, CLOCK, shoe.layout, emit)
+    spots = (seat_readers or partial(new_seat_readers, settings))(emit)
+    return Hardware(reader, panel, lamps, CLOCK, shoe.layout, emit, seat_readers=spots)
+
+
+def new_seat_readers(settings: Settings, emit: Callable[[Signal], None]) -> SeatReaders:
+    readers = {spot: new_seat_reader(each) for spot, each in settings.seat_readers.items()}
+    return SeatReaders(readers, CLOCK, emit)
+
+
+def new_seat_reader(settings: ReaderSettings) -> Reader:
+    """A seat reader's driver, not yet opened."""
+    return guarded_reader(settings, CLOCK, at_a_spot=True)
 
 
 def new_panel(settings: Settings) -> Panel:
@@ -76,7 +90,10 @@ def described(settings: Settings) -> str:
     """A line for the journal, with each plug-in that is loaded and the devices' settings."""
     shoe, lamps = settings.shoe, settings.lamps
     reader = "the camera" if shoe.kind == "camera" else READER_KINDS.load(shoe.kind)
-    return f"{reader}: {shoe}; {LAMP_KINDS.load(lamps.kind)}: {lamps}; {settings.pins}"
+    parts = [f"{reader}: {shoe}", f"{LAMP_KINDS.load(lamps.kind)}: {lamps}", str(settings.pins)]
+    for spot, each in settings.seat_readers.items():
+        parts.append(f"at {spot_name(spot)}, {READER_KINDS.load(each.kind)}: {each}")
+    return "; ".join(parts)
 
 
 def new_reader(settings: Settings, data: Path) -> Reader:

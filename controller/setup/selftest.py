@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from controller.settings.table import Settings
 from controller.setup import devices
-from controller.setup.conflicts import conflicts
+from controller.setup.conflicts import conflicts, seat_reader_conflicts
 from controller.setup.flicker import MOST_FLICKER, STEADY_LAMP, flicker
+from controller.setup.seat_readers import Listener
 from firmware_bridge.errors import DeviceFault, DoorcardError
 from firmware_bridge.gpio.buttons import BUTTONS, SETTLE
 from firmware_bridge.gpio.panel import Panel
@@ -20,6 +21,7 @@ from firmware_bridge.readers import CLASH
 from firmware_bridge.readers.kinds import READER_KINDS
 from firmware_bridge.repair import POWER_OFF
 from firmware_bridge.signals import Button, Push
+from firmware_bridge.spots import in_order, spot_name
 
 if TYPE_CHECKING:
     from firmware_bridge.camera.live import Camera
@@ -51,6 +53,10 @@ class Person(Protocol):
     def confirm(self, question: str) -> bool: ...
 
 
+def _spots(spots: set[int]) -> str:
+    return " and ".join(map(spot_name, in_order(spots)))
+
+
 class Selftest:
     """The self-test. Without a person, it tests only what needs no hands or eyes."""
 
@@ -75,6 +81,7 @@ class Selftest:
             for remedy in conflicts(self._shoe):
                 yield Finding("reader is ours alone", remedy)
             yield from self._reader(panel)
+            yield from self._seat_readers()
             if panel:
                 yield from self._panel(panel)
         finally:
@@ -100,6 +107,39 @@ class Selftest:
         except DoorcardError as fault:
             slow = isinstance(fault, DeviceFault) and fault.trouble == "slow"
             yield Finding("camera is fast enough" if slow else f"{part} answers", str(fault))
+
+    def _seat_readers(self) -> Iterator[Finding]:
+        settings = self._settings.seat_readers
+        for remedy in seat_reader_conflicts(self._settings):
+            yield Finding("seat readers' ports", remedy)
+        readers = {spot: devices.new_seat_reader(each) for spot, each in settings.items()}
+        with closing(Listener(readers)) as listener:
+            listener.poll_for(STEADY if readers else 0)
+            for spot, each in settings.items():
+                answers = "answers" if READER_KINDS.load(each.kind).kind.answers else "opens"
+                fault = listener.faults.get(spot)
+                yield Finding(
+                    f"{spot_name(spot)}'s reader {answers}", str(fault) if fault else None
+                )
+            if self._person and listener.working:
+                yield from self._cards_on_spots(listener, self._person)
+
+    def _cards_on_spots(self, listener: Listener[int], person: Person) -> Iterator[Finding]:
+        if heard := listener.wait_until_empty(person.tell, PATIENCE):
+            remedy = f"A tag is heard at {_spots(heard)}. Keep decks and chips with tags away."
+            yield Finding("spots are empty", remedy)
+            return
+        for spot in listener.working:
+            person.tell(f"Lay a card at {spot_name(spot)}.")
+            heard, remedy = listener.next_card(PATIENCE), ""
+            if not heard:
+                advice = READER_KINDS.load(self._settings.seat_readers[spot].kind).kind.reads
+                remedy = f"It sees none. Bring it closer to the felt, away from metal. {advice}"
+            elif spot not in heard:
+                remedy = f"It came at {_spots(heard)}. Run `doorcard seat-readers learn`."
+            elif heard != {spot}:
+                remedy = f"It is also heard at {_spots(heard - {spot})}. Move the antennas apart."
+            yield Finding(f"{spot_name(spot)}'s reader sees a card", remedy.strip() or None)
 
     def _camera(self, camera: "Camera") -> Iterator[Finding]:
         source = camera.source

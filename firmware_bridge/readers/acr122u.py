@@ -9,7 +9,7 @@ from firmware_bridge.readers import acr122u_codec as codec
 from firmware_bridge.readers import pn532_codec as chip
 from firmware_bridge.readers.faults import garbled, mute
 from firmware_bridge.readers.kinds import ReaderKind
-from firmware_bridge.readers.pipe import Pipe, UsbPipe
+from firmware_bridge.readers.pipe import PRODUCT, VENDOR, Pipe, UsbPipe
 
 TIMEOUT = 0.2
 FIRST_TIMEOUT = 1.3  # its first reply can take a second
@@ -104,6 +104,13 @@ def _conflicts(root: Path) -> Iterator[str]:
         )
 
 
+def _plugged_in(root: Path) -> Iterator[str]:
+    for device in sorted(root.glob("sys/bus/usb/devices/*")):
+        ids = [text_of(device / name).strip() for name in ("idVendor", "idProduct")]
+        if ids == [f"{VENDOR:04x}", f"{PRODUCT:04x}"]:
+            yield device.name
+
+
 KIND = ReaderKind(
     driver=lambda pipe, clock, settings: Acr122u(pipe, clock),
     twin="hw_sim.devices.acr122u:SimAcr122u",
@@ -111,5 +118,7 @@ KIND = ReaderKind(
     address="usb_path",
     switched=False,
     reads="An ACR122U reads ISO 14443A tags, and not ISO 15693.",
+    tags="ISO 14443A",
     conflicts=_conflicts,
+    plugged_in=_plugged_in,
 )

@@ -16,6 +16,7 @@ ECHO_BURSTS = (1, 175, 176, 176)  # 528 in all, enough to finish any command tha
 TAG_SETTLES = 0.005  # to reset with the field off, and to power up with it on
 SEARCH = 8  # the most inventories to spend on each tag that is looked for
 MOST_AT_A_SPOT = 8
+MUDDLED_BITS = 6  # how far a damaged answer is searched, since one weak tag gives it at any depth
 
 _ANY_TAG = codec.inventory()
 
@@ -53,7 +54,8 @@ class Cr95hf:
 
     def look_for_all(self) -> Sequence[str]:
         # Most tags still lie where they did, so the search starts from masks that part those.
-        self._seen = self._search(codec.masks_between(self._begin_poll()), MOST_AT_A_SPOT)
+        masks = codec.masks_between(self._begin_poll())
+        self._seen = self._search(masks, MOST_AT_A_SPOT, MUDDLED_BITS)
         self._in_step = True
         return self._seen
 
@@ -68,15 +70,21 @@ class Cr95hf:
         before, self._seen, self._in_step = self._seen, [], False
         return before
 
-    def _search(self, masks: list[tuple[int, int]], most: int) -> list[str]:
-        """Ask under each mask. Tags that answer together are split by one more bit of their ids."""
+    def _search(self, masks: list[tuple[int, int]], most: int, muddled_bits: int = 0) -> list[str]:
+        """Ask under each mask. Tags that answer together are split by one more bit of their ids.
+
+        The chip may report them as a damaged answer, and not as a collision. So that is split too,
+        under a mask of fewer than `muddled_bits`.
+        """
         tags: list[str] = []
         for _ in range(SEARCH * most):
             if len(tags) == most or not masks:
                 break
             bits, mask = masks.pop()
-            tag = codec.tag_in(self._ask(codec.inventory(bits, mask)))
-            if tag == CLASH and bits < 64:
+            reply = self._ask(codec.inventory(bits, mask))
+            tag = codec.tag_in(reply)
+            muddled = tag is None and reply != codec.SILENCE and bits < muddled_bits
+            if muddled or (tag == CLASH and bits < 64):
                 masks += [(bits + 1, mask), (bits + 1, mask | 1 << bits)]
             elif tag and tag != CLASH:
                 tags.append(tag)
@@ -123,5 +131,6 @@ class Cr95hf:
 KIND = ReaderKind(
     driver=lambda line, clock, settings: Cr95hf(line, clock),
     twin="hw_sim.devices.cr95hf:SimCr95hf",
-    reads="This shoe reads ISO 15693 tags, and not ISO 14443A.",
+    reads="A CR95HF reads ISO 15693 tags, and not ISO 14443A.",
+    tags="ISO 15693",
 )

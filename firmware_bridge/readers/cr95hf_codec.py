@@ -8,6 +8,7 @@ IDENTIFY = bytes.fromhex("01 00")
 FIELD_OFF = bytes.fromhex("02 02 00 00")
 ISO_15693 = bytes.fromhex("02 02 01 0d")
 DONE = bytes.fromhex("00 00")
+SILENCE = bytes.fromhex("87 00")  # no tag answered at all
 
 _FRAME, _RAGGED_FRAME = 0x80, 0x90  # the second did not end on a whole byte
 _NO_TAG = (0x86, 0x87, 0x88, 0x89, 0x8A, 0x8B, 0x8D, 0x8E)  # no tag, or one at the field's edge

@@ -54,9 +54,13 @@ class ReaderKind:
     answers: bool = True  # whether it replies with no tag in its field, so that silence is a fault
     tells_clashes: bool = True  # whether it tells two tags in its field from one
     reads: str = ""  # a sentence on the tags that it reads, for when it sees no card
+    tags: str = ""  # their standard; seat readers must have the shoe's, if both kinds name one
     # Given the file system's root, yields a remedy for each program or module that holds the
     # reader.
     conflicts: Callable[[Path], Iterable[str]] = lambda root: ()
+    # Given the file system's root, yields the address of each such reader that is plugged in. A
+    # reader on a serial port needs none.
+    plugged_in: Callable[[Path], Iterable[str]] = lambda root: ()
 
     def __post_init__(self) -> None:
         check_form(self.settings, ReaderSettings)
@@ -107,6 +111,11 @@ def at_port(kind: str, port: str) -> ReaderSettings:
     """The settings for a serial port, or a USB path such as 1-1.2. A lone USB reader needs none."""
     address = "port" if port.startswith("/") else READER_KINDS.load(kind).kind.address
     return reader_settings(kind, **({address: port} if port else {}))
+
+
+def address_of(settings: ReaderSettings) -> str:
+    """Where a reader is plugged in. It is empty for a lone USB reader, which needs no address."""
+    return str(getattr(settings, READER_KINDS.load(settings.kind).kind.address) or "")
 
 
 def make_transport(settings: ReaderSettings) -> Any:

@@ -61,6 +61,8 @@ class UsbPipe:
             return devices.popitem()[1]
         sockets = " or ".join(sorted(devices))
         text = f"Set usb_path in the settings to the socket of the shoe's ACR122U: {sockets}."
+        if self._socket:
+            text = f"There is no ACR122U in the socket {self._socket}, but only in {sockets}."
         raise DeviceFault("reader", "missing", text)
 
     def _claim(self) -> None:

@@ -92,4 +92,5 @@ KIND = ReaderKind(
     driver=lambda line, clock, settings: Pn532(line, clock),
     twin="hw_sim.devices.pn532:SimPn532",
     reads="A PN532 reads ISO 14443A tags, and not ISO 15693.",
+    tags="ISO 14443A",
 )

@@ -79,11 +79,11 @@ def playing_cards(listing: bytes) -> list[str]:
 
 def every_card(listing: bytes, ask: Callable[[bytes], bytes]) -> list[str]:
     """All the tag ids in the field. While a listing is full, halt its tags and list again."""
-    tags = playing_cards(listing)
-    for _ in range(MOST_LISTINGS - 1):
-        if listing[0] < 2:
-            break
+    tags, listings = playing_cards(listing), [listing]
+    while listing[0] == 2 and len(listings) < MOST_LISTINGS:
         ask(HALT_ALL)
-        listing = ask(LIST_TWO)
-        tags += playing_cards(listing)
+        if (listing := ask(LIST_TWO)) in listings:  # as libnfc knows, some tags do not halt
+            break
+        listings.append(listing)
+        tags += [tag for tag in playing_cards(listing) if tag not in tags]
     return tags

@@ -30,12 +30,16 @@ def measures(scale: float) -> Iterator[Measure]:
     yield from polls
     ours = polls[0].ours
     draws, presses, sync = time_the_page(count)
-    against, allowed = f"two polls of {ours:.1f} + a sync of {sync:.1f}", 2 * ours + sync
-    yield Measure("beam clear to lamp and page, p99", p99(draws), allowed, "ms", against, 1.5)
+    yield card_to_lamp("beam clear to lamp and page", draws, ours, sync)
     draws, _, _ = time_the_page(count, "ws2812")
-    yield Measure("beam clear to strip and page, p99", p99(draws), allowed, "ms", against, 1.5)
+    yield card_to_lamp("beam clear to strip and page", draws, ours, sync)
     against = f"a sync of {sync:.1f} + a frame"
     yield Measure("key press to page, p99", p99(presses), sync + FRAME, "ms", against, 1)
+
+
+def card_to_lamp(name: str, draws: list[float], one_poll: float, sync: float) -> Measure:
+    against = f"two polls of {one_poll:.1f} + a sync of {sync:.1f}"
+    return Measure(f"{name}, p99", p99(draws), 2 * one_poll + sync, "ms", against, 1.5)
 
 
 def time_the_page(count: int, lamps: str = DEFAULT_LAMPS) -> tuple[list[float], list[float], float]:
@@ -54,7 +58,7 @@ def time_the_page(count: int, lamps: str = DEFAULT_LAMPS) -> tuple[list[float], 
             with Screen(rig, 0) as screen:
                 asyncio.run(deal(rig, screen.url, count, draws, presses))
             if _enough(draws, presses, count):
-                return draws, presses, _disk_sync(rig.data)
+                return draws, presses, disk_sync(rig.data)
     raise RuntimeError(f"{MOST_TABLES} tables stopped dealing; is the machine busy?")
 
 
@@ -62,7 +66,7 @@ def _enough(draws: list[float], presses: list[float], count: int) -> bool:
     return len(draws) >= count and len(presses) >= count // 2
 
 
-def _disk_sync(folder: Path) -> float:
+def disk_sync(folder: Path) -> float:
     with (folder / "sync").open("wb", buffering=0) as file:
 
         def write() -> int:
@@ -73,7 +77,7 @@ def _disk_sync(folder: Path) -> float:
         return milliseconds(write, 200)
 
 
-class _Watched:
+class WatchedLamps:
     """Times the lamps where a player sees them: at the twin, once the wire has carried them."""
 
     def __init__(self, lamps: SimLamps) -> None:
@@ -95,7 +99,7 @@ class _Watched:
 
 async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
     """Add to the samples until there are enough, or the table will not deal."""
-    lamps = _Watched(rig.sim.lamps)
+    lamps = WatchedLamps(rig.sim.lamps)
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
 
         async def shown_after(prompt: int) -> float:

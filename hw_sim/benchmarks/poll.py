@@ -9,6 +9,7 @@ from functools import partial
 
 from firmware_bridge.clock import RealClock
 from firmware_bridge.hardware import switch_threads_promptly
+from firmware_bridge.reader import Reader
 from firmware_bridge.readers.kinds import at_port, guarded_reader
 from hw_sim.benchmarks.measure import Measure, milliseconds
 from hw_sim.devices import pn532
@@ -31,12 +32,13 @@ def floor() -> float:
     return 1000 * (wire + chip + radio)
 
 
+def one_poll(times: int) -> float:
+    with _our_reader() as reader:
+        return milliseconds(reader.look, times)
+
+
 def measures(times: int) -> list[Measure]:
-    with (
-        _served_reader() as port,
-        closing(guarded_reader(at_port("pn532", port), RealClock())) as reader,
-    ):
-        reader.open()
+    with _our_reader() as reader:
         ours = milliseconds(reader.look, times)
         with _busy_thread():
             crowded = milliseconds(reader.look, times)
@@ -64,6 +66,16 @@ def _nfcpy(port: str, times: int) -> tuple[int, float, float]:
         frontend.device.chipset.set_serial_baudrate(BAUD)
         line.baudrate = BAUD
         return its_baud, at_its_baud, milliseconds(sense, times)
+
+
+@contextmanager
+def _our_reader() -> Iterator[Reader]:
+    with (
+        _served_reader() as port,
+        closing(guarded_reader(at_port("pn532", port), RealClock())) as reader,
+    ):
+        reader.open()
+        yield reader
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import re
 import signal
-from contextlib import ExitStack, suppress
+import sys
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -32,12 +34,25 @@ def device(
         str | None,
         typer.Option(metavar="SERIAL", help="Serve on this serial port, not a pseudo-terminal."),
     ] = None,
+    seat_readers: Annotated[
+        bool,
+        typer.Option(
+            "--seat-readers",
+            help="Serve nine, and print their section of table.toml. Lay a tag with --tag 3=HEX, "
+            "or later with such a line on standard input. =HEX takes it away.",
+        ),
+    ] = False,
 ) -> None:
     """Serve one simulated reader until stopped. The first line printed is its serial port."""
     from hw_sim.devices.shoe import SimCard
     from hw_sim.devices.wire import PortServer, open_port
     from hw_sim.twins import serial_twin
 
+    if seat_readers and port:
+        raise BadInput("Seat readers are served on pseudo-terminals. Leave out --port.")
+    if seat_readers:
+        _serve_seat_readers(chip, tag or [])
+        return
     cards: list[SimCard] = []
     reader = serial_twin(chip, lambda at: cards)
     tags = dict.fromkeys(_tag_id(chip, typed, *reader.TAG_IDS) for typed in tag or ())
@@ -52,6 +67,39 @@ def device(
         print(port or server.port, flush=True)
         server.wait()
         raise BadInput(f"{port or server.port} has gone away. Check its cable.")
+
+
+def _serve_seat_readers(chip: str, tags: list[str]) -> None:
+    from controller.settings.seat_readers import SPOTS
+    from firmware_bridge.clock import RealClock
+    from hw_sim.devices.shoe import SimCard
+    from hw_sim.devices.spots import SimSpots
+    from hw_sim.devices.wire import PortServer
+    from hw_sim.twins import serial_twin
+
+    felt = SimSpots(RealClock())
+    readers = {key: serial_twin(chip, partial(felt.in_field, spot)) for key, spot in SPOTS.items()}
+
+    def lay(typed: str) -> None:
+        spot, equals, tag = (part.strip() for part in typed.lower().partition("="))
+        if not equals or (spot and spot not in SPOTS):
+            raise BadInput("Write a seat from 1 to 8, or muck, and a tag's id, as in 3=HEX.")
+        card = SimCard(None, _tag_id(chip, tag, *readers["muck"].TAG_IDS))
+        felt.lay(card, SPOTS[spot]) if spot else felt.take(card)
+
+    for typed in tags:
+        lay(typed)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        servers = {key: stack.enter_context(closing(PortServer(r))) for key, r in readers.items()}
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        lines = [f'{key} = "{server.port}"' for key, server in servers.items()]
+        print("[seat_readers]", f'kind = "{chip}"', *lines, sep="\n", flush=True)
+        for line in filter(str.strip, sys.stdin):
+            try:
+                lay(line)
+            except BadInput as error:
+                typer.echo(error, err=True)
+        servers["muck"].wait()
 
 
 def record(

@@ -7,13 +7,23 @@ from typing import Annotated, Any, Literal
 import typer
 
 from controller.cli.common import Json
-from controller.cli.measure import DECKS, Decks, Terminal, check_page, report
+from controller.cli.measure import (
+    DECKS,
+    NO_PAGE,
+    Decks,
+    SeatReaders,
+    Terminal,
+    check_page,
+    report,
+    report_spots,
+)
 from firmware_bridge.defaults import DEFAULT_READER
 from firmware_bridge.errors import BadInput
 from firmware_bridge.shoe.verdict import Layout
 from hw_sim.cli.options import LayoutOption, ShoeOption
 from hw_sim.devices.webcam import GLOBAL_SHUTTER, GOOD, ORDINARY, Manual
 
+PAGE = Path("measure.html")
 _WEBCAMS = {"good": GOOD, "ordinary": ORDINARY, "pi": GLOBAL_SHUTTER}
 
 
@@ -71,16 +81,21 @@ def measure(
     fault_after: Annotated[
         int, typer.Option(min=0, metavar="DRAWS", help="The faults begin after so many draws.")
     ] = 0,
+    seat_readers: SeatReaders = False,
+    next_door: Annotated[
+        float, _number(0, 1, "The share of a spot's cards that the next seat's reader hears too.")
+    ] = 0,
     decks: Decks = DECKS,
     seed: Annotated[int, typer.Option(min=0, help="For the shuffles, pulls and noise.")] = 0,
     html: Annotated[
-        Path, typer.Option(metavar="FILE.html", help="Where to write the page.")
-    ] = Path("measure.html"),
+        Path | None,
+        typer.Option(metavar="FILE.html", show_default=str(PAGE), help="Where to write the page."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Run `doorcard measure` on a simulated shoe, built well or badly."""
+    """Run `doorcard measure` on a simulated shoe or seat readers, built well or badly."""
     from controller.settings.form import ShoeSettings
-    from hw_sim.measuring import SimBuild, measure_simulated
+    from hw_sim.measuring import SimBuild, measure_simulated, measure_simulated_spots
 
     changes: dict[str, Any] = {"rate": rate, "light": light, "flicker": flicker, "manual": manual}
     changes = {name: value for name, value in changes.items() if value is not None}
@@ -88,7 +103,10 @@ def measure(
         raise BadInput("The webcam's options need --shoe camera.")
     if shoe == "camera" and weak_tags:
         raise BadInput("A camera reads no tags: leave out --weak-tags.")
-    check_page(html)
+    if next_door and not seat_readers:
+        raise BadInput("--next-door needs --seat-readers.")
+    if seat_readers and html:
+        raise BadInput(NO_PAGE)
     module: dict[str, Any] = {"camera": "pi"} if webcam == "pi" else {}
     build = SimBuild(
         ShoeSettings(
@@ -105,8 +123,12 @@ def measure(
         fault or (),
         fault_after,
         seed,
+        next_door,
     )
     terminal = _Onlooker(decks)
+    if seat_readers:
+        report_spots(measure_simulated_spots(build, decks, terminal), as_json, simulated=True)
+    check_page(html := html or PAGE)
     report(measure_simulated(build, decks, terminal), html, as_json=as_json, simulated=True)
 
 
@@ -117,4 +139,12 @@ class _Onlooker(Terminal):
         self.tell(f"[{deck}/{self.decks}] The simulated dealer loads a deck, and draws it.")
 
     def draw(self) -> None:
+        pass
+
+    def clear(self, deck: int) -> None:
+        self.tell(
+            f"[{deck}/{self.decks}] The simulated dealer deals a hand's upcards to each spot."
+        )
+
+    def lay(self, spot: int) -> None:
         pass

@@ -20,6 +20,9 @@ LampsOption = Annotated[
         parser=str.lower, metavar="KIND", help="A lamp driver that `doorcard plugins` lists."
     ),
 ]
+SeatReadersOption = Annotated[
+    bool, typer.Option("--seat-readers", help="Put a reader at each seat and at the muck.")
+]
 LayoutOption = Annotated[
     Layout,
     typer.Option(

@@ -25,12 +25,23 @@ def load(config: Path | None) -> "Settings | None":
 
 def rig_arguments(settings: "Settings | None", command: typer.Context) -> dict[str, Any]:
     """A Rig's arguments: the file's settings, unless a flag was given or there is no file."""
+    from hw_sim.seat_readers import EVERY_SPOT
+
     table: dict[str, Any] = {}
     if settings:
         table = {"terms": settings.terms, "menu": settings.menu, "name": settings.name}
         table |= {"shoe": settings.shoe, "layout": settings.shoe.layout, "lamps": settings.lamps}
+        table |= {"spots": settings.seat_readers}
     for flag in command.params.keys() & {"shoe", "lamps", "layout"}:
-        source = command.get_parameter_source(flag)
-        if flag not in table or (source and source.name == "COMMANDLINE"):
+        if flag not in table or given(command, flag):
             table[flag] = command.params[flag]
+    if settings and given(command, "shoe"):  # the seat readers take the new shoe's kind
+        table["spots"] = tuple(settings.seat_readers)
+    if command.params.get("seat_readers"):
+        table["spots"] = EVERY_SPOT
     return table
+
+
+def given(command: typer.Context, flag: str) -> bool:
+    source = command.get_parameter_source(flag)
+    return source is not None and source.name == "COMMANDLINE"

@@ -10,7 +10,7 @@ from controller.cli.common import SOAK_MARK, Json
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.errors import BadInput
 from hw_sim.cli import own_settings
-from hw_sim.cli.options import LampsOption, LayoutOption, ShoeOption
+from hw_sim.cli.options import LampsOption, LayoutOption, SeatReadersOption, ShoeOption
 
 HANDS = 100
 
@@ -39,9 +39,7 @@ def soak(
     shoe: ShoeOption = DEFAULT_READER,
     lamps: LampsOption = DEFAULT_LAMPS,
     layout: LayoutOption = "pull",
-    seat_readers: Annotated[
-        bool, typer.Option("--seat-readers", help="Put a reader at each seat and at the muck.")
-    ] = False,
+    seat_readers: SeatReadersOption = False,
     cards_only: Annotated[
         bool, typer.Option("--cards-only", help="Key no bets, in all but one game of the menu.")
     ] = False,
@@ -57,7 +55,6 @@ def soak(
     from rich.progress import Progress
 
     from hw_sim.rig import Rig
-    from hw_sim.seat_readers import EVERY_SPOT
     from hw_sim.shift.careless_soak import CarelessSoak
     from hw_sim.shift.rooms import Menu, cash_menu, tournament_menu, with_cards_only
     from hw_sim.shift.soak import Soak
@@ -68,8 +65,6 @@ def soak(
     table = own_settings.rig_arguments(settings, command)
     if settings and cards_only:
         raise BadInput(f"Leave out --cards-only, and set cards_only in a game of {config}.")
-    if seat_readers:
-        table["spots"] = EVERY_SPOT
 
     def drawn_menu(chance: Random) -> Menu:
         menu = tournament_menu(chance) if tournaments else cash_menu(chance)

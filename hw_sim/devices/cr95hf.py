@@ -73,7 +73,9 @@ class SimCr95hf(SerialChip):
     def _transmit(self, request: bytes, now: float) -> tuple[bytes, float]:
         end = now + REQUEST + ANSWER
         tags = []
-        if self._protocol == 1 and request[:2] == b"\x26\x01" and len(request) >= 3:
+        # A tag ignores a mask that is not padded to whole bytes, or is longer than its id.
+        whole = len(request) >= 3 and request[2] <= 64 and len(request) == 3 + (request[2] + 7) // 8
+        if self._protocol == 1 and request[:2] == b"\x26\x01" and whole:
             modulus, mask = 1 << request[2], int.from_bytes(request[3:], "little")
             tags = [
                 card.tag

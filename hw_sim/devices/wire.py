@@ -15,6 +15,8 @@ from firmware_bridge.errors import BadInput, DeviceFault
 from hw_sim.clock import SimClock
 from hw_sim.devices.chip import TICK, SerialChip
 
+SERVER_THREAD = "simulated reader"
+
 
 class MemoryLine:
     """A serial line in simulated time."""
@@ -108,7 +110,7 @@ class PortServer:
         self._stopping = False
         if fd is None:
             self._plug()
-        self._thread = threading.Thread(target=self._serve, name="simulated reader", daemon=True)
+        self._thread = threading.Thread(target=self._serve, name=SERVER_THREAD, daemon=True)
         self._thread.start()
 
     def wait(self) -> None:

@@ -1,7 +1,7 @@
 """A table on a bench, in real time.
 
 The simulated devices are in the test's process and the controller is in another. Between them
-are a serial port for the reader, one for the pins, and the controller's own web interface.
+are a serial port for each reader, one for the pins, and the controller's own web interface.
 """
 
 import os
@@ -12,29 +12,32 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tomli_w
 
 from controller.display.language import Language
 from controller.display.live_table import Press
+from controller.settings.seat_readers import SPOTS
+from controller.settings.table import Settings
 from firmware_bridge.clock import RealClock
 from firmware_bridge.errors import DoorcardError
 from firmware_bridge.gpio.pins import Pins
 from firmware_bridge.readers.kinds import READER_KINDS, ReaderSettings
-from firmware_bridge.signals import Button
+from firmware_bridge.signals import MUCK, Button
 from hw_sim.devices.chip import SerialChip
 from hw_sim.devices.pins import SimPins, bounces
 from hw_sim.devices.shoe import SimCard, SimShoe
 from hw_sim.devices.wire import PortServer, open_port
-from hw_sim.faults import Devices, Injector, every_fault
+from hw_sim.faults import AT_A_SEAT, Devices, Injector, every_fault
 from hw_sim.kit.bench_controller import Setup
-from hw_sim.kit.bench_file import DEVICES, BenchFile
+from hw_sim.kit.bench_file import ON_THE_PINS, BenchFile
 from hw_sim.kit.pin_link import BAUD, PinServer
 from hw_sim.kit.remote import Remote
 from hw_sim.kit.screen import Json, timeless
-from hw_sim.kit.settings import Sections, checked, merged
+from hw_sim.kit.settings import Sections, checked, merged, with_ports
 from hw_sim.kit.station import CannotRun, Station
+from hw_sim.seat_readers import SIGHTING, SimSeatReaders
 from hw_sim.trace.trace import Trace
 from hw_sim.twins import lamps_twin, serial_twin
 
@@ -53,12 +56,35 @@ class Request(NamedTuple):
     deck: str | None = None
     button: Button | None = None
     seconds: float | None = None  # how long the pull should take, if the test says
+    spot: int | str | None = None  # a seat or "muck" to lay the card on, or "away" to take it off
 
 
 Operator = Callable[[Request], None]  # returns once the request has been carried out
 
 
+class _RealSpots:
+    def __init__(self, operator: Operator) -> None:
+        self._operator = operator
+
+    def lay(self, card: SimCard, spot: int) -> None:
+        where = "in the muck" if spot == MUCK else f"on seat {spot}'s spot"
+        text = f"Lay the {_named(card)} {where}"
+        self._operator(Request(text, card.face, card.deck, spot="muck" if spot == MUCK else spot))
+
+    def take(self, card: SimCard) -> None:
+        self._operator(Request(f"Take the {_named(card)} away", card.face, card.deck, spot="away"))
+
+    def clear(self) -> None:
+        self._operator(Request("Take every card off the spots", spot="away"))
+
+
+def _named(card: SimCard) -> str:
+    return f"{Language().cards([card.face or ''])} of deck “{card.deck}”"
+
+
 class Bench(Station):
+    sighting = 2 * SIGHTING  # slow, since two processes must keep up
+
     def __init__(
         self,
         file: BenchFile,
@@ -78,13 +104,14 @@ class Bench(Station):
             raise CannotRun(f"it needs lamps.kind {wanted}, and has {lamps}")
         shoe = {"kind": file.kind, "layout": file.layout, **file.shoe}
         sections = merged(sections, {"shoe": shoe, "lamps": file.lamps, "pins": file.pins})
+        sections = _with_seat_readers(sections, file)
         settings = checked(sections, "The bench file")
         # Send the house rules in full, since their file may not be on the controller's computer.
         sections["house"] = asdict(settings.terms.house)
         self.kind, self.real, self.decks = file.kind, file.real, file.decks
         self.clock, self.pins, self.on = RealClock(), SimPins(Pins()), False
         self.trace, self.began = trace, self.clock.now()
-        self._name_for_trace()
+        self._name_for_trace(settings)
         self.shoe = SimShoe(self.clock, file.layout, seed)
         self.shoe.pull_seconds, self.shoe.gap = PULL, GAP
         self.pins.beam = self.shoe.beam_broken
@@ -98,7 +125,8 @@ class Bench(Station):
             parts = Devices(
                 self._chip, self.shoe, self.pins, self.lamps, self._lamp_wire, self.clock
             )
-            self.injector = Injector(parts)
+            sections |= self._serve_seat_readers(sections, settings, folder, seed)
+            self.injector = Injector(parts, self._seat_readers)
             if trace:
                 trace.start(parts, self.injector, real_lamps="lamps" in self.real)
             self._keep_time()
@@ -134,8 +162,29 @@ class Bench(Station):
         self._cleanup.callback(PortServer(chip, link=folder / "reader").close)
         return str(folder / "reader")
 
+    def _serve_seat_readers(
+        self, sections: Sections, settings: Settings, folder: Path, seed: int
+    ) -> Sections:
+        """Serve the seat readers if they are simulated. Returns their section, with its ports."""
+        simulated = {} if "seat_readers" in self.real else settings.seat_readers
+        self._seat_readers = SimSeatReaders(simulated, self.clock, seed, self.trace)
+        if not simulated:
+            self.spots = _RealSpots(self._operator) if settings.seat_readers else None
+            return {}
+        if self._file.command:
+            raise CannotRun("it needs seat readers, and simulated ones reach no other computer")
+        self.spots, section = self._seat_readers.felt, dict(sections["seat_readers"])
+        for key in section.keys() & SPOTS:
+            chip = self._seat_readers.chips[SPOTS[key]]
+            if not isinstance(chip, SerialChip):
+                raise CannotRun(f"a simulated {chip.settings.kind} has no serial port")
+            link = folder / f"spot-{key}"
+            self._cleanup.callback(PortServer(chip, link=link).close)
+            section[key] = str(link)
+        return {"seat_readers": section}
+
     def _serve_pins(self) -> str:
-        if self.real == set(DEVICES):
+        if self.real >= ON_THE_PINS:
             return ""
         cable = self._file.link
         if cable.serve:
@@ -158,6 +207,7 @@ class Bench(Station):
         def keep() -> None:
             while not closing.wait(_FAULT_CHECK):
                 self.injector.keep_time()
+                self._seat_readers.pass_on_faults()
                 if self.trace:
                     self.trace.read_gauges()
 
@@ -198,9 +248,8 @@ class Bench(Station):
         if "reader" not in self.real:
             return super().draw(seconds)
         card = self.shoe.cards.pop(0)
-        name = f"{Language().cards([card.face or ''])} of deck “{card.deck}”"
         how = "Draw the {} from the shoe" if "sensor" in self.real else "Tap the {} on the reader"
-        text = how.format(name) + (f", taking {seconds:g} s" if seconds else "")
+        text = how.format(_named(card)) + (f", taking {seconds:g} s" if seconds else "")
         self._operator(Request(text, card.face, card.deck, seconds=seconds))
         self._follow()
         return card
@@ -229,10 +278,13 @@ class Bench(Station):
         if fault == "unplugged" and self._file.reader.serve:
             raise CannotRun("it unplugs the reader, which is served on a real cable")
         self.injector.start(fault, seconds, **settings)
+        self._seat_readers.pass_on_faults()
 
     def _needed_for(self, fault: str) -> str | None:
         """The device that must be simulated for this fault. None for a misspelt fault."""
         owner = self.injector.owner(fault)
+        if fault.startswith(AT_A_SEAT) and fault in every_fault():
+            return "seat_readers"
         if fault == "button-bounce" or owner is self.pins:
             return "buttons"
         if owner and owner in (self.lamps, self._lamp_wire):
@@ -243,6 +295,7 @@ class Bench(Station):
     def mend(self, fault: str | None) -> None:
         if fault is None or self._needed_for(fault) not in self.real:
             self.injector.end(fault)
+            self._seat_readers.pass_on_faults()
 
     def power(self, on: bool) -> None:
         self._remote.stop(cleanly=False)
@@ -270,3 +323,19 @@ class Bench(Station):
             with suppress(DoorcardError):
                 self.power(True)
         self._cleanup.close()
+
+
+def _with_seat_readers(sections: Sections, file: BenchFile) -> dict[str, Any]:
+    """The sections, with the bench's own readers at the spots that the test asks for."""
+    written = with_ports(sections)
+    if "seat_readers" not in written:
+        return written
+    wanted, own = written["seat_readers"], file.seat_readers
+    if "seat_readers" in file.real:
+        if lacking := [key for key in SPOTS if key in wanted and key not in own]:
+            raise CannotRun(f"it needs seat_readers {', '.join(lacking)}, which the bench lacks")
+        own = {key: value for key, value in own.items() if key in wanted or key not in SPOTS}
+    kind = own.get("kind", file.kind if "seat_readers" in file.real else None)
+    if kind and (needed := wanted.get("kind", kind)).lower() != kind.lower():
+        raise CannotRun(f"it needs seat_readers.kind {needed}, and has {kind}")
+    return {**written, "shoe": sections["shoe"], "seat_readers": wanted | own}

@@ -6,8 +6,9 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, nullcontext, redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TextIO, cast
 
@@ -27,12 +28,22 @@ from firmware_bridge.lamps.kinds import LAMP_KINDS, guarded_lamps
 from firmware_bridge.lamps.wires import Wire
 from firmware_bridge.reader import Reader
 from firmware_bridge.readers.kinds import GuardedReader, make_driver, make_transport
+from firmware_bridge.signals import Signal
+from firmware_bridge.spots import SeatReaders
 from hw_sim.devices.wire import open_port
 from hw_sim.kit.pin_link import BAUD, LinkedPins, LinkedWire
 from hw_sim.recording import Recorder
 from hw_sim.rig import STAFF
 from hw_sim.trace.relay import Sender
-from hw_sim.trace.taps import Note, TappedGpio, TappedWire, tapped_reader, tapped_transport
+from hw_sim.trace.taps import (
+    Note,
+    TappedGpio,
+    TappedWire,
+    at_spot,
+    tapped_reader,
+    tapped_sightings,
+    tapped_transport,
+)
 
 _PINS_OF = {
     "sensor": ("beam",),
@@ -51,7 +62,7 @@ class Setup(BaseModel):
     real: list[str]
     link: str  # the pins' serial port, unless every device is real
     record: Path | None = None
-    trace: bool = False  # whether to print what passes the reader and the real pins
+    trace: bool = False  # whether to print what passes the readers and the real pins
 
     @property
     def data(self) -> Path:
@@ -104,7 +115,8 @@ def run(setup: Setup) -> None:
         with pin_faults("buttons") if not setup.link else nullcontext():
             panel = Panel(gpio, settings.pins, devices.CLOCK)
         lamps = guarded_lamps(settings.lamps, panel.header, devices.CLOCK, wire)
-        run_table(settings, data, reader=reader, panel=panel, lamps=lamps)
+        spots = partial(_seat_readers, settings, note)
+        run_table(settings, data, reader=reader, panel=panel, lamps=lamps, seat_readers=spots)
 
 
 def _watch_power() -> None:
@@ -138,6 +150,22 @@ def _reader(setup: Setup, settings: Settings, note: Note | None) -> Reader:
     setup.record.parent.mkdir(0o700, parents=True, exist_ok=True)
     recorder = Recorder(shoe, transport(), clock, setup.record)
     return GuardedReader(shoe.kind, lambda: recorder)
+
+
+def _seat_readers(
+    settings: Settings, note: Note | None, emit: Callable[[Signal], None]
+) -> SeatReaders:
+    def reader(spot: int) -> Reader:
+        own, tap = settings.seat_readers[spot], at_spot(spot, note)
+
+        def make() -> Reader:
+            transport = tapped_transport(make_transport(own), tap)
+            return make_driver(own, transport, devices.CLOCK, at_a_spot=True)
+
+        return tapped_reader(GuardedReader(own.kind, make), tap)
+
+    readers = {spot: reader(spot) for spot in settings.seat_readers}
+    return SeatReaders(readers, devices.CLOCK, tapped_sightings(emit, note))
 
 
 def _real_wire(setup: Setup, settings: Settings, note: Note | None) -> Wire | None:

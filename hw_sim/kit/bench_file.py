@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, StrictInt
 
 from controller.settings.form import PinsForm, distinct_pins
 from controller.settings.plugged import validated_with_plugins
+from controller.settings.seat_readers import SPOTS, seat_reader_kind, seat_readers_of
 from controller.settings.tomlfile import faults_in, read_toml
 from firmware_bridge.deck import Deck, load_decks
 from firmware_bridge.errors import BadInput
@@ -35,6 +36,7 @@ class _Devices(Section):
     sensor: Device = "simulated"
     buttons: Device = "simulated"
     lamps: Device = "simulated"
+    seat_readers: Device = "simulated"
 
 
 class _Shoe(ReaderSettings):
@@ -58,13 +60,14 @@ class _Form(Section):
     version: Literal[1] = 1
     devices: _Devices = _Devices()
     shoe: _Shoe = _Shoe()
+    seat_readers: dict[str, Any] = Field(default_factory=dict)
     lamps: LampSettings = LampSettings()
     link: _Link = _Link()
     controller: _Controller = _Controller()
     pins: PinsForm = PinsForm()  # type: ignore[valid-type]
 
 
-DEVICES = tuple(_Devices.model_fields)
+ON_THE_PINS = frozenset(["reader", "sensor", "buttons", "lamps"])  # a reader, for its power switch
 _BENCH_KEYS = ("kind", "layout", "port", "serve", "decks")
 
 
@@ -89,6 +92,7 @@ class BenchFile:
     pins: dict[str, int]
     shoe: dict[str, Any]  # the reader's own settings
     lamps: dict[str, Any]  # empty if the tests may choose
+    seat_readers: dict[str, Any]  # the section, which has ports if they are real
 
 
 def load_bench(path: Path) -> BenchFile:
@@ -99,6 +103,7 @@ def load_bench(path: Path) -> BenchFile:
         _require(form.shoe.kind != "camera", "a bench has no camera; name a reader in shoe.kind")
         bench = _bench(form, written, path.parent)
         _check_joins(bench)
+        _check_seat_readers(bench, form, written)
     return bench
 
 
@@ -119,6 +124,7 @@ def _bench(form: _Form, written: dict[str, Any], folder: Path) -> BenchFile:
         pins=pins.model_dump(exclude_unset=True),
         shoe={key: value for key, value in shoe.items() if key not in _BENCH_KEYS},
         lamps=lamps | {"kind": form.lamps.kind} if lamps or "lamps" in real else {},
+        seat_readers=form.seat_readers,
     )
 
 
@@ -148,9 +154,25 @@ def _decks(shoe: _Shoe, real: bool, folder: Path) -> dict[str, Deck]:
     return decks
 
 
+def _check_seat_readers(bench: BenchFile, form: _Form, written: dict[str, Any]) -> None:
+    ports = bench.seat_readers.keys() & SPOTS
+    if "seat_readers" not in bench.real:
+        _require(
+            not ports, 'simulated seat readers have no ports; write devices.seat_readers = "real"'
+        )
+        seat_reader_kind(written, form.shoe)
+        return
+    _require(ports, "real seat readers need their ports; copy [seat_readers] from table.toml")
+    _require(
+        "reader" in bench.real, 'real seat readers need real cards; write devices.reader = "real"'
+    )
+    address = {READER_KINDS.load(bench.kind).kind.address: form.shoe.port} if form.shoe.port else {}
+    seat_readers_of(written, form.shoe.model_copy(update=address), form.lamps)
+
+
 def _check_joins(bench: BenchFile) -> None:
     real, serial = bench.real, READER_KINDS.load(bench.kind).kind.serial
-    cables = {} if real == set(DEVICES) else {"link": bench.link}
+    cables = {} if real >= ON_THE_PINS else {"link": bench.link}
     if "reader" in real:
         _require(
             bench.reader.port or not serial,

@@ -8,12 +8,10 @@ from controller.display.live_table import Press
 from controller.runtime.presses import AFTER_THE_MUCK
 from firmware_bridge.errors import BadInput
 from firmware_bridge.signals import Button
-from firmware_bridge.spots import BEAT
 from hw_sim.kit.logbook import Logbook
 from hw_sim.kit.screen import Screen
 from hw_sim.kit.station import Station
 from hw_sim.rig import PACE, STAFF, pace_before
-from hw_sim.seat_readers import SIGHTING
 
 Answer = int | float | Decimal | str
 
@@ -43,7 +41,7 @@ class Keypad:
         self._mucked_at = self._placed_at if mucked else self._mucked_at
 
     def wait_for_the_readers(self) -> None:
-        self._wait_until(self._placed_at + SIGHTING + BEAT)
+        self._wait_until(self._placed_at + self._station.sighting)
 
     def _wait_until(self, moment: float) -> None:
         if moment > self._station.clock.now():
@@ -55,7 +53,7 @@ class Keypad:
             key = (self._log.look().offer(key) or {"key": key})["key"]
             after = PACE if key == "start" else pace_before(key, self._last_key)
             if key in ("fold", "muck"):
-                self._wait_until(self._mucked_at + SIGHTING + BEAT + AFTER_THE_MUCK)
+                self._wait_until(self._mucked_at + self._station.sighting + AFTER_THE_MUCK)
         self._station.wait(max(0, self._pressed_at + after - self._station.clock.now()))
         self._log.begin_action()
         return after

@@ -195,15 +195,13 @@ def _station(
 ) -> "Station":
     from hw_sim.kit.settings import checked, merged
     from hw_sim.kit.station import Simulation
-    from hw_sim.seat_readers import EVERY_SPOT
 
     config = request.config
     marks = [mark.kwargs for mark in request.node.iter_markers("table")]
     sections = merged(_kinds(config), *reversed(marks))
-    spots = EVERY_SPOT if sections.pop("seat_readers", False) else ()
     settings = checked(sections, "pytest.mark.table")
     if _BENCH not in config.stash:
-        return Simulation(settings, folder, seed, trace, spots)
+        return Simulation(settings, folder, seed, trace)
 
     from hw_sim.kit.bench import Bench
 

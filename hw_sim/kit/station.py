@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 from controller.display import wire
 from controller.display.live_table import Press
@@ -13,13 +14,14 @@ from firmware_bridge.clock import Clock
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import DoorcardError
 from firmware_bridge.signals import Button
+from firmware_bridge.spots import BEAT
 from hw_sim.devices.lamps import SimLamps
 from hw_sim.devices.pins import SimPins
 from hw_sim.devices.shoe import SimCard, SimShoe
-from hw_sim.devices.spots import SimSpots
 from hw_sim.kit.screen import Json
 from hw_sim.kit.settings import DECKS, make_deck
 from hw_sim.rig import Rig
+from hw_sim.seat_readers import SIGHTING
 from hw_sim.trace.trace import Trace
 from hw_sim.twins import chip_class
 
@@ -28,11 +30,22 @@ class CannotRun(DoorcardError):
     """The test asks for something that this bench does not have."""
 
 
+class Spots(Protocol):
+    """The felt above the seat readers."""
+
+    def lay(self, card: SimCard, spot: int) -> None: ...
+
+    def take(self, card: SimCard) -> None: ...
+
+    def clear(self) -> None: ...
+
+
 class Station(ABC):
     kind: str  # the kind of shoe
     clock: Clock
     shoe: SimShoe
-    spots: SimSpots | None = None  # None without seat readers
+    spots: Spots | None = None  # None without seat readers
+    sighting = SIGHTING + BEAT  # seconds to wait for the screen to follow a card on a spot
     pins: SimPins
     lamps: SimLamps
     decks: dict[str, Deck]
@@ -89,10 +102,12 @@ class Station(ABC):
         """What a controller in another process has printed."""
         return ""
 
-    def _name_for_trace(self) -> None:
-        """Tell the trace what the bytes on the reader's wire mean."""
+    def _name_for_trace(self, settings: Settings) -> None:
+        """Tell the trace what the bytes on the readers' wires mean."""
         if self.trace and self.kind != "camera":
             self.trace.decoder = chip_class(self.kind).DECODER()
+            for reader in settings.seat_readers.values():
+                self.trace.seat_decoder = chip_class(reader.kind).DECODER
             self.trace.cards = {
                 tag: f"{face} {name}"
                 for name, deck in self.decks.items()
@@ -104,18 +119,13 @@ class Simulation(Station):
     """The controller and its drivers on the test's own thread, in simulated time."""
 
     def __init__(
-        self,
-        settings: Settings,
-        data: Path,
-        seed: int,
-        trace: Trace | None = None,
-        spots: Sequence[int] = (),
+        self, settings: Settings, data: Path, seed: int, trace: Trace | None = None
     ) -> None:
         self.kind, self.trace, self.began = settings.shoe.kind, trace, 0.0
         self.decks = {name: make_deck(self.kind, name) for name in DECKS}
         for deck in self.decks.values():
             deck.save(data / "decks", sync=False)
-        self._name_for_trace()
+        self._name_for_trace(settings)
         self._rig = rig = Rig(
             settings.shoe,
             settings.terms,
@@ -127,10 +137,10 @@ class Simulation(Station):
             seed=seed,
             punctual=True,
             trace=trace,
-            spots=spots,
+            spots=settings.seat_readers,
         )
         self.clock, self.shoe, self.pins, self.on = rig.clock, rig.shoe, rig.sim.pins, True
-        self.lamps, self.spots = rig.sim.lamps, rig.sim.spots if spots else None
+        self.lamps, self.spots = rig.sim.lamps, rig.sim.spots if rig.spots else None
         self._shown: list[View] = []
         self._show(rig.view)
         rig.watch(self._show)

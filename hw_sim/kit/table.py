@@ -235,6 +235,7 @@ class Table:
             raise BadInput(f'Lay a card at a seat from 1 to 8, or on "muck", and not at {where!r}.')
         laid = next((drawn for drawn in reversed(self._out) if drawn.face == face), None)
         if copy:
+            self._simulated("seat_readers", "uses a copied tag")
             laid = replace(self._cards([face], self._deck)[0], deck="copy")
         if laid is None:
             raise BadInput(f"The {face} has not been drawn. For a copy of its tag, add copy=True.")

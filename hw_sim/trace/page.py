@@ -1,4 +1,4 @@
-"""A trace's folder: the page, the reader's traffic as text, and the waveforms."""
+"""A trace's folder: the page, the readers' traffic as text, and the waveforms."""
 
 from base64 import b64encode
 from dataclasses import dataclass, field
@@ -6,10 +6,11 @@ from pathlib import Path
 
 from controller import display
 from controller.templates import template
+from firmware_bridge.errors import spot_device
 from hw_sim.trace import waves
 from hw_sim.trace.story import Story
 from hw_sim.trace.trace import Trace
-from hw_sim.trace.traffic import calls_in, folded, listing
+from hw_sim.trace.traffic import by_spot, calls_in, folded, listing
 
 PAGE = "trace.html"
 _STATIC = Path(__file__).with_name("static")
@@ -30,14 +31,18 @@ class Heading:
 def write(folder: Path, trace: Trace, heading: Heading) -> None:
     events, end = trace.events(), trace.end
     runs = folded(calls_in(events, trace.decoder))
-    text = "".join(line + "\n" for line in listing(runs, trace.cards))
-    (folder / "reader.txt").write_text(text, encoding="utf-8")
+    spot_runs = {
+        spot: folded(calls_in(own, trace.seat_decoder())) for spot, own in by_spot(events).items()
+    }
+    for reader, own in [("reader", runs), *((spot_device(s), r) for s, r in spot_runs.items())]:
+        text = "".join(line + "\n" for line in listing(own, trace.cards))
+        (folder / f"{reader}.txt").write_text(text, encoding="utf-8")
     waves.write(folder, events, end, trace.lamps_on_serial)
 
     modules = {f"trace/{path.name}": _inline(path) for path in _STATIC.glob("*.js")}
     page = template("hw_sim.trace", PAGE).render(
         heading=heading,
-        data=Story(events, runs, trace.cards, end).page_data(),
+        data=Story(events, runs, trace.cards, end, spot_runs).page_data(),
         modules=modules | {"display/dom.js": _inline(_DOM)},
         files=sorted(path.name for path in folder.iterdir() if path.name != PAGE),
     )

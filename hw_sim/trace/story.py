@@ -4,14 +4,15 @@ Times are seconds from the table's start. The page's scripts are type-checked ag
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
 from typing_extensions import TypedDict
 
-from firmware_bridge.signals import Button
-from hw_sim.trace.traffic import UNFINISHED, Call, Event, Message, with_cards
+from firmware_bridge.signals import MUCK, Button
+from firmware_bridge.spots import spot_name
+from hw_sim.trace.traffic import UNFINISHED, Call, Event, Message, by_spot, with_cards
 
 Json = dict[str, Any]
 Tone = Literal["deed", "screen", "dark", "bad", "idle", "tag", "frame", "pin", "lamp"]
@@ -69,6 +70,7 @@ class More(TypedDict, total=False):
     frames: list[Frame]
     screen: Screen
     pin: str
+    lane: str  # of a seat reader's poll, or a sighting
     label: str
 
 
@@ -76,7 +78,7 @@ class More(TypedDict, total=False):
 class Entry:
     at: float
     end: float
-    kind: Literal["deed", "screen", "reader", "pins", "fault"]
+    kind: Literal["deed", "screen", "reader", "spot", "pins", "fault"]
     tone: Tone
     text: str
     aside: str = ""
@@ -104,14 +106,18 @@ class Story:
         runs: Sequence[list[Call]],
         cards: Mapping[str, str],
         end: float,
+        spot_runs: Mapping[int, Sequence[list[Call]]],
     ) -> None:
+        """`runs` are the calls of the shoe's reader, and `spot_runs` those of each seat reader."""
+        self._spot_runs = spot_runs
         self._events, self._runs, self._cards, self._end = events, runs, cards, end
         # Deeds and screens of one instant keep the order in which they happened.
         entries = [
             *self._deeds_screens_and_faults(),
             *self._pins(),
             *self._field(),
-            *self._reader(),
+            *map(self._run, runs),
+            *self._spots(),
         ]
         self.log = sorted(entries, key=lambda entry: entry.at)
 
@@ -128,6 +134,9 @@ class Story:
         def pin(*names: str) -> list[Span]:
             return spans(lambda entry: entry.more.get("pin") in names)
 
+        def lane(name: str) -> list[Span]:
+            return spans(lambda entry: entry.more.get("lane") == name and entry.tone != "idle")
+
         tracks = {
             "Deeds": [spans(lambda entry: entry.kind == "deed")],
             "Screen": [spans(lambda entry: entry.kind == "screen")],
@@ -140,12 +149,13 @@ class Story:
             "Looks": [list(self._looks())],
             "To reader": [self._frames(sent=True)],
             "From reader": [self._frames(sent=False)],
+            **{name: [lane(name)] for name in (*map(_lane, self._spot_runs), "Sightings")},
             **{f"Seat {seat + 1}": self._lamps(seat) for seat in range(_SEATS)},
         }
         return [
-            {"name": name, "tracks": [[_rounded(span) for span in track] for track in lane]}
-            for name, lane in tracks.items()
-            if any(lane)
+            {"name": name, "tracks": [[_rounded(span) for span in track] for track in own]}
+            for name, own in tracks.items()
+            if any(own)
         ]
 
     def changes(self, what: str) -> list[tuple[float, Any]]:
@@ -182,20 +192,46 @@ class Story:
         for at, until, tags in self._while(_distinct(self.changes("field"))):
             if tags:
                 text = f"in the field: {with_cards(' '.join(tags), self._cards)}"
-                more = More(pin="field", label=" ".join(self._cards.get(x, x) for x in tags))
+                more = More(pin="field", label=self._faces(tags))
                 yield Entry(at, until, "pins", "tag", text, _length(until - at), more)
 
-    def _reader(self) -> Iterator[Entry]:
-        for run in self._runs:
-            first, count = run[0], len(run)
-            result = with_cards(first.result, self._cards)
-            text = f"{first.name}: {result}" if first.outcome is not None else result
-            damaged = dict.fromkeys(m.frame.name for m in first.messages if m.frame.damaged)
-            text += f" (damaged: {', '.join(damaged).lower()})" if damaged else ""
-            length = _length(run[-1].end - first.start)
-            aside = f"{count:,} alike in {length}" if count > 1 else length
-            frames = More(frames=[self._frame(message) for message in first.messages])
-            yield Entry(first.start, run[-1].end, "reader", _tone(first), text, aside, frames)
+    def _faces(self, tags: Sequence[str]) -> str:
+        return " ".join(self._cards.get(tag, tag) for tag in tags)
+
+    def _run(self, run: Sequence[Call]) -> Entry:
+        first, count = run[0], len(run)
+        result = with_cards(first.result, self._cards)
+        text = f"{first.name}: {result}" if first.outcome is not None else result
+        damaged = dict.fromkeys(m.frame.name for m in first.messages if m.frame.damaged)
+        text += f" (damaged: {', '.join(damaged).lower()})" if damaged else ""
+        length = _length(run[-1].end - first.start)
+        aside = f"{count:,} alike in {length}" if count > 1 else length
+        frames = More(frames=[self._frame(message) for message in first.messages])
+        return Entry(first.start, run[-1].end, "reader", _tone(first), text, aside, frames)
+
+    def _spots(self) -> Iterator[Entry]:
+        """Which tags really lay on each spot, what its reader heard, and what was sighted."""
+        for spot, events in by_spot(self._events).items():
+            name, runs = spot_name(spot), self._spot_runs[spot]
+            # Of the changes in one instant, only the last is kept.
+            lying = {at: tags for at, what, tags in events if what == "field"}
+            for at, until, tags in self._while(_distinct(list(lying.items()))):
+                if tags:
+                    text = f"on the spot of {name}: {with_cards(' '.join(tags), self._cards)}"
+                    yield Entry(at, until, "spot", "tag", text, _length(until - at))
+            # In simulated time, polls that could only repeat the last are left out.
+            for _, until, run in self._while([(run[0].start, run) for run in runs]):
+                entry = self._run(run)
+                label = self._faces(run[0].result.split())
+                more: More = {**entry.more, "lane": _lane(spot), "label": label}
+                text = f"{name}, {entry.text}"
+                tone = entry.tone if run[0].outcome else "idle"
+                yield replace(entry, end=until, kind="spot", tone=tone, text=text, more=more)
+        for at, (tag, spots) in self.changes("sighting"):
+            where = " and ".join(map(spot_name, spots))
+            more = More(lane="Sightings", label=f"{self._faces([tag])} at {where}")
+            text = f"sighted at {where}: {with_cards(tag, self._cards)}"
+            yield Entry(at, at, "spot", "deed", text, more=more)
 
     def _frame(self, message: Message) -> Frame:
         _, name, detail, damaged = message.frame
@@ -211,7 +247,7 @@ class Story:
     def _looks(self) -> Iterator[Span]:
         for run in self._runs:
             tone, tags = _tone(run[0]), run[0].result.split()
-            label = "" if tone == "idle" else " ".join(self._cards.get(tag, tag) for tag in tags)
+            label = "" if tone == "idle" else self._faces(tags)
             yield from (Span(call.start, call.end, tone, label) for call in run)
 
     def _frames(self, sent: bool) -> list[Span]:
@@ -237,6 +273,10 @@ class Story:
 
 def _distinct(changes: Sequence[tuple[float, Any]]) -> list[tuple[float, Any]]:
     return [*changes[:1], *(new for old, new in pairwise(changes) if new[1] != old[1])]
+
+
+def _lane(spot: int) -> str:
+    return "Muck" if spot == MUCK else f"Spot {spot}"
 
 
 def _rounded(span: Span) -> Span:

@@ -7,6 +7,7 @@ from firmware_bridge.errors import DeviceFault
 from firmware_bridge.gpio.pins import Gpio
 from firmware_bridge.lamps.wires import Wire
 from firmware_bridge.reader import Reader
+from firmware_bridge.signals import Sighting, Signal
 
 T = TypeVar("T")
 Note = Callable[[str, Any], None]  # what happened just now, and its value
@@ -78,6 +79,20 @@ def tapped_transport(transport: Any, note: Note | None) -> Any:
 
 def tapped_reader(reader: Reader, note: Note | None) -> Reader:
     return TappedReader(reader, note) if note else reader
+
+
+def at_spot(spot: int, note: Note | None) -> Note | None:
+    """The note for a seat reader's taps, which keeps their events apart from the shoe's."""
+    return (lambda what, value: note("spot", (spot, what, value))) if note else None
+
+
+def tapped_sightings(emit: Callable[[Signal], None], note: Note | None) -> Callable[[Signal], None]:
+    def tapped(signal: Signal) -> None:
+        if note and isinstance(signal, Sighting):
+            note("sighting", (signal.identity, sorted(signal.spots)))
+        emit(signal)
+
+    return tapped if note else emit
 
 
 class TappedWire:

@@ -39,11 +39,14 @@ class Trace:
     | pin | its name and its level |
     | lamp_bytes | a write to the lamps' wire in hex, and its bits a second |
     | lit | whether each lamp is |
+    | spot | a spot, and the what and value of its `field` or of its reader's taps |
+    | sighting | a tag, and the spots at which it rests |
     | the rest | what `taps` notes of the reader |
     """
 
     def __init__(self) -> None:
         self.decoder: Decoder = Plain()
+        self.seat_decoder: type[Decoder] = Plain
         self.cards: Mapping[str, str] = {}  # by tag
         self._clock: Clock = SimClock()
         self._began, self._ended = 0.0, inf
@@ -90,6 +93,10 @@ class Trace:
         if self._ended == inf:
             self.add(self._clock.now(), what, value)
             self.read_gauges()
+
+    def note_by(self, clock: Clock, what: str, value: Any) -> None:
+        """Note an event of a simulated thread, whose clock may be ahead of the table's."""
+        self.add(clock.now(), what, value)
 
     def add(self, at: float, what: str, value: Any) -> None:
         """Note an event that happens at another time than now, by the table's clock."""

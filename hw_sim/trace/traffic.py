@@ -7,6 +7,7 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple
 
+from firmware_bridge.spots import in_order
 from hw_sim.trace.frames import PLAIN, TEXT, Decoder, Frame
 
 Event = tuple[float, str, Any]  # seconds, what happened, and its value
@@ -115,6 +116,18 @@ class _Direction:
             return cut(self._data)
         except Exception as error:  # a plug-in's decoder must not cost the whole trace
             return Frame(len(self._data), "Not decoded", f"the decoder raised {error!r}", True)
+
+
+def by_spot(events: Iterable[Event]) -> dict[int, list[Event]]:
+    """Each seat reader's events, in the form that the shoe's reader's have. The muck is last."""
+    spots: dict[int, list[Event]] = {}
+    for at, what, value in events:
+        if what == "spot":
+            spots.setdefault(value[0], []).append((at, value[1], value[2]))
+        elif what == "screen" and value is None:  # a power cut
+            for own in spots.values():
+                own.append((at, what, value))
+    return {spot: spots[spot] for spot in in_order(spots)}
 
 
 def calls_in(events: Iterable[Event], decoder: Decoder) -> list[Call]:

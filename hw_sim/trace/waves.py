@@ -9,7 +9,8 @@ from pathlib import Path
 
 from vcd import VCDWriter
 
-from hw_sim.trace.traffic import Burst, Event, Wire
+from firmware_bridge.errors import spot_device
+from hw_sim.trace.traffic import Burst, Event, Wire, by_spot
 
 Edge = tuple[float, str, int]  # seconds, a wire, and its level from then on
 Write = tuple[float, tuple[str, int]]  # seconds, bytes in hex, and their bits a second
@@ -25,9 +26,12 @@ def write(folder: Path, events: Sequence[Event], end: float, lamps_on_serial: bo
     for _, what, value in events:
         if what == "pin":
             resting.setdefault(*value)
-        elif what == "opened" and value:
-            resting |= {"reader_tx": 1, "reader_rx": 1}
-    edges = [*_pins(events, resting), *_looks(events), *_serial(events)]
+    edges = [*_pins(events, resting), *_looks(events)]
+    seat_readers = [(spot_device(spot), own) for spot, own in by_spot(events).items()]
+    for reader, own in [("reader", events), *seat_readers]:
+        if any(what == "opened" and value for _, what, value in own):
+            resting |= {f"{reader}_tx": 1, f"{reader}_rx": 1}
+            edges += _serial(reader, own)
     if to_lamps := [(at, value) for at, what, value in events if what == "lamp_bytes"]:
         if lamps_on_serial:
             resting["lamps_tx"] = 1
@@ -54,11 +58,11 @@ def _looks(events: Iterable[Event]) -> Iterator[Edge]:
             yield at, "look", 0
 
 
-def _serial(events: Iterable[Event]) -> Iterator[Edge]:
+def _serial(reader: str, events: Iterable[Event]) -> Iterator[Edge]:
     wire = Wire()
     for event in events:
         if (burst := wire.burst(*event)) and burst.baud:
-            yield from _burst("reader_tx" if burst.sent else "reader_rx", burst)
+            yield from _burst(f"{reader}_tx" if burst.sent else f"{reader}_rx", burst)
 
 
 def _lamps_serial(writes: Iterable[Write]) -> Iterator[Edge]:

@@ -4,9 +4,13 @@ from random import Random
 
 import pytest
 
+from firmware_bridge.readers.cr95hf_codec import inventory
+from firmware_bridge.readers.pn532_codec import LIST_TWO, every_card
 from firmware_bridge.signals import MUCK, Health, Sighting
 from firmware_bridge.spots import BEAT
 from hw_sim.devices import spots
+from hw_sim.devices.cr95hf import SimCr95hf
+from hw_sim.devices.wire import MemoryLine
 from hw_sim.hardware import SimHardware
 from hw_sim.seat_readers import EVERY_SPOT, SIGHTING
 from hw_sim.slips import PHONE
@@ -90,3 +94,44 @@ def test_a_dead_reader_is_named_holds_up_no_other_and_is_repaired(kind):
     table.sim.mend()
     assert table.after(6) == {one: {MUCK}}
     assert Health("muck", None) in table.signals
+
+
+def test_a_reader_that_is_missing_is_looked_for_only_once_a_second(monkeypatch):
+    table, tries, open_line = Table(), [], MemoryLine.open
+    table.sim.inject("seat-unplugged", seat=2)
+    monkeypatch.setattr(MemoryLine, "open", lambda *line: (tries.append(1), open_line(*line)))
+    table.after(10)
+    assert Health("seat_2", "missing") in table.signals
+    assert 5 <= len(tries) <= 10
+
+
+def test_a_pn532_stops_listing_when_tags_that_do_not_halt_come_again():
+    def listing(*tags):
+        targets = (f"{n:02x} 0044 00 07 {tag}" for n, tag in enumerate(tags, 1))
+        return bytes.fromhex(f"{len(tags):02x} {' '.join(targets)}")
+
+    a, b, c = (f"04{digit * 12}" for digit in "abc")
+    asked = []
+    tags = every_card(listing(a, b), lambda command: asked.append(command) or listing(a, c))
+    assert (tags, asked.count(LIST_TWO)) == ([a, b, c], 2)
+
+
+@pytest.mark.parametrize("error", ["crc", "framing"])
+def test_a_cr95hf_parts_tags_whose_clash_it_reports_as_a_damaged_answer(monkeypatch, error):
+    transmit = SimCr95hf._transmit
+
+    def without_the_collision_flag(chip, request, now):
+        reply, end = transmit(chip, request, now)
+        if reply.endswith(b"\x03"):
+            reply = reply[:-1] + b"\x02" if error == "crc" else b"\x8a\x00"
+        return reply, end
+
+    monkeypatch.setattr(SimCr95hf, "_transmit", without_the_collision_flag)
+    table = Table("cr95hf")
+    for card in table.cards[:3]:
+        table.spots.lay(card, 1)
+        assert table.after(1) == {card: {1}}
+
+
+def test_an_inventory_s_mask_is_the_lowest_bits_in_whole_bytes_with_the_low_byte_first():
+    assert inventory(11, 0b101_1100_1111) == bytes.fromhex("04 05 26 01 0b cf 05")

@@ -1,9 +1,9 @@
 import pytest
 
-from hw_sim.kit.contracts import ReaderContract
+from hw_sim.kit.contracts import ReaderContract, SeatReaderContract
 
 
-class TestContract(ReaderContract):
+class TestContract(ReaderContract, SeatReaderContract):
     kind = "line"
 
 

@@ -24,7 +24,9 @@ const log = new Log(byId("log"), entries, select);
 const canvas = /** @type {HTMLCanvasElement} */ (byId("lanes"));
 const lanes = new Lanes(canvas, story.lanes, story.end, (at, lane) => {
   const now = lastWhere(entries, (entry) => entry.at <= at);
-  const index = entries.findLastIndex((entry) => entry.at <= at && entry.kind === KINDS[lane]);
+  const index = entries.findLastIndex(
+    (entry) => entry.at <= at && (entry.kind === KINDS[lane] || entry.more.lane === lane),
+  );
   show(index < 0 ? now : index, now, at);
 });
 
@@ -44,7 +46,7 @@ function show(index, now, at) {
   const entry = entries[index];
   log.select(index);
   lanes.point(at, entry ? [entry.at, entry.end] : [at, at]);
-  byId("moment").replaceChildren(...moment(story, now, at, entry?.kind === "reader"));
+  byId("moment").replaceChildren(...moment(story, now, at, entry?.more.frames && entry));
 }
 
 function filter() {

@@ -13,13 +13,14 @@ const LAMPS = ["turn", "hand", "chips"];
  * @param {PageData} story
  * @param {number} index of the last entry that has happened
  * @param {number} at
- * @param {boolean} readerFirst
+ * @param {Entry | undefined} chosen a reader's exchange that is selected, and so comes first
  */
-export function moment(story, index, at, readerFirst) {
+export function moment(story, index, at, chosen) {
   const past = story.log.slice(0, index + 1);
   /** @param {string} kind */
   const last = (kind) => past.findLast((entry) => entry.kind === kind);
-  const [deed, screen, call, fault] = ["deed", "screen", "reader", "fault"].map(last);
+  const [deed, screen, fault] = ["deed", "screen", "fault"].map(last);
+  const call = chosen ?? last("reader");
   const lit = story.lit[lastWhere(story.lit, ([since]) => since <= at)]?.[1] ?? "";
   const parts = [h("h2", `At ${at.toFixed(3)} s`)];
   if (fault?.tone === "bad") parts[0].append(h("span.flag", fault.text));
@@ -27,7 +28,7 @@ export function moment(story, index, at, readerFirst) {
     parts.push(h("p.source", h("small", deed.aside), h("code", deed.more.source)));
   }
   const panes = [screen && screenPane(screen, lit), call && readerPane(call)];
-  if (readerFirst) panes.reverse();
+  if (chosen) panes.reverse();
   if (!screen) parts.push(h("p.hint", "The screen has shown nothing yet."));
   return [...parts, ...panes.filter((pane) => pane !== undefined)];
 }

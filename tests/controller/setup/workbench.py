@@ -10,8 +10,10 @@ from hw_sim.hardware import SimHardware
 
 
 class Workbench:
-    def __init__(self, kind, folder, monkeypatch, lamps="74hct595", realtime=False):
-        self.sim = sim = SimHardware(kind, lambda signal: None, lamps=lamps, realtime=realtime)
+    def __init__(self, kind, folder, monkeypatch, lamps="74hct595", realtime=False, spots=()):
+        self.sim = sim = SimHardware(
+            kind, lambda signal: None, lamps=lamps, realtime=realtime, spots=spots
+        )
         sim.stop()
         sim.lamps.history.clear()
         self.data, self.root = folder / "data", folder / "root"

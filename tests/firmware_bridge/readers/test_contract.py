@@ -3,7 +3,7 @@
 import pytest
 
 from hw_sim.devices.shoe import SimCard
-from hw_sim.kit.contracts import ReaderContract
+from hw_sim.kit.contracts import ReaderContract, SeatReaderContract
 
 OTHERS = [
     SimCard(None, "5f3a9c01", kind="bank"),
@@ -12,7 +12,7 @@ OTHERS = [
 ]
 
 
-class Ours(ReaderContract):
+class Ours(ReaderContract, SeatReaderContract):
     def test_two_tags_are_told_apart(self, bench):
         bench.field += bench.cards[:2]
         assert sorted(bench.look()) == sorted(card.tag for card in bench.field)
