@@ -26,7 +26,8 @@ from hw_sim.devices.wire import SERVER_THREAD
 from hw_sim.rig import TERMS, Rig, offer
 from hw_sim.seat_readers import EVERY_SPOT
 
-HANDS = 4  # each has 51 draws, and 24 upcards that are shown by their sightings
+HANDS = 4  # of 51 draws each
+SIGHTINGS = 24  # in a hand: eight upcards on each of fourth to sixth street
 RESTING = 3.0  # seconds for which each idle table is timed
 GAP = 0.15  # seconds between two pulls
 SIGHTING_LIMIT, IDLE_LIMIT = 500, 25  # milliseconds, and percent of a core
@@ -43,10 +44,13 @@ class Samples:
 
 def measures(scale: float) -> Iterator[Measure]:
     one_poll, samples = poll.one_poll(50), Samples()
-    for _ in range(max(1, round(HANDS * scale))):
+    hands = max(1, round(HANDS * scale))
+    for _ in range(3 * hands):  # another hand makes up for one that is cut short
         sync = _one_hand(samples)
-    if len(samples.sightings) < 2:
-        raise RuntimeError("no hand reached fourth street; is the machine busy?")
+        if len(samples.sightings) >= hands * SIGHTINGS:
+            break
+    else:
+        raise RuntimeError("too many hands were cut short; is the machine busy?")
     yield card_to_lamp("nine readers: beam clear to lamp and page", samples.draws, one_poll, sync)
     name = "nine readers: card on its spot to page, p99"
     yield Measure(name, p99(samples.sightings), SIGHTING_LIMIT, "ms", "half a second", 1)

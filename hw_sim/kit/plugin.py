@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hw_sim.kit.table import Table
     from hw_sim.trace.trace import Trace
 
-pytest.register_assert_rewrite("hw_sim.kit.contracts")
+pytest.register_assert_rewrite("hw_sim.kit.contracts", "hw_sim.kit.seat_reader_contract")
 
 _BENCH: "pytest.StashKey[BenchFile]" = pytest.StashKey()
 _TABLE: "pytest.StashKey[Table]" = pytest.StashKey()

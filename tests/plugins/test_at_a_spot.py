@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from firmware_bridge.errors import BadInput
-from hw_sim.kit.contracts import SeatReaderContract, SpotBench
+from hw_sim.kit.seat_reader_contract import SeatReaderContract, SpotBench
 from hw_sim.kit.settings import checked, merged
 from tests.hw_sim.trace.tracing import traced
 from tests.plugins.test_pushing import FILES

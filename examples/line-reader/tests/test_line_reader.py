@@ -1,6 +1,7 @@
 import pytest
 
-from hw_sim.kit.contracts import ReaderContract, SeatReaderContract
+from hw_sim.kit.contracts import ReaderContract
+from hw_sim.kit.seat_reader_contract import SeatReaderContract
 
 
 class TestContract(ReaderContract, SeatReaderContract):

@@ -3,7 +3,8 @@
 import pytest
 
 from hw_sim.devices.shoe import SimCard
-from hw_sim.kit.contracts import ReaderContract, SeatReaderContract
+from hw_sim.kit.contracts import ReaderContract
+from hw_sim.kit.seat_reader_contract import SeatReaderContract
 
 OTHERS = [
     SimCard(None, "5f3a9c01", kind="bank"),
