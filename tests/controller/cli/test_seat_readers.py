@@ -132,7 +132,7 @@ def test_a_card_that_two_readers_hear_teaches_nothing_and_a_dead_reader_is_left_
     before = builder.file.read_text()
     builder.lay = partial(builder.lay, also_heard_at=[3])
     with pytest.raises(DoorcardError, match="No card came"):
-        builder.run("seat-readers", "learn")
+        builder.run("seat-readers", "learn", "1")
     assert builder.file.read_text() == before
     builder.chips[builder.ports[3]].faults.add("reader-dead")
     builder.sim.spots.clear()
