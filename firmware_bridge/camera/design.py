@@ -1,8 +1,6 @@
 """A card design: what enrolment learnt of one deck's artwork, and its file."""
 
 import json
-import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -14,9 +12,9 @@ from firmware_bridge.camera import quads
 from firmware_bridge.camera.design_v1 import upgraded
 from firmware_bridge.camera.images import Array, opened_image, require, stored_image
 from firmware_bridge.camera.outline import CARD_SHAPE
-from firmware_bridge.camera.terms import Framing
 from firmware_bridge.errors import BadInput
 from firmware_bridge.faces import FACES
+from firmware_bridge.files import replacing
 
 FORMAT = "doorcard card design"
 VERSION = 2
@@ -67,10 +65,6 @@ class Design:
     closest: float  # by how much the two cards that are most alike differ
 
     @property
-    def view(self) -> Framing:
-        return Framing.FACE if self.aspect.either_way else Framing.CORNER
-
-    @property
     def faces(self) -> tuple[str, ...]:
         known = {each.face for each in self.prints}
         return tuple(face for face in FACES if face in known)
@@ -86,12 +80,8 @@ def save_design(design: Design, path: Path) -> None:
     record = {"format": FORMAT, "version": VERSION, **_record(design)}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "design")
-            with draft.open("w", encoding="utf-8") as file:
-                print(json.dumps(record, indent=1), file=file, flush=True)
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with replacing(path) as draft:
+            draft.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
     except OSError as error:
         raise BadInput(f"{path}: the design cannot be saved: {error.strerror}") from None
 

@@ -10,7 +10,7 @@ from firmware_bridge.camera.aiming import shows_print
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.images import Array, load_image, rescale, unusable
 from firmware_bridge.camera.labels import against_each_other, suspects_in, verdicts
-from firmware_bridge.camera.prints import design_of, merge
+from firmware_bridge.camera.prints import ALIKE, design_of, merge
 from firmware_bridge.camera.recogniser import Recogniser
 from firmware_bridge.camera.samples import Shot
 from firmware_bridge.camera.survey import Survey, by_outline, by_place
@@ -59,8 +59,10 @@ def enrol(view: Framing | None, images: Mapping[str, tuple[str, Array]]) -> Enro
         # If it does nearly as well as the outlines, then those were of cards that the frame cuts.
         if explained > (max(0.95 * most, 0.6 * len(shots)) if fixed else most):
             best, most = enrolment, explained
+        # Outlines that give prints with so much scatter may be of cut cards too.
+        sound = fixed or not best.design or best.design.scatter < ALIKE
         # An index is the surest way, and a few frames that lack one should not lose it.
-        if most >= (0.97 if survey.aspect.either_way else 0.8) * len(shots):
+        if sound and most >= (0.97 if survey.aspect.either_way else 0.8) * len(shots):
             break
         if best.design and not fixed and len(shots) < _FEW:
             break

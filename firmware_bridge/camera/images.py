@@ -105,6 +105,10 @@ def grown(mask: Array, side: int) -> Array:
     return cv2.dilate(mask.astype(np.uint8), square(side))
 
 
+def contours(mask: Array, mode: int = cv2.RETR_EXTERNAL) -> list[Array]:
+    return list(cv2.findContours(mask, mode, cv2.CHAIN_APPROX_NONE)[0])
+
+
 def bare_paper(grey: Array, reach: int) -> Array:
     """The image as it would be without any mark narrower than `reach`."""
     height, width = grey.shape

@@ -25,7 +25,7 @@ def suspects_in(survey: Survey) -> dict[Shot, str]:
     """
     if survey.index is None:
         return {}
-    samples, window = survey.index.samples, survey.index.aspect.window
+    samples, window = survey.index
     patches, pip = [patch.without_neighbours(window) for patch in samples.patches], samples.pip()
     ranks = _letters(samples, patches, RANK, window & ~pip)
     suits = _letters(samples, patches, SUIT, window & pip)

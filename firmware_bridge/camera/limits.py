@@ -56,13 +56,7 @@ class Limits:
             and not 0.55 * own.redness - 0.08 < red < 1.6 * own.redness + 0.3
         ):
             return Refusal.COLOUR
-        for rival in rivals:
-            lead, gap, noise, against = best.against(rival)
-            # A flaw in the true card's print can be where it differs most from a near rival.
-            contradicted = rival.error < 4 * best.error and against > 0.02
-            if lead < 0.5 or gap < max(0.14, 2.5 * noise) or contradicted:
-                return Refusal.UNSURE
-        return None
+        return None if all(rules_out(best, rival) for rival in rivals) else Refusal.UNSURE
 
     def _may_be_missing(self, best: Fit) -> bool:
         """Whether the fit leaves room for a card that was not enrolled, and so is no rival."""
@@ -74,6 +68,14 @@ class Limits:
             return False
         spot = best.worst_at_both_ends() if both_ends else best.worst()
         return spot * sharpen > self._without_twin
+
+
+def rules_out(best: Fit, rival: Fit) -> bool:
+    """Whether the frame clearly follows the best print where it differs from a rival's."""
+    lead, gap, noise, against = best.against(rival)
+    # A flaw in the true card's print can be where it differs most from a near rival.
+    contradicted = rival.error < 4 * best.error and against > 0.02
+    return lead >= 0.5 and gap >= max(0.14, 2.5 * noise) and not contradicted
 
 
 def _strokes_seen(ink: Array, fit: Fit) -> float:

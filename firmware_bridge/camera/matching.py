@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from firmware_bridge.camera.design import Design
 from firmware_bridge.camera.images import Array, soften
 from firmware_bridge.camera.indices import Indices
-from firmware_bridge.camera.limits import TWIN, Limits
+from firmware_bridge.camera.limits import TWIN, Limits, rules_out
 from firmware_bridge.camera.patch import CENTRED, Patch
 from firmware_bridge.camera.stencils import Fit, Placing, Stencils
 from firmware_bridge.camera.terms import Refusal
@@ -20,6 +20,7 @@ class Match:
     error: float
     pose: Array  # in the frame
     refusal: Refusal | None
+    or_else: list[str]  # the other faces that an unsure match may be
 
 
 class Matcher:
@@ -51,7 +52,9 @@ class Matcher:
         red = patch.redness(fits[0].pose, self._stencils.prints[fits[0].which], self._aspect.window)
         best, *rivals = self._of_that_colour(fits, red)
         refusal = self._limits.objection(best, rivals, red) or self._by_indices(patch, best)
-        return Match(self._faces[best.which], best.error, patch.pose @ best.pose, refusal)
+        unsure = refusal is Refusal.UNSURE
+        or_else = [self._faces[x.which] for x in rivals if unsure and not rules_out(best, x)]
+        return Match(self._faces[best.which], best.error, patch.pose @ best.pose, refusal, or_else)
 
     def _by_indices(self, patch: Patch, best: Fit) -> Refusal | None:
         """By its indices, a whole card may be a fuller one of its suit, with pips wiped out."""

@@ -11,11 +11,12 @@ import numpy as np
 
 from firmware_bridge.camera import quads
 from firmware_bridge.camera.images import Array, bare_paper, ink_on, rescale, soften, square
-from firmware_bridge.camera.patch import INSIDE, Patch, zoom
+from firmware_bridge.camera.patch import INSIDE, Patch, side_of, zoom
 from firmware_bridge.camera.second_card import crowded
 
 CARD_SHAPE = (133, 95)  # of a whole card's print, as rows and columns
 _SIZE = 280  # outlines are found at the area of a square of this side
+_LIT = 150  # of 255. A dimmer frame is brightened, or a card's edge would be too small a step
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (23, 23))
 _PRINTED = 0.85  # of a card's diagonal is between its indices' far ends, give or take a tenth
 _MOST_OUTLINES = 12
@@ -32,7 +33,9 @@ def on_card() -> Array:
 class Scene:
     def __init__(self, frame: Array) -> None:
         self.frame = frame
-        self.small = rescale(frame, _SIZE / np.sqrt(frame.shape[0] * frame.shape[1]))
+        self.small = rescale(frame, _SIZE / side_of(frame))
+        if (lightest := int(self.small.max()) + 1) < _LIT:
+            self.small = cv2.convertScaleAbs(self.small, alpha=_LIT / lightest)
         self._to_frame = zoom(*np.divide(frame.shape[1::-1], self.small.shape[1::-1]))
 
     def outlines(self) -> Iterator[Array]:

@@ -75,7 +75,9 @@ class Patch:
         small = rescale(frame, 0.5**halvings)
         within = zoom(small.shape[1] / frame.shape[1], small.shape[0] / frame.shape[0]) @ pose
         colours = cut(small, within, shape, cv2.BORDER_REPLICATE)
-        grey = soften(cv2.extractChannel(colours, 1), 0.55)  # both inks are dark in green
+        green = cv2.extractChannel(colours, 1)  # both inks are dark in green
+        # The dimmer the frame, the more is its grain smoothed, which would count against any print.
+        grey = soften(green, min(max(0.55, 30 / (int(green.max()) + 1)), 1.2))
         paper = bare_paper(grey, REACH)
         framed = cut(np.ones(small.shape[:2], np.uint8), within, shape)
         ink = ink_on(paper, grey)
@@ -100,7 +102,7 @@ class Patch:
     def less(self, spot: Array, pose: Array) -> "Patch":
         """With a spot of a print, and its surroundings, out of sight."""
         hidden = cut(spot.view(np.uint8), np.linalg.inv(pose), self.sight.shape)
-        return replace(self, sight=self.sight & ~grown(hidden, 7))
+        return replace(self, sight=self.sight & ~grown(hidden, 5))
 
     def without_neighbours(self, window: Array) -> "Patch":
         """In many decks a large pip reaches into the window of some cards' index. This hides it."""
@@ -121,6 +123,6 @@ class Patch:
         inked, bare = (print_ > 0.6) & seen, (print_ < 0.15) & seen
         if not inked.any() or not bare.any():
             return 0.0
-        paper, ink = (colours[mask > 0][::3].mean(axis=0) + 2 for mask in (bare, inked))
+        paper, ink = (np.add(cv2.mean(colours, mask)[:3], 2) for mask in (bare, inked))
         _, green, red = np.log(paper / ink)
         return float(np.clip(1 - red / max(green, 0.02), 0, 1))

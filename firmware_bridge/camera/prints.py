@@ -12,7 +12,7 @@ from firmware_bridge.camera.samples import solid
 from firmware_bridge.camera.stencils import Placing, Stencils
 from firmware_bridge.camera.survey import Survey
 
-_ALIKE = 0.04  # frames that fit each other with a smaller error make one print
+ALIKE = 0.04  # frames that fit each other with a smaller error make one print
 _MOST_PRINTS = 3  # of one card
 
 
@@ -53,7 +53,7 @@ def design_of(aspect: Aspect, merged: Sequence[Merged], closest: float) -> Desig
         turned = CENTRED @ half_turn((np.array(aspect.window.shape[::-1]) - 1) / 2)
         ends = [stencils.fit(x.patch, [Placing(i, turned)])[0].error for i, x in enumerate(merged)]
         errors = sorted(ends)[: len(ends) // 3]
-    scatter = min(float(np.median(errors)), _ALIKE) if errors else 0.0
+    scatter = min(float(np.median(errors)), ALIKE) if errors else 0.0
     return Design(aspect, tuple(each.print for each in merged), scatter, closest)
 
 
@@ -75,7 +75,7 @@ def _like_the_first(face: str, own: dict[str, Patch], aspect: Aspect, expected: 
     for name, patch in others:
         fit = stencils.fit(patch, stencils.likely(patch, CENTRED, either_way=aspect.either_way))[0]
         errors[name] = fit.error
-        if fit.error < _ALIKE:
+        if fit.error < ALIKE:
             ink, sight = (cut(each, fit.pose, window.shape) for each in (patch.ink, patch.sight))
             names.append(name)
             inks.append(solid(ink, window))

@@ -34,11 +34,11 @@ class Recogniser:
         for poses in search.places(frame):
             matches += [match for pose in poses if (match := self._matcher.match(frame, pose))]
             cards = [match for match in matches if match.refusal is not Refusal.UNLIKE]
-            # Some decks have an index in every corner, so two that agree are one card.
-            if len({card.face for card in cards}) > 1:
-                return Reading(refusal=Refusal.SEVERAL)
             if cards:
                 card = min(cards, key=lambda card: (bool(card.refusal), card.error))
+                # Some decks have an index in every corner, so two that may agree are one card.
+                if any(card.face not in (other.face, *other.or_else) for other in cards):
+                    return Reading(refusal=Refusal.SEVERAL)
                 if card.refusal is None and self.design.aspect.alone:
                     return self._if_alone(Scene(frame), card)
                 return Reading(refusal=card.refusal) if card.refusal else Reading(card.face)

@@ -12,7 +12,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.images import Array, grown, soften, square
+from firmware_bridge.camera.images import Array, contours, grown, soften, square
 from firmware_bridge.camera.patch import INSIDE, Patch, cut, half_turn, shift
 from firmware_bridge.camera.stencils import unit
 
@@ -243,7 +243,7 @@ def _half_turned(mask: Array, centre: Array) -> Array:
 def islands(inked: Array, framed: Array) -> list[Array]:
     """The outlines of a card's own marks. Edges of card and shoe run far, and out of the frame."""
     inner = cv2.erode(framed, square(3), borderValue=0)
-    outlines = _outlines(inked.view(np.uint8) & framed, cv2.RETR_LIST)
+    outlines = contours(inked.view(np.uint8) & framed, cv2.RETR_LIST)
     return [
         each
         for each in outlines
@@ -255,21 +255,17 @@ def islands(inked: Array, framed: Array) -> list[Array]:
 def _neighbouring(place: Array) -> list[Array]:
     """The hull of each group of spots. A rank and its pip are nearer than either is wide."""
     spots = cv2.morphologyEx(place.astype(np.uint8), cv2.MORPH_OPEN, square(3))
-    outlines = [x for x in _outlines(spots) if not _slender(x, 5)]  # such as an edge's shadow
+    outlines = [x for x in contours(spots) if not _slender(x, 5)]  # such as an edge's shadow
     largest = max(map(cv2.contourArea, outlines), default=0)
     spots = _filled([x for x in outlines if cv2.contourArea(x) > largest / 8], place.shape)
     joined = grown(spots, round(0.5 * math.sqrt(largest)) | 1)
-    return [hull(spots & _filled([each], place.shape)) for each in _outlines(joined)]
+    return [hull(spots & _filled([each], place.shape)) for each in contours(joined)]
 
 
 def _slender(points: Array, ratio: float = 1.5) -> bool:
     """By default, as a rank with its pip is and a pip alone is not."""
     _, sides, _ = cv2.minAreaRect(points)
     return max(sides) > ratio * min(sides)
-
-
-def _outlines(mask: Array, mode: int = cv2.RETR_EXTERNAL) -> list[Array]:
-    return list(cv2.findContours(mask, mode, cv2.CHAIN_APPROX_NONE)[0])
 
 
 def _filled(marks: list[Array], shape: tuple[int, ...]) -> Array:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.images import Array, grown, square
+from firmware_bridge.camera.images import Array, contours, grown, square
 
 
 def crowded(image: Array, quad: Array) -> bool:
@@ -18,16 +18,18 @@ def crowded(image: Array, quad: Array) -> bool:
     inside = np.sort(grey[::2, ::2][card[::2, ::2] > 0], kind="stable")
     paper = inside[len(inside) * 3 // 5 : len(inside) * 9 // 10].mean()
     contrast = paper - inside[len(inside) // 100]
+    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(3))
+    if _shows_margin(grey, edges, card, paper):
+        return True
 
     # Print makes sharp, strong edges. Shadows, sheen and the grain of a table do not.
-    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(3))
     usual = np.sort(edges[beyond][::7], kind="stable")
     busy = (edges > max(0.3 * contrast, 4 * int(usual[len(usual) // 2]))) & beyond
     if busy.sum() < 3:
         return False
     reach, touching = np.sqrt(area), cv2.dilate(card, square(9))
     joined = cv2.morphologyEx(busy.view(np.uint8), cv2.MORPH_CLOSE, square(5))
-    for contour in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+    for contour in contours(joined):
         _, sides, _ = cv2.minAreaRect(contour)
         # Of a card that lies under this one, less may show.
         x, y = contour[:, 0].T
@@ -40,3 +42,22 @@ def crowded(image: Array, quad: Array) -> bool:
     ink = ink[wide:-wide, wide:-wide]
     inked = (ink > 0.45 * contrast) & (grey.astype(int) + ink > 0.8 * paper)
     return bool((inked & ~grown(card, 3)).sum() > max(3, 0.002 * area))
+
+
+def _shows_margin(grey: Array, edges: Array, card: Array, paper: float) -> bool:
+    """A card that is nearly in line under this one shows only a strip of bare paper along a side.
+
+    A pale part of the ground is no such strip, since it fades away or runs out of the frame.
+    """
+    outside, area = grown(card, 3) == 0, np.count_nonzero(card)
+    step = paper - np.median(grey[::3, ::3][outside[::3, ::3]])
+    pale = (grey > paper - 0.4 * step) & outside
+    if step < 0.1 * paper or np.count_nonzero(pale) < 0.03 * area:
+        return False
+    for strip in contours(pale.view(np.uint8)):
+        x, y = strip[:, 0].T
+        enclosed = strip.min() > 0 and x.max() < grey.shape[1] - 1 and y.max() < grey.shape[0] - 1
+        length = max(cv2.minAreaRect(strip)[1]) / np.sqrt(area)
+        if enclosed and 0.7 < length < 2.2 and (edges[y, x] > step / 3).mean() > 0.35:
+            return True
+    return False

@@ -13,11 +13,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from firmware_bridge.camera.images import Array, soften, square
+from firmware_bridge.camera.images import Array, grown, soften, square
 from firmware_bridge.camera.patch import CENTRED, Patch, cut, half_turn, halved
 
 _BLUR = 2.0  # pixels
 _SETTLED = 0.3  # a move of fewer pixels is linear, and needs no further step
+_HALO = 9  # pixels across. Glare also fades such a square around each pixel that it hides
 _HALF, _TWICE = np.diag([0.5, 0.5, 1]), np.diag([2.0, 2, 1])
 # What each term of the basis costs, in its order. Contrast and the light on the paper are free.
 _LOOK = [0, 3e-4, 3e-4, 3e-4, 1e-3, 3e-3, 3e-3, 3e-3, 0, 0, 0]
@@ -36,7 +37,7 @@ class Contrast(NamedTuple):
     """Two prints, where they differ most. Ink is 1 where it is solid."""
 
     lead: float  # 1 if the image is just like the first there, 0 if half-way, -1 if like the other
-    gap: float  # how much they differ
+    gap: float  # how much they differ, where glare cannot have made the difference
     noise: float  # how much the image differs from the first, around there
     against: float  # the most by which the other explains any spot better, in squares
 
@@ -53,6 +54,7 @@ class Fit:
     error: float  # the squares of `left`, against those of the ink that is in sight
     left: Array  # ink that is there and should not be, or, negative, that is missing
     drawn: Array  # the ink that the print accounts for, and in a second channel where it counts
+    hidden: Array  # true where the print is out of sight
 
     @property
     def misfit(self) -> float:
@@ -76,6 +78,10 @@ class Fit:
         smooth = soften(apart, 0.8)
         squared = smooth * smooth
         telling, around = squared * smooth, cv2.blur(squared * squared, (7, 7))
+        if self.hidden.any():
+            # Glare can take ink away but never add it. So beside glare, missing ink is no reason to
+            # rule out a rival, or a heart with a faded lobe would be a diamond.
+            squared *= (smooth > 0) | (grown(self.hidden, _HALO) == 0)
         return Contrast(
             lead=float(1 + 2 * np.vdot(telling, self.left) / (np.vdot(telling, apart) + 1e-9)),
             gap=float(np.sqrt(squared.max())),
@@ -185,6 +191,7 @@ class Stencils:
                 error=(left @ left + strain[i]) / (seen * max(energy[i], self._least)) + blank,
                 left=left.reshape(self.shape),
                 drawn=cv2.merge([drawn.reshape(self.shape), weights[i].reshape(self.shape)]),
+                hidden=weights[i].reshape(self.shape) < 0.99 * self._window,
             )
             fits.append(fit)
         return sorted(fits, key=lambda fit: fit.error)

@@ -4,22 +4,32 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from firmware_bridge.camera.design import Aspect
-from firmware_bridge.camera.images import Array, soften
+from firmware_bridge.camera.design import Aspect, Shows
+from firmware_bridge.camera.images import Array, grown, soften
 from firmware_bridge.camera.outline import CARD_SHAPE, Scene, on_card
-from firmware_bridge.camera.patch import CENTRED, INSIDE, Patch, cut, shift, side_of, stride, zoom
+from firmware_bridge.camera.patch import INSIDE, Patch, cut, shift, side_of, stride, zoom
 from firmware_bridge.camera.samples import RANK, SUIT, Samples, Shot
 from firmware_bridge.camera.search import Search
 from firmware_bridge.camera.shifts import shifts
-from firmware_bridge.camera.stencils import Placing, Stencils
+from firmware_bridge.camera.stencils import Stencils
 
 _SIDE = 100  # frames are surveyed at the area of a square of this side
 _LEGIBLE = 450  # the fewest pixels of a frame in which an index shows its rank and suit
+_MARGIN = 3  # pixels of a print, around the widest index
 _TURNS = 3  # of laying frames together by their index
 _INDEX_AREA, _CARD_AREA = 2200, 9500  # the pixels of a print, which are what a frame costs to read
+
+
+class Index(NamedTuple):
+    """The frames laid together by their index, and a roomy window around it."""
+
+    samples: Samples
+    window: Array
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -28,7 +38,7 @@ class Survey:
 
     samples: Samples
     aspect: Aspect
-    index: "Survey | None" = None  # of more than an index: the same cards by that alone
+    index: Index | None  # by which the labels are checked
 
 
 def by_outline(shots: Sequence[Shot]) -> Iterator[Survey]:
@@ -40,24 +50,12 @@ def by_outline(shots: Sequence[Shot]) -> Iterator[Survey]:
         elif tried >= 8 and len(poses) < tried / 2:
             return
     if poses:
-        samples = _straightened(Samples.of(list(poses), list(poses.values()), CARD_SHAPE))
+        samples = Samples.of(list(poses), list(poses.values()), CARD_SHAPE)
         centre = samples.centre()
         # The corner of a card can pass for one that fills the frame, but not turned half round.
         if centre is not None and math.dist(2 * centre, CARD_SHAPE[::-1]) < 8:
-            yield Survey(
-                samples,
-                Aspect(on_card(), "card", None, _sheen(samples, on_card())),
-                _by_index(samples, centre),
-            )
-
-
-def _straightened(samples: Samples) -> Samples:
-    """An outline may take in a shadow. The other cards of the rank show where the print lies."""
-    stencils, poses = Stencils(samples.expected(), on_card()), []
-    for i, (patch, pose) in enumerate(zip(samples.patches, samples.poses, strict=True)):
-        (placed,) = stencils.place(patch, stencils.place(patch, [Placing(i, CENTRED)]))
-        poses.append(patch.pose @ placed.pose if placed.error < 0.1 else pose)
-    return Samples.of(samples.shots, poses, CARD_SHAPE)
+            aspect = Aspect(on_card(), "card", None, _sheen(samples, on_card()))
+            yield Survey(samples, aspect, _by_index(samples, centre, fixed=False))
 
 
 def by_place(shots: Sequence[Shot]) -> Iterator[Survey]:
@@ -71,14 +69,15 @@ def by_place(shots: Sequence[Shot]) -> Iterator[Survey]:
     samples = Samples.of(shots, poses, shape)
     if (centre := samples.centre()) is None:
         if index := _by_index(samples, None):
-            yield Survey(index.samples, index.aspect, index)
+            samples = _upright(index.samples)
+            yield Survey(*_framed(samples, _trimmed(samples, index.window), None), index)
         return
     samples = samples.centred(centre)
     if (printed := samples.printed(centre)) is not None:
         yield Survey(*_whole_cards(samples, printed, centre), _by_index(samples, centre))
 
 
-def _by_index(samples: Samples, centre: Array | None) -> Survey | None:
+def _by_index(samples: Samples, centre: Array | None, *, fixed: bool = True) -> Index | None:
     """The index shows more clearly each time that the frames are laid together by it."""
     if (rough := samples.index(centre)) is None:
         return None
@@ -86,13 +85,42 @@ def _by_index(samples: Samples, centre: Array | None) -> Survey | None:
     index = rough if (clearer := samples.index(centre)) is None else clearer
     if centre is not None and index.sum() * stride(samples.poses[0]) ** 2 < _LEGIBLE:
         return None  # the whole card can be read, but its index alone would accuse sound frames
-    framing, window = _framing(index, _INDEX_AREA, None)
+    framing, window = _framing(index, None)
     samples = Samples.of(samples.shots, samples.poses @ framing, window.shape)
     for turn in range(_TURNS):
-        # A whole card is already in place, and the others may lie any way up in their frames.
-        poses = _refitted(samples, window, search=turn > 0 and centre is None)
+        # Only in a fixed camera's frames can an index be searched for, at its usual angle.
+        poses = _refitted(samples, window, search=turn > 0 and fixed)
         samples = Samples.of(samples.shots, poses, window.shape)
-    return Survey(samples, Aspect(window, "index", _usual_pose(samples), _sheen(samples, window)))
+    return Index(samples, window)
+
+
+def _upright(samples: Samples) -> Samples:
+    """With each rank turned and sized about its pip, so that its frames lie as the deck's do.
+
+    A rank is laid by one of its frames, and would otherwise keep that frame's tilt.
+    """
+    pip = shift(*np.argwhere(samples.pip()).mean(axis=0)[::-1])
+    poses, usual = samples.poses.copy(), _usual_pose(samples)
+    for group in samples.groups(RANK).values():
+        change = np.linalg.solve(_usual_pose(samples, group), usual)
+        poses[group] = poses[group] @ pip @ change @ np.linalg.inv(pip)
+    return Samples.of(samples.shots, poses, samples.inks.shape[1:])
+
+
+def _trimmed(samples: Samples, window: Array) -> Array:
+    """The window, cut down to a box around the indices' ink, with a margin.
+
+    Frames are laid together in a roomy window, since they start far apart. In reading, that room
+    would only take in the index's neighbours, and leave the print fewer pixels for the index.
+    """
+    own = np.array([patch.without_neighbours(window).sight[INSIDE] for patch in samples.patches])
+    inked = ((samples.inks > 0.3) & own).mean(axis=0) > 0.05  # less than the share of one rank
+    if (points := cv2.findNonZero(inked & window)) is None:
+        return window
+    # A box, since the bare paper beside the small pip tells an index from a large pip.
+    corners = np.rint(cv2.boxPoints(cv2.minAreaRect(points))).astype(np.int32)
+    box = cv2.fillConvexPoly(np.zeros_like(window), corners, 1)
+    return np.asarray(grown(box, 2 * _MARGIN + 1) & window)
 
 
 def _refitted(samples: Samples, window: Array, *, search: bool) -> Array:
@@ -134,29 +162,35 @@ def _unskewed(change: Array, shape: tuple[int, ...]) -> Array:
     return np.array([[cos, -sin, change[0, 2]], [sin, cos, change[1, 2]], [0, 0, 1]])
 
 
-def _usual_pose(samples: Samples) -> Array:
+def _usual_pose(samples: Samples, among: Array | slice = np.s_[:]) -> Array:
     """How a print is turned and sized in a frame whose side is 1."""
     sides = np.array([side_of(shot.frame) for shot in samples.shots])
     usual = np.eye(3)
-    usual[:2, :2] = np.median(samples.poses[:, :2, :2] / sides[:, None, None], axis=0)
+    usual[:2, :2] = np.median((samples.poses[:, :2, :2] / sides[:, None, None])[among], axis=0)
     return usual
 
 
-def _framing(region: Array, area: float, centre: Array | None) -> tuple[Array, Array]:
-    """The pose of a print that covers a region with that many pixels, and the print's window."""
+def _framing(region: Array, centre: Array | None) -> tuple[Array, Array]:
+    """The pose of a print that covers a region, and the print's window."""
     inside = np.argwhere(region)[:, ::-1]
     low, high = inside.min(axis=0), inside.max(axis=0)
-    middle = (low + high) / 2 if centre is None else centre
+    middle, area = ((low + high) / 2, _INDEX_AREA) if centre is None else (centre, _CARD_AREA)
     scale = math.sqrt(max(len(inside), np.prod(high - low + 1) / 3) / area)
     size = np.ceil(2 * np.maximum(high - middle, middle - low) / scale).astype(int) + 3
     pose = shift(*middle) @ np.diag([scale, scale, 1]) @ shift(*(1 - size) / 2)
     return pose, (cut(region.astype(np.float32), pose, tuple(size[::-1])) > 0.5).view(np.uint8)
 
 
-def _whole_cards(samples: Samples, region: Array, centre: Array) -> tuple[Samples, Aspect]:
-    framing, window = _framing(region, _CARD_AREA, centre)
+def _framed(samples: Samples, region: Array, centre: Array | None) -> tuple[Samples, Aspect]:
+    """The samples as prints of a region: an index, or the whole card about its `centre`."""
+    shows: Shows = "index" if centre is None else "card"
+    framing, window = _framing(region, centre)
     samples = Samples.of(samples.shots, samples.poses @ framing, window.shape)
-    aspect = Aspect(window, "card", _usual_pose(samples), _sheen(samples, window))
+    return samples, Aspect(window, shows, _usual_pose(samples), _sheen(samples, window))
+
+
+def _whole_cards(samples: Samples, region: Array, centre: Array) -> tuple[Samples, Aspect]:
+    samples, aspect = _framed(samples, region, centre)
     pairs = zip(samples.shots, samples.poses, strict=True)
     crowded = any(Scene(shot.frame).crowded(aspect.corners(pose)) for shot, pose in pairs)
     return samples, replace(aspect, alone=not crowded)

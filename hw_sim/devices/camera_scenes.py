@@ -101,12 +101,6 @@ def photograph(frame: Array, chance: Generator) -> Array:
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
 
-def vignetted(frame: Array, depth: float) -> Array:
-    """Darker towards the corners, by that share."""
-    x, y = (np.linspace(-1, 1, n, dtype=np.float32) for n in frame.shape[1::-1])
-    return _bytes(frame * (1 - depth * (y[:, None] ** 2 + x**2) / 2)[..., None])
-
-
 def smear(frame: Array, length: float, degrees: float) -> Array:
     """Add motion blur over `length` pixels."""
     half = int(length / 2) + 1

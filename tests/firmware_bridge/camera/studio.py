@@ -43,6 +43,13 @@ def _enrolled(view, faces, style):
     return Recogniser(enrolment.design)
 
 
+def vignetted(frame, depth):
+    """Darker towards the corners, by that share."""
+    x, y = (np.linspace(-1, 1, n) for n in frame.shape[1::-1])
+    light = 1 - depth * (y[:, None] ** 2 + x**2) / 2
+    return np.clip(frame * light[..., None], 0, 255).astype(np.uint8)
+
+
 def of(letters):
     """The faces with one of these ranks or suits."""
     return tuple(face for face in FACES if set(face) & set(letters))

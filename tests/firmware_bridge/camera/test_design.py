@@ -18,13 +18,14 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 @pytest.mark.parametrize(
-    ("name", "faces"), [("design.json", FACES), ("design.face.json", ("As", "Ac"))]
+    ("name", "view", "faces"),
+    [("design.json", Framing.CORNER, FACES), ("design.face.json", Framing.FACE, ("As", "Ac"))],
 )
-def test_a_design_of_every_format_opens_and_reads(version, name, faces):
+def test_a_design_of_every_format_opens_and_reads(version, name, view, faces):
     design = load_design(FIXTURES / f"v{version}" / name)
     assert set(design.faces) == set(faces)
     reader = Recogniser(design)
-    assert [reader.read(photo(design.view, face)).face for face in faces] == list(faces)
+    assert [reader.read(photo(view, face)).face for face in faces] == list(faces)
 
 
 def test_a_design_of_version_1_reads_an_index_that_is_narrower_than_it_seemed():

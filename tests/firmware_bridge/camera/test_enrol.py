@@ -8,13 +8,13 @@ from firmware_bridge.camera.terms import Flaw, Framing
 from firmware_bridge.faces import FACES
 from hw_sim.devices.camera_art import STYLES, draw_card
 from hw_sim.devices.camera_rigs import FixedCamera
-from hw_sim.devices.camera_scenes import face_scene, lay, photograph, placed, vignetted
-from tests.firmware_bridge.camera.studio import labelled, of, photo
+from hw_sim.devices.camera_scenes import face_scene, lay, photograph, placed
+from tests.firmware_bridge.camera.studio import labelled, of, photo, vignetted
 
 both_views = pytest.mark.parametrize("view", Framing)
 
 
-def mistaken(view, images):
+def mistaken(images):
     return {name for name, flaw in enrol(None, images).flaws.items() if flaw.mislabelled}
 
 
@@ -29,13 +29,13 @@ def mistaken(view, images):
 )
 def test_two_swapped_images_are_both_named(view, one, other):
     swapped = {one: (one, photo(view, other)), other: (other, photo(view, one))}
-    assert mistaken(view, labelled(view, of("68KA")) | swapped) == {one, other}
+    assert mistaken(labelled(view, of("68KA")) | swapped) == {one, other}
 
 
 @both_views
 def test_an_extra_image_of_another_card_is_named(view):
     extra = {"extra": ("6s", photo(view, "8s", seed=1))}
-    assert mistaken(view, labelled(view, of("68KA")) | extra) == {"extra"}
+    assert mistaken(labelled(view, of("68KA")) | extra) == {"extra"}
 
 
 @both_views
@@ -75,7 +75,7 @@ def test_nothing_usable(view):
 
 def test_a_club_and_a_spade_that_are_swapped_in_small_photographs_stop_the_design():
     swapped = {"Ks": ("Ks", photo(Framing.FACE, "Kc")), "Kc": ("Kc", photo(Framing.FACE, "Ks"))}
-    assert mistaken(Framing.FACE, labelled(Framing.FACE, of("68KA")) | swapped) & set(swapped)
+    assert mistaken(labelled(Framing.FACE, of("68KA")) | swapped) & set(swapped)
 
 
 def test_hearts_and_diamonds_under_each_others_names():
@@ -83,7 +83,7 @@ def test_hearts_and_diamonds_under_each_others_names():
     faces = [rank + suit for rank in "68KA" for suit in "dh"]
     images = labelled(Framing.CORNER, of("68KA"))
     images |= {f: (f, photo(Framing.CORNER, f[0] + other[f[1]])) for f in faces}
-    assert mistaken(Framing.CORNER, images) == set(faces)
+    assert mistaken(images) == set(faces)
 
 
 @pytest.mark.parametrize("style", ["standard", "jumbo"])
@@ -117,9 +117,22 @@ def crowded(face):
 def test_a_deck_whose_pips_crowd_its_index():
     camera = FixedCamera("corner", np.random.default_rng(4))
     enrolment = enrol(None, {face: (face, camera.shoot([crowded(face)])) for face in FACES})
-    assert (enrolment.flaws, enrolment.design.view) == ({}, Framing.CORNER)
+    assert (enrolment.flaws, enrolment.design.aspect.shows) == ({}, "index")
     reader = Recogniser(enrolment.design)
     assert tuple(reader.read(camera.shoot([crowded(face)])).face for face in of("h")) == of("h")
+
+
+def test_each_rank_s_print_stands_upright_however_its_frames_lay():
+    def lean(ink):
+        moments = cv2.moments(ink)
+        return np.degrees(np.arctan(moments["mu11"] / moments["mu02"]))
+
+    images = {face: (face, photo(Framing.CORNER, face, seed=3)) for face in of("68KA")}
+    design = enrol(Framing.CORNER, images).design
+    ranks = (x for x in design.prints if x.face[0] in "8A")  # these are the same from either side
+    assert (
+        max(abs(lean(x.ink * design.aspect.window)) for x in ranks) < 3
+    )  # frames lie up to 6° askew
 
 
 def test_a_black_court_in_red_robes_is_not_accused():
@@ -157,4 +170,4 @@ def test_a_camera_that_sees_pips_and_no_index_is_told_to_aim_again(crop):
 
 def test_a_view_that_is_given_only_says_what_to_try_first():
     design = enrol(Framing.FACE, labelled(Framing.CORNER, of("68KA"))).design
-    assert (design.view, len(design.faces)) == (Framing.CORNER, 16)
+    assert (design.aspect.shows, len(design.faces)) == ("index", 16)

@@ -7,7 +7,6 @@ import pytest
 
 from firmware_bridge.camera.enrol import enrol
 from firmware_bridge.camera.recogniser import Recogniser
-from firmware_bridge.camera.terms import Framing
 from firmware_bridge.faces import FACES
 from hw_sim.devices.camera_art import draw_card
 from hw_sim.devices.camera_rigs import FixedCamera
@@ -22,13 +21,13 @@ def built(sight, seed):
 
 
 @pytest.mark.parametrize(
-    ("sight", "seed", "view", "refused"),
-    [("index", 0, Framing.CORNER, 2), ("cut", 18, Framing.FACE, 10)],
+    ("sight", "seed", "shows", "refused"),
+    [("index", 0, "index", 2), ("cut", 18, "card", 10)],
     ids=["monochrome, close to the index", "a bent lens, a rail, and the card cut by the frame"],
 )
-def test_a_dim_camera_with_a_hot_spot_reads_cards_and_nothing_else(sight, seed, view, refused):
+def test_a_dim_camera_with_a_hot_spot_reads_cards_and_nothing_else(sight, seed, shows, refused):
     camera, reader = built(sight, seed)
-    assert (reader.design.view, camera.monochrome) == (view, sight == "index")
+    assert (reader.design.aspect.shows, camera.monochrome) == (shows, sight == "index")
     read = [reader.read(camera.shoot([draw_card(face)])).face for face in FACES]
     assert all(got in (face, None) for got, face in zip(read, FACES, strict=True))
     assert read.count(None) <= refused

@@ -19,21 +19,20 @@ from hw_sim.devices.camera_scenes import (
     photograph,
     placed,
     shine,
-    vignetted,
 )
-from tests.firmware_bridge.camera.studio import SMALL, labelled, of, photo, recogniser
+from tests.firmware_bridge.camera.studio import SMALL, labelled, of, photo, recogniser, vignetted
 
 both_views = pytest.mark.parametrize("view", Framing)
 
 
 @both_views
-@pytest.mark.parametrize("style", ["standard", "jumbo"])
-def test_a_deck_is_read_in_another_light_and_on_other_grounds(view, style):
-    reader = recogniser(view, FACES, style)
+@pytest.mark.parametrize("style", ["standard", pytest.param("jumbo", marks=pytest.mark.long)])
+def test_a_deck_is_read_in_another_light_and_on_other_grounds(sample, view, style):
+    reader, faces = recogniser(view, FACES, style), sample(FACES, 26)
     grounds = list(GROUNDS) * 9
-    read = [reader.read(photo(view, f, style, 1, grounds.pop())).face for f in FACES]
-    assert all(got in (face, None) for got, face in zip(read, FACES, strict=True))
-    assert read.count(None) <= 2
+    read = [reader.read(photo(view, f, style, 1, grounds.pop())).face for f in faces]
+    assert all(got in (face, None) for got, face in zip(read, faces, strict=True))
+    assert read.count(None) <= len(faces) / 26
 
 
 @pytest.mark.parametrize("face", ["Ad", "9d", "Tc", "Qs", "6h"])
@@ -92,6 +91,23 @@ def test_a_card_nearly_in_line_under_another_on_a_white_ground_is_noticed_by_its
     assert recogniser(Framing.FACE).read(frame).refusal is Refusal.SEVERAL
 
 
+@pytest.mark.parametrize("on", ["green", "wood"])
+@pytest.mark.parametrize("offset", [(12, 0), (0, -12)])
+def test_a_card_nearly_in_line_under_another_is_noticed_by_its_margin(on, offset):
+    frame = ground(on, SMALL, np.random.default_rng(0))
+    for face, centre in ("4h", np.add((160, 120), offset)), ("3d", (160, 120)):
+        frame = lay(frame, draw_card(face), placed(centre, 120, 0), 0.2)
+    assert recogniser(Framing.FACE).read(frame).refusal is Refusal.SEVERAL
+
+
+@both_views
+def test_a_card_in_very_little_light(view):
+    frame = photo(view, "9c")
+    grain = np.random.default_rng(0).normal(0, 4, frame.shape)
+    dim = np.clip(frame * (20 / frame[..., 1].max()) + grain, 0, 255).astype(np.uint8)
+    assert recogniser(view).read(dim).face == "9c"
+
+
 @both_views
 def test_two_cards_side_by_side(view):
     frame = np.hstack([photo(view, "Kh"), photo(view, "4s")])
@@ -99,12 +115,12 @@ def test_two_cards_side_by_side(view):
 
 
 @both_views
-@pytest.mark.parametrize("part", ["sh", "3579JK"])
-def test_a_card_that_was_not_enrolled_is_never_read_as_one_that_was(view, part):
-    reader = recogniser(view, of(part))
-    read = {face: reader.read(photo(view, face)).face for face in FACES}
-    assert {face for face in FACES if read[face]} <= set(of(part))
-    assert sum(read[face] == face for face in FACES) >= 0.8 * len(of(part))
+@pytest.mark.parametrize("part", ["sh", "68KA", pytest.param("3579JK", marks=pytest.mark.long)])
+def test_a_card_that_was_not_enrolled_is_never_read_as_one_that_was(sample, view, part):
+    reader, own = recogniser(view, of(part)), sample(of(part), 5)
+    others = sample([face for face in FACES if face not in of(part)], 13)
+    assert {reader.read(photo(view, face)).face for face in others} == {None}
+    assert sum(reader.read(photo(view, face)).face == face for face in own) >= 0.8 * len(own)
 
 
 @both_views
@@ -114,7 +130,7 @@ def test_ink_of_the_wrong_colour_is_refused(view):
 
 
 @pytest.mark.parametrize("face", ["2d", "8s", "3c"])
-def test_glare_anywhere_on_an_index_makes_no_other_card(face):
+def test_glare_anywhere_on_an_index_makes_no_other_card(sample, face):
     corners = placed((0, 0), 240, 0)
     table = ground("green", (240, 180), np.random.default_rng(0))
     frame = cv2.convertScaleAbs(
@@ -122,7 +138,8 @@ def test_glare_anywhere_on_an_index_makes_no_other_card(face):
     )
     spots = [(x, y, r) for x in (108, 116, 124) for y in range(36, 108, 6) for r in (6, 10)]
     read = {
-        recogniser(Framing.CORNER).read(shine(frame, (x, y), r, 1, True)).face for x, y, r in spots
+        recogniser(Framing.CORNER).read(shine(frame, (x, y), r, 1, True)).face
+        for x, y, r in sample(spots, 30)
     }
     assert read == {face, None}
 
@@ -137,6 +154,18 @@ def test_glare_on_a_pip_that_the_frame_cuts_makes_no_heart_of_a_diamond():
         for y, radius in product(range(top + 50, top + 72, 3), (5, 8, 11)):
             read.add(recogniser(Framing.CORNER).read(shine(frame, (116, y), radius, 1, True)).face)
     assert read <= {"4d", None}
+
+
+def test_soft_glare_that_fades_a_heart_s_lobes_makes_no_diamond():
+    corners = placed((0, 0), 240, 0)
+    table = ground("green", (240, 180), np.random.default_rng(0))
+    frame = lay(table, draw_card("Ah"), corners - corners[0] + (90, 20))
+    frame = cv2.convertScaleAbs(frame, alpha=0.75)
+    read = {
+        recogniser(Framing.CORNER).read(soften(shine(frame, (x, y), radius, 1), blur)).face
+        for x, y, radius, blur in product((116, 119), (82, 86), (10, 13), (0.5, 2.4))
+    }
+    assert read <= {"Ah", None}
 
 
 def test_glare_on_the_upper_half_of_a_rank_is_refused():
@@ -172,15 +201,16 @@ def test_a_reading_does_not_show_its_card():
     assert "Qd" not in repr(reading)
 
 
-def test_the_real_frames(shared):
+def test_the_real_frames(sample, shared):
     enrolment = enrol_folder(None, shared / "photos/enrol")
     assert not enrolment.flaws
-    shots = [(label(path), load_image(path)) for path in sorted((shared / "photos/read").iterdir())]
+    paths = sample(sorted((shared / "photos/read").iterdir()), 50)
+    shots = [(label(path), load_image(path)) for path in paths]
     reader = Recogniser(enrolment.design)
     plain = tally(reader, (("", face, frame) for face, frame in shots))[""]
     assert plain["wrong"] == 0
     assert plain["right"] >= 0.96 * sum(face is not None for face, _ in shots)
-    spoilt = tally(reader, variations(shots, 150, seed=0))
+    spoilt = tally(reader, variations(shots, len(shots), seed=0))
     assert not any(counts["wrong"] for counts in spoilt.values())
     mild = [counts for name, counts in spoilt.items() if name.startswith("mild")]
     assert sum(counts["right"] for counts in mild) >= 0.8 * sum(counts.total() for counts in mild)
