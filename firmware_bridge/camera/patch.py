@@ -123,6 +123,6 @@ class Patch:
         inked, bare = (print_ > 0.6) & seen, (print_ < 0.15) & seen
         if not inked.any() or not bare.any():
             return 0.0
-        paper, ink = (np.add(cv2.mean(colours, mask)[:3], 2) for mask in (bare, inked))
+        paper, ink = (np.add(cv2.mean(colours, x.view(np.uint8))[:3], 2) for x in (bare, inked))
         _, green, red = np.log(paper / ink)
         return float(np.clip(1 - red / max(green, 0.02), 0, 1))

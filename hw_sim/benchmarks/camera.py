@@ -29,12 +29,13 @@ from hw_sim.devices.camera_rigs import SIGHTS, FixedCamera
 from hw_sim.devices.camera_scenes import GROUNDS, SPOILERS, corner_scene, face_scene
 from hw_sim.hardware import SimHardware
 
-CAMERA_RATE = 60
-FRAMES = 104  # that are timed
-MILD = 0.25  # of the worst degree of spoiling
+CAMERA_RATE = 60  # frames a second
+FRAMES = 104  # how many frames `speed` times
+MILD = 0.25  # a mild variation has at most this share of the worst degree
+PARTS = ("cd", "hs", "3579JK", "2468TQA")  # the suits or ranks of each partial design
 
-Case = tuple[str, str | None, Array]  # the set, the face if it may be read, and the frame
-Tallies = Mapping[str, Counter[str]]
+Case = tuple[str, str | None, Array]  # a row of the report, the right face or None, and the frame
+Tallies = Mapping[str, Counter[str]]  # for each row, how many were right, refused and wrong
 Artwork = Callable[[str], Array]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same frames.")]
 
@@ -42,13 +43,13 @@ app = group("Measure the camera shoe.")
 
 
 def speed_ratios(frames: int = FRAMES) -> dict[str, float]:
-    """For each view, the 640x480 frames that one core reads while a 60 Hz camera takes one."""
+    """For each view, how many 640x480 frames one core reads while the camera takes one."""
     ratios = {}
     for view in Framing:
         chance = np.random.default_rng(0)
         recogniser = enrol_artwork(view, draw_card, chance)
-        shots = [shoot(view, draw_card(FACES[i % 52]), chance, (640, 480)) for i in range(frames)]
-        for shot in shots:  # each print is prepared on first use
+        shots = [scene(view, draw_card(FACES[i % 52]), chance, (640, 480)) for i in range(frames)]
+        for shot in shots:  # not timed, since each print is prepared on its first use
             recogniser.read(shot)
         start = time.process_time()
         for shot in shots:
@@ -68,17 +69,17 @@ def tally(recogniser: Recogniser, cases: Iterable[Case]) -> Tallies:
     return tallies
 
 
-def trained(view: Framing | None, images: Mapping[str, tuple[str, Array]]) -> Recogniser:
+def enrolled(view: Framing | None, images: Mapping[str, tuple[str, Array]]) -> Recogniser:
     design = enrol(view, images).design
     if design is None:
         raise BadInput("No image could be enrolled.")
     return Recogniser(design)
 
 
-def shoot(
+def scene(
     view: Framing, card: Array, chance: Generator, size: tuple[int, int] | None = None
 ) -> Array:
-    """On any ground, and in the face view from a twentieth of the frame to as much as fits."""
+    """Render a card on a random ground. A whole card covers from a twentieth of the frame up."""
     on = str(chance.choice(list(GROUNDS)))
     if view is Framing.CORNER:
         side = int(chance.choice((160, 240, 320)))
@@ -89,26 +90,26 @@ def shoot(
 def enrol_artwork(
     view: Framing, art: Artwork, chance: Generator, faces: Iterable[str] = FACES
 ) -> Recogniser:
-    """From one photograph a card, all on one ground."""
+    """Enrol on one rendered picture of each card, all on the same ground."""
     on = str(chance.choice(list(GROUNDS)))
     if view is Framing.CORNER:
-        return trained(None, {f: (f, corner_scene(art(f), on, chance)) for f in faces})
-    return trained(None, {f: (f, face_scene([art(f)], on, 0.25, chance)) for f in faces})
+        return enrolled(None, {f: (f, corner_scene(art(f), on, chance)) for f in faces})
+    return enrolled(None, {f: (f, face_scene([art(f)], on, 0.25, chance)) for f in faces})
 
 
 def artwork_cases(view: Framing, art: Artwork, chance: Generator, rounds: int) -> Iterator[Case]:
     for _ in range(rounds):
         for face in FACES:
-            yield "cards", face, shoot(view, art(face), chance)
+            yield "cards", face, scene(view, art(face), chance)
         for name in ("back", "joker") * 4:
-            yield "backs and jokers", None, shoot(view, art(name), chance)
+            yield "backs and jokers", None, scene(view, art(name), chance)
         for on in list(GROUNDS) * 2 if view is Framing.FACE else ():
             pair = [art(name) for name in chance.choice(FACES, 2, replace=False)]
             yield "overlapping", None, face_scene(pair, on, chance.uniform(0.05, 0.2), chance)
 
 
 def variations(photos: list[tuple[str | None, Array]], count: int, seed: int) -> Iterator[Case]:
-    """A third are mild, a third are severe, and a third are spoilt in two ways at once."""
+    """Spoilt copies of photographs: a third mild, a third severe, and a third spoilt twice."""
     chance = np.random.default_rng(seed)
     for i in range(count):
         face, frame = photos[chance.integers(len(photos))]
@@ -117,19 +118,17 @@ def variations(photos: list[tuple[str | None, Array]], count: int, seed: int) ->
         for kind in kinds:
             frame = SPOILERS[kind](frame, chance.uniform(least, most), chance)
         name = (f"mild, {kinds[0]}", f"severe, {kinds[0]}", "two at once")[i % 3]
-        yield name if face else "no card", face, frame
+        yield name if face else "no card, spoilt", face, frame
 
 
-def deal(layout: Layout, decks: int, seed: int) -> Counter[str]:
-    """Shuffled decks, through the simulated camera, the real recogniser and the real shoe."""
+def deal(layout: Layout, decks: int, seed: int, cards: int = 52) -> Counter[str]:
+    """Deal so many cards of each shuffled deck past the simulated camera, to the real driver."""
     signals: list[Signal] = []
-    sim, chance = (
-        SimHardware("camera", signals.append, layout=layout, seed=seed),
-        random.Random(seed),
-    )
+    sim = SimHardware("camera", signals.append, layout=layout, seed=seed)
+    chance = random.Random(seed)
     counts: Counter[str] = Counter()
     for _ in range(decks):
-        sim.shoe.load(chance.sample(sim.cards("blue"), 52))
+        sim.shoe.load(chance.sample(sim.cards("blue"), cards))
         sim.run(1)
         sim.hardware.reload()
         while sim.shoe.cards:
@@ -150,8 +149,8 @@ def _report(tallies: Tallies) -> None:
     raise typer.Exit(any(counts["wrong"] for counts in tallies.values()))
 
 
-def _face_in(path: Path) -> str | None:
-    """Also reads names such as Queen_club_3.jpg."""
+def _face_of(path: Path) -> str | None:
+    """The face in a file's name, which may be written as As_1.jpg or as Queen_club_3.jpg."""
     rank, suit, *_ = (*path.stem.split("_"), "")
     return label(path) or parse_face((rank if rank == "10" else rank[:1]) + suit[:1])
 
@@ -167,22 +166,24 @@ def photos(
     varied: Annotated[int, typer.Option(help="How many spoilt copies to read as well.")] = 0,
     seed: Seed = 0,
 ) -> None:
-    """Enrol on labelled photographs and read others, with the whole design and with parts of it."""
+    """Enrol on labelled photographs and read others, by the whole design and by partial ones."""
     paths = images_in(enrol_from)
-    taught = [path for path in paths if read_from or path.stem.endswith("_1")]
-    asked = images_in(read_from) if read_from else [path for path in paths if path not in taught]
-    images = {p.name: (face, load_image(p)) for p in taught if (face := _face_in(p))}
-    shots = [(_face_in(path), load_image(path)) for path in asked]
-    recogniser = trained(view, images)
+    to_enrol = [path for path in paths if read_from or path.stem.endswith("_1")]
+    to_read = (
+        images_in(read_from) if read_from else [path for path in paths if path not in to_enrol]
+    )
+    images = {p.name: (face, load_image(p)) for p in to_enrol if (face := _face_of(p))}
+    shots = [(_face_of(path), load_image(path)) for path in to_read]
+    recogniser = enrolled(view, images)
     tallies = dict(tally(recogniser, (("cards" if f else "no card", f, x) for f, x in shots)))
     tallies |= tally(recogniser, variations(shots, varied, seed))
-    for letters in ("cd", "hs", "3579JK", "2468TQA"):
+    for letters in PARTS:
         part = {name: each for name, each in images.items() if set(each[0]) & set(letters)}
         known = {face for face, _ in part.values()}
         cases = (
             (f"only {letters}, {'enrolled' if f in known else 'others'}", f, x) for f, x in shots
         )
-        tallies |= tally(trained(view, part), cases)
+        tallies |= tally(enrolled(view, part), cases)
     _report(tallies)
 
 
@@ -199,7 +200,7 @@ def folders(enrol_from: Path, read_from: Path, frames: int = 3, seed: Seed = 0) 
         if (face := parse_face(folder.name[::-1]))
         for path in chance.sample(images_in(folder), frames)
     }
-    recogniser = trained(None, images)
+    recogniser = enrolled(None, images)
     print(f"Enrolled {len(recogniser.design.faces)} cards.")
     cases = (
         ("cards" if face else folder.name, face, load_image(path))
@@ -215,22 +216,22 @@ def folders(enrol_from: Path, read_from: Path, frames: int = 3, seed: Seed = 0) 
 
 @app.command()
 def cameras(count: int = 25, seed: Seed = 0) -> None:
-    """Enrol and read through rendered fixed cameras, each of another build."""
+    """Enrol and read through rendered fixed cameras, each with its own framing, lens and light."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    whole = 0
+    complete = 0
     for n in range(count):
         chance, sight = np.random.default_rng([seed, n]), SIGHTS[n % len(SIGHTS)]
         art = partial(draw_card, style=STYLES[chance.choice(list(STYLES))])
         camera = FixedCamera(sight, chance)
         images = {f"{f}_{i}": (f, camera.shoot([art(f)])) for f in FACES for i in range(1 + n % 3)}
-        recogniser = trained(None, images)
-        whole += not recogniser.design.missing
+        recogniser = enrolled(None, images)
+        complete += not recogniser.design.missing
         cases: list[Case] = [(f"sees: {sight}", f, camera.shoot([art(f)])) for f in FACES]
         for others in ([art("joker")], [art("back")], []) * 2:
             cases.append(("jokers, backs and no card", None, camera.shoot(others)))
         for name, counts in tally(recogniser, cases).items():
             tallies[name] += counts
-    print(f"{whole} of {count} cameras enrolled all 52 cards.")
+    print(f"{complete} of {count} cameras enrolled all 52 cards.")
     _report(tallies)
 
 
@@ -246,10 +247,9 @@ def decks(rounds: int = 4, seed: Seed = 0) -> None:
             for name, counts in tally(enrol_artwork(view, art, chance), cases).items():
                 tallies[f"{view}, {name}"] += counts
             half = chance.choice(FACES, 26, replace=False).tolist()
-            others = (("", None, frame) for _, face, frame in cases if face and face not in half)
-            tallies[f"{view}, not enrolled"] += tally(
-                enrol_artwork(view, art, chance, half), others
-            )[""]
+            row = f"{view}, not enrolled"
+            others = ((row, None, frame) for _, face, frame in cases if face and face not in half)
+            tallies[row] += tally(enrol_artwork(view, art, chance, half), others)[row]
     _report(tallies)
 
 
@@ -264,7 +264,7 @@ def draws(decks: int = 40, seed: Seed = 0) -> None:
 
 @app.command()
 def speed() -> None:
-    """Frames read a second on one core, against a 60 frames/s camera."""
+    """Compare the rate at which one core reads frames with that of a 60 frames/s camera."""
     for view, ratio in speed_ratios().items():
         print(f"{view}: {ratio:.1f} times the camera's rate")
 

@@ -60,7 +60,8 @@ def test_each_mistake_is_made_reported_and_put_right(name):
         ("pn532", "mouth", 30),
         ("cr95hf", "pull", 20),
         ("acr122u", "pull", 20),
-        ("camera", "pull", 15),
+        ("camera", "pull", 3),
+        pytest.param("camera", "pull", 15, marks=pytest.mark.long),
     ],
 )
 def test_everything_at_once(shoe, layout, hands):

@@ -63,10 +63,11 @@ def test_a_shade_that_tells_of_a_hidden_card_is_noticed(monkeypatch):
     assert "seed 1: strip" in compare([1], lamps="ws2812")["leaks"]
 
 
-def test_so_do_hands_that_are_dealt_past_a_camera():
-    result = compare([10, 13], ["camera"])  # in both layouts
+def test_so_do_hands_that_are_dealt_past_a_camera(sample):
+    seeds = sample([10, 13], 1)  # one for each layout
+    result = compare(seeds, ["camera"])
     assert (result["leaks"], result["read_otherwise"]) == ([], [])
-    assert result["hole_cards_differed"] == 2
+    assert result["hole_cards_differed"] == len(seeds)
 
 
 def test_a_hidden_face_in_the_camera_s_log_is_noticed(monkeypatch):

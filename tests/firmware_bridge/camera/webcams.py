@@ -1,6 +1,6 @@
 """Deal before each simulated webcam, cleanly and with slips, and hold each read to the truth.
 
-The figures of docs/measuring.md:
+The figures of docs/evidence.md:
 python -m tests.firmware_bridge.camera.webcams --decks 10 --seed 100
 """
 

@@ -31,10 +31,9 @@ class Table:
 
 
 @both_layouts
-def test_a_deck_is_dealt(layout):
-    counts = deal(layout, decks=1, seed=1)
-    assert counts["wrong"] == 0
-    assert counts["right"] >= 51
+@pytest.mark.parametrize("cards", [10, pytest.param(52, marks=pytest.mark.long)])
+def test_cards_are_dealt(layout, cards):
+    assert deal(layout, decks=1, seed=1, cards=cards) == {"right": cards}
 
 
 @both_layouts
@@ -64,7 +63,8 @@ def test_a_fault_is_told_and_mended(fault, trouble):
     assert table.draw().identity == "3c"
 
 
-@both_layouts
+# The live camera's own tests enrol cards that wait, so here the pull matters most.
+@pytest.mark.parametrize("layout", ["pull", pytest.param("mouth", marks=pytest.mark.long)])
 def test_the_deck_is_enrolled_by_dealing_it(layout, tmp_path):
     table = Table(layout)
     camera = table.sim.hardware.supervisor.reader
