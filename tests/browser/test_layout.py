@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from controller.rules.games import HI_LO
 from controller.rules.pots import Award
 from controller.table.payout import pot_views
-from hw_sim.rig import Rig
+from hw_sim.rig import TERMS, Rig
 from hw_sim.shift.soak import Soak
 from tests.browser.hands import Finger, Keypad, flaws, showing
 
@@ -98,7 +97,7 @@ def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, table, vis
     ]
     payout = max((view for view in views if view.step.kind == "payout"), key=crowding)
     page = visit(table.screen.url)
-    show(table, page, payout._replace(pots=pot_views(awards, HI_LO), rake=400), "ru")
+    show(table, page, payout._replace(pots=pot_views(awards, TERMS), rake=400), "ru")
     seats = []
     while True:
         assert flaws(page) == []

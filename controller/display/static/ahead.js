@@ -6,8 +6,9 @@
 /** @import { Actions } from "./main.js" */
 
 import { button, byId, fill, fit, h } from "./dom.js";
+import { keysOf } from "./folds.js";
 import { refuse } from "./refusal.js";
-import { closeSheet, fillSheet, openSheet } from "./sheet.js";
+import { fillSheet, openSheet } from "./sheet.js";
 
 const SEATS = [1, 2, 3, 4, 5, 6, 7, 8];
 
@@ -15,50 +16,37 @@ const SEATS = [1, 2, 3, 4, 5, 6, 7, 8];
  * @param {View} view
  * @param {number} seat
  */
-export const offersOf = (view, seat) => view.menus.ahead?.filter((o) => o.seat === seat) ?? [];
+export const offersOf = (view, seat) =>
+  view.cards_only ? keysOf(view, seat) : (view.menus.ahead?.filter((o) => o.seat === seat) ?? []);
+
+/** @param {View} view */
+export const onlyFolds = (view) => view.menus.ahead?.every(({ key }) => key.startsWith("fold"));
 
 /** @param {Offer} offer */
-const kindOf = (offer) => (offer.key.startsWith("call") ? "call" : "bet");
-
-/**
- * @param {string} name the attribute to set on these seats and to remove from the others
- * @param {number[]} seats
- */
-function mark(name, seats) {
-  for (const seat of SEATS) byId(`seat-${seat}`).toggleAttribute(name, seats.includes(seat));
+function kindOf({ key }) {
+  if (/^(fold|muck)/.test(key)) return "fold";
+  return key.startsWith("call") ? "call" : "bet";
 }
+
+const PADS = {
+  fold: { pad: 7, also: "f" },
+  call: { pad: 8, also: "c" },
+  bet: { pad: 9, also: "b r" },
+};
 
 /**
  * Show what an offer would do. Null hides the preview.
  * @param {Offer | null} offer
  */
 export function preview(offer) {
-  mark("data-will-fold", offer?.folds ?? []);
+  for (const seat of SEATS) {
+    byId(`seat-${seat}`).toggleAttribute("data-will-fold", offer?.folds.includes(seat) ?? false);
+  }
   const element = byId("preview");
   element.hidden = !offer;
   if (!offer) return;
   const act = h("p", offer.seat !== null && h("b.number", offer.seat), h("span", offer.label));
   fit(fill(element, h("h2", offer.detail), act));
-}
-
-/** @type {{ prompt: number, folds: number[] } | undefined} */
-let lastSkip;
-
-/**
- * Remember which seats an accepted press folded, for `markFolded`.
- * @param {Offer} offer
- * @param {number} prompt
- */
-export function skipped({ folds }, prompt) {
-  lastSkip = { prompt, folds };
-}
-
-/**
- * Highlight the seats that the last press folded, until the next prompt.
- * @param {View} view
- */
-export function markFolded(view) {
-  mark("data-just-folded", lastSkip && view.prompt === lastSkip.prompt + 1 ? lastSkip.folds : []);
 }
 
 /**
@@ -112,7 +100,8 @@ export function seatKeys(offers, texts, actions) {
 }
 
 /**
- * Skip ahead by keypad: a strip over the five keys asks for the seat, then 8 (call) or 9 (raise).
+ * The seats' keys by keypad: a strip over the five keys asks for the seat, and then for its key.
+ * With cards only, the seat's digit is enough while Fold is its one key.
  * @param {View} view
  * @param {Texts} texts
  * @param {Actions} actions
@@ -124,11 +113,18 @@ export function chooseAhead(view, texts, actions) {
   function askSeat() {
     preview(null);
     const keys = SEATS.map((seat) => {
-      const refused = !offersOf(view, seat).length;
-      const act = () => (refused ? refuse(texts.page.idle_key) : askAct(offersOf(view, seat)));
-      return fill(button(".figure", { pad: seat, refused, act, data: { seat } }), seat);
+      const offers = offersOf(view, seat);
+      const folds = offers.length === 1 && kindOf(offers[0]) === "fold";
+      const act = () => {
+        if (!offers.length) refuse(texts.page.idle_key);
+        else if (folds) actions.take(offers[0]);
+        else askAct(offers);
+      };
+      const options = { pad: seat, refused: !offers.length, act, data: { seat } };
+      return fill(button(folds ? ".figure.skips.fold" : ".figure", options), seat);
     });
-    fillSheet("seat", h(".skipping", back(closeSheet), h("p.fit", texts.page.which_seat), keys));
+    const question = onlyFolds(view) ? texts.page.who_folds : texts.page.which_seat;
+    fillSheet("seat", h(".skipping", back(actions.resume), h("p.fit", question), keys));
   }
 
   /** @param {Offer[]} offers all for one seat, so they all fold the same players */
@@ -136,8 +132,7 @@ export function chooseAhead(view, texts, actions) {
     preview({ ...offers[0], label: offers.map(({ label }) => label).join(" / ") });
     const keys = offers.map((offer) => {
       const kind = kindOf(offer);
-      const keypad = kind === "call" ? { pad: 8, also: "c" } : { pad: 9, also: "b r" };
-      const options = { ...keypad, act: () => actions.take(offer), data: { key: offer.key } };
+      const options = { ...PADS[kind], act: () => actions.take(offer), data: { key: offer.key } };
       return button(`.key.skips.${kind}`, options, h("span.fit", h("span", offer.label)));
     });
     fillSheet("act", h(".skipping.acts", back(askSeat), keys));

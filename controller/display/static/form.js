@@ -58,7 +58,7 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
   }
   const toAsk = questions.filter((question) => !question.only);
   if (!toAsk.length) {
-    send(offer, press()).then((refusal) => refusal?.about === "floor" && askTheFloor());
+    send(press()).then((refusal) => refusal?.about === "floor" && askTheFloor());
     return;
   }
 
@@ -126,7 +126,7 @@ export function collect(offer, view, texts, send, leave, answered = {}) {
 
   /** Send the press. If it is refused, ask again for the answer at fault, and for any PIN. */
   async function submit() {
-    const refusal = await send(offer, press());
+    const refusal = await send(press());
     if (currentSheet() !== sheet) return;
     if (refusal?.about === "floor") return askTheFloor();
     for (const question of toAsk.filter(isPin)) given.delete(question);

@@ -48,13 +48,13 @@ export function watchStrokes(prompt) {
 }
 
 /** Ignore touches briefly: the layout changed, so a finger on its way was aimed elsewhere. */
-export function pauseTouches() {
-  settledAt = performance.now() + SETTLE;
+export function pauseTouches(ms = SETTLE) {
+  settledAt = Math.max(settledAt, performance.now() + ms);
 }
 
 /** Ignore keys too: a sheet closed by itself, and a key meant for it could now mean Fold. */
-export function pauseTouchesAndKeys() {
-  pauseTouches();
+export function pauseTouchesAndKeys(ms = SETTLE) {
+  pauseTouches(ms);
   keysSettledAt = settledAt;
 }
 

@@ -4,6 +4,7 @@
 /** @import { Actions, Send } from "./main.js" */
 
 import { button, card, fit, h, hint, redraw } from "./dom.js";
+import { justFolded, lateFolds } from "./folds.js";
 import { cardPicker } from "./picker.js";
 import { refuse } from "./refusal.js";
 import { closeSheet, fillSheet, openSheet } from "./sheet.js";
@@ -41,7 +42,7 @@ export function keyCard(offer, firstView, texts, send, actions) {
   let shifted = showOrMuck;
 
   const picker = cardPicker((face) => {
-    send(offer, { prompt: view.prompt, key: offer.key, answers: { [offer.asks[0].name]: face } });
+    send({ prompt: view.prompt, key: offer.key, answers: { [offer.asks[0].name]: face } });
   });
   picker.setKeypad(!shifted);
   const [menus, header, footer] = [h("nav"), h("header"), h("footer")];
@@ -131,13 +132,16 @@ export function keyCard(offer, firstView, texts, send, actions) {
         choice.label,
       ),
     );
-    return [tableKeys, choices.slice(1)]; // the first choice is this sheet
+    const folds = lateFolds(view, texts, actions);
+    const byKeypad = other(".later", { pad: "+", act: actions.skipAhead }, texts.keys.fold);
+    // The first choice is this sheet.
+    return [tableKeys, choices.slice(1), folds.length > 0 && h(".late-folds", byKeypad, folds)];
   }
 
   function draw() {
     redraw(menus, [shifted, view.menus.wrong?.length], drawMenus);
-    redraw(header, [view.step, view.seats], () => drawHeader(view));
-    redraw(footer, [shifted, view.keys, view.choices], drawFooter);
+    redraw(header, [view.step, view.seats], () => drawHeader(view, texts));
+    redraw(footer, [shifted, view.keys, view.choices, view.menus.ahead], drawFooter);
     fit(menus, header, footer);
   }
 
@@ -156,10 +160,11 @@ export function keyCard(offer, firstView, texts, send, actions) {
 }
 
 /**
- * Which card is asked for. The seat's hand is drawn too, since the sheet hides the felt.
+ * Which card is asked for. The sheet hides the felt, so it has the seat's hand and any new fold.
  * @param {View} view
+ * @param {Texts} texts
  */
-function drawHeader({ step, seats }) {
+function drawHeader({ step, seats }, { states }) {
   const seat = seats.find(({ number }) => number === step.seat);
   const cards = seat?.cards.map(card) ?? [];
   for (const [slot, each] of seat?.cards.entries() ?? []) {
@@ -173,6 +178,7 @@ function drawHeader({ step, seats }) {
       ".asking.fit",
       h("h2", { id: "question" }, step.text),
       step.details.map((detail, index) => h(step.warns && !index ? "p.warning" : "p", detail)),
+      justFolded().map((n) => h("p.folded", `✕ ${n}: ${states[seats[n - 1].state]}`)),
     ),
     seat && h(".cards", cards),
   ];

@@ -2,8 +2,9 @@
 
 /** @import { Menu, Offer, PostedPress as Press, Refusal, Texts, View } from "../wire.js" */
 
-import { chooseAhead, markFolded, preview, skipped } from "./ahead.js";
+import { chooseAhead, preview } from "./ahead.js";
 import { byId, fill, h } from "./dom.js";
+import { noteFolds } from "./folds.js";
 import { collect, opensAtOnce } from "./form.js";
 import { notePromptChange, pauseTouchesAndKeys, watchStrokes, whyIgnored } from "./guard.js";
 import { keyCard, keysTheCard } from "./keying.js";
@@ -20,11 +21,14 @@ import { drawTable } from "./table.js";
  * @property {(offer: Offer | undefined, leave?: () => void) => void} take
  * @property {(offer: Offer | undefined) => void} bet presses Fold, Check/Call or Bet/Raise
  * @property {(menu: Menu, leave?: () => void) => void} browse
- * @property {() => void} skipAhead asks which later seat acts
+ * @property {() => void} skipAhead asks which seat acts
  * @property {() => void} resume returns to what the step itself shows
  *
- * @typedef {(offer: Offer, press: Press) => Promise<Refusal | null>} Send
+ * @typedef {(press: Press) => Promise<Refusal | null>} Send
  */
+
+const READERS_FIRST = 1500; // ms for a card to land and be sighted, before the 52 cards open
+const IN_MID_ENTRY = 1000; // ms in which a dealer may go on entering a card that a reader has shown
 
 /** @type {View | null} null while there is no connection to a running table */
 let view = null;
@@ -32,9 +36,10 @@ let view = null;
 let texts;
 /** @type {Press | null} the last press, unless it has been refused */
 let lastPress = null;
+let readersTimer = 0; // runs while the seat readers have the first try at a card
 
 /** @type {Send} An open sheet takes no other press until this one is refused. */
-async function send(offer, press) {
+async function send(press) {
   const sheet = currentSheet();
   // The table would refuse a repeat as stale, which would hide that the first press worked.
   if (lastPress?.prompt === press.prompt && lastPress.key === press.key) {
@@ -52,8 +57,6 @@ async function send(offer, press) {
   if (typeof answer !== "string" && answer.ok) {
     // The card picker stays open until the next view, which may ask for another card.
     if (currentSheet() === sheet && !sheet?.idleKey) closeSheet();
-    skipped(offer, press.prompt);
-    if (view) markFolded(view);
     return null;
   }
   if (sheet) sheet.sending = false;
@@ -80,7 +83,7 @@ const actions = {
   bet(offer) {
     // A refused bet is still sent: it tells a table that waits for a card that the dealer has
     // finished dealing the street.
-    if (view && offer?.refusal) send(offer, { prompt: view.prompt, key: offer.key, answers: {} });
+    if (view && offer?.refusal) send({ prompt: view.prompt, key: offer.key, answers: {} });
     else actions.take(offer);
   },
 
@@ -95,7 +98,9 @@ const actions = {
   },
 
   resume() {
-    const offer = view && opensAtOnce(view);
+    stopWaitingForReaders();
+    const anySeatMayShow = view?.step.kind === "show" && view.step.seat === null;
+    const offer = view && !anySeatMayShow && opensAtOnce(view);
     if (offer) actions.take(offer);
     else closeSheet();
   },
@@ -104,13 +109,16 @@ const actions = {
 /** @param {View} next */
 function show(next) {
   if (!next.seats.length) return cannotStart(next);
-  const samePrompt = next.prompt === view?.prompt;
+  const [before, sheet] = [view, currentSheet()];
+  const samePrompt = next.prompt === before?.prompt;
+  const cardsAreUp = Boolean(sheet?.idleKey);
   view = next;
+  noteFolds(before, view);
+  if (!samePrompt) giveReadersTime(view.step.awaits_reader && !cardsAreUp);
   byId("lost").hidden = true;
-  drawTable(view, texts, actions);
+  draw(view);
   document.body.dataset.prompt = String(view.prompt);
 
-  const sheet = currentSheet();
   if (samePrompt) {
     sheet?.follow?.(view);
     return;
@@ -124,7 +132,43 @@ function show(next) {
     // physical button, which may have changed the prompt, was the one refused.
     if (sheet.entering) refuse(`${texts.page.dropped}: ${sheet.entering}`);
   }
-  actions.resume();
+  if (before?.step.awaits_reader && lastPress?.prompt !== before.prompt) {
+    // A reader has answered, and a press meant for the card could now be a bet or a fold.
+    pauseTouchesAndKeys(cardsAreUp ? IN_MID_ENTRY : undefined);
+  }
+  if (readersTimer) closeSheet();
+  else actions.resume();
+}
+
+/** @param {View} shown */
+function draw(shown) {
+  const reading = { ...shown.step, text: texts.page.reading, details: [] };
+  drawTable(readersTimer ? { ...shown, step: reading } : shown, texts, actions);
+}
+
+/**
+ * Keep the 52 cards shut for a moment, or they would flash up on each street that the seat readers
+ * show. Meanwhile the step's own button opens them at once.
+ * @param {boolean} needed
+ */
+function giveReadersTime(needed) {
+  if (!needed) {
+    clearTimeout(readersTimer);
+    readersTimer = 0;
+    return;
+  }
+  readersTimer ||= setTimeout(() => {
+    stopWaitingForReaders();
+    if (currentSheet()) return;
+    pauseTouchesAndKeys();
+    actions.resume();
+  }, READERS_FIRST);
+}
+
+function stopWaitingForReaders() {
+  if (!readersTimer) return;
+  giveReadersTime(false);
+  if (view) draw(view);
 }
 
 function lost() {

@@ -8,10 +8,11 @@ import { h } from "./dom.js";
  * @param {View} view
  * @param {Texts} texts
  */
-export function plaque({ spread, game, game_text, rotation_text, level }, { page }) {
+export function plaque({ spread, game, game_text, cards_only, rotation_text, level }, { page }) {
   if (!spread) return null;
   return [
     h("b.game", { "data-game": game }, game_text),
+    cards_only && h("b.mode", page.cards_only),
     rotation_text && h("span", rotation_text),
     h("bdi.name", spread),
     level && h("span", level.text),

@@ -4,7 +4,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Actions } from "./main.js" */
 
-import { previewing } from "./ahead.js";
+import { onlyFolds, previewing } from "./ahead.js";
 import { button, byId, card, FIT_SCALES, fill, fit, h, overflows, redraw } from "./dom.js";
 
 /**
@@ -32,7 +32,7 @@ const choices = h(".choices");
 export function drawStage(view, texts, actions) {
   const { step, pots, common, picture } = view;
   const countdown = view.banner ? null : view.countdown; // a banner has its own
-  const skips = Boolean(view.menus.ahead?.length);
+  const skips = Boolean(view.menus.ahead?.length) && nameOfSeatKeys(view, texts);
   // The countdown and the progress change often, so they are updated without a full redraw.
   fill(clock, countdown);
   if (view.progress) {
@@ -67,7 +67,7 @@ export function drawStage(view, texts, actions) {
     fill(
       choices,
       view.choices.map((offer, index) => !offer.small && choice(offer, index, texts, actions)),
-      skips && laterSeat(texts, actions),
+      skips && chooseSeat(skips, actions),
     ),
     !paying(view) && potLine(view, texts),
   ];
@@ -100,9 +100,11 @@ function arrange(view, texts) {
 }
 
 /** @param {View} view */
-function layoutsFor({ picture, menus }) {
+function layoutsFor({ picture, menus, cards_only }) {
   const columns = ["columns", "columns tight"];
   if (picture) return columns;
+  // A tap on a seat folds it, so no seat may move to where another was.
+  if (cards_only && menus.ahead?.length) return ["ring"];
   // Only the ring has room for the seats' own keys, so the pots' line is hidden to keep it.
   return menus.ahead?.length ? ["ring", "ring tight", ...columns] : ["ring", ...columns];
 }
@@ -145,7 +147,11 @@ function showPages(groups, texts) {
   const tally = h("b");
   const more = button(
     ".choice.more",
-    { pad: "+", also: "PageDown ArrowDown", act: () => turnTo(shown + 1) },
+    {
+      pad: choices.querySelector(".later") ? 6 : "+",
+      also: "PageDown ArrowDown",
+      act: () => turnTo(shown + 1),
+    },
     h("span.fit", h("span", texts.page.more, " ", tally)),
   );
   choices.append(more); // before the pages are measured, since it takes room from them
@@ -196,9 +202,11 @@ function paginate(groups) {
  * @param {View} view
  * @returns {Group[]}
  */
-function detailGroups({ step: { kind, details } }) {
-  // Details are numbered as steps, except in a timeline, a list of places or a shift's books.
-  const numbered = !["errand", "won", "closed"].includes(kind);
+function detailGroups({ step: { kind, details }, cards_only }) {
+  // Details are numbered as steps, except in a timeline, a list of places, a shift's books, or
+  // what a game with cards only says of its betting and its hands.
+  const listed = ["errand", "won", "closed", ...(cards_only ? ["act", "payout"] : [])];
+  const numbered = !listed.includes(kind);
   const rows = details.map((text, i) =>
     details.length > 1
       ? h("p.detail", numbered && h("i", `${i + 1}.`), h("span", text))
@@ -253,7 +261,7 @@ function share({ seat, seat_text, half_text, hand, cards, amount_text, odd_chip 
         ),
       ),
     ),
-    h("b.sum", amount_text),
+    amount_text !== "" && h("b.sum", amount_text),
     odd_chip && h("small.odd", odd_chip),
   );
 }
@@ -308,11 +316,21 @@ function amounts(view, actions) {
 }
 
 /**
+ * @param {View} view
  * @param {Texts} texts
+ */
+function nameOfSeatKeys(view, { menus, page }) {
+  if (!view.cards_only) return menus.ahead;
+  return onlyFolds(view) ? page.who_folds : page.which_seat;
+}
+
+/**
+ * The keypad's way to the keys that are drawn on the seats.
+ * @param {string} name
  * @param {Actions} actions
  */
-function laterSeat(texts, actions) {
-  const label = h("span.fit", h("span", texts.menus.ahead));
+function chooseSeat(name, actions) {
+  const label = h("span.fit", h("span", name));
   return button(".choice.later", { pad: "+", act: actions.skipAhead }, label);
 }
 

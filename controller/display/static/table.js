@@ -4,8 +4,9 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Actions } from "./main.js" */
 
-import { markFolded, offersOf, seatKeys } from "./ahead.js";
+import { offersOf, seatKeys } from "./ahead.js";
 import { button, byId, card, fill, fit, h, redraw } from "./dom.js";
+import { foldKeys, justFolded } from "./folds.js";
 import { plaque } from "./plaque.js";
 import { drawStage } from "./stage.js";
 
@@ -47,8 +48,8 @@ export function drawTable(view, texts, actions) {
   const statusLines = status(view, texts);
   const statusTexts = statusLines.map((line) => line.textContent);
   part(byId("status"), statusTexts, () => statusLines);
-  part(byId("keys"), view.keys, () => keys(view, texts, actions));
-  const game = [view.spread, view.game, view.rotation_text, view.level];
+  part(byId("keys"), [view.keys, view.cards_only], () => keys(view, texts, actions));
+  const game = [view.spread, view.game, view.rotation_text, view.level, view.cards_only];
   part(byId("plaque"), game, () => plaque(view, texts));
   part(byId("banner"), view.banner && [view.banner, view.countdown], () => banner(view));
   part(byId("alarms"), view.alarms, () => alarms(view));
@@ -62,13 +63,15 @@ export function drawTable(view, texts, actions) {
     const step = view.step.seat === seat.number ? view.step : null;
     element.dataset.state = seat.state;
     element.toggleAttribute("data-wins", seat.high || seat.low);
+    element.toggleAttribute("data-just-folded", justFolded().includes(seat.number));
     element.ariaCurrent = step ? "step" : null;
     const offers = roomy ? offersOf(view, seat.number) : [];
+    const ownKeys = () =>
+      view.cards_only ? foldKeys(offers, actions) : seatKeys(offers, texts, actions);
     part(element, [seat, step, offers, element.clientHeight], () =>
-      drawSeat(seat, step, offers.length ? seatKeys(offers, texts, actions) : null, texts),
+      drawSeat(seat, step, offers.length ? ownKeys() : null, texts),
     );
   }
-  markFolded(view);
 }
 
 /**
@@ -123,10 +126,11 @@ function keys(view, texts, actions) {
   return KEYS.map(({ name, pad, also, action }) => {
     const offer = view.keys[name];
     const refused = !offer || offer.refusal;
+    const idleLabel = view.cards_only && action === "bet" ? "" : texts.keys[name];
     return button(
       `.key.${name}`,
       { pad, also, refused, act: () => actions[action](offer), data: { button: name } },
-      h("span.fit", h("span", offer?.label ?? texts.keys[name])),
+      h("span.fit", h("span", offer?.label ?? idleLabel)),
     );
   });
 }
@@ -150,14 +154,15 @@ let faultTimer = 0;
  */
 function faults(view) {
   clearInterval(faultTimer);
-  const count = view.faults.length;
+  const lines = [...new Set(view.faults.map(({ text }) => text))]; // seat readers may share one
+  const count = lines.length;
   if (!count) return null;
   const line = h("p.fit");
   let shown = -1;
   const turn = () => {
     shown = (shown + 1) % count;
     const tally = count > 1 && h("b", `${shown + 1}/${count}`);
-    fit(fill(line, h("span.sign", "!"), h("span", view.faults[shown].text), tally));
+    fit(fill(line, h("span.sign", "!"), h("span", lines[shown]), tally));
   };
   turn();
   if (count > 1) faultTimer = setInterval(turn, FAULT_SHOWN);
@@ -167,7 +172,7 @@ function faults(view) {
 /**
  * @param {Seat} seat
  * @param {Step | null} step the step, if it is about this seat
- * @param {HTMLElement | null} keys the seat's call and raise buttons, which replace its last line
+ * @param {HTMLElement | null} keys the seat's own buttons, which replace its last line
  * @param {Texts} texts
  */
 function drawSeat(seat, step, keys, { page, states }) {
