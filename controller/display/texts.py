@@ -98,7 +98,7 @@ def fault(device: Device, trouble: Trouble, faults: Faults = ()) -> Words:
     """
     name = DEVICES[device]
     seats = tuple(n for n in range(1, MAX_SEATS + 1) if (spot_device(n), trouble) in faults)
-    if len(seats) > 1 and device in map(spot_device, seats):
+    if len(seats) > 1 and any(device == spot_device(seat) for seat in seats):
         name = say("Readers of seats {seats:list}", seats=seats)
     meanwhile = {
         "buttons": say("Use the screen or the keypad meanwhile."),

@@ -7,7 +7,7 @@ import typer
 
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from hw_sim.cli import own_settings
-from hw_sim.cli.options import LampsOption, ShoeOption
+from hw_sim.cli.options import LampsOption, SeatReadersOption, ShoeOption
 
 
 def demo(
@@ -18,25 +18,24 @@ def demo(
     ] = 8079,
     shoe: ShoeOption = DEFAULT_READER,
     lamps: LampsOption = DEFAULT_LAMPS,
+    seat_readers: SeatReadersOption = False,
+    cards_only: Annotated[
+        bool, typer.Option("--cards-only", help="Play every game with no bets keyed.")
+    ] = False,
     autoplay: Annotated[
         bool, typer.Option("--autoplay", help="Let the simulated dealer play alone.")
     ] = False,
 ) -> None:
     """Deal at a simulated table in the browser. Its records are thrown away when it stops."""
     from controller.runtime.service import stop_signal
-    from hw_sim.demo.room import Room
     from hw_sim.demo.server import DemoScreen
-    from hw_sim.rig import Rig
+    from hw_sim.demo.switches import Demo
 
     settings = own_settings.load(config)
     table = own_settings.rig_arguments(settings, command)
     stop = stop_signal()
-    seed = random.randrange(2**32)
-    with (
-        Rig(**table, seed=seed, realtime=True) as rig,
-        Room(rig, seed, autoplay) as room,
-        DemoScreen(room, port) as screen,
-    ):
-        room.open(settings.language if settings else "en")
-        print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)
-        stop.wait()
+    with Demo(table, random.randrange(2**32), settings.language if settings else "en") as tables:
+        tables.open(autoplay, **({"cards_only": True} if cards_only else {}))
+        with DemoScreen(tables, port) as screen:
+            print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)
+            stop.wait()

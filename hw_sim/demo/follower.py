@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 from controller.rules.words import Words
 from controller.table.view import View
 from firmware_bridge.deck import Deck
+from firmware_bridge.signals import MUCK
 from hw_sim.demo.hints import next_report
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
@@ -30,6 +31,7 @@ PLAYERS = {
     8: ("Ibis", 22.5),
 }
 REBUY = 12.5
+BUSTING = 0.2  # with cards only, the odds that a tournament's hand puts a player out
 ONE_KEY = {  # the steps that one press answers
     "all_in_or_more": "all_in",
     "query": "amount_is_right",
@@ -66,6 +68,8 @@ class Follower(Dealer):
         self._reported: list[_Before] = []
         self._times_seen = Counter[object]()
         self._raced: dict[int, int] = {}  # the new stacks that are yet to be keyed
+        self._round: object = None  # with cards only, the round whose folds have been decided
+        self._to_fold: list[int] = []
 
     # Following the screen
 
@@ -87,6 +91,7 @@ class Follower(Dealer):
             self._load(view.prompt, self.rig.shoe.cards + felt.for_reshuffle(names_burns(view)))
         elif self.screen_street == felt.street:
             felt.lay_unplaced_cards()
+        self.landings.follow(mucking=True)
 
     def _follow_the_game(self) -> None:
         view, spread = self.view, spread_in_play(self.rig)
@@ -145,8 +150,11 @@ class Follower(Dealer):
         """Copy the chips and the live hands from the screen to the felt."""
         felt, seats = self.felt, self.view.seats
         self._follow_the_game()
+        uncounted = self._chips_for(REBUY)
         felt.stacks = {
-            s.number: s.stack or 0 for s in seats if s.state not in ("empty", "finished")
+            s.number: uncounted if s.stack is None else s.stack
+            for s in seats
+            if s.state not in ("empty", "finished")
         }
         felt.miscounted.clear()
         self._times_seen.clear()
@@ -182,7 +190,7 @@ class Follower(Dealer):
         self._strike_off(before, key)
         self.catch_up()
         self.follow_ruling(before, key, answers)
-        self._follow_live_hands(before)
+        self._follow_live_hands(before, late_fold=key.startswith("fold_"))
 
     def _count_covers_the_boxed_card(self) -> None:
         """Set the boxed card aside. The count has already put each hand right."""
@@ -211,7 +219,7 @@ class Follower(Dealer):
         elif before.step.kind in ("act", "show", "payout", "load"):
             self.incident = None
 
-    def _follow_live_hands(self, before: View) -> None:
+    def _follow_live_hands(self, before: View, late_fold: bool) -> None:
         """Send the street's cards to the hands that are live when the screen begins it."""
         felt = self.felt
         if self.screen_street != felt.street or self.view.step.kind == "relay":
@@ -219,15 +227,19 @@ class Follower(Dealer):
         just_begun = before.street and STREETS[before.street.template] < felt.street
         untouched = all(place.facing == "burn" for place in felt.out)
         seats = sorted({place.seat for place in felt.plan} - {0})
-        if (just_begun or untouched) and seats != felt.dealt_to:
+        laid_again = late_fold and before.step.kind != "act"
+        if (just_begun or untouched or laid_again) and seats != felt.dealt_to:
             rulings.deal_to_live_hands(felt, len(self.rig.shoe.cards))
 
     # Playing
 
     def step(self) -> None:
         self.look()
+        if self.view.step.awaits_reader:
+            self.landings.settle()
         view, felt = self.view, self.felt
         moment = view.step.kind, view.step.seat, view.step.slot, view.stub, *felt.stacks.values()
+        moment += len(felt.in_hand), len(felt.tabled)
         self._times_seen[moment] += 1
         if self._times_seen[moment] > MOST_REPEATS:
             raise Stuck("the screen and the felt disagree")
@@ -241,6 +253,10 @@ class Follower(Dealer):
                 self.seat_players()
             case "race":
                 self._race(view.step.seat or 0)
+            case "count_stack":
+                self.report("counted", amount=self._chips_for(REBUY))
+            case "load" if (bust := offer(view, "bust")) and self.chance.random() < BUSTING:
+                self.report("bust", seat=self.chance.choice(bust.asks[0].options).value)
             case kind if kind in ONE_KEY:
                 self.report(ONE_KEY[kind])
             case "load":
@@ -252,17 +268,70 @@ class Follower(Dealer):
                 self.key_card()
             case "deal" | "key_card" | "act" | "show" if self.street_is_due:
                 self.draw()
+            case "act" | "show" if view.cards_only:
+                self.incident = None
+                self._play_cards_only()
             case "act" | "show":
                 self.incident = None
                 self.answer()
             case _:
                 self.answer()
 
+    def _play_cards_only(self) -> None:
+        """Nobody sees the chips, so the players just fold by chance, and the rest show."""
+        view, felt = self.view, self.felt
+        if self._round != (view.hand, felt.street):
+            self._round = view.hand, felt.street
+            self._to_fold = [s for s in felt.in_hand if self.chance.random() < self.tightness / 2]
+        if folding := [seat for seat in self._to_fold if self._giving_up(seat)]:
+            self.pause(1)
+            self.throw_in(folding[0])
+            if key := self._giving_up(folding[0]):
+                self.report(key)
+        elif self.may_deal_on:
+            self.pause(1)
+            self.deal_on()
+        else:
+            self.report(f"show_{next(s for s in felt.in_hand if self.offered(f'show_{s}'))}")
+
+    def _giving_up(self, seat: int) -> str | None:
+        """The key that folds or mucks this hand, if it is one that a player may give up now."""
+        step = self.view.step
+        keys = [f"fold_{seat}", f"muck_{seat}", *(["fold", "muck"] if step.seat == seat else [])]
+        return next(filter(self.offered, keys), None) if step.kind in ("act", "show") else None
+
+    def may_throw_in(self, seat: int) -> bool:
+        return MUCK in self.rig.spots and bool(self._giving_up(seat))
+
+    def throw_in(self, seat: int) -> None:
+        """Put a hand in the muck. It comes back if the muck's reader does not give it up."""
+        if self.may_throw_in(seat):
+            before = self.view
+            self.felt.mucked.append(seat)
+            self.landings.follow(mucking=True)
+            self.landings.settle()
+            self.pressed(before, "muck", {})
+
+    @property
+    def may_deal_on(self) -> bool:
+        """With cards only, whether a draw would end the betting and begin the next street."""
+        return self.offered("end_round") and self.screen_street == self.felt.street
+
+    def deal_on(self) -> None:
+        if self.view.step.warns:  # the stub is short
+            self.report("end_round")
+        else:
+            self.draw()
+
     def seat_players(self) -> None:
         """Seat the missing players, and deal back in those who are sitting out."""
         for seat, (name, big_bets) in PLAYERS.items():
             if self.view.seats[seat - 1].state == "empty":
-                chips = {} if self.view.level else {"amount": self._chips_for(big_bets)}
+                chips = (
+                    {}
+                    if self.view.level or self.view.cards_only
+                    else {"amount": self._chips_for(big_bets)}
+                )
                 self.report("sit", seat=seat, name=name, **chips)
             elif self.view.seats[seat - 1].state == "out" and self.offered("deal_in"):
                 self.report("deal_in", seat=seat)
@@ -314,6 +383,8 @@ class Follower(Dealer):
             self.rig.load([self._new_card(step.words.values["card"])])
         if not self.rig.shoe.cards:
             self.rig.load(self.rig.cards())
+        if self.may_deal_on and not step.warns:
+            felt.begin_street(len(self.rig.shoe.cards))
         card = self.rig.shoe.pull()
         self._draws += 1
         if step.kind == "reshuffle":
@@ -322,6 +393,7 @@ class Follower(Dealer):
             felt.unplaced.append(card)
             felt.lay_unplaced_cards()
         self.rig.settle()
+        self.landings.follow()
 
     def _new_card(self, face: str) -> SimCard:
         """For enrolment: a card with a tag that no deck has yet."""

@@ -28,14 +28,17 @@ _BY_STEP = {
     "ruling": "The cards on the felt lie as the ruling says. Say on the screen that it is done.",
     "floor": f"Now you are the floor, whose PIN is {STAFF['Floor'][1]}.",
     "count": "Count each seat's cards on the felt, and key the numbers.",
+    "count_stack": "Key any amount for this stack, which was not kept with cards only.",
     "verify_deck": "“Deal this street” runs the whole deck through the shoe.",
 }
+_FOLD = "Tap a seat on the screen to fold it. When the betting is over, press “Deal this street”."
+_SHOW = "On the screen, press “Show” on each hand that is tabled, and the other key on the rest."
 _BY_KEY = {"new_game": "announce", "show_all": "show_all"}
 
 
 def asked_place(view: View, felt: Felt) -> Place | None:
     step = view.step
-    if step.kind not in ("key_card", "show"):
+    if step.kind not in ("key_card", "show") or (step.kind == "show" and not step.seat):
         return None
     if not step.seat or step.facing == "up":
         return place_of(step.seat, step.slot or 0) if step.seat else COMMON
@@ -64,6 +67,8 @@ def next_report(
         wanted.append(Report(_BY_KEY[kind]))
     if kind == "won":
         wanted.append(Report("choose_game", {"game": view.spread}))
+    if kind == "act" and view.cards_only and _ahead(view, felt):  # the beam missed the burn
+        wanted.append(Report("end_round"))
     if kind == "deal" and not felt.due:
         wanted.append(Report("street_is_out"))
     return next((report for report in wanted if offer(view, report.key)), None)
@@ -86,7 +91,13 @@ def hint(view: View, felt: Felt, seen: Incident | None, floor_answers: Mapping[s
         )
         if view.step.kind == "show":
             return f"{tap} That shows the hand. Or press “Muck”."
+        if view.step.awaits_reader:
+            return (
+                f"The seat's reader should see {name_place(place)}. If not, tap it on the screen."
+            )
         return f"{tap} If the shoe read the same, the street shows." if view.step.proof else tap
+    if view.cards_only and view.step.kind in ("act", "show"):
+        return _FOLD if offer(view, "end_round") else _SHOW
     return _BY_STEP.get(view.step.kind, "")
 
 

@@ -12,11 +12,14 @@ from typing_extensions import TypedDict
 from controller.display.live_table import Press
 from controller.rules.words import Words
 from controller.table.view import View
-from firmware_bridge.signals import Button
+from firmware_bridge.errors import spot_device
+from firmware_bridge.signals import MUCK, Button
 from hw_sim.demo.follower import Follower
 from hw_sim.demo.hints import asked_place, hint
 from hw_sim.devices.shoe import SimCard
+from hw_sim.devices.spots import STACK
 from hw_sim.rig import STAFF, Rig
+from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.mishap import Incident, Mishap
 from hw_sim.shift.soak import MISTAKES
 
@@ -28,10 +31,11 @@ NOTICING = 3.0  # seconds before the simulated dealer reports a mistake
 _STEPS_WITHOUT_DEALER = ("frozen", "halted", "errand")
 
 Mark = Literal["asked", "amiss"] | None  # the screen asks for a card, or a mistake concerns it
+Spot = Literal["working", "failed"] | None  # the reader that lies there, if any
 
 
 class Fixtures(TypedDict):
-    """What the demo's page is told once. Its script is type-checked against this and `Scene`."""
+    """What only a switch changes. The page's script is type-checked against this and `Scene`."""
 
     shoe: str
     faults: Sequence[str]
@@ -43,12 +47,15 @@ class LaidCard(TypedDict):
     face: str | None
     down: bool
     mark: Mark
+    heard: bool  # its tag answers the reader under it
 
 
 class SceneSeat(TypedDict):
     name: str
     seated: bool
     cards: list[LaidCard]
+    spot: Spot
+    may_muck: bool  # a click throws the hand into the muck
     amiss: bool
     lamps: Sequence[bool]
     strip: Sequence[Sequence[int]]  # each LED's red, green and blue, if the lamps are a strip
@@ -57,6 +64,7 @@ class SceneSeat(TypedDict):
 class Pile(TypedDict):
     name: str
     cards: list[LaidCard]
+    spot: Spot
 
 
 class Scene(TypedDict):
@@ -65,6 +73,7 @@ class Scene(TypedDict):
     shoe: int
     beeps: int
     faults: list[str]
+    switches: dict[str, bool]
     autoplay: bool
     hurry: str | None  # the label of the button that hurries a tournament's clock
     wanted: str | None
@@ -73,7 +82,7 @@ class Scene(TypedDict):
 
 
 class Room:
-    """The LiveTable behind the demo's screen, which also takes orders from the demo's page."""
+    """A LiveTable that also takes orders from the demo's page."""
 
     def __init__(self, rig: Rig, seed: int, autoplay: bool = False) -> None:
         self.rig = rig
@@ -98,6 +107,7 @@ class Room:
             "mend": rig.sim.mend,
             "power": self._cut_power,
             **{f"button {name}": partial(self._push, name) for name in get_args(Button)},
+            **{f"muck {seat}": partial(self.dealer.throw_in, seat) for seat in range(1, 9)},
             **{f"fault {name}": partial(rig.sim.inject, name) for name in rig.sim.injector.names},
             **{f"mistake {name}": partial(self._want, each) for name, each in MISTAKES.items()},
         }
@@ -128,6 +138,12 @@ class Room:
 
     def order(self, name: str) -> None:
         self._jobs.put(self.orders[name])
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        """A camera's deck has no tags, so its table has no switch for seat readers."""
+        readers = {} if self.rig.sim.kind == "camera" else {"seat_readers": bool(self.rig.spots)}
+        return readers | {"cards_only": self.view.cards_only}
 
     # The LiveTable interface
 
@@ -209,6 +225,9 @@ class Room:
             dealer.incident = mishap.script(dealer)
             self._rest(NOTICING)
             return
+        if self._wanted and not unreported and dealer.may_deal_on:
+            dealer.report("end_round")  # so that the burn is a step, at which a mistake can be made
+            return
         self._step()
         if not self._wanted:
             self._rest(READING.get(self.view.step.kind, 0))
@@ -229,8 +248,12 @@ class Room:
         verifying = step.kind == "verify_deck" and view.keys["next"].refusal and not view.alarms
         enrolling = step.kind == "errand" and "card" in step.words.values
         due = dealer.street_is_due and step.kind in ("deal", "key_card", "held", "act")
-        self._dealing = True
+        asked_just_now, self._dealing = not self._dealing, True
         if step.kind in ("load", "seat_players", "time_charge"):
+            dealer.step()
+        elif asked_just_now and dealer.may_deal_on:
+            dealer.deal_on()
+        elif step.kind == "reshuffle" and view.cards_only:
             dealer.step()
         elif enrolling or due or (verifying and self.rig.shoe.cards):
             dealer.draw()
@@ -261,10 +284,11 @@ class Room:
     # What the demo's page is shown
 
     def fixtures(self) -> Fixtures:
+        mistakes = CARD_MISTAKES if self.view.cards_only else MISTAKES
         return {
             "shoe": self.rig.sim.kind,
             "faults": self.rig.sim.injector.names,
-            "mistakes": {name: each.summary for name, each in MISTAKES.items()},
+            "mistakes": {name: each.summary for name, each in mistakes.items()},
             "staff": {name: pin for name, (_, pin) in STAFF.items()},
         }
 
@@ -272,6 +296,10 @@ class Room:
         if not self.dealer.can_hurry:
             return None
         return "End break" if view.level and view.level.on_break else "End level"
+
+    def _spots(self, view: View) -> dict[int, Spot]:
+        faults = dict(view.faults)
+        return {at: "failed" if spot_device(at) in faults else "working" for at in self.rig.spots}
 
     def scene(self) -> Scene:
         """The felt as it really lies, and the lamps as their wires have lit them."""
@@ -281,9 +309,13 @@ class Room:
             self._beeps += sim.pins.buzzer_history.popleft()
         asked = felt.cards.get(place) if (place := asked_place(view, felt)) else None
 
+        spots = self._spots(view)
+        now, working = self.rig.clock.now(), [at for at in spots if spots[at] == "working"]
+        heard = {card for at in working for card in sim.spots.in_field(at, now)}
+
         def show(card: SimCard, down: bool) -> LaidCard:
             mark: Mark = "asked" if card is asked else "amiss" if card in seen.cards else None
-            return {"face": card.face, "down": down, "mark": mark}
+            return {"face": card.face, "down": down, "mark": mark, "heard": card in heard}
 
         def hand(seat: int) -> list[LaidCard]:
             return [
@@ -301,7 +333,13 @@ class Room:
             "Taken back": [show(card, True) for card in felt.taken_back],
             "On the floor": [show(seen.lost, True)] if seen.lost else [],
         }
+        laid: list[Pile] = [{"name": n, "cards": c, "spot": None} for n, c in piles.items() if c]
+        if MUCK in spots:
+            top = [show(card, True) for card in sim.spots.cards(MUCK)[-STACK:]]
+            laid.append({"name": "Muck", "cards": top, "spot": spots[MUCK]})
         advice = hint(view, felt, seen, self.dealer.floor_answers)
+        if MUCK in working and view.cards_only and view.step.kind == "act":
+            advice += " Click a hand on the felt to throw it into the muck, which folds it."
         if self.autoplay or self._wanted:
             advice = "" if self.news else "The simulated dealer is playing."
         return {
@@ -310,16 +348,19 @@ class Room:
                     "name": seat.name,
                     "seated": seat.state != "empty",
                     "cards": hand(seat.number) if seat.number in felt.dealt_to else [],
+                    "spot": spots.get(seat.number),
+                    "may_muck": self.dealer.may_throw_in(seat.number),
                     "amiss": seat.number in seen.seats,
                     "lamps": sim.lamps.lit[3 * i : 3 * i + 3],
                     "strip": sim.lamps.run_of(seat.number),
                 }
                 for i, seat in enumerate(view.seats)
             ],
-            "piles": [{"name": name, "cards": cards} for name, cards in piles.items() if cards],
+            "piles": laid,
             "shoe": len(sim.shoe.cards),
             "beeps": self._beeps,
             "faults": sorted(sim.injector.active),
+            "switches": self.switches,
             "autoplay": self.autoplay,
             "hurry": self._hurry_label(view),
             "wanted": self._wanted.name if self._wanted else None,

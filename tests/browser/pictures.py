@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import time
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,15 +11,15 @@ from playwright.sync_api import sync_playwright
 
 from controller.display.server import Screen
 from controller.room.office.server import Office
-from hw_sim.demo.room import Room
 from hw_sim.demo.server import DemoScreen
+from hw_sim.demo.switches import Demo
 from hw_sim.postgres import ScratchPostgres
-from hw_sim.rig import Rig
 from hw_sim.room.opening import set_up
 from hw_sim.room.pit import Plan, tables_playing
 from hw_sim.room.table import LULL
 from tests.browser.hands import Keypad
 from tests.browser.seated import Seated, SharedRig, deal_eight, open_table
+from tests.browser.test_demo import deal_with_both
 from tests.browser.test_trace import failed_test
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
@@ -46,9 +47,28 @@ def ahead(browser):
         page.screenshot(path=IMAGES / "ahead.png")
 
 
+@contextmanager
+def demo_screen(**switches):
+    with Demo({}, seed=3) as tables:
+        tables.open(**switches)
+        with DemoScreen(tables, 0) as screen:
+            yield tables.room, screen
+
+
+def just_dealing(browser):
+    with demo_screen(seat_readers=True, cards_only=True) as (_, screen):
+        page = browser.new_page(viewport={"width": 1440, "height": 870})
+        page.goto(screen.url)
+        deal_with_both(page)
+        page.mouse.move(0, 0)
+        bottom = page.locator("#trouble").bounding_box()["y"]
+        clip = {"x": 0, "y": 0, "width": 1440, "height": bottom}
+        page.screenshot(path=IMAGES / "cards-only.png", clip=clip)
+
+
 def demo(browser):
-    with Rig(realtime=True) as rig, Room(rig, 3, True) as room, DemoScreen(room, 0) as screen:
-        room.open()
+    with demo_screen() as (room, screen):
+        room.order("autoplay on")
         while room.dealer.felt.street < 5 or not any(seat.bet for seat in room.view.seats):
             time.sleep(0.02)
         room.order("autoplay off")
@@ -90,5 +110,6 @@ if __name__ == "__main__":
         payout(chromium)
         ahead(chromium)
         demo(chromium)
+        just_dealing(chromium)
         office(chromium)
         trace(chromium)

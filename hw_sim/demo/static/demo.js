@@ -34,9 +34,10 @@ const places = Array.from({ length: 8 }, (_, i) => {
 byId("table").append(...places.map(({ element }) => element));
 
 /** @param {LaidCard} card */
-function laidCard({ face, down, mark }) {
+function laidCard({ face, down, mark, heard }) {
   const element = face ? card({ face }) : h("span.card.joker", { title: "Joker" }, h("b", "★"));
   element.classList.toggle("down", down);
+  element.classList.toggle("heard", heard);
   if (mark) element.classList.add(mark);
   return element;
 }
@@ -54,6 +55,7 @@ function led(colour) {
 
 let beepsHeard = Infinity; // so that beeps from before the page was opened are not shown
 let buzzerTimer = 0;
+let switchesShown = "";
 
 /** @param {Scene} scene */
 function draw(scene) {
@@ -62,14 +64,21 @@ function draw(scene) {
     element.classList.toggle("empty", !seat.seated);
     element.classList.toggle("amiss", seat.amiss);
     name.textContent = seat.name;
+    hand.dataset.spot = seat.spot ?? "";
+    hand.dataset.order = seat.may_muck ? `muck ${i + 1}` : "";
+    hand.title = seat.may_muck ? "Throw this hand into the muck" : "";
     redraw(hand, seat.cards, () => seat.cards.map(laidCard));
     for (const [lamp, lit] of seat.lamps.entries()) lamps[lamp].classList.toggle("lit", lit);
     redraw(strip, seat.strip, () => seat.strip.map(led));
   }
   redraw(byId("middle"), scene.piles, () =>
-    scene.piles.map(({ name, cards }) => h(".pile", h(".cards", cards.map(laidCard)), name)),
+    scene.piles.map(({ name, cards, spot }) =>
+      h(".pile", h(".cards", { "data-spot": spot }, cards.map(laidCard)), name),
+    ),
   );
   byId("stub").textContent = `Shoe · ${scene.shoe}`;
+  byId("legend").hidden = !scene.switches.seat_readers;
+  if (JSON.stringify(scene.switches) !== switchesShown) showFixtures(scene.switches);
   byId("autoplay").ariaChecked = String(scene.autoplay);
   byId("autoplay").dataset.order = scene.autoplay ? "autoplay off" : "autoplay on";
   byId("hurry").hidden = !scene.hurry;
@@ -108,30 +117,42 @@ addEventListener("click", ({ target, detail }) => {
   if (!(target instanceof Element)) return;
   const order = target.closest("[data-order]")?.getAttribute("data-order");
   if (order) post("/sim", { order });
+  if (order?.startsWith("switch")) document.body.classList.add("switching");
   const byMouse = detail > 0;
   if (byMouse) screen.focus(); // so that the keyboard still works the dealer's keys
 });
 
-const fixtures = await fetch("/sim/fixtures");
-/** @type {Fixtures} */
-const { shoe, faults, mistakes, staff } = await fixtures.json();
-byId("kind").textContent = shoe === "camera" ? shoe : shoe.toUpperCase();
-fill(
-  byId("pins"),
-  "PINs: ",
-  Object.entries(staff).map(([name, pin]) => h("span", `${name} `, h("b", pin))),
-);
-fill(
-  byId("faults"),
-  faults.map((name) => chip(`fault ${name}`, asLabel(name))),
-  chip("power", "Power cut"),
-  chip("mend", h("b", "✓ Mend all")),
-);
-fill(
-  byId("mistakes"),
-  Object.entries(mistakes).map(([name, summary]) =>
-    chip(`mistake ${name}`, asLabel(name), summary),
-  ),
-);
+/** @param {Scene["switches"]} switches */
+async function showFixtures(switches) {
+  switchesShown = JSON.stringify(switches);
+  document.body.classList.remove("switching");
+  for (const button of document.querySelectorAll("header button")) {
+    const on = switches[button.getAttribute("data-order")?.split(" ")[1] ?? ""];
+    button.toggleAttribute("hidden", on === undefined);
+    button.ariaChecked = String(on);
+  }
+  const fixtures = await fetch("/sim/fixtures");
+  /** @type {Fixtures} */
+  const { shoe, faults, mistakes, staff } = await fixtures.json();
+  byId("kind").textContent = shoe === "camera" ? shoe : shoe.toUpperCase();
+  fill(
+    byId("pins"),
+    "PINs: ",
+    Object.entries(staff).map(([name, pin]) => h("span", `${name} `, h("b", pin))),
+  );
+  fill(
+    byId("faults"),
+    faults.map((name) => chip(`fault ${name}`, asLabel(name))),
+    chip("power", "Power cut"),
+    chip("mend", h("b", "✓ Mend all")),
+  );
+  fill(
+    byId("mistakes"),
+    Object.entries(mistakes).map(([name, summary]) =>
+      chip(`mistake ${name}`, asLabel(name), summary),
+    ),
+  );
+}
+
 screen.focus();
 poll();

@@ -86,6 +86,8 @@ def play_out(room, stub_known=True):
             run(room, "street")
             room.rig.wait(1.5)
             run(room, turns=1)
+        elif "press “Show”" in scene["hint"]:
+            press(room, next(o.key for o in offers(room.view) if o.key.startswith("show_")))
         elif kind in ("key_card", "show"):
             [face] = [card["face"] for card in cards_of(scene) if card["mark"] == "asked"]
             press(room, "key_card", card=face)
