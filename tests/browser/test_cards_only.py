@@ -144,6 +144,17 @@ def test_a_doubled_tap_acts_on_no_other_seat(visit):
         finger.strike(cards_of_4)
         assert folded(rig) == marked(page, "just-folded") == [4]
 
+        # A fault's line pushes the seats down under a finger that is on its way.
+        clock(1000)
+        edge = page.locator("#seat-1").bounding_box()
+        rig.inject("reader-dead")
+        rig.wait(3)
+        expect(page.locator("#faults p")).to_be_visible()
+        finger.strike((edge["x"] + 50, edge["y"] + 1))
+        finger.refused("nothing was entered")
+        rig.mend()
+        rig.wait(6)
+
         # Beside the 52 cards, a late fold closes them or asks for another card.
         deal(rig)
         dealer.look()

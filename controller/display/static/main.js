@@ -6,7 +6,13 @@ import { chooseAhead, preview } from "./ahead.js";
 import { byId, fill, h } from "./dom.js";
 import { noteFolds } from "./folds.js";
 import { collect, opensAtOnce } from "./form.js";
-import { notePromptChange, pauseTouchesAndKeys, watchStrokes, whyIgnored } from "./guard.js";
+import {
+  notePromptChange,
+  pauseTouches,
+  pauseTouchesAndKeys,
+  watchStrokes,
+  whyIgnored,
+} from "./guard.js";
 import { keyCard, keysTheCard } from "./keying.js";
 import { watchKeys } from "./keypad.js";
 import { listen, post } from "./link.js";
@@ -116,7 +122,11 @@ function show(next) {
   noteFolds(before, view);
   if (!samePrompt) giveReadersTime(view.step.awaits_reader && !cardsAreUp);
   byId("lost").hidden = true;
+  const height = byId("felt").clientHeight;
   draw(view);
+  // A notice that comes or goes moves the seats, and a tap meant for one could fold the next.
+  const seatsMoved = byId("felt").clientHeight !== height;
+  if (before && !sheet && seatsMoved && view.cards_only) pauseTouches();
   document.body.dataset.prompt = String(view.prompt);
 
   if (samePrompt) {
