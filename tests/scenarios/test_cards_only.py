@@ -129,6 +129,16 @@ def test_cards_dealt_too_soon_go_back_into_the_stub(table):
     assert table.screen.says == "Seat 1: up card"
 
 
+def test_a_card_too_many_is_the_next_burn(table):
+    betting_on(table, 4)
+    table.draw()
+    table.press("one_too_many")
+    assert table.screen.details == ["The extra card is the next burn: burn no other"]
+    table.press("done")
+    table.deal()
+    assert table.screen.cards == shown(5)
+
+
 def test_a_short_stub_is_announced_before_the_draw(table):
     table.seat(range(1, 9))
     table.start()

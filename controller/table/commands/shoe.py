@@ -80,6 +80,8 @@ def _extra_card_keys(table: Table, street: int | None) -> Iterator[Key]:
         # The first early card ended the round, so it is this street that came too soon.
         if street == deal.street > 3 and loose_cards(deal, street):
             yield mistake_key("premature", ruling_words.TOO_SOON, Premature)
+        if deal.felt.street(street) == [Place(deal.street, "burn")] and not held:
+            yield _ONE_TOO_MANY._replace(command=AlreadyBurned)
     elif deal.phase is Phase.BETTING and deal.street < 7:
         yield _premature_key(table)
     if not held and (out or street != deal.street):
@@ -202,6 +204,13 @@ class OneTooMany(Command):
         yield facts.RulingGiven("extra_card_set_aside" if aside else "extra_card_burned")
         if street == 3 and misdeal_in_time(deal):
             yield from flaw(deal)
+
+
+class AlreadyBurned(Command):
+    """With cards only, a card too many ended the round, and lies where it should: as the burn."""
+
+    def decide(self, table: Table) -> Iterator[Fact]:
+        yield facts.RulingGiven("extra_card_burned")
 
 
 class SetAside(Command):
