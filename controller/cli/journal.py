@@ -97,16 +97,18 @@ def output_report(
     from rich.console import Console
 
     from controller.reports import sheets
-    from controller.reports.page import page
+    from controller.reports.page import table_page
     from firmware_bridge.files import replacing
 
     if csv:
-        # Without the byte-order mark, Excel garbles names that are not ASCII.
-        with replacing(csv) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        with (
+            replacing(csv) as draft,
+            draft.open("w", encoding=sheets.CSV_ENCODING, newline="") as file,
+        ):
             sheets.write_csv(sections, file)
     if html:
         with replacing(html) as draft:
-            draft.write_text(page(for_page), encoding="utf-8")
+            draft.write_text(table_page(for_page), encoding="utf-8")
     if as_json:
         print(*sheets.json_lines(sections), sep="\n")
     elif csv or html:

@@ -19,11 +19,18 @@ if TYPE_CHECKING:
 NO_TABLE = "The room has no table yet. Add one with `doorcard room add`."
 
 app = group("Keep the records of a room of tables in PostgreSQL.")
+person = group("Say who may sign in to the office page.")
+app.add_typer(person, name="person")
 
 
 def require_psycopg() -> None:
     if not find_spec("psycopg"):
         raise BadInput("A room needs psycopg. Install it with: pip install 'psycopg[binary]'")
+
+
+def require_office() -> None:
+    if not all(map(find_spec, ("psycopg", "aiohttp_session", "cryptography"))):
+        raise BadInput("The office needs Doorcard's extra `room`: pip install '.[room]'")
 
 
 def _with_psycopg(url: str) -> str:
@@ -42,6 +49,7 @@ Database = Annotated[
     ),
 ]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The table's name.")]
+PersonName = Annotated[str, typer.Argument(metavar="NAME", help="What they sign in as.")]
 Table = Annotated[str | None, typer.Option(metavar="NAME", help="Only this table.")]
 Host = Annotated[
     str | None, typer.Option(help="The server's name, for the address that is printed.")
@@ -152,20 +160,35 @@ def feed(port: Port = None, config: Config = None, data: Data = DEFAULT_DATA) ->
 @app.command()
 def serve(
     database: Database,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1, or 0 for any free one.")
-    ] = 8077,
+    listen: Annotated[
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Any other, such as 0.0.0.0, needs --certificate.",
+        ),
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8077,
+    certificate: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Serve by TLS, and only to people who sign in."),
+    ] = None,
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The certificate's private key.")
+    ] = None,
     day_starts: Annotated[
         datetime,
         typer.Option(formats=["%H:%M"], metavar="HH:MM", help="When a gaming day begins."),
     ] = "06:00",  # type: ignore[assignment]
 ) -> None:
     """Serve the office page, which only reads. Its times are in this machine's zone."""
+    require_office()
+    from controller.room.office.listening import listening
     from controller.room.office.server import Office
     from controller.runtime.service import stop_signal
 
-    stop = stop_signal()
-    with Office(database, port, day_starts.time()) as office:
+    start_logging()
+    where, stop = listening(listen, certificate, key), stop_signal()
+    with Office(database, port, day_starts.time(), where) as office:
         print(f"The office page is at {office.url} (Ctrl-C stops it)", flush=True)
         stop.wait()
 
@@ -192,12 +215,12 @@ def report(
     span = times.span(since, until, int(time.time() * 1000))
     with opened(database) as db:
         reports = room_report.report(db, span, table)
-        flags = room_report.flags(db, list(reports))
+        sections = room_report.of_the_room(db, reports)
     if not reports:
         typer.echo(NO_TABLE, err=True)
         return
     [page, *_] = reports.values()
-    output_report([*room_report.together(reports), flags], page, csv, html, as_json)
+    output_report(sections, page, csv, html, as_json)
 
 
 @app.command()
@@ -286,3 +309,39 @@ def refile(database: Database, table: Table = None) -> None:
     with reading() as progress:
         changed = admin.refile(database, table, progress)
     print(f"Entries whose figures were put right: {changed:,}.")
+
+
+@person.command("add")
+def add_person(
+    name: PersonName, database: Database, new_password: NewPassword = False, as_json: Json = False
+) -> None:
+    """Give a person a role of their own, which can only read."""
+    from controller.room import admin
+
+    added, password = admin.add_person(database, name, new_password=new_password)
+    if as_json:
+        print(json.dumps({"name": added.name, "role": added.role, "password": password}))
+    else:
+        print(f"{added.name} signs in with this password, which is not shown again:\n\n{password}")
+
+
+@person.command("remove")
+def remove_person(name: PersonName, database: Database) -> None:
+    """Remove a person's role. Any page that they have open is signed out at once."""
+    from controller.room import admin
+
+    print(f"{admin.remove_person(database, name)} can no longer sign in.")
+
+
+@person.command("list")
+def list_people(database: Database, as_json: Json = False) -> None:
+    """List the people who may sign in, with their roles."""
+    from controller.room.database import opened
+    from controller.room.people import people
+
+    with opened(database) as db:
+        found = people(db)
+    for name, role, _ in found:
+        print(json.dumps({"name": name, "role": role}) if as_json else f"{name}  ({role})")
+    if not found:
+        typer.echo("Nobody may sign in yet. Use `doorcard room person add`.", err=True)

@@ -1,4 +1,4 @@
-"""The report's sections on games: each game's hands, rake and drop, and tournament places."""
+"""The report's sections on games: each game's hands and takings, and tournament places."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -48,15 +48,26 @@ class Games:
 
     def __init__(self) -> None:
         self._hands: Counter[Game] = Counter()
+        self._pots: Counter[Game] = Counter()
+        self._time_charges: Counter[Game] = Counter()
         self._rake: Counter[Game] = Counter()
         self._drop: Counter[Game] = Counter()
         self._tournaments: list[_Tournament] = []
         self._playing: _Tournament | None = None
 
-    def paid(self, game: Game, hands: int, rake: int, drop: int) -> None:
+    def paid(self, game: Game, hands: int, pot: int, rake: int, drop: int) -> None:
         self._hands[game] += hands
+        self._pots[game] += pot
         self._rake[game] += rake
         self._drop[game] += drop
+
+    def charged(self, game: Game, amount: int) -> None:
+        self._time_charges[game] += amount
+
+    def add(self, other: "Games") -> None:
+        for game, hands in other._hands.items():
+            self.paid(game, hands, other._pots[game], other._rake[game], other._drop[game])
+        self._time_charges.update(other._time_charges)
 
     def follow(self, fact: facts.Fact, when: str | None) -> None:
         match fact:
@@ -83,28 +94,34 @@ class Games:
         """Whether the current tournament is in the report, so that all its places must be read."""
         return bool(self._playing and self._playing.when)
 
-    def sections(self) -> list[Section]:
-        games: list[tuple[Cell, ...]] = []
-        for game, hands in self._hands.items():
-            taken = (None, None) if game.cards_only else (self._rake[game], self._drop[game])
-            amounts = game.small_bet, game.big_bet, *taken
-            small, big, rake, drop = (Money(amount, game.unit) for amount in amounts)
+    def section(self) -> Section:
+        # Time is charged for a line of the menu, so in a rotation it goes with the first game.
+        played, charges = self._hands.copy(), Counter[Game]()
+        for game, amount in self._time_charges.items():
+            same = (each for each in played if each._replace(code=game.code) == game)
+            first = next(same, game)
+            charges[first] += amount
+            played[first] += 0
+        rows: list[tuple[Cell, ...]] = []
+        for game, hands in played.items():
+            mean = round(self._pots[game] / (hands or 1), 0 if game.unit else -2)
+            small, big = Money(game.small_bet, game.unit), Money(game.big_bet, game.unit)
+            rake, drop, pot = (
+                Money(None if game.cards_only else int(cents), game.unit)
+                for cents in (self._rake[game], self._drop[game], mean)
+            )
+            time = Money(charges[game] or (None if game.cards_only else 0), game.unit)
             named = Named(game.code, game_name(game.code))
             limit = "spread" if game.spread_limit else "fixed"
-            games.append((game.name, named, small, big, hands, rake, drop, limit))
-        places: list[tuple[Cell, ...]] = [
+            rows.append((game.name, named, small, big, hands, rake, drop, limit, time, pot))
+        columns = "Name", "Game", "Small bet", "Big bet", "Hands", "Rake", "Drop", "Limit"
+        return Section("games", "Games", (*columns, "Time charges", "Mean pot before rake"), rows)
+
+    def places(self) -> Section:
+        rows: list[tuple[Cell, ...]] = [
             (each.when, each.name, finish.place, finish.name, finish.seat)
             for each in self._tournaments
             for finish in (each.finishes if each.when else ())
         ]
-        columns = "Name", "Game", "Small bet", "Big bet", "Hands", "Rake", "Drop", "Limit"
-        return [
-            Section("games", "Games", columns, games),
-            Section(
-                "places",
-                "Tournament places",
-                ("When", "Tournament", "Place", "Player", "Seat"),
-                places,
-                log=True,
-            ),
-        ]
+        columns = "When", "Tournament", "Place", "Player", "Seat"
+        return Section("places", "Tournament places", columns, rows, log=True)

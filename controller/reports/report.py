@@ -1,8 +1,7 @@
 """Adds up a journal into the floor manager's report, as plain tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -14,18 +13,17 @@ from controller.journal.entries import Row
 from controller.journal.head import Head
 from controller.journal.reader import Reader
 from controller.journal.stopwatch import Stopwatch
+from controller.reports.books import Bookkeeper
 from controller.reports.games import Game, Games
-from controller.reports.sections import Cell, Money, Named, Section
+from controller.reports.sections import Cell, Named, Section
 from controller.reports.timeline import effect
-from controller.reports.times import ALWAYS, Span
+from controller.reports.times import ALWAYS, Span, when
+from controller.reports.work import TAKINGS, WORK, Paid, Totals
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import Books, Closing, HandRecord
 from controller.table.terms import Terms
 
-HOUR = 3_600_000
-INCIDENTS = {"mistake": "Mistakes", "shoe": "Shoe trouble", "undo": "Undos", "floor": "Rulings"}
-WORK = ("Hands", "Hands an hour", "Rake", "Drop", "Time charges", *INCIDENTS.values())
 REPORTED = {
     facts.TableStarted, facts.DealerChanged, facts.Noted, facts.Incident, facts.Cash, facts.Undone,
     facts.HiddenOpened, facts.HandReopened, facts.DeviceChanged, facts.DeckEnrolled,
@@ -54,39 +52,6 @@ EVENTS = {
 VOIDS = {"floor": "By the floor"}
 
 
-@dataclass
-class DealerTotals:
-    """One dealer's totals. A "down" is a dealer's turn at a table."""
-
-    hands: int = 0
-    playing: int = 0
-    rake: int = 0
-    drop: int = 0
-    time_charges: int = 0
-    incidents: Counter[str] = field(default_factory=Counter)
-    cards_only: bool = False  # some of the work was in a game with cards only
-    hands_with_bets: int = 0
-
-
-class Paid(NamedTuple):
-    """A hand, or the sum of several that are alike and ended in the same hour."""
-
-    at: int
-    dealer: str
-    currency: str
-    game: Game
-    void: str | None
-    hands: int
-    rake: int
-    drop: int
-    playing: int  # milliseconds
-
-    @classmethod
-    def of(cls, hand: HandRecord, at: int, playing: int) -> "Paid":
-        about = hand.dealer, hand.terms.currency, Game.of(hand.terms), hand.void
-        return cls(at, *about, 1, hand.rake, hand.drop, playing)
-
-
 class RoomDetails(NamedTuple):
     """Extra details that a room's database keeps about a fact."""
 
@@ -105,41 +70,42 @@ class Tally:
         self.name = ""
         self.currency = self.unit = "USD"  # a tournament's unit is chips, not the currency
         self.cards_only = False
-        self.games = Games()
-        self.downs: defaultdict[tuple[str, str], DealerTotals] = defaultdict(DealerTotals)
-        self.hours: Counter[datetime] = Counter()
+        self._game: Game | None = None
+        self.games, self.books = Games(), Bookkeeper()
+        self.downs = defaultdict[tuple[str, str], Totals](Totals)  # by dealer and currency
+        self.hours = defaultdict[tuple[int, str], Totals](Totals)  # by hour and currency
         self.incidents: Counter[tuple[str, str, str]] = Counter()
         self.voids: Counter[str] = Counter()
         self.shown: Counter[tuple[str, str]] = Counter()
         self.misread: Counter[tuple[str, str]] = Counter()
         self.rulings: list[tuple[Cell, ...]] = []
-        self.corrections: list[tuple[Cell, ...]] = []
-        self.shifts: list[tuple[Cell, ...]] = []
         self.events: list[tuple[Cell, ...]] = []
 
     @property
     def eventful(self) -> bool:
-        return bool(self.downs or self.events or self.shifts or self.corrections)
+        return bool(self.downs or self.events or self.books.eventful)
 
     def follow(
         self, row: Row, fact: Fact, counted: bool, details: RoomDetails = _NO_DETAILS
     ) -> None:
         """Take in a fact. One outside the span is not `counted`, but still sets game and name."""
-        if isinstance(fact, facts.TableStarted | facts.GameOpened):
-            self.play(fact.terms)
-        if isinstance(fact, facts.TableStarted):
-            self.name = fact.table
         if isinstance(fact, Games.FOLLOWS):
-            self.games.follow(fact, _when(row) if counted else None)
+            if not isinstance(fact, facts.PlayersPlaced):
+                self.play(fact.terms)
+            if isinstance(fact, facts.TableStarted):
+                self.name = fact.table
+            self.games.follow(fact, when(row.at) if counted else None)
         if counted:
             self._count(row, fact, details)
 
     def play(self, terms: Terms) -> None:
         self.currency, self.unit = terms.currency, terms.unit
-        self.cards_only = terms.cards_only
+        self.cards_only, self._game = terms.cards_only, Game.of(terms)
 
     def _count(self, row: Row, fact: Fact, details: RoomDetails) -> None:
         match fact:
+            case facts.Cash():
+                self._cash(row, fact, undone=False)
             case facts.Incident(kind, what, hand, dealer, by, reason):
                 kind = "floor" if by else kind  # an undo that needs the floor is a ruling
                 down = self.downs[dealer, self.currency]
@@ -149,27 +115,17 @@ class Tally:
                 if by:
                     did = self._effect(hand, row) if details.effect is None else details.effect
                     named = details.hand or hand
-                    self.rulings.append((_when(row), named, dealer, by, what, reason, did))
-            case facts.Cash():
-                self._cash(row, fact, fact.amount)
+                    self.rulings.append((when(row.at), named, dealer, by, what, reason, did))
             case facts.Undone(cash=entries):
                 for cash in entries:
-                    self._cash(row, cash, -cash.amount)
+                    self._cash(row, cash, undone=True)
             case facts.ShiftClosed(closing):
                 self._close(row, closing)
             case facts.TableCleared(closing) if closing.books != Books(closing.on_table):
                 self._close(row, closing)
             case _ if event := _significant(fact, details.hand):
                 what, who, detail = event
-                self.events.append((_when(row), _named(what, EVENTS), who, detail))
-
-    def _close(self, row: Row, closing: Closing) -> None:
-        books, on_table = closing.books, closing.on_table
-        came = books.opening, books.buy_ins, books.corrections, books.races
-        went = books.cash_outs, books.rake, books.drop, books.time_charges
-        amounts = *came, *went, on_table, on_table - books.expected()
-        money = [Money(None if closing.cards_only else amount, self.unit) for amount in amounts]
-        self.shifts.append((_when(row), closing.by, books.hands, *money, self._head_after(row)))
+                self.events.append((when(row.at), _named(what, EVENTS), who, detail))
 
     def _effect(self, hand: int, row: Row) -> str:
         return effect(self.chain, hand, row.seq) if self.chain else ""
@@ -178,50 +134,85 @@ class Tally:
         """The head that closing a shift printed: that of the next entry, a checkpoint."""
         if self.chain is None:
             return None
-        after = next(self.chain.rows(row.seq + 1), None)
+        after = next(self.chain.rows(row.seq + 1, row.seq + 1), None)
         return str(Head.of(after)) if after and after.seq >= self.chain.retold else None
 
-    def _cash(self, row: Row, cash: facts.Cash, amount: int) -> None:
-        if cash.kind == "time_charge":
-            self.downs[cash.dealer, self.currency].time_charges += amount
-        elif cash.kind == "correction":
-            money = Money(amount, self.unit)
-            self.corrections.append((_when(row), cash.dealer, cash.seat, cash.name, money))
+    def _close(self, row: Row, closing: Closing) -> None:
+        self.books.close(row, closing, self.unit, self._head_after(row))
 
-    def paid(self, paid: Paid) -> None:
-        down = self.downs[paid.dealer, paid.currency]
-        down.hands += paid.hands
-        down.cards_only |= paid.game.cards_only
-        down.hands_with_bets += 0 if paid.game.cards_only else paid.hands
-        down.rake += paid.rake
-        down.drop += paid.drop
-        down.playing += paid.playing
-        self.games.paid(paid.game, paid.hands, paid.rake, paid.drop)
-        self.hours[moment(paid.at).replace(minute=0, second=0)] += paid.hands
+    def _cash(self, row: Row, cash: facts.Cash, *, undone: bool) -> None:
+        self.books.enter(row, cash, self.unit, undone=undone)
+        if cash.kind == "time_charge":
+            amount = -cash.amount if undone else cash.amount
+            for totals in self._totals(row.at, len(self.books.shifts), cash.dealer, self.currency):
+                totals.time_charges += amount
+            if self._game:
+                self.games.charged(self._game, amount)
+
+    def paid(self, paid: Paid, shift: int) -> None:
+        """Count hands. `shift` is how many of the report's shifts had closed before them."""
+        for totals in self._totals(paid.at, shift, paid.dealer, paid.currency):
+            totals.paid(paid)
+        self.games.paid(paid.game, paid.hands, paid.pot, paid.rake, paid.drop)
         if paid.void:
             self.voids[paid.void] += paid.hands
 
-    def sections(self, head: str | None) -> list[Section]:
+    def _totals(self, at: int, shift: int, dealer: str, currency: str) -> tuple[Totals, ...]:
+        box = self.books.boxes[shift, dealer, currency]
+        return self.downs[dealer, currency], self.hours[_hour_of(at), currency], box
+
+    def add(self, table: "Tally") -> None:
+        """Add in another table's sums, for a whole room's. Its lists are left out."""
+        for dealer, down in table.downs.items():
+            self.downs[dealer].add(down)
+        for hour, totals in table.hours.items():
+            self.hours[hour].add(totals)
+        self.games.add(table.games)
+        self.incidents.update(table.incidents)
+        self.voids.update(table.voids)
+        for (deck, card), times in table.misread.items():
+            key = f"{deck}, {table.name}", card
+            self.misread[key], self.shown[key] = times, table.shown[deck, card]
+
+    def summary(self, head: str | None) -> list[tuple[Cell, ...]]:
+        """A row for each currency."""
+        sums = defaultdict[str, Totals](Totals)
+        for (_, currency), down in self.downs.items():
+            sums[currency].add(down)
+        each = sums or {self.currency: Totals(cards_only=self.cards_only)}
+        return [(self.name, *each[currency].work(currency), head) for currency in sorted(each)]
+
+    def _by_period(self, periods: Mapping[int, str]) -> tuple[Section, Section]:
+        hands = dict.fromkeys(periods.values(), 0)
+        sums = defaultdict[tuple[str, str], Totals](Totals)
+        for (hour, currency), totals in sorted(self.hours.items()):
+            hands[periods[hour]] += totals.hands
+            sums[periods[hour], currency].add(totals)
+        taken: list[tuple[Cell, ...]] = [
+            (period, *totals.takings(currency)) for (period, currency), totals in sums.items()
+        ]
+        return (
+            Section("pace", "Hands dealt", ("From", "Hands"), [*hands.items()], log=True),
+            Section("takings", "Takings", ("From", *TAKINGS), taken, log=True),
+        )
+
+    def sections(self, head: str | None, periods: Mapping[int, str] | None = None) -> list[Section]:
+        """`periods` names each hour for the charts, by the second at which it begins."""
+        pace, takings = self._by_period(periods or _periods({hour for hour, _ in self.hours}))
+        shifts, drop_box = self.books.by_shift()
         downs = sorted(self.downs.items())
-        summary: list[tuple[Cell, ...]] = []
-        for currency in sorted({currency for _, currency in self.downs} or {self.currency}):
-            theirs = [down for (_, unit), down in downs if unit == currency]
-            theirs = theirs or [DealerTotals(cards_only=self.cards_only)]
-            summary.append((self.name, *work(theirs, currency), head))
         incidents = sorted(self.incidents.most_common(), key=lambda item: item[0][0])
         misread = sorted(self.misread.items(), key=lambda item: (-item[1], item[0]))
         voids: list[tuple[Cell, ...]] = [(_named(c, VOIDS), n) for c, n in self.voids.most_common()]
-        came = "Opening", "Buy-ins", "Corrections", "Chip races"
-        books = *came, "Cash-outs", "Rake", "Drop", "Time charges"
         return [
-            Section("summary", "The table", ("Table", *WORK, "Head"), summary),
+            Section("summary", "The table", ("Table", *WORK, "Head"), self.summary(head)),
             Section(
                 "dealers",
                 "Dealers",
                 ("Dealer", *WORK),
-                [(name, *work([down], currency)) for (name, currency), down in downs],
+                [(name, *down.work(currency)) for (name, currency), down in downs],
             ),
-            Section("pace", "Hands dealt", ("From", "Hands"), _pace(self.hours), log=True),
+            pace,
             Section(
                 "incidents",
                 "Mistakes and rulings by dealer",
@@ -235,13 +226,7 @@ class Tally:
                 ("Deck", "Card", "Misread", "Shown"),
                 [(*key, n, self.shown[key]) for key, n in misread],
             ),
-            Section(
-                "shifts",
-                "Closed shifts",
-                ("Closed", "By", "Hands", *books, "On the table", "Difference", "Head"),
-                self.shifts,
-                log=True,
-            ),
+            shifts,
             Section(
                 "rulings",
                 "Floor rulings",
@@ -252,14 +237,12 @@ class Tally:
             Section(
                 "events", "Significant events", ("When", "What", "By", "Detail"), self.events, True
             ),
-            Section(
-                "corrections",
-                "Stack corrections",
-                ("When", "Dealer", "Seat", "Player", "Amount"),
-                self.corrections,
-                log=True,
-            ),
-            *self.games.sections(),
+            self.books.corrections(),
+            self.games.section(),
+            self.games.places(),
+            takings,
+            drop_box,
+            self.books.transactions(self.name),
         ]
 
 
@@ -280,7 +263,7 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
             for fact in found:
                 tally.follow(row, fact, counted)
             if record and counted:
-                tally.paid(Paid.of(record, row.at, playing))
+                tally.paid(Paid.of(record, row.at, playing), len(tally.books.shifts))
                 tally.shown.update((record.deck or "", card) for card in shown(record))
                 tally.misread.update((record.deck or "", card) for card in set(record.misread))
             if record:
@@ -313,42 +296,24 @@ def shown(hand: HandRecord) -> list[str]:
     return sorted(face for face in faces if face)
 
 
-def _when(row: Row) -> str:
-    return str(moment(row.at))
-
-
 def _named(code: str, names: dict[str, str]) -> Named:
     return Named(code, names.get(code) or code.replace("_", " ").capitalize())
 
 
-def work(downs: list[DealerTotals], currency: str) -> tuple[Cell, ...]:
-    """The figures of WORK. Over mixed games, a sum of money is of those that kept it."""
-    hands, playing = sum(down.hands for down in downs), sum(down.playing for down in downs)
-    kept = any(down.hands_with_bets for down in downs) or not any(d.cards_only for d in downs)
-
-    def total(amounts: Iterator[int]) -> Money:
-        cents = sum(amounts)
-        return Money(cents if kept or cents else None, currency)
-
-    return (
-        hands,
-        round(hands * HOUR / playing, 1) if playing else None,
-        total(down.rake for down in downs),
-        total(down.drop for down in downs),
-        total(down.time_charges for down in downs),
-        *(sum(down.incidents[kind] for down in downs) for kind in INCIDENTS),
-    )
-
-
-def _pace(hours: Counter[datetime]) -> list[tuple[Cell, ...]]:
-    """Hands dealt by the hour, or by the day or month if there would be too many bars to read."""
+def _periods(hours: Iterable[int]) -> dict[int, str]:
+    """Name each hour by itself, or by its day or month if there would be too many bars to read."""
+    starts = {hour: datetime.fromtimestamp(hour) for hour in sorted(hours)}
     for spelling in ("%Y-%m-%d %H:00", "%Y-%m-%d", "%Y-%m"):
-        periods: Counter[str] = Counter()
-        for hour, hands in hours.items():
-            periods[hour.strftime(spelling)] += hands
-        if len(periods) <= 72:
+        periods = {hour: start.strftime(spelling) for hour, start in starts.items()}
+        if len(set(periods.values())) <= 72:
             break
-    return [*sorted(periods.items())]
+    return periods
+
+
+def _hour_of(at: int) -> int:
+    """The second at which this hour began. An hour that the clocks show twice is two hours."""
+    start = moment(at)
+    return plausible_time(at) // 1000 - 60 * start.minute - start.second
 
 
 def _significant(fact: Fact, hand: int | str | None) -> tuple[str, str | None, str] | None:

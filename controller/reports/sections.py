@@ -15,7 +15,15 @@ class Named(NamedTuple):
     words: str
 
 
-Cell = str | int | float | Money | Named | None
+class Shown(NamedTuple):
+    """A cell that is only for a page: its words, what it sorts by, and where it may lead."""
+
+    words: str
+    size: float
+    link: str | None = None
+
+
+Cell = str | int | float | Money | Named | Shown | None
 
 
 class Section(NamedTuple):

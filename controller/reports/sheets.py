@@ -14,16 +14,17 @@ from rich.text import Text
 from controller.reports.english import NOT_KEPT, Plain
 from controller.reports.export import printable
 from controller.reports.phh_actions import units
-from controller.reports.sections import Cell, Money, Named, Section
+from controller.reports.sections import Cell, Money, Named, Section, Shown
 
 LATEST = 12  # rows of a log that a terminal shows
+CSV_ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles names that are not ASCII
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
 def spelt(cell: Cell) -> str:
     if isinstance(cell, Money):
         return Plain(cell.currency).money(cell.cents)
-    if isinstance(cell, Named):
+    if isinstance(cell, Named | Shown):
         return printable(cell.words)
     if isinstance(cell, int | float):
         return f"{cell:,}"

@@ -37,6 +37,31 @@ def incident_words(incident: facts.Incident) -> Words:
     return what
 
 
+def cash_words(happened: Sequence[Fact]) -> Iterator[Words]:
+    """The money that came and went. It is no part of a ruling's effect, which rooms have stored."""
+    kinds = set(map(type, happened))
+    for cash in happened:
+        if not isinstance(cash, facts.Cash):
+            continue
+        seat, amount = cash.seat, cash.amount
+        match cash.kind:
+            case "buy_in" if facts.PlayerSat in kinds or not cash.player:  # none in version 1
+                yield say("Seat {seat} buys in for {amount:money}", seat=seat, amount=amount)
+            case "buy_in":
+                yield say("Seat {seat} tops up with {amount:money}", seat=seat, amount=amount)
+            case "cash_out":
+                yield say("Seat {seat} cashes out {amount:money}", seat=seat, amount=amount)
+            case "time_charge":
+                yield say("Seat {seat} pays {amount:money} for time", seat=seat, amount=amount)
+            case "correction" if facts.StackRecounted not in kinds:
+                yield say("Seat {seat}'s stack is corrected by {sum:money}", seat=seat, sum=amount)
+
+
+def taken_back(cash: facts.Cash) -> Words:
+    values = {"seat": cash.seat, "amount": cash.amount}
+    return say("Seat {seat}'s entry of {amount:money} no longer stands", **values)
+
+
 class Teller:
     """Describes the facts of each draw or press in order, and tracks the cards they refer to."""
 
@@ -106,9 +131,7 @@ class Teller:
                 point, self._faces = self._points[-points]
                 del self._points[-points:]
                 yield say("Taken back: {what}", what=name_point(point))
-                for cash in entries:
-                    values = {"seat": cash.seat, "amount": cash.amount}
-                    yield say("Seat {seat}'s entry of {amount:money} no longer stands", **values)
+                yield from map(taken_back, entries)
 
     def _hand(self, fact: Fact) -> Iterator[Words]:
         match fact:

@@ -5,10 +5,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from controller.journal.chain import Chain
-from controller.journal.entries import BEGINNINGS
+from controller.journal.entries import AMENDED, BEGINNINGS, ENDINGS
 from controller.journal.timeline_events import timeline_events
 from controller.reports.english import Plain
-from controller.reports.teller import BEGAN, Teller, incident_words
+from controller.reports.teller import BEGAN, Teller, cash_words, incident_words, taken_back
 from controller.rules.words import Words
 from controller.table import facts
 from controller.table.records import HandRecord
@@ -66,8 +66,25 @@ def _lines(teller: Teller, at: int, happened: list[facts.Fact]) -> Iterator[Line
     for fact in happened:
         if isinstance(fact, facts.Incident):
             yield Line(at, incident_words(fact), trouble=True)
-    for words in teller.tell(happened):
+    for words in (*teller.tell(happened), *cash_words(happened)):
         yield Line(at, words)
+
+
+def afterwards(reader: Chain, number: int) -> list[Line]:
+    """The rulings and the money between a finished hand and the next, but for amendments."""
+    ending, following = reader.ending(number), reader.latest(number + 1, BEGINNINGS)
+    lines = []
+    for row in reader.rows(ending + 1, following and following - 1):
+        if row.kind in ENDINGS and row.hand != number:  # version 1 marked no hand's beginning
+            break
+        happened = reader.facts(row, [facts.Incident, facts.PlayerSat, facts.Cash, facts.Undone])
+        for fact in happened if row.kind != AMENDED else ():
+            if isinstance(fact, facts.Incident) and fact.by:
+                lines.append(Line(row.at, incident_words(fact), trouble=True))
+            elif isinstance(fact, facts.Undone):
+                lines += [Line(row.at, taken_back(cash)) for cash in fact.cash]
+        lines += [Line(row.at, words) for words in cash_words(happened)]
+    return lines
 
 
 def effect(reader: Chain, hand: int, entry: int) -> str:

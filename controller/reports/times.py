@@ -1,6 +1,7 @@
 """Parses and formats times. A time without an offset is in this machine's zone."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
@@ -9,6 +10,11 @@ from controller.journal.audit import moment
 from firmware_bridge.errors import BadInput
 
 _CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?"
+# As in 2340, 9.40, 23h40, 23:40:15, 6pm and 11:40 p.m.
+_AS_PEOPLE_WRITE = re.compile(
+    r"(?P<hour>\d\d??) ?(?:[:.H]? ?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d))?|H)?"
+    r" ?(?:(?P<half>[AP])\.? ?(?:M\.?)?)?"
+)
 _DAY = timedelta(days=1)
 _FOR_EVER = 10**15
 
@@ -28,6 +34,10 @@ ALWAYS = Span()
 
 def iso(at: int) -> str:
     return moment(at).astimezone().isoformat()
+
+
+def when(at: int) -> str:
+    return str(moment(at))
 
 
 def clock(at: int) -> str:
@@ -57,6 +67,7 @@ def span(since: str | None, until: str | None, now: int) -> Span:
 
 def spans_at(written: str, now: int) -> list[Span]:
     """The day, minute or second that was written: two spans if the clocks showed it twice."""
+    written = _tidied(written)
     given = _parse(written)
     start = _on_its_day(given, now)
     if type(given) is date:
@@ -64,6 +75,23 @@ def spans_at(written: str, now: int) -> list[Span]:
     length = 1000 if re.search(r"\d:\d\d:\d\d", written) else 60_000
     first, second = _instant(start), _instant(start.replace(fold=1))
     return [Span(at, at + length) for at in ([first, second] if second > first else [first])]
+
+
+def _tidied(written: str) -> str:
+    """Rewrite a time of day as 23:40 or 23:40:15, after any date. Other text is left as it is."""
+    text = " ".join(unicodedata.normalize("NFKC", written).upper().split())
+    text = text.replace("NOON", "12:00").replace("MIDNIGHT", "0:00")
+    day, rest = (text[:11], text[11:]) if re.match(r"\d{4}-\d\d-\d\d ", text) else ("", text)
+    if not (found := _AS_PEOPLE_WRITE.fullmatch(rest)):
+        return written
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            return written
+        hour = hour % 12 + 12 * (found["half"] == "P")
+    if hour > 23 or max(minute, second) > 59:
+        return written
+    return f"{day}{hour:02}:{minute:02}" + (f":{second:02}" if found["second"] else "")
 
 
 def _parse(written: str) -> datetime | date | time:
@@ -87,7 +115,9 @@ def _on_its_day(given: datetime | date | time, now: int) -> datetime:
     if isinstance(given, date):
         return datetime.combine(given, time())
     today = datetime.combine(moment(now), given).replace(fold=0)
-    return today if _instant(today) <= now else today - _DAY
+    last = today if _instant(today) <= now else today - _DAY
+    skipped = _instant(last.replace(fold=1)) < _instant(last)  # as the clocks went forward
+    return last - _DAY if skipped else last
 
 
 def _next_after(given: time, at: int) -> datetime:

@@ -1,4 +1,4 @@
-"""The database owner's tasks: create or upgrade the schema, and manage tables and their roles."""
+"""The database owner's tasks: create or upgrade the schema, and manage tables, people and roles."""
 
 import re
 import secrets
@@ -7,7 +7,7 @@ from importlib.resources import files
 from psycopg.sql import SQL, Identifier, Literal
 
 from controller.journal.audit import Progress
-from controller.room import address, filing
+from controller.room import address, filing, people
 from controller.room.database import (
     VERSION,
     Database,
@@ -19,7 +19,7 @@ from controller.room.database import (
     version,
 )
 from controller.room.errors import RoomTrouble
-from controller.settings.name import table_name
+from controller.settings.name import LONGEST, is_name, table_name, tidy
 
 # Revoke what PostgreSQL grants to everyone by default.
 _REVOKE_DEFAULTS = """
@@ -58,10 +58,14 @@ ALTER ROLE {role} SET tcp_keepalives_interval = 5;
 """
 VIEWS = (
     "tables", "hands", "shifts", "rulings", "incidents", "faults", "flags", "journals", "facts",
-    "entries",
+    "entries", "seats", "transactions",
 )  # fmt: skip
 # Views in the schema doorcard that the office page, the report and `verify` read.
-OWN_VIEWS = ("hands", "counted_hands", "closings", "filed", "stray_figures", "shared_entries")
+OWN_VIEWS = (
+    "hands", "counted_hands", "seated_hands", "closings", "filed", "stray_figures",
+    "shared_entries", "admitted",
+)  # fmt: skip
+_PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none of them looks like another
 
 
 def init(
@@ -82,6 +86,8 @@ def init(
                 _upgrade(db, found, progress)
             office = value(db, "SELECT office FROM doorcard.settings")
             _grant(db, _REVOKE_DEFAULTS + _OFFICE, office)
+            for person in people.people(db):
+                _grant(db, _OFFICE, person.role)
             if _is_superuser(db):
                 db.execute(_NO_LARGE_OBJECTS)
             if found and not new_password:
@@ -154,6 +160,59 @@ def retire(url: str, name: str) -> bool:
     return kept
 
 
+def add_person(url: str, name: str, *, new_password: bool = False) -> tuple[people.Person, str]:
+    """Give a person a role that can only read. Returns the password, which is made for a phone."""
+    groups = ("".join(secrets.choice(_PASSWORD_LETTERS) for _ in range(4)) for _ in range(4))
+    password = "-".join(groups)
+    with opened(url) as db:
+        with db.transaction():
+            role = _person(db, name).role if new_password else _new_person(db, tidy(name))
+            _set_password(db, role, password)
+            db.execute("UPDATE doorcard.people SET admission = DEFAULT WHERE role = %s", [role])
+        _sign_out(db, role)
+        return _person(db, name), password
+
+
+def remove_person(url: str, name: str) -> str:
+    """Remove a person and their role, and end their sessions. Returns the name."""
+    with opened(url) as db:
+        name, role, _ = _person(db, name)
+        exists = value(db, "SELECT true FROM pg_roles WHERE rolname = %s", role)
+        if exists:
+            _grant(db, "ALTER ROLE {role} NOLOGIN", role)
+            _sign_out(db, role)
+        with db.transaction():
+            db.execute("DELETE FROM doorcard.people WHERE role = %s", [role])
+            if exists:
+                _join(db, role)
+                _grant(db, "DROP OWNED BY {role}; DROP ROLE {role}", role)
+    return name
+
+
+def _everyone(db: Database) -> list[people.Person]:
+    """Unlike `people.people`, this has those whose roles were barred or dropped by hand."""
+    return [people.Person(*row) for row in db.execute("TABLE doorcard.people")]
+
+
+def _person(db: Database, name: str) -> people.Person:
+    if person := people.named(name, _everyone(db)):
+        return person
+    raise RoomTrouble(f"Nobody named “{tidy(name)}” may sign in. See `doorcard room person list`.")
+
+
+def _new_person(db: Database, name: str) -> str:
+    if not is_name(name):
+        raise RoomTrouble(f"Write a name of 1 to {LONGEST} printable characters.")
+    db.execute("LOCK doorcard.people IN EXCLUSIVE MODE")  # so that nobody takes the name meanwhile
+    if known := people.named(name, _everyone(db)):
+        raise RoomTrouble(f"{known.name} may sign in already. Did you mean --new-password?")
+    role = _new_role(db, f"person {name}")
+    db.execute("INSERT INTO doorcard.people (name, role) VALUES (%s, %s)", [name, role])
+    # The rights are granted one by one. A member of the office's role could change its password.
+    _grant(db, _OFFICE, role)
+    return role
+
+
 def refile(url: str, table: str | None, progress: Progress | None = None) -> int:
     with opened(url) as db:
         return filing.refile(db, names(db, table), progress)
@@ -214,11 +273,15 @@ def _reinstate(db: Database, name: str) -> str:
 def _sign_out(db: Database, role: str) -> None:
     """End a role's sessions, which outlive a change of password. A stolen table may have one."""
     query = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s"
-    # Only a member of a role may end its sessions. The owner made this one, and so can join it.
     with db.transaction(force_rollback=True):
-        if not value(db, "SELECT pg_has_role(%s, 'USAGE')", role):
-            _grant(db, "GRANT {role} TO CURRENT_USER", role)
+        _join(db, role)
         db.execute(query, [role])
+
+
+def _join(db: Database, role: str) -> None:
+    """Only a role's member may end its sessions or rights. The owner made it, and so can join."""
+    if not value(db, "SELECT pg_has_role(%s, 'USAGE')", role):
+        _grant(db, "GRANT {role} TO CURRENT_USER", role)
 
 
 def _is_superuser(db: Database) -> bool:
@@ -243,11 +306,16 @@ def _grant(db: Database, statements: str, role: str) -> None:
     db.execute(SQL(statements).format(**given))
 
 
-def _with_new_password(db: Database, url: str, role: str, host: str | None = None) -> str:
-    """Set a random password and return the address. Only its hash reaches the server's logs."""
-    password = secrets.token_hex(24)
+def _set_password(db: Database, role: str, password: str) -> None:
+    """Only the password's hash is sent, so it cannot reach the server's logs."""
     hashed = db.pgconn.encrypt_password(password.encode(), role.encode(), b"scram-sha-256")
     db.execute(SQL("ALTER ROLE {} PASSWORD {}").format(Identifier(role), Literal(hashed.decode())))
+
+
+def _with_new_password(db: Database, url: str, role: str, host: str | None = None) -> str:
+    """Set a random password and return the address."""
+    password = secrets.token_hex(24)
+    _set_password(db, role, password)
     where = address.options(url) | {"dbname": db.info.dbname}
     if host:
         where = {"host": host, "port": str(db.info.port), "dbname": db.info.dbname}

@@ -5,6 +5,8 @@ with it. Since no table is trusted, `filing.py` derives them again from the room
 `schema/counting.sql` decides which figures count.
 """
 
+import re
+import unicodedata
 from contextlib import suppress
 from typing import Any
 
@@ -99,4 +101,15 @@ def _hand(stored: Json) -> Json:
         "shown": " ".join(shown(record)),
         "misread": " ".join(sorted(set(record.misread))),
         "winners": winners(record),
+        "seats": [
+            {"seat": seat.seat, "name": seat.name, "words": name_words(seat.name)}
+            for seat in record.seats
+        ],
     }
+
+
+def name_words(name: str) -> list[str]:
+    """The words by which a player is searched for, with no case, accent or punctuation."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.findall(r"\w+", plain) or plain.split()

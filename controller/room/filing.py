@@ -35,19 +35,29 @@ class Filing(NamedTuple):
     def sound(self) -> bool:
         """Whether the filed figures agree with the body.
 
-        A table of another release may leave out a ruling's effect or a hand's empty figure, and may
-        add figures and facts that only it knows.
+        A table of another release may leave out a ruling's effect, a hand's seats or an empty
+        figure, and may add figures and facts that only it knows.
         """
         filed, due = self.filed, self.due
         assert due is not None
         facts = [fact for fact in filed["facts"] or () if not self._of_a_later_release(fact)]
         record = filed["record"] if isinstance(filed["record"], dict) else {}
+        record = {"seats": due.get("record", {}).get("seats"), **record}
         return (
             facts == due.get("facts", [])
             and filed["playing"] == (due["playing"] if self._is_of_a_hand else None)
             and all((record.get(k) or 0) == (v or 0) for k, v in due.get("record", {}).items())
             and (self.in_play or filed["effect"] in (None, due.get("effect")))
         )
+
+    @property
+    def whole(self) -> bool:
+        """Whether the filed figures are sound, and leave nothing out."""
+        filed, due = self.filed, self.due
+        assert due is not None
+        has_effect = due.get("effect") in (None, filed["effect"])
+        has_seats = isinstance(filed["record"], dict) and "seats" in filed["record"]
+        return self.sound and has_effect and (has_seats or "record" not in due)
 
     @property
     def _is_of_a_hand(self) -> bool:
@@ -100,7 +110,7 @@ def _refile(db: Database, owner: int, journal: Journal) -> int:
         db.execute(query, [journal.journal, [*changed]])
     for filing in filings(db, journal):
         due = filing.due
-        if due is None or (filing.sound and due.get("effect") in (None, filing.filed["effect"])):
+        if due is None or filing.whole:
             continue
         where = journal.journal, filing.row.seq
         query = "DELETE FROM doorcard.facts WHERE journal = %s AND seq = %s AND nth > %s"

@@ -11,7 +11,7 @@ from controller.journal.entries import AMENDED, Row
 from controller.journal.errors import UNREADABLE
 from controller.journal.head import Head
 from controller.reports.hands import Played, played
-from controller.reports.timeline import Line, timeline
+from controller.reports.timeline import Line, afterwards, timeline
 from controller.room.bodies import decode_known, stored_facts
 from controller.room.database import Database, snapshot, value
 from controller.table.facts import Fact
@@ -105,7 +105,13 @@ class StoredJournal(Chain):
                     yield seq
 
 
-def recall(db: Database, journal: int, number: int) -> tuple[Played, list[Line]] | None:
+class Recalled(NamedTuple):
+    played: Played
+    timeline: list[Line]
+    afterwards: list[Line]
+
+
+def recall(db: Database, journal: int, number: int) -> Recalled | None:
     """A finished hand and its timeline. None if it is missing, or this release cannot read it."""
     # After a restore, its last amendment may be in a later journal.
     query = """SELECT h.last_told_in FROM public.journals j
@@ -116,7 +122,8 @@ def recall(db: Database, journal: int, number: int) -> tuple[Played, list[Line]]
         for found in journals(db, "journal = %s AND NOT disowned", told_in):
             stored = StoredJournal(db, found)
             if record := stored.hand(number):
-                return played(stored, record), timeline(stored, record)
+                told = timeline(stored, record), afterwards(stored, number)
+                return Recalled(played(stored, record), *told)
     return None
 
 

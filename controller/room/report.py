@@ -2,6 +2,8 @@
 
 import math
 import time
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -13,9 +15,10 @@ from controller.journal.audit import END_OF_TIME, moment
 from controller.journal.entries import Row
 from controller.journal.errors import UNREADABLE
 from controller.reports.games import Game
-from controller.reports.report import Paid, RoomDetails, Tally
+from controller.reports.report import RoomDetails, Tally
 from controller.reports.sections import Cell, Section
 from controller.reports.times import ALWAYS, Span
+from controller.reports.work import Paid
 from controller.room.bodies import decode_known
 from controller.room.database import Database, names, snapshot
 from controller.room.hand_names import SAME_NUMBER, HandNames
@@ -24,14 +27,18 @@ from controller.table.facts import Fact
 
 _SINCE, _UNTIL = "to_timestamp(%(since)s / 1000.0)", "to_timestamp(%(until)s / 1000.0)"
 _COUNTED = f"journal = ANY (%(journals)s) AND ended >= {_SINCE} AND ended < {_UNTIL}"
+_SEQS = 2**40  # an entry's place is one number, made of its journal's and its own
+_PLACE = f"journal::bigint * {_SEQS} + least(seq, {_SEQS - 1})"
 _SAME_NUMBER = SAME_NUMBER.format(table="f.table_name", number="doorcard.whole(fact -> 'hand')")
+# `closings` has the place of every table's closed shifts, and `closed` counts those before a hand.
 _PAID = f"""
-SELECT journal, (date_part('epoch', min(ended)) * 1000)::bigint, dealer, currency, spread, game,
-    small_bet, big_bet, unit, spread_limit, cards_only, void,
-    count(*), coalesce(sum(rake), 0), coalesce(sum("drop"), 0), sum(playing)
+SELECT journal, width_bucket({_PLACE}, %(closings)s::bigint[]) AS closed,
+    (date_part('epoch', min(ended)) * 1000)::bigint, dealer, currency, spread, game,
+    small_bet, big_bet, unit, spread_limit, cards_only, void, count(*),
+    coalesce(sum(pot), 0), coalesce(sum(rake), 0), coalesce(sum("drop"), 0), sum(playing)
 FROM doorcard.hands WHERE {_COUNTED}
-GROUP BY journal, date_bin(%(hour)s * interval '1 second', ended, 'epoch'), dealer, currency,
-    spread, game, small_bet, big_bet, unit, spread_limit, cards_only, void
+GROUP BY journal, closed, date_bin(%(hour)s * interval '1 second', ended, 'epoch'), dealer,
+    currency, spread, game, small_bet, big_bet, unit, spread_limit, cards_only, void
 ORDER BY journal, min(seq)
 """
 # A deck's cards are counted only if one of them misread.
@@ -58,7 +65,7 @@ WITH within AS MATERIALIZED (
             SELECT c.fact FROM doorcard.closings c
             WHERE (c.journal, c.seq, c.nth) = (f.journal, f.entry, f.nth)
         ) ELSE fact END AS fact,
-        NOT repeat AS counted, effect,
+        NOT repeat AS counted, effect, entry_kind,
         CASE WHEN journal = ANY (%(several)s) AND fact ? 'hand' THEN {_SAME_NUMBER} END AS hands
     FROM public.facts f
     WHERE journal = ANY (%(journals)s) AND at >= {_SINCE} AND at < {_UNTIL}
@@ -87,31 +94,30 @@ around AS (
         AND entry BETWEEN first AND next_game OFFSET 0
     ) AS f
 )
-SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, counted, effect, hands
+SELECT journal, entry, (date_part('epoch', at) * 1000)::bigint, fact::text, counted, effect, hands,
+    entry_kind
 FROM (
-    TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false, NULL, NULL FROM around
+    TABLE within UNION ALL SELECT journal, entry, nth, at, fact, false, NULL, NULL, NULL FROM around
     WHERE at < {_SINCE} OR at >= {_UNTIL}
 ) AS facts
--- These are half of a day's facts, and no figure comes from them.
-WHERE coalesce(fact ->> 'kind', fact ->> 'fact') NOT IN ('buy_in', 'cash_out', 'floor_called')
+WHERE coalesce(fact ->> 'kind', fact ->> 'fact') <> ALL (%(left_out)s)
 ORDER BY journal, entry, nth
 """
+_ONLY_LISTED = ["buy_in", "cash_out", "correction"]  # most of a day's facts, and in no sum
 _RETIRED = "SELECT name FROM doorcard.tables WHERE retired IS NOT NULL"
 
 
-def tallies(
-    db: Database, span: Span = ALWAYS, table: str | None = None, *, with_effects: bool = False
-) -> dict[str, Tally]:
-    """Each table's figures, by name. Rulings' effects are slow to work out, so are optional."""
+def tallies(db: Database, span: Span) -> dict[str, Tally]:
+    """Each table's sums, by name. They lack what is slow: transactions, effects and heads."""
     with snapshot(db):
-        return _tallies(db, span, table, with_effects)
+        return _tallies(db, span, None, whole=False)
 
 
 def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[str, list[Section]]:
     """Each table's report, as `journal report` gives it."""
     with snapshot(db):
         heads = {j.table_name: StoredJournal(db, j).head() for j in journals(db, "latest")}
-        found = _tallies(db, span, table, with_effects=True)
+        found = _tallies(db, span, table, whole=True)
         return {name: tally.sections(heads.get(name)) for name, tally in found.items()}
 
 
@@ -121,14 +127,21 @@ def together(reports: dict[str, list[Section]]) -> list[Section]:
     for sections in zip(*reports.values(), strict=True):
         first = sections[0]
         if first.columns[0] == "Table":
-            rows = [row for section in sections for row in section.rows]
-            merged.append(first._replace(title="The tables", rows=rows))
-            continue
-        rows = [(name, *row) for name, s in zip(reports, sections, strict=True) for row in s.rows]
+            columns, rows = first.columns, [row for section in sections for row in section.rows]
+        else:
+            columns = "Table", *first.columns
+            named = zip(reports, sections, strict=True)
+            rows = [(name, *row) for name, section in named for row in section.rows]
         if first.log:
             rows.sort(key=lambda row: str(row[1]))
-        merged.append(first._replace(columns=("Table", *first.columns), rows=rows))
+        title = "The tables" if first.key == "summary" else first.title
+        merged.append(first._replace(title=title, columns=columns, rows=rows))
     return merged
+
+
+def of_the_room(db: Database, reports: dict[str, list[Section]]) -> list[Section]:
+    """All that `room report` gives."""
+    return [*together(reports), flags(db, list(reports))]
 
 
 def flags(db: Database, tables: list[str]) -> Section:
@@ -142,35 +155,41 @@ def flags(db: Database, tables: list[str]) -> Section:
     return Section("flags", "Flags", ("Table", "When", "Kind", "Entry", "Detail"), rows)
 
 
-def _tallies(db: Database, span: Span, table: str | None, with_effects: bool) -> dict[str, Tally]:
+def _tallies(db: Database, span: Span, table: str | None, *, whole: bool) -> dict[str, Tally]:
+    db.execute("SET LOCAL work_mem = '32MB'")  # so that a large room's day is sorted in memory
     by_name = {name: Tally() for name in names(db, table)}
     stored = journals(db, "NOT disowned")
     held = {j.journal: j for j in stored if j.table_name in by_name}
     tally = {number: by_name[journal.table_name] for number, journal in held.items()}
-    chains = {
-        number: StoredJournal(db, journal) for number, journal in held.items() if with_effects
-    }
+    chains = {number: StoredJournal(db, journal) for number, journal in held.items() if whole}
     hand_names = HandNames(stored)
     values = {
         "journals": list(held),
+        "left_out": ["floor_called", *([] if whole else _ONLY_LISTED)],
         "several": hand_names.with_others,
         "since": min(max(span.since, 0), END_OF_TIME),
         "until": min(max(span.until, 0), END_OF_TIME),
         # Some zones are offset by half an hour.
         "hour": math.gcd(3600, time.timezone, time.altzone),
     }
-    for journal, seq, at, text, counted, effect, hands in _rows(db, _FACTS, values):
+    closings: defaultdict[Tally, list[int]] = defaultdict(list)
+    for journal, seq, at, text, counted, effect, hands, kind in _rows(db, _FACTS, values):
         if fact := _fact(text):
             name = hand_names.find(journal, getattr(fact, "hand", 0), hands).name if hands else None
-            tally[journal].chain = chains.get(journal)
+            each = tally[journal]
+            each.chain = chains.get(journal)
             with suppress(*UNREADABLE):  # one table's bad data must not stop the report
-                row = Row(seq, at, b"", None, b"", b"")
-                tally[journal].follow(row, fact, counted, RoomDetails(effect, name))
-    for journal, at, dealer, currency, *game, void, hands, rake, drop, playing in _rows(
-        db, _PAID, values
+                row = Row(seq, at, (kind or "").encode(), None, b"", b"")
+                each.follow(row, fact, counted, RoomDetails(effect, name))
+            if len(each.books.shifts) > len(closings[each]):
+                closings[each].append(journal * _SEQS + min(seq, _SEQS - 1))
+    places = sorted(place for theirs in closings.values() for place in theirs)
+    for journal, nth, at, dealer, currency, *game, void, hands, pot, rake, drop, playing in _rows(
+        db, _PAID, values | {"closings": places}
     ):
-        sums = hands, int(rake), int(drop), int(playing)
-        tally[journal].paid(Paid(at, dealer, currency, Game(*game), void, *sums))
+        each, sums = tally[journal], map(int, (hands, pot, rake, drop, playing))
+        shift = bisect_right(closings[each], places[nth - 1]) if nth else 0
+        each.paid(Paid(at, dealer, currency, Game(*game), void, *sums), shift)
     for journal, deck, cards, times, shown in _rows(db, _MISREAD, values):
         for card, misread in zip(cards, times, strict=True):
             tally[journal].misread[deck, card] = misread

@@ -58,9 +58,9 @@ SELECT id, id, number + numbers, seq + seqs, id, began + later * interval '1 mil
     deck, shown, misread, winners
 FROM copies, sample.hands ORDER BY 7;
 
-INSERT INTO doorcard.facts (journal, seq, nth, table_id, at, name, fact, effect)
+INSERT INTO doorcard.facts (journal, seq, nth, table_id, at, name, fact, effect, entry_kind)
 SELECT id, seq + seqs, nth, id, at + later * interval '1 millisecond', name,
-    replace(fact::text, '"dealer": "', '"dealer": "' || id || ' ')::jsonb, effect
+    replace(fact::text, '"dealer": "', '"dealer": "' || id || ' ')::jsonb, effect, entry_kind
 FROM copies, sample.facts ORDER BY 5;
 
 UPDATE doorcard.journals SET last_seq = ({last} + 1) * (SELECT max(seq) FROM sample.entries);
@@ -169,8 +169,8 @@ def _any_table(room: _Room, chance: Random) -> str:
 
 
 def _day_on_the_page(room: _Room, chance: Random) -> bool:
-    totals = _get(room, "day", date=_any_day(room, chance).date)["totals"]
-    return bool(totals[0]["figures"] == [f"{room.tables * room.hands:,}"])
+    figures = _get(room, "day", date=_any_day(room, chance).date)["figures"]
+    return f"<b>{room.tables * room.hands:,}</b>Hands" in figures
 
 
 def _room_report(room: _Room, _: Random) -> bool:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.room import require_psycopg
+from controller.cli.room import require_office
 
 HISTORY = 180  # minutes; a larger room gets less, so that it starts as quickly
 TABLES = 6
@@ -29,7 +29,7 @@ def room(
     ] = None,
 ) -> None:
     """Watch a simulated room from the office. All its records are thrown away when it stops."""
-    require_psycopg()
+    require_office()
     from controller.room.office.server import Office
     from hw_sim.postgres import ScratchPostgres
     from hw_sim.room.opening import set_up

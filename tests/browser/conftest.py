@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 
 from controller.display.server import Screen
 from tests.controller.display.views import StillTable, betting
+from tests.controller.room.office.offices import certificate, guarded, in_rome, office, played
+
+__all__ = ["certificate", "guarded", "in_rome", "office", "played"]
 
 expect.set_options(timeout=15_000)
 
@@ -15,9 +18,10 @@ def visit(browser):
     errors = []
     with ExitStack() as stack:
 
-        def visit(url, size=(800, 480)):
+        def visit(url, size=(800, 480), **options):
             viewport = {"width": size[0], "height": size[1]}
-            page = stack.enter_context(browser.new_page(viewport=viewport, has_touch=True))
+            page = browser.new_page(viewport=viewport, has_touch=True, **options)
+            stack.enter_context(page)
             page.set_default_timeout(15_000)
             page.on("pageerror", lambda error: errors.append(error))
             page.goto(url)

@@ -9,32 +9,21 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from controller.display.wire import view_bytes
-from controller.journal.store import Journal
 from controller.room import feed
 from controller.room.office.server import Office
-from controller.table import facts
 from hw_sim.rig import TERMS, Rig
-from tests.controller.journal.samples import deal, pay
 from tests.controller.room.office.offices import PLAYING, crowd, last_heard
 from tests.controller.room.rooms import Room, following
 
 LAPTOP, WALL = (1366, 768), (1920, 1080)
 FLAWS = Path(__file__).with_name("flaws.js").read_text(encoding="utf-8")
-THEN = datetime(2024, 3, 14, 21, 40)
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def office(room):
-    with Office(room.office, 0) as office:
-        yield office
 
 
 @contextmanager
@@ -128,6 +117,7 @@ def test_a_page_that_loses_its_database_or_its_server_says_so_and_comes_back(own
             expect(lost).to_contain_text("No connection to the room's database")
             expect(tile).to_be_hidden()
             expect(page.locator("#calls")).to_be_hidden()
+            expect(lost).to_contain_text("Still calling when last heard: One")
         finally:
             own_postgres.start()
         expect(tile).to_be_visible()
@@ -175,39 +165,6 @@ def test_every_table_is_in_sight_at_once_with_nothing_clipped(room, office, visi
     assert page.locator("img").count() == 0
 
 
-def test_a_day_s_figures_sort_and_lead_to_a_ruling_s_hand(room, office, visit, tmp_path):
-    for table, hands in ("Quiet", 1), ("Busy", 3):
-        with Journal(tmp_path / table, sync=False, now=THEN.timestamp) as journal:
-            for number in range(1, hands + 1):
-                deal(journal, number)
-                if number == 2:
-                    journal.append(facts.Incident("floor", "Play on", 2, "Ann", "Flo", MARKUP))
-                pay(journal, number, began=int(1000 * THEN.timestamp()))
-        room.sync(tmp_path / table, table)
-    page = visit(f"{office.url}#day", LAPTOP)
-    expect(page.locator("#figures")).to_have_text("Nothing was played on this day.")
-    page.get_by_label("Gaming day").fill(f"{THEN:%Y-%m-%d}")
-    expect(page.locator(".totals dd").first).to_have_text("4")
-    expect(page.locator("figure").first.locator("text[font-weight]")).to_have_text(["4"])
-    tables = page.locator("[data-sheet=tables]")
-    for order in ["Busy", "Quiet"], ["Quiet", "Busy"]:
-        tables.get_by_role("button", name=re.compile("^Rake")).click()
-        expect(tables.locator("td:first-child")).to_have_text(order)
-    rulings = page.locator("[data-sheet=rulings]")
-    expect(rulings.locator("td").last).to_have_text(MARKUP)
-    rulings.get_by_role("link", name="2").click()
-    expect(page.locator("#hand h2")).to_have_text("BusyHand 2")
-    expect(page.locator(".timeline .trouble")).to_contain_text(MARKUP)
-
-    page.get_by_label("Table").select_option("Quiet")
-    page.get_by_label("Date").fill(f"{THEN:%Y-%m-%d}")
-    page.get_by_label("Time").fill(f"{THEN:%H:%M}")
-    page.get_by_role("button", name="Find").click()
-    expect(page.locator("#hand h2")).to_have_text("QuietHand 1")
-    page.go_back()
-    expect(page.locator("#hand h2")).to_have_text("BusyHand 2")
-
-
 @pytest.mark.usefixtures("postgres")
 def test_the_simulated_room_plays_and_leaves_nothing_behind(visit):
     with tempfile.TemporaryDirectory() as scratch:
@@ -221,7 +178,7 @@ def test_the_simulated_room_plays_and_leaves_nothing_behind(visit):
             expect(page.locator(".progress").last).to_contain_text("Level 1")
             expect(page.locator("#simulated")).to_be_visible()
             page.get_by_role("link", name="Gaming day").click()
-            expect(page.locator("figure h3").first).to_have_text("Hands, by the hour")
+            expect(page.locator("#figures h2").first).to_have_text("Hands dealt")
             simulation.send_signal(signal.SIGINT)
             assert simulation.wait(60) == 0
         assert list(Path(scratch).iterdir()) == []

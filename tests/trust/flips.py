@@ -9,9 +9,11 @@ from controller.journal.store import Journal
 from controller.runtime.composer import compose
 from controller.runtime.decks import TaggedDecks
 from controller.runtime.recorder import Recorder
+from controller.runtime.staffing import Staffing
 from controller.runtime.tools.toolbox import Toolbox
 from controller.runtime.upkeep import Upkeep
 from controller.runtime.wall_clock import WallClock
+from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
 from hw_sim.rig import TERMS, VERSION
 from tests.controller.journal.samples import fixture
@@ -24,7 +26,8 @@ def first_screen(data):
         recorder = Recorder(journal, Start(VERSION, TERMS, ("blue", "red")))
         upkeep = Upkeep(recorder, WallClock.simulated(), journal.now, installed=False)
         recorder.start()
-        return compose(recorder, Toolbox(recorder, TaggedDecks(data / "none")), upkeep, print).view
+        toolbox = Toolbox(recorder, TaggedDecks(data / "none"))
+        return compose(recorder, toolbox, upkeep, Staffing(recorder, Staff(data)), print).view
 
 
 def flips(whole, bits):

@@ -166,23 +166,22 @@ def _days(db, tables):
             hands[date, table.name] += 1
             rake[date, table.name] += hand.rake
     for date in {date for date, _ in hands}:
-        [sheet] = [s for s in day.day(db, date, time(6))["sheets"] if s["key"] == "tables"]
-        shown = {
-            (date, name["text"]): (count["value"], taken["value"])
-            for name, count, _, taken, *_ in sheet["rows"]
-            if count["value"]
-        }
+        rows = day.day(db, date, time(6)).sections["tables"].rows
+        shown = {(date, name): (count, taken.cents) for name, count, _, taken, *_ in rows if count}
         if shown != {key: (hands[key], rake[key]) for key in hands if key[0] == date}:
             yield f"the office's day {date}"
 
 
 def _searches(db, table):
     for number, times in Counter(hand.number for hand in table.ledger.hands).items():
-        if len({h["name"] for h in search.by_number(db, table.name, number)["hands"]}) != times:
+        if (
+            len({h["name"] for h in search.Finder(db, table.name).by_number(number)["hands"]})
+            != times
+        ):
             yield f"the hands with the number {number}"
     for hand in table.ledger.hands:
         minute = f"{datetime.fromtimestamp(hand.ended - 0.01).astimezone():%Y-%m-%d %H:%M%z}"
-        found = search.by_time(db, table.name, minute)["hands"]
+        found = search.Finder(db, table.name).by_time(minute)["hands"]
         if hand.number not in [each["hand"] for each in found if each["then"]]:
             yield f"hand {hand.number} is not found at {minute}"
 

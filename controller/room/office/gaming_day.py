@@ -34,9 +34,3 @@ class GamingDay(NamedTuple):
     @property
     def span(self) -> Span:
         return Span(round(self.since.timestamp() * 1000), round(self.until.timestamp() * 1000))
-
-    @property
-    def hours(self) -> list[datetime]:
-        """The start of each hour of the day."""
-        whole, part = divmod(self.until - self.since, HOUR)
-        return [self.since + n * HOUR for n in range(whole + bool(part))]

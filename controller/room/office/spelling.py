@@ -1,12 +1,16 @@
 """Formats times, money and games for the office page, in English and this machine's zone."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from controller.display.wire import language
+from controller.journal.audit import END_OF_TIME
 from controller.reports.english import NOT_KEPT
 from controller.table.terms import CHIPS
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_MILLISECOND = timedelta(milliseconds=1)
 
 
 def money(amount: Decimal | None, currency: str) -> str:
@@ -43,6 +47,18 @@ def clock(at: datetime, form: str = "%H:%M:%S") -> str:
 
 def day(at: datetime) -> str:
     return f"{at.astimezone():%-d %b %Y}"
+
+
+def in_full(at: datetime) -> str:
+    return f"{day(at)}, {clock(at)}"
+
+
+def moment(milliseconds: int) -> datetime:
+    return _EPOCH + min(max(milliseconds, 0), END_OF_TIME) * _MILLISECOND
+
+
+def milliseconds(at: datetime) -> int:
+    return round((at - _EPOCH) / _MILLISECOND)
 
 
 def by_number(name: str) -> list[str | int]:

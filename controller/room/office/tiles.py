@@ -139,6 +139,7 @@ def _tile(row: _Row, now: datetime) -> wire.Tile:
         live["troubles"].append(_trouble("Record flagged", " ".join(row.flags)))
     return {
         **live,
+        "call": _call(row, live["state"], now),
         "name": row.name,
         "journal": row.journal,
         "hand": row.hand_in_play,
@@ -163,13 +164,12 @@ def _live_state(row: _Row, now: datetime) -> wire.LiveState:
         "state": status.state,
         "note": "",
         "play": _play(row, status),
-        "call": _call(row.floor_why, now - row.floor_since) if row.floor_since else None,
         "troubles": list(_troubles(status)),
     }
 
 
 def _without_play(state: str, note: str, troubles: list[wire.Trouble]) -> wire.LiveState:
-    return {"state": state, "note": note, "play": None, "call": None, "troubles": troubles}
+    return {"state": state, "note": note, "play": None, "troubles": troubles}
 
 
 def _stopped(state: str, why: str) -> wire.LiveState:
@@ -184,8 +184,6 @@ def _silent(row: _Row, heard: datetime, now: datetime) -> wire.LiveState:
         backup = [_trouble(*_BACKUPS["failed"])] if row.status.get("backup") == "failed" else []
         return _without_play("silent", f"Closed. {note}", backup)
     detail = f"not heard since {spelling.clock(heard, '%H:%M on %-d %b')}"
-    if row.floor_since:
-        detail += ", when it was calling for the floor"
     return _without_play("silent", note, [_trouble(_LABELS["silent"], detail)])
 
 
@@ -226,9 +224,17 @@ def _progress(status: _Status) -> str:
     return ""
 
 
-def _call(cause: str | None, waited: timedelta) -> wire.Call:
-    why = next((words.template for known, words in CAUSES.items() if known == cause), "")
-    return {"why": why, "waited": spelling.stopwatch(waited.total_seconds())}
+def _call(row: _Row, state: str, now: datetime) -> wire.Call | None:
+    """A call stands until the table says that it is over, even if the table falls silent."""
+    if row.floor_since is None:
+        return None
+    why = next((words.template for known, words in CAUSES.items() if known == row.floor_why), "")
+    unheard = state in ("silent", "stopped", "halted")
+    return {
+        "why": why,
+        "waited": spelling.stopwatch((now - row.floor_since).total_seconds()),
+        "doubt": f"{_LABELS[state]}: not known to be answered" if unheard else "",
+    }
 
 
 def _troubles(status: _Status) -> Iterator[wire.Trouble]:

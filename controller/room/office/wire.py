@@ -3,11 +3,10 @@
 The page's scripts are type-checked against these types.
 """
 
-from typing import Literal, NotRequired
+from typing import Literal
 
 from typing_extensions import TypedDict
 
-from controller.charts import Shape
 from controller.display.wire import Beat, View
 
 
@@ -38,19 +37,20 @@ class Play(TypedDict):
 class Call(TypedDict):
     why: str
     waited: str
+    doubt: str  # says so if the table cannot tell whether the floor has come
 
 
 class LiveState(TypedDict):
     state: str
     note: str  # shown when there is no `play`
     play: Play | None
-    call: Call | None
     troubles: list[Trouble]
 
 
 class Tile(LiveState):
     name: str
     label: str
+    call: Call | None
     journal: int | None  # the journal that the table is adding to
     hand: int | None  # the hand in play
     hands: int  # how many ended in the last hour
@@ -73,46 +73,13 @@ class Lost(TypedDict):
 Message = Room | Lost | Beat
 
 
-class Link(TypedDict):
-    tab: str
-    values: dict[str, str | int]
-
-
-class Cell(TypedDict):
-    text: str
-    value: float | None  # what a column of figures is sorted by
-    link: NotRequired[Link]
-    gauge: NotRequired[Shape]
-
-
-class Sheet(TypedDict):
-    key: str
-    title: str
-    columns: tuple[str, ...]
-    rows: list[list[Cell]]
-    note: str  # says so if some rows are left out
-
-
-class Chart(TypedDict):
-    title: str
-    peak: str
-    drawing: Shape
-
-
-class Total(TypedDict):
-    title: str
-    figures: list[str]
-
-
 class Day(TypedDict):
     date: str
     title: str
     hours: str
     before: str
     after: str | None
-    totals: list[Total]
-    charts: list[Chart]
-    sheets: list[Sheet]
+    figures: str | None  # HTML from reports/page.py, unless nothing was played
 
 
 class HandHeading(TypedDict):
@@ -128,6 +95,8 @@ class Found(HandHeading):
     dealer: str
     game: str
     pot: str
+    raked: bool  # whether to say that the pot is before the rake
+    seated: str  # where the player who was searched for sat
     outcome: str
     then: bool  # whether the hand was in play at the time that was asked for
 
@@ -149,4 +118,6 @@ class TimelineLine(TypedDict):
 class Hand(HandHeading):
     facts: list[str]
     result: View
+    pot_note: str  # how the rake and the drop came out of the pot
     timeline: list[TimelineLine]
+    afterwards: list[TimelineLine]  # rulings and money before the next hand

@@ -14,7 +14,8 @@ BEGIN
             format('NULL::%s AS %I', format_type(atttypid, atttypmod), attname), ', '
             ORDER BY attnum) AS columns
         FROM pg_attribute
-        WHERE attrelid = ANY (current_setting('doorcard.views')::regclass[]) AND attnum > 0
+        WHERE attnum > 0 AND attrelid IN (
+            SELECT to_regclass(unnest(current_setting('doorcard.views')::text[])))
         GROUP BY attrelid
     LOOP
         EXECUTE format('CREATE OR REPLACE VIEW %s AS SELECT %s', each.view, each.columns);

@@ -170,13 +170,15 @@ END $$;
 CREATE FUNCTION doorcard.file(owner integer, e doorcard.entries, figures jsonb, playing bigint)
 RETURNS void LANGUAGE plpgsql SET search_path = doorcard, pg_temp AS $$
 BEGIN
-    INSERT INTO facts (journal, seq, nth, table_id, at, name, fact, effect)
+    INSERT INTO facts (journal, seq, nth, table_id, at, name, fact, entry_kind, effect)
     SELECT e.journal, e.seq, nth, owner, moment(e.at), new.fact ->> 'fact', new.fact,
+        CASE WHEN new.fact ->> 'fact' = 'cash' THEN e.kind END,
         CASE WHEN new.fact ->> 'fact' = 'incident' AND new.fact ->> 'by' <> ''
             AND jsonb_typeof(figures -> 'effect') = 'string' THEN figures ->> 'effect' END
     FROM jsonb_array_elements(figures -> 'facts') WITH ORDINALITY AS new (fact, nth)
-    ON CONFLICT ON CONSTRAINT facts_pkey DO UPDATE SET (table_id, at, name, fact, effect)
-        = (excluded.table_id, excluded.at, excluded.name, excluded.fact, excluded.effect);
+    ON CONFLICT ON CONSTRAINT facts_pkey DO UPDATE SET (table_id, at, name, fact, entry_kind, effect)
+        = (excluded.table_id, excluded.at, excluded.name, excluded.fact, excluded.entry_kind,
+            excluded.effect);
     IF e.hand > 0 AND e.kind IN ('hand_ended', 'hand_reopened', 'award_amended') THEN
         INSERT INTO records (journal, seq, table_id, number, kind, at, playing, record)
         VALUES (
@@ -384,7 +386,9 @@ BEGIN
     END IF;
     INSERT INTO live VALUES (
         owner, now(), now() - moment(clock), status,
-        CASE WHEN status -> 'floor' = 'true' THEN coalesce(was.called, now()) END,
+        CASE WHEN status -> 'floor' = 'true' THEN coalesce(was.called, now())
+            -- A table that has stopped cannot say whether the floor came.
+            WHEN status ->> 'state' IN ('stopped', 'halted') THEN was.called END,
         sender, CASE sender WHEN was.sender THEN was.sender_before ELSE was.sender END, swaps
     ) ON CONFLICT (table_id) DO UPDATE
     SET (heard, behind, status, called, sender, sender_before, swaps) = (

@@ -9,12 +9,23 @@ SELECT t.name AS table_name, h.journal, h.number AS hand, h.began, h.ended, h.de
     h.playing * interval '1 millisecond' AS playing, h.spread_limit, h.cards_only
 FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id;
 
+-- For the office's search by a player's name.
+CREATE VIEW doorcard.seated_hands AS
+SELECT h.*, r.record -> 'seats' AS seats
+FROM doorcard.hands h JOIN doorcard.records r USING (journal, seq);
+
+CREATE OR REPLACE VIEW public.seats AS
+SELECT t.name AS table_name, h.journal, h.number AS hand, h.began, h.ended,
+    doorcard.whole(seat -> 'seat') AS seat, seat ->> 'name' AS player
+FROM doorcard.seated_hands h JOIN doorcard.tables t ON t.id = h.table_id,
+    jsonb_path_query(h.seats, '$[*]') AS seat;
+
 -- The floor's reason is withheld while its hand is in play, since free text may name a card.
 CREATE OR REPLACE VIEW public.facts AS
 SELECT t.name AS table_name, f.journal, f.seq AS entry, f.nth, f.at, f.name,
     CASE WHEN f.in_play AND f.fact ? 'reason' THEN f.fact || '{"reason": ""}' ELSE f.fact END
         AS fact,
-    f.in_play, f.repeat, CASE WHEN NOT f.in_play THEN f.effect END AS effect
+    f.in_play, f.repeat, CASE WHEN NOT f.in_play THEN f.effect END AS effect, f.entry_kind
 FROM doorcard.owned_facts f JOIN doorcard.tables t ON t.id = f.table_id;
 
 CREATE OR REPLACE VIEW public.incidents AS
@@ -30,6 +41,40 @@ CREATE OR REPLACE VIEW public.rulings AS
 SELECT table_name, journal, entry, at, hand, dealer, what, ruled_by, reason, in_play
 FROM public.incidents
 WHERE ruled_by <> '';
+
+-- As in reports/books.py, a purchase of chips is a top-up if its entry is named after it. An entry
+-- that was undone stays, and the undo is a second row with the opposite amount.
+CREATE OR REPLACE VIEW public.transactions AS
+SELECT t.name AS table_name, f.journal, f.seq AS entry, f.at, CASE
+        WHEN cash ->> 'kind' <> 'buy_in' OR doorcard.whole(cash -> 'player') = 0 THEN cash ->> 'kind'
+        WHEN f.entry_kind = 'cash' THEN 'top_up'
+        WHEN f.name = 'undone' AND 'cash' = (
+            -- An undo takes back the latest equal purchase that has not been undone already.
+            SELECT entry_kind FROM (
+                SELECT seq, entry_kind,
+                    sum(CASE name WHEN 'cash' THEN 1 ELSE -1 END) OVER (ORDER BY seq DESC) AS standing
+                FROM doorcard.facts p
+                WHERE p.journal = f.journal AND p.name IN ('cash', 'undone')
+                AND p.seq BETWEEN f.seq - 5000 AND f.seq - 1  -- further than any undo reaches
+                AND (p.fact - 'fact' = cash OR p.fact -> 'cash' @> jsonb_build_array(cash))
+            ) AS earlier WHERE standing = 1 ORDER BY seq DESC LIMIT 1
+        ) THEN 'top_up'
+        ELSE 'buy_in' END AS kind,
+    doorcard.whole(cash -> 'seat') AS seat, cash ->> 'name' AS player, cash ->> 'dealer' AS dealer,
+    doorcard.units(doorcard.whole(cash -> 'amount') * CASE f.name WHEN 'cash' THEN 1 ELSE -1 END)
+        AS amount, (
+        SELECT CASE WHEN doorcard.whole(fact #> '{terms,level}') > 0 THEN ''
+            ELSE fact #>> '{terms,currency}' END
+        FROM unnest('{table_started, game_opened}'::text[]) AS wanted, LATERAL (
+            SELECT * FROM doorcard.facts g
+            WHERE (g.journal, g.name) = (f.journal, wanted) AND g.seq <= f.seq
+            ORDER BY g.seq DESC LIMIT 1
+        ) AS latest ORDER BY seq DESC, nth DESC LIMIT 1
+    ) AS currency, f.name = 'undone' AS undoes, f.nth
+FROM doorcard.owned_facts f JOIN doorcard.tables t ON t.id = f.table_id,
+    jsonb_path_query(CASE f.name WHEN 'cash' THEN f.fact ELSE f.fact -> 'cash' END, '$[*]') AS cash
+WHERE f.name IN ('cash', 'undone') AND NOT f.repeat
+AND cash ->> 'kind' IN ('buy_in', 'cash_out', 'time_charge', 'correction');
 
 -- The books of a game with cards only have a count of hands, and every amount is null.
 CREATE OR REPLACE VIEW public.shifts AS
@@ -77,7 +122,7 @@ CREATE OR REPLACE VIEW public.tables AS
 SELECT t.name AS table_name, l.heard, now() - l.heard AS silent_for, l.status,
     l.behind AS clock_behind, l.called AS floor_since, (
         SELECT f.fact ->> 'cause' FROM doorcard.facts f
-        WHERE f.journal = t.journal AND f.name = 'floor_called' AND l.status ->> 'step' = 'floor'
+        WHERE f.journal = t.journal AND f.name = 'floor_called' AND l.called IS NOT NULL
         ORDER BY f.seq DESC LIMIT 1
     ) AS floor_why, (
         SELECT CASE WHEN f.fact -> 'dealer' = l.status -> 'dealer' THEN f.at + l.behind END
@@ -112,6 +157,12 @@ FROM doorcard.entries e
 JOIN doorcard.journals j ON j.id = e.journal
 JOIN doorcard.tables t ON t.id = j.table_id;
 
+-- The people who may sign in to the office page now, whether their roles were changed by a `room`
+-- command or by hand.
+CREATE VIEW doorcard.admitted AS
+SELECT p.name, p.role, p.admission FROM doorcard.people p JOIN pg_roles r ON r.rolname = p.role
+WHERE r.rolcanlogin AND (r.rolvaliduntil > now()) IS NOT false;
+
 -- For `room verify`: each entry with the figures that are filed for it. The owner's role reads a
 -- hand in play too.
 CREATE VIEW doorcard.filed AS
@@ -129,7 +180,8 @@ CREATE VIEW doorcard.stray_figures AS
 SELECT journal, seq FROM doorcard.facts f WHERE NOT EXISTS (
     SELECT FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal
     WHERE (e.journal, e.seq) = (f.journal, f.seq)
-    AND (j.table_id, doorcard.moment(e.at), f.fact ->> 'fact') = (f.table_id, f.at, f.name))
+    AND (j.table_id, doorcard.moment(e.at), f.fact ->> 'fact') = (f.table_id, f.at, f.name)
+    AND (f.name <> 'cash' OR f.entry_kind = e.kind))
 UNION ALL
 SELECT journal, seq FROM doorcard.records r WHERE NOT EXISTS (
     SELECT FROM doorcard.entries e JOIN doorcard.journals j ON j.id = e.journal

@@ -6,13 +6,15 @@ from datetime import time
 
 import pytest
 
+from controller.reports.sheets import spelt
 from controller.room import admin
 from controller.room.database import opened
 from controller.room.office import day, search, tiles
+from controller.room.office.hand import hand as read_hand
 from controller.room.status import status_of
 from tests.controller.reports.test_stakes import journal
 from tests.controller.room.office.offices import beat
-from tests.controller.room.rooms import own_report, printed
+from tests.controller.room.rooms import AS_SCHEMA_2, own_report, printed
 from tests.scenarios import dealing
 from tests.scenarios.test_cards_only import BETS, CARDS, LEVELS, betting_on
 
@@ -96,7 +98,7 @@ def test_a_room_upgrades_and_sums_what_was_kept(table, room):
     beat(room, "One", status_of(table.screen.view))
     then_with_bets(table)
     room.sync(table.data)
-    room.sql("UPDATE doorcard.settings SET version = 2")
+    room.sql(AS_SCHEMA_2)
     admin.init(room.owner)
 
     report = own_report(table.data)
@@ -110,13 +112,15 @@ def test_a_room_upgrades_and_sums_what_was_kept(table, room):
     assert room.sql(shifts) == [(True, 1, None, None), (False, 1, 300, 0)]
     with opened(room.office) as db:
         assert tiles.room(db)["tables"][0]["play"]["progress"] == "Cards only"
-        [found] = search.by_number(db, "One", 1)["hands"]
+        [found] = search.Finder(db, "One").by_number(1)["hands"]
         assert (found["pot"], found["outcome"]) == ("not kept", "Seat 1, Seat 2")
-        assert "$0" not in json.dumps(search.hand(db, found["journal"], 1), default=vars)
+        assert "$0" not in json.dumps(read_hand(db, found["journal"], 1), default=vars)
         [(ended,)] = room.sql("SELECT ended FROM hands WHERE hand = 1")
-        sheets = day.day(db, ended.astimezone().date(), time(0))["sheets"]
-    [games] = [sheet["rows"] for sheet in sheets if sheet["key"] == "games"]
-    assert [cell["text"] for cell in games[1][2:]] == ["Cards", "1", *["not kept"] * 3]
+        games = day.day(db, ended.astimezone().date(), time(0)).sections["games"].rows
+    assert [spelt(cell) for cell in games[0][4:]] == [
+        "1", "not kept", "not kept", "fixed", "not kept", "not kept",
+    ]  # fmt: skip
+    assert [row["rake"] for row in report if row["section"] == "drop_box"] == [None, rake]
 
 
 @pytest.mark.table(games=[CARDS | {"levels": LEVELS}], seat_readers=True)

@@ -15,6 +15,11 @@ from controller.room import admin
 from controller.room.uplink import Uplink
 from tests.controller.journal.commands import doorcard
 
+AS_SCHEMA_2 = """
+DROP TABLE doorcard.people CASCADE; DROP INDEX doorcard.records_seats;
+DROP VIEW seats, transactions; UPDATE doorcard.records SET record = record - 'seats';
+ALTER TABLE doorcard.facts RENAME entry_kind TO unused; UPDATE doorcard.settings SET version = 2"""
+
 
 class Room:
     def __init__(self, owner, **options):

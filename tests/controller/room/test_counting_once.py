@@ -11,6 +11,7 @@ from controller.journal.backup import backup
 from controller.journal.store import Journal
 from controller.room import admin
 from controller.room.office import day, search, tiles
+from controller.room.office.hand import hand as read_hand
 from controller.room.office.reading import reading
 from controller.table import facts
 from controller.table.records import Books, Closing
@@ -104,7 +105,7 @@ def test_a_retired_table_keeps_its_figures_and_has_no_tile(room, hands):
     with reading(room.office) as db:
         shown = tiles.room(db)
         assert (shown["tables"], shown["retired"]) == ([], ["One"])
-        assert len(search.by_number(db, "One", 1)["hands"]) == 1
+        assert len(search.Finder(db, "One").by_number(1)["hands"]) == 1
     assert (totals(room.report())["hands"], room.report("--until", "2020-01-01")) == (1, [])
     url = admin.add(room.owner, "One", new_password=True)
     assert doorcard("room", "sync", "--data", data, "--database", url).status == 0
@@ -197,15 +198,13 @@ def test_hands_of_one_number_differ_in_every_list_and_link(room, table):
     rulings = [line["hand"] for line in room.report() if line["section"] == "rulings"]
     assert list(dict.fromkeys(rulings)) == [named[0], 1, named[1]]
     with reading(room.office) as db:
-        listed = [hand["name"] for hand in search.before(db, "", None)["hands"]]
+        listed = [hand["name"] for hand in search.Finder(db, "").before(None)["hands"]]
         assert listed == [f"Hand {named[1]}", f"Hand {named[0]}", "Hand 1"]
-        assert search.hand(db, 2, 2)["name"] == f"Hand {named[1]}"
+        assert read_hand(db, 2, 2)["name"] == f"Hand {named[1]}"
         date = day.GamingDay.at(datetime.fromtimestamp(START).astimezone(), time(6)).date
-        [sheet] = [
-            each for each in day.day(db, date, time(6))["sheets"] if each["key"] == "rulings"
-        ]
-    links = {cell["text"]: cell["link"]["values"]["journal"] for _, _, cell, *_ in sheet["rows"]}
-    assert links == {named[0]: 1, named[1]: 2, "1": 1}
+        rows = day.day(db, date, time(6)).sections["rulings"].rows
+    links = {cell.words: cell.link.split("&")[-2] for _, _, cell, *_ in rows}
+    assert links == {named[0]: "journal=1", named[1]: "journal=2", "After 1": "journal=1"}
 
 
 def test_a_restored_table_whose_clock_shows_the_same_instants_again_loses_no_hand(room, table):
@@ -240,7 +239,11 @@ def test_a_hand_that_was_reopened_only_after_the_backup_counts_again(room, hands
 def test_the_office_finds_the_hands_of_a_clock_that_went_back(room, table):
     def found(at, name="One"):
         minute = f"{datetime.fromtimestamp(at).astimezone():%Y-%m-%d %H:%M%z}"
-        return [hand["hand"] for hand in search.by_time(db, name, minute)["hands"] if hand["then"]]
+        return [
+            hand["hand"]
+            for hand in search.Finder(db, name).by_time(minute)["hands"]
+            if hand["then"]
+        ]
 
     for at, step in (START, None), (START + 900, START - 900), (START, None), (300, None):
         table.set_clock(at)
@@ -251,7 +254,6 @@ def test_the_office_finds_the_hands_of_a_clock_that_went_back(room, table):
         assert [found(at) for at in (START + 900, START - 900, START + 450, 300)] == [
             [2], [2], [], [4],
         ]  # fmt: skip
-        assert search.before(db, "One", None)["hands"][0]["hand"] == 4
-        [sheet] = day.day(db, None, time(6))["sheets"]
-        dates = [row[1]["link"]["values"]["date"] for row in sheet["rows"]]
-    assert (sheet["key"], dates[0] < "1971") == ("misdated", True)
+        assert search.Finder(db, "One").before(None)["hands"][0]["hand"] == 4
+        [(_, counted_on, _), *_] = day.day(db, None, time(6)).sections["misdated"].rows
+    assert "/#day?date=1969" < counted_on.link < "/#day?date=1971"

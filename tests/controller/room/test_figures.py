@@ -97,7 +97,7 @@ def test_every_section_is_as_the_table_tells_it_over_any_span(room, eventful, mo
     room.sync(eventful)
     whole = room.report()
     assert whole == own_report(eventful)
-    assert len({line["section"] for line in whole}) == 12
+    assert len({line["section"] for line in whole}) == 15
     assert totals(whole) == takings(eventful)
     assert totals(whole)["hands"] == 16
     chance = Random(1)
@@ -160,7 +160,9 @@ def test_a_real_shift_arrives_whole_and_each_hand_is_recalled_as_at_the_table(ro
         ]
         assert bool(verdict["unchecked"]) == (url == room.office)
     with opened(room.office) as db:
-        assert [recall(db, 1, n) for n in range(1, 13)] == [finished(data, n) for n in range(1, 13)]
+        assert [recall(db, 1, n)[:2] for n in range(1, 13)] == [
+            finished(data, n) for n in range(1, 13)
+        ]
         assert recall(db, 1, 13) is None
 
 

@@ -70,6 +70,9 @@ def test_the_owner_need_be_no_superuser_and_the_database_may_be_in_sql_ascii(
                 ):
                     printed("room", *command, "--new-password", "--database", room.owner)
                     old.execute("SELECT 1")
+            [added] = printed("room", "person", "add", "Аня", "--database", room.owner)
+            assert doorcard("room", "person", "remove", "аня", "--database", room.owner).status == 0
+            assert room.sql("SELECT 1 FROM pg_roles WHERE rolname = %s", added["role"]) == []
         finally:
             for name in "plain", "latin":
                 db.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -3,13 +3,15 @@
 import json
 import lzma
 import subprocess
+from decimal import Decimal
 
 from controller.room import admin
 from controller.room.database import opened
 from controller.room.office import search
+from controller.room.office.hand import hand as read_hand
 from hw_sim.postgres import programs
 from tests.controller.journal.commands import doorcard
-from tests.controller.room.rooms import Room
+from tests.controller.room.rooms import Room, printed
 from tests.trust.last_release import FIXTURE, PLAYED, follow_the_advice, verdicts
 
 DOCUMENTED = "hands", "shifts", "rulings", "incidents", "faults", "flags", "tables"
@@ -49,6 +51,14 @@ def test_a_sound_room_keeps_every_row_of_every_documented_view(own_postgres, sha
     takings = room.sql('SELECT table_name, count(*), sum(rake), sum("drop") FROM hands GROUP BY 1')
     expected = json.loads((shared / "released/room-v1.json").read_text())
     assert {name: figures for name, *figures in takings} == expected
+    assert room.sql("SELECT count(*) FROM seats") == room.sql("SELECT sum(players) FROM hands")
+    listed = room.sql("SELECT table_name, kind, seat, amount, currency FROM transactions")
+    reported = [
+        (row["table"], row["kind"], row["seat"], Decimal(str(row["amount"])), row["currency"])
+        for row in printed("room", "report", "--database", room.owner)
+        if row["section"] == "transactions"
+    ]
+    assert listed and sorted(listed) == sorted(reported)
 
 
 def test_a_room_that_has_had_every_mishap_is_put_right(own_postgres):
@@ -75,8 +85,8 @@ def test_a_room_that_has_had_every_mishap_is_put_right(own_postgres):
     assert dict(room.sql("TABLE ours")) == PLAYED
     assert [name for name, each in verdicts(office).items() if not each["ok"]] == ["Restored"]
     with opened(office) as db:
-        twins = search.by_number(db, "Restored", 4)["hands"]
+        twins = search.Finder(db, "Restored").by_number(4)["hands"]
         assert len({hand["name"] for hand in twins}) == 2
-        [amended] = search.by_number(db, "Restored", 3)["hands"]
-        told = search.hand(db, amended["journal"], 3)
+        [amended] = search.Finder(db, "Restored").by_number(3)["hands"]
+        told = read_hand(db, amended["journal"], 3)
         assert (told["name"], "goes from seat" in told["timeline"][-1]["text"]) == ("Hand 3", True)

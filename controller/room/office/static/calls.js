@@ -24,13 +24,13 @@ export function showCalls(tables) {
   banner.hidden = !calls.length;
   redraw(
     banner,
-    calls.map(({ name, why }) => [name, why]),
+    calls.map(({ name, why, doubt }) => [name, why, doubt]),
     () => [
       h("h2", h("span.sign", "!"), "Floor"),
       h(
         "ul",
-        calls.map(({ name, why }) =>
-          h("li", h("b", tableName(name)), calls.length === 1 && h("span.name", why), h("time")),
+        calls.map(({ name, why, doubt }) =>
+          h("li", h("b", tableName(name)), h("span", why, doubt && h("em", doubt)), h("time")),
         ),
       ),
     ],

@@ -1,125 +1,120 @@
-// A gaming day's figures: totals, charts by the hour, and sheets that sort by any column.
+// A gaming day: the report's own figures, in tables that sort by any column.
 
-/** @import { Cell, Chart, Day, Sheet } from "../wire.js" */
+/** @import { Day } from "../wire.js" */
 /** @import { Params } from "./places.js" */
 
-import { byId, fill, h, redraw, svg } from "/static/dom.js";
-import { nothing } from "./parts.js";
-import { address, Requester } from "./places.js";
+import { byId, fill, h, redraw } from "/static/dom.js";
+import { keepingPlace, nothing } from "./parts.js";
+import { address, amendAddress, Requester } from "./places.js";
 
 const requester = new Requester();
+const [tab, figures] = ["day", "figures"].map(byId);
 const picker = /** @type {HTMLInputElement} */ (byId("day-date"));
+
+// The figures are the only markup that any of our pages parses. The server escapes every value.
+const trusted = /** @type {any} */ (window).trustedTypes?.createPolicy("figures", {
+  createHTML: String,
+});
+
+/** @type {Params} the date, and each sorted table's column, with a minus if the order is falling */
+let params = {};
+/** @type {Day | undefined} */
+let shown;
+/** @type {string | undefined} the date last taken from the picker, while that is in use */
+let picked;
+
+// A date that is being typed passes through many others. Only the first makes a step in history.
 picker.onchange = () => {
-  // While a year is being typed it passes through 0002, 0020 and 0202.
-  if (picker.value >= "1969") location.hash = address("day", { date: picker.value });
+  if (!picker.value || !picker.checkValidity()) return;
+  location[picked ? "replace" : "assign"](address("day", { ...params, date: picker.value }));
+  picked = picker.value;
+};
+picker.onblur = () => {
+  picked = undefined;
+};
+byId("day-print").onclick = () => print();
+tab.onscroll = () => {
+  if (shown && !tab.hidden) sessionStorage.setItem(shown.date, String(tab.scrollTop));
 };
 
-/** @type {Record<string, { column: number, falling: boolean } | undefined>} */
-const orders = {};
-
-/** @param {Params} params */
-export function showDay({ date }) {
-  requester.ask("/day", { date }, (/** @type {Day | string} */ day) => {
+/**
+ * @param {Params} asked
+ * @param {boolean} again true for a periodic refresh
+ */
+export function showDay(asked, again) {
+  params = asked;
+  if (params.date !== picked) picked = undefined; // the browser has gone back
+  requester.ask("/day", { date: params.date }, (/** @type {Day | string} */ day) => {
     if (typeof day === "string") {
+      shown = undefined;
       fill(byId("day-title"));
-      redraw(byId("figures"), day, () => nothing(day));
+      for (const link of tab.querySelectorAll("header a[id]")) link.removeAttribute("href");
+      redraw(figures, day, () => nothing(day));
       return;
     }
+    shown = day;
     fill(byId("day-title"), h("h2", day.title), h("p", day.hours));
-    if (document.activeElement !== picker) picker.value = day.date;
-    linkTo(byId("day-before"), day.before);
-    linkTo(byId("day-after"), day.after);
-    redraw(byId("figures"), day, () => figures(day));
+    const inUse = picked || (again && document.activeElement === picker);
+    if (!inUse) picker.value = day.date;
+    draw(day);
+    if (!again) tab.scrollTop = Number(sessionStorage.getItem(day.date));
   });
 }
 
-/**
- * @param {HTMLElement} link
- * @param {string | null} date
- */
-function linkTo(link, date) {
-  if (date) link.setAttribute("href", address("day", { date }));
-  else link.removeAttribute("href");
-}
-
 /** @param {Day} day */
-function figures({ totals, charts, sheets }) {
-  if (!sheets.length) return nothing("Nothing was played on this day.");
-  return [
-    h(
-      "dl.totals",
-      totals.map(({ title, figures }) =>
-        h(
-          "div",
-          h("dt", title),
-          figures.map((figure) => h("dd", figure)),
-        ),
-      ),
-    ),
-    h("div.charts", charts.map(chart)),
-    sheets.map(sheet),
-  ];
-}
-
-/** @param {Chart} chart */
-function chart({ title, peak, drawing }) {
-  return h("figure", h("figcaption", h("h3", title), h("span", peak)), svg(drawing));
-}
-
-/** @param {Sheet} sheet */
-function sheet(sheet) {
-  const element = h("section.sheet", { "data-sheet": sheet.key });
-  const draw = () =>
-    fill(element, h("h3", sheet.title), table(sheet, draw), sheet.note && h("p", sheet.note));
-  return draw();
-}
-
-/**
- * @param {Sheet} sheet
- * @param {() => unknown} sorted called when another order is chosen
- */
-function table({ key, columns, rows }, sorted) {
-  const order = orders[key];
-  const numeric = columns.map((_, column) => rows.some((row) => row[column].value !== null));
-
-  /** @type {(title: string, column: number) => HTMLElement} */
-  const heading = (title, column) => {
-    const chosen = order?.column === column ? order : null;
-    const sort = h("button", { type: "button" }, title, chosen && (chosen.falling ? " ▼" : " ▲"));
-    sort.onclick = () => {
-      orders[key] = { column, falling: chosen ? !chosen.falling : numeric[column] };
-      sorted();
-    };
-    const way = chosen && (chosen.falling ? "descending" : "ascending");
-    return h(numeric[column] ? "th.figure" : "th", { "aria-sort": way }, sort);
-  };
-
-  /** @type {(cell: Cell, column: number) => HTMLElement} */
-  const cell = ({ text, value, link, gauge }, column) => {
-    if (link) {
-      const anchor = h("a", { href: address(link.tab, link.values) }, text);
-      return h(numeric[column] ? "td.figure" : "td", anchor);
-    }
-    if (!numeric[column]) return h("td", h("bdi", text));
-    return h(
-      "td.figure",
-      { "data-nil": !value },
-      h("span", gauge && svg(gauge), h("span", text || "–")),
-    );
-  };
-
-  const shown = order ? rows.toSorted((a, b) => compare(a[order.column], b[order.column])) : rows;
-  return h(
-    "table",
-    h("thead", h("tr", columns.map(heading))),
-    h(
-      "tbody",
-      (order?.falling ? shown.toReversed() : shown).map((row) => h("tr", row.map(cell))),
+function draw(day) {
+  for (const way of /** @type {const} */ (["before", "after"])) {
+    const [link, date] = [byId(`day-${way}`), day[way]];
+    if (date) link.setAttribute("href", address("day", { ...params, date }));
+    else link.removeAttribute("href");
+  }
+  for (const kind of ["html", "csv"]) {
+    const file = { href: `/day.${kind}?date=${day.date}`, download: `day-${day.date}.${kind}` };
+    Object.assign(byId(`day-${kind}`), file);
+  }
+  keepingPlace(figures, () =>
+    redraw(figures, [day.figures, params], () =>
+      day.figures ? sortable(day.figures) : nothing("Nothing was played on this day."),
     ),
   );
 }
 
-/** @type {(one: Cell, other: Cell) => number} */
+/** @param {string} markup */
+function sortable(markup) {
+  const { body } = new DOMParser().parseFromString(
+    trusted?.createHTML(markup) ?? markup,
+    "text/html",
+  );
+  for (const table of body.querySelectorAll("table")) sort(table);
+  return [...body.children];
+}
+
+/** @param {HTMLTableElement} table */
+function sort(table) {
+  const key = table.parentElement?.dataset.sheet ?? "";
+  for (const [column, heading] of [...table.rows[0].cells].entries()) {
+    const name = heading.textContent ?? "";
+    const [rising, falling] = [name, `-${name}`].map((order) => params[key] === order);
+    const button = h("button", { type: "button", "data-place": `${key} ${name}` }, name);
+    const largestFirst = rising || (!falling && heading.matches(".figure"));
+    button.onclick = () => {
+      params = { ...params, [key]: largestFirst ? `-${name}` : name };
+      amendAddress("day", params);
+      if (shown) draw(shown);
+    };
+    fill(heading, button);
+    if (rising || falling) {
+      heading.ariaSort = rising ? "ascending" : "descending";
+      const [body] = table.tBodies;
+      const rows = [...body.rows].sort((a, b) => compare(a.cells[column], b.cells[column]));
+      fill(body, rising ? rows : rows.reverse());
+    }
+  }
+}
+
+const alphabet = new Intl.Collator("en", { numeric: true });
+
+/** @type {(one: HTMLElement, other: HTMLElement) => number} */
 const compare = (one, other) =>
-  (one.value ?? 0) - (other.value ?? 0) ||
-  one.text.localeCompare(other.text, "en", { numeric: true });
+  Number(one.dataset.value) - Number(other.dataset.value) ||
+  alphabet.compare(one.textContent ?? "", other.textContent ?? "");

@@ -24,6 +24,39 @@ function query(values) {
  */
 export const address = (tab, values) => `#${tab}?${query(values)}`;
 
+/**
+ * Have each tab's link lead back to where that tab was left.
+ * @param {string} current the tab that the address names now
+ */
+export function rememberAddress(current) {
+  sessionStorage.setItem(current, location.hash.includes("?") ? location.hash : `#${current}`);
+  for (const link of document.querySelectorAll("a[data-tab]")) {
+    const left = sessionStorage.getItem(link.getAttribute("data-tab") ?? "");
+    if (left) link.setAttribute("href", left);
+  }
+}
+
+/**
+ * Change the address, with no new step in the browser's history and no new request.
+ * @param {string} tab
+ * @param {Parameters<typeof query>[0]} values
+ */
+export function amendAddress(tab, values) {
+  history.replaceState(null, "", address(tab, values));
+  rememberAddress(tab);
+}
+
+/**
+ * Fetch from the server. If this person is no longer signed in, reload, which gives the form.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+export async function get(url, signal) {
+  const response = await fetch(url, { signal });
+  if (response.status === 401) location.reload();
+  return response;
+}
+
 /** Makes one request at a time, so that a slow answer never replaces a later one. */
 export class Requester {
   #request = new AbortController();
@@ -40,7 +73,7 @@ export class Requester {
     const { signal } = this.#request;
     let answer;
     try {
-      const response = await fetch(`${path}?${query(values)}`, { signal });
+      const response = await get(`${path}?${query(values)}`, signal);
       if (response.status === 503) {
         setTimeout(() => signal.aborted || this.ask(path, values, show), RETRY);
       }

@@ -9,6 +9,7 @@ import { address } from "./places.js";
 // A tile's size in em, with its share of the gap, and the limits of an em in pixels.
 const ROOMY = { name: "roomy", width: 21, height: 15.4, least: 13, most: 44 };
 const COMPACT = { name: "compact", width: 12, height: 5.3, least: 10.5, most: 30 };
+const PHONE = 500; // pixels
 const MOST_NAMES = 6; // how many tables to name for one trouble
 
 const grid = byId("tiles");
@@ -47,7 +48,10 @@ function arrange() {
 
   const roomy = best(ROOMY);
   let { shape, columns, em } = roomy.em >= ROOMY.least ? roomy : best(COMPACT);
-  if (em < shape.least) {
+  if (width < PHONE) {
+    // A phone scrolls anyway, so its tiles are two abreast and large enough to read.
+    [shape, columns, em] = [COMPACT, 2, width / 2 / COMPACT.width];
+  } else if (em < shape.least) {
     em = shape.least; // the grid scrolls to show the rest
     columns = Math.max(1, Math.floor(width / em / shape.width));
   }

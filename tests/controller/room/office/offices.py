@@ -1,14 +1,26 @@
 """The office's server for a test, and tables that say what the test likes."""
 
 import json
+import os
+import subprocess
 import time
+from collections import Counter
+from datetime import datetime
+from unittest.mock import patch
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 from uuid import uuid4
 
 import psycopg
+import pytest
 
+from controller.journal.store import Journal
+from controller.room.office.listening import listening
+from controller.room.office.server import Office
+from tests.controller.journal.samples import deal, pay
+
+SERVED_AT = "127.0.0.2"  # a loopback address, and yet not the one that needs no sign-in
 SENDER = uuid4()
 PLAYING = {
     "state": "playing",
@@ -18,6 +30,60 @@ PLAYING = {
     "dealer": "Ann",
     "open_seats": [3, 7],
 }
+
+
+@pytest.fixture
+def office(room):
+    with Office(room.office, 0) as office:
+        yield office
+
+
+@pytest.fixture
+def certificate(program, tmp_path):
+    crt, key = tmp_path / "office.crt", tmp_path / "office.key"
+    command = [program("openssl"), "req", "-x509", "-noenc", "-subj", "/CN=office", "-newkey", "ec"]
+    command += ["-pkeyopt", "ec_paramgen_curve:P-256", "-keyout", key, "-out", crt]
+    command += ["-addext", f"subjectAltName=IP:{SERVED_AT},DNS:office.test"]
+    subprocess.run(command, check=True, capture_output=True)
+    return crt, key
+
+
+@pytest.fixture
+def guarded(room, certificate):
+    """An office that needs sign-in."""
+    with Office(room.office, 0, listening=listening(SERVED_AT, *certificate)) as office:
+        yield office
+
+
+@pytest.fixture
+def in_rome():
+    """There the clocks go forward on 31 March 2024, and back on 27 October."""
+    with patch.dict(os.environ, TZ="CET-1CEST,M3.5.0,M10.5.0/3"):
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.fixture
+def played(room, tmp_path):
+    """Send a table's hands. Each is given by when it ended, and lasted a minute."""
+    dealt = Counter()
+
+    def played(table, *ends, during=(), **changes):
+        clock = [0.0]
+        with Journal(tmp_path / table, sync=False, now=lambda: clock[0]) as journal:
+            for end in ends:
+                dealt[table] = number = dealt[table] + 1
+                clock[0] = datetime.fromisoformat(str(end)).timestamp() - 60
+                began = int(1000 * clock[0])
+                deal(journal, number)
+                for fact in during:
+                    journal.append(fact)
+                clock[0] += 60
+                pay(journal, number, began=began, **changes)
+        room.sync(tmp_path / table, table)
+
+    return played
 
 
 def ask(office, path, method="GET", headers=(), **values):

@@ -1,61 +1,37 @@
 """A gaming day's figures, and the search for a hand."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
 
 from controller.journal.store import Journal
+from controller.room import admin
 from controller.room.office.server import Office
 from controller.table import facts
-from tests.controller.journal.samples import TERMS, deal, fixture, pay
+from tests.controller.journal.samples import STEAL, TERMS, deal, fixture, pay
 from tests.controller.room.office.offices import ask, get
 from tests.controller.room.rooms import printed
 
 EUROS, CHIPS = replace(TERMS, currency="EUR"), replace(TERMS, name="Sunday", level=2)
 
 
-@pytest.fixture
-def played(room, tmp_path):
-    """Send a table's hands. Each is given by when it ended, and lasted a minute."""
-    dealt = Counter()
-
-    def played(table, *ends, **changes):
-        clock = [0.0]
-        with Journal(tmp_path / table, sync=False, now=lambda: clock[0]) as journal:
-            for end in ends:
-                dealt[table] = number = dealt[table] + 1
-                clock[0] = datetime.fromisoformat(str(end)).timestamp() - 60
-                began = int(1000 * clock[0])
-                deal(journal, number)
-                clock[0] += 60
-                pay(journal, number, began=began, **changes)
-        room.sync(tmp_path / table, table)
-
-    return played
-
-
-def columns(chart):
-    """Each column's height, and what it says on hover."""
-    _, _, shapes = chart["drawing"]
-    bars = [(attributes, children) for tag, attributes, children in shapes if tag == "rect"]
-    return [(float(attributes["height"]), hint) for attributes, [(_, _, [hint])] in bars]
-
-
-def played_hours(chart):
-    return [hint for height, hint in columns(chart) if height]
+def played_hours(day):
+    """What each column of each chart says on hover, for the columns that have a height."""
+    charts = re.findall(r'"columns wide">(.*)', day["figures"])
+    bars = [re.findall(r'height="([\d.]+)" fill="[^"]*"><title>(.*?)<', chart) for chart in charts]
+    return [[hint for height, hint in chart if float(height)] for chart in bars]
 
 
 def sheet(day, key, *columns):
-    [found] = [each for each in day["sheets"] if each["key"] == key]
-    places = [found["columns"].index(column) for column in columns]
-    return [tuple(row[place]["text"] for place in places) for row in found["rows"]]
+    table = day["figures"].partition(f'data-sheet="{key}"')[2].partition("</section>")[0]
+    rows = [re.findall(r'name="(.*?)".*?>(.*?)</td>', row) for row in table.split("<tr>")[2:]]
+    return [tuple(re.sub("<.*?>", "", dict(row)[name]) for name in columns) for row in rows]
 
 
-def totals(day):
-    return {total["title"]: total["figures"] for total in day["totals"]}
+def totals(day, name):
+    return re.findall(f"<b>(.*)</b>{name}</div>", day["figures"])
 
 
 def numbers(search):
@@ -70,8 +46,8 @@ def test_a_day_runs_from_its_hour_and_keeps_currencies_apart(room, office, playe
     played("Euros", "2024-03-02 01:00", terms=EUROS, rake=200, dealer="Bea")
     played("Event", "2024-03-01 20:00", terms=CHIPS, rake=0)
     day = get(office, "day", date="2024-03-01")
-    assert [totals(day)[title] for title in ("Hands", "Rake", "Drop")] == [
-        ["5"], ["€5", "$1"], ["€0", "$2"],
+    assert [totals(day, title) for title in ("Hands", "Rake", "Drop")] == [
+        ["2", "3"], ["€5", "$1"], ["€0", "$2"],
     ]  # fmt: skip
     assert sheet(day, "tables", "Table", "Hands", "Rake") == [
         ("Dollars", "2", "$1"), ("Euros", "2", "€5"), ("Event", "1", "$0"),
@@ -79,28 +55,26 @@ def test_a_day_runs_from_its_hour_and_keeps_currencies_apart(room, office, playe
     assert sheet(day, "dealers", "Dealer", "Hands", "Rake") == [
         ("Ann", "1", "€3"), ("Ann", "3", "$1"), ("Bea", "1", "€2"),
     ]  # fmt: skip
-    assert ("Sunday", "4/8", "3", "") in sheet(
-        day, "games", "On the menu", "Stakes", "Mean pot", "Rake"
-    )
-    assert [played_hours(chart) for chart in day["charts"]] == [
-        [f"from {hour}:00: 1" for hour in ("06", "20", "23", "01", "05")],
-        ["from 23:00: €3", "from 01:00: €2"],
-        ["from 06:00: $1.50", "from 05:00: $1.50"],
+    assert ("Sunday", "8", "3") in sheet(day, "games", "Name", "Big bet", "Mean pot before rake")
+    assert played_hours(day) == [
+        [f"{hour}:00: 1" for hour in ("06", "20", "23", "01", "05")],
+        ["23:00: €3", "01:00: €2"],
+        ["06:00: $1.50", "05:00: $1.50"],
     ]
     with Office(room.office, 0, datetime.min.time()) as at_midnight:
-        assert totals(get(at_midnight, "day", date="2024-03-02"))["Hands"] == ["3"]
+        assert totals(get(at_midnight, "day", date="2024-03-02"), "Hands") == ["1", "2"]
 
 
 @pytest.mark.usefixtures("in_rome")
 def test_the_nights_on_which_the_clocks_change(office, played):
     played("One", "2024-03-31 05:59", "2024-10-27 02:30:30+02:00", "2024-10-27 02:30:30+01:00")
     short, long = (get(office, "day", date=date) for date in ("2024-03-30", "2024-10-26"))
-    assert [len(columns(day["charts"][0])) for day in (short, long)] == [23, 25]
+    assert [day["figures"].count("<title>") for day in (short, long)] == [4 * 23, 4 * 25]
     assert "25 hours" in long["hours"]
-    assert played_hours(long["charts"][0]) == ["from 02:00 CEST: 1", "from 02:00 CET: 1"]
+    assert played_hours(long)[0] == ["02:00 CEST: 1", "02:00 CET: 1"]
     twice = get(office, "hands", table="One", at="2024-10-27 02:30")["hands"]
     assert [hand["times"] for hand in twice if hand["then"]] == [
-        "02:29 CET–02:30 CET", "02:29 CEST–02:30 CEST",
+        "02:29:30 CET–02:30:30 CET", "02:29:30 CEST–02:30:30 CEST",
     ]  # fmt: skip
 
 
@@ -136,7 +110,7 @@ def test_a_question_that_makes_no_sense_gets_a_sentence(office):
         ("hand", {"journal": 2**40, "hand": 1}),
     ]:
         status, told = ask(office, path, **values)
-        assert status == 400, (values, told)
+        assert status == 400 and re.fullmatch(r"[A-Z'].*\.", told), (values, told)
     for at in "0001-01-01 00:00", "9999-12-31 23:59", "9999-12-31":
         assert get(office, "hands", at=at)["hands"] == []
     assert ask(office, "hand", journal=7, hand=1)[0] == 404
@@ -183,4 +157,71 @@ def test_spread_limit_is_kept_apart_from_fixed_limit_of_the_same_sums(office, pl
     played("Low", "2024-03-01 20:00")
     played("Low", "2024-03-01 21:00", "2024-03-01 22:00", terms=spread)
     day = get(office, "day", date="2024-03-01")
-    assert sheet(day, "games", "Stakes", "Hands") == [("$4/$8", "1"), ("$4-$8", "2")]
+    assert sheet(day, "games", "Limit", "Hands") == [("fixed", "1"), ("spread", "2")]
+
+
+def test_two_hands_in_one_minute_are_listed_alike_by_table_and_for_all(office, played):
+    played("A", "2024-03-01 20:10:05", "2024-03-01 20:10:50", "2024-03-01 20:10:50")
+    lists = [get(office, "hands", table=t, at="2024-03-01 8:10pm")["hands"] for t in ("A", "")]
+    assert lists[0] == lists[1]
+    assert [(hand["hand"], hand["then"]) for hand in lists[0]] == [(3, True), (2, True), (1, True)]
+    to_the_second = get(office, "hands", at="2024-03-01 20:10:30")
+    assert numbers(to_the_second) == [("A", 3), ("A", 2)]
+
+
+def test_a_player_is_found_by_any_words_of_the_name(room, office, played):
+    def seats(*names):
+        return tuple(replace(s, name=name) for s, name in zip(STEAL.seats, names, strict=True))
+
+    ends = [datetime(2024, 3, 1, 20) + timedelta(minutes=5 * n) for n in range(22)]
+    played("A", *ends, seats=seats("José O'Neil", "Анна К."))
+    played("B", ends[0], seats=seats("Jose Smith", "Neil %"))
+    for typed, count in ("JOSE o neil", 20), ("jose smith", 1), ("neil smith", 0), ("%", 0):
+        assert len(numbers(get(office, "hands", player=typed))) == count, typed
+    first = get(office, "hands", player="анна")
+    assert first["hands"][0]["seated"] == "Анна К. in seat 5"
+    rest = get(office, "hands", player="анна", before=first["before"])
+    assert numbers(first) + numbers(rest) == [("A", n) for n in range(22, 0, -1)]
+    assert numbers(get(office, "hands", player="jose", table="B")) == [("B", 1)]
+    then = get(office, "hands", player="smith", at="2024-03-01 19:59")
+    assert (numbers(then), then["hands"][0]["then"]) == ([("B", 1)], True)
+    query = "SELECT hand, seat, player FROM seats WHERE table_name = 'B' ORDER BY seat"
+    assert room.sql(query, url=room.office) == [(1, 2, "Jose Smith"), (1, 5, "Neil %")]
+
+    # A table of an earlier release sends no seats. That is no fault, and `refile` finds them.
+    room.sql("UPDATE doorcard.records SET record = record - 'seats'")
+    assert room.verify(table="B")["ok"] and room.sql(query) == []
+    assert admin.refile(room.owner, "B") == 1 and len(room.sql(query)) == 2
+    room.sql("""UPDATE doorcard.records SET record = record || '{"seats": []}'""")
+    assert not room.verify(table="B")["ok"]
+
+
+def test_every_ruling_leads_to_a_page_that_mentions_it_or_to_none(room, office, tmp_path):
+    def rule(hand, reason):
+        journal.append(facts.Incident("floor", "Play on", hand, "Ann", "Flo", reason))
+
+    with Journal(tmp_path, sync=False) as journal:
+        rule(0, "too early")
+        deal(journal, 1)
+        rule(1, "during")
+        pay(journal, 1)
+        rule(1, "between")
+        deal(journal, 2)
+        rule(2, "in a deal that is undone")
+        deal(journal, 2)
+        pay(journal, 2)
+        deal(journal, 3)
+        rule(3, "in play")
+    room.sync(tmp_path)
+    day = get(office, "day")
+    assert [hand for (hand,) in sheet(day, "rulings", "Hand")] == [
+        "Before the first", "1", "After 1", "After 1", "3, not finished",
+    ]  # fmt: skip
+    assert re.findall(r"href=.*?hand=(\d+)", day["figures"]) == ["1"] * 3
+    told = get(office, "hand", journal=1, hand=1)
+    reasons = [
+        [line["text"].partition(": ")[2] for line in told[part] if line["trouble"]]
+        for part in ("timeline", "afterwards")
+    ]
+    assert reasons == [["during"], ["between", "in a deal that is undone"]]
+    assert get(office, "hand", journal=1, hand=2)["afterwards"] == []

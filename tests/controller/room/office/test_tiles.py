@@ -34,12 +34,21 @@ def test_silence_goes_by_the_database_s_clock_and_shows_nothing_stale(room):
     last_heard(room, "Closed", "3 hours")
     closed, fast, new, slow = look(room).values()
     assert (slow["state"], slow["play"]["stakes"]) == ("playing", "$4/$8")
-    assert (fast["state"], fast["play"], fast["call"]) == ("silent", None, None)
+    assert (fast["state"], fast["play"]) == ("silent", None)
     assert titles(fast) == ["Silent"]
-    assert "when it was calling for the floor" in fast["troubles"][0]["detail"]
+    assert fast["call"]["doubt"] == "Silent: not known to be answered"
     assert (closed["state"], titles(closed)) == ("silent", [])
     assert closed["note"].startswith("Closed. Not heard for 3 h 00")
     assert new["state"] == "unheard"
+
+
+def test_a_call_outlasts_its_table_s_controller_and_ends_when_it_is_answered(room):
+    calls = []
+    for status in PLAYING | {"floor": True}, {"state": "stopped"}, PLAYING, {"state": "stopped"}:
+        beat(room, "One", status)
+        last_heard(room, "One", "-1 hour")
+        calls.append((call := look(room)["One"]["call"]) and call["doubt"])
+    assert calls == ["", "Not running: not known to be answered", None, None]
 
 
 def test_a_wrong_clock_and_a_backup_in_trouble_are_named(room):
