@@ -31,7 +31,7 @@ SUITS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"
 WIDE, NARROW = 130, 42  # the characters across a chart on a laptop or paper, and on a phone
 
 _ONLY_WITH_ROWS = ("places", "misdated")
-_BLANKS = {"Shift closed": "Still open"}  # what an empty cell means in these columns
+_BLANKS = {"Shift closed": "Later, or not yet"}  # what an empty cell means in these columns
 
 _template = partial(template, "controller.reports")
 

@@ -46,13 +46,14 @@ WHERE ruled_by <> '';
 -- that was undone stays, and the undo is a second row with the opposite amount.
 CREATE OR REPLACE VIEW public.transactions AS
 SELECT t.name AS table_name, f.journal, f.seq AS entry, f.at, CASE
-        WHEN cash ->> 'kind' <> 'buy_in' OR doorcard.whole(cash -> 'player') = 0 THEN cash ->> 'kind'
+        WHEN cash ->> 'kind' <> 'buy_in' OR doorcard.whole(cash -> 'player') = 0
+            THEN cash ->> 'kind'
         WHEN f.entry_kind = 'cash' THEN 'top_up'
         WHEN f.name = 'undone' AND 'cash' = (
             -- An undo takes back the latest equal purchase that has not been undone already.
             SELECT entry_kind FROM (
-                SELECT seq, entry_kind,
-                    sum(CASE name WHEN 'cash' THEN 1 ELSE -1 END) OVER (ORDER BY seq DESC) AS standing
+                SELECT seq, entry_kind, sum(CASE name WHEN 'cash' THEN 1 ELSE -1 END)
+                    OVER (ORDER BY seq DESC) AS standing
                 FROM doorcard.facts p
                 WHERE p.journal = f.journal AND p.name IN ('cash', 'undone')
                 AND p.seq BETWEEN f.seq - 5000 AND f.seq - 1  -- further than any undo reaches
