@@ -128,7 +128,7 @@ class Tally:
                 self.events.append((when(row.at), _named(what, EVENTS), who, detail))
 
     def _effect(self, hand: int, row: Row) -> str:
-        return effect(self.chain, hand, row.seq) if self.chain else ""
+        return effect(self.chain, hand, row.seq).words if self.chain else ""
 
     def _head_after(self, row: Row) -> str | None:
         """The head that closing a shift printed: that of the next entry, a checkpoint."""

@@ -72,6 +72,7 @@ class Teller:
         self._faces: dict[Place, str] = {}
         self._points: list[tuple[facts.UndoPoint, dict[Place, str]]] = []
         self._transfers: dict[int, int] = {}  # by hand, how many amendments have been described
+        self.down_cards = 0  # how many sentences have been about a down card's face
 
     def tell(self, happened: Sequence[Fact]) -> Iterator[Words]:
         """Describe these facts, except incidents, which `incident_words` describes."""
@@ -118,6 +119,7 @@ class Teller:
 
         This keeps hidden a hand that was tabled in error and then given up.
         """
+        self.down_cards += place.facing == "down"
         seats = self._record.seats if self._record else ()
         tabled = any(seat.seat == place.seat and any(seat.cards[:2]) for seat in seats)
         public = place.facing in ("up", "common") or tabled

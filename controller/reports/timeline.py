@@ -87,19 +87,24 @@ def afterwards(reader: Chain, number: int) -> list[Line]:
     return lines
 
 
-def effect(reader: Chain, hand: int, entry: int) -> str:
+class Effect(NamedTuple):
+    words: str
+    of_a_down_card: bool = False  # whether that card is named depends on how its hand ends
+
+
+def effect(reader: Chain, hand: int, entry: int) -> Effect:
     """Describe what the ruling in an entry did. `hand` is the hand in play, or else the last."""
     first = reader.checkpoint_before(hand)
     if first > entry:  # the deal was undone, and a checkpoint came before the next deal
         first = reader.checkpoint_before(hand - 1)
     teller, unit = Teller(reader), "USD"
     for seq, _, happened in timeline_events(reader, first):
-        sentences = list(teller.tell(happened))
+        before, sentences = teller.down_cards, list(teller.tell(happened))
         if seq >= entry:
-            return ". ".join(map(Plain(unit).spell, sentences))
+            return Effect(". ".join(map(Plain(unit).spell, sentences)), teller.down_cards > before)
         for fact in happened:
             if isinstance(fact, facts.TableStarted | facts.GameOpened | facts.HandBegan):
                 unit = fact.terms.unit
             elif isinstance(fact, facts.Checkpoint | facts.Upgraded) and fact.shift:
                 unit = fact.shift.terms.unit
-    return ""
+    return Effect("")

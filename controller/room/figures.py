@@ -52,13 +52,11 @@ def _effect(row: Row, chain: Chain) -> str | None:
     with suppress(Damaged, *UNREADABLE):
         found = chain.facts(row)
         [hand] = {fact.hand for fact in found if isinstance(fact, facts.Incident) and fact.by}
-        # Whether a down card may be named depends on how its hand ends.
-        cards = [fact for fact in found if isinstance(fact, facts.CardShown | facts.CardKeyed)]
-        down_card = any(card.place.facing not in ("up", "common") for card in cards)
         # The room never gets version 1's presses, so it could not verify an effect built on them.
         start = next(chain.rows(chain.checkpoint_before(hand)), None)
-        if start and not start.version_1 and not down_card:
-            return effect(chain, hand, row.seq)
+        if start and not start.version_1:
+            words, of_a_down_card = effect(chain, hand, row.seq)
+            return None if of_a_down_card else words
     return None
 
 
