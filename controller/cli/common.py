@@ -75,7 +75,7 @@ def root(
     pass  # this callback exists only to carry --version
 
 
-def check_out(path: Path | None, suffix: str) -> None:
+def check_output_path(path: Path | None, suffix: str) -> None:
     """Require the suffix, so that a typing error cannot overwrite the journal or the settings."""
     if path and (path.suffix.lower() != suffix or path.is_dir()):
         raise BadInput(f"{path} will not do: name a file that ends in {suffix}.")
@@ -88,7 +88,7 @@ def start_logging(verbose: bool = False) -> None:
     logging.getLogger("doorcard").setLevel(logging.DEBUG if verbose else logging.INFO)
 
 
-def entered() -> bool:
+def enter_pressed() -> bool:
     """Whether Enter has been pressed at the terminal. It does not wait."""
     waiting = sys.stdin.isatty() and select.select([sys.stdin], [], [], 0)[0]
     return bool(waiting and sys.stdin.readline())

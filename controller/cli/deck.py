@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, entered, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, enter_pressed, group
 from firmware_bridge.errors import BadInput, DeviceFault
 from firmware_bridge.faces import parse_face
 
@@ -87,7 +87,7 @@ def _show_cards(enrolment: "Enrolment", settings: "Settings", data: Path) -> Non
         typer.echo("Enter or Undo goes back one card. Ctrl-C stops, and saves nothing.\n")
         _ask_for(enrolment)
         for complaint in learn(
-            enrolment, supervisor, devices.CLOCK, lambda: _undo(panel) or entered()
+            enrolment, supervisor, devices.CLOCK, lambda: _undo(panel) or enter_pressed()
         ):
             if panel:
                 panel.sound("refused" if complaint else "notice")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_output_path, group
 from controller.cli.staff import check_owner, read_pin, refusals
 from firmware_bridge.errors import BadInput
 
@@ -192,7 +192,7 @@ def export(
     from controller.reports import times
     from controller.reports.export import export
 
-    check_out(out, ".phhs")
+    check_output_path(out, ".phhs")
     unpaid: dict[int, str] = {}
     with reading() as progress:
         played, others = export(
@@ -227,8 +227,8 @@ def report(
     from controller.reports import times
     from controller.reports.report import report
 
-    check_out(csv, ".csv")
-    check_out(html, ".html")
+    check_output_path(csv, ".csv")
+    check_output_path(html, ".html")
     with reading() as progress:
         span = times.span(since, until, _now(data))
         sections = report(data, span, progress)

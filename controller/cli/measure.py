@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn, cast
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, entered
+from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_output_path, enter_pressed
 from firmware_bridge.errors import BadInput, DoorcardError
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ class Terminal:
             self._counting = True
 
     def done(self) -> bool:
-        pressed = entered()
+        pressed = enter_pressed()
         self._counting &= not pressed  # the terminal has begun a new line
         return pressed
 
@@ -176,7 +176,7 @@ def check_page(path: Path) -> None:
     """Check that the page can be written before any card is drawn, so that no work is wasted."""
     from tempfile import TemporaryFile
 
-    check_out(path, ".html")
+    check_output_path(path, ".html")
     try:
         TemporaryFile(dir=path.parent).close()
     except OSError as error:

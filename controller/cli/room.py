@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, Json, check_out, group, start_logging
+from controller.cli.common import (
+    DEFAULT_DATA,
+    Config,
+    Data,
+    Json,
+    check_output_path,
+    group,
+    start_logging,
+)
 from controller.cli.journal import Csv, Html, Since, Until, output_report, reading
 from firmware_bridge.errors import BadInput
 
@@ -208,8 +216,8 @@ def report(
     from controller.room import report as room_report
     from controller.room.database import opened
 
-    check_out(csv, ".csv")
-    check_out(html, ".html")
+    check_output_path(csv, ".csv")
+    check_output_path(html, ".html")
     if html and table is None:
         raise BadInput("A page is of one table. Name it with --table.")
     span = times.span(since, until, int(time.time() * 1000))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Config, Data, entered, group
+from controller.cli.common import DEFAULT_DATA, Config, Data, enter_pressed, group
 from firmware_bridge.errors import BadInput
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def _learned(readers: "SeatReaderKind", ports: list[str], places: list[str]) -> 
                 "or name each port with --port."
             )
         _tell(f"Readers that answer: {len(listener.working)}. Ctrl-C stops, and saves nothing.\n")
-        return learn_ports(listener, places, _tell, entered)
+        return learn_ports(listener, places, _tell, enter_pressed)
 
 
 def _print(changes: Changes) -> None:

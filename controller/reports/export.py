@@ -26,12 +26,12 @@ def export(
     out: Path,
     span: Span = ALWAYS,
     progress: Progress | None = None,
-    beyond_pokerkit: Callable[[int, str], object] = lambda number, why: None,
+    on_unpayable: Callable[[int, str], object] = lambda number, why: None,
 ) -> tuple[int, list[tuple[int, str]]]:
     """Write the hands. Returns the count that can be replayed, and why each other cannot.
 
     A hand that cannot be replayed by the rules is written as a comment, which a person can read and
-    no program takes for legal play. `beyond_pokerkit` is called for each legal hand that PokerKit
+    no program takes for legal play. `on_unpayable` is called for each legal hand that PokerKit
     cannot pay.
     """
     replayable, others = 0, []
@@ -56,7 +56,7 @@ def export(
                 replayable += 1
                 file.write(f"[{replayable}]\n{text}\n")
                 if why := pokerkit_cannot_pay(record):
-                    beyond_pokerkit(record.number, why)
+                    on_unpayable(record.number, why)
     return replayable, others
 
 

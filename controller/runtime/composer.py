@@ -39,7 +39,7 @@ def compose(
         step = Step("halted", say("Stop: the disk is full or failing"), (remedy,))
         return with_keys(view._replace(step=step), [])
     if tool := toolbox.tool:
-        floor = [freeze_key(table)._replace(where="floor")] if tool.gives_way else []
+        floor = [freeze_key(table)._replace(where="floor")] if tool.allows_freeze else []
         # The office page needs the backup and clock status even while a tool is open.
         shown = tool.view(view)._replace(backup=view.backup, clock_set_by=view.clock_set_by)
         return with_keys(shown, [*tool.tasks(), *floor])

@@ -264,7 +264,7 @@ class Controller:
         now = self._clock.now()
         self._timers.follow(self._recorder.table, now)
         tool = self._toolbox.tool
-        self._timers.tool(tool.closes_in if tool else None, now, answered)
+        self._timers.tool(tool.times_out_in if tool else None, now, answered)
         countdown, staff = self._timers.countdown(now), self._staffing.people
         view = view._replace(staff=staff, countdown=countdown, simulated=self._simulated)
         return Showing(view._replace(level=self._level(view.level)) if view.level else view, keys)

@@ -50,11 +50,11 @@ class Timers:
     def level_left_ms(self, now: float) -> int | None:
         return self._level and max(0, round(1000 * (self._saved_at + self._level.left - now)))
 
-    def tool(self, closes_in: float | None, now: float, pressed: bool) -> None:
+    def tool(self, times_out_in: float | None, now: float, pressed: bool) -> None:
         """Run an open tool's time-out, which every press restarts."""
         if pressed:
             self._due.pop("tool", None)
-        self._keep("tool", closes_in is not None, now + (closes_in or 0))
+        self._keep("tool", times_out_in is not None, now + (times_out_in or 0))
 
     def _keep(self, timer: Due, running: bool, due: float) -> None:
         if running:

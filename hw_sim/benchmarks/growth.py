@@ -28,7 +28,7 @@ APART = 8 * 3_600_000  # milliseconds from one repeat to the next
 _Sample = list[tuple[Row, list[Fact]]]
 
 
-def start_measures(scale: float) -> Iterator[Measure]:
+def startup_measures(scale: float) -> Iterator[Measure]:
     hands = round(100_000 * scale)
     with tempfile.TemporaryDirectory() as folder:
         full = Path(folder, "full")

@@ -29,7 +29,7 @@ PARTS = {
     "settling": Part("settling:measures", "checking hands, against PokerKit", "pokerkit"),
     "latency": Part("latency:measures", "timing draws and key presses in real time", "nfc"),
     "seat-readers": Part("seat_readers:measures", "timing a table with nine seat readers"),
-    "start": Part("growth:start_measures", "starting a table on a long journal, and querying it"),
+    "start": Part("growth:startup_measures", "starting a table on a long journal, and querying it"),
     "camera": Part("parts:camera_measures", "reading frames"),
     "presses": Part("presses:measures", "keying hands with the fewest taps", "pokerkit"),
     "office": Part("office:measures", "following a room from the office page", "psycopg"),

@@ -24,7 +24,7 @@ LINES = 4  # of the timeline, on one screen
 
 
 class Recall(Tool):
-    gives_way = True
+    allows_freeze = True
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
@@ -38,7 +38,7 @@ class Recall(Tool):
             lines = timeline(reader, record)
             self._moves = frames(record, reader.hidden_cards(number) if reveal else None)
         self._record, self._lines = record, lines
-        self.closes_in = REVEAL_SECONDS if reveal else None
+        self.times_out_in = REVEAL_SECONDS if reveal else None
         self._show_moves(0)
 
     def _show_moves(self, frame: int) -> None:
@@ -70,7 +70,7 @@ class Recall(Tool):
         return self._frames[self._at]._replace(
             language=table.language,
             progress=(self._at, len(self._frames) - 1),
-            banner=say("Hidden cards are showing") if self.closes_in else None,
+            banner=say("Hidden cards are showing") if self.times_out_in else None,
         )
 
     def tasks(self) -> Iterator[Task]:
@@ -93,14 +93,14 @@ class Recall(Tool):
             yield Task("incident", "choice", say("Next incident"), partial(self._turn_to, page))
         yield Task("go_to", "choice", say("Go to hand…"), self._go_to, (_NUMBER,))
         yield Task("go_to_time", "choice", say("Go to time…"), self._go_to_time, (_TIME,))
-        if self.closes_in:
+        if self.times_out_in:
             yield Task("hide", "choice", say("Hide them"), self.time_out)
         else:
             yield Task("hidden", "choice", say("Hidden cards"), self._open_hidden, needs="floor")
 
     def time_out(self) -> None:
         """Hide the hidden cards again, and leave the recall open."""
-        self._moves, self.closes_in = frames(self._record), None
+        self._moves, self.times_out_in = frames(self._record), None
         self._show_moves(-1)
 
     def _pages_with_trouble(self) -> list[int]:

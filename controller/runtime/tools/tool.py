@@ -10,8 +10,8 @@ from firmware_bridge.signals import Draw
 
 class Tool:
     closed = False
-    closes_in: float | None = None  # seconds from the last press until `time_out` is called
-    gives_way = False  # whether the floor's Freeze and Resume are offered while it is open
+    times_out_in: float | None = None  # seconds from the last press until `time_out` is called
+    allows_freeze = False  # whether the floor's Freeze and Resume are offered while it is open
 
     def view(self, table: View) -> View:
         raise NotImplementedError

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from controller.cli.common import entered
+from controller.cli.common import enter_pressed
 from controller.journal.errors import InUse
 from controller.journal.store import Journal
 from controller.settings.shipped import SHIPPED_SETTINGS
@@ -155,7 +155,7 @@ def test_enter_at_a_terminal_goes_back_once(monkeypatch):
     keyboard, terminal = os.openpty()
     with os.fdopen(terminal) as stdin, os.fdopen(keyboard, "wb", buffering=0) as keys:
         monkeypatch.setattr("sys.stdin", stdin)
-        assert not entered()
+        assert not enter_pressed()
         keys.write(b"\n")
         select.select([stdin], [], [], 5)
-        assert [entered(), entered()] == [True, False]
+        assert [enter_pressed(), entered()] == [True, False]

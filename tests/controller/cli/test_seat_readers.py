@@ -48,7 +48,7 @@ class Builder(Workbench):
         if kind == "acr122u":
             self.chips[self._plug_in(kind, 7)] = self.sim.device
         monkeypatch.setattr(devices, "new_seat_reader", self._driver)
-        monkeypatch.setattr(seat_readers, "entered", lambda: self.enter and self.enter.pop())
+        monkeypatch.setattr(seat_readers, "enter_pressed", lambda: self.enter and self.enter.pop())
         echo = typer.echo
         monkeypatch.setattr(typer, "echo", lambda x, **k: (echo(x, **k), self.react(x.strip())))
 
