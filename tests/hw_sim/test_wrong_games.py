@@ -264,7 +264,7 @@ PLANTS = {
         SHORT,
     ),
     "the report has seats for places": Plant(
-        code(Games.sections, "finish.place, ", "finish.seat, "), "places in the report", SHORT
+        code(Games.places, "finish.place, ", "finish.seat, "), "places in the report", SHORT
     ),
 }
 AT_THE_CLOSE = ("wrong books", "wrong report", "places in the report")

@@ -1,8 +1,8 @@
 """Play hands twice, with other hidden cards: `python -m tests.trust.pairs --pairs 1000`.
 
-The dealer makes wrong guesses at the proofs and at hands that are then mucked. Each is another
-seat's hole card in one hand, and some other card in its twin. Every third dealer is careless, so
-that keyed cards are compared with reads that have shifted.
+The dealer makes wrong guesses at the proofs, at one seventh card, and at hands that are then
+mucked. Each is another seat's hole card in one hand, and some other card in its twin. Every third
+dealer is careless, so that keyed cards are compared with reads that have shifted.
 
 With `--seat-readers`, down cards rest on the spots, and copied tags are held over them. A copy is
 of the same tag in both hands, so the real card may be in the stub in one, and held in the other.
@@ -189,9 +189,13 @@ class GuessedHand(Hand):
         key_card, show_or_muck = dealer.key_card, dealer.show_or_muck
 
         def after_a_guess():
-            first_try = not dealer.view.step.details[1:]
-            if dealer.view.step.proof and first_try and chance.random() < 0.3:
+            step, felt = dealer.view.step, dealer.felt
+            if step.proof and not step.details[1:] and chance.random() < 0.3:
                 self._guess(lambda place: place == dealer.asked_place())
+            elif "last down" in step.words.template and not felt.mistapped_at:
+                felt.mistapped_at.add(step.seat)
+                self._guess(lambda place: place.street in (3, 7))
+                return  # it is asked for again before the payout
             key_card()
 
         def guess_and_muck():
@@ -214,7 +218,7 @@ class GuessedHand(Hand):
         reads = {table.reads.get(n) for p, n in table.deal.felt.lies.items() if compared_with(p)}
         holes = [card.face for place, card in dealer.felt.cards.items() if place.facing == "down"]
         wrong = [face for face in [*holes, *FACES] if face not in reads | dealer.felt.seen]
-        guess = wrong[0] if self._to_guess is None else self._to_guess.pop(0)
+        guess = self._to_guess.pop(0) if self._to_guess else wrong[0]
         self.guesses.append((guess, reads))
         dealer.felt.mistapped.add(guess)
         dealer.clean = False

@@ -158,4 +158,4 @@ def test_enter_at_a_terminal_goes_back_once(monkeypatch):
         assert not enter_pressed()
         keys.write(b"\n")
         select.select([stdin], [], [], 5)
-        assert [enter_pressed(), entered()] == [True, False]
+        assert [enter_pressed(), enter_pressed()] == [True, False]

@@ -63,8 +63,8 @@ def test_a_fault_is_told_and_mended(fault, trouble):
     assert table.draw().identity == "3c"
 
 
-# The live camera's own tests enrol cards that wait, so here the pull matters most.
-@pytest.mark.parametrize("layout", ["pull", pytest.param("mouth", marks=pytest.mark.long)])
+@pytest.mark.long  # the loop's own test enrols pulled cards, and the live camera's those that wait
+@pytest.mark.parametrize("layout", ["pull", "mouth"])
 def test_the_deck_is_enrolled_by_dealing_it(layout, tmp_path):
     table = Table(layout)
     camera = table.sim.hardware.supervisor.reader

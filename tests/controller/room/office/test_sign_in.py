@@ -106,6 +106,7 @@ def test_other_sites_cannot_use_a_sign_in(room, guarded, monkeypatch):
 
 def test_only_a_person_s_own_password_signs_in_and_the_role_only_reads(room, guarded, monkeypatch):
     role, password = add(room, "Flo")
+    until(lambda: guarded._watch.people[1])  # until then her tries would count as a stranger's
     for url in room.owner, room.office, room.url():
         known = conninfo_to_dict(url)
         assert sign(guarded, known["user"], known["password"]).status == 401
