@@ -59,7 +59,7 @@ def enrol(view: Framing | None, images: Mapping[str, tuple[str, Array]]) -> Enro
         # If it does nearly as well as the outlines, then those were of cards that the frame cuts.
         if explained > (max(0.95 * most, 0.6 * len(shots)) if fixed else most):
             best, most = enrolment, explained
-        # Outlines that give prints with so much scatter may be of cut cards too.
+        # If prints found by outline scatter widely, the frame may have cut those cards too.
         sound = fixed or not best.design or best.design.scatter < ALIKE
         # An index is the surest way, and a few frames that lack one should not lose it.
         if sound and most >= (0.97 if survey.aspect.either_way else 0.8) * len(shots):

@@ -88,7 +88,7 @@ def _letters(samples: Samples, patches: list[Patch], letter: int, window: Array)
         shown.append("?" if own.misfit > max(_STRANGE, 15 * usual) else names[own.which])
         if own.error > 2 * usual:
             best = stencils.fit(patch, stencils.likely(patch, CENTRED)[:4])[0]
-            lead, gap, noise, _ = best.against(own)
+            lead, gap, _, noise, _ = best.against(own)
             close = best.error < min(own.error / 2, 3 * usual + 0.02)
             if close and lead > 0.7 and gap > 2.3 * noise:
                 shown[-1] = names[best.which]

@@ -20,6 +20,11 @@ TWIN = dict(zip("cdhs", "shdc", strict=True))  # the other suit of the same colo
 _FOR_INDEX, _FOR_CARD = (0.03, 0.42), (0.08, 0.7)
 _UNRIVALLED = 0.25  # a stroke of another rank leaves a worse spot than this
 
+# The least gap that rules out a rival. When glare covers what tells two prints apart, both are
+# fitted to the faded rim that is left, and their shading alone can make a gap of 0.2. So when
+# much of their difference is hidden, only a plain difference of shape will do.
+_GAP, _GAP_IF_HIDDEN = 0.14, 0.22
+
 
 class Limits:
     def __init__(self, design: Design, *, trusting: bool) -> None:
@@ -72,10 +77,11 @@ class Limits:
 
 def rules_out(best: Fit, rival: Fit) -> bool:
     """Whether the frame clearly follows the best print where it differs from a rival's."""
-    lead, gap, noise, against = best.against(rival)
+    lead, gap, in_sight, noise, against = best.against(rival)
+    least_gap = _GAP if in_sight > 0.6 else _GAP_IF_HIDDEN
     # A flaw in the true card's print can be where it differs most from a near rival.
     contradicted = rival.error < 4 * best.error and against > 0.02
-    return lead >= 0.5 and gap >= max(0.14, 2.5 * noise) and not contradicted
+    return lead >= 0.5 and gap >= max(least_gap, 2.5 * noise) and not contradicted
 
 
 def _strokes_seen(ink: Array, fit: Fit) -> float:

@@ -20,7 +20,7 @@ class Match:
     error: float
     pose: Array  # in the frame
     refusal: Refusal | None
-    or_else: list[str]  # the other faces that an unsure match may be
+    or_else: list[str]  # the other faces that the card may be, if the match is unsure
 
 
 class Matcher:

@@ -76,7 +76,7 @@ class Patch:
         within = zoom(small.shape[1] / frame.shape[1], small.shape[0] / frame.shape[0]) @ pose
         colours = cut(small, within, shape, cv2.BORDER_REPLICATE)
         green = cv2.extractChannel(colours, 1)  # both inks are dark in green
-        # The dimmer the frame, the more is its grain smoothed, which would count against any print.
+        # A dim frame is smoothed more, since its grain would count against every print.
         grey = soften(green, min(max(0.55, 30 / (int(green.max()) + 1)), 1.2))
         paper = bare_paper(grey, REACH)
         framed = cut(np.ones(small.shape[:2], np.uint8), within, shape)

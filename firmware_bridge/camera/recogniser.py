@@ -36,7 +36,8 @@ class Recogniser:
             cards = [match for match in matches if match.refusal is not Refusal.UNLIKE]
             if cards:
                 card = min(cards, key=lambda card: (bool(card.refusal), card.error))
-                # Some decks have an index in every corner, so two that may agree are one card.
+                # Some decks have an index in every corner, so only indices that disagree
+                # show a second card.
                 if any(card.face not in (other.face, *other.or_else) for other in cards):
                     return Reading(refusal=Refusal.SEVERAL)
                 if card.refusal is None and self.design.aspect.alone:

@@ -263,7 +263,7 @@ def _neighbouring(place: Array) -> list[Array]:
 
 
 def _slender(points: Array, ratio: float = 1.5) -> bool:
-    """By default, as a rank with its pip is and a pip alone is not."""
+    """Whether a shape is long and thin. At the default ratio an index is, and a pip is not."""
     _, sides, _ = cv2.minAreaRect(points)
     return max(sides) > ratio * min(sides)
 

@@ -45,7 +45,7 @@ def crowded(image: Array, quad: Array) -> bool:
 
 
 def _shows_margin(grey: Array, edges: Array, card: Array, paper: float) -> bool:
-    """A card that is nearly in line under this one shows only a strip of bare paper along a side.
+    """Whether a strip of bare paper lies along a side, as when a second card is nearly in line.
 
     A pale part of the ground is no such strip, since it fades away or runs out of the frame.
     """

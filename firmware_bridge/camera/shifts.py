@@ -21,7 +21,7 @@ def shifts(shots: Sequence[Shot], shape: tuple[int, ...]) -> Array:
     # What is in most frames is the shoe, and would hold every frame where it is.
     edges = np.maximum(edges - np.percentile(edges, 30, axis=0), 0).astype(np.float32)
     groups = list(grouped([shot.face for shot in shots], RANK).values())
-    if len(shots) < 39:  # under three frames a rank are too few to show the play
+    if len(shots) < 39:  # with under three frames a rank, how far cards stray cannot be measured
         groups = [np.arange(len(shots))]
     found, play = np.zeros((len(shots), 2)), np.array(edges.shape[:0:-1])
     for _ in range(2):  # the second time, a frame that strays far more than most is held back

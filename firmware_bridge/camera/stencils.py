@@ -18,7 +18,7 @@ from firmware_bridge.camera.patch import CENTRED, Patch, cut, half_turn, halved
 
 _BLUR = 2.0  # pixels
 _SETTLED = 0.3  # a move of fewer pixels is linear, and needs no further step
-_HALO = 9  # pixels across. Glare also fades such a square around each pixel that it hides
+_HALO = 9  # glare also fades the ink in a square of this many pixels around each that it hides
 _HALF, _TWICE = np.diag([0.5, 0.5, 1]), np.diag([2.0, 2, 1])
 # What each term of the basis costs, in its order. Contrast and the light on the paper are free.
 _LOOK = [0, 3e-4, 3e-4, 3e-4, 1e-3, 3e-3, 3e-3, 3e-3, 0, 0, 0]
@@ -38,6 +38,7 @@ class Contrast(NamedTuple):
 
     lead: float  # 1 if the image is just like the first there, 0 if half-way, -1 if like the other
     gap: float  # how much they differ, where glare cannot have made the difference
+    in_sight: float  # the share of their difference that neither glare nor the frame's edge hides
     noise: float  # how much the image differs from the first, around there
     against: float  # the most by which the other explains any spot better, in squares
 
@@ -74,17 +75,22 @@ class Fit:
     def against(self, rival: "Fit") -> Contrast:
         theirs = cut(rival.drawn, np.linalg.solve(rival.pose, self.pose), self.left.shape)
         both = (theirs[..., 1] > 0.99) * self.drawn[..., 1]
-        apart = (self.drawn[..., 0] - theirs[..., 0]) * both / self.contrast
+        difference = (self.drawn[..., 0] - theirs[..., 0]) / self.contrast
+        apart = difference * both
         smooth = soften(apart, 0.8)
         squared = smooth * smooth
         telling, around = squared * smooth, cv2.blur(squared * squared, (7, 7))
+        in_sight = 1.0
         if self.hidden.any():
             # Glare can take ink away but never add it. So beside glare, missing ink is no reason to
             # rule out a rival, or a heart with a faded lobe would be a diamond.
             squared *= (smooth > 0) | (grown(self.hidden, _HALO) == 0)
+            whole = soften(np.where(self.hidden, difference, apart), 0.8)
+            in_sight = float(squared[~self.hidden].sum() / (np.vdot(whole, whole) + 1e-9))
         return Contrast(
             lead=float(1 + 2 * np.vdot(telling, self.left) / (np.vdot(telling, apart) + 1e-9)),
             gap=float(np.sqrt(squared.max())),
+            in_sight=in_sight,
             noise=float(np.sqrt(abs(np.vdot(around, self.left**2) / (around.sum() + 1e-9)))),
             against=float(cv2.blur(-smooth * (2 * soften(self.left, 0.8) + smooth), (3, 3)).max()),
         )

@@ -21,12 +21,12 @@ from firmware_bridge.camera.stencils import Stencils
 _SIDE = 100  # frames are surveyed at the area of a square of this side
 _LEGIBLE = 450  # the fewest pixels of a frame in which an index shows its rank and suit
 _MARGIN = 3  # pixels of a print, around the widest index
-_TURNS = 3  # of laying frames together by their index
+_TURNS = 3  # how many times the frames are aligned by their index
 _INDEX_AREA, _CARD_AREA = 2200, 9500  # the pixels of a print, which are what a frame costs to read
 
 
 class Index(NamedTuple):
-    """The frames laid together by their index, and a roomy window around it."""
+    """The frames, aligned by their index, and a wide window around it."""
 
     samples: Samples
     window: Array
@@ -38,7 +38,7 @@ class Survey:
 
     samples: Samples
     aspect: Aspect
-    index: Index | None  # by which the labels are checked
+    index: Index | None  # used to check the labels
 
 
 def by_outline(shots: Sequence[Shot]) -> Iterator[Survey]:
@@ -95,9 +95,9 @@ def _by_index(samples: Samples, centre: Array | None, *, fixed: bool = True) -> 
 
 
 def _upright(samples: Samples) -> Samples:
-    """With each rank turned and sized about its pip, so that its frames lie as the deck's do.
+    """Turn and scale each rank about its pip, to the usual angle and size of the whole deck.
 
-    A rank is laid by one of its frames, and would otherwise keep that frame's tilt.
+    A rank is aligned to one of its frames, and would otherwise keep that frame's tilt.
     """
     pip = shift(*np.argwhere(samples.pip()).mean(axis=0)[::-1])
     poses, usual = samples.poses.copy(), _usual_pose(samples)
@@ -110,14 +110,14 @@ def _upright(samples: Samples) -> Samples:
 def _trimmed(samples: Samples, window: Array) -> Array:
     """The window, cut down to a box around the indices' ink, with a margin.
 
-    Frames are laid together in a roomy window, since they start far apart. In reading, that room
+    Frames are aligned in a wide window, since they start far apart. In reading, the spare room
     would only take in the index's neighbours, and leave the print fewer pixels for the index.
     """
     own = np.array([patch.without_neighbours(window).sight[INSIDE] for patch in samples.patches])
     inked = ((samples.inks > 0.3) & own).mean(axis=0) > 0.05  # less than the share of one rank
     if (points := cv2.findNonZero(inked & window)) is None:
         return window
-    # A box, since the bare paper beside the small pip tells an index from a large pip.
+    # The box keeps the bare paper beside the small pip, which tells an index from a large pip.
     corners = np.rint(cv2.boxPoints(cv2.minAreaRect(points))).astype(np.int32)
     box = cv2.fillConvexPoly(np.zeros_like(window), corners, 1)
     return np.asarray(grown(box, 2 * _MARGIN + 1) & window)

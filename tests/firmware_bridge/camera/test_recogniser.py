@@ -168,6 +168,21 @@ def test_soft_glare_that_fades_a_heart_s_lobes_makes_no_diamond():
     assert read <= {"Ah", None}
 
 
+@pytest.mark.parametrize(
+    ("face", "light", "spot", "blur"),
+    [
+        ("Ah", 0.73, ((118, 86), 15, 0.9), 1.7),
+        ("4h", 0.72, ((118, 85), 14, 0.91), 2.4),
+    ],
+)
+def test_a_blurred_heart_whose_lobes_are_under_glare_is_no_diamond(face, light, spot, blur):
+    corners = placed((0, 0), 240, 0)
+    table = ground("green", (240, 180), np.random.default_rng(0))
+    frame = lay(table, draw_card(face), corners - corners[0] + (90, 20))
+    frame = soften(shine(cv2.convertScaleAbs(frame, alpha=light), *spot), blur)
+    assert recogniser(Framing.CORNER).read(frame).face in (face, None)
+
+
 def test_glare_on_the_upper_half_of_a_rank_is_refused():
     corners = placed((0, 0), 240, 0)
     table = ground("green", (240, 180), np.random.default_rng(0))
