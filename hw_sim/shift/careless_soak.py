@@ -39,7 +39,9 @@ class CarelessSoak(Soak):
         self._fault_odds = self._chance.choice(FAULT_ODDS) * ("device" in self._kinds)
         self._cut_odds = self._chance.choice(CUT_ODDS) * ("power" in self._kinds)
         self._keying_slips = [keying_slips.slip_onto_show] if "dealer" in self._kinds else []
-        self.dealer.steady = "dealer" in self._kinds and self._chance.random() < STEADY_ODDS
+        steady = "dealer" in self._kinds and self._chance.random() < STEADY_ODDS
+        # A blind reader stays a fault until it reads again, which is trouble for the next hand too.
+        self.dealer.steady = steady and not self.rig.view.faults
         if self.dealer.steady:
             at_the_spots = self.rig.spots and self._chance.random() < 0.5
             self._keying_slips += (
