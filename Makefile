@@ -30,9 +30,12 @@ long: .venv/installed-dev
 	for dealer in careful careless; do \
 		$(BIN)/doorcard-sim soak --faults all --dealer $$dealer --hands 5000 && \
 		$(BIN)/doorcard-sim soak --faults all --dealer $$dealer --tournaments 50 || exit; done
+	$(BIN)/doorcard-sim soak --faults all --dealer careless --hands 10000 --seat-readers
+	$(BIN)/doorcard-sim soak --faults all --dealer careless --hands 5000 --cards-only
 	$(BIN)/python -m tests.trust.kills
 	$(BIN)/python -m tests.trust.kills --power --seed 1
 	$(BIN)/python -m tests.trust.pairs
+	$(BIN)/python -m tests.trust.pairs --seat-readers
 	$(BIN)/python -m tests.trust.room_pairs
 	$(BIN)/python -m tests.trust.room_cuts
 	$(BIN)/python -m tests.trust.room_mishaps
