@@ -64,6 +64,8 @@ PAGE = {
     "cards_only": say("Cards only"),
     "stub": say("Stub"),
     "held": say("Held"),
+    "floor_for_dispute": say("Dispute"),
+    "floor_for_chips": say("Chips"),
     "high": say("High"),
     "low": say("Low"),
     "keyed": say("Keyed by hand"),

@@ -29,6 +29,7 @@ FACTS: dict[str, type[Fact]] = {
     "language_chosen": facts.LanguageChosen,
     "device_changed": facts.DeviceChanged,
     "frozen": facts.Frozen,
+    "floor_wanted": facts.FloorWanted,
     "hidden_opened": facts.HiddenOpened,
     "shift_closed": facts.ShiftClosed,
     "game_opened": facts.GameOpened,

@@ -196,3 +196,4 @@ class Shift(Model):
     time_half: int = 0
     time_settled: list[int] = []
     spots: list[int] = []
+    floor_for: list[str] = []

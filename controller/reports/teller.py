@@ -8,6 +8,7 @@ from controller.rules.dealing import STREETS, Place
 from controller.rules.moves import Move
 from controller.rules.words import Words, say
 from controller.table import facts
+from controller.table.commands.calling import name_call
 from controller.table.commands.dealing import name_place
 from controller.table.commands.devices import DEVICES
 from controller.table.commands.rulings import CAUSES
@@ -238,6 +239,8 @@ def _trouble(fact: Fact) -> Words | None:
             return say("Ruling: {what}", what=text)
         case facts.FloorCalled(cause):
             return say("The floor is called: {what}", what=CAUSES[cause])
+        case facts.FloorWanted():
+            return name_call(fact)
         case facts.FloorRuled():
             return say("Play goes on")
         case facts.Frozen(frozen):

@@ -20,7 +20,7 @@ _COPIED = (
     "hand", "game", "spread", "limits", "currency", "hands_left", "next_game", "dealer",
     "simulated",
 )  # fmt: skip
-_COPIED_IF_SET = ("backup", "clock_set_by", "spread_limit", "cards_only")
+_COPIED_IF_SET = ("backup", "clock_set_by", "spread_limit", "cards_only", "floor_for")
 _CLOCK = ("number", "seconds", "running", "on_break")
 
 
@@ -36,7 +36,7 @@ def status_of(view: Json | None) -> Json:
         {
             "state": step if step in ("closed", "frozen", "halted") else state,
             "step": step,
-            "floor": step == "floor",
+            "floor": step == "floor" or bool(view.get("floor_for")),
             **{name: view[name] for name in _COPIED_IF_SET if view.get(name)},
             "name": view.get("table", ""),
             **{name: view[name] for name in _COPIED},

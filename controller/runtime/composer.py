@@ -40,8 +40,10 @@ def compose(
         return with_keys(view._replace(step=step), [])
     if tool := toolbox.tool:
         floor = [freeze_key(table)._replace(where="floor")] if tool.allows_freeze else []
-        # The office page needs the backup and clock status even while a tool is open.
-        shown = tool.view(view)._replace(backup=view.backup, clock_set_by=view.clock_set_by)
+        # The office page needs these even while a tool is open.
+        shown = tool.view(view)._replace(
+            backup=view.backup, clock_set_by=view.clock_set_by, floor_for=view.floor_for
+        )
         return with_keys(shown, [*tool.tasks(), *floor])
     step = view.step
     tasks = *upkeep.tasks(step), *toolbox.tasks(step), *staffing.tasks()

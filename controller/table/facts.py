@@ -10,6 +10,7 @@ from typing import Literal, dataclass_transform
 
 from controller.rules.betting import Act
 from controller.rules.dealing import Place
+from controller.rules.floor import Need
 from controller.rules.pots import Award
 from controller.table.records import Clock, Closing, Finish, HandRecord, News, Shift
 from controller.table.terms import Spread, Terms
@@ -84,6 +85,13 @@ class DeviceChanged(Fact):
 
 class Frozen(Fact):
     frozen: bool
+
+
+class FloorWanted(Fact):
+    """The dealer calls the floor, or clears that call. Unlike `FloorCalled`, it stops nothing."""
+
+    need: Need
+    wanted: bool
 
 
 class HiddenOpened(Fact):

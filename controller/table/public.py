@@ -44,6 +44,7 @@ def public_view(table: Table) -> View:
         spread=terms.name,
         table=shift.table,
         cards_only=terms.cards_only,
+        floor_for=shift.floor_for,
     )
     if terms.name and terms.name == shift.terms.name:  # a restart can change the game in mid-hand
         view = _with_rotation(view, shift)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from controller.rules.floor import Need
 from controller.rules.moves import Move
 from controller.rules.pots import Award
 from controller.table.terms import Spread, Terms
@@ -166,6 +167,7 @@ class Shift:
     time_half: int = 0  # 1 or 2 while a period that is charged in advance is running
     time_settled: tuple[int, ...] = ()  # the players who owe nothing for this period
     spots: tuple[int, ...] = ()  # the seats that have a reader, and MUCK if the muck has one
+    floor_for: tuple[Need, ...] = ()  # the dealer's calls that stand, the oldest first
 
     @property
     def last_paid(self) -> HandRecord | None:

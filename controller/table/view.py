@@ -6,6 +6,7 @@ no face.
 
 from typing import Literal, NamedTuple
 
+from controller.rules.floor import Need
 from controller.rules.games import GameCode
 from controller.rules.words import Words
 from firmware_bridge.errors import Device, Trouble
@@ -159,6 +160,7 @@ class View(NamedTuple):
     drop: int = 0
     table: str = ""  # its name
     cards_only: bool = False
+    floor_for: tuple[Need, ...] = ()  # why the dealer has called the floor while play goes on
     # The runtime fills in the rest.
     prompt: int = 0  # a press names the prompt that it answers
     staff: tuple[tuple[str, Role], ...] = ()

@@ -58,7 +58,7 @@ def test_the_screens_of_a_shift(views, table, visit, language, size):
     page = visit(table.screen.url, size)
     found = {}
     for view in views:
-        show(table, page, view, language)
+        show(table, page, view._replace(floor_for=("dispute", "chips")), language)
         found[view.step.kind] = flaws_on_every_page(page)
     assert {step: each for step, each in found.items() if each} == {}
 

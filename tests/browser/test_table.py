@@ -120,6 +120,18 @@ def test_a_fold_out_of_turn_binds(dealer):
     expect(dealer.page.locator("#seat-5")).to_contain_text("Folded")
 
 
+@pytest.mark.parametrize("hand", [Finger, Keypad])
+def test_a_call_for_chips_is_marked_on_the_screen_until_it_is_cleared(dealer, hand):
+    dealer.open_third_street()
+    with dealer.pressing():
+        dealer.hand.menu("floor", "floor_for_chips")
+    expect(dealer.page.locator(".calling")).to_have_text("Chips")
+    dealer.keys("call")
+    with dealer.pressing():
+        dealer.hand.menu("floor", "clear_chips")
+    expect(dealer.page.locator(".calling")).to_have_count(0)
+
+
 def test_a_called_clock_runs_down_to_a_fold(dealer, rig):
     dealer.open_third_street()
     dealer.keys("call")

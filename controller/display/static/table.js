@@ -88,6 +88,7 @@ function status(view, { page }) {
       !!view.pot && fact(page.pot, view.pot_text),
       view.stub !== null && fact(page.stub, view.stub),
       view.held > 0 && h("span.held", fact(page.held, view.held)),
+      view.floor_for.map((need) => h("span.calling", page[`floor_for_${need}`])),
     ),
     h(
       ".facts.fit",

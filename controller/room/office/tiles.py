@@ -14,6 +14,7 @@ from controller.room.database import Database, value
 from controller.room.office import spelling, wire
 from controller.rules.house import MAX_SEATS
 from controller.rules.words import English
+from controller.table.commands.calling import NEEDS
 from controller.table.commands.devices import DEVICES
 from controller.table.commands.rulings import CAUSES
 from controller.table.terms import MAX_AMOUNT
@@ -228,10 +229,12 @@ def _call(row: _Row, state: str, now: datetime) -> wire.Call | None:
     """A call stands until the table says that it is over, even if the table falls silent."""
     if row.floor_since is None:
         return None
-    why = next((words.template for known, words in CAUSES.items() if known == row.floor_why), "")
+    needs = row.status.get("floor_for")
+    reasons = [words for cause, words in CAUSES.items() if cause == row.floor_why]
+    reasons += [words for need, words in NEEDS.items() if isinstance(needs, list) and need in needs]
     unheard = state in ("silent", "stopped", "halted")
     return {
-        "why": why,
+        "why": ". ".join(words.template for words in reasons),
         "waited": spelling.stopwatch((now - row.floor_since).total_seconds()),
         "doubt": f"{_LABELS[state]}: not known to be answered" if unheard else "",
     }

@@ -365,6 +365,7 @@ CREATE FUNCTION doorcard.beat(sender uuid, clock bigint, status jsonb) RETURNS v
 LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = doorcard, pg_temp AS $$
 DECLARE
     owner integer := caller();
+    stopped boolean := status ->> 'state' IN ('stopped', 'halted');
     was live;
     swaps integer;
 BEGIN
@@ -384,11 +385,14 @@ BEGIN
         WHERE NOT EXISTS (
             SELECT FROM flags WHERE table_id = owner AND kind = 'two_tables' AND cleared IS NULL);
     END IF;
+    -- A table that has stopped cannot say whether the floor came, so its calls stand.
+    IF stopped AND was.status ? 'floor_for' THEN
+        status := jsonb_build_object('floor_for', was.status -> 'floor_for') || status;
+    END IF;
     INSERT INTO live VALUES (
         owner, now(), now() - moment(clock), status,
         CASE WHEN status -> 'floor' = 'true' THEN coalesce(was.called, now())
-            -- A table that has stopped cannot say whether the floor came.
-            WHEN status ->> 'state' IN ('stopped', 'halted') THEN was.called END,
+            WHEN stopped THEN was.called END,
         sender, CASE sender WHEN was.sender THEN was.sender_before ELSE was.sender END, swaps
     ) ON CONFLICT (table_id) DO UPDATE
     SET (heard, behind, status, called, sender, sender_before, swaps) = (

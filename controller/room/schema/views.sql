@@ -124,6 +124,8 @@ SELECT t.name AS table_name, l.heard, now() - l.heard AS silent_for, l.status,
     l.behind AS clock_behind, l.called AS floor_since, (
         SELECT f.fact ->> 'cause' FROM doorcard.facts f
         WHERE f.journal = t.journal AND f.name = 'floor_called' AND l.called IS NOT NULL
+            -- A call that is only for a dispute or for chips must not take an old hand's cause.
+            AND (l.status ->> 'step' = 'floor' OR NOT l.status ? 'floor_for')
         ORDER BY f.seq DESC LIMIT 1
     ) AS floor_why, (
         SELECT CASE WHEN f.fact -> 'dealer' = l.status -> 'dealer' THEN f.at + l.behind END

@@ -1,11 +1,11 @@
-"""What only the floor may do, each with a PIN and a reason."""
+"""The Floor menu. All but the dealer's calls for the floor take its PIN and a reason."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 
 from controller.rules.words import say
 from controller.table import facts, turns
-from controller.table.commands import amend, games, tournament
+from controller.table.commands import amend, calling, games, tournament
 from controller.table.commands.base import Command, Key, Stamp, ask_seat, floor_key
 from controller.table.commands.keying import CorrectCard
 from controller.table.commands.rulings import CAUSES, two_seats
@@ -37,6 +37,7 @@ def _freeze_key(frozen: bool) -> Key:
 def floor_keys(table: Table, step: Step) -> Iterator[Key]:
     shift, deal, paying = table.shift, table.deal, step.kind == "payout"
     yield freeze_key(table)
+    yield from calling.calling_keys(shift)
     if deal:
         yield from _hand_keys(tuple(deal.hand.live), misdeal_in_time(deal), bool(deal.felt.faces))
     if deal and paying and len(deal.hand.live) > 1:
@@ -144,6 +145,7 @@ class CloseShift(Command):
         if shift.tournament:
             yield from tournament.PauseClock(self.stamp).decide(table)
         yield facts.UndoLimited()
+        yield from (facts.FloorWanted(need, wanted=False) for need in shift.floor_for)
         yield facts.Noted("close", self.stamp.by, self.stamp.reason)
         yield facts.ShiftClosed(shift.closing(self.stamp.by or ""))
         yield facts.DecksVerified(())

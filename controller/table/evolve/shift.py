@@ -50,6 +50,9 @@ def enter(table: Table, fact: facts.Fact) -> bool:
         case facts.Frozen(frozen):
             _change(table, frozen=frozen)
             table.query = None  # the floor may change the stack that was queried
+        case facts.FloorWanted(need, wanted):
+            others = tuple(other for other in shift.floor_for if other != need)
+            _change(table, floor_for=(*others, need) if wanted else others)
         case facts.ShiftClosed(closing):
             books = Books(opening=closing.on_table)
             _change(table, closed=closing, books=books, dealer=None, last=None, moved=())

@@ -40,7 +40,9 @@ def rig(data):
         third_street(rig)
         for key in "call", "bet", "undo", "call":
             rig.key(key)
+        rig.key("floor_for_dispute")
         rig.key("correct_card", wrong="Kh", card="Jh")
+        rig.key("clear_dispute")
         rig.pull()
         rig.key("one_too_many")
         rig.key("done")
@@ -73,8 +75,10 @@ def test_the_timeline_has_each_card_action_alarm_undo_and_ruling(rig, data):
         "! Undo",
         "Taken back: Complete to $4",
         "Seat 3 calls $2",
+        "The floor is called: A dispute",
         "! Correct a card, by Floor: Simulated",
         "Seat 1: up card is corrected from Kh to Jh",
+        "The dispute is settled",
         "! Alarm: A card was drawn when none was due",
         "Card 10 is drawn, and held",
         "! Reported: One card too many",

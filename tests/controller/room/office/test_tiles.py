@@ -9,6 +9,7 @@ from controller.journal.store import Journal
 from controller.room.errors import RoomTrouble
 from controller.room.office import tiles, watch
 from controller.room.office.reading import reading
+from controller.table import facts
 from tests.controller.journal.commands import doorcard
 from tests.controller.journal.samples import deal, pay, play
 from tests.controller.room.office.offices import PLAYING, ask, beat, crowd, get, last_heard
@@ -49,6 +50,28 @@ def test_a_call_outlasts_its_table_s_controller_and_ends_when_it_is_answered(roo
         last_heard(room, "One", "-1 hour")
         calls.append((call := look(room)["One"]["call"]) and call["doubt"])
     assert calls == ["", "Not running: not known to be answered", None, None]
+
+
+def test_a_call_gives_its_own_reasons_and_never_an_old_hand_s(room, tmp_path):
+    with Journal(tmp_path, sync=False) as journal:
+        journal.append(facts.FloorCalled("fouled_deck"))
+    room.sync(tmp_path, "One")
+    calling = PLAYING | {"floor": True, "step": "act"}
+    for status, why in [
+        (calling | {"floor_for": ["chips"]}, "Chips are wanted"),
+        ({"state": "stopped"}, "Chips are wanted"),
+        (calling | {"floor_for": ["chips", "dispute"]}, "A dispute. Chips are wanted"),
+        (
+            calling | {"floor_for": ["dispute"], "step": "floor"},
+            "A card twice, or of another deck. A dispute",
+        ),
+        (calling | {"floor_for": 7}, ""),
+        (PLAYING, None),
+        ({"state": "stopped"}, None),
+    ]:
+        beat(room, "One", status)
+        call = look(room)["One"]["call"]
+        assert (call and call["why"]) == why
 
 
 def test_a_wrong_clock_and_a_backup_in_trouble_are_named(room):

@@ -1,0 +1,5 @@
+"""Why a dealer may want the floor while play goes on."""
+
+from typing import Literal
+
+Need = Literal["dispute", "chips"]
