@@ -12,6 +12,7 @@ from pathlib import Path
 import aiohttp
 
 from controller.display.server import Screen
+from controller.runtime.presses import MOVED_ON, STALLED
 from firmware_bridge.defaults import DEFAULT_LAMPS
 from hw_sim.benchmarks import poll
 from hw_sim.benchmarks.measure import Measure, milliseconds, p99
@@ -99,7 +100,7 @@ class WatchedLamps:
 
 async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list[float]) -> None:
     """Add to the samples until there are enough, or the table will not deal."""
-    lamps = WatchedLamps(rig.sim.lamps)
+    lamps, last_key = WatchedLamps(rig.sim.lamps), ""
     async with aiohttp.ClientSession(url) as web, web.ws_connect("/live") as live:
 
         async def shown_after(prompt: int) -> float:
@@ -113,11 +114,17 @@ async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list
             return time.monotonic()
 
         async def press(key: str) -> None:
-            await asyncio.sleep(pace_before(key, key))
+            nonlocal last_key
+            await asyncio.sleep(pace_before(last_key, key))
+            last_key = key
             prompt, began = rig.view.prompt, time.monotonic()
             shown = asyncio.create_task(shown_after(prompt))
-            async with web.post("/press", json={"prompt": prompt, "key": key}):
+            async with web.post("/press", json={"prompt": prompt, "key": key}) as reply:
                 presses.append(1000 * (await shown - began))
+                refusal = (await reply.json())["refusal"]
+            # A table that is too slow is measured as such. Any other refusal spoils the samples.
+            if refusal and refusal["template"] not in (STALLED.template, MOVED_ON.template):
+                raise RuntimeError(f"the table refused {key}: {refusal['text']}")
 
         while not _enough(draws, presses, count) and offer(rig.view, "start"):
             rig.load(rig.cards())
