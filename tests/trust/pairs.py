@@ -239,11 +239,13 @@ class GuessedHand(Hand):
 def other_hidden_cards(seen, chance, guesses=()):
     """Every card that was not seen becomes another such card, and each wrong guess stays wrong."""
     unseen = [face for face in FACES if face not in seen]
-    while True:
+    for _ in range(1000):
         chance.shuffle(unseen)
         swaps = dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
         if all(swaps.get(read) != guess for guess, reads in guesses for read in reads):
             return swaps
+    # Nearly every unseen card was compared with a guess, so the guessed cards stay where they are.
+    return other_hidden_cards(seen | {guess for guess, _ in guesses}, chance)
 
 
 def twin_of(hand, seen, chance, seed, shoes, lamps, **how):
