@@ -43,7 +43,9 @@ class WithCardsOnly(AtTheShoe):
         misled = self.missed_folds or felt.mistapped or self.late_reports
         if in_step and not felt.round.last_to_act and not misled:
             self.judge.cards(view)
-            self.judge.opener(view)
+            # False answers can open this round early, and the street's own cards are then held.
+            if not view.held:
+                self.judge.opener(view)
         if turn := felt.turn:
             self.pause(self.chance.uniform(0.5, 3))
             choice = choose(turn, felt.to_bet(turn.seat), self.chance, self.tightness)

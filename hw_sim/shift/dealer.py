@@ -129,7 +129,8 @@ class Dealer(WithCardsOnly):
             felt.ante(seat)
         self.key("start")
         self.schedule_judge.dealt()
-        self.judge.dealt_in(self.view)
+        if not felt.terms.cards_only:  # there the table knows no stack
+            self.judge.dealt_in(self.view)
         if [seat.number for seat in self.view.seats if seat.state in DEALT_IN] != felt.live:
             raise Stuck("other players were dealt in than were waiting")
         if felt.terms.cards_only:
