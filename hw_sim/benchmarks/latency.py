@@ -115,7 +115,7 @@ async def deal(rig: Rig, url: str, count: int, draws: list[float], presses: list
 
         async def press(key: str) -> None:
             nonlocal last_key
-            await asyncio.sleep(pace_before(last_key, key))
+            await asyncio.sleep(pace_before(key, last_key))
             last_key = key
             prompt, began = rig.view.prompt, time.monotonic()
             shown = asyncio.create_task(shown_after(prompt))
