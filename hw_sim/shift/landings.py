@@ -66,6 +66,8 @@ class Landings:
         twin = self.chance.choice(rig.sim.cards(rig.view.deck or ""))
         # In the muck, an upcard's copy would fold its hand, and the dealer would have to undo that.
         spot = self.chance.choice([s for s in rig.spots if s != MUCK or twin.face not in felt.seen])
+        if spot in felt.live and twin.face in felt.hand(spot):
+            felt.unconfirmed.discard(twin.face)  # no reader can tell it from the card that is there
         rig.sim.spots.lay(copy := replace(twin, deck="copy"), spot)
         rig.wait(2 * SIGHTING)
         rig.sim.spots.take(copy)
