@@ -40,6 +40,13 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if item not in long]
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_is_left_as_it_was():
+    """A command that kept Ctrl-C for itself would fail whichever later test pressed it."""
+    yield
+    assert signal.signal(signal.SIGINT, signal.default_int_handler) is signal.default_int_handler
+
+
 @pytest.fixture(scope="session")
 def sample(request):
     """Picks so many of some cases, the same ones every time. With --full it gives them all."""

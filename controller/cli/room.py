@@ -195,8 +195,8 @@ def serve(
     from controller.runtime.service import stop_signal
 
     start_logging()
-    where, stop = listening(listen, certificate, key), stop_signal()
-    with Office(database, port, day_starts.time(), where) as office:
+    where = listening(listen, certificate, key)
+    with stop_signal() as stop, Office(database, port, day_starts.time(), where) as office:
         print(f"The office page is at {office.url} (Ctrl-C stops it)", flush=True)
         stop.wait()
 

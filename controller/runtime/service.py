@@ -56,19 +56,19 @@ def run_table(
 ) -> None:
     """Run on the real devices until told to stop. A test bench brings its own."""
     with (
+        stop_signal() as stop,
         _open_table(
             settings, data, reader=reader, panel=panel, lamps=lamps, seat_readers=seat_readers
         ) as table,
         Screen(table.controller, table.port) as screen,
     ):
         print(f"The dealer's screen is at {screen.url}", flush=True)
-        _play(table, stop_signal())
+        _play(table, stop)
 
 
 def run_unattended(config: Path | None, data: Path) -> None:
     """Run as a service. Nobody reads its terminal, so any failure to start goes on the screen."""
-    stop = stop_signal()
-    with ExitStack() as running:
+    with stop_signal() as stop, ExitStack() as running:
         table = None
         with closing(Standby(config or data / "table.toml", data)) as standby:
             while table is None:
@@ -178,12 +178,15 @@ def _start(settings: Settings, decks: Decks) -> Start:
     )
 
 
-def stop_signal() -> threading.Event:
-    """An event that Ctrl-C or SIGTERM sets."""
+@contextmanager
+def stop_signal() -> Iterator[threading.Event]:
+    """An event that Ctrl-C or SIGTERM sets, until the block ends."""
     stop = threading.Event()
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, lambda *_: stop.set())
-    return stop
+    with ExitStack() as handlers:
+        for number in signal.SIGINT, signal.SIGTERM:
+            before = signal.signal(number, lambda *_: stop.set())
+            handlers.callback(signal.signal, number, before)
+        yield stop
 
 
 def _play(table: _Opened, stop: threading.Event) -> None:

@@ -33,8 +33,8 @@ def demo(
 
     settings = own_settings.load(config)
     table = own_settings.rig_arguments(settings, command)
-    stop = stop_signal()
-    with Demo(table, random.randrange(2**32), settings.language if settings else "en") as tables:
+    language = settings.language if settings else "en"
+    with stop_signal() as stop, Demo(table, random.randrange(2**32), language) as tables:
         tables.open(autoplay, **({"cards_only": True} if cards_only else {}))
         with DemoScreen(tables, port) as screen:
             print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)

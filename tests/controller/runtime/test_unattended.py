@@ -7,7 +7,7 @@ import shutil
 import socket
 import threading
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -45,7 +45,7 @@ class Table:
     @contextmanager
     def running(self):
         stop = threading.Event()
-        self.monkeypatch.setattr(service, "stop_signal", lambda: stop)
+        self.monkeypatch.setattr(service, "stop_signal", lambda: nullcontext(stop))
         thread = threading.Thread(target=service.run_unattended, args=(None, self.data))
         thread.start()
         try:
