@@ -91,6 +91,7 @@ class Site:
         # Limits are by the sender's address, so that one sender cannot shut the others out.
         self._requests = lru_cache(1024)(lambda _: guard.RateLimit(guard.REQUESTS_A_SECOND))
         self._waiting = 0
+        self._senders: dict[socket.socket, str] = {}  # each connection's address
         self._deadlines: dict[object, asyncio.TimerHandle] = {}
 
     @property
@@ -128,6 +129,8 @@ class Site:
         if self._loop:
             self._call_on_loop(self._stopping.set)
             self._thread.join()
+            for link in self._senders:  # one that came as the server stopped would wait for ever
+                link.close()
 
     def __enter__(self) -> Self:
         self.start()
@@ -217,7 +220,6 @@ class Site:
     async def _accept(self, listener: socket.socket, http: web.Server) -> None:
         """Take connections, and count them before any costly TLS handshake."""
         listener.setblocking(False)
-        senders: dict[socket.socket, str] = {}
         async with asyncio.TaskGroup() as handshakes:
             while True:
                 try:
@@ -225,7 +227,8 @@ class Site:
                 except OSError:  # as when this process has too many files open
                     await asyncio.sleep(0.1)
                     continue
-                senders = {each: who for each, who in senders.items() if each.fileno() >= 0}
+                senders = {each: who for each, who in self._senders.items() if each.fileno() >= 0}
+                self._senders = senders
                 theirs = list(senders.values()).count(sender)
                 if theirs < guard.MAX_CONNECTIONS and len(senders) < guard.MAX_CONNECTIONS_IN_ALL:
                     senders[link] = sender

@@ -60,7 +60,7 @@ class Table:
         while time.monotonic() < end:
             *_, self.url = self.url, *re.findall(r"http:\S+", self._capsys.readouterr().out)
             with suppress(OSError, TypeError):  # between two screens, or before the first
-                with build_opener(ProxyHandler({})).open(self.url + "view") as answer:
+                with build_opener(ProxyHandler({})).open(self.url + "view", timeout=5) as answer:
                     screen = Screen(json.load(answer))
                 if wanted(screen):
                     return screen
