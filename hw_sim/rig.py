@@ -22,9 +22,9 @@ from controller.runtime.recorder import Recorder
 from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
+from controller.table.dealer_view import DealerView, Offer, Role
 from controller.table.facts import Fact
 from controller.table.terms import Spread, Terms
-from controller.table.view import Offer, Role, View
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.lamps.kinds import LampSettings
 from firmware_bridge.readers.kinds import ReaderSettings
@@ -64,12 +64,12 @@ def pace_before(key: str, last_key: str = "") -> float:
     return PACE + {"start": PUSHING_POTS, "muck": BEFORE_MUCK}.get(key, 0)
 
 
-def offers(view: View) -> Iterator[Offer]:
+def offers(view: DealerView) -> Iterator[Offer]:
     for group in (view.keys.values(), view.choices, *view.menus.values()):
         yield from group
 
 
-def offer(view: View, key: str) -> Offer | None:
+def offer(view: DealerView, key: str) -> Offer | None:
     """The offer with this key, if it can be pressed now."""
     return next((each for each in offers(view) if each.key == key and not each.refusal), None)
 
@@ -119,7 +119,7 @@ class Rig:
         self.spots = tuple(sorted(spots))  # where there are seat readers
         self._sync = sync
         self._cleanup, self._power = ExitStack(), ExitStack()
-        self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
+        self._watchers: list[tuple[Callable[[DealerView], None], Callable[[Words], None]]] = []
         self._inbox = Inbox()
         self._pressed_at, self._last_key = float("-inf"), ""
         self._mucked_at = float("-inf")
@@ -244,7 +244,7 @@ class Rig:
     # The LiveTable interface
 
     @property
-    def view(self) -> View:
+    def view(self) -> DealerView:
         return self.controller.view
 
     @property
@@ -252,7 +252,7 @@ class Rig:
         return self.controller.stalled
 
     def watch(
-        self, shown: Callable[[View], None], refused: Callable[[Words], None] = lambda _: None
+        self, shown: Callable[[DealerView], None], refused: Callable[[Words], None] = lambda _: None
     ) -> None:
         self._watchers.append((shown, refused))
         self.controller.watch(shown, refused)
@@ -336,7 +336,7 @@ class Rig:
 
 
 def press_for(
-    view: View, key: str, answers: Mapping[str, int | str], who: str | None = None
+    view: DealerView, key: str, answers: Mapping[str, int | str], who: str | None = None
 ) -> Press:
     """The press that the page would send, with the simulated staff's name and PIN if need be."""
     found = offer(view, key)

@@ -13,7 +13,8 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from controller.display import server, wire
 from controller.room.office import wire as office
-from controller.table.view import Facing, Menu
+from controller.table.dealer_view import Menu
+from controller.table.view import Facing
 from firmware_bridge.signals import Button
 from hw_sim.demo import room
 from hw_sim.trace import story

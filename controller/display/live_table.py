@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from controller.rules.words import Words
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +22,14 @@ class LiveTable(Protocol):
     """Safe to use from any thread."""
 
     @property
-    def view(self) -> View:
+    def view(self) -> DealerView:
         """The view that is showing now."""
 
     @property
     def stalled(self) -> bool:
         """Whether the table is held up, as by a slow disk, so that the view may be behind."""
 
-    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+    def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         """Register callbacks for each new view, and for each refused press of a physical button.
 
         Both are called on the table's own thread, and must return at once.

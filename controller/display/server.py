@@ -10,7 +10,7 @@ from controller.display import guard, wire
 from controller.display.live_table import LiveTable, Press
 from controller.display.site import BEAT, STATIC, Site, file_route, json_response
 from controller.rules.words import Words
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 
 _Text = Annotated[str, Field(max_length=500)]
 Model = TypeVar("Model", bound=BaseModel)
@@ -49,7 +49,7 @@ class Screen(Site):
     def __init__(self, table: LiveTable, port: int) -> None:
         super().__init__(port)
         self.table = table
-        self._written: tuple[View, bytes] | None = None
+        self._written: tuple[DealerView, bytes] | None = None
         self._presses = guard.RateLimit(guard.PRESSES_A_SECOND)
         table.watch(lambda _: self.changed(), self._refused)
 
@@ -76,7 +76,7 @@ class Screen(Site):
 
         self.announce(notice)
 
-    def _bytes(self, view: View) -> bytes:
+    def _bytes(self, view: DealerView) -> bytes:
         if not self._written or self._written[0] is not view:
             self._written = view, wire.view_bytes(view)
         return self._written[1]

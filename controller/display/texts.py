@@ -3,7 +3,8 @@
 from controller.rules.house import MAX_SEATS
 from controller.rules.words import Words, say
 from controller.table.commands.devices import DEVICES
-from controller.table.view import Menu, SeatState
+from controller.table.dealer_view import Menu
+from controller.table.view import SeatState
 from firmware_bridge.errors import Device, Trouble, spot_device
 from firmware_bridge.signals import Button
 

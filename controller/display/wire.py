@@ -1,6 +1,6 @@
 """The JSON that the dealer's page and test scripts read. Equal views give equal bytes.
 
-Each class of `table/view.py` is sent with all its fields, its texts spelt in the dealer's language.
+Each class of a view is sent with all its fields, and its texts spelt in the table's language.
 The models here declare only what is added, and the page's scripts are type-checked against them.
 docs/screen.md explains the fields.
 """
@@ -30,6 +30,7 @@ from controller.display import texts
 from controller.display.language import Language
 from controller.rules.games import GAMES
 from controller.rules.words import Words, say, say_n
+from controller.table import dealer_view as dealer
 from controller.table import view as public
 from controller.table.terms import name_limits
 
@@ -92,17 +93,17 @@ def _sent_as(hint: Any) -> Any:
     return _SENT_AS.get(hint, hint)
 
 
-@_with_fields_of(public.Option)
+@_with_fields_of(dealer.Option)
 class Option(BaseModel):
     refusal: Text | None = None  # the page makes options of its own, with none
 
 
-@_with_fields_of(public.Ask)
+@_with_fields_of(dealer.Ask)
 class Ask(BaseModel):
     pass
 
 
-@_with_fields_of(public.Offer)
+@_with_fields_of(dealer.Offer)
 class Offer(BaseModel):
     amounts: Amounts = Field(validation_alias="label")
 
@@ -154,10 +155,10 @@ class Fault(TypedDict):
 
 class Person(TypedDict):
     name: str
-    role: public.Role
+    role: dealer.Role
 
 
-@_with_fields_of(public.View)
+@_with_fields_of(dealer.DealerView)
 class View(BaseModel):
     type: Literal["view"]
     version: int
@@ -242,12 +243,12 @@ def encode(message: Mapping[str, object] | BaseModel) -> bytes:
     return text.encode(errors="replace")
 
 
-def view_bytes(view: public.View) -> bytes:
+def view_bytes(view: dealer.DealerView) -> bytes:
     return encode(view_message(view))
 
 
-def view_message(view: public.View) -> View:
-    fields = view._asdict() | {
+def view_message(view: dealer.DealerView) -> View:
+    fields = vars(view) | {
         "type": "view",
         "version": VERSION,
         "faults": [
@@ -274,7 +275,7 @@ def view_message(view: public.View) -> View:
     return View.model_validate(fields, from_attributes=True, context=speller)
 
 
-def _rotation(view: public.View) -> Words | None:
+def _rotation(view: dealer.DealerView) -> Words | None:
     if view.hands_left is None or view.next_game is None:
         return None
     left = say_n("{n} hand left", "{n} hands left", view.hands_left)
@@ -292,7 +293,7 @@ def _level(level: public.LevelView) -> Json:
     return level._asdict() | {"text": text, "time": f"{minutes}:{seconds:02}"}
 
 
-def refusal(words: Words, view: public.View) -> Refusal:
+def refusal(words: Words, view: dealer.DealerView) -> Refusal:
     text = language(view.language, view.currency).spell(words)
     return Refusal(text=text, template=words.template, about=words.about, prompt=view.prompt)
 

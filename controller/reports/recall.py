@@ -1,6 +1,6 @@
 """Turns a finished hand's record into a view for each step. No betting rule is run again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from controller.journal.reader import HiddenCards
 from controller.rules.dealing import DOOR, LAST, STREETS
@@ -9,7 +9,7 @@ from controller.rules.moves import Move
 from controller.rules.words import Words, say
 from controller.table.payout import final_rankings, pot_views, with_winnings
 from controller.table.records import HandRecord, SeatRecord
-from controller.table.view import CardView, PotView, SeatState, SeatView, Step, View
+from controller.table.view import CardView, PotView, SeatState, SeatView, Step, TableView
 
 _MOVE_WORDS = {
     "ante": say("Everyone antes"),
@@ -50,7 +50,7 @@ class _Seat:
             self.state = "live" if self.stack >= self.chip else "all_in"
 
 
-def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
+def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[TableView]:
     """A view for each move, with all the antes as one, and then a view of the result.
 
     Without `hidden`, a view has only the faces that the table could see at that moment.
@@ -69,17 +69,16 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
             found.append(CardView(face or read.get(slot) if up or hidden else None, up))
         return tuple(found)
 
-    def view(step: Step, pots: tuple[PotView, ...], over: bool = False) -> View:
+    def view(step: Step, pots: tuple[PotView, ...], over: bool = False) -> TableView:
         shown = {
             number: SeatView(
                 number, s.state, s.record.name, s.stack if counted else None, s.bet, cards(s, over)
             )
             for number, s in seats.items()
         }
-        return View(
+        return TableView(
             step,
             tuple(shown.get(n, SeatView(n, "empty")) for n in range(1, MAX_SEATS + 1)),
-            {},
             pots=pots,
             common=CardView(record.common, True) if record.common and street == 7 else None,
             hand=record.number,
@@ -112,7 +111,7 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[View]:
         seat.stack, seat.bet = seat.record.closing, 0
     last = view(_result(record), pot_views(record.awards, terms), over=True)
     winners = _with_winnings(last.seats, record)
-    return [*views, last._replace(rake=record.rake, drop=record.drop, seats=winners)]
+    return [*views, replace(last, rake=record.rake, drop=record.drop, seats=winners)]
 
 
 def move_words(move: Move, stack: int = 0) -> Words:

@@ -18,7 +18,7 @@ from controller.settings.staff import Staff, WrongPin
 from controller.table import facts
 from controller.table.facts import Fact, Noted
 from controller.table.records import HandRecord
-from controller.table.view import CardView, View
+from controller.table.view import CardView, TableView
 from firmware_bridge.errors import BadInput
 
 MAX_REASON = 200
@@ -101,7 +101,7 @@ def _finished(reader: Reader, number: int) -> HandRecord:
     raise BadInput(f"There is no finished hand {number} in {reader.path}.")
 
 
-def hand_lines(hand: Played, views: list[View], lines: list[Line]) -> Iterator[str]:
+def hand_lines(hand: Played, views: list[TableView], lines: list[Line]) -> Iterator[str]:
     record, language = hand.record, Plain(hand.record.terms.unit)
     limits = ("-" if views[-1].spread_limit else "/").join(map(language.money, views[-1].limits))
     terms = record.terms
@@ -131,7 +131,7 @@ def hand_lines(hand: Played, views: list[View], lines: list[Line]) -> Iterator[s
         yield f"{'!' if trouble else ' '} {times.clock(at)}  {language.spell(event)}"
 
 
-def status_lines(view: View) -> Iterator[str]:
+def status_lines(view: TableView) -> Iterator[str]:
     """The table's current state, as lines of text."""
     language = Plain(view.currency)
     if view.table:
@@ -155,7 +155,7 @@ def status_lines(view: View) -> Iterator[str]:
     yield f"Next: {_words(view, language)}"
 
 
-def json_steps(hand: Played, views: list[View], lines: list[Line]) -> list[dict[str, object]]:
+def json_steps(hand: Played, views: list[TableView], lines: list[Line]) -> list[dict[str, object]]:
     """A JSON object for each step. The last one, the result, also has the timeline."""
     terms = hand.record.terms
     language = Plain(terms.unit)
@@ -169,7 +169,7 @@ def json_steps(hand: Played, views: list[View], lines: list[Line]) -> list[dict[
     return steps
 
 
-def _fields(view: View, language: English) -> dict[str, object]:
+def _fields(view: TableView, language: English) -> dict[str, object]:
     """One step as JSON fields. Amounts are in the currency's units, not cents."""
     seats = [
         {
@@ -187,11 +187,11 @@ def _fields(view: View, language: English) -> dict[str, object]:
     return {"hand": view.hand, "step": _words(view, language), "seats": seats, "common": common}
 
 
-def _words(view: View, language: English) -> str:
+def _words(view: TableView, language: English) -> str:
     return "; ".join(map(language.spell, (view.step.words, *view.step.details)))
 
 
-def _result(record: HandRecord, view: View, language: Plain) -> Iterator[str]:
+def _result(record: HandRecord, view: TableView, language: Plain) -> Iterator[str]:
     if record.void:
         yield f"  Cause: {record.void}"
     for pot in view.pots:

@@ -8,8 +8,8 @@ from controller.journal import backup_status
 from controller.journal.errors import Damaged, DiskTrouble
 from controller.rules.words import Words, say
 from controller.runtime.recorder import Recorder
+from controller.table.dealer_view import BackupTrouble
 from controller.table.records import Closing, Shift
-from controller.table.view import BackupTrouble
 
 # In seconds.
 LOOK = 2.0  # between checks of the status files

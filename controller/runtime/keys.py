@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from controller.rules.words import Words
 from controller.table.commands.base import Key
-from controller.table.view import Ask, Menu, Offer, Role, View, Where
+from controller.table.dealer_view import Ask, DealerView, Menu, Offer, Role, Where
 from firmware_bridge.signals import Button
 
 MAX_CHOICES = 5  # beside the step, and on the keypad; reports of mistakes come last
@@ -27,11 +28,11 @@ class Task(NamedTuple):
 class Showing(NamedTuple):
     """A view, and what each of its keys does."""
 
-    view: View
+    view: DealerView
     keys: dict[str, Key | Task]
 
 
-def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
+def with_keys(view: DealerView, keys: Iterable[Key | Task]) -> Showing:
     by_name: dict[str, Key | Task] = {}
     buttons: dict[Button, Offer] = {}
     menus: defaultdict[Menu, list[Offer]] = defaultdict(list)
@@ -53,7 +54,8 @@ def with_keys(view: View, keys: Iterable[Key | Task]) -> Showing:
                 amounts.append(offer._replace(small=True))
             case button:
                 buttons[button] = offer
-    keyed = view._replace(
+    keyed = replace(
+        view,
         keys=buttons,
         choices=(*choices[:MAX_CHOICES], *amounts),
         menus={name: tuple(offers) for name, offers in menus.items()},

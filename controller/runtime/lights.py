@@ -6,7 +6,8 @@ never colour alone.
 
 from functools import cache
 
-from controller.table.view import SeatState, View
+from controller.table.dealer_view import DealerView
+from controller.table.view import SeatState
 from firmware_bridge.gpio.panel import Sound
 from firmware_bridge.lamps.seats import Lamp
 
@@ -24,7 +25,7 @@ _ALARMS = ("floor", "frozen", "halted")
 _NOTICES = ("reshuffle", "new_game", "race", "break", "won")
 
 
-def lamps(view: View) -> list[Lamp]:
+def lamps(view: DealerView) -> list[Lamp]:
     alarm, step = alarmed(view), view.step
     lit: list[Lamp] = []
     for seat in view.seats:
@@ -33,14 +34,14 @@ def lamps(view: View) -> list[Lamp]:
     return lit
 
 
-def sound(old: View, new: View) -> Sound | None:
+def sound(old: DealerView, new: DealerView) -> Sound | None:
     if alarmed(new) and (not alarmed(old) or len(new.alarms) > len(old.alarms)):
         return "alarm"
     noticed = new.step.kind in _NOTICES and old.step.kind != new.step.kind
     return "notice" if noticed or set(new.faults) - set(old.faults) else None
 
 
-def alarmed(view: View) -> bool:
+def alarmed(view: DealerView) -> bool:
     return bool(view.alarms) or view.step.kind in _ALARMS
 
 

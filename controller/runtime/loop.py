@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from dataclasses import replace
 from math import inf
 from queue import Empty, SimpleQueue
 
@@ -40,7 +41,8 @@ from controller.table.authority import FLOOR
 from controller.table.commands.base import Key, Stamp
 from controller.table.commands.devices import Elapse
 from controller.table.commands.shift import Record
-from controller.table.view import LevelView, View
+from controller.table.dealer_view import DealerView
+from controller.table.view import Clocks
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
 from firmware_bridge.signals import Push, Signal
@@ -85,10 +87,10 @@ class Controller:
     # From any thread
 
     @property
-    def view(self) -> View:
+    def view(self) -> DealerView:
         return self._presenter.showing.view
 
-    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+    def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         self._presenter.watchers.append((shown, refused))
 
     def picture(self) -> bytes | None:
@@ -182,7 +184,7 @@ class Controller:
             recorder.record(Elapse(timer))
         halted_on_screen = view.step.kind == "halted"
         changed = recorder.table is not table or recorder.halted != halted_on_screen
-        ticked = view.countdown or (view.level and self._level(view.level) != view.level)
+        ticked = view.countdown or (view.level and self._clocks() != self._clocks_shown)
         new_staff = view.staff != self._staffing.people
         if timer or changed or news or ticked or view.picture or new_staff:
             self._show()
@@ -258,18 +260,18 @@ class Controller:
         self._presenter.show(self._compose(answered), answered)
 
     def _compose(self, answered: bool = False) -> Showing:
-        view, keys = compose(
-            self._recorder, self._toolbox, self._upkeep, self._staffing, self._begin_anew
-        )
-        now = self._clock.now()
-        self._timers.follow(self._recorder.table, now)
+        recorder, timers, now = self._recorder, self._timers, self._clock.now()
+        timers.follow(recorder.table, now)
         tool = self._toolbox.tool
-        self._timers.tool(tool.times_out_in if tool else None, now, answered)
-        countdown, staff = self._timers.countdown(now), self._staffing.people
-        view = view._replace(staff=staff, countdown=countdown, simulated=self._simulated)
-        return Showing(view._replace(level=self._level(view.level)) if view.level else view, keys)
+        timers.tool(tool.times_out_in if tool else None, now, answered)
+        self._clocks_shown = clocks = self._clocks()
+        view, keys = compose(
+            recorder, clocks, self._toolbox, self._upkeep, self._staffing, self._begin_anew
+        )
+        countdown = timers.seconds_to("tool", now) or clocks.called
+        staff, simulated = self._staffing.people, self._simulated
+        return Showing(replace(view, staff=staff, countdown=countdown, simulated=simulated), keys)
 
-    def _level(self, level: LevelView) -> LevelView:
-        """The level with the timer's reading, since the table has only the last saved time."""
-        left = self._timers.level_left(self._clock.now())
-        return level if left is None else level._replace(seconds=left)
+    def _clocks(self) -> Clocks:
+        now = self._clock.now()
+        return Clocks(self._timers.seconds_to("clock", now), self._timers.level_left(now))

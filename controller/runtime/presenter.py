@@ -2,22 +2,24 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 
 from controller.rules.words import Words
 from controller.runtime import lights
 from controller.runtime.keys import Showing
-from controller.table.view import Step, View
+from controller.table.dealer_view import DealerView
+from controller.table.view import Step
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
 
 log = logging.getLogger("doorcard")
 
-Watcher = tuple[Callable[[View], None], Callable[[Words], None]]
+Watcher = tuple[Callable[[DealerView], None], Callable[[Words], None]]
 
 
 class Presenter:
     def __init__(self, first: Showing, prompt: int, hardware: Hardware, clock: Clock) -> None:
-        self.showing = first._replace(view=first.view._replace(prompt=prompt))
+        self.showing = first._replace(view=replace(first.view, prompt=prompt))
         self.prompt_at = clock.now()  # since when this prompt has been showing
         self.watchers: list[Watcher] = []
         self._hardware, self._clock = hardware, clock
@@ -26,7 +28,7 @@ class Presenter:
     def show(self, showing: Showing, answered: bool) -> None:
         old = self.showing.view
         moved_on = answered or _question(showing.view.step) != _question(old.step)
-        new = showing.view._replace(prompt=old.prompt + 1 if moved_on else old.prompt)
+        new = replace(showing.view, prompt=old.prompt + 1 if moved_on else old.prompt)
         self.showing = Showing(new, showing.keys)
         if moved_on:
             self.prompt_at = self._clock.now()

@@ -10,8 +10,9 @@ from controller.settings.staff import Staff
 from controller.table import facts
 from controller.table.commands.base import Stamp
 from controller.table.commands.shift import Record, SignOut
+from controller.table.dealer_view import Ask, Option
 from controller.table.state import Table
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Step
 from firmware_bridge.errors import BadInput
 
 _NAME = Ask("name", "text", say("The dealer's name"))

@@ -16,7 +16,8 @@ from controller.runtime.obstacles import FOR_THE_DEALER, CannotStart
 from controller.runtime.status import restarted_table
 from controller.settings.form import ScreenSettings
 from controller.settings.tomlfile import MAX_CHARACTERS
-from controller.table.view import Step, View
+from controller.table.dealer_view import DealerView
+from controller.table.view import Step
 from firmware_bridge.errors import BadInput
 
 MOST_LINES, MOST_CHARACTERS = 4, 600  # of an error's own text on the screen. The log has it all.
@@ -27,13 +28,13 @@ _log = logging.getLogger("doorcard")
 class Standby:
     """A LiveTable with no table behind it. It is served from the first `show` until `close`."""
 
-    view: View
+    view: DealerView
     stalled = False
 
     def __init__(self, settings_file: Path, data: Path) -> None:
         self._settings_file, self._data = settings_file, data
         self._screen: Screen | None = None
-        self._shown: Callable[[View], None] = lambda view: None
+        self._shown: Callable[[DealerView], None] = lambda view: None
         self._error_text = ""
 
     def show(self, obstacle: CannotStart) -> None:
@@ -47,7 +48,7 @@ class Standby:
             *(say("{line}", line=line) for line in _first_lines(self._error_text)),
         )
         step, prompt = Step("halted", fault, details), int(time.time() * 1000)
-        self.view = View(step, seats=(), keys={}, language=self._language(), prompt=prompt)
+        self.view = DealerView(step, seats=(), language=self._language(), prompt=prompt)
         self._shown(self.view)
         self._screen = self._screen or screen_on_any_port(self, self._port())
         systemd.notify(f"STATUS={fault.template}")
@@ -57,7 +58,7 @@ class Standby:
             self._screen.stop()
             systemd.notify("STATUS=")
 
-    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+    def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         self._shown = shown
 
     def press(self, press: Press) -> Words:

@@ -9,18 +9,18 @@ from controller.runtime.recorder import restored
 from controller.settings.staff import Staff
 from controller.table import facts
 from controller.table.commands.devices import Start
+from controller.table.dealer_view import DealerView
 from controller.table.decide import decide
 from controller.table.procedure import keys
 from controller.table.public import public_view
 from controller.table.state import Table
-from controller.table.view import View
 from firmware_bridge.errors import BadInput
 
 
-def status(data: Path) -> View:
+def status(data: Path) -> DealerView:
     table = restarted_table(data)
-    view = public_view(table)
-    return with_keys(view, keys(table, view.step)).view._replace(staff=Staff(data).people)
+    view = DealerView.of(public_view(table), staff=Staff(data).people)
+    return with_keys(view, keys(table, view.step)).view
 
 
 def restarted_table(data: Path) -> Table:

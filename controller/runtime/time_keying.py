@@ -14,7 +14,8 @@ from controller.runtime.wall_clock import STEP, Stepped, WallClock
 from controller.table import facts
 from controller.table.commands.base import Stamp
 from controller.table.commands.shift import Record, chips_to_move
-from controller.table.view import Ask, Step
+from controller.table.dealer_view import Ask
+from controller.table.view import Step
 
 YEARS = range(2025, 2100)
 LONG_OFF = 14 * 86_400  # seconds; a table is seldom off for longer, so the date may be mis-keyed

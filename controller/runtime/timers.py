@@ -74,8 +74,8 @@ class Timers:
                 return timer
         return None
 
-    def countdown(self, now: float) -> int | None:
-        due = self._due.get("tool", self._due.get("clock"))
+    def seconds_to(self, timer: Due, now: float) -> int | None:
+        due = self._due.get(timer)
         return None if due is None else _seconds(due - now)
 
 

@@ -1,12 +1,13 @@
 """What keeps a table's record right, apart from the game: its clock and its backups."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from controller.runtime.backups import NOTICES, Backups
 from controller.runtime.recorder import Recorder
 from controller.runtime.time_keying import TimeKeying
 from controller.runtime.wall_clock import WallClock
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 
 
 class Upkeep:
@@ -27,12 +28,12 @@ class Upkeep:
         self._backups.follow()
         return self._shown != self._state()
 
-    def view(self, view: View) -> View:
+    def view(self, view: DealerView) -> DealerView:
         self._shown = self._state()
         step, trouble = self._time.step(view.step), self._backups.trouble
         if trouble and not self._recorder.table.deal:
             step = step._replace(details=(*step.details, NOTICES[trouble]))
-        return view._replace(step=step, backup=trouble, clock_set_by=self._wall.set_by)
+        return replace(view, step=step, backup=trouble, clock_set_by=self._wall.set_by)
 
     def _state(self) -> object:
         return self._wall.in_doubt, self._wall.set_by, self._backups.trouble

@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_valid
 
 from controller.rules.words import Refusal, say, say_n
 from controller.settings.name import LONGEST, is_name, tidy
-from controller.table.view import Role
+from controller.table.dealer_view import Role
 from firmware_bridge.errors import BadInput
 from firmware_bridge.files import replacing
 from firmware_bridge.settings import AnyCase

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from controller.rules.words import Refusal, say
+from controller.table.dealer_view import Ask
 from controller.table.terms import MAX_AMOUNT
-from controller.table.view import Ask
 from firmware_bridge.faces import parse_face
 
 MAX_TEXT = 200

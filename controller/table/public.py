@@ -14,24 +14,32 @@ from controller.table.commands import count, shoe
 from controller.table.commands.shift import verify_alarm
 from controller.table.payout import name_hand, name_pot, pot_views, with_winnings
 from controller.table.procedure import next_step
-from controller.table.records import Player, Shift, Tournament
+from controller.table.records import Player, Shift
 from controller.table.state import ACTIONS, AGAIN, Deal, Table
 from controller.table.turns import describe
-from controller.table.view import CardView, LevelView, PotView, SeatState, SeatView, Share, View
+from controller.table.view import (
+    STOPPED,
+    CardView,
+    Clocks,
+    LevelView,
+    PotView,
+    SeatState,
+    SeatView,
+    Share,
+    TableView,
+)
 
 _DOWN, _UNKNOWN = CardView(None, up=False), CardView(None, up=True)
 
 
-def public_view(table: Table) -> View:
-    """The view of the table, without its keys."""
+def public_view(table: Table, clocks: Clocks = STOPPED) -> TableView:
     shift, deal = table.shift, table.deal
     terms, players = table.terms, shift.players
     # A tournament player with any chips is still in.
     chip = 1 if shift.tournament else shift.terms.stakes.least_stack
-    view = View(
+    view = TableView(
         next_step(table),
         tuple([_waiting(seat, players.get(seat), chip) for seat in range(1, MAX_SEATS + 1)]),
-        keys={},
         faults=tuple(shift.faults.items()),
         hand=shift.hands,
         deck=deal.evidence.deck if deal else next(iter(shift.decks), None),
@@ -45,16 +53,17 @@ def public_view(table: Table) -> View:
         table=shift.table,
         cards_only=terms.cards_only,
         floor_for=shift.floor_for,
+        countdown=clocks.called,
     )
     if terms.name and terms.name == shift.terms.name:  # a restart can change the game in mid-hand
         view = _with_rotation(view, shift)
     if shift.tournament:
-        view = _with_tournament(view, table, shift.tournament)
+        view = _with_tournament(view, table, clocks)
     if deal:
         return _in_play(view, deal, shift)
     if table.verifying:
         alarm, passed = verify_alarm(table), len(set(table.verifying) - {None, AGAIN})
-        return view._replace(alarms=(alarm,) if alarm else (), progress=(passed, 52))
+        return replace(view, alarms=(alarm,) if alarm else (), progress=(passed, 52))
     return view if table.query else _just_paid(view, shift)
 
 
@@ -67,16 +76,16 @@ def _waiting(seat: int, player: Player | None, chip: int) -> SeatView:
     return SeatView(seat, state, player.name, None if player.uncounted else player.stack)
 
 
-def _with_rotation(view: View, shift: Shift) -> View:
+def _with_rotation(view: TableView, shift: Shift) -> TableView:
     spread = shift.spread
     if not spread.rotation:
         return view
     left = schedule.hands_left(spread, shift.played)
-    return view._replace(hands_left=left, next_game=schedule.game_at(spread, shift.played + left))
+    return replace(view, hands_left=left, next_game=schedule.game_at(spread, shift.played + left))
 
 
-def _with_tournament(view: View, table: Table, tournament: Tournament) -> View:
-    shift, clock = table.shift, tournament.clock
+def _with_tournament(view: TableView, table: Table, clocks: Clocks) -> TableView:
+    shift, tournament, clock = table.shift, table.shift.contest, table.shift.contest.clock
     seats = list(view.seats)
     for finish in () if table.deal else tournament.finishes:
         if seat := shift.seat_of(finish.player):
@@ -89,11 +98,12 @@ def _with_tournament(view: View, table: Table, tournament: Tournament) -> View:
             )
     running = clock.running and not shift.tournament_over
     waits = clock.level != table.terms.level
-    level = LevelView(clock.level, clock.left, running, clock.on_break, waits)
-    return view._replace(seats=tuple(seats), level=level)
+    left = clock.left if clocks.level is None else clocks.level  # the table has only a saved time
+    level = LevelView(clock.level, left, running, clock.on_break, waits)
+    return replace(view, seats=tuple(seats), level=level)
 
 
-def _just_paid(view: View, shift: Shift) -> View:
+def _just_paid(view: TableView, shift: Shift) -> TableView:
     """The last payout stays up while the dealer pushes the pots."""
     last = shift.last
     if last is None or shift.pushed:
@@ -102,10 +112,10 @@ def _just_paid(view: View, shift: Shift) -> View:
     now = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}  # players may have moved
     if not last.void:
         awards = [replace(a, seat=seat) for a in last.awards if (seat := now[a.seat])]
-        view = view._replace(seats=tuple(with_winnings(seat, awards, game) for seat in view.seats))
+        view = replace(view, seats=tuple(with_winnings(seat, awards, game) for seat in view.seats))
         if len(awards) < len(last.awards):
             return view  # a winner has left, so the pots have long been pushed
-        return view._replace(pots=pot_views(awards, last.terms), rake=last.rake, drop=last.drop)
+        return replace(view, pots=pot_views(awards, last.terms), rake=last.rake, drop=last.drop)
     if last.terms.cards_only:
         return view
     chips = [move for move in last.moves if move.kind != "recount"]
@@ -115,10 +125,10 @@ def _just_paid(view: View, shift: Shift) -> View:
         if seat
     }
     shares = tuple(Share(seat, say("Back"), amount) for seat, amount in back.items())
-    return view._replace(pots=(PotView(say("Pot"), sum(back.values()), shares),))
+    return replace(view, pots=(PotView(say("Pot"), sum(back.values()), shares),))
 
 
-def _in_play(view: View, deal: Deal, shift: Shift) -> View:
+def _in_play(view: TableView, deal: Deal, shift: Shift) -> TableView:
     betting, public = deal.betting, deal.public()
     awarded = deal.awarded if view.step.kind == "payout" else None
     awards = awarded.awards if awarded else ()
@@ -151,7 +161,8 @@ def _in_play(view: View, deal: Deal, shift: Shift) -> View:
         )
     if awards:
         seats = [with_winnings(seat, awards, betting.game) for seat in seats]
-    return view._replace(
+    return replace(
+        view,
         seats=tuple(seats),
         alarms=tuple(_alarms(deal)),
         pots=pot_views(awards, deal.terms) if awards else _pots(deal),

@@ -1,26 +1,20 @@
-"""The public view: all that the screen, the lamps and the buzzer are made from.
+"""What the table is, as anyone may see it. Both screens and the lamps are made from this.
 
-Nothing here can hold a hidden card. A card that is face down, or face up but not yet certain, has
-no face.
+A card that is face down, or face up but not yet certain, has no face.
 """
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from controller.rules.floor import Need
 from controller.rules.games import GameCode
 from controller.rules.words import Words
 from firmware_bridge.errors import Device, Trouble
-from firmware_bridge.signals import Button
 
-Role = Literal["dealer", "floor"]
-Menu = Literal["wrong", "seats", "floor", "table", "ahead"]
-# A key's place on the screen. A choice is by the step, and so is a row of amounts to bet.
-Where = Button | Menu | Literal["choice", "amount"]
 Facing = Literal["down", "up", "burn", "common"]
 SeatState = Literal[
     "empty", "out", "waiting", "live", "all_in", "folded", "mucked", "dead", "finished"
 ]
-BackupTrouble = Literal["failed", "overdue"]
 StepKind = Literal[
     # between hands
     "sign_in", "seat_players", "verify_deck", "time_charge", "load", "closed",
@@ -33,42 +27,6 @@ StepKind = Literal[
     "query", "ruling", "floor", "frozen", "halted",
     "errand",  # a tool, such as recall or enrolment, has taken over the screen
 ]  # fmt: skip
-
-
-class Option(NamedTuple):
-    value: str | int
-    label: Words
-    refusal: Words | None = None  # with one, it is shown as not allowed
-
-
-class Ask(NamedTuple):
-    """One thing to enter before a press is sent.
-
-    The answer to a choice is its option's value; to an amount, decimal text in currency units with
-    a point ("12.5"); to a card, a face; to a number or a PIN, its digits; to a time, "HH:MM". A
-    text may be left empty.
-    """
-
-    name: str
-    kind: Literal["choice", "amount", "card", "number", "time", "text", "pin"]
-    label: Words
-    options: tuple[Option, ...] = ()
-    default: int | None = None  # cents
-    always: bool = False  # a choice is put even if it has only one option
-
-
-class Offer(NamedTuple):
-    """Something that a person can do. With a refusal it is shown as not allowed."""
-
-    key: str
-    label: Words
-    asks: tuple[Ask, ...] = ()
-    needs: Role | None = None  # a name and a PIN; from the floor, a reason too
-    refusal: Words | None = None
-    seat: int | None = None  # the seat that it is drawn on
-    folds: tuple[int, ...] = ()  # the seats that it folds on the way
-    detail: Words | None = None  # all that it does on the way
-    small: bool = False  # one of a row of amounts
 
 
 class Step(NamedTuple):
@@ -131,16 +89,25 @@ class LevelView(NamedTuple):
     waits: bool = False  # the hand in play is of another level
 
 
-class View(NamedTuple):
+class Clocks(NamedTuple):
+    """What the runtime's clocks read. The table has none of its own."""
+
+    called: int | None = None  # seconds left for a player on whom the clock was called
+    level: int | None = None  # seconds left in a tournament's level, if its clock is running
+
+
+STOPPED = Clocks()
+
+
+@dataclass(frozen=True)
+class TableView:
     step: Step
     seats: tuple[SeatView, ...]  # all eight, from seat 1
-    keys: dict[Button, Offer]  # what each of the five keys does now; an absent one does nothing
-    choices: tuple[Offer, ...] = ()  # answers to the step, shown beside it
-    menus: dict[Menu, tuple[Offer, ...]] = {}  # noqa: RUF012 (never changed in place)
     alarms: tuple[Words, ...] = ()
     faults: tuple[tuple[Device, Trouble], ...] = ()
     pots: tuple[PotView, ...] = ()  # with shares, in the order of paying: last side pot first
     rake: int = 0
+    drop: int = 0
     common: CardView | None = None
     hand: int = 0
     street: Words | None = None
@@ -157,20 +124,11 @@ class View(NamedTuple):
     hands_left: int | None = None  # of this game in a rotation, with the hand in play
     next_game: GameCode | None = None
     level: LevelView | None = None
-    drop: int = 0
     table: str = ""  # its name
     cards_only: bool = False
-    floor_for: tuple[Need, ...] = ()  # why the dealer has called the floor while play goes on
-    # The runtime fills in the rest.
-    prompt: int = 0  # a press names the prompt that it answers
-    staff: tuple[tuple[str, Role], ...] = ()
-    banner: Words | None = None  # that hidden cards are open
-    countdown: int | None = None  # seconds left on a called clock, or until those cards close
+    floor_for: tuple[Need, ...] = ()  # why the floor is wanted
+    countdown: int | None = None  # seconds left on a called clock, or until hidden cards close
     progress: tuple[int, int] | None = None  # done, of
-    picture: bool = False  # the camera's set-up picture is being served
-    simulated: bool = False
-    backup: BackupTrouble | None = None
-    clock_set_by: int = 0  # seconds that a keyed time is ahead of the system's
 
     @property
     def pot(self) -> int | None:

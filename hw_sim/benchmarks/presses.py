@@ -10,7 +10,7 @@ from controller.phh.history import Action, History
 from controller.phh.referee import Illegal, Referee
 from controller.phh.verdicts import verdicts
 from controller.rules.house import House
-from controller.table.view import Offer, View
+from controller.table.dealer_view import DealerView, Offer
 from firmware_bridge.errors import BadInput
 from hw_sim.benchmarks.measure import Measure
 from hw_sim.benchmarks.settling import pokerkit_hands
@@ -160,7 +160,7 @@ class CardsOnly(Replay):
         rig.key("pay")
 
 
-def _offer_for(view: View, action: Action) -> Offer | None:
+def _offer_for(view: DealerView, action: Action) -> Offer | None:
     """A later seat's call or bet, unless it is the big bet on an open pair."""
     found = offer(view, f"{action.verb}_{action.seat}")
     if found and action.verb == "bet" and action.total > found.label.values["amount"]:

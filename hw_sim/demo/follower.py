@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from controller.rules.words import Words
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 from firmware_bridge.deck import Deck
 from firmware_bridge.signals import MUCK
 from hw_sim.demo.hints import next_report
@@ -174,7 +174,7 @@ class Follower(Dealer):
         self.key(key, **answers)
         self.pressed(before, key, answers)
 
-    def pressed(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
+    def pressed(self, before: DealerView, key: str, answers: Mapping[str, int | str]) -> None:
         """Follow a press that the table accepted at the view `before`, whoever made it."""
         pressed = offer(before, key)
         mistakes = (*before.menus.get("wrong", ()), *before.choices)
@@ -209,7 +209,7 @@ class Follower(Dealer):
             self.rig.shoe.cards[:] = then.shoe
         return True
 
-    def _strike_off(self, before: View, key: str) -> None:
+    def _strike_off(self, before: DealerView, key: str) -> None:
         """Cross off a report that was made, and forget the mistake once play goes on."""
         seen = self.incident
         if seen and seen.reports and seen.reports[0].key == key:
@@ -219,7 +219,7 @@ class Follower(Dealer):
         elif before.step.kind in ("act", "show", "payout", "load"):
             self.incident = None
 
-    def _follow_live_hands(self, before: View, late_fold: bool) -> None:
+    def _follow_live_hands(self, before: DealerView, late_fold: bool) -> None:
         """Send the street's cards to the hands that are live when the screen begins it."""
         felt = self.felt
         if self.screen_street != felt.street or self.view.step.kind == "relay":

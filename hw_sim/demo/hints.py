@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from controller.display.texts import MENUS
 from controller.display.wire import language
-from controller.table.view import Ask, View
+from controller.table.dealer_view import Ask, DealerView
 from hw_sim.rig import STAFF, offer
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.mishap import Incident, Report, name_face, name_place
@@ -36,7 +36,7 @@ _SHOW = "On the screen, press “Show” on each hand that is tabled, and the ot
 _BY_KEY = {"new_game": "announce", "show_all": "show_all"}
 
 
-def asked_place(view: View, felt: Felt) -> Place | None:
+def asked_place(view: DealerView, felt: Felt) -> Place | None:
     step = view.step
     if step.kind not in ("key_card", "show") or (step.kind == "show" and not step.seat):
         return None
@@ -49,7 +49,7 @@ def asked_place(view: View, felt: Felt) -> Place | None:
 
 
 def next_report(
-    view: View, felt: Felt, seen: Incident | None, floor_answers: Mapping[str, int]
+    view: DealerView, felt: Felt, seen: Incident | None, floor_answers: Mapping[str, int]
 ) -> Report | None:
     """The press that the felt calls for next, where the step alone does not say."""
     kind = view.step.kind
@@ -74,11 +74,13 @@ def next_report(
     return next((report for report in wanted if offer(view, report.key)), None)
 
 
-def _ahead(view: View, felt: Felt) -> bool:
+def _ahead(view: DealerView, felt: Felt) -> bool:
     return bool(view.street and felt.street > STREETS[view.street.template] and felt.out)
 
 
-def hint(view: View, felt: Felt, seen: Incident | None, floor_answers: Mapping[str, int]) -> str:
+def hint(
+    view: DealerView, felt: Felt, seen: Incident | None, floor_answers: Mapping[str, int]
+) -> str:
     if report := next_report(view, felt, seen, floor_answers):
         return _how_to(report, view)
     place = asked_place(view, felt)
@@ -101,7 +103,7 @@ def hint(view: View, felt: Felt, seen: Incident | None, floor_answers: Mapping[s
     return _BY_STEP.get(view.step.kind, "")
 
 
-def _how_to(report: Report, view: View) -> str:
+def _how_to(report: Report, view: DealerView) -> str:
     spell, key = language(view.language, view.currency).spell, offer(view, report.key)
     assert key
     path = [spell(MENUS[menu]) for menu, offers in view.menus.items() if key in offers]
@@ -119,7 +121,7 @@ def _how_to(report: Report, view: View) -> str:
     return text
 
 
-def _answer(ask: Ask, value: int | str, view: View) -> str:
+def _answer(ask: Ask, value: int | str, view: DealerView) -> str:
     words = language(view.language, view.currency)
     if ask.kind == "amount":
         return words.money(int(value))

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from controller.display.live_table import Press
 from controller.rules.words import Words
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 from firmware_bridge.errors import spot_device
 from firmware_bridge.signals import MUCK, Button
 from hw_sim.demo.follower import Follower
@@ -148,14 +148,14 @@ class Room:
     # The LiveTable interface
 
     @property
-    def view(self) -> View:
+    def view(self) -> DealerView:
         return self.rig.view
 
     @property
     def stalled(self) -> bool:
         return self.rig.stalled
 
-    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+    def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         self.rig.watch(shown, refused)
 
     def picture(self) -> bytes | None:
@@ -210,7 +210,9 @@ class Room:
         else:
             self.autoplay, self._wanted = False, None
 
-    def _person_pressed(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
+    def _person_pressed(
+        self, before: DealerView, key: str, answers: Mapping[str, int | str]
+    ) -> None:
         self.news = self.news if self._wanted else ""
         self.dealer.pressed(before, key, answers)
 
@@ -292,12 +294,12 @@ class Room:
             "staff": {name: pin for name, (_, pin) in STAFF.items()},
         }
 
-    def _hurry_label(self, view: View) -> str | None:
+    def _hurry_label(self, view: DealerView) -> str | None:
         if not self.dealer.can_hurry:
             return None
         return "End break" if view.level and view.level.on_break else "End level"
 
-    def _spots(self, view: View) -> dict[int, Spot]:
+    def _spots(self, view: DealerView) -> dict[int, Spot]:
         faults = dict(view.faults)
         return {at: "failed" if spot_device(at) in faults else "working" for at in self.rig.spots}
 

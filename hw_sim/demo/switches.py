@@ -9,8 +9,8 @@ from typing import Any, Self
 from controller.display.live_table import Press
 from controller.rules.house import Drop, Rake
 from controller.rules.words import Words
+from controller.table.dealer_view import DealerView
 from controller.table.terms import Spread
-from controller.table.view import View
 from hw_sim.demo.room import Room
 from hw_sim.rig import TERMS, Rig
 from hw_sim.seat_readers import EVERY_SPOT
@@ -50,7 +50,7 @@ class Demo:
 
     def __init__(self, table: Arguments, seed: int, language: str = "en") -> None:
         self._table, self._seed, self._language = table, seed, language
-        self._watchers: list[tuple[Callable[[View], None], Callable[[Words], None]]] = []
+        self._watchers: list[tuple[Callable[[DealerView], None], Callable[[Words], None]]] = []
         self._turned: dict[str, bool] = {}
         self._switching = threading.Lock()
         self._running = ExitStack()
@@ -84,14 +84,14 @@ class Demo:
         self.open(self.room.autoplay, **{name: not self.room.switches[name]})
 
     @property
-    def view(self) -> View:
+    def view(self) -> DealerView:
         return self.room.view
 
     @property
     def stalled(self) -> bool:
         return self.room.stalled
 
-    def watch(self, shown: Callable[[View], None], refused: Callable[[Words], None]) -> None:
+    def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         self._watchers.append((shown, refused))
         self.room.watch(shown, refused)
 

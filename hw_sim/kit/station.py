@@ -9,7 +9,7 @@ from typing import Protocol
 from controller.display import wire
 from controller.display.live_table import Press
 from controller.settings.table import Settings
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 from firmware_bridge.clock import Clock
 from firmware_bridge.deck import Deck
 from firmware_bridge.errors import DoorcardError
@@ -141,11 +141,11 @@ class Simulation(Station):
         )
         self.clock, self.shoe, self.pins, self.on = rig.clock, rig.shoe, rig.sim.pins, True
         self.lamps, self.spots = rig.sim.lamps, rig.sim.spots if rig.spots else None
-        self._shown: list[View] = []
+        self._shown: list[DealerView] = []
         self._show(rig.view)
         rig.watch(self._show)
 
-    def _show(self, view: View) -> None:
+    def _show(self, view: DealerView) -> None:
         self._shown.append(view)
         if self.trace:
             self.trace.note("screen", json.loads(wire.view_bytes(view)))

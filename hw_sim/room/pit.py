@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from controller.room import feed
 from controller.room.uplink import Uplink
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 from firmware_bridge.errors import DoorcardError
 from hw_sim.room.games import spreads
 from hw_sim.room.table import TROUBLES, Closed, PacedRig, Shift, name_of
@@ -118,10 +118,10 @@ class _Pit:
         finally:
             rig.caught_up.set()  # so that nobody waits for a table that has failed
 
-    def _change_printer(self, table: str, rig: PacedRig) -> Callable[[View], None]:
+    def _change_printer(self, table: str, rig: PacedRig) -> Callable[[DealerView], None]:
         printed: dict[str, int | None] = {}
 
-        def shown(view: View) -> None:
+        def shown(view: DealerView) -> None:
             now = {"hand": view.hand if view.street else None, "call": view.step.kind == "floor"}
             for what, value in now.items():
                 if value != printed.get(what) and self._ready.is_set():

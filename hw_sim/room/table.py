@@ -18,8 +18,8 @@ from controller.display.live_table import Press
 from controller.display.wire import Json, view_bytes
 from controller.rules.words import Words
 from controller.settings.staff import Staff
+from controller.table.dealer_view import DealerView
 from controller.table.terms import Spread
-from controller.table.view import View
 from hw_sim.rig import STAFF, Rig
 from hw_sim.shift.soak import Faults, Soak
 
@@ -53,7 +53,7 @@ class PacedRig(Rig):
         self.caught_up = threading.Event()
         self.wrote = 0.0  # when it last began to write, by time.monotonic
         self._ago, self._closing = ago, closing
-        self._seen: tuple[View, Json] | None = None
+        self._seen: tuple[DealerView, Json] | None = None
         dealers = [_nth(TREES, 2 * (number - 1) + n) for n in range(2)]
         self._dealers, self._dealer = cycle(dealers), dealers[0]
         self._players = cycle(Random(number).sample(BIRDS, len(BIRDS)))

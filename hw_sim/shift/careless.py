@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from controller.table.view import Offer
+from controller.table.dealer_view import Offer
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Refused, Rig, pace_before
 from hw_sim.shift.dealer import ROUND_ENDERS, Dealer

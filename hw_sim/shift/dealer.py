@@ -1,6 +1,6 @@
 """A dealer who sees only the screen and the felt, and knows the game by the judge's rules."""
 
-from controller.table.view import Offer
+from controller.table.dealer_view import Offer
 from hw_sim.kit.lamps import GLANCE, GLANCES, decode
 from hw_sim.rig import Refused, Rig
 from hw_sim.shift.betting import Act, Turn

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from controller.rules.words import Words
-from controller.table.view import Offer, PotView, View
+from controller.table.dealer_view import DealerView, Offer
+from controller.table.view import PotView
 from hw_sim.shift.betting import Turn
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.games import GAMES
@@ -31,7 +32,7 @@ class Judge:
         if entry not in self.violations[-5:]:
             self.violations.append(entry)
 
-    def shown(self, view: View) -> None:
+    def shown(self, view: DealerView) -> None:
         """Check every view sent to the screen for a leaked or misplaced card."""
         self.hand = view.hand
         if view.stub is None:
@@ -47,7 +48,7 @@ class Judge:
             if faces and not faces.issubset(felt.hand(seat.number)):
                 self.violation(f"a wrong card was shown at seat {seat.number}")
 
-    def turn(self, view: View, turn: Turn | None) -> None:
+    def turn(self, view: DealerView, turn: Turn | None) -> None:
         """Check that the screen asks the right seat to act, or none if the round is over."""
         asked = view.step.seat if view.step.kind == "act" else None
         if turn is None and asked:
@@ -65,7 +66,7 @@ class Judge:
             if misdeal != self.felt.round.misdeal_in_time:
                 self.violation("a misdeal was wrongly allowed, or out of time")
 
-    def opener(self, view: View) -> None:
+    def opener(self, view: DealerView) -> None:
         """With cards only, check the seat and the amounts that a round's one step names."""
         betting, stakes = self.felt.round, self.felt.terms.stakes
         sizes = [stakes.big_bet if betting.street > 4 else stakes.small_bet]
@@ -77,17 +78,17 @@ class Judge:
         if (named := _amounts(view.step.words, *view.step.details)) != right:
             self.violation(f"a round named the amounts {named}, for {right}")
 
-    def alarms(self, view: View) -> None:
+    def alarms(self, view: DealerView) -> None:
         """Check a hand in which nothing has gone wrong."""
         if view.alarms:
             self.violation(f"a clean hand raised the alarm “{view.alarms[0].template}”")
 
-    def wrong_seat(self, view: View, seat: int, other: int) -> None:
+    def wrong_seat(self, view: DealerView, seat: int, other: int) -> None:
         """Check the screen a second after the card for `seat` came to rest at `other`."""
         if not any(alarm.values == {"seat": seat, "other": other} for alarm in view.alarms):
             self.violation(f"seat {seat}'s upcard lay at seat {other}, and raised no alarm")
 
-    def _offers(self, view: View, turn: Turn) -> None:
+    def _offers(self, view: DealerView, turn: Turn) -> None:
         seat, costs, bets = turn
         offered = {
             offer.key: offer.label.values.get("amount", 0)
@@ -107,7 +108,7 @@ class Judge:
         elif view.step.words.values.get("amount") not in (None, costs.get("call")):
             self.violation(f"seat {seat} was told a wrong amount to call")
 
-    def _amounts(self, view: View, turn: Turn) -> None:
+    def _amounts(self, view: DealerView, turn: Turn) -> None:
         """At spread limit, six amounts or fewer each have a key, and any can be typed."""
         mine = self.felt.bets.get(turn.seat, 0)
         lawful = [mine + chips for chips in turn.bets] if 1 < len(turn.bets) <= 6 else []
@@ -134,7 +135,7 @@ class Judge:
             if offer.label.values["amount"] != lawful:
                 self.violation(f"{offer.key} names a wrong amount, or is not lawful")
 
-    def _chips(self, view: View) -> None:
+    def _chips(self, view: DealerView) -> None:
         felt = self.felt
         for seat in felt.paid:
             shown = view.seats[seat - 1]
@@ -146,14 +147,14 @@ class Judge:
         if sum(pot.amount or 0 for pot in view.pots) != gathered:
             self.violation("the pot is wrong on the screen")
 
-    def reshuffle(self, view: View, in_shoe: int) -> None:
+    def reshuffle(self, view: DealerView, in_shoe: int) -> None:
         """Check that the screen asks for a reshuffle exactly when the stub needs one."""
         if (view.step.kind == "reshuffle") != self.felt.needs_reshuffle(in_shoe):
             self.violation(f"a reshuffle was wrongly asked for or left out, with {in_shoe} cards")
         elif view.step.kind == "reshuffle" and names_burns(view) != self.felt.needs_burns(in_shoe):
             self.violation(f"the burns were wrongly shuffled in or left out, with {in_shoe} cards")
 
-    def tabling(self, view: View) -> None:
+    def tabling(self, view: DealerView) -> None:
         """Check that the screen is right to ask for every hand to be turned up."""
         if not self.felt.must_table and not self.felt.as_all_in:
             self.violation("every hand was to be tabled, and the rules do not require it")
@@ -166,15 +167,15 @@ class Judge:
         if self.felt.must_table:
             self.violation("the hands were not tabled after an all-in")
 
-    def showing(self, view: View) -> None:
+    def showing(self, view: DealerView) -> None:
         if view.step.seat != self.felt.to_show:
             self.violation(f"seat {view.step.seat} was wrongly asked to show")
 
-    def stub(self, view: View, cards: int) -> None:
+    def stub(self, view: DealerView, cards: int) -> None:
         if view.stub != cards:
             self.violation(f"the stub has {cards} cards, and the screen says {view.stub}")
 
-    def cards(self, view: View) -> None:
+    def cards(self, view: DealerView) -> None:
         felt = self.felt
         if view.common and view.common.face and [view.common.face] != felt.common:
             self.violation("a wrong common card was shown")
@@ -189,7 +190,7 @@ class Judge:
             if not in_place or not {card.face for card in shown} <= {None, *real}:
                 self.violation(f"a wrong card was shown at seat {seat}")
 
-    def paying(self, view: View) -> None:
+    def paying(self, view: DealerView) -> None:
         # With cards only, a hand that is won by folds may end with the table streets behind.
         if not self.felt.terms.cards_only or len(self.felt.in_hand) > 1:
             self.cards(view)
@@ -200,7 +201,7 @@ class Judge:
         self._winners(view) if self.felt.terms.cards_only else self._amounts_paid(view)
         self.settled += 1
 
-    def _winners(self, view: View) -> None:
+    def _winners(self, view: DealerView) -> None:
         """With cards only, check who is named, and the order by which side pots are pushed."""
         felt = self.felt
         orders = [ranked(felt, way) for way in GAMES[felt.terms.game].ways]
@@ -214,7 +215,7 @@ class Judge:
         if [_ties(line.values["seats"]) for line in lines] != due:
             self.violation(f"the tabled hands are wrongly ranked, for {due}")
 
-    def _amounts_paid(self, view: View) -> None:
+    def _amounts_paid(self, view: DealerView) -> None:
         paid = [shares_of(pot) for pot in reversed(view.pots)]
         taken = view.rake, view.drop
         if sum(pot.total() for pot in paid) + sum(taken) != sum(self.felt.paid.values()):
@@ -239,7 +240,7 @@ class Judge:
             if not (shown <= right if unpaid else shown == right):
                 self.violation(f"wrong lamps at seat {seat}: {sorted(shown)} for {sorted(right)}")
 
-    def voided(self, view: View) -> None:
+    def voided(self, view: DealerView) -> None:
         cause = self.felt.void_due
         back = {share.seat: share.amount for pot in view.pots for share in pot.shares}
         if cause is None:
@@ -248,7 +249,7 @@ class Judge:
             self.violation(f"a void hand gave back {back} for {self.felt.paid}")
         self.voids[cause or "unlawful"] += 1
 
-    def stacks(self, view: View) -> None:
+    def stacks(self, view: DealerView) -> None:
         """Check the stacks on the screen between hands."""
         for seat, chips in self.felt.stacks.items():
             if view.seats[seat - 1].stack == (None if self.felt.terms.cards_only else chips):
@@ -257,7 +258,7 @@ class Judge:
                 self.violation(f"seat {seat}'s stack is wrong on the screen")
                 self.felt.miscounted.add(seat)
 
-    def dealt_in(self, view: View) -> None:
+    def dealt_in(self, view: DealerView) -> None:
         """Check that nobody was dealt in with only small change."""
         for seat in view.seats:
             began_with = self.felt.paid.get(seat.number, 0) + self.felt.stacks.get(seat.number, 0)
@@ -273,7 +274,7 @@ class Judge:
             self.violation(f"a clean hand took {extra_presses} presses beyond its actions")
 
 
-def names_burns(view: View) -> bool:
+def names_burns(view: DealerView) -> bool:
     return any("burn" in detail.template for detail in view.step.details)
 
 
@@ -304,7 +305,7 @@ def _ties(seats: Words) -> list[list[int]]:
     return [ahead[0] + behind[0]] if "=" in seats.template else ahead + behind
 
 
-def _faces(view: View) -> Iterator[str]:
+def _faces(view: DealerView) -> Iterator[str]:
     for seat in view.seats:
         yield from (card.face for card in seat.cards if card.face)
     if view.common and view.common.face:

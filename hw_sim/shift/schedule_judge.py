@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from math import ceil
 
+from controller.table.dealer_view import DealerView
 from controller.table.terms import Spread, Terms
-from controller.table.view import View
 from hw_sim.shift.judge import Judge
 from hw_sim.shift.payout import rake_and_drop
 from hw_sim.shift.schedule import Reading, Schedule
@@ -47,7 +47,7 @@ class ScheduleJudge:
         """Give the felt the terms of the next hand."""
         self.felt.terms = self.schedule.terms()
 
-    def take_over(self, view: View, spread: Spread) -> None:
+    def take_over(self, view: DealerView, spread: Spread) -> None:
         """Adopt the screen's place in the rotation, when the judge did not see how it got there."""
         self.open(spread)
         if spread.rotation and view.hands_left:
@@ -62,7 +62,7 @@ class ScheduleJudge:
 
     # The game
 
-    def game(self, view: View) -> None:
+    def game(self, view: DealerView) -> None:
         terms, schedule = self.felt.terms, self.schedule
         limits = terms.stakes.small_bet, terms.stakes.big_bet
         for what, shown, right in (
@@ -78,12 +78,12 @@ class ScheduleJudge:
                 self.violation(f"wrong {what} on the screen: {shown!r} for {right!r}")
         self.clock(view)
 
-    def announcing(self, view: View) -> None:
+    def announcing(self, view: DealerView) -> None:
         self.game(view)
         self._announced = _what_to_announce(self.felt.terms)
         self.met["announcements"] += 1
 
-    def dealing(self, view: View) -> None:
+    def dealing(self, view: DealerView) -> None:
         """Check that a hand may begin, just before Deal is pressed."""
         felt, clock = self.felt, self.schedule.clock
         self.game(view)
@@ -152,7 +152,7 @@ class ScheduleJudge:
 
     # A tournament
 
-    def clock(self, view: View, given_back: float = 0) -> None:
+    def clock(self, view: DealerView, given_back: float = 0) -> None:
         clock, shown = self.schedule.clock, view.level
         if not clock or not shown:
             if clock or shown:
@@ -167,7 +167,9 @@ class ScheduleJudge:
         if shown.running != clock.running:
             self.violation("the clock was wrongly running or stopped")
 
-    def clock_stopped(self, view: View, given_back: float = 0, *, running: bool = False) -> None:
+    def clock_stopped(
+        self, view: DealerView, given_back: float = 0, *, running: bool = False
+    ) -> None:
         """Check the clock after a stop. A power cut may add up to `given_back` seconds."""
         if (clock := self.schedule.clock) and (shown := view.level):
             clock.run(running)
@@ -175,7 +177,7 @@ class ScheduleJudge:
             if given_back:
                 clock.set(Reading(shown.number, shown.on_break, shown.seconds))
 
-    def on_break(self, view: View) -> None:
+    def on_break(self, view: DealerView) -> None:
         self.clock(view)
         clock = self.schedule.clock
         if not (clock and clock.read().on_break) or self.schedule.misdealt:
@@ -207,7 +209,7 @@ class ScheduleJudge:
     def over(self) -> bool:
         return bool(self.schedule.clock) and self.begun and len(self.names) < 2
 
-    def check_places(self, view: View) -> None:
+    def check_places(self, view: DealerView) -> None:
         """Check the finishing places on the screen, between hands."""
         places = self.standings.places
         for seat in view.seats:
@@ -231,7 +233,7 @@ class ScheduleJudge:
         since.subtract(before)
         return since
 
-    def shift_closed(self, view: View) -> None:
+    def shift_closed(self, view: DealerView) -> None:
         self.periods.stop()
         self.places_are_final, self.schedule.misdealt = bool(self.standings.places), None
         if self.felt.terms.cards_only:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from random import Random
 
+from controller.table.dealer_view import DealerView
 from controller.table.terms import Spread
-from controller.table.view import View
 from firmware_bridge.signals import MUCK
 from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
@@ -53,7 +53,7 @@ class AtTheScreen:
         rig.watch(self.judge.shown)
 
     @property
-    def view(self) -> View:
+    def view(self) -> DealerView:
         return self.rig.view
 
     def offered(self, key: str) -> bool:
@@ -102,7 +102,7 @@ class AtTheScreen:
         elif key == "wrong_count":
             self.felt.mucked.append(int(answers["seat"]))  # as the floor is about to rule
 
-    def follow_ruling(self, before: View, key: str, answers: Mapping[str, int | str]) -> None:
+    def follow_ruling(self, before: DealerView, key: str, answers: Mapping[str, int | str]) -> None:
         numbers = {name: int(value) for name, value in answers.items() if str(value).isdecimal()}
         if "draw" in numbers and (asked := offer(before, key)):
             numbers["draw"] = [each.value for each in asked.asks[0].options].index(numbers["draw"])

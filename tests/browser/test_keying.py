@@ -1,11 +1,14 @@
 """The sheet of a step that asks for a card."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
 from controller.display.live_table import Press
 from controller.rules.words import say
-from controller.table.view import Ask, Offer, Option, SeatView, Step
+from controller.table.dealer_view import Ask, Offer, Option
+from controller.table.view import SeatView, Step
 from tests.browser.hands import SETTLE, Finger, Keypad, flaws, presses, showing, stop_time
 from tests.controller.display.views import betting, cards, seats
 
@@ -28,19 +31,21 @@ ALARMS = (
 
 
 def keying(**changes):
-    return betting(
+    view = betting(
         step=Step("key_card", ASKED, DETAILS, seat=5, facing="up", slot=2),
         seats=seats(*(SeatView(n, "live", "", 9900, 0, cards("-- -- ??")) for n in (2, 5))),
         keys={"undo": Offer("undo", say("Undo: {what}", what=say("Key the card")))},
         choices=(KEY_CARD, EXPOSED),
         menus={"wrong": (Offer("misdeal", say("Misdeal")),)},
         street=say("Third street"),
-    )._replace(**changes)
+    )
+    return replace(view, **changes)
 
 
 def troubled(**changes):
     choices = KEY_CARD, EXPOSED, *TROUBLE
-    return keying(choices=choices, alarms=ALARMS, faults=(("reader", "mute"),))._replace(**changes)
+    view = keying(choices=choices, alarms=ALARMS, faults=(("reader", "mute"),))
+    return replace(view, **changes)
 
 
 @pytest.fixture
@@ -175,7 +180,7 @@ def test_a_doubled_key_is_neither_the_suit_nor_the_next_prompt_s_call(page, tabl
 @pytest.mark.parametrize("language", ["en", "ru", "it"])
 def test_no_text_is_clipped_however_crowded(page, table, language):
     for prompt, view in enumerate((keying(), troubled()), 8):
-        table.show(view._replace(prompt=prompt, language=language))
+        table.show(replace(view, prompt=prompt, language=language))
         showing(page, prompt)
         assert flaws(page) == []
         for key in "NumpadAdd", "NumpadDecimal":

@@ -1,5 +1,7 @@
 """No text is clipped or overlaps, on the screens that a shift really puts up."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -40,7 +42,7 @@ def views():
 
 
 def show(table, page, view, language):
-    table.show(view._replace(prompt=table.view.prompt + 1, language=language))
+    table.show(replace(view, prompt=table.view.prompt + 1, language=language))
     showing(page, table.view.prompt)
 
 
@@ -58,7 +60,7 @@ def test_the_screens_of_a_shift(views, table, visit, language, size):
     page = visit(table.screen.url, size)
     found = {}
     for view in views:
-        show(table, page, view._replace(floor_for=("dispute", "chips")), language)
+        show(table, page, replace(view, floor_for=("dispute", "chips")), language)
         found[view.step.kind] = flaws_on_every_page(page)
     assert {step: each for step, each in found.items() if each} == {}
 
@@ -68,7 +70,7 @@ def test_menus_and_questions(views, table, visit, language, size):
     page = visit(table.screen.url, size)
     hand = Finger(page)
     fullest = max((v for v in views if v.step.kind == "act"), key=lambda v: len(v.menus["wrong"]))
-    show(table, page, fullest._replace(seats=views[0].seats), language)
+    show(table, page, replace(fullest, seats=views[0].seats), language)
     found = []
 
     def check(*selectors):
@@ -97,7 +99,7 @@ def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, table, vis
     ]
     payout = max((view for view in views if view.step.kind == "payout"), key=crowding)
     page = visit(table.screen.url)
-    show(table, page, payout._replace(pots=pot_views(awards, TERMS), rake=400), "ru")
+    show(table, page, replace(payout, pots=pot_views(awards, TERMS), rake=400), "ru")
     seats = []
     while True:
         assert flaws(page) == []

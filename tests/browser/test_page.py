@@ -1,5 +1,7 @@
 """What the page does by itself, whatever table is behind it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from playwright.sync_api import expect
 from controller.display.live_table import Press
 from controller.display.wire import refusal, texts_bytes, view_bytes
 from controller.rules.words import say
-from controller.table.view import Ask, Offer, Option
+from controller.table.dealer_view import Ask, Offer, Option
 from tests.browser.hands import Finger, Keypad, flaws, presses, showing, stop_time
 from tests.controller.display.views import betting
 
@@ -203,7 +205,7 @@ def test_numbers_and_times_get_the_number_pad(page, table, typed, time):
 def test_a_refusal_stays_until_the_table_moves_on(page, table):
     table.refuse(say("Too soon"))
     Finger(page).refused("Too soon")
-    table.show(table.view._replace(countdown=29))
+    table.show(replace(table.view, countdown=29))
     expect(page.locator(".clock")).to_be_visible()
     assert page.locator("#refusal").is_visible()
     table.show(betting(prompt=8))  # as after a button on the table
@@ -260,7 +262,7 @@ def test_a_menu_follows_the_view_and_no_tile_changes_its_key(page, table):
     def wrong(*keys):
         return betting(menus={"wrong": tuple(Offer(key, say("Slip")) for key in keys)})
 
-    table.show(wrong("gone", "boxed")._replace(countdown=9))
+    table.show(replace(wrong("gone", "boxed"), countdown=9))
     expect(page.locator(".clock")).to_be_visible()
     Keypad(page).push("[data-menu=wrong]")
     table.show(wrong("clock", "boxed"))
@@ -292,7 +294,7 @@ def test_open_hidden_cards_carry_a_banner_with_the_countdown(page, table):
 def test_a_form_outlives_a_tick_but_not_its_prompt(page, table):
     hand = Finger(page)
     hand.menu("wrong", "everything")
-    table.show(table.view._replace(countdown=29))
+    table.show(replace(table.view, countdown=29))
     expect(page.locator(".clock")).to_have_text("29")
     hand.tile(2)
     table.show(betting(prompt=8))

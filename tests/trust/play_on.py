@@ -11,6 +11,7 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -203,7 +204,7 @@ def opens_and_plays_on(data):
         assert rig.journal.head() == expected["head"]
         if before.street:
             Dealer(rig, expected.get("felt")).play()
-            assert chips(rig.view._replace(pots=())) == chips(before)
+            assert chips(replace(rig.view, pots=())) == chips(before)
     assert verify(data, heads).fault is None
     assert exported(data).items() >= expected.get("exported", {}).items()
 

@@ -24,6 +24,7 @@ from controller.runtime.keys import with_keys
 from controller.runtime.signals import Signals
 from controller.table.commands.base import Stamp
 from controller.table.commands.devices import Start
+from controller.table.dealer_view import DealerView
 from controller.table.decide import Press, decide
 from controller.table.procedure import keys, next_step
 from controller.table.public import public_view
@@ -241,7 +242,7 @@ class Hand:
 
     def choices(self, moment, step):
         """All but those that key a card, a bet or a Show, which are keyed truthfully."""
-        view = with_keys(public_view(moment.table), keys(moment.table, step)).view
+        view = with_keys(DealerView.of(public_view(moment.table)), keys(moment.table, step)).view
         for offer in view.choices:
             if offer.key not in KEYED_TRUTHFULLY:
                 self.offered.add(offer.key)

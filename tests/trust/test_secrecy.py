@@ -1,4 +1,5 @@
 import logging
+from dataclasses import replace
 
 from controller.reports import export
 from controller.runtime import composer
@@ -102,9 +103,9 @@ def test_one_bit_in_the_log_is_noticed(monkeypatch):
 def test_a_count_of_hidden_aces_on_the_page_is_noticed(monkeypatch):
     public_view = composer.public_view
 
-    def leaky(table):
+    def leaky(table, clocks):
         reads = table.reads.values() if table.deal else ()
-        return public_view(table)._replace(stub=sum(read in ACES for read in reads))
+        return replace(public_view(table, clocks), stub=sum(read in ACES for read in reads))
 
     monkeypatch.setattr(composer, "public_view", leaky)
     assert "seed 1: page" in compare([1])["leaks"]

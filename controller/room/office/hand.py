@@ -12,6 +12,7 @@ from controller.room.database import Database, snapshot, value
 from controller.room.hand_names import SAME_NUMBER, hand_name
 from controller.room.office import wire
 from controller.room.office.spelling import clock, in_full, moment
+from controller.table.dealer_view import DealerView
 from controller.table.records import HandRecord
 
 
@@ -42,7 +43,7 @@ def hand(db: Database, journal: int, number: int) -> wire.Hand | None:
         "hand": number,
         "name": f"Hand {hand_name(journal, number, same)}",
         "facts": [printable(fact) for fact in facts if fact],
-        "result": view_message(result),
+        "result": view_message(DealerView.of(result)),
         "pot_note": _pot_note(played.record),
         "timeline": list(map(spelt, recalled.timeline)),
         "afterwards": list(map(spelt, recalled.afterwards)),

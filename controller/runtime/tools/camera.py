@@ -1,6 +1,7 @@
 """Aiming the camera, and teaching it a design of cards."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from controller.rules.words import Words, say
 from controller.runtime.decks import PlainDecks
@@ -10,7 +11,7 @@ from controller.runtime.tools.tags import NOT_READ, ask_for, record_decks
 from controller.runtime.tools.tool import Tool, taken_over
 from controller.table import facts
 from controller.table.commands.base import Stamp
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Draw
 
@@ -21,7 +22,7 @@ class Aiming(Tool):
         recorder.record_first(facts.Noted("aim", stamp.by, stamp.reason))
         decks.camera.begin_aiming()
 
-    def view(self, table: View) -> View:
+    def view(self, table: DealerView) -> DealerView:
         details = [say("Shuffle the deck afterwards")]
         if picture := self._camera.picture():
             found = say("A card is in view") if picture.card_found else say("No card is in view")
@@ -32,7 +33,7 @@ class Aiming(Tool):
                 glare=picture.glare,
             )
             details = [found, figures, *details]
-        return taken_over(table, say("Aim and focus the camera"), *details)._replace(picture=True)
+        return replace(taken_over(table, say("Aim and focus the camera"), *details), picture=True)
 
     def tasks(self) -> Iterator[Task]:
         yield Task("leave", "next", say("Close"), self.close)
@@ -52,10 +53,10 @@ class DesignEnrolment(Tool):
         self._lesson = decks.camera.begin_enrolment()
         self._alarm: Words | None = None
 
-    def view(self, table: View) -> View:
+    def view(self, table: DealerView) -> DealerView:
         missing = self._lesson.missing
         view = taken_over(table, ask_for(missing[0] if missing else None), alarm=self._alarm)
-        return view._replace(progress=(len(FACES) - len(missing), len(FACES)))
+        return replace(view, progress=(len(FACES) - len(missing), len(FACES)))
 
     def tasks(self) -> Iterator[Task]:
         yield Task("leave", "fold", say("Cancel"), self.close)

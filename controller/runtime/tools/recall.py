@@ -1,6 +1,7 @@
 """Stepping through a finished hand on the dealer's screen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from controller.journal.audit import moment
@@ -14,7 +15,8 @@ from controller.runtime.recorder import Recorder
 from controller.runtime.tools.tool import Tool
 from controller.table import facts
 from controller.table.commands.base import Stamp
-from controller.table.view import Ask, Step, View
+from controller.table.dealer_view import Ask, DealerView
+from controller.table.view import Step
 
 _NUMBER = Ask("hand", "number", say("Hand number"))
 _TIME = Ask("time", "time", say("Time of day"))
@@ -53,21 +55,22 @@ class Recall(Tool):
         for end in {0, len(self._moves) - 1}:
             step = self._moves[end].step
             step = step._replace(details=(*step.details, *about))
-            self._frames[end] = self._moves[end]._replace(step=step)
+            self._frames[end] = replace(self._moves[end], step=step)
         self._at = frame % len(self._frames)
 
     def _show_timeline(self) -> None:
         texts = [say("{at} {what}", at=clock(line.at), what=line.words) for line in self._lines]
         title = say("Hand {hand}, as it happened", hand=self._record.number)
-        result = self._moves[-1]._replace(pots=(), rake=0, drop=0)
+        result = replace(self._moves[-1], pots=(), rake=0, drop=0)
         self._frames = [
-            result._replace(step=Step("errand", title, tuple(texts[first : first + LINES])))
+            replace(result, step=Step("errand", title, tuple(texts[first : first + LINES])))
             for first in range(0, len(texts), LINES)
         ]
         self._in_timeline, self._at = True, 0
 
-    def view(self, table: View) -> View:
-        return self._frames[self._at]._replace(
+    def view(self, table: DealerView) -> DealerView:
+        return DealerView.of(
+            self._frames[self._at],
             language=table.language,
             progress=(self._at, len(self._frames) - 1),
             banner=say("Hidden cards are showing") if self.times_out_in else None,

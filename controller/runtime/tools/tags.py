@@ -1,6 +1,7 @@
 """Enrolling a deck of RFID cards or one card of it, and retiring a deck."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 from controller.rules.words import Refusal, Words, say
@@ -11,7 +12,7 @@ from controller.runtime.tools.tool import Tool, taken_over
 from controller.table import facts
 from controller.table.commands.base import Stamp
 from controller.table.commands.shift import in_order
-from controller.table.view import View
+from controller.table.dealer_view import DealerView
 from firmware_bridge.deck import Enrolment, KnownTag
 from firmware_bridge.errors import BadInput
 from firmware_bridge.signals import Draw
@@ -44,12 +45,12 @@ class TagEnrolment(Tool):
                 say("A deck's name is up to 32 letters and digits"), about="deck"
             ) from None
 
-    def view(self, table: View) -> View:
+    def view(self, table: DealerView) -> DealerView:
         enrolment = self._enrolment
         warning = say("This replaces deck “{deck}”, whose cards will not play", deck=enrolment.name)
         details = [warning] if self._replaces else []
         view = taken_over(table, ask_for(enrolment.wanted), *details, alarm=self._alarm)
-        return view._replace(progress=enrolment.progress, deck=enrolment.name)
+        return replace(view, progress=enrolment.progress, deck=enrolment.name)
 
     def tasks(self) -> Iterator[Task]:
         yield Task("leave", "fold", say("Cancel"), self.close)

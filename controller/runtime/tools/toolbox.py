@@ -12,7 +12,8 @@ from controller.runtime.tools.recall import Recall
 from controller.runtime.tools.tags import TagEnrolment, retire_deck
 from controller.runtime.tools.tool import Tool
 from controller.table.commands.shift import ask_deck
-from controller.table.view import Ask, Step
+from controller.table.dealer_view import Ask
+from controller.table.view import Step
 
 
 class Toolbox:

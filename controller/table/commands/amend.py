@@ -7,10 +7,10 @@ from controller.rules.words import Refusal, Words, say
 from controller.table import facts
 from controller.table.commands.base import Command, Key, ask_player, floor_key
 from controller.table.commands.showdown import move_owed_chips, pay
+from controller.table.dealer_view import Ask
 from controller.table.facts import Fact
 from controller.table.records import HandRecord, Shift
 from controller.table.state import Table
-from controller.table.view import Ask
 
 _AMEND = say("Amend an award")
 _AMEND_LAST = say("Amend the last hand's award")

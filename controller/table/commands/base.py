@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, dataclass_transform
 
 from controller.rules.words import Words, say
 from controller.table import facts
+from controller.table.dealer_view import Ask, Option, Role, Where
 from controller.table.facts import Fact
 from controller.table.records import Shift
 from controller.table.state import Table
-from controller.table.view import Ask, Option, Role, Where
 
 
 @dataclass_transform()

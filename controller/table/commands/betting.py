@@ -7,9 +7,10 @@ from controller.rules.betting import Act
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, turns
 from controller.table.commands.base import Command, Key, ask_seat, cash, query_if_far
+from controller.table.dealer_view import Ask, Where
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
-from controller.table.view import Ask, Step, Where
+from controller.table.view import Step
 
 ONE_TAP_AMOUNTS = 6  # at spread limit, the most amounts that get a key each
 

@@ -10,10 +10,10 @@ from controller.table import ruling_words as words
 from controller.table.advance import advance, open_betting
 from controller.table.commands.base import Command, Key, ask_seat, mistake_key
 from controller.table.commands.rulings import ACTED
+from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
 from controller.table.phase import Phase
 from controller.table.state import ACTIONS, WAGERS, Deal, Table
-from controller.table.view import Ask, Option
 from controller.table.waiting import Wait
 
 _ACT = Ask(

@@ -7,6 +7,7 @@ from controller.rules.words import Words, say, say_n
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_number, mistake_key
 from controller.table.commands.shoe import add_cards, take_up
+from controller.table.dealer_view import Where
 from controller.table.dealing import (
     correctable_street,
     due,
@@ -20,7 +21,7 @@ from controller.table.dealing import (
 from controller.table.facts import Fact
 from controller.table.phase import Phase
 from controller.table.state import Deal, Table
-from controller.table.view import Step, Where
+from controller.table.view import Step
 
 _STUB_ERROR = 4  # cards either way, so that the answers fit on one page
 _BETS: dict[Where, Words] = {

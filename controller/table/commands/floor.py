@@ -10,10 +10,11 @@ from controller.table.commands.base import Command, Key, Stamp, ask_seat, floor_
 from controller.table.commands.keying import CorrectCard
 from controller.table.commands.rulings import CAUSES, two_seats
 from controller.table.commands.showdown import Void
+from controller.table.dealer_view import Ask
 from controller.table.dealing import misdeal_in_time
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
-from controller.table.view import Ask, Step
+from controller.table.view import Step
 
 _TWO_CARDS = (
     Ask("wrong", "card", say("The card on the screen")),

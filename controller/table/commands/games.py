@@ -7,11 +7,12 @@ from controller.rules.words import Refusal, Words, say
 from controller.table import facts, schedule
 from controller.table.commands import time_charge
 from controller.table.commands.base import Command, Key, Stamp, floor_key
+from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
 from controller.table.records import Books, Clock, Shift
 from controller.table.state import Table
 from controller.table.terms import Spread, Terms, name_limits
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Step
 
 
 def news_step(shift: Shift, first: tuple[Words, ...]) -> Step:

@@ -7,10 +7,11 @@ from controller.rules.dealing import STREETS, Place
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, mistake_key
+from controller.table.dealer_view import Ask, Option
 from controller.table.dealing import correctable_street, upcards
 from controller.table.facts import Fact
 from controller.table.state import Deal, Table
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Step
 from controller.table.waiting import Wait
 
 KEY_THE_CARD = say("Key the card")

@@ -11,10 +11,10 @@ from controller.table.commands.base import Command, Key, ask_seat, ask_whether, 
 from controller.table.commands.dealing import name_place
 from controller.table.commands.keying import upcard_changed
 from controller.table.commands.shoe import flaw, put_away, take_up
+from controller.table.dealer_view import Ask, Option
 from controller.table.dealing import correctable_street, loose_cards, misdeal_in_time, plan_for
 from controller.table.facts import Cause, Fact
 from controller.table.state import Deal, Table
-from controller.table.view import Ask, Option
 from controller.table.waiting import Wait
 
 MISDEALS: dict[Cause, Words] = {

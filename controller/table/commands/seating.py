@@ -17,10 +17,11 @@ from controller.table.commands.base import (
     query_if_far,
 )
 from controller.table.commands.betting import ante_all_in_key, less_bought, recount
+from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
 from controller.table.records import Player, Shift
 from controller.table.state import Table
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Step
 
 Seats = tuple[int, ...]
 

@@ -8,11 +8,12 @@ from controller.rules.words import Words, say, say_n
 from controller.table import facts, schedule
 from controller.table.commands import games, seating, time_charge, tournament
 from controller.table.commands.base import Command, Key, Stamp, incident
+from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
 from controller.table.payout import final_rankings, give_back, paid_seats
 from controller.table.records import Closing, Shift
 from controller.table.state import AGAIN, Table
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Step
 from firmware_bridge.faces import FACES
 
 # Each language names itself, so that it can be found from any other.

@@ -8,11 +8,12 @@ from controller.rules.words import say
 from controller.table import facts, proof
 from controller.table.commands.base import Command, Key, ask_seat
 from controller.table.commands.keying import KEY_THE_CARD, just_keyed
+from controller.table.dealer_view import Ask
 from controller.table.facts import Fact
 from controller.table.payout import rankings
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.state import Deal, Table
-from controller.table.view import Ask, Step
+from controller.table.view import Step
 from controller.table.waiting import Wait, all_must_show
 
 SHOW_ALL_STEP = Step(

@@ -18,11 +18,12 @@ from controller.table.commands.base import (
     query_if_far,
 )
 from controller.table.commands.seating import NAME, Sit
+from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
 from controller.table.payout import paid_seats
 from controller.table.records import Clock, Finish, Shift
 from controller.table.state import Table
-from controller.table.view import Ask, Option, Step
+from controller.table.view import Step
 
 MOST_MINUTES = 24 * 60
 

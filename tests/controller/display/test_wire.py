@@ -1,11 +1,13 @@
 import json
+from dataclasses import replace
 from itertools import product
 from typing import get_args
 
 from controller.display import texts
 from controller.display.wire import texts_bytes, view_bytes
 from controller.rules.words import say
-from controller.table.view import Menu, PotView, SeatState, Share, View
+from controller.table.dealer_view import Menu
+from controller.table.view import PotView, SeatState, Share
 from firmware_bridge.errors import Device, Trouble
 from firmware_bridge.signals import Button
 from tests.controller.display.views import betting
@@ -13,12 +15,12 @@ from tests.controller.display.views import betting
 
 def test_equal_views_give_equal_bytes():
     view = betting()
-    reordered = view._replace(keys=dict(reversed(view.keys.items())))
+    reordered = replace(view, keys=dict(reversed(view.keys.items())))
     assert view_bytes(view) == view_bytes(reordered) != view_bytes(betting(prompt=8))
 
 
 def test_no_field_of_the_view_is_left_out():
-    assert set(View._fields) <= json.loads(view_bytes(betting())).keys()
+    assert vars(betting()).keys() <= json.loads(view_bytes(betting())).keys()
 
 
 def test_a_script_finds_the_same_facts_in_any_language():

@@ -1,9 +1,11 @@
 """Views made by hand, and a stand-in table that shows them."""
 
 import threading
+from dataclasses import replace
 
 from controller.rules.words import say
-from controller.table.view import CardView, Offer, SeatView, Step, View
+from controller.table.dealer_view import DealerView, Offer
+from controller.table.view import CardView, SeatView, Step
 
 
 def cards(text):
@@ -20,19 +22,20 @@ def seats(*taken):
 
 
 def betting(**changes):
-    return View(
+    view = DealerView(
         Step("act", say("Seat {seat}: {amount:money} to call", seat=5, amount=400), seat=5),
         seats(
             SeatView(2, "live", "Ada", 9550, 400, cards("-- -- Th 4c")),
             SeatView(5, "live", "Boris", 12000, 0, cards("-- -- As 2d")),
         ),
-        {
+        keys={
             "fold": Offer("fold", say("Fold")),
             "call": Offer("call", say("Call {amount:money}", amount=400)),
             "bet": Offer("bet", say("Raise"), refusal=say("Betting is capped")),
         },
         prompt=7,
-    )._replace(**changes)
+    )
+    return replace(view, **changes)
 
 
 class StillTable:

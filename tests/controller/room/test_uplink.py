@@ -23,7 +23,8 @@ from controller.room.outbox import Outbox
 from controller.room.parcel import Mark, Parcel
 from controller.room.status import from_settings, status_of
 from controller.rules.words import say
-from controller.table.view import Step, View
+from controller.table.dealer_view import DealerView
+from controller.table.view import Step
 from firmware_bridge.faces import FACES
 from firmware_bridge.files import replacing
 from hw_sim.rig import TERMS, Rig
@@ -77,7 +78,7 @@ def test_the_office_sees_a_table_as_it_plays_and_no_card(room, tmp_path):
 
 
 def test_a_table_that_cannot_start_is_halted():
-    view = View(Step("halted", say("The settings are wrong")), seats=(), keys={})
+    view = DealerView(Step("halted", say("The settings are wrong")), seats=(), keys={})
     assert status_of(json.loads(view_bytes(view)))["state"] == "halted"
 
 
