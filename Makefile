@@ -32,6 +32,7 @@ long: .venv/installed-dev
 		$(BIN)/doorcard-sim soak --faults all --dealer $$dealer --tournaments 50 || exit; done
 	$(BIN)/doorcard-sim soak --faults all --dealer careless --hands 10000 --seat-readers
 	$(BIN)/doorcard-sim soak --faults all --dealer careless --hands 5000 --cards-only
+	$(BIN)/python -m tests.trust.jackpots
 	$(BIN)/python -m tests.trust.kills
 	$(BIN)/python -m tests.trust.kills --power --seed 1
 	$(BIN)/python -m tests.trust.pairs

@@ -24,6 +24,7 @@ from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
 from controller.table.dealer_view import DealerView, Offer, Role
 from controller.table.facts import Fact
+from controller.table.players import PlayersView
 from controller.table.terms import Spread, Terms
 from firmware_bridge.defaults import DEFAULT_LAMPS, DEFAULT_READER
 from firmware_bridge.lamps.kinds import LampSettings
@@ -120,6 +121,7 @@ class Rig:
         self._sync = sync
         self._cleanup, self._power = ExitStack(), ExitStack()
         self._watchers: list[tuple[Callable[[DealerView], None], Callable[[Words], None]]] = []
+        self._players_watchers: list[Callable[[], None]] = []
         self._inbox = Inbox()
         self._pressed_at, self._last_key = float("-inf"), ""
         self._mucked_at = float("-inf")
@@ -197,6 +199,9 @@ class Rig:
             for shown, refused in self._watchers:
                 controller.watch(shown, refused)
                 shown(controller.view)
+            for changed in self._players_watchers:
+                controller.watch_for_players(changed)
+                changed()
             if self.realtime:
                 stop = threading.Event()
                 thread = threading.Thread(target=controller.run, args=(stop,), daemon=True)
@@ -241,7 +246,7 @@ class Rig:
         self.sim.restart()
         self._boot()
 
-    # The LiveTable interface
+    # What the two screens need of a table
 
     @property
     def view(self) -> DealerView:
@@ -256,6 +261,14 @@ class Rig:
     ) -> None:
         self._watchers.append((shown, refused))
         self.controller.watch(shown, refused)
+
+    @property
+    def players_view(self) -> PlayersView:
+        return self.controller.players_view
+
+    def watch_for_players(self, changed: Callable[[], None]) -> None:
+        self._players_watchers.append(changed)
+        self.controller.watch_for_players(changed)
 
     def picture(self) -> bytes | None:
         return self.controller.picture()

@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from controller.display import server, wire
+from controller.display import players, server, wire
 from controller.room.office import wire as office
 from controller.table.dealer_view import Menu
 from controller.table.view import Facing
@@ -31,6 +31,7 @@ TYPES = {
         "Menu": Menu,
         "Value": str | int,
     },
+    players: {"Message": players.Message},
     office: {
         "Message": office.Message,
         "Day": office.Day,

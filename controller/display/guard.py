@@ -35,7 +35,9 @@ HEADERS = {
 }
 
 
-def check_sender(request: web.Request, names: Sequence[str], port: int) -> None:
+def check_sender(
+    request: web.Request, names: Sequence[str], port: int, opened_in: Sequence[str]
+) -> None:
     """Accept only our own page, a link that opens it, and programs, which send no Origin.
 
     The Host must match one of the server's `names`. That stops DNS rebinding, where another site's
@@ -50,7 +52,7 @@ def check_sender(request: web.Request, names: Sequence[str], port: int) -> None:
     own_origin = f"{request.scheme}://{host}"
     origin = request.headers.get("Origin", own_origin)
     site = request.headers.get("Sec-Fetch-Site", "none")
-    by_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+    by_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") in opened_in
     if origin != own_origin or not (site in ("none", "same-origin") or by_link):
         raise web.HTTPForbidden(text="Other web pages may not use this one.")
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from controller.display import guard, wire
 from controller.display.live_table import LiveTable, Press
-from controller.display.site import BEAT, STATIC, Site, file_route, json_response
+from controller.display.site import STATIC, Site, file_route, json_response
 from controller.rules.words import Words
 from controller.table.dealer_view import DealerView
 
@@ -66,8 +66,8 @@ class Screen(Site):
         view = self.table.view
         return wire.texts_bytes(view.language, view.currency), self._bytes(view)
 
-    def beat(self) -> bytes:
-        return wire.encode(wire.Beat(type="beat", stalled=True)) if self.table.stalled else BEAT
+    def is_stalled(self) -> bool:
+        return self.table.stalled
 
     def _refused(self, words: Words) -> None:
         def notice() -> bytes:

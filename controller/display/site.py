@@ -29,6 +29,7 @@ STATIC = Path(__file__).with_name("static")
 HEARTBEAT = 0.4  # seconds; the page gives up after 1.5
 
 BEAT = wire.encode(wire.Beat(type="beat"))
+_STALLED = wire.encode(wire.Beat(type="beat", stalled=True))
 _TOO_MANY = b"HTTP/1.1 503 Too many connections\r\nContent-Length: 0\r\n\r\n"
 _TYPES = {
     ".html": "text/html",
@@ -83,6 +84,8 @@ class Site:
 
     busy = "Too many requests are waiting for an answer."
     most_pages = guard.MAX_PAGES
+    policy = guard.POLICY
+    opened_in: tuple[str, ...] = ("document",)  # how another site's link may open our page
 
     def __init__(self, port: int, listening: Listening = ON_LOOPBACK) -> None:
         self.port, self._listening = port, listening
@@ -154,14 +157,14 @@ class Site:
         """Whether the live connection that this request opened may still be sent messages."""
         return True
 
+    def is_stalled(self) -> bool:
+        """Whether the messages may be behind. The heartbeat, sent between changes, says so."""
+        return False
+
     # The methods below may be called from any thread.
 
     def changed(self) -> None:
         self._call_on_loop(self._wake)
-
-    def beat(self) -> bytes:
-        """The heartbeat, sent when nothing has changed so that a page knows it is connected."""
-        return BEAT
 
     def announce(self, notice: Callable[[], bytes]) -> None:
         """Send the open pages a one-off message. `notice` builds it on the server's thread."""
@@ -178,7 +181,7 @@ class Site:
         @web.middleware
         async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
             # The sender is checked first, so that another site cannot use up the rate limit.
-            guard.check_sender(request, self._listening.names, self.port)
+            guard.check_sender(request, self._listening.names, self.port, self.opened_in)
             self._requests(request.remote).spend()
             if deadline := self._deadlines.pop(request.protocol, None):
                 deadline.cancel()
@@ -186,7 +189,7 @@ class Site:
 
         async def harden(_: web.Request, response: web.StreamResponse) -> None:
             response.headers.update(guard.HEADERS)
-            response.headers.setdefault("Content-Security-Policy", guard.POLICY)
+            response.headers.setdefault("Content-Security-Policy", self.policy)
 
         app = web.Application(middlewares=[admit], client_max_size=guard.MAX_REQUEST)
         app.on_response_prepare.append(harden)
@@ -293,7 +296,7 @@ class Site:
                 page.notices.clear()
                 sent = due
                 async with asyncio.timeout(guard.TIMEOUT):
-                    for message in messages or [self.beat()]:
+                    for message in messages or [_STALLED if self.is_stalled() else BEAT]:
                         await link.send_frame(message, WSMsgType.TEXT)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):

@@ -1,4 +1,4 @@
-"""The fixed texts of the dealer's page, and the remedy for each device fault."""
+"""The fixed texts of the dealer's page and the players', and the remedy for each device fault."""
 
 from controller.rules.house import MAX_SEATS
 from controller.rules.words import Words, say
@@ -67,6 +67,7 @@ PAGE = {
     "held": say("Held"),
     "floor_for_dispute": say("Dispute"),
     "floor_for_chips": say("Chips"),
+    "floor_for_bad_beat": say("Bad beat"),
     "high": say("High"),
     "low": say("Low"),
     "keyed": say("Keyed by hand"),
@@ -91,6 +92,17 @@ PAGE = {
     "lost_advice": say(
         "Hold the deal and leave the cards where they lie. This screen comes back by itself."
     ),
+}
+FOR_PLAYERS = {
+    "pot": say("Pot"),
+    "side_pot": say("Side pot"),
+    "open": say("Open"),
+    "all_in": say("All-in"),
+    "paused": say("Paused"),
+    "next_level": say("Next level"),
+    "players_left": say("Players left"),
+    "lost": say("No connection to the table"),
+    "lost_advice": say("Go by the dealer. This screen comes back by itself."),
 }
 
 

@@ -32,6 +32,7 @@ from controller.rules.games import GAMES
 from controller.rules.words import Words, say, say_n
 from controller.table import dealer_view as dealer
 from controller.table import view as public
+from controller.table.players import PlayersView
 from controller.table.terms import name_limits
 
 VERSION = 1
@@ -61,14 +62,15 @@ def _money(cents: int | None, info: ValidationInfo) -> str:
 Text = Annotated[str, BeforeValidator(lambda words, info: info.context.spell(words))]
 MoneyText = Annotated[str, BeforeValidator(_money)]
 SeatText = Annotated[Text, BeforeValidator(lambda seat: say("Seat {seat}", seat=seat))]
+Time = Annotated[str, BeforeValidator(lambda seconds: f"{seconds // 60}:{seconds % 60:02}")]
 Template = Annotated[str, BeforeValidator(lambda words: words.template)]
 Amounts = Annotated[list[int], BeforeValidator(_amounts)]
 
 Model = TypeVar("Model", bound=BaseModel)
-_SENT_AS: dict[object, object] = {Words: Text}  # `_with_fields_of` adds each class of the view
+_SENT_AS: dict[object, object] = {Words: Text}  # `with_fields_of` adds each class of the view
 
 
-def _with_fields_of(source: type, but: str = "") -> Callable[[type[Model]], type[Model]]:
+def with_fields_of(source: type, but: str = "") -> Callable[[type[Model]], type[Model]]:
     """Gives a model each field of a view's class that the model does not declare itself."""
 
     def extended(model: type[Model]) -> type[Model]:
@@ -93,33 +95,33 @@ def _sent_as(hint: Any) -> Any:
     return _SENT_AS.get(hint, hint)
 
 
-@_with_fields_of(dealer.Option)
+@with_fields_of(dealer.Option)
 class Option(BaseModel):
     refusal: Text | None = None  # the page makes options of its own, with none
 
 
-@_with_fields_of(dealer.Ask)
+@with_fields_of(dealer.Ask)
 class Ask(BaseModel):
     pass
 
 
-@_with_fields_of(dealer.Offer)
+@with_fields_of(dealer.Offer)
 class Offer(BaseModel):
     amounts: Amounts = Field(validation_alias="label")
 
 
-@_with_fields_of(public.Step, but="words")
+@with_fields_of(public.Step, but="words")
 class Step(BaseModel):
     text: Text = Field(validation_alias="words")
     amounts: Amounts = Field(validation_alias="words")
 
 
-@_with_fields_of(public.CardView)
+@with_fields_of(public.CardView)
 class Card(BaseModel):
     pass
 
 
-@_with_fields_of(public.SeatView)
+@with_fields_of(public.SeatView)
 class Seat(BaseModel):
     bet: int | None
     wins: int | None
@@ -128,7 +130,7 @@ class Seat(BaseModel):
     wins_text: MoneyText = Field(validation_alias="wins")
 
 
-@_with_fields_of(public.Share)
+@with_fields_of(public.Share)
 class Share(BaseModel):
     seat_text: SeatText = Field(validation_alias="seat")
     half: Template
@@ -136,15 +138,20 @@ class Share(BaseModel):
     amount_text: MoneyText = Field(validation_alias="amount")
 
 
-@_with_fields_of(public.PotView)
+@with_fields_of(public.PotView)
 class Pot(BaseModel):
     amount_text: MoneyText = Field(validation_alias="amount")
 
 
-@_with_fields_of(public.LevelView)
+@with_fields_of(public.LevelView)
 class Level(BaseModel):
     text: Text
-    time: str
+    time: Time = Field(validation_alias="seconds")
+
+
+@with_fields_of(public.JackpotView)
+class Jackpot(BaseModel):
+    time: Time | None = Field(validation_alias="seconds")
 
 
 class Fault(TypedDict):
@@ -158,7 +165,7 @@ class Person(TypedDict):
     role: dealer.Role
 
 
-@_with_fields_of(dealer.DealerView)
+@with_fields_of(dealer.DealerView)
 class View(BaseModel):
     type: Literal["view"]
     version: int
@@ -177,7 +184,7 @@ class View(BaseModel):
     rotation_text: Text | None
 
 
-def _keys_of(group: Mapping[Any, Words]) -> WithJsonSchema:
+def keys_of(group: Mapping[Any, Words]) -> WithJsonSchema:
     """Tells the scripts' type checker which texts a group has."""
     properties = {key: {"type": "string"} for key in group}
     return WithJsonSchema({"type": "object", "properties": properties, "required": list(group)})
@@ -193,10 +200,10 @@ class MoneySigns(TypedDict):
 
 class Texts(BaseModel):
     type: Literal["texts"]
-    page: Annotated[dict[str, Text], _keys_of(texts.PAGE)]
-    keys: Annotated[dict[str, Text], _keys_of(texts.KEYS)]
-    menus: Annotated[dict[str, Text], _keys_of(texts.MENUS)]
-    states: Annotated[dict[str, Text], _keys_of(texts.STATES)]
+    page: Annotated[dict[str, Text], keys_of(texts.PAGE)]
+    keys: Annotated[dict[str, Text], keys_of(texts.KEYS)]
+    menus: Annotated[dict[str, Text], keys_of(texts.MENUS)]
+    states: Annotated[dict[str, Text], keys_of(texts.STATES)]
     reasons: list[Text]
     money: MoneySigns
 
@@ -262,10 +269,7 @@ def view_message(view: dealer.DealerView) -> View:
         "pot": view.pot,
         "hand_text": say("Hand {number}", number=view.hand),
         "deck_text": say("Deck {deck}", deck=view.deck) if view.deck else None,
-        "limits_text": name_limits(*view.limits, view.spread_limit),
-        "game_text": GAMES[view.game].name,
-        "rotation_text": _rotation(view),
-        "level": view.level and _level(view.level),
+        **about_the_game(view),
         "staff": [{"name": name, "role": role} for name, role in view.staff],
     }
     if view.cards_only:  # an amount that is not kept is null, and never 0
@@ -275,7 +279,17 @@ def view_message(view: dealer.DealerView) -> View:
     return View.model_validate(fields, from_attributes=True, context=speller)
 
 
-def _rotation(view: dealer.DealerView) -> Words | None:
+def about_the_game(view: public.TableView | PlayersView) -> Json:
+    """The fields that both screens derive from the game, its limits and a tournament's level."""
+    return {
+        "limits_text": name_limits(*view.limits, view.spread_limit),
+        "game_text": GAMES[view.game].name,
+        "rotation_text": _rotation(view),
+        "level": view.level and _level(view.level),
+    }
+
+
+def _rotation(view: public.TableView | PlayersView) -> Words | None:
     if view.hands_left is None or view.next_game is None:
         return None
     left = say_n("{n} hand left", "{n} hands left", view.hands_left)
@@ -289,8 +303,7 @@ def _level(level: public.LevelView) -> Json:
         text = say("Level {n} from the next hand", n=level.number)
     else:
         text = say("Level {n}", n=level.number)
-    minutes, seconds = divmod(level.seconds, 60)
-    return level._asdict() | {"text": text, "time": f"{minutes}:{seconds:02}"}
+    return level._asdict() | {"text": text}
 
 
 def refusal(words: Words, view: dealer.DealerView) -> Refusal:

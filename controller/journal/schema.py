@@ -46,6 +46,7 @@ FACTS: dict[str, type[Fact]] = {
     "deck_retired": facts.DeckRetired,
     "decks_ordered": facts.DecksOrdered,
     "decks_verified": facts.DecksVerified,
+    "verification_due": facts.VerificationDue,
     "deck_card_passed": facts.DeckCardPassed,
     "player_sat": facts.PlayerSat,
     "stack_counted": facts.StackCounted,
@@ -71,6 +72,10 @@ FACTS: dict[str, type[Fact]] = {
     "award_amended": facts.AwardAmended,
     "chips_owed": facts.ChipsOwed,
     "chips_moved": facts.ChipsMoved,
+    "bad_beats_found": facts.BadBeatsFound,
+    "bad_beat_ruled": facts.BadBeatRuled,
+    "high_hand_set": facts.HighHandSet,
+    "high_hand_paid": facts.HighHandPaid,
     "acted": facts.Acted,
     "bet_returned": facts.BetReturned,
     "turn_passed": facts.TurnPassed,
@@ -144,6 +149,9 @@ MODELS: dict[str, Any] = {
     "record": stored.Hand,
     "closing": stored.Closing,
     "awards": list[stored.Award],
+    "bad_beat": stored.BadBeat,
+    "bad_beats": list[stored.BadBeat],
+    "high_hand": stored.HighHand,
 }
 
 

@@ -49,6 +49,16 @@ class Drop(Model):
     from_street: int = 3
 
 
+class Jackpot(Model):
+    name: str
+    kind: str
+    hand: str
+    players: int
+    minimum: int
+    shares: tuple[int, int, int]
+    minutes: int
+
+
 class Terms(Model):
     game: str
     stakes: Stakes
@@ -63,6 +73,7 @@ class Terms(Model):
     level: int = 0
     time_in_advance: bool = False
     cards_only: bool = False
+    jackpots: list[Jackpot] = []
 
 
 class Level(Model):
@@ -109,6 +120,26 @@ class Seat(Model):
     draws: list[int | None]
 
 
+Holder = tuple[int, int, str, list[str]]  # seat, player, name and five cards
+
+
+class BadBeat(Model):
+    jackpot: str
+    losers: list[Holder]
+    winners: list[Holder]
+    by: str | None = None
+    shares: list[tuple[int, int]] = []
+
+
+class HighHand(Model):
+    jackpot: str
+    hand: int
+    since: int
+    until: int
+    holders: list[Holder]
+    paid: int = 0
+
+
 class Hand(Model):
     number: int
     began: int
@@ -126,6 +157,8 @@ class Hand(Model):
     misread: list[str]
     transfers: list[tuple[int, int, int]]
     drop: int = 0
+    bad_beats: list[BadBeat] = []
+    high_hands: list[HighHand] = []
 
 
 class Books(Model):
@@ -197,3 +230,5 @@ class Shift(Model):
     time_settled: list[int] = []
     spots: list[int] = []
     floor_for: list[str] = []
+    to_verify: list[str] = []
+    high_hands: list[HighHand] = []

@@ -18,6 +18,7 @@ KINDS = {
         "cash_out": "Cash-out",
         "time_charge": "Time charge",
         "correction": "Correction",
+        "jackpot": "Jackpot",
     }.items()
 }
 _TRANSACTIONS = "Table", "When", "Kind", "Seat", "Player", "Dealer", "Amount"

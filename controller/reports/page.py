@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from controller import charts
-from controller.reports.sections import Cell, Money, Named, Section, Shown
+from controller.reports.sections import ONLY_WITH_ROWS, Cell, Money, Named, Section, Shown
 from controller.reports.sheets import numeric, spelt
 from controller.templates import template
 
@@ -20,6 +20,9 @@ TABLES = (
     "dealers",
     "shifts",
     "drop_box",
+    "fund",
+    "bad_beats",
+    "high_hands",
     "rulings",
     "corrections",
     "incidents",
@@ -30,7 +33,6 @@ TABLES = (
 SUITS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
 WIDE, NARROW = 130, 42  # the characters across a chart on a laptop or paper, and on a phone
 
-_ONLY_WITH_ROWS = ("places", "misdated")
 _BLANKS = {"Shift closed": "Later, or not yet"}  # what an empty cell means in these columns
 
 _template = partial(template, "controller.reports")
@@ -87,7 +89,7 @@ def figures(by_key: Mapping[str, Section], tables: Sequence[str]) -> Markup:
             tables=[
                 _table(by_key[key])
                 for key in tables
-                if by_key[key].rows or key not in _ONLY_WITH_ROWS
+                if by_key[key].rows or key not in ONLY_WITH_ROWS
             ],
             latest=LATEST,
         )

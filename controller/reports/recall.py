@@ -7,6 +7,7 @@ from controller.rules.dealing import DOOR, LAST, STREETS
 from controller.rules.house import MAX_SEATS
 from controller.rules.moves import Move
 from controller.rules.words import Words, say
+from controller.table.jackpot_views import shares_of
 from controller.table.payout import final_rankings, pot_views, with_winnings
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.view import CardView, PotView, SeatState, SeatView, Step, TableView
@@ -111,7 +112,8 @@ def frames(record: HandRecord, hidden: HiddenCards | None = None) -> list[TableV
         seat.stack, seat.bet = seat.record.closing, 0
     last = view(_result(record), pot_views(record.awards, terms), over=True)
     winners = _with_winnings(last.seats, record)
-    return [*views, replace(last, rake=record.rake, drop=record.drop, seats=winners)]
+    last = replace(last, seats=winners, bad_beats=shares_of(record.bad_beats))
+    return [*views, replace(last, rake=record.rake, drop=record.drop)]
 
 
 def move_words(move: Move, stack: int = 0) -> Words:

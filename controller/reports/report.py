@@ -15,7 +15,8 @@ from controller.journal.reader import Reader
 from controller.journal.stopwatch import Stopwatch
 from controller.reports.books import Bookkeeper
 from controller.reports.games import Game, Games
-from controller.reports.sections import Cell, Named, Section
+from controller.reports.jackpots import FUND, Jackpots, fund, hits
+from controller.reports.sections import Cell, Money, Named, Section
 from controller.reports.timeline import effect
 from controller.reports.times import ALWAYS, Span, when
 from controller.reports.work import TAKINGS, WORK, Paid, Totals
@@ -28,7 +29,7 @@ REPORTED = {
     facts.TableStarted, facts.DealerChanged, facts.Noted, facts.Incident, facts.Cash, facts.Undone,
     facts.HiddenOpened, facts.HandReopened, facts.DeviceChanged, facts.DeckEnrolled,
     facts.DeckRetired, facts.ShiftClosed, facts.TableCleared, facts.GameOpened,
-    facts.PlayersPlaced,
+    facts.PlayersPlaced, facts.HighHandPaid,
 }  # fmt: skip
 KINDS = {"mistake": "Mistake", "shoe": "Shoe trouble", "undo": "Undo", "floor": "Ruling"}
 EVENTS = {
@@ -47,6 +48,7 @@ EVENTS = {
     "retire_deck": "Deck retired",
     "game": "Game chosen",
     "clock": "Clock set",
+    "high_hand": "High hand paid",
     "new_journal": "New journal opened",
 }
 VOIDS = {"floor": "By the floor"}
@@ -72,6 +74,8 @@ class Tally:
         self.cards_only = False
         self._game: Game | None = None
         self.games, self.books = Games(), Bookkeeper()
+        self.jackpots = Jackpots()
+        self.jackpots_paid: Counter[str] = Counter()  # by currency
         self.downs = defaultdict[tuple[str, str], Totals](Totals)  # by dealer and currency
         self.hours = defaultdict[tuple[int, str], Totals](Totals)  # by hour and currency
         self.incidents: Counter[tuple[str, str, str]] = Counter()
@@ -142,7 +146,9 @@ class Tally:
 
     def _cash(self, row: Row, cash: facts.Cash, *, undone: bool) -> None:
         self.books.enter(row, cash, self.unit, undone=undone)
-        if cash.kind == "time_charge":
+        if cash.kind == "jackpot":
+            self.jackpots_paid[self.currency] += cash.amount
+        elif cash.kind == "time_charge":
             amount = -cash.amount if undone else cash.amount
             for totals in self._totals(row.at, len(self.books.shifts), cash.dealer, self.currency):
                 totals.time_charges += amount
@@ -170,17 +176,29 @@ class Tally:
         self.games.add(table.games)
         self.incidents.update(table.incidents)
         self.voids.update(table.voids)
+        self.jackpots_paid.update(table.jackpots_paid)
         for (deck, card), times in table.misread.items():
             key = f"{deck}, {table.name}", card
             self.misread[key], self.shown[key] = times, table.shown[deck, card]
 
     def summary(self, head: str | None) -> list[tuple[Cell, ...]]:
         """A row for each currency."""
+        each = self._by_currency() or {self.currency: Totals(cards_only=self.cards_only)}
+        return [(self.name, *each[currency].work(currency), head) for currency in sorted(each)]
+
+    def funds(self) -> Iterator[tuple[Money, Money, Money]]:
+        """The figures of FUND, for each currency in which any was taken or paid."""
+        each, paid = self._by_currency(), self.jackpots_paid
+        for currency in sorted({*each, *paid}):
+            _, drop, _ = each[currency].takings(currency)
+            if drop.cents or paid[currency]:
+                yield fund(drop, paid[currency])
+
+    def _by_currency(self) -> defaultdict[str, Totals]:
         sums = defaultdict[str, Totals](Totals)
         for (_, currency), down in self.downs.items():
             sums[currency].add(down)
-        each = sums or {self.currency: Totals(cards_only=self.cards_only)}
-        return [(self.name, *each[currency].work(currency), head) for currency in sorted(each)]
+        return sums
 
     def _by_period(self, periods: Mapping[int, str]) -> tuple[Section, Section]:
         hands = dict.fromkeys(periods.values(), 0)
@@ -243,6 +261,8 @@ class Tally:
             takings,
             drop_box,
             self.books.transactions(self.name),
+            *self.jackpots.sections(),
+            Section("fund", "The jackpot fund", FUND, list(self.funds())),
         ]
 
 
@@ -266,6 +286,8 @@ def report(data: Path, span: Span = ALWAYS, progress: Progress | None = None) ->
                 tally.paid(Paid.of(record, row.at, playing), len(tally.books.shifts))
                 tally.shown.update((record.deck or "", card) for card in shown(record))
                 tally.misread.update((record.deck or "", card) for card in set(record.misread))
+                for hit in hits(record):
+                    tally.jackpots.enter(hit, tally.name, row.at, record.number, tally.currency)
             if record:
                 playing = 0
         checkpoint = reader.checkpoint()
@@ -330,6 +352,8 @@ def _significant(fact: Fact, hand: int | str | None) -> tuple[str, str | None, s
             return "hidden_cards", by, f"Hand {hand or number}: {reason}"
         case facts.HandReopened(number):
             return "reopened", None, f"Hand {hand or number}"
+        case facts.HighHandPaid(won, by):
+            return "high_hand", by, f"{won.jackpot}, hand {won.hand}: {' '.join(won.cards)}"
         case facts.DeviceChanged(device, trouble):
             return "device", None, f"{device}: {trouble or 'working'}"
         case facts.DeckEnrolled(deck, by, reason, replaced_card):

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# Sections that most rooms never use. Where people read them, an empty one is left out.
+ONLY_WITH_ROWS = ("places", "misdated", "bad_beats", "high_hands", "fund")
+
 
 class Money(NamedTuple):
     cents: int | None  # None if it was not kept, as with cards only
@@ -16,7 +19,7 @@ class Named(NamedTuple):
 
 
 class Shown(NamedTuple):
-    """A cell that is only for a page: its words, what it sorts by, and where it may lead."""
+    """A cell with its words, what it sorts by, and where it leads on a page."""
 
     words: str
     size: float

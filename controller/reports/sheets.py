@@ -14,7 +14,7 @@ from rich.text import Text
 from controller.reports.english import NOT_KEPT, Plain
 from controller.reports.export import printable
 from controller.reports.phh_actions import units
-from controller.reports.sections import Cell, Money, Named, Section, Shown
+from controller.reports.sections import ONLY_WITH_ROWS, Cell, Money, Named, Section, Shown
 
 LATEST = 12  # rows of a log that a terminal shows
 CSV_ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles names that are not ASCII
@@ -39,14 +39,16 @@ def numeric(section: Section) -> list[bool]:
 
 def print_terminal(sections: Sequence[Section], console: Console) -> None:
     for section in sections:
+        if not section.rows and section.key in ONLY_WITH_ROWS:
+            continue
         if not section.rows:
             console.print(Text.assemble((section.title, "bold"), ": none\n"))
             continue
         rows = section.rows[-LATEST:] if section.log else section.rows
         more = f" (the latest {len(rows)} of {len(section.rows):,}; --csv has all)"
         console.print(Text.assemble((section.title, "bold"), more * (rows != section.rows)))
-        # These two are too wide for columns, and a journal's head must not wrap.
-        if section.key in ("summary", "shifts"):
+        # These are too wide for columns, and a journal's head must not wrap.
+        if section.key in ("summary", "shifts", "bad_beats"):
             for row in rows:
                 table = Table("", "", box=None, show_header=False)
                 for name, cell in zip(section.columns, row, strict=True):
@@ -102,4 +104,6 @@ def _raw_rows(section: Section, not_kept: str | None) -> tuple[list[str], list[l
 def _value(cell: Cell, not_kept: str | None) -> object:
     if isinstance(cell, Money):
         return not_kept if cell.cents is None else units(cell.cents)
+    if isinstance(cell, Shown):
+        return cell.words
     return cell.code if isinstance(cell, Named) else cell

@@ -1,6 +1,7 @@
 """Describes facts in words, for a hand's timeline. It names only cards that the table saw."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from controller.journal.chain import Chain
 from controller.reports.recall import move_words
@@ -11,9 +12,11 @@ from controller.table import facts
 from controller.table.commands.calling import name_call
 from controller.table.commands.dealing import name_place
 from controller.table.commands.devices import DEVICES
+from controller.table.commands.jackpots import name_high_hand, name_leader
 from controller.table.commands.rulings import CAUSES
 from controller.table.commands.undo import name_point
 from controller.table.facts import Fact
+from controller.table.jackpot_views import name_by_ranks
 from controller.table.payout import paid_seats
 from controller.table.records import HandRecord
 from controller.table.ruling_words import ruling_step
@@ -54,6 +57,10 @@ def cash_words(happened: Sequence[Fact]) -> Iterator[Words]:
                 yield say("Seat {seat} cashes out {amount:money}", seat=seat, amount=amount)
             case "time_charge":
                 yield say("Seat {seat} pays {amount:money} for time", seat=seat, amount=amount)
+            case "jackpot" if amount > 0:
+                yield say("Seat {seat} has {amount:money} of a jackpot", seat=seat, amount=amount)
+            case "jackpot":
+                yield taken_back(replace(cash, amount=-amount))
             case "correction" if facts.StackRecounted not in kinds:
                 yield say("Seat {seat}'s stack is corrected by {sum:money}", seat=seat, sum=amount)
 
@@ -84,6 +91,7 @@ class Teller:
             yield from self._cards(fact)
             yield from self._undo(fact)
             yield from self._hand(fact)
+            yield from _jackpots(fact)
             if words := _play(fact) or _sighting(fact) or _trouble(fact) or _game(fact):
                 yield words
 
@@ -148,6 +156,7 @@ class Teller:
                 # Version 1 ended a hand again for each amendment.
                 if record.number not in self._transfers:
                     yield from _result(record)
+                    yield from _jackpot_hands(record)
                 yield from _amendments(record, self._transfers.get(record.number, 0))
                 self._transfers[record.number] = len(record.transfers)
             case facts.AwardAmended(record):
@@ -164,6 +173,19 @@ def _result(record: HandRecord) -> Iterator[Words]:
             yield say("Seat {seat} is paid {amount:money}", seat=seat.seat, amount=won)
 
 
+def _jackpot_hands(record: HandRecord) -> Iterator[Words]:
+    """Only the final record names them, since a hand may be tabled in error and then given up."""
+    for beat in record.bad_beats:
+        seats, hand = [each.seat for each in beat.losers], name_by_ranks(beat.losers[0].cards)
+        yield say(
+            "{name}: seat {seats:list} loses with {hand}", name=beat.jackpot, seats=seats, hand=hand
+        )
+    for high in record.high_hands:
+        yield say(
+            "{name}: qualified with {hand}", name=high.jackpot, hand=name_by_ranks(high.cards)
+        )
+
+
 def _amendments(record: HandRecord, first: int) -> Iterator[Words]:
     for giver, taker, amount in record.transfers[first:]:
         yield say(
@@ -173,6 +195,24 @@ def _amendments(record: HandRecord, first: int) -> Iterator[Words]:
             giver=giver,
             taker=taker,
         )
+
+
+def _jackpots(fact: Fact) -> Iterator[Words]:
+    match fact:
+        case facts.BadBeatsFound(()):
+            yield say("The hands no longer make a bad beat")
+        case facts.BadBeatsFound(beats):
+            yield from (say("{name}: the floor is called", name=beat.jackpot) for beat in beats)
+        case facts.BadBeatRuled(beat) if beat.shares:
+            yield say("{name}: confirmed, {amount:money}", name=beat.jackpot, amount=beat.amount)
+        case facts.BadBeatRuled(beat):
+            yield say("{name}: denied", name=beat.jackpot)
+        case facts.VerificationDue(deck):
+            yield say("Deck “{deck}” must be verified", deck=deck)
+        case facts.HighHandSet(high_hand):
+            yield name_leader(high_hand)
+        case facts.HighHandPaid(high_hand):
+            yield name_high_hand(high_hand)
 
 
 def _play(fact: Fact) -> Words | None:

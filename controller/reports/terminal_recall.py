@@ -194,7 +194,7 @@ def _words(view: TableView, language: English) -> str:
 def _result(record: HandRecord, view: TableView, language: Plain) -> Iterator[str]:
     if record.void:
         yield f"  Cause: {record.void}"
-    for pot in view.pots:
+    for pot in *view.pots, *view.bad_beats:
         yield f"  {language.spell(pot.name)}, {language.money(pot.amount)}"
         for share in pot.shares:
             about = "; ".join(

@@ -58,7 +58,7 @@ ALTER ROLE {role} SET tcp_keepalives_interval = 5;
 """
 VIEWS = (
     "tables", "hands", "shifts", "rulings", "incidents", "faults", "flags", "journals", "facts",
-    "entries", "seats", "transactions",
+    "entries", "seats", "transactions", "jackpots", "fund",
 )  # fmt: skip
 # Views in the schema doorcard that the office page, the report and `verify` read.
 OWN_VIEWS = (

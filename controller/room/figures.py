@@ -17,6 +17,7 @@ from controller.journal.errors import UNREADABLE, Damaged
 from controller.journal.schema import Json
 from controller.journal.stopwatch import Stopwatch
 from controller.reports.hands import takings, winners
+from controller.reports.jackpots import hits
 from controller.reports.report import REPORTED, shown
 from controller.reports.timeline import effect
 from controller.room.bodies import decode_known, stored_facts
@@ -81,6 +82,7 @@ def _hand(stored: Json) -> Json:
         raise ValueError("it has no record of a hand")
     record = fact.record
     terms = record.terms
+    jackpots = [hit.model_dump(exclude_defaults=True) for hit in hits(record)]
     return {
         "began": record.began,
         "small_bet": terms.stakes.small_bet,
@@ -103,6 +105,7 @@ def _hand(stored: Json) -> Json:
             {"seat": seat.seat, "name": seat.name, "words": name_words(seat.name)}
             for seat in record.seats
         ],
+        **({"jackpots": jackpots} if jackpots else {}),
     }
 
 

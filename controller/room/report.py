@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
@@ -15,13 +15,14 @@ from controller.journal.audit import END_OF_TIME, moment
 from controller.journal.entries import Row
 from controller.journal.errors import UNREADABLE
 from controller.reports.games import Game
+from controller.reports.jackpots import Hit, ranking
 from controller.reports.report import RoomDetails, Tally
 from controller.reports.sections import Cell, Section
 from controller.reports.times import ALWAYS, Span
 from controller.reports.work import Paid
 from controller.room.bodies import decode_known
 from controller.room.database import Database, names, snapshot
-from controller.room.hand_names import SAME_NUMBER, HandNames
+from controller.room.hand_names import SAME_NUMBER, HandNames, hand_name
 from controller.room.record import StoredJournal, journals
 from controller.table.facts import Fact
 
@@ -103,12 +104,36 @@ FROM (
 WHERE coalesce(fact ->> 'kind', fact ->> 'fact') <> ALL (%(left_out)s)
 ORDER BY journal, entry, nth
 """
+_JACKPOTS = f"""
+SELECT t.name, h.journal, h.number, {SAME_NUMBER.format(table="t.name", number="h.number")},
+    (date_part('epoch', ended) * 1000)::bigint, currency, jackpots
+FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id
+WHERE jackpots IS NOT NULL AND ended >= {_SINCE} AND ended < {_UNTIL} ORDER BY h.journal, h.seq
+"""
 _ONLY_LISTED = ["buy_in", "cash_out", "correction"]  # most of a day's facts, and in no sum
 _RETIRED = "SELECT name FROM doorcard.tables WHERE retired IS NOT NULL"
 
 
+class JackpotHand(NamedTuple):
+    hit: Hit
+    table: str
+    journal: int
+    number: int
+    name: int | str  # the number, with the journal if the table has used it twice
+    ended: int
+    currency: str
+
+
+def jackpot_hands(db: Database, span: Span) -> Iterator[JackpotHand]:
+    for table, journal, number, same, ended, currency, hits in _rows(db, _JACKPOTS, _bounds(span)):
+        name = hand_name(journal, number, same)
+        with suppress(ValueError, TypeError):  # one table's bad data must not stop the report
+            for hit in map(Hit.model_validate, hits):
+                yield JackpotHand(hit, table, journal, number, name, ended, currency)
+
+
 def tallies(db: Database, span: Span) -> dict[str, Tally]:
-    """Each table's sums, by name. They lack what is slow: transactions, effects and heads."""
+    """Each table's sums, by name. They lack its jackpots, transactions, effects and heads."""
     with snapshot(db):
         return _tallies(db, span, None, whole=False)
 
@@ -118,6 +143,9 @@ def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[
     with snapshot(db):
         heads = {j.table_name: StoredJournal(db, j).head() for j in journals(db, "latest")}
         found = _tallies(db, span, table, whole=True)
+        for hit, at_table, _, _, hand, ended, currency in jackpot_hands(db, span):
+            if at_table in found:
+                found[at_table].jackpots.enter(hit, at_table, ended, hand, currency)
         return {name: tally.sections(heads.get(name)) for name, tally in found.items()}
 
 
@@ -132,7 +160,9 @@ def together(reports: dict[str, list[Section]]) -> list[Section]:
             columns = "Table", *first.columns
             named = zip(reports, sections, strict=True)
             rows = [(name, *row) for name, section in named for row in section.rows]
-        if first.log:
+        if first.key == "high_hands":
+            rows = ranking(rows).rows
+        elif first.log:
             rows.sort(key=lambda row: str(row[1]))
         title = "The tables" if first.key == "summary" else first.title
         merged.append(first._replace(title=title, columns=columns, rows=rows))
@@ -167,8 +197,7 @@ def _tallies(db: Database, span: Span, table: str | None, *, whole: bool) -> dic
         "journals": list(held),
         "left_out": ["floor_called", *([] if whole else _ONLY_LISTED)],
         "several": hand_names.with_others,
-        "since": min(max(span.since, 0), END_OF_TIME),
-        "until": min(max(span.until, 0), END_OF_TIME),
+        **_bounds(span),
         # Some zones are offset by half an hour.
         "hour": math.gcd(3600, time.timezone, time.altzone),
     }
@@ -198,6 +227,10 @@ def _tallies(db: Database, span: Span, table: str | None, *, whole: bool) -> dic
         each.name = name
     retired = {name for (name,) in db.execute(_RETIRED)} if table is None else set()
     return {name: each for name, each in by_name.items() if name not in retired or each.eventful}
+
+
+def _bounds(span: Span) -> dict[str, object]:
+    return {end: min(max(at, 0), END_OF_TIME) for end, at in span._asdict().items()}
 
 
 def _rows(db: Database, query: str, values: dict[str, object]) -> Iterator[tuple[Any, ...]]:

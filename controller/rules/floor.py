@@ -1,5 +1,5 @@
-"""Why a dealer may want the floor while play goes on."""
+"""Why a dealer may want the floor."""
 
 from typing import Literal
 
-Need = Literal["dispute", "chips"]
+Need = Literal["dispute", "chips", "bad_beat"]  # the table itself calls for a bad beat

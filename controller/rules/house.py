@@ -1,7 +1,7 @@
-"""What a room chooses: stakes, house rules, rake and drop. Money is a whole number of cents."""
+"""What a room chooses: stakes, house rules, rake, drop and jackpots. Money is in whole cents."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 MAX_SEATS = 8
 
@@ -82,3 +82,28 @@ class House:
     exposed_hole_card: Literal["door_card", "misdeal"] = "door_card"
     exposed_seventh: Literal["keep", "replace"] = "keep"
     stud_open_pair: bool = True
+
+
+JackpotKind = Literal["bad_beat", "high_hand"]
+
+
+class Shares(NamedTuple):
+    """The parts of a bad beat, in hundredths of a percent."""
+
+    loser: int = 50_00
+    winner: int = 25_00
+    table: int = 25_00
+
+
+USUAL_SHARES = Shares()
+
+
+@dataclass(frozen=True, slots=True)
+class Jackpot:
+    name: str
+    kind: JackpotKind
+    hand: str  # the least that qualifies: a kind such as "full house", or five ranks
+    players: int = 2  # the fewest dealt in
+    minimum: int = 0  # the least pot, before the rake and the drop
+    shares: Shares = USUAL_SHARES  # only for a bad beat
+    minutes: int = 0  # only for a high hand: the length of a period

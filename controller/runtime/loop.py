@@ -34,7 +34,7 @@ from controller.runtime.staffing import Staffing
 from controller.runtime.timers import Timers
 from controller.runtime.tools.toolbox import Toolbox
 from controller.runtime.upkeep import Upkeep
-from controller.runtime.wall_clock import WallClock
+from controller.runtime.wall_clock import WallClock, day_of
 from controller.settings.staff import Staff, WrongPin
 from controller.table import decide, facts
 from controller.table.authority import FLOOR
@@ -42,6 +42,7 @@ from controller.table.commands.base import Key, Stamp
 from controller.table.commands.devices import Elapse
 from controller.table.commands.shift import Record
 from controller.table.dealer_view import DealerView
+from controller.table.players import PlayersView, players_view
 from controller.table.view import Clocks
 from firmware_bridge.clock import Clock
 from firmware_bridge.hardware import Hardware
@@ -82,6 +83,8 @@ class Controller:
         wall = wall or WallClock.simulated(recorder.journal.now)
         self._upkeep = Upkeep(recorder, wall, clock.now, installed=installed)
         recorder.start()
+        self._for_players = recorder.table, self._clocks(), recorder.halted
+        self._players_watchers: list[Callable[[], None]] = []
         self._presenter = Presenter(self._compose(), first_prompt, hardware, clock)
 
     # From any thread
@@ -92,6 +95,14 @@ class Controller:
 
     def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         self._presenter.watchers.append((shown, refused))
+
+    @property
+    def players_view(self) -> PlayersView:
+        """Made on the caller's thread, so that a second screen takes none of the table's time."""
+        return players_view(*self._for_players)
+
+    def watch_for_players(self, changed: Callable[[], None]) -> None:
+        self._players_watchers.append(changed)
 
     def picture(self) -> bytes | None:
         tool = self._toolbox.tool
@@ -168,7 +179,14 @@ class Controller:
         while self._signals.waiting and not self._recorder.halted:
             self._signals.take()
             self._show()
+        self._tell_the_players()
         self._pace.end_work(self._clock.now())
+
+    def _tell_the_players(self) -> None:
+        table, *rest = now = self._recorder.table, self._clocks(), self._recorder.halted
+        (was, *before), self._for_players = self._for_players, now
+        for changed in self._players_watchers if table is not was or rest != before else ():
+            changed()
 
     def _tick(self) -> None:
         recorder, view = self._recorder, self.view
@@ -184,7 +202,8 @@ class Controller:
             recorder.record(Elapse(timer))
         halted_on_screen = view.step.kind == "halted"
         changed = recorder.table is not table or recorder.halted != halted_on_screen
-        ticked = view.countdown or (view.level and self._clocks() != self._clocks_shown)
+        timed = view.level or any(jackpot.seconds for jackpot in view.jackpots)
+        ticked = view.countdown or (timed and self._clocks() != self._clocks_shown)
         new_staff = view.staff != self._staffing.people
         if timer or changed or news or ticked or view.picture or new_staff:
             self._show()
@@ -224,9 +243,8 @@ class Controller:
             raise Refusal(key.refusal)
         table = recorder.table
         answers, reason = read_press(key, press, table.smallest_chip)
-        stamp = Stamp(
-            int(recorder.journal.now() * 1000), by, reason, self._timers.level_left_ms(at)
-        )
+        time = recorder.journal.now()
+        stamp = Stamp(int(time * 1000), by, reason, self._timers.level_left_ms(at), day_of(time))
         if isinstance(key, Key):
             self._pace.check_key(key, at)
             decided = recorder.record(decide.Press(key, answers, stamp))
@@ -273,5 +291,6 @@ class Controller:
         return Showing(replace(view, staff=staff, countdown=countdown, simulated=simulated), keys)
 
     def _clocks(self) -> Clocks:
-        now = self._clock.now()
-        return Clocks(self._timers.seconds_to("clock", now), self._timers.level_left(now))
+        timers, now, time = self._timers, self._clock.now(), self._recorder.journal.now()
+        called, level = timers.seconds_to("clock", now), timers.level_left(now)
+        return Clocks(called, level, 1000 * int(time), day_of(time))

@@ -66,7 +66,9 @@ def check_pin(staff: Staff, key: Key | Task, press: Press) -> str | None:
 
 def read_press(key: Key | Task, press: Press, chip: int) -> tuple[Mapping[str, int | str], str]:
     """A press's answers, and the floor's reason for it."""
-    answers = read_answers(key.asks, press.answers, chip)
+    answers = read_answers(
+        key.asks, press.answers, chip if isinstance(key, Task) or key.in_chips else 1
+    )
     if key.needs != "floor":
         return answers, ""
     reason = read_text(press.reason, about="reason")

@@ -10,14 +10,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from controller.display.server import Screen
 from controller.journal.store import Journal
 from controller.runtime import systemd
 from controller.runtime.decks import Decks, PlainDecks, TaggedDecks
 from controller.runtime.loop import Controller, Inbox
 from controller.runtime.obstacles import CannotStart, about_bug, opening
 from controller.runtime.recorder import Recorder
-from controller.runtime.standby import Standby, screen_on_any_port
+from controller.runtime.screens import screens
+from controller.runtime.standby import Standby
 from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
 from controller.settings.table import Settings, table_settings
@@ -42,7 +42,6 @@ _log = logging.getLogger("doorcard")
 class _Opened(NamedTuple):
     controller: Controller
     hardware: Hardware
-    port: int
 
 
 def run_table(
@@ -60,9 +59,8 @@ def run_table(
         _open_table(
             settings, data, reader=reader, panel=panel, lamps=lamps, seat_readers=seat_readers
         ) as table,
-        Screen(table.controller, table.port) as screen,
+        screens(table.controller, settings, unattended=False),
     ):
-        print(f"The dealer's screen is at {screen.url}", flush=True)
         _play(table, stop)
 
 
@@ -84,7 +82,7 @@ def run_unattended(config: Path | None, data: Path) -> None:
                     time.sleep(RETRY)
         for remedy in conflicts(settings.shoe):
             _log.warning("%s", remedy)
-        running.callback(screen_on_any_port(table.controller, table.port).stop)
+        running.enter_context(screens(table.controller, settings, unattended=True))
         _play(table, stop)
 
 
@@ -152,7 +150,7 @@ def _open_table(
                 wall=wall,
                 installed=unattended,
             )
-        yield _Opened(controller, hardware, settings.screen.port)
+        yield _Opened(controller, hardware)
 
 
 def _staff_with_a_floor(data: Path) -> Staff:

@@ -8,17 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from controller.display.language import LANGUAGES
-from controller.display.live_table import LiveTable, Press
+from controller.display.live_table import Press
 from controller.display.server import Screen
 from controller.rules.words import Words, say
-from controller.runtime import systemd
+from controller.runtime import screens, systemd
 from controller.runtime.obstacles import FOR_THE_DEALER, CannotStart
 from controller.runtime.status import restarted_table
 from controller.settings.form import ScreenSettings
 from controller.settings.tomlfile import MAX_CHARACTERS
 from controller.table.dealer_view import DealerView
 from controller.table.view import Step
-from firmware_bridge.errors import BadInput
 
 MOST_LINES, MOST_CHARACTERS = 4, 600  # of an error's own text on the screen. The log has it all.
 
@@ -50,7 +49,10 @@ class Standby:
         step, prompt = Step("halted", fault, details), int(time.time() * 1000)
         self.view = DealerView(step, seats=(), language=self._language(), prompt=prompt)
         self._shown(self.view)
-        self._screen = self._screen or screen_on_any_port(self, self._port())
+        if not self._screen:
+            self._screen = Screen(self, self._port())
+            screens.start(self._screen, "screen.port", self._settings_file, or_any_port=True)
+            print(f"The dealer's screen is at {self._screen.url}", flush=True)
         systemd.notify(f"STATUS={fault.template}")
 
     def close(self) -> None:
@@ -76,8 +78,9 @@ class Standby:
         return written if written in LANGUAGES else "en"
 
     def _port(self) -> int:
-        # The shoe has a `port` setting too, but its value is not a number.
-        written = self._written(r"(?:screen\.)?port\s*=\s*([0-9]{1,5})\b")
+        # Other sections have a `port` too, so the lines skipped may not begin another.
+        section = r"\[\s*screen\s*\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*"
+        written = self._written(rf"(?:screen\.|{section})port\s*=\s*([0-9]{{1,5}})\b")
         return int(written) if written else ScreenSettings().port
 
     def _written(self, line: str) -> str:
@@ -89,19 +92,6 @@ class Standby:
             if found := re.search(rf"(?m)^[ \t]*{line}", file.read(MAX_CHARACTERS).lower()):
                 return found[1]
         return ""
-
-
-def screen_on_any_port(table: LiveTable, port: int) -> Screen:
-    """Start the screen on this port or, if that is taken, on any. The kiosk finds either."""
-    screen = Screen(table, port)
-    try:
-        screen.start()
-    except BadInput as taken:
-        _log.warning("%s", taken)
-        screen.port = 0
-        screen.start()
-    print(f"The dealer's screen is at {screen.url}", flush=True)
-    return screen
 
 
 def _first_lines(text: str) -> list[str]:

@@ -1,11 +1,13 @@
 """The state in which a table would restart, worked out without changing any file."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
 from controller.journal.audit import snapshot
 from controller.runtime.keys import with_keys
 from controller.runtime.recorder import restored
+from controller.runtime.wall_clock import day_of
 from controller.settings.staff import Staff
 from controller.table import facts
 from controller.table.commands.devices import Start
@@ -14,12 +16,15 @@ from controller.table.decide import decide
 from controller.table.procedure import keys
 from controller.table.public import public_view
 from controller.table.state import Table
+from controller.table.view import Clocks
 from firmware_bridge.errors import BadInput
 
 
 def status(data: Path) -> DealerView:
     table = restarted_table(data)
-    view = DealerView.of(public_view(table), staff=Staff(data).people)
+    now = time.time()
+    clocks = Clocks(at=1000 * int(now), day=day_of(now))
+    view = DealerView.of(public_view(table, clocks), staff=Staff(data).people)
     return with_keys(view, keys(table, view.step)).view
 
 

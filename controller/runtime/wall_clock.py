@@ -7,8 +7,12 @@ the system's clock, so a keyed time is kept here instead, and advanced by the mo
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
+
+from controller.journal.audit import moment
 
 STEP = 60.0  # seconds; a smaller jump of the time is ignored
 
@@ -25,6 +29,17 @@ def system_clock_is_kept() -> bool:
     with suppress(OSError, ValueError):
         return SYNCHRONISED.exists() or abs(int(REAL_TIME_CLOCK.read_text()) - time.time()) < STEP
     return False
+
+
+def day_of(at: float) -> tuple[int, int]:
+    """The local midnights before and after this time, in milliseconds since 1970."""
+    return _day_of_minute(int(at // 60))
+
+
+@lru_cache(maxsize=1)
+def _day_of_minute(minute: int) -> tuple[int, int]:
+    midnight = moment(60_000 * minute).replace(hour=0, minute=0, second=0, fold=0)
+    return 1000 * int(midnight.timestamp()), 1000 * int((midnight + timedelta(days=1)).timestamp())
 
 
 class Stepped(NamedTuple):

@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from controller.settings.games_form import Games, MoneyForm, TableStakesForm
+from controller.settings.jackpots import Jackpots
 from controller.settings.name import table_name
 from firmware_bridge.camera.needs import Needs
 from firmware_bridge.camera.terms import PI_CAMERAS
@@ -77,6 +78,10 @@ class ScreenSettings(Section):
     port: StrictInt = Field(default=8078, ge=0, le=65535)  # 0 takes any free port
 
 
+class PlayersScreenSettings(Section):
+    port: StrictInt | None = Field(default=None, ge=0, le=65535)  # without one, it is off
+
+
 _pins: dict[str, Any] = {name: (Pin, number) for name, number in asdict(Pins()).items()}
 PinsForm = create_model("PinsForm", __base__=Section, **_pins)
 
@@ -101,10 +106,12 @@ class Form(MoneyForm):
     language: Annotated[Language, AnyCase] = "en"
     stakes: TableStakesForm = TableStakesForm()
     games: Games = Field(default_factory=list)
+    jackpots: Jackpots = Field(default_factory=list)
     house: dict[str, Any] = Field(default_factory=dict)
     decks: DecksForm = DecksForm()
     shoe: ShoeSettings = ShoeSettings()
     seat_readers: dict[str, Any] = Field(default_factory=dict)
     lamps: LampSettings = LampSettings()
     screen: ScreenSettings = ScreenSettings()
+    players_screen: PlayersScreenSettings = PlayersScreenSettings()
     pins: PinsForm = PinsForm()  # type: ignore[valid-type]

@@ -71,6 +71,8 @@ def menu_of(games: list[dict[str, Any]], money: MoneyForm, **table: Any) -> tupl
             menu.append(_spread(form, money, table))
     if all(spread.levels for spread in menu):
         _refuse_fees(money)
+        if table["jackpots"]:
+            raise BadInput("jackpots are never won in a tournament; take them out")
     return tuple(menu)
 
 
@@ -85,6 +87,7 @@ def _spread(form: GameForm, money: MoneyForm, table: dict[str, Any]) -> Spread:
     shared["cards_only"] = form.cards_only
     if form.levels:
         levels = _tournament(form)
+        del shared["jackpots"]
         terms = Terms(levels[0].stakes, level=1, **shared)
         return Spread(terms, form.rotation, form.hands, levels, form.starting_chips)
     if form.starting_chips:

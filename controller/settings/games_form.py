@@ -76,27 +76,27 @@ def _name(text: str) -> str:
     return name
 
 
-def _code(written: object) -> str:
-    """A game may be written as the screen names it, such as "Stud Hi-Lo"."""
+def as_code(written: object) -> str:
+    """A game or a jackpot may be written as people name it, such as "Stud Hi-Lo"."""
     return re.sub("[ -]+", "_", str(written).strip().lower())
 
 
 def _game(written: object) -> str:
-    if _code(written) not in GAMES:
+    if as_code(written) not in GAMES:
         raise ValueError(f"write one of {_GAMES}")
-    return _code(written)
+    return as_code(written)
 
 
 def _rotation(written: object) -> list[str]:
     if not isinstance(written, list) or not 0 < len(written) <= LONGEST_ROTATION:
         raise ValueError(f"list 1 to {LONGEST_ROTATION} games in their order: [{_GAMES}]")
     for game in written:
-        if _code(game) not in GAMES:
+        if as_code(game) not in GAMES:
             raise ValueError(f"in place of {shown(game)} write one of {_GAMES}")
-    return [_code(game) for game in written]
+    return [as_code(game) for game in written]
 
 
-def _list_of(most: int, how: str) -> BeforeValidator:
+def list_of(most: int, how: str) -> BeforeValidator:
     """Check only a list's shape. Items are checked later, so that errors can give their number."""
 
     def check(written: object) -> object:
@@ -112,13 +112,14 @@ def _list_of(most: int, how: str) -> BeforeValidator:
 Hundredths = Annotated[int, BeforeValidator(_hundredths)]
 HundredthsByPlayers = Annotated[ByPlayers, PlainValidator(_by_players)]
 Street = Annotated[int, BeforeValidator(_street)]
+Name = Annotated[str, AfterValidator(_name)]
 Minutes = Annotated[StrictInt, Field(ge=1, le=24 * 60)]
 Games = Annotated[
-    list[dict[str, Any]], _list_of(MOST_GAMES, "begin each game with a line [[games]]")
+    list[dict[str, Any]], list_of(MOST_GAMES, "begin each game with a line [[games]]")
 ]
 Levels = Annotated[
     list[dict[str, Any]],
-    _list_of(MOST_LEVELS, "write each level in braces: [{ minutes = 20, ante = 25, ... }]"),
+    list_of(MOST_LEVELS, "write each level in braces: [{ minutes = 20, ante = 25, ... }]"),
 ]
 
 
@@ -168,7 +169,7 @@ class MoneyForm(Section):
 
 
 class GameForm(MoneyForm):
-    name: Annotated[str, AfterValidator(_name)] = ""
+    name: Name = ""
     game: Annotated[GameCode, BeforeValidator(_game)] = "stud_hi_lo"
     rotation: Annotated[tuple[GameCode, ...], BeforeValidator(_rotation)] = ()
     hands: StrictInt = Field(default=0, ge=1, le=1000)

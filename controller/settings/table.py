@@ -9,6 +9,7 @@ from controller.rules.house import House
 from controller.settings.form import Form, Language, ScreenSettings, ShoeSettings, distinct_pins
 from controller.settings.games import cash_terms, menu_of
 from controller.settings.houses import load_house, with_settings
+from controller.settings.jackpots import jackpots_of
 from controller.settings.plugged import validated_with_plugins
 from controller.settings.seat_readers import seat_readers_of
 from controller.settings.tomlfile import faults_in, read_toml
@@ -31,6 +32,8 @@ class Settings:
     menu: tuple[Spread, ...] = ()
     name: str = ""
     seat_readers: Mapping[int, ReaderSettings] = field(default_factory=dict)  # by spot
+    players_port: int | None = None  # of the players' screen, if there is one
+    path: Path = Path("table.toml")  # for an error that is found later, such as a port in use
 
 
 def settings_file(config: Path | None, data: Path) -> Path:
@@ -64,7 +67,16 @@ def settings_of(written: Mapping[str, Any], path: Path) -> Settings:
             menu=menu,
             name=form.name,
             seat_readers=seat_readers_of(written, form.shoe, form.lamps),
+            players_port=_players_port(form),
+            path=path,
         )
+
+
+def _players_port(form: Form) -> int | None:
+    port = form.players_screen.port
+    if port and port == form.screen.port:
+        raise BadInput(f"players_screen.port and screen.port are both {port}; give each its own")
+    return port
 
 
 def _games(form: Form, folder: Path) -> tuple[Terms, tuple[Spread, ...]]:
@@ -72,6 +84,7 @@ def _games(form: Form, folder: Path) -> tuple[Terms, tuple[Spread, ...]]:
         "currency": form.stakes.currency,
         "house": _house(form.house, folder),
         "verify_decks": form.decks.verify,
+        "jackpots": jackpots_of(form.jackpots),
     }
     if form.games:
         menu = menu_of(form.games, form, **table)

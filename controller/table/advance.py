@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from controller.rules.opening import open_pairs, opener
-from controller.table import facts, proof, schedule, turns
+from controller.table import facts, jackpots, proof, schedule, turns
 from controller.table.dealing import boards, due, plan_for, reshuffling, seats_changed
 from controller.table.facts import Fact
 from controller.table.phase import Phase
@@ -47,6 +47,8 @@ def _work(table: Table) -> Iterator[Fact]:
             yield from turns.end_round(deal)
         case Phase.SHOWDOWN if not phase_waits_for(deal):
             yield from proof.check_tabled_hands(table)
+        case Phase.PAYOUT:
+            yield from jackpots.follow_bad_beats(table)
 
 
 def _round_is_past(deal: Deal) -> bool:

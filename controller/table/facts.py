@@ -12,7 +12,16 @@ from controller.rules.betting import Act
 from controller.rules.dealing import Place
 from controller.rules.floor import Need
 from controller.rules.pots import Award
-from controller.table.records import Clock, Closing, Finish, HandRecord, News, Shift
+from controller.table.records import (
+    BadBeat,
+    Clock,
+    Closing,
+    Finish,
+    HandRecord,
+    HighHand,
+    News,
+    Shift,
+)
 from controller.table.terms import Spread, Terms
 from firmware_bridge.errors import Device, Trouble
 
@@ -194,6 +203,12 @@ class DecksVerified(Fact):
     decks: tuple[str, ...]
 
 
+class VerificationDue(Fact):
+    """This deck has dealt a bad beat, and must be verified before it is used again."""
+
+    deck: str
+
+
 class DeckCardPassed(Fact):
     """A card passed the shoe while a deck is being verified. A foreign card has no read."""
 
@@ -238,7 +253,7 @@ class SatOut(Fact):
     out: bool
 
 
-CashKind = Literal["buy_in", "cash_out", "correction", "time_charge", "race"]
+CashKind = Literal["buy_in", "cash_out", "correction", "time_charge", "race", "jackpot"]
 
 
 class Cash(Fact):
@@ -246,7 +261,7 @@ class Cash(Fact):
     seat: int
     player: int
     name: str
-    amount: int  # a correction or a race may be negative
+    amount: int  # a correction, a race or a jackpot that is taken back may be negative
     dealer: str
 
 
@@ -354,6 +369,30 @@ class ChipsMoved(Fact):
     to: int
     amount: int
     short: int = 0  # what the giver no longer had
+
+
+# Jackpots
+
+
+class BadBeatsFound(Fact):
+    """The bad beats that the tabled hands now make, with any rulings on them that still stand."""
+
+    bad_beats: tuple[BadBeat, ...]
+
+
+class BadBeatRuled(Fact):
+    bad_beat: BadBeat  # with the ruling made
+
+
+class HighHandSet(Fact):
+    """This hand is now the table's best of its period."""
+
+    high_hand: HighHand
+
+
+class HighHandPaid(Fact):
+    high_hand: HighHand  # with all that it has been paid
+    by: str
 
 
 # Betting

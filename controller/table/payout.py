@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import groupby
 
-from controller.rules.cards import RANK
+from controller.rules.cards import ACE
 from controller.rules.games import Game
 from controller.rules.moves import Move
 from controller.rules.pots import Award, Split
-from controller.rules.ranking import Category, best_high
+from controller.rules.ranking import Category, Strength, best_high
 from controller.rules.words import Words, say
 from controller.table.records import HandRecord, SeatRecord
 from controller.table.terms import Terms
@@ -34,10 +34,13 @@ _HALVES = {
 
 
 def name_high(cards: Sequence[str]) -> Words:
-    category, top, *_ = best_high(cards).strength
-    if category == Category.STRAIGHT_FLUSH and top == RANK["As"]:
+    return name_strength(best_high(cards).strength)
+
+
+def name_strength(strength: Strength) -> Words:
+    if strength == (Category.STRAIGHT_FLUSH, ACE):
         return say("Royal flush")
-    return _HIGHS[Category(category)]
+    return _HIGHS[Category(strength[0])]
 
 
 def name_low(five: Sequence[str]) -> Words:

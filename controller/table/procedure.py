@@ -11,6 +11,7 @@ from controller.table.commands import (
     count,
     dealing,
     floor,
+    jackpots,
     keying,
     query,
     rulings,
@@ -84,6 +85,8 @@ def _step_for(table: Table, wait: Wait) -> Step:
             return cards_only.showdown_step(deal)
         case "show" | "down_card":
             return showdown.show_step(deal, wait)
+        case "bad_beat":
+            return jackpots.bad_beat_step(deal)
         case "pay":
             return showdown.payout_step(deal)
 
@@ -103,7 +106,7 @@ def keys(table: Table, step: Step) -> Iterator[Key]:
             yield shift.sign_in_key()
         if table.shift.dealer and step.kind != "count":
             yield undo.undo_key(table)
-        if table.shift.dealer and step.kind not in ("count", "floor"):
+        if table.shift.dealer and not (wait and wait.kind in ("count", "floor")):
             yield from _dealer_keys(table, wait, step)
     yield from floor.floor_keys(table, step)
     yield shift.LANGUAGE_KEY
@@ -133,6 +136,8 @@ def _answers(table: Table, wait: Wait, step: Step) -> Iterator[Key]:
             yield from betting.act_keys(deal)
             yield from sightings.out_of_turn_keys(deal)
             yield from ahead.ahead_keys(deal)
+        case "bad_beat":
+            yield from jackpots.bad_beat_keys()
         case "show_all":
             yield showdown.SHOW_ALL_KEY
         case "show" | "down_card" if step.seat:

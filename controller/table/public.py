@@ -12,6 +12,7 @@ from controller.rules.words import Words, say, say_n
 from controller.table import facts, schedule
 from controller.table.commands import count, shoe
 from controller.table.commands.shift import verify_alarm
+from controller.table.jackpot_views import hands_of, jackpot_views, shares_of
 from controller.table.payout import name_hand, name_pot, pot_views, with_winnings
 from controller.table.procedure import next_step
 from controller.table.records import Player, Shift
@@ -28,6 +29,7 @@ from controller.table.view import (
     Share,
     TableView,
 )
+from controller.table.waiting import waits_for
 
 _DOWN, _UNKNOWN = CardView(None, up=False), CardView(None, up=True)
 
@@ -53,6 +55,7 @@ def public_view(table: Table, clocks: Clocks = STOPPED) -> TableView:
         table=shift.table,
         cards_only=terms.cards_only,
         floor_for=shift.floor_for,
+        jackpots=tuple(jackpot_views(table, clocks)),
         countdown=clocks.called,
     )
     if terms.name and terms.name == shift.terms.name:  # a restart can change the game in mid-hand
@@ -112,7 +115,8 @@ def _just_paid(view: TableView, shift: Shift) -> TableView:
     now = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}  # players may have moved
     if not last.void:
         awards = [replace(a, seat=seat) for a in last.awards if (seat := now[a.seat])]
-        view = replace(view, seats=tuple(with_winnings(seat, awards, game) for seat in view.seats))
+        seats = tuple(with_winnings(seat, awards, game) for seat in view.seats)
+        view = replace(view, seats=seats, bad_beats=shares_of(last.bad_beats, now))
         if len(awards) < len(last.awards):
             return view  # a winner has left, so the pots have long been pushed
         return replace(view, pots=pot_views(awards, last.terms), rake=last.rake, drop=last.drop)
@@ -132,6 +136,10 @@ def _in_play(view: TableView, deal: Deal, shift: Shift) -> TableView:
     betting, public = deal.betting, deal.public()
     awarded = deal.awarded if view.step.kind == "payout" else None
     awards = awarded.awards if awarded else ()
+    if awarded:
+        view = replace(view, bad_beats=shares_of(deal.bad_beats))
+    elif (beat := deal.bad_beat_to_rule_on) and waits_for(deal).kind == "bad_beat":
+        view = replace(view, bad_beats=(hands_of(beat),), floor_for=(*view.floor_for, "bad_beat"))
     playing = {card for award in awards for card in award.cards}
     cards: dict[int, list[CardView]] = {seat: [] for seat in (0, *deal.opening)}
     faces, tabled = deal.felt.faces, deal.hand.tabled

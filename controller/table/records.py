@@ -21,6 +21,42 @@ class SeatRecord:
     draws: tuple[int | None, ...] = ()  # each card's draw number, if its read was proved
 
 
+class Holder(NamedTuple):
+    """A player whose tabled hand has a part in a jackpot."""
+
+    seat: int
+    player: int
+    name: str
+    cards: tuple[str, ...]  # the five that play for high
+
+
+@dataclass(frozen=True, slots=True)
+class BadBeat:
+    jackpot: str  # its name
+    losers: tuple[Holder, ...]
+    winners: tuple[Holder, ...]
+    by: str | None = None  # the floor who has ruled on it
+    shares: tuple[tuple[int, int], ...] = ()  # seats and amounts; none if it was denied
+
+    @property
+    def amount(self) -> int:
+        return sum(amount for _, amount in self.shares)
+
+
+@dataclass(frozen=True, slots=True)
+class HighHand:
+    jackpot: str  # its name
+    hand: int
+    since: int  # the period in which it won, in milliseconds since 1970
+    until: int
+    holders: tuple[Holder, ...]  # several if they tied for the pot
+    paid: int = 0
+
+    @property
+    def cards(self) -> tuple[str, ...]:
+        return self.holders[0].cards
+
+
 @dataclass(frozen=True, slots=True)
 class HandRecord:
     """A finished hand. If the floor reopens or amends it, a later record replaces this one."""
@@ -41,6 +77,8 @@ class HandRecord:
     misread: tuple[str, ...]  # shown cards that the shoe failed to read, or read wrong
     transfers: tuple[tuple[int, int, int], ...] = ()  # the floor's amendments: from, to, amount
     drop: int = 0
+    bad_beats: tuple[BadBeat, ...] = ()
+    high_hands: tuple[HighHand, ...] = ()  # it qualified for these, and may not have led
 
     def began_with(self, seat: SeatRecord) -> int:
         """The stack that a player really began the hand with, allowing for recounts during it."""
@@ -168,6 +206,8 @@ class Shift:
     time_settled: tuple[int, ...] = ()  # the players who owe nothing for this period
     spots: tuple[int, ...] = ()  # the seats that have a reader, and MUCK if the muck has one
     floor_for: tuple[Need, ...] = ()  # the dealer's calls that stand, the oldest first
+    to_verify: tuple[str, ...] = ()  # decks that dealt a bad beat, whatever `verify_decks` says
+    high_hands: tuple[HighHand, ...] = ()  # the best of each of the last few periods
 
     @property
     def last_paid(self) -> HandRecord | None:
@@ -206,6 +246,14 @@ class Shift:
     def reads_at(self, spot: int) -> bool:
         """Whether this spot has a reader that is working."""
         return spot in self.spots and spot_device(spot) not in self.faults
+
+    def high_hand(self, jackpot: str, since: int) -> HighHand | None:
+        """The best hand of the period that began at this time."""
+        return next((h for h in self.high_hands if (h.jackpot, h.since) == (jackpot, since)), None)
+
+    def may_deal(self, deck: str) -> bool:
+        """Whether this deck has had any verification that it needs."""
+        return deck in self.verified or not (self.terms.verify_decks or deck in self.to_verify)
 
     def seat_of(self, player: int) -> int | None:
         return next((seat for seat, p in self.players.items() if p.number == player), None)

@@ -14,7 +14,7 @@ from controller.rules.moves import Move
 from controller.table import facts
 from controller.table.felt import Card, Evidence, Felt
 from controller.table.phase import Phase
-from controller.table.records import Shift
+from controller.table.records import BadBeat, Shift
 from controller.table.terms import Terms
 
 T = TypeVar("T")
@@ -51,6 +51,7 @@ class Deal:
     street: int = 3  # the one being dealt or bet
     to_show: tuple[int, ...] = ()
     awarded: facts.PotsAwarded | None = None  # valid only in the payout phase
+    bad_beats: tuple[BadBeat, ...] = ()  # so are these
     # Small change, and the stack of a player who is treated as all-in.
     out_of_play: dict[int, int] = field(default_factory=dict)
     bound: dict[int, facts.ActedOutOfTurn] = field(default_factory=dict)
@@ -89,6 +90,10 @@ class Deal:
     def dealing(self) -> bool:
         """Whether the street is still being dealt or proved, so its betting has not opened."""
         return self.phase in (Phase.DEALING, Phase.PROVING)
+
+    @property
+    def bad_beat_to_rule_on(self) -> BadBeat | None:
+        return next((beat for beat in self.bad_beats if beat.by is None), None)
 
     def street_moves(self) -> list[Move]:
         """What has been done since the last street opened."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import gcd
 
 from controller.rules.games import GAMES, Game, GameCode
-from controller.rules.house import Drop, House, Rake, Stakes
+from controller.rules.house import Drop, House, Jackpot, Rake, Stakes
 from controller.rules.words import Words, say
 
 MAX_AMOUNT = 10**14  # cents: beyond any table in any currency, and exact in a browser
@@ -28,10 +28,16 @@ class Terms:
     level: int = 0  # a tournament's level, from 1; 0 in a cash game
     time_in_advance: bool = False  # the charge is taken as a period begins, and not as it ends
     cards_only: bool = False  # no bets are keyed, and no stacks, rake or books are kept
+    jackpots: tuple[Jackpot, ...] = ()  # a tournament has none
 
     @property
     def rules(self) -> Game:
         return GAMES[self.game]
+
+    @property
+    def on_offer(self) -> tuple[Jackpot, ...]:
+        """The jackpots that this hand can win. A rotation keeps its own through a turn of Razz."""
+        return () if self.rules.for_low else self.jackpots
 
     @property
     def unit(self) -> str:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from controller.rules.floor import Need
 from controller.rules.games import GameCode
+from controller.rules.house import JackpotKind
 from controller.rules.words import Words
 from firmware_bridge.errors import Device, Trouble
 
@@ -89,11 +90,23 @@ class LevelView(NamedTuple):
     waits: bool = False  # the hand in play is of another level
 
 
+class JackpotView(NamedTuple):
+    name: str
+    kind: JackpotKind
+    needs: Words  # the hand that qualifies, or the high hand to beat
+    seconds: int | None = None  # left in a high hand's period
+
+
+FIRST_DAY = (0, 86_400_000)
+
+
 class Clocks(NamedTuple):
     """What the runtime's clocks read. The table has none of its own."""
 
     called: int | None = None  # seconds left for a player on whom the clock was called
     level: int | None = None  # seconds left in a tournament's level, if its clock is running
+    at: int = 0  # the last whole second, in milliseconds since 1970
+    day: tuple[int, int] = FIRST_DAY  # the local midnights before and after it
 
 
 STOPPED = Clocks()
@@ -127,6 +140,8 @@ class TableView:
     table: str = ""  # its name
     cards_only: bool = False
     floor_for: tuple[Need, ...] = ()  # why the floor is wanted
+    jackpots: tuple[JackpotView, ...] = ()  # those that can be won now
+    bad_beats: tuple[PotView, ...] = ()  # the hands to check, and after the ruling the shares
     countdown: int | None = None  # seconds left on a called clock, or until hidden cards close
     progress: tuple[int, int] | None = None  # done, of
 

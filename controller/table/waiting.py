@@ -13,7 +13,7 @@ class Wait(NamedTuple):
         "floor", "count", "ruling", "short_ante",  # these interrupt any phase
         "show_all", "down_card",  # these too, except while a street is in mid-deal
         "relay", "reshuffle", "card", "held", "last_upcard", "unknown_card", "exposed_seventh",
-        "act", "show", "pay",
+        "act", "show", "bad_beat", "pay",
     ]  # fmt: skip
     seat: int = 0
     place: Place | None = None
@@ -63,8 +63,10 @@ def phase_waits_for(deal: Deal) -> Wait | None:
         case Phase.SHOWDOWN if not hand.decided:
             asked = (seat for seat in deal.to_show if seat in hand.live and seat not in hand.tabled)
             return Wait("show", next(asked))
+        case Phase.PAYOUT if felt.held:
+            return Wait("held")
         case Phase.PAYOUT:
-            return Wait("held" if felt.held else "pay")
+            return Wait("bad_beat" if deal.bad_beat_to_rule_on else "pay")
     return None
 
 

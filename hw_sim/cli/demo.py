@@ -36,6 +36,6 @@ def demo(
     language = settings.language if settings else "en"
     with stop_signal() as stop, Demo(table, random.randrange(2**32), language) as tables:
         tables.open(autoplay, **({"cards_only": True} if cards_only else {}))
-        with DemoScreen(tables, port) as screen:
+        with DemoScreen(tables, port, (settings and settings.players_port) or 0) as screen:
             print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)
             stop.wait()

@@ -31,6 +31,7 @@ PLAYERS = {
     8: ("Ibis", 22.5),
 }
 REBUY = 12.5
+JACKPOT = 10_000_00
 BUSTING = 0.2  # with cards only, the odds that a tournament's hand puts a player out
 ONE_KEY = {  # the steps that one press answers
     "all_in_or_more": "all_in",
@@ -262,6 +263,8 @@ class Follower(Dealer):
             case "load":
                 self.tightness = self.chance.choice([0.1, 0.3, 0.6])
                 self.report("start")
+            case "floor" if self.at_a_bad_beat:
+                self.report("confirm_jackpot", amount=JACKPOT)
             case "floor":
                 self.report("overrule" if view.choices[0].asks else "uphold")
             case "key_card" if self.asked_place().street < felt.street:

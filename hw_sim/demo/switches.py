@@ -10,6 +10,7 @@ from controller.display.live_table import Press
 from controller.rules.house import Drop, Rake
 from controller.rules.words import Words
 from controller.table.dealer_view import DealerView
+from controller.table.players import PlayersView
 from controller.table.terms import Spread
 from hw_sim.demo.room import Room
 from hw_sim.rig import TERMS, Rig
@@ -51,6 +52,7 @@ class Demo:
     def __init__(self, table: Arguments, seed: int, language: str = "en") -> None:
         self._table, self._seed, self._language = table, seed, language
         self._watchers: list[tuple[Callable[[DealerView], None], Callable[[Words], None]]] = []
+        self._players_watchers: list[Callable[[], None]] = []
         self._turned: dict[str, bool] = {}
         self._switching = threading.Lock()
         self._running = ExitStack()
@@ -77,6 +79,8 @@ class Demo:
                 for shown, refused in self._watchers:
                     room.watch(shown, refused)
                     shown(room.view)
+                for changed in self._players_watchers:
+                    rig.watch_for_players(changed)
             self._running = new.pop_all()
 
     def switch(self, name: str) -> None:
@@ -94,6 +98,14 @@ class Demo:
     def watch(self, shown: Callable[[DealerView], None], refused: Callable[[Words], None]) -> None:
         self._watchers.append((shown, refused))
         self.room.watch(shown, refused)
+
+    @property
+    def players_view(self) -> PlayersView:
+        return self.room.rig.players_view
+
+    def watch_for_players(self, changed: Callable[[], None]) -> None:
+        self._players_watchers.append(changed)
+        self.room.rig.watch_for_players(changed)
 
     def picture(self) -> bytes | None:
         return self.room.picture()

@@ -138,6 +138,7 @@ class Bench(Station):
                 link=self._serve_pins(),
                 trace=trace is not None,
             )
+            self._players_port = settings.players_port
             self._remote = Remote(file.command, trace)
             self._cleanup.callback(self._remote.close)
             self.power(True)
@@ -220,6 +221,11 @@ class Bench(Station):
         self.clock.sleep(0.005)  # keeps a looping test within the server's limit on requests
         before, self._last = self._last, self._remote.ask("/view")
         return [] if self._last == before else [self._last]
+
+    def players_view(self) -> Json:
+        if not self._players_port:
+            raise CannotRun("it reads the players' screen, and sets no players_screen.port")
+        return self._remote.ask("/view", port=self._players_port)
 
     def press(self, press: Press) -> str | None:
         for _ in range(3):

@@ -90,10 +90,13 @@ class Remote:
         self._errors.seek(0)
         return self._errors.read().decode(errors="replace")
 
-    def ask(self, path: str, body: Json | None = None) -> Json:
+    def ask(self, path: str, body: Json | None = None, *, port: int = 0) -> Json:
+        """Ask the dealer's screen, or else the server on this `port`."""
         method, headers = "POST" if body else "GET", {"Content-Type": "application/json"}
         try:
-            with closing(HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)) as connection:
+            with closing(
+                HTTPConnection("127.0.0.1", port or self._port, timeout=PATIENCE)
+            ) as connection:
                 connection.request(method, path, json.dumps(body) if body else None, headers)
                 response = connection.getresponse()
                 answer = response.read()

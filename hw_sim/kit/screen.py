@@ -23,8 +23,8 @@ def _if_kept(cents: int | None) -> Amount | None:
 
 
 def timeless(view: Json) -> Json:
-    """A view without the countdown of a called clock, which changes by itself."""
-    return view | {"countdown": None}
+    """A view without a called clock or a high hand's time left, which change by themselves."""
+    return view | {"countdown": None, "jackpots": [each["needs"] for each in view["jackpots"]]}
 
 
 class Screen:
@@ -116,6 +116,15 @@ class Screen:
             for pot in self.view["pots"]
             for share in pot["shares"]
         ]
+
+    @property
+    def jackpot_shares(self) -> dict[int, Amount]:
+        """What each seat has from the bad beats that the floor has confirmed."""
+        shares: dict[int, Amount] = {}
+        for share in (share for beat in self.view["bad_beats"] for share in beat["shares"]):
+            if share["amount"] is not None:
+                shares[share["seat"]] = shares.get(share["seat"], 0) + units(share["amount"])
+        return shares
 
     @property
     def cards(self) -> dict[int, str]:

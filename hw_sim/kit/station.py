@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from controller.display import wire
+from controller.display import players, wire
 from controller.display.live_table import Press
 from controller.settings.table import Settings
 from controller.table.dealer_view import DealerView
@@ -58,6 +58,9 @@ class Station(ABC):
     @abstractmethod
     def views(self) -> list[Json]:
         """The views since the last call, oldest first."""
+
+    @abstractmethod
+    def players_view(self) -> Json: ...
 
     @abstractmethod
     def press(self, press: Press) -> str | None:
@@ -154,6 +157,9 @@ class Simulation(Station):
         views = [json.loads(wire.view_bytes(view)) for view in self._shown]
         self._shown.clear()
         return views
+
+    def players_view(self) -> Json:
+        return dict(json.loads(players.view_bytes(self._rig.players_view)))
 
     def press(self, press: Press) -> str | None:
         words = self._rig.press(press)

@@ -16,7 +16,7 @@ from hw_sim.kit import lamps
 from hw_sim.kit.down_cards import DownCards
 from hw_sim.kit.keypad import Answer, Keypad, key_for
 from hw_sim.kit.logbook import Logbook
-from hw_sim.kit.screen import Amount, Screen, timeless
+from hw_sim.kit.screen import Amount, Json, Screen, timeless
 from hw_sim.kit.settings import make_deck
 from hw_sim.kit.stacking import Cards, Stack, faces_of, stacked
 from hw_sim.kit.station import CannotRun, Station
@@ -49,6 +49,13 @@ class Table:
         assert self._station.on, "The screen is dark: the power is off."
         self._keypad.wait_for_the_readers()
         return self._log.look()
+
+    @property
+    def players_screen(self) -> Json:
+        """The JSON that the players' page gets."""
+        __tracebackhide__ = True
+        assert self.screen  # which also waits for the seat readers
+        return self._station.players_view()
 
     @property
     def seen(self) -> set[str]:

@@ -1,9 +1,12 @@
 """Checks the report made from the journal against the judge's own counts."""
 
+from collections import Counter, defaultdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from controller.reports.report import report
+from hw_sim.shift.jackpot_judge import JackpotJudge
 from hw_sim.shift.schedule_judge import BOOKS, Figures, ScheduleJudge
 
 
@@ -13,6 +16,10 @@ class Reported(NamedTuple):
     books: dict[str, int]  # each column's sum, over the shifts and tournaments that were closed
     unbalanced: int  # how many of those closed with a difference in their books
     not_kept: int  # how many hands have no rake or drop on record, not even 0
+    jackpots_paid: Counter[int]  # by seat
+    bad_beats: list[tuple[int, str, int]]  # hand, name and amount
+    high_hands: dict[tuple[str, float], list[int]]  # by name and period, the best hands' numbers
+    fund: int
 
 
 def read_report(data: Path) -> Reported:
@@ -33,7 +40,28 @@ def read_report(data: Path) -> Reported:
     not_kept = sum(
         row["Hands"] for row in sections["games"] if row["Rake"].cents is row["Drop"].cents is None
     )
-    return Reported(games, places, books, unbalanced, not_kept)
+    paid, ranked = Counter[int](), defaultdict(list)
+    for row in sections["transactions"]:
+        paid[row["Seat"]] += row["Amount"].cents if row["Kind"].code == "jackpot" else 0
+    for row in sections["high_hands"]:
+        ranked[row["Jackpot"], row["From"].size / 1000].append(row["Hand"])
+    beats = [(row["Hand"], row["Jackpot"], row["Amount"].cents) for row in sections["bad_beats"]]
+    fund = sum(row["Fund"].cents or 0 for row in sections["fund"])
+    return Reported(games, places, books, unbalanced, not_kept, +paid, beats, ranked, fund)
+
+
+def audit_jackpots(judge: JackpotJudge, before: Reported, after: Reported) -> None:
+    if (paid := after.jackpots_paid - before.jackpots_paid) != +judge.paid:
+        judge.violation(f"wrong jackpots paid in the report: {paid} for {+judge.paid}")
+    if after.bad_beats[len(before.bad_beats) :] != judge.bad_beats:
+        judge.violation("wrong bad beats in the report")
+    for period in {*after.high_hands, *judge.high_hands} - {*before.high_hands}:
+        best = sorted(judge.high_hands[period], key=itemgetter(0), reverse=True)
+        if after.high_hands.get(period) != [hand for _, hand, _ in best[:3]]:
+            judge.violation(f"wrong ranking of high hands in the report, for {period}")
+    drop = sum(cents for figure, cents in after.games.items() if figure[-1] == "Drop")
+    if drop and after.fund != drop - after.jackpots_paid.total():
+        judge.violation("wrong jackpot fund in the report")
 
 
 def audit(schedule_judge: ScheduleJudge, before: Reported, after: Reported) -> None:

@@ -206,6 +206,9 @@ class CarelessDealer(Dealer):
         match step.kind:
             case "count" | "ruling" | "all_in_or_more":
                 self.answer()
+            case "floor" if self.at_a_bad_beat:
+                self._check_round_is_over()
+                self.rule_on_a_bad_beat()
             case "show_all":
                 if not felt.due:
                     self._check_round_is_over()

@@ -84,6 +84,8 @@ class Dealer(WithCardsOnly):
                 self.pay()
             case "ruling":
                 self.key("done")
+            case "floor" if self.at_a_bad_beat:
+                self.rule_on_a_bad_beat()
             case "floor":
                 self._floor_rules()
             case kind:
@@ -120,6 +122,7 @@ class Dealer(WithCardsOnly):
         if felt.terms.cards_only and felt.terms.level:
             self.floor.director.race_on_the_felt()
         self.schedule_judge.dealing(self.view)
+        self.jackpot_judge.dealing(self.view)
         felt.clear([seat.number for seat in self.view.seats if seat.state == "waiting"])
         # With a tightness of 0 nobody folds, so that the stub runs short.
         self.tightness = self.chance.choice([0, 0.3, 0.6, 1, 1, 1.5, 1.5, 2])
@@ -173,8 +176,10 @@ class Dealer(WithCardsOnly):
         felt = self.felt
         if self.clean:
             self.judge.lamps(self._watch_the_lamps())
+        self.wait_out_high_hand_period()
         view = self.view
         self.judge.paying(view)
+        self.jackpot_judge.paying(view)
         self.schedule_judge.game(view)
         self.key("pay")
         for pot in payout(felt).pots if felt.terms.cards_only else map(shares_of, view.pots):
@@ -207,6 +212,22 @@ class Dealer(WithCardsOnly):
             )
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
             self.judge.clean_hand(extra - self.felt.proofs)
+
+    def wait_out_high_hand_period(self) -> None:
+        while self.jackpot_judge.near_a_periods_end():
+            self.rig.wait(1)
+
+    def rule_on_a_bad_beat(self) -> None:
+        """The amount may be a round one, or may leave cents that cannot be shared."""
+        self.clean = False
+        if self.late_reports:
+            self.late_reports.pop()()
+            return
+        amount = self.chance.choice(
+            [0, 10_000_00, *(self.chance.randint(1, n) for n in (999, 10**7))]
+        )
+        self.jackpot_judge.ruling(self.view, amount)
+        self.key("confirm_jackpot", amount=amount) if amount else self.key("deny_jackpot")
 
     def _watch_the_lamps(self) -> dict[int, set[str]]:
         glances = []

@@ -35,7 +35,7 @@ def show_for_the_wrong_seat(dealer: CarelessDealer) -> bool:
     for card in dealer.chance.sample(cards, dealer.chance.randint(1, len(cards))):
         felt.mistapped.add(card)
         dealer.key("key_card", card=card)
-    if dealer.view.step.kind == "floor":
+    if dealer.offered("overrule"):
         dealer.key("overrule")
     if dealer.chance.random() < 0.5:
         dealer.show_or_muck()

@@ -14,6 +14,7 @@ class Payout(NamedTuple):
     rake: int
     drop: int
     ways: dict[int, set[str]]  # how each winner has won: "high", "low" or both
+    contenders: list[list[int]]  # the seats that play for each pot
 
 
 def _at_this_table(amounts: ByPlayers, players: int) -> int:
@@ -34,7 +35,7 @@ def rake_and_drop(felt: Felt) -> tuple[int, int]:
 
 
 def payout(felt: Felt) -> Payout:
-    due = Payout([], *rake_and_drop(felt), {})
+    due = Payout([], *rake_and_drop(felt), {}, [])
     left, to_take = dict(felt.paid), due.rake + due.drop
     while any(left.values()):
         seats = [seat for seat in felt.live if left[seat]] or felt.live
@@ -47,6 +48,7 @@ def payout(felt: Felt) -> Payout:
         for seat in felt.mucked:
             if seat in seats and len(seats) > 1:
                 seats = [other for other in seats if other != seat]
+        due.contenders.append(seats)
         ways = GAMES[felt.terms.game].ways
         if len(seats) == 1:
             winners = {ways[0].name: seats}

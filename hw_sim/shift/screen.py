@@ -11,6 +11,7 @@ from hw_sim.devices.shoe import SimCard
 from hw_sim.rig import Rig, offer
 from hw_sim.shift import rulings
 from hw_sim.shift.felt import Felt
+from hw_sim.shift.jackpot_judge import JackpotJudge
 from hw_sim.shift.judge import DEALT_IN, Judge
 from hw_sim.shift.landings import Landings
 from hw_sim.shift.rules import UPCARDS, Boards
@@ -43,6 +44,8 @@ class AtTheScreen:
         self.landings = Landings(rig, self.felt, Random(seed))
         self.judge = Judge(self.felt)
         self.schedule_judge = ScheduleJudge(self.judge, spread_in_play(rig), rig.clock.now)
+        met = self.schedule_judge.met
+        self.jackpot_judge = JackpotJudge(self.judge, met, rig.wall.now)
         self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
         self.clean = True  # nothing has gone wrong in this hand
         self.presses = Counter[str]()  # in this hand
@@ -51,6 +54,7 @@ class AtTheScreen:
         self.late_reports: list[Callable[[], None]] = []
         self.misled = False  # the last round opened while a mistake was still unreported
         rig.watch(self.judge.shown)
+        rig.watch(self.jackpot_judge.shown)
 
     @property
     def view(self) -> DealerView:
@@ -118,6 +122,10 @@ class AtTheScreen:
     def screen_street(self) -> int | None:
         return STREETS[self.view.street.template] if self.view.street else None
 
+    @property
+    def at_a_bad_beat(self) -> bool:
+        return "bad_beat" in self.view.floor_for
+
     def look(self) -> None:
         """Open a round of betting or gather its bets, once the screen and the rules agree."""
         kind, felt = self.view.step.kind, self.felt
@@ -126,7 +134,7 @@ class AtTheScreen:
             if next_street and not felt.due:
                 felt.begin_street(len(self.rig.shoe.cards) + len(felt.taken_back))
             return
-        if not next_street and kind not in AFTER_THE_DEAL:
+        if not next_street and kind not in AFTER_THE_DEAL and not self.at_a_bad_beat:
             return
         self.follow_betting()
         if next_street:

@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal
 
 from hw_sim.rig import Refused, Rig
-from hw_sim.shift.audit import audit, read_report
+from hw_sim.shift.audit import audit, audit_jackpots, read_report
 from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.dealer import Dealer
 from hw_sim.shift.games import GAMES
@@ -83,7 +83,9 @@ class Soak:
         if self.rig.menu:
             self.floor.break_the_game()
         self.close_shift()
-        audit(self.schedule_judge, before, read_report(self.rig.data))
+        after = read_report(self.rig.data)
+        audit(self.schedule_judge, before, after)
+        audit_jackpots(self.dealer.jackpot_judge, before, after)
 
     def _play_on(self) -> None:
         if self.hands and self.hands % HANDS_A_SHIFT == 0:

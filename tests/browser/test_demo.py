@@ -29,10 +29,10 @@ def demo_with(tmp_path, *flags):
 def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
     with demo_with(tmp_path, "--lamps", "ws2812") as url:
         page = visit(url, (1024, 768))
-        screen = page.frame_locator("iframe")
+        screen = page.frame_locator("#screen")
         expect(screen.locator(".simulated")).to_be_visible()
         deal = page.get_by_role("button", name="Deal this street")
-        for part in deal, page.locator("iframe"), page.locator("#news"):
+        for part in deal, page.locator("#screen"), page.locator("#news"):
             expect(part).to_be_in_viewport(ratio=1)
         deal.click()
         expect(page.locator("#news")).to_contain_text("seat 8's door card", timeout=60_000)
@@ -43,6 +43,7 @@ def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
         faces = "all => all.map(card => card.dataset.face)"
         doors = page.locator(".place .card:not(.down)").evaluate_all(faces)
         assert screen.locator(".seat [data-face]").evaluate_all(faces) == doors
+        expect(page.frame_locator("#players").locator("h1")).to_contain_text("brings in")
         expect(page.locator(".lamp.hand.lit")).to_have_count(6)
         expect(page.locator(".strip i")).to_have_count(72)
         expect(page.locator(".at-1 .strip i").nth(4)).to_have_css("color", "rgb(0, 255, 0)")
@@ -62,7 +63,10 @@ def test_a_newcomer_deals_a_hand_in_the_demo(visit, tmp_path):
 
 def deal_with_both(page):
     """Deal a hand up to sixth street's betting, with one press: the last door card."""
-    screen, deal = page.frame_locator("iframe"), page.get_by_role("button", name="Deal this street")
+    screen, deal = (
+        page.frame_locator("#screen"),
+        page.get_by_role("button", name="Deal this street"),
+    )
     deal.click()
     expect(page.locator("#news")).to_contain_text("seat 8's door card", timeout=60_000)
     key_the_ringed_card(page)
@@ -75,7 +79,7 @@ def deal_with_both(page):
 
 
 def key_the_ringed_card(page):
-    screen = page.frame_locator("iframe")
+    screen = page.frame_locator("#screen")
     expect(screen.locator(".picker")).to_be_visible()
     page.wait_for_timeout(600)  # the 52 cards take no tap at first
     prompt = screen.locator("body").get_attribute("data-prompt")
@@ -87,20 +91,20 @@ def key_the_ringed_card(page):
 def test_a_switch_sets_up_a_new_table(visit, tmp_path):
     with demo_with(tmp_path, "--cards-only") as url:
         page = visit(url, (1024, 768))
-        expect(page.frame_locator("iframe").locator("#plaque .mode")).to_be_visible()
+        expect(page.frame_locator("#screen").locator("#plaque .mode")).to_be_visible()
         page.get_by_role("switch", name="Seat readers").click()
         expect(page.locator('[data-spot="working"]')).to_have_count(9)
         expect(page.locator("header [aria-checked=true]")).to_have_count(2)
         expect(page.get_by_role("button", name="Seat unplugged")).to_be_attached()
         page.get_by_role("button", name="Next step").click()
-        expect(page.frame_locator("iframe").locator("h1")).to_have_text("Seat 1: down card")
+        expect(page.frame_locator("#screen").locator("h1")).to_have_text("Seat 1: down card")
 
 
 @pytest.mark.long
 def test_a_whole_hand_with_seat_readers_and_cards_only(visit, tmp_path):
     with demo_with(tmp_path, "--cards-only", "--seat-readers") as url:
         page = visit(url, (1440, 870))
-        screen = page.frame_locator("iframe")
+        screen = page.frame_locator("#screen")
         deal_with_both(page)
         page.get_by_role("button", name="Deal this street").click()
         expect(screen.locator("[data-key=show_2]")).to_be_visible()

@@ -7,6 +7,8 @@ dealer is careless, so that keyed cards are compared with reads that have shifte
 With `--seat-readers`, down cards rest on the spots, and copied tags are held over them. A copy is
 of the same tag in both hands, so the real card may be in the stub in one, and held in the other.
 
+The players' screen is compared too, even while the floor has the hidden cards open afterwards.
+
 Clocks are simulated and start alike, so the two must agree to the byte. When each thing left the
 controller is compared too, and reported apart.
 
@@ -29,10 +31,12 @@ from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
+from controller.display import players
 from controller.display.wire import view_bytes
 from controller.reports.export import export
 from controller.reports.recall import frames
 from controller.reports.report import report
+from controller.rules.house import Jackpot
 from controller.table import facts, proof
 from controller.table.terms import Terms
 from firmware_bridge.faces import FACES
@@ -45,6 +49,11 @@ from hw_sim.shift.soak import MISTAKES, Soak
 from tests.controller.journal.samples import stored
 
 READERS = ("pn532", "cr95hf", "acr122u")
+# Most hands qualify, so any early hint of a jackpot would differ between twins.
+JACKPOTS = (
+    Jackpot("Beat", "bad_beat", "one pair"),
+    Jackpot("High", "high_hand", "one pair", minutes=5),
+)
 
 
 class Heard(NamedTuple):
@@ -71,6 +80,7 @@ class Hand:
         terms = replace(drawn_terms(chance), verify_decks=False)
         if cards_only:
             terms = Terms(terms.stakes, house=terms.house, verify_decks=False, cards_only=True)
+        terms = replace(terms, jackpots=JACKPOTS)
         shoe, layout = chance.choice(shoes), chance.choice(["pull", "mouth"])
         with (
             patch("hw_sim.rig.time", SimpleNamespace(time=lambda: 2e9)),
@@ -136,9 +146,13 @@ class Hand:
         rig.cards, rig.press, felt.table = swapped, answered, tabling
         hardware._emit, hardware.show = heard, lit
         rig.watch(shown, self._recorder("refusal"))
+        rig.watch_for_players(self._see_the_players_screen)
         rig.sim.lamps.history = SimpleNamespace(append=self._recorder("lamps"))
         rig.sim.lamps.on_write = lambda data, rate: self._recorder("strip")(data)
         rig.sim.pins.buzzer_history = SimpleNamespace(append=self._recorder("buzzer"))
+
+    def _see_the_players_screen(self):
+        self._recorder("players")(players.view_bytes(self.rig.players_view))
 
     def _soak(self, seed):
         return Soak(self.rig, seed, "none")
@@ -158,6 +172,17 @@ class Hand:
         self._recorder("recall")(frames(rig.journal.hand(1)))
         self._recorder("report")(repr(report(rig.data)).replace(rig.journal.head(), ""))
         self.hidden = rig.journal.hidden_cards(1)
+        self._open_the_hidden_cards()
+
+    def _open_the_hidden_cards(self):
+        """The dealer's screen differs from here on, and nothing else may."""
+        start = len(self.left)
+        for key in "recall", "hidden", "back":
+            self.rig.key(key)
+            self._see_the_players_screen()
+        assert self.rig.view.banner
+        self.rig.wait(2)
+        self.left[start:] = [each for each in self.left[start:] if each[0] != "page"]
 
     def _hold_copies(self, chance):
         step = self.soak.step

@@ -4,6 +4,7 @@ from dataclasses import replace
 from controller.reports import export
 from controller.runtime import composer
 from controller.runtime.decks import PlainDecks, TaggedDecks
+from controller.runtime.loop import Controller
 from controller.table import facts, proof
 from firmware_bridge.camera.live import Camera
 from hw_sim.devices.lamps import MemoryWire
@@ -18,7 +19,7 @@ def test_hands_that_differ_only_in_hidden_cards_look_the_same_from_outside():
     assert result["leaks"] == []
     # This reader tells two tags apart bit by bit, so the time that it takes depends on their ids.
     assert all(hand.endswith("cr95hf, two cards at once") for hand in result["shifts_ms"])
-    watched = "page", "answer", "lamps", "buzzer", "log", "export", "pairs_until_tabled"
+    watched = "page", "players", "answer", "lamps", "buzzer", "log", "export", "pairs_until_tabled"
     assert min(result[name] for name in (*watched, "hole_cards_differed")) > 0
     assert result["mistakes"]["wrong_key"] > 0  # which is undone
     assert min(result[name] for name in ("missed_proofs", "missed_hole_cards", "failed_checks")) > 0
@@ -109,6 +110,17 @@ def test_a_count_of_hidden_aces_on_the_page_is_noticed(monkeypatch):
 
     monkeypatch.setattr(composer, "public_view", leaky)
     assert "seed 1: page" in compare([1])["leaks"]
+
+
+def test_a_players_screen_that_is_made_from_the_dealers_is_noticed(monkeypatch):
+    own = Controller.players_view.fget
+
+    def leaky(controller):
+        faces = [card.face for seat in controller.view.seats for card in seat.cards]
+        return own(controller)._replace(table=str(faces))
+
+    monkeypatch.setattr(Controller, "players_view", property(leaky))
+    assert "seed 2: players" in compare([2])["leaks"]
 
 
 def test_a_guess_that_is_answered_by_where_its_card_lies_is_noticed(monkeypatch):

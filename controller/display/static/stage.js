@@ -30,7 +30,7 @@ const choices = h(".choices");
  * @param {Actions} actions
  */
 export function drawStage(view, texts, actions) {
-  const { step, pots, common, picture } = view;
+  const { step, pots, bad_beats, common, picture } = view;
   const countdown = view.banner ? null : view.countdown; // a banner has its own
   const skips = Boolean(view.menus.ahead?.length) && nameOfSeatKeys(view, texts);
   // The countdown and the progress change often, so they are updated without a full redraw.
@@ -46,6 +46,7 @@ export function drawStage(view, texts, actions) {
     view.choices,
     skips,
     pots,
+    bad_beats,
     common,
     picture,
     rakeAndDrop(view, texts),
@@ -78,7 +79,7 @@ export function drawStage(view, texts, actions) {
 }
 
 /** @param {View} view */
-const paying = (view) => view.pots.some((pot) => pot.shares.length);
+const paying = (view) => [...view.pots, ...view.bad_beats].some((pot) => pot.shares.length);
 
 /**
  * Use the first layout that fits: the ring of seats, then two columns, then several pages.
@@ -224,7 +225,7 @@ function payoutGroups(view, texts) {
   if (!paying(view)) return [];
   /** @type {(name: string, sum: string) => HTMLElement} */
   const title = (name, sum) => h("h3", h("span", name), h("b", sum));
-  const groups = view.pots.map((pot) => ({
+  const groups = [...view.pots, ...view.bad_beats].map((pot) => ({
     head: () => title(pot.name, pot.amount_text),
     rows: pot.shares.map(share),
   }));

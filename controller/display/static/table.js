@@ -50,7 +50,7 @@ export function drawTable(view, texts, actions) {
   part(byId("status"), statusTexts, () => statusLines);
   part(byId("keys"), [view.keys, view.cards_only], () => keys(view, texts, actions));
   const game = [view.spread, view.game, view.rotation_text, view.level, view.cards_only];
-  part(byId("plaque"), game, () => plaque(view, texts));
+  part(byId("plaque"), [game, view.jackpots], () => plaque(view, texts));
   part(byId("banner"), view.banner && [view.banner, view.countdown], () => banner(view));
   part(byId("alarms"), view.alarms, () => alarms(view));
   part(byId("faults"), view.faults, () => faults(view));

@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from controller.reports import books, page, sheets
+from controller.reports.jackpots import FUND, Jackpots, fund
 from controller.reports.report import Tally
 from controller.reports.sections import Cell, Money, Section, Shown
+from controller.reports.times import Span
 from controller.reports.work import WORK
 from controller.room import report
 from controller.room.database import Database, snapshot, value
@@ -23,8 +26,8 @@ from controller.room.record import journals
 
 FEWEST_HOURS = 6
 TABLES = (
-    "misdated", "tables", "dealers", "games", "shifts", "drop_box", "places", "rulings", "faults",
-    "transactions",
+    "misdated", "tables", "high_hands", "bad_beats", "fund", "dealers", "games", "shifts",
+    "drop_box", "places", "rulings", "faults", "transactions",
 )  # fmt: skip
 
 _WITHHELD = "Told when the hand is over"  # a typed reason may name a card
@@ -56,6 +59,8 @@ _FAULTS = """
 SELECT began, table_name, device, trouble, ended FROM faults
 WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)s
 """
+_FUNDS = """SELECT coalesce(currency, 'USD'), "drop", paid FROM fund ORDER BY currency"""
+_LONGEST_PERIOD = 25 * 3_600_000  # milliseconds in a day on which the clocks go back
 
 _Ruling = tuple[datetime, str, int, int, int, str, str, str, str, bool, SameNumber]
 _Transaction = tuple[str, datetime, str, int, str, str, Decimal, str]
@@ -68,7 +73,7 @@ class Day(NamedTuple):
 
     def message(self) -> wire.Day:
         chosen = self.chosen
-        played = any(self.sections[key].rows for key in TABLES)
+        played = any(self.sections[key].rows for key in TABLES if key != "fund")
         return {
             "date": chosen.date.isoformat(),
             "title": self._title,
@@ -107,6 +112,7 @@ def day(db: Database, asked: date | None, starts: time) -> Day:
             for query in (_RULINGS, _TRANSACTIONS, _FAULTS, _MISDATED)
         )
         hand_names = HandNames(journals(db))
+        jackpots, funds = _jackpots(db, chosen.span), db.execute(_FUNDS).fetchall()
     tallies = dict(sorted(tallies.items(), key=lambda each: spelling.by_number(each[0])))
     room = Tally()
     for tally in tallies.values():
@@ -114,6 +120,8 @@ def day(db: Database, asked: date | None, starts: time) -> Day:
     sections = [
         *room.sections(None, _hours(chosen, now, room)),
         *_by_table(tallies),
+        *jackpots,
+        _fund(room, funds),
         _rulings(rulings, hand_names),
         _transactions(transactions),
         _faults(faults[::-1]),
@@ -155,6 +163,26 @@ def _by_table(tallies: Mapping[str, Tally]) -> list[Section]:
     return [Section("tables", "Tables", ("Table", *WORK), rows), shifts, *others]
 
 
+def _jackpots(db: Database, span: Span) -> list[Section]:
+    """The day's bad beats, and every period that has a part in it, with all that period's hands."""
+    jackpots, around = Jackpots(), Span(span.since - _LONGEST_PERIOD, span.until + _LONGEST_PERIOD)
+    found = sorted(report.jackpot_hands(db, around), key=attrgetter("ended"))
+    for hit, table, journal, number, name, ended, currency in found:
+        if span.holds(ended) or (hit.since < span.until and span.since < hit.until):
+            hand = Shown(str(name), number, _hand_link(table, journal, number))
+            jackpots.enter(hit, table, ended, hand, currency)
+    return jackpots.sections()
+
+
+def _fund(room: Tally, funds: Iterable[tuple[str, Decimal, Decimal]]) -> Section:
+    rows: list[tuple[Cell, ...]] = [("This day", *figures) for figures in room.funds()]
+    for currency, drop, paid in funds:
+        rows.append(
+            ("All days so far", *fund(Money(round(drop * 100), currency), round(paid * 100)))
+        )
+    return Section("fund", "The jackpot fund", ("Over", *FUND), rows)
+
+
 def _rulings(rulings: Iterable[_Ruling], hand_names: HandNames) -> Section:
     rows: list[tuple[Cell, ...]] = []
     for at, table, journal, entry, number, dealer, by, what, reason, in_play, same in rulings:
@@ -164,7 +192,7 @@ def _rulings(rulings: Iterable[_Ruling], hand_names: HandNames) -> Section:
             cell = Shown(f"{hand.name}, not finished" if number else "Before the first", number)
         else:
             after = hand.journal != journal or entry > ended_in
-            link = _link("hands", table=table, number=number, journal=hand.journal, hand=number)
+            link = _hand_link(table, hand.journal, number)
             cell = Shown(f"After {hand.name}" if after else str(hand.name), number, link)
         rows.append((table, _when(at), cell, dealer, by, what, _WITHHELD if in_play else reason))
     columns = "Table", "When", "Hand", "Dealer", "By", "What", "Reason"
@@ -208,6 +236,10 @@ def _lasted(began: datetime, ended: datetime | None) -> Shown:
 def _when(at: datetime) -> Shown:
     """A time that sorts rightly even in the hour that the clocks show twice."""
     return Shown(spelling.clock(at, "%Y-%m-%d %H:%M:%S"), at.timestamp())
+
+
+def _hand_link(table: str, journal: int, number: int) -> str:
+    return _link("hands", table=table, number=number, journal=journal, hand=number)
 
 
 def _link(tab: str, **values: object) -> str:

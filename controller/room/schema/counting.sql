@@ -116,7 +116,8 @@ SELECT e.table_id, e.journal, e.number, e.seq,
     coalesce(e.record ->> 'deck', '') AS deck,
     coalesce(e.record ->> 'shown', '') AS shown,  -- faces, with spaces between
     coalesce(e.record ->> 'misread', '') AS misread,
-    coalesce(amended.record, e.record) -> 'winners' AS winners
+    coalesce(amended.record, e.record) -> 'winners' AS winners,
+    e.record -> 'jackpots' AS jackpots
 FROM doorcard.endings e CROSS JOIN LATERAL (
     SELECT e.record @> '{"cards_only": true}' IS true AS cards_only
 ) AS kind LEFT JOIN LATERAL (
@@ -148,6 +149,8 @@ ALTER TABLE doorcard.hands ADD PRIMARY KEY (journal, seq);
 CREATE INDEX ON doorcard.hands (ended);
 CREATE INDEX ON doorcard.hands (table_id, ended);
 CREATE INDEX ON doorcard.hands (table_id, number);
+CREATE INDEX ON doorcard.hands (ended) WHERE jackpots IS NOT NULL;
+CREATE INDEX ON doorcard.hands (unit) INCLUDE ("drop") WHERE "drop" > 0;  -- for the view `fund`
 -- The few hands whose times suggest a wrong clock, for office/search.py and office/day.py.
 CREATE INDEX ON doorcard.hands (table_id) WHERE ended - began NOT BETWEEN '0' AND '1 hour';
 CREATE INDEX ON doorcard.hands (received)

@@ -11,6 +11,10 @@ CREATE TABLE doorcard.people (
 CREATE INDEX records_seats ON doorcard.records
 USING gin ((record -> 'seats') jsonb_path_ops);
 
+-- For the view `fund`.
+CREATE INDEX facts_jackpots ON doorcard.facts (journal, seq)
+WHERE name = 'cash' AND fact ->> 'kind' = 'jackpot';
+
 -- Only the kind of its entry tells a top-up from a buy-in, so a cash fact keeps a copy of that.
 ALTER TABLE doorcard.facts ADD entry_kind text;
 UPDATE doorcard.facts f SET entry_kind = e.kind FROM doorcard.entries e

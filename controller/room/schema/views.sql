@@ -75,7 +75,31 @@ SELECT t.name AS table_name, f.journal, f.seq AS entry, f.at, CASE
 FROM doorcard.owned_facts f JOIN doorcard.tables t ON t.id = f.table_id,
     jsonb_path_query(CASE f.name WHEN 'cash' THEN f.fact ELSE f.fact -> 'cash' END, '$[*]') AS cash
 WHERE f.name IN ('cash', 'undone') AND NOT f.repeat
-AND cash ->> 'kind' IN ('buy_in', 'cash_out', 'time_charge', 'correction');
+AND cash ->> 'kind' IN ('buy_in', 'cash_out', 'time_charge', 'correction', 'jackpot');
+
+-- Each jackpot that a hand qualified for. reports/jackpots.py derives them, and ranks high hands.
+CREATE OR REPLACE VIEW public.jackpots AS
+SELECT t.name AS table_name, h.journal, h.number AS hand, h.ended, hit ->> 'kind' AS kind,
+    hit ->> 'name' AS jackpot, hit -> 'seats' AS seats, hit -> 'players' AS players,
+    hit ->> 'cards' AS cards, hit ->> 'beaten_by' AS beaten_by, hit ->> 'by' AS ruled_by,
+    CASE WHEN hit ? 'by' THEN doorcard.units(doorcard.whole(hit -> 'amount')) END AS amount,
+    h.currency,
+    CASE WHEN hit ? 'until' THEN doorcard.moment(doorcard.whole(hit -> 'since')) END AS since,
+    CASE WHEN hit ? 'until' THEN doorcard.moment(doorcard.whole(hit -> 'until')) END AS until
+FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id,
+    jsonb_path_query(h.jackpots, '$[*]') AS hit
+WHERE h.jackpots IS NOT NULL;
+
+-- All the drop that was ever taken, less all the jackpots paid.
+CREATE OR REPLACE VIEW public.fund AS
+SELECT currency, sum("drop") AS "drop", sum(paid) AS paid, sum("drop" - paid) AS fund FROM (
+    SELECT unit AS currency, doorcard.units(sum("drop")) AS "drop", 0 AS paid
+    FROM doorcard.hands WHERE "drop" > 0 GROUP BY unit
+    UNION ALL SELECT currency, 0, amount FROM doorcard.facts f, LATERAL (
+        SELECT currency, amount FROM public.transactions
+        WHERE (journal, entry, nth) = (f.journal, f.seq, f.nth) OFFSET 0
+    ) AS share WHERE f.name = 'cash' AND f.fact ->> 'kind' = 'jackpot'
+) AS amounts GROUP BY currency;
 
 -- The books of a game with cards only have a count of hands, and every amount is null.
 CREATE OR REPLACE VIEW public.shifts AS
@@ -124,8 +148,9 @@ SELECT t.name AS table_name, l.heard, now() - l.heard AS silent_for, l.status,
     l.behind AS clock_behind, l.called AS floor_since, (
         SELECT f.fact ->> 'cause' FROM doorcard.facts f
         WHERE f.journal = t.journal AND f.name = 'floor_called' AND l.called IS NOT NULL
-            -- A call that is only for a dispute or for chips must not take an old hand's cause.
+            -- A call for a dispute, for chips or for a bad beat must not take an old hand's cause.
             AND (l.status ->> 'step' = 'floor' OR NOT l.status ? 'floor_for')
+            AND NOT l.status @> '{"floor_for": ["bad_beat"]}'
         ORDER BY f.seq DESC LIMIT 1
     ) AS floor_why, (
         SELECT CASE WHEN f.fact -> 'dealer' = l.status -> 'dealer' THEN f.at + l.behind END

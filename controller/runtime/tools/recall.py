@@ -61,7 +61,7 @@ class Recall(Tool):
     def _show_timeline(self) -> None:
         texts = [say("{at} {what}", at=clock(line.at), what=line.words) for line in self._lines]
         title = say("Hand {hand}, as it happened", hand=self._record.number)
-        result = replace(self._moves[-1], pots=(), rake=0, drop=0)
+        result = replace(self._moves[-1], pots=(), bad_beats=(), rake=0, drop=0)
         self._frames = [
             replace(result, step=Step("errand", title, tuple(texts[first : first + LINES])))
             for first in range(0, len(texts), LINES)

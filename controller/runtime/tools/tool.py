@@ -44,6 +44,7 @@ def taken_over(
         alarms=(alarm,) if alarm else (),
         seats=tuple(seat._replace(high=False, low=False, wins=0) for seat in table.seats),
         pots=(),
+        bad_beats=(),
         rake=0,
         drop=0,
     )

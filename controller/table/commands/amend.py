@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts
-from controller.table.commands.base import Command, Key, ask_player, floor_key
+from controller.table.commands.base import Command, Key, Stamp, ask_player, floor_key
 from controller.table.commands.showdown import move_owed_chips, pay
 from controller.table.dealer_view import Ask
 from controller.table.facts import Fact
@@ -23,7 +23,7 @@ def amend_keys(table: Table, paying: bool) -> Iterator[Key]:
     if table.terms.cards_only:
         return  # the floor moves the chips on the felt, and no stack is kept to amend
     if deal and paying:
-        yield _key(shift, "amend", _AMEND, PayAndAmend, deal.opening)
+        yield _key(shift, "amend", _AMEND, PayAndAmend, deal.opening)._replace(signed=True)
     if paid := shift.last_paid:
         played = [seat.player for seat in paid.seats]
         seats = [seat for seat, player in shift.players.items() if player.number in played]
@@ -88,6 +88,8 @@ class Amend(Command):
 
 
 class PayAndAmend(Amend):
+    stamp: Stamp
+
     def decide(self, table: Table) -> Iterator[Fact]:
-        yield from pay(table)
+        yield from pay(table, self.stamp)
         yield from super().decide(table)

@@ -11,6 +11,7 @@ from controller.table.dealer_view import Ask, Option, Role, Where
 from controller.table.facts import Fact
 from controller.table.records import Shift
 from controller.table.state import Table
+from controller.table.view import FIRST_DAY
 
 
 @dataclass_transform()
@@ -30,6 +31,7 @@ class Stamp(NamedTuple):
     by: str | None = None
     reason: str = ""
     level_left_ms: int | None = None  # time left in a tournament's level, if its clock is running
+    day: tuple[int, int] = FIRST_DAY  # the local midnights before and after `at`
 
 
 class Key(NamedTuple):
@@ -48,6 +50,7 @@ class Key(NamedTuple):
     undo: facts.UndoScope | None = "chips"  # None makes no undo point, so undo skips the press
     floor_undoes: bool = False
     mucks: bool = False
+    in_chips: bool = True  # whether its amounts must be whole numbers of the table's chips
     # Called with the table and the answers; returns an amount that the dealer must confirm.
     query: Callable[..., facts.AmountQueried | None] | None = None
     seat: int | None = None  # the seat that it is drawn on, such as a later one to skip ahead to

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from controller.rules.betting import Act
+from controller.rules.betting import Act, Betting
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts, turns
 from controller.table.commands.base import Command, Key, ask_seat, cash, query_if_far
@@ -21,23 +21,22 @@ _BEHIND = Ask("amount", "amount", say("Chips left behind after this"))
 def act_step(deal: Deal) -> Step:
     betting = deal.betting
     seat = betting.waiting[0]
-    stack, owed = betting.stacks[seat], betting.to_match - betting.bets.get(seat, 0)
     if deal.short_bet:
-        return all_in_step(seat, stack)
-    if forced := turns.forced_act(deal, deal.betting):
-        words = forced[1]
-    elif betting.bring_in_due:
-        amount = betting.stakes.bring_in
-        words = (
-            say("Seat {seat} brings in {amount:money}", seat=seat, amount=amount)
-            if seat == betting.opener
-            else say("Seat {seat}: fold, or bring in {amount:money}", seat=seat, amount=amount)
-        )
-    elif owed:
-        words = say("Seat {seat}: {amount:money} to call", seat=seat, amount=owed)
-    else:
-        words = say("Seat {seat}: check or bet", seat=seat)
-    return Step("act", words, seat=seat)
+        return all_in_step(seat, betting.stacks[seat])
+    forced = turns.forced_act(deal, betting)
+    return Step("act", forced[1] if forced else name_turn(betting), seat=seat)
+
+
+def name_turn(betting: Betting) -> Words:
+    """Whose turn it is, and for how much."""
+    seat, bring_in = betting.waiting[0], betting.stakes.bring_in
+    if betting.bring_in_due and seat == betting.opener:
+        return say("Seat {seat} brings in {amount:money}", seat=seat, amount=bring_in)
+    if betting.bring_in_due:
+        return say("Seat {seat}: fold, or bring in {amount:money}", seat=seat, amount=bring_in)
+    if owed := betting.to_match - betting.bets.get(seat, 0):
+        return say("Seat {seat}: {amount:money} to call", seat=seat, amount=owed)
+    return say("Seat {seat}: check or bet", seat=seat)
 
 
 def all_in_step(seat: int, stack: int) -> Step:

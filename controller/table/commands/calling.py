@@ -11,14 +11,21 @@ from controller.table.facts import Fact
 from controller.table.records import Shift
 from controller.table.state import Table
 
-NEEDS: dict[Need, Words] = {"dispute": say("A dispute"), "chips": say("Chips are wanted")}
-_CALL = {"dispute": say("Call the floor: a dispute"), "chips": say("Call the floor: chips")}
+NEEDS: dict[Need, Words] = {
+    "dispute": say("A dispute"),
+    "chips": say("Chips are wanted"),
+    "bad_beat": say("A bad beat"),
+}
+_CALL: dict[Need, Words] = {
+    "dispute": say("Call the floor: a dispute"),
+    "chips": say("Call the floor: chips"),
+}
 _CLEAR = {"dispute": say("The dispute is settled"), "chips": say("The chips have come")}
 
 
 def calling_keys(shift: Shift) -> Iterator[Key]:
     """Only a dealer calls, but a call that stands can be cleared with nobody signed in."""
-    for need in NEEDS:
+    for need in _CALL:
         if need in shift.floor_for:
             yield _key(need, wanted=False)
         elif shift.dealer:

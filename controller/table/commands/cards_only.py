@@ -18,7 +18,7 @@ from controller.table.waiting import Wait
 
 
 def round_step(deal: Deal) -> Step:
-    betting, size = deal.betting, _size_of_the_bet(deal)
+    betting, size = deal.betting, size_of_the_bet(deal)
     seat = betting.opener if betting.opener in betting.live else None
     bets, short = say("Bets of {size}", size=size), _stub_is_short(deal)
     if short:
@@ -38,7 +38,7 @@ def round_step(deal: Deal) -> Step:
     return Step("act", words, (then,), seat, warns=short)
 
 
-def _size_of_the_bet(deal: Deal) -> Words:
+def size_of_the_bet(deal: Deal) -> Words:
     stakes = deal.terms.stakes
     if stakes.spread_limit:
         return name_limits(stakes.small_bet, stakes.big_bet, spread_limit=True)

@@ -94,7 +94,7 @@ class Draw(Command):
         felt, places = deal.felt, due(deal)
         if reshuffling(deal, places) and not felt.counting:
             return
-        if self._is_the_deck_in_the_shoe(table) and self.deck:
+        if self.deck and self._is_the_deck_in_the_shoe(table, self.deck):
             yield facts.DeckRecognised(self.deck)
         doubt = self._doubt(table)
         if doubt and doubt != "blind":  # a dead reader is on record once, and not for each card
@@ -122,12 +122,10 @@ class Draw(Command):
             elif self.face:
                 yield facts.DeckCardPassed(self.face)
 
-    def _is_the_deck_in_the_shoe(self, table: Table) -> bool:
+    def _is_the_deck_in_the_shoe(self, table: Table, deck: str) -> bool:
         deal = table.playing
         any_read = any(card.street and not card.doubt for card in deal.evidence.cards.values())
-        if self.deck == deal.evidence.deck or any_read:
-            return False
-        return self.deck in table.shift.verified or not deal.terms.verify_decks
+        return deck != deal.evidence.deck and not any_read and table.shift.may_deal(deck)
 
     def _doubt(self, table: Table) -> Doubt | None:
         deal, faults = table.playing, table.shift.faults

@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 
 from controller.rules.words import say
 from controller.table import facts, turns
-from controller.table.commands import amend, calling, games, tournament
+from controller.table.commands import amend, calling, games, jackpots, tournament
 from controller.table.commands.base import Command, Key, Stamp, ask_seat, floor_key
 from controller.table.commands.keying import CorrectCard
 from controller.table.commands.rulings import CAUSES, two_seats
@@ -44,6 +44,7 @@ def floor_keys(table: Table, step: Step) -> Iterator[Key]:
     if deal and paying and len(deal.hand.live) > 1:
         yield _correct_key()._replace(where="choice", label=say("Cards differ"))
     yield from amend.amend_keys(table, paying)
+    yield from jackpots.high_hand_keys(shift)
     if not deal:
         yield from games.menu_keys(shift)
     if shift.tournament:

@@ -6,7 +6,7 @@ from functools import partial
 from controller.rules.betting import Betting
 from controller.rules.words import Words, say, say_n
 from controller.table import facts, schedule
-from controller.table.commands import games, seating, time_charge, tournament
+from controller.table.commands import games, jackpots, seating, time_charge, tournament
 from controller.table.commands.base import Command, Key, Stamp, incident
 from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
@@ -46,8 +46,8 @@ def _ready_seats(shift: Shift) -> dict[int, int]:
 
 def verifying(shift: Shift) -> str | None:
     """The deck that must be verified before the next hand."""
-    if shift.dealer and shift.decks and shift.terms.verify_decks:
-        return None if shift.decks[0] in shift.verified else shift.decks[0]
+    if shift.dealer and shift.decks and not shift.may_deal(shift.decks[0]):
+        return shift.decks[0]
     return None
 
 
@@ -113,6 +113,7 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
         moved = {seat.seat: shift.seat_of(seat.player) for seat in last.seats}
         steps += [*give_back(last.moves, moved), say("Push the pots as shown")]
         steps += final_rankings(last) if all(then == now for then, now in moved.items()) else ()
+        steps += jackpots.new_leaders(shift, last)
     for seat, to, amount, short in shift.moved:
         if amount:
             values = {"amount": amount, "seat": seat, "other": to}
@@ -221,7 +222,8 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
                 yield Key("verify_again", "choice", say("Start again"), again, undo=None)
             by_hand = partial(PassDeck, by_hand=True)
             key = Key("by_hand", "choice", say("Checked by hand"), by_hand, undo=None)
-            yield key._replace(needs="floor", incident="floor") if verify_alarm(table) else key
+            suspect = verify_alarm(table) or shift.decks[0] in shift.to_verify
+            yield key._replace(needs="floor", incident="floor") if suspect else key
         case "race" if step.seat:
             yield from tournament.race_keys(shift, step.seat)
         case "new_game":
@@ -244,7 +246,7 @@ def between_keys(table: Table, step: Step) -> Iterator[Key]:
         yield Key(
             "spare_deck", "table", label, UseSpare, asks, "floor", incident="floor", undo=None
         )
-    if shift.verified and step.kind != "verify_deck":
+    if shift.verified and shift.terms.verify_decks and step.kind != "verify_deck":
         yield Key("verify", "table", say("Verify the decks"), VerifyAgain, undo=None)
 
 

@@ -1,12 +1,14 @@
 """Showing, mucking and paying, and the record of a finished hand."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from controller.rules.dealing import LAST, Place, place_of
 from controller.rules.words import say
-from controller.table import facts, proof
-from controller.table.commands.base import Command, Key, ask_seat
+from controller.table import facts, jackpots, proof
+from controller.table.commands.base import Command, Key, Stamp, ask_seat
+from controller.table.commands.jackpots import book_bad_beats
 from controller.table.commands.keying import KEY_THE_CARD, just_keyed
 from controller.table.dealer_view import Ask
 from controller.table.facts import Fact
@@ -88,7 +90,7 @@ def payout_step(deal: Deal) -> Step:
 
 def pay_key(deal: Deal) -> Key:
     label = say("Cards match: pay") if len(deal.hand.live) > 1 else say("Pay")
-    return Key("pay", "next", label, Pay, floor_undoes=True)
+    return Key("pay", "next", label, Pay, signed=True, floor_undoes=True)
 
 
 class Show(Command):
@@ -124,11 +126,13 @@ class Muck(Command):
 
 
 class Pay(Command):
+    stamp: Stamp
+
     def decide(self, table: Table) -> Iterator[Fact]:
         # The floor may reopen the showdown, but never the betting: the cards are known by then.
         over = [bool(then.deal and then.deal.betting.over) for then in reversed(table.undo)]
         yield facts.UndoLimited(keep=[*over, False].index(False))
-        yield from pay(table)
+        yield from pay(table, self.stamp)
         yield facts.Checkpoint(table.shift)
 
 
@@ -139,19 +143,24 @@ class Void(Command):
         betting = table.playing.betting
         stacks = {seat: stack + betting.paid[seat] for seat, stack in betting.stacks.items()}
         yield facts.UndoLimited()
-        yield from _end(table, stacks, facts.PotsAwarded((), 0), self.cause)
+        yield from _end(table, _record(table, stacks, facts.PotsAwarded((), 0), self.cause))
         yield facts.Checkpoint(table.shift)
 
 
-def pay(table: Table) -> Iterator[Fact]:
+def pay(table: Table, stamp: Stamp) -> Iterator[Fact]:
     deal = table.playing
     assert deal.awarded
-    yield from _end(table, deal.hand.closing_stacks(deal.awarded.awards), deal.awarded, None)
+    record = _record(table, deal.hand.closing_stacks(deal.awarded.awards), deal.awarded, None)
+    high_hands = tuple(jackpots.high_hands(table, stamp.at, stamp.day))
+    record = replace(record, bad_beats=deal.bad_beats, high_hands=high_hands)
+    yield from _end(table, record)
+    yield from book_bad_beats(record, record.dealer)
+    yield from (facts.HighHandSet(h) for h in high_hands if jackpots.takes_the_lead(table.shift, h))
 
 
-def _end(
+def _record(
     table: Table, stacks: dict[int, int], paid: facts.PotsAwarded, void: str | None
-) -> Iterator[Fact]:
+) -> HandRecord:
     deal, shift = table.playing, table.shift
     betting, public, deck = deal.betting, deal.public(), deal.evidence.deck
     seats = []
@@ -169,7 +178,7 @@ def _end(
                 draws=tuple(proof.proved_card(deal, place) for place in places),
             )
         )
-    record = HandRecord(
+    return HandRecord(
         number=deal.number,
         began=deal.began,
         table=shift.table,
@@ -186,6 +195,10 @@ def _end(
         by_the_book=deal.by_the_book and not deal.felt.aside and not void,
         misread=proof.misread(table),
     )
+
+
+def _end(table: Table, record: HandRecord) -> Iterator[Fact]:
+    shift, deck = table.shift, record.deck
     yield facts.HandEnded(record)
     yield from move_owed_chips(table)
     if deck in shift.decks:

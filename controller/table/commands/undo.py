@@ -6,6 +6,7 @@ from functools import partial
 from controller.rules.words import Words, say
 from controller.table import facts
 from controller.table.commands.base import Command, Key, Stamp, incident
+from controller.table.commands.jackpots import book_bad_beats
 from controller.table.commands.showdown import move_owed_chips
 from controller.table.facts import Fact
 from controller.table.phase import Street
@@ -55,11 +56,13 @@ class Undo(Command):
     stamp: Stamp
 
     def decide(self, table: Table) -> Iterator[Fact]:
-        then, paid = table.undo[-self.points], table.deal is None
+        then, paid, last = table.undo[-self.points], table.deal is None, table.shift.last
         yield incident(table, "undo", _UNDO, self.stamp)
         yield facts.Undone(self.points, then.cash)
         if paid and table.deal:
             yield facts.HandReopened(table.deal.number)
+            assert last
+            yield from book_bad_beats(last, table.shift.dealer or "", taken_back=True)
         # The hand that the owed chips waited for is undone.
         elif table.deal is None and table.shift.owed:
             yield from move_owed_chips(table)

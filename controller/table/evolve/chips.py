@@ -65,6 +65,12 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             _kill(deal, fact)
         case facts.PotsAwarded():
             deal.awarded = fact
+        case facts.BadBeatsFound(bad_beats):
+            deal.bad_beats = bad_beats
+        case facts.BadBeatRuled(ruled):
+            deal.bad_beats = tuple(
+                ruled if b.jackpot == ruled.jackpot else b for b in deal.bad_beats
+            )
         case facts.ActedOutOfTurn(seat):
             deal.bound = {**deal.bound, seat: fact}
             deal.in_muck -= {seat}

@@ -1,6 +1,7 @@
 """Facts about the shift: its staff, decks, players and books, and each hand's beginning and end."""
 
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from controller.rules.betting import Betting, FoldsOnly
@@ -8,8 +9,10 @@ from controller.rules.hand import Hand
 from controller.table import facts
 from controller.table.evolve import games
 from controller.table.felt import Evidence
-from controller.table.records import Books, HandRecord, Moved, Owed, Player
+from controller.table.records import Books, HandRecord, HighHand, Moved, Owed, Player
 from controller.table.state import AGAIN, Deal, Snapshot, Table, clone
+
+PERIODS_KEPT = 9  # for the floor to pay each high-hand jackpot; they fill a page of the screen
 
 # Each kind of cash: its line in the books, and whether it adds to the stack or takes from it.
 _CASH = {
@@ -66,8 +69,12 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _change(table, decks=decks)
             table.verifying = ()
         case facts.DecksVerified(decks):
-            _change(table, verified=decks)
+            due = tuple(deck for deck in shift.to_verify if deck not in decks)
+            _change(table, verified=decks, to_verify=due)
             table.verifying = ()
+        case facts.VerificationDue(deck):
+            verified = tuple(other for other in shift.verified if other != deck)
+            _change(table, verified=verified, to_verify=tuple(sorted({*shift.to_verify, deck})))
         case facts.DeckCardPassed(face, again):
             table.verifying += (AGAIN if again else face,)
         case facts.PlayerSat(seat, player, name, uncounted):
@@ -88,6 +95,8 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _change(table, moved=tuple(m for m in shift.moved if seat not in (m.seat, m.to)))
         case facts.SatOut(seat, out):
             _seat(table, seat, replace(shift.players[seat], sitting_out=out))
+        case facts.Cash("jackpot"):
+            pass  # it is paid from the drop, and not in the table's chips
         case facts.Cash():
             _book(table, fact)
         case facts.AmountQueried():
@@ -104,6 +113,11 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _change(table, before_void=record)
         case facts.AwardAmended(record):
             _change(table, last=record)
+        case facts.HighHandSet(new):
+            _change(table, high_hands=_with_high_hand(shift.high_hands, new))
+        case facts.HighHandPaid(paid):
+            was = shift.high_hand(paid.jackpot, paid.since)
+            _change(table, high_hands=tuple(paid if h is was else h for h in shift.high_hands))
         case facts.ChipsOwed(player, to_player, amount):
             _change(table, owed=(*shift.owed, Owed(player, to_player, amount)))
         case facts.ChipsMoved(seat, to, amount, short):
@@ -123,6 +137,12 @@ def _change(table: Table, /, **changes: Any) -> None:
 def _seat(table: Table, seat: int, player: Player | None) -> None:
     players = {**table.shift.players, seat: player}
     _change(table, players={number: p for number, p in sorted(players.items()) if p})
+
+
+def _with_high_hand(leaders: tuple[HighHand, ...], new: HighHand) -> tuple[HighHand, ...]:
+    earlier = [each for each in leaders if each.jackpot == new.jackpot and each.since != new.since]
+    others = [each for each in leaders if each.jackpot != new.jackpot]
+    return tuple(sorted([*others, *[*earlier, new][-PERIODS_KEPT:]], key=attrgetter("hand")))
 
 
 def _following(moved: Moved, seat: int, to: int) -> Moved:
@@ -205,4 +225,5 @@ def _undo(table: Table, points: int) -> None:
             deal.felt = clone(now.felt)
     elif deal:  # the hand's payout is being taken back
         _change(table, last=was.last, before_void=was.before_void, owed=was.owed)
+        _change(table, high_hands=was.high_hands)
         table.verifying = ()

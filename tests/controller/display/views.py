@@ -48,7 +48,7 @@ class StillTable:
         self.jpeg = None
         self.disk = threading.Event()  # clear it to stall the table
         self.disk.set()
-        self._watchers = []
+        self._watchers, self._players_watchers = [], []
 
     @property
     def stalled(self):
@@ -62,6 +62,14 @@ class StillTable:
     def refuse(self, words):
         for _, refused in self._watchers:
             refused(words)
+
+    def show_players(self, view):
+        self.players_view = view
+        for changed in self._players_watchers:
+            changed()
+
+    def watch_for_players(self, changed):
+        self._players_watchers.append(changed)
 
     def watch(self, shown, refused):
         self._watchers.append((shown, refused))

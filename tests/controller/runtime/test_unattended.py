@@ -8,13 +8,17 @@ import socket
 import threading
 import time
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import replace
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from controller.journal.store import Journal
 from controller.runtime import service, systemd
+from controller.runtime.screens import screens
+from controller.settings.form import ScreenSettings
 from controller.settings.shipped import SHIPPED_SETTINGS
+from controller.settings.table import load_settings
 from controller.setup import conflicts
 from firmware_bridge.gpio import board
 from firmware_bridge.gpio.pins import Pins
@@ -23,6 +27,7 @@ from hw_sim.devices.pn532 import SimPn532
 from hw_sim.devices.wire import PortServer
 from hw_sim.kit.screen import Screen
 from hw_sim.rig import Rig
+from tests.browser.seated import open_table
 from tests.controller.journal.commands import doorcard
 
 CARD = "K♥"
@@ -192,7 +197,8 @@ def test_a_silent_reader_is_shown_and_found_again(table):
 def test_a_file_that_does_not_parse_still_gives_its_language_and_port(table):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    text = f'\ufeffLanguage = "RU"\r\n[shoe\r\nport = "/dev/x"\r\n[screen]\r\nport = {port}\r\n'
+    text = '\ufeffLanguage = "RU"\r\n[shoe\r\nport = "/dev/x"\r\n'
+    text += f"[players_screen]\r\nport = 1\r\n[screen]\r\n# [x]\r\nport = {port}\r\n"
     with table.spoiled("table.toml", None, text.encode()), table.running():
         assert table.screen_when(stopped).says == "Ошибка в настройках"
         assert table.url == f"http://127.0.0.1:{port}/"
@@ -222,3 +228,28 @@ def test_a_port_that_is_taken_does_not_stop_the_table(table):
         with table.spoiled("table.toml", b"port = 0", b"port = %d" % port), table.running():
             table.screen_when(started)
             assert str(port) not in table.url
+
+
+@pytest.mark.parametrize(
+    ("key", "line"), [("screen.port", b"port = 0"), ("players_screen.port", b"# port = 8080")]
+)
+def test_a_port_in_use_gets_the_file_the_key_and_a_remedy(table, key, line):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with table.spoiled("table.toml", line, b"port = %d" % port):
+            by_hand = doorcard("run", "--data", table.data)
+    assert by_hand.status == 2
+    assert f"table.toml: {key}: Port {port} is in use: stop the program" in by_hand.err
+
+
+def test_the_players_port_never_holds_up_a_game(caplog, capsys):
+    with Rig() as rig, socket.create_server(("127.0.0.1", 0)) as taken:
+        open_table(rig)
+        settings = replace(
+            load_settings(SHIPPED_SETTINGS),
+            screen=ScreenSettings(port=0),
+            players_port=taken.getsockname()[1],
+        )
+        with screens(rig, settings, unattended=False):
+            assert "The players' screen is at" in capsys.readouterr().out
+    assert "players_screen.port: Port" in caplog.text

@@ -185,7 +185,7 @@ function drawHand({ table, journal, hand, name, facts, result, pot_note, timelin
       result.seats.filter(({ state }) => state !== "empty").map(seat),
       result.common &&
         h("div.seat", h("span.who", "Common card"), h("span.cards", card(result.common))),
-      result.pots.map(pot),
+      [...result.pots, ...result.bad_beats].map(pot),
       notes.map((note) => h("p", note)),
     ),
     h(

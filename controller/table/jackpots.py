@@ -1,0 +1,73 @@
+"""Finds the jackpots in a decided hand, from the cards that everyone can see."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from controller.rules.dealing import Place
+from controller.rules.house import Jackpot, JackpotKind
+from controller.rules.jackpots import best_first, is_open_to, least_hand, period
+from controller.rules.ranking import Made, Strength, best_high
+from controller.table import facts
+from controller.table.facts import Fact
+from controller.table.records import BadBeat, HighHand, Holder, Shift
+from controller.table.state import Deal, Table
+
+
+def follow_bad_beats(table: Table) -> Iterator[Fact]:
+    """Judge the hand again. The floor's ruling stands for as long as the same cards play."""
+    deal = table.playing
+    ruled = {replace(beat, by=None, shares=()): beat for beat in deal.bad_beats}
+    found = tuple(ruled.get(beat, beat) for beat in _bad_beats(table))
+    if found != deal.bad_beats:
+        yield facts.BadBeatsFound(found)
+        if found and deal.evidence.deck:
+            yield facts.VerificationDue(deal.evidence.deck)
+
+
+def _bad_beats(table: Table) -> Iterator[BadBeat]:
+    # Every live hand is in the main pot, so the second best is the best that loses any pot.
+    for jackpot in _open(table.playing, "bad_beat"):
+        match best_first(_tabled(table.playing)):
+            case [winners, losers, *_] if _strength(losers) >= least_hand(jackpot):
+                yield BadBeat(jackpot.name, _holders(table, losers), _holders(table, winners))
+
+
+def high_hands(table: Table, at: int, day: tuple[int, int]) -> Iterator[HighHand]:
+    """The winning high, once for each jackpot that it qualifies for."""
+    deal = table.playing
+    for jackpot in _open(deal, "high_hand"):
+        match best_first(_tabled(deal)):
+            case [winners, *_] if _strength(winners) >= least_hand(jackpot):
+                holders = _holders(table, winners)
+                yield HighHand(jackpot.name, deal.number, *period(jackpot, at, day), holders)
+
+
+def takes_the_lead(shift: Shift, new: HighHand) -> bool:
+    """Of two equal hands, the earlier stands."""
+    leader = shift.high_hand(new.jackpot, new.since)
+    return not leader or best_high(new.cards).strength > best_high(leader.cards).strength
+
+
+def _open(deal: Deal, kind: JackpotKind) -> list[Jackpot]:
+    terms = deal.terms
+    pot = None if terms.cards_only else sum(deal.betting.paid.values())
+    return [j for j in terms.on_offer if j.kind == kind and is_open_to(j, len(deal.opening), pot)]
+
+
+def _tabled(deal: Deal) -> dict[int, Made]:
+    """The best five cards of each live hand that is wholly face up."""
+    public, hands = deal.public(), {}
+    for seat in sorted({*deal.hand.tabled} & {*deal.hand.live}):
+        places = [p for p in deal.felt.lies if p.seat == seat or p == Place(7, "common")]
+        if len(places) >= 5 and all(place in public for place in places):
+            hands[seat] = best_high(public[place] for place in places)
+    return hands
+
+
+def _strength(tied: dict[int, Made]) -> Strength:
+    return next(iter(tied.values())).strength
+
+
+def _holders(table: Table, tied: dict[int, Made]) -> tuple[Holder, ...]:
+    players = table.shift.players
+    return tuple(Holder(s, players[s].number, players[s].name, m.cards) for s, m in tied.items())
