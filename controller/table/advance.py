@@ -48,6 +48,8 @@ def _work(table: Table) -> Iterator[Fact]:
         case Phase.SHOWDOWN if not phase_waits_for(deal):
             yield from proof.check_tabled_hands(table)
         case Phase.PAYOUT:
+            if deal.terms.on_offer and not unknown_card(deal):
+                yield from proof.check_tabled_hands(table)  # a lone winner may be tabled only now
             yield from jackpots.follow_bad_beats(table)
 
 

@@ -79,8 +79,10 @@ def unknown_card(deal: Deal) -> Place | None:
         dealt = place.street <= deal.street and felt.state(place.street).closed
         if len(live) > 1 and dealt and (place.seat in live or place.facing == "common"):
             return place
-        if dealt and place.seat in live and place.facing == "down":
-            return place  # a player who won uncontested has chosen to show
+        # A player who won uncontested has chosen to show. For a high hand, every card counts.
+        for_a_jackpot = deal.terms.on_offer and live[0] in deal.hand.tabled
+        if dealt and place.seat in (*live, 0) and (place.facing == "down" or for_a_jackpot):
+            return place
     return None
 
 

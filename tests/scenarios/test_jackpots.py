@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.controller.room.rooms import own_report
-from tests.scenarios.dealing import HANDS, STACKS, call_round, follow, to_showdown
+from tests.scenarios.dealing import HANDS, STACKS, asked, call_round, follow, to_showdown, up_to
 
 BAD_BEAT = {"name": "Bad beat", "kind": "bad_beat", "hand": "AAAKK", "players": 3, "minimum": 9}
 HIGH_HAND = {"name": "High hand", "kind": "high_hand", "hand": "full house", "minutes": 30}
@@ -233,6 +233,22 @@ def test_a_hand_that_wins_unopposed_counts_only_if_it_is_tabled(table, shown):
         table.press("show_seat", seat=1)
     table.press("pay")
     assert high_hand(table)[0].startswith("To beat") == shown
+
+
+@pytest.mark.parametrize(("on_the_felt", "counts"), [("9d", True), ("8d", False)])
+def test_a_mis_tapped_card_makes_no_high_hand_for_a_lone_winner(table, on_the_felt, counts):
+    hands = HANDS | {1: HANDS[1].replace("9d", on_the_felt)}
+    up_to(table, 5, hands)
+    table.draw()
+    table.mishap("unread")
+    follow(table, HANDS)  # the dealer keys the nine, whatever lies there
+    table.play("1 bets, 2 folds, 3 folds")
+    table.press("show_seat", seat=1, confirm=False)
+    table.press("key_card", card="Ks")
+    assert asked(table) == (1, 4, False)
+    follow(table, hands)
+    table.press("pay")
+    assert high_hand(table)[0].startswith("To beat") == counts
 
 
 @pytest.mark.table(games=[{"name": "Cards", "cards_only": True}])

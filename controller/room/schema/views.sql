@@ -71,7 +71,8 @@ SELECT t.name AS table_name, f.journal, f.seq AS entry, f.at, CASE
             WHERE (g.journal, g.name) = (f.journal, wanted) AND g.seq <= f.seq
             ORDER BY g.seq DESC LIMIT 1
         ) AS latest ORDER BY seq DESC, nth DESC LIMIT 1
-    ) AS currency, f.name = 'undone' AS undoes, f.nth
+    ) AS currency, f.name = 'undone' OR (
+        cash ->> 'kind' = 'jackpot' AND doorcard.whole(cash -> 'amount') < 0) AS undoes, f.nth
 FROM doorcard.owned_facts f JOIN doorcard.tables t ON t.id = f.table_id,
     jsonb_path_query(CASE f.name WHEN 'cash' THEN f.fact ELSE f.fact -> 'cash' END, '$[*]') AS cash
 WHERE f.name IN ('cash', 'undone') AND NOT f.repeat

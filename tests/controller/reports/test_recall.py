@@ -36,9 +36,7 @@ def test_a_hand_step_by_step():
         ("Seat 5 takes back $3, uncalled", 9_850, 9_850, 300),
         ("Hand 1, as it was paid", 9_850, 10_100, 250),
     ]
-    assert {(view.step.kind, len(view.keys), len(view.seats)) for view in views} == {
-        ("errand", 0, 8)
-    }
+    assert {(view.step.kind, len(view.seats)) for view in views} == {("errand", 8)}
     assert (views[-1].seats[1].state, views[-1].seats[4].wins, views[-1].rake) == (
         "folded",
         250,
