@@ -358,7 +358,8 @@ def press_for(
         name: str(Decimal(value) / 100) if name in amounts and isinstance(value, int) else value
         for name, value in answers.items()
     }
-    if not (found and found.needs):
+    if found and found.needs and not who:
+        who = "Floor" if found.needs == "floor" else "Dealer 1"
+    if not who:
         return Press(view.prompt, key, typed)
-    who = who or ("Floor" if found.needs == "floor" else "Dealer 1")
     return Press(view.prompt, key, typed, who, STAFF[who][1], "Simulated")

@@ -74,7 +74,8 @@ FACTS: dict[str, type[Fact]] = {
     "chips_moved": facts.ChipsMoved,
     "bad_beats_found": facts.BadBeatsFound,
     "bad_beat_ruled": facts.BadBeatRuled,
-    "high_hand_set": facts.HighHandSet,
+    "hand_won": facts.HandWon,
+    "high_hands_ranked": facts.HighHandsRanked,
     "high_hand_paid": facts.HighHandPaid,
     "acted": facts.Acted,
     "bet_returned": facts.BetReturned,
@@ -152,6 +153,7 @@ MODELS: dict[str, Any] = {
     "bad_beat": stored.BadBeat,
     "bad_beats": list[stored.BadBeat],
     "high_hand": stored.HighHand,
+    "high_hands": list[stored.HighHand],
 }
 
 

@@ -232,3 +232,4 @@ class Shift(Model):
     floor_for: list[str] = []
     to_verify: list[str] = []
     high_hands: list[HighHand] = []
+    just_paid: HighHand | None = None

@@ -9,12 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from controller.reports.sections import Cell, Money, Section, Shown
 from controller.reports.times import when
 from controller.rules.house import JackpotKind
+from controller.rules.jackpots import RANKED
 from controller.rules.ranking import best_high
 from controller.rules.words import English
 from controller.table.payout import name_high
 from controller.table.records import HandRecord, Holder
 
-RANKED = 3  # high hands of each period; the next may win if the floor strikes one out
 FUND = "Drop", "Jackpots paid", "Fund"
 
 _HAND = "When", "Hand", "Seat", "Player", "High", "Cards"

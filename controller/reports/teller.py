@@ -12,7 +12,6 @@ from controller.table import facts
 from controller.table.commands.calling import name_call
 from controller.table.commands.dealing import name_place
 from controller.table.commands.devices import DEVICES
-from controller.table.commands.jackpots import name_high_hand, name_leader
 from controller.table.commands.rulings import CAUSES
 from controller.table.commands.undo import name_point
 from controller.table.facts import Fact
@@ -209,10 +208,9 @@ def _jackpots(fact: Fact) -> Iterator[Words]:
             yield say("{name}: denied", name=beat.jackpot)
         case facts.VerificationDue(deck):
             yield say("Deck “{deck}” must be verified", deck=deck)
-        case facts.HighHandSet(high_hand):
-            yield name_leader(high_hand)
-        case facts.HighHandPaid(high_hand):
-            yield name_high_hand(high_hand)
+        case facts.HighHandPaid(won):
+            values = {"name": won.jackpot, "n": won.hand, "hand": name_by_ranks(won.cards)}
+            yield say("{name}, hand {n}: {hand}, paid {amount:money}", amount=won.paid, **values)
 
 
 def _play(fact: Fact) -> Words | None:

@@ -7,6 +7,7 @@ from controller.rules.house import Jackpot, Shares
 from controller.rules.ranking import Category, Made, Strength, best_high
 
 UNIT = 100  # cents; a jackpot is shared in whole units of the currency
+RANKED = 3  # high hands of each period, in case the floor passes over the best
 
 # The least hand of each kind. Any five ranks, such as "AAAKK", may stand in place of a kind.
 LEAST_HANDS: dict[str, Strength] = {

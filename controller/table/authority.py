@@ -28,8 +28,10 @@ def check(before: Table, after: Table, happened: Sequence[Fact], by_floor: bool)
 def _reasons_for_the_floor(
     before: Table, after: Table, happened: Sequence[Fact]
 ) -> Iterator[Words]:
-    if _undoes_a_ruling(before, happened) or _changes_what_was_ruled(before, after):
+    if _undoes_a_ruling(before, happened) or _changes_a_ruled_card(before, after):
         yield say("Only the floor can change its own ruling")
+    if before.deal and after.deal and not {*before.deal.bad_beats} <= {*after.deal.bad_beats}:
+        yield say("Only the floor can take back a bad beat")
     was, now = before.shift.tournament, after.shift.tournament
     if not (was and now):
         return
@@ -50,11 +52,10 @@ def _undoes_a_ruling(before: Table, happened: Sequence[Fact]) -> bool:
     return bool(points) and any(then.point.floor for then in before.undo[-points:])
 
 
-def _changes_what_was_ruled(before: Table, after: Table) -> bool:
+def _changes_a_ruled_card(before: Table, after: Table) -> bool:
     if not (before.deal and after.deal):
         return False
-    lapsed = {beat for beat in before.deal.bad_beats if beat.by} - {*after.deal.bad_beats}
-    return bool(lapsed) or not _ruled_cards(before.deal) <= _ruled_cards(after.deal)
+    return not _ruled_cards(before.deal) <= _ruled_cards(after.deal)
 
 
 def _ruled_cards(deal: Deal) -> set[tuple[Place, str]]:

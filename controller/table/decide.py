@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from controller.rules.words import Refusal, say
-from controller.table import authority, facts, proof
+from controller.table import authority, facts, jackpots, proof
 from controller.table.advance import advance
 from controller.table.commands import tournament
 from controller.table.commands.base import Command, Key, Stamp, incident
@@ -29,6 +29,7 @@ def decide(table: Table, command: Command) -> Decision:
     steps = [command.decide(draft), advance(draft)]
     if isinstance(command, Press):
         steps.append(tournament.clock_at_the_end(table, draft, command.stamp))
+        steps.append(jackpots.note_the_time(draft, command.stamp.at, command.stamp.day))
     for fact in chain(*steps):
         evolve(draft, fact)
         decided.append(fact)

@@ -384,10 +384,17 @@ class BadBeatRuled(Fact):
     bad_beat: BadBeat  # with the ruling made
 
 
-class HighHandSet(Fact):
-    """This hand is now the table's best of its period."""
+class HandWon(Fact):
+    """When a tabled hand first stood to win. That decides a high hand's period."""
 
-    high_hand: HighHand
+    at: int  # milliseconds since 1970
+    day: tuple[int, int]  # the local midnights before and after
+
+
+class HighHandsRanked(Fact):
+    """A new hand has joined the table's best of one jackpot and period."""
+
+    high_hands: tuple[HighHand, ...]  # the best first
 
 
 class HighHandPaid(Fact):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from controller.rules.dealing import DECK, Place
-from controller.table.facts import Anomaly, AnomalySeen, Doubt, Fact, Source
+from controller.table.facts import Anomaly, AnomalySeen, Doubt, Fact, HandWon, Source
 from controller.table.phase import Street
 
 
@@ -54,6 +54,7 @@ class Evidence:
     checked: dict[Place, str | None] = field(default_factory=dict)
     alarms: tuple[Fact, ...] = ()  # alarms that the dealer has yet to see
     counted_at: int | None = None  # the number of draws when the dealer last counted the cards
+    won: HandWon | None = None  # a reopened payout does not move a high hand to another period
 
     def anomalies_of(self, street: int) -> list[Anomaly]:
         return [seen.sign for seen in self.anomalies if seen.street == street]

@@ -37,8 +37,8 @@ def jackpot_views(table: Table, clocks: Clocks) -> Iterator[JackpotView]:
             continue
         since, until = period(jackpot, clocks.at, clocks.day)
         needs = say("{hand} or better", hand=least)
-        if leader := table.shift.high_hand(name, since):
-            needs = say("To beat: {hand}", hand=name_by_ranks(leader.cards))
+        if best := table.shift.best_hands(name, since):
+            needs = say("To beat: {hand}", hand=name_by_ranks(best[0].cards))
         yield JackpotView(name, "high_hand", needs, (until - clocks.at) // 1000)
 
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from controller.rules.dealing import Place
 from controller.rules.house import Jackpot, JackpotKind
-from controller.rules.jackpots import best_first, is_open_to, least_hand, period
+from controller.rules.jackpots import RANKED, best_first, is_open_to, least_hand, period
 from controller.rules.ranking import Made, Strength, best_high
 from controller.table import facts
 from controller.table.facts import Fact
 from controller.table.records import BadBeat, HighHand, Holder, Shift
 from controller.table.state import Deal, Table
+from controller.table.waiting import waits_for
 
 
 def follow_bad_beats(table: Table) -> Iterator[Fact]:
@@ -32,20 +33,33 @@ def _bad_beats(table: Table) -> Iterator[BadBeat]:
                 yield BadBeat(jackpot.name, _holders(table, losers), _holders(table, winners))
 
 
-def high_hands(table: Table, at: int, day: tuple[int, int]) -> Iterator[HighHand]:
+def note_the_time(table: Table, at: int, day: tuple[int, int]) -> Iterator[Fact]:
+    """After a press, which alone knows the time. The floor or the dealer may hold up the payout."""
+    deal = table.deal
+    if deal and deal.hand.tabled and not deal.evidence.won and _open(deal, "high_hand"):
+        yield from [facts.HandWon(at, day)] if waits_for(deal).kind in ("bad_beat", "pay") else []
+
+
+def high_hands(table: Table, paid_at: facts.HandWon) -> Iterator[HighHand]:
     """The winning high, once for each jackpot that it qualifies for."""
     deal = table.playing
+    won = deal.evidence.won or paid_at  # the muck's reader may have decided it, with no press
     for jackpot in _open(deal, "high_hand"):
         match best_first(_tabled(deal)):
             case [winners, *_] if _strength(winners) >= least_hand(jackpot):
                 holders = _holders(table, winners)
-                yield HighHand(jackpot.name, deal.number, *period(jackpot, at, day), holders)
+                yield HighHand(
+                    jackpot.name, deal.number, *period(jackpot, won.at, won.day), holders
+                )
 
 
-def takes_the_lead(shift: Shift, new: HighHand) -> bool:
-    """Of two equal hands, the earlier stands."""
-    leader = shift.high_hand(new.jackpot, new.since)
-    return not leader or best_high(new.cards).strength > best_high(leader.cards).strength
+def rank(shift: Shift, new: HighHand) -> Iterator[Fact]:
+    """Of two equal hands the earlier stays ahead. One that has been paid is never dropped."""
+    hands = [*shift.best_hands(new.jackpot, new.since), new]
+    hands.sort(key=lambda each: best_high(each.cards).strength, reverse=True)
+    best = tuple(each for place, each in enumerate(hands) if place < RANKED or each.paid)
+    if new in best:
+        yield facts.HighHandsRanked(best)
 
 
 def _open(deal: Deal, kind: JackpotKind) -> list[Jackpot]:

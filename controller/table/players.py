@@ -12,6 +12,7 @@ from typing import NamedTuple
 from controller.rules.games import GameCode
 from controller.rules.words import Words, say, say_n
 from controller.table.commands import betting, cards_only
+from controller.table.phase import Phase
 from controller.table.public import public_view
 from controller.table.records import Shift
 from controller.table.state import Table
@@ -24,6 +25,7 @@ _PAUSED = say("One moment, please")
 class PlayersSeat(NamedTuple):
     number: int
     state: SeatState
+    open: bool  # a new player may take it
     bet: int | None  # on this street, if any
     stack: int | None  # only in a tournament
     jackpot: int | None  # this seat's share of a bad beat
@@ -66,9 +68,9 @@ class PlayersView(NamedTuple):
 def players_view(table: Table, clocks: Clocks, halted: bool = False) -> PlayersView:
     """A table that is `halted` cannot write its journal, and so does not follow the felt."""
     view, shift = public_view(table, clocks), table.shift
-    void = not table.deal and shift.last and shift.last.void
+    overruled = not table.deal and shift.last and (shift.last.void or shift.last.transfers)
     checking = "bad_beat" in view.floor_for
-    wins = () if void else tuple(_wins(view.bad_beats if checking else view.pots))
+    wins = () if overruled else tuple(_wins(view.bad_beats if checking else view.pots))
     says, *details = (_PAUSED,) if halted else _says(table, view, bool(wins))
     asked = view.step.kind in ("act", "all_in_or_more", "exposed_seventh", "show") and not halted
     jackpot = Counter[int]()
@@ -78,6 +80,7 @@ def players_view(table: Table, clocks: Clocks, halted: bool = False) -> PlayersV
         PlayersSeat(
             seat.number,
             seat.state,
+            seat.state == "empty" and not (shift.tournament or shift.closed),
             seat.bet or None,
             seat.stack if shift.tournament and seat.state != "empty" else None,
             jackpot[seat.number] or None,
@@ -94,7 +97,7 @@ def players_view(table: Table, clocks: Clocks, halted: bool = False) -> PlayersV
         pot=view.pot if table.deal and not wins else None,
         seats=tuple(seats),
         wins=wins,
-        jackpots=view.jackpots,
+        jackpots=() if shift.closed else view.jackpots,
         table=view.table,
         game=view.game,
         limits=view.limits,
@@ -138,9 +141,9 @@ def _in_play(table: Table, view: TableView) -> Iterator[Words]:
             yield step.words
         case "payout":
             yield say("Showdown") if len(deal.hand.live) > 1 else say("The hand is won")
-        case "key_card" if not deal.dealing:
+        case "key_card" if deal.phase in (Phase.SHOWDOWN, Phase.PAYOUT):
             yield say("Showdown")
-        case "deal" | "key_card" | "reshuffle" | "all_in_or_more":
+        case "deal" | "key_card" | "reshuffle" | "all_in_or_more" if deal.dealing:
             yield say("Dealing")
         case "floor":
             yield say("The floor is called")
@@ -152,15 +155,18 @@ def _between_hands(shift: Shift, view: TableView, has_wins: bool) -> Iterator[Wo
     if shift.closed:
         yield say("The table is closed")
         return
-    if view.step.kind in ("new_game", "break", "won"):
+    if shift.tournament_over:
+        yield view.step.words if view.step.kind == "won" else say("The tournament is over")
+        return
+    if view.step.kind in ("new_game", "break"):
         yield view.step.words
     elif shift.last and shift.last.void:
         yield say("The hand was void")
     elif has_wins:
-        yield say("Last hand")
+        yield say("Previous hand")
     empty = [seat.number for seat in view.seats if seat.state == "empty"]
     if shift.tournament:
-        yield from () if shift.tournament_over else [say("Next hand soon")]
+        yield say("Next hand soon")
     elif empty:
         yield say_n("Open seat: {seats:list}", "Open seats: {seats:list}", len(empty), seats=empty)
     else:

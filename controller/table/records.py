@@ -207,7 +207,10 @@ class Shift:
     spots: tuple[int, ...] = ()  # the seats that have a reader, and MUCK if the muck has one
     floor_for: tuple[Need, ...] = ()  # the dealer's calls that stand, the oldest first
     to_verify: tuple[str, ...] = ()  # decks that dealt a bad beat, whatever `verify_decks` says
-    high_hands: tuple[HighHand, ...] = ()  # the best of each of the last few periods
+    high_hands: tuple[
+        HighHand, ...
+    ] = ()  # the best few of the last few periods, by period and rank
+    just_paid: HighHand | None = None  # on the screen until a hand begins or ends
 
     @property
     def last_paid(self) -> HandRecord | None:
@@ -247,9 +250,9 @@ class Shift:
         """Whether this spot has a reader that is working."""
         return spot in self.spots and spot_device(spot) not in self.faults
 
-    def high_hand(self, jackpot: str, since: int) -> HighHand | None:
-        """The best hand of the period that began at this time."""
-        return next((h for h in self.high_hands if (h.jackpot, h.since) == (jackpot, since)), None)
+    def best_hands(self, jackpot: str, since: int) -> list[HighHand]:
+        """The high hands of the period that began at this time, the best first."""
+        return [each for each in self.high_hands if (each.jackpot, each.since) == (jackpot, since)]
 
     def may_deal(self, deck: str) -> bool:
         """Whether this deck has had any verification that it needs."""

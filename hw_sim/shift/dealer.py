@@ -176,7 +176,6 @@ class Dealer(WithCardsOnly):
         felt = self.felt
         if self.clean:
             self.judge.lamps(self._watch_the_lamps())
-        self.wait_out_high_hand_period()
         view = self.view
         self.judge.paying(view)
         self.jackpot_judge.paying(view)
@@ -212,10 +211,6 @@ class Dealer(WithCardsOnly):
             )
             extra = self.presses.total() - sum(self.presses[key] for key in earned)
             self.judge.clean_hand(extra - self.felt.proofs)
-
-    def wait_out_high_hand_period(self) -> None:
-        while self.jackpot_judge.near_a_periods_end():
-            self.rig.wait(1)
 
     def rule_on_a_bad_beat(self) -> None:
         """The amount may be a round one, or may leave cents that cannot be shared."""

@@ -8,9 +8,9 @@ from controller.table.view import TableView
 from hw_sim.shift import jackpot_rules as rules
 from hw_sim.shift.games import Score, high
 from hw_sim.shift.jackpot_rules import Beat
-from hw_sim.shift.judge import Judge, shares_of
+from hw_sim.shift.judge import DEALT_IN, Judge, shares_of
 
-NEAR = 3.0  # seconds before a period's end, in which a press could count on either side
+ROUNDING = 3.0  # seconds by which the screen's time left may be out
 
 
 class JackpotJudge:
@@ -23,20 +23,27 @@ class JackpotJudge:
             list
         )
         self._rulings: dict[Beat, int] = {}  # in this hand; 0 is a denial
+        self._won_at = 0.0  # when a tabled hand first stood to win this one
         self._to_verify: set[str | None] = set()
 
     def shown(self, view: TableView) -> None:
         """Check every view for a hint of a bad beat while a live hand is still face down."""
         hinted = view.stub is not None and (view.bad_beats or "bad_beat" in view.floor_for)
-        if hinted and not self.felt.tabled.issuperset(self.felt.in_hand):
+        live = [
+            seat.number for seat in view.seats if seat.state in DEALT_IN
+        ]  # a muck may be a slip
+        if hinted and not self.felt.tabled.issuperset(live):
             self.violation("a bad beat was named before the hands were tabled")
+        tabled = any(seat.cards and seat.cards[0].up for seat in view.seats)
+        if tabled and (hinted or view.step.kind == "payout"):
+            self._won_at = self._won_at or self._now()
         if hinted:
             self._to_verify.add(view.deck)
         elif view.step.kind == "verify_deck":
             self._to_verify.discard(view.deck)
 
     def dealing(self, view: TableView) -> None:
-        self._rulings = {}
+        self._rulings, self._won_at = {}, 0.0
         if view.deck in self._to_verify:
             self.violation("the deck of a bad beat was to be dealt again with no verification")
             self._to_verify.discard(view.deck)
@@ -83,7 +90,7 @@ class JackpotJudge:
         score, seats = rules.best_winner(self.felt)
         for jackpot in rules.offered(self.felt, "high_hand"):
             if seats and rules.big_enough(self.felt, jackpot) and score >= rules.least(jackpot):
-                earlier = self.high_hands[jackpot.name, rules.period(jackpot, self._now())[0]]
+                earlier = self.high_hands[jackpot.name, rules.period(jackpot, self._won_at)[0]]
                 self._met["high_hands"] += 1
                 self._met["high_hands_equalled"] += any(score == other for other, *_ in earlier)
                 earlier.append((score, hand, seats))
@@ -112,13 +119,8 @@ class JackpotJudge:
             best = max((score for score, *_ in hands), default=())
             if leads != bool(hands) or (leads and not _has_ranks(best, ranks)):
                 self.violation(f"wrong high hand to beat: {ranks} for {best}")
-            if abs((on_screen.seconds or 0) - (until - self._now())) > NEAR:
+            if abs((on_screen.seconds or 0) - (until - self._now())) > ROUNDING:
                 self.violation("wrong time left for the high hand")
-
-    def near_a_periods_end(self) -> bool:
-        now = self._now()
-        ends = (rules.period(each, now)[1] for each in rules.offered(self.felt, "high_hand"))
-        return any(end - now < NEAR for end in ends)
 
 
 def _has_ranks(score: Score, ranks: list[str]) -> bool:

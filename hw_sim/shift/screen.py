@@ -8,7 +8,7 @@ from controller.table.dealer_view import DealerView
 from controller.table.terms import Spread
 from firmware_bridge.signals import MUCK
 from hw_sim.devices.shoe import SimCard
-from hw_sim.rig import Rig, offer
+from hw_sim.rig import Refused, Rig, offer
 from hw_sim.shift import rulings
 from hw_sim.shift.felt import Felt
 from hw_sim.shift.jackpot_judge import JackpotJudge
@@ -80,7 +80,12 @@ class AtTheScreen:
             self.rig.settle()
             if self.view.prompt != prompt:
                 return
-        self.rig.key(key, None, **answers)
+        try:
+            self.rig.key(key, None, **answers)
+        except Refused as refusal:
+            if "take back a bad beat" not in refusal.words.template:
+                raise
+            self.rig.key(key, "Floor", **answers)  # who has been called to the table
         if self.view.step.kind == "query":  # the amount was counted on the felt, so it is right
             self.rig.key("amount_is_right")
 

@@ -170,7 +170,8 @@ def test_a_payout_that_is_taken_back_leaves_each_jackpot_once(table):
     assert reported(table, "fund", "jackpots_paid") == [(100,)]
 
 
-def test_only_the_floor_can_key_a_card_that_undoes_its_ruling(table):
+@pytest.mark.parametrize("ruled", [True, False])
+def test_only_the_floor_can_key_a_card_that_takes_a_bad_beat_away(table, ruled):
     table.seat(STACKS)
     table.start(BEAT)
     table.deal()
@@ -180,7 +181,8 @@ def test_only_the_floor_can_key_a_card_that_undoes_its_ruling(table):
     while table.screen.kind == "show":
         table.press("show", confirm=False)
         follow(table, BEAT)
-    table.press("confirm_jackpot", amount=100)
+    if ruled:
+        table.press("confirm_jackpot", amount=100)
     table.press("rekey", wrong="Kd", card="2c")
     assert "Only the floor" in table.refused("key_card", card="2c")
 
@@ -202,7 +204,7 @@ def test_a_high_hand_stands_until_it_is_beaten_or_its_period_ends(table):
     assert high_hand(table) == ("Full house or better", "20:00")
     show_down(table, HANDS)
     table.press("pay")
-    assert "High hand: seat 1 leads with" in table.screen.text
+    assert "High hand: Full house, KKK99 leads" in table.screen.text.replace("\xa0", "")
     show_down(table, {1: HANDS[3], 2: HANDS[2], 3: HANDS[1]})  # the earlier of two equal hands
     table.press("pay")
     assert "leads" not in table.screen.text
@@ -212,12 +214,47 @@ def test_a_high_hand_stands_until_it_is_beaten_or_its_period_ends(table):
     assert "not over" in table.refused("pay_high_hand", high_hand="1 High hand", amount=50)
     table.set_clock("2027-03-14 21:30:00")
     assert high_hand(table) == ("Full house or better", "30:00")
+    table.press("move", seat=1, other=5)
+    table.press("cash_out", seat=3, amount=table.screen.stacks[3])
+    options = table.screen.offer("pay_high_hand")["asks"][0]["options"]
+    assert [option["label"].replace("\xa0", "") for option in options] == [
+        "High hand no. 1, hand 1: Full house, KKK99. Seat 5",
+        "High hand no. 2, hand 2: Full house, KKK99. Seat 3, who has left",
+    ]
     table.press("pay_high_hand", high_hand="1 High hand", amount=500)
+    assert "High hand: the floor pays $500. Seat 5" in table.screen.details
     table.press("pay_high_hand", high_hand="1 High hand", amount=50)  # a slip, put right
     assert jackpots_paid(table) == [(1, 500), (1, -450)]
     assert reported(table, "high_hands", "from", "rank", "hand", "seat") == [
         ("2027-03-14 21:00:00", 1, 1, "1"), ("2027-03-14 21:00:00", 2, 2, "3"),
     ]  # fmt: skip
+
+
+def test_a_hand_keeps_its_period_through_a_wait_for_the_floor_and_a_reopened_payout(table):
+    table.set_clock("2027-03-14 21:25")
+    show_down(table)
+    table.wait(600)
+    table.press("deny_jackpot")
+    for key in "pay", "undo", "pay":
+        table.press(key)
+    assert high_hand(table)[0] == "Full house or better"
+    assert reported(table, "high_hands", "from") == [("2027-03-14 21:00:00",)]
+
+
+def test_a_paid_high_hand_stays_on_the_list_when_the_clock_goes_back(table):
+    table.set_clock("2027-03-14 21:10")
+    show_down(table, HANDS)
+    table.press("pay")
+    table.set_clock("2027-03-14 21:31")
+    table.press("pay_high_hand", high_hand="1 High hand", amount=500)
+    table.set_clock("2027-03-14 21:15")
+    for _ in range(3):
+        show_down(table, BEAT, mucks=(2,))
+        table.press("pay")
+    *_, last = table.screen.offer("pay_high_hand")["asks"][0]["options"]
+    assert last["label"].startswith("High hand no. 4, hand 1") and last["label"].endswith(
+        "Paid $500"
+    )
 
 
 @pytest.mark.parametrize("shown", [True, False])

@@ -6,7 +6,7 @@ import pytest
 
 from firmware_bridge.faces import FACES
 from tests.scenarios.dealing import STACKS, betting_on, finish, quick_hand, to_payout, to_showdown
-from tests.scenarios.test_tournament import SUNDAY, enter
+from tests.scenarios.test_tournament import SUNDAY, enter, fold_round
 
 
 def says(table):
@@ -110,3 +110,21 @@ def test_a_tournament_has_its_clock_the_next_level_and_the_players_left(table):
     assert (view["next_level"], view["seats"][0]["stack_text"]) == ("200 / 400, ante 50", "975")
     table.wait(100)
     assert table.players_screen["next_level"] == "Break, then 400 / 800, ante 100"
+
+
+@pytest.mark.table(games=[SUNDAY])
+def test_a_tournament_that_is_over_says_so_whoever_is_signed_in(table):
+    enter(table)
+    fold_round(table)
+    for key in "end_tournament", "sign_out":
+        table.press(key)
+    assert says(table) == ["The tournament is over"]
+
+
+def test_an_amended_award_and_a_closed_table_are_not_shown_as_they_were(table):
+    betting_on(table, 3)
+    finish(table)
+    table.press("amend", seat=1, other=3, amount=5)
+    assert table.players_screen["wins"] == []
+    table.press("close")
+    assert not any(seat["open"] for seat in table.players_screen["seats"])

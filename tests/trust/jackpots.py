@@ -10,6 +10,7 @@ import json
 import sys
 from collections import Counter
 from dataclasses import replace
+from operator import itemgetter
 from random import Random
 
 from controller.rules.house import Jackpot, Shares
@@ -131,21 +132,24 @@ class JackpotSoak(Soak):
         judge, key = self.dealer.jackpot_judge, offer(self.rig.view, "pay_high_hand")
         if not key:
             return
-        self.dealer.wait_out_high_hand_period()
-        choice = self._chance.choice(key.asks[0].options).value
-        hand, name = choice.split()
-        # `max` gives the first of equal hands.
-        leaders = {
-            best[1]: (since, best[2])
+        self.rig.wait(1)  # so that the press is not held back to another moment
+        choice = self._chance.choice(key.asks[0].options)
+        hand, name = choice.value.split()
+        ranked = {
+            number: (since, seats, rank)
             for (jackpot, since), hands in judge.high_hands.items()
-            if jackpot == name and (best := max(hands, key=lambda each: each[0]))
+            for rank, (_, number, seats) in enumerate(
+                sorted(hands, key=itemgetter(0), reverse=True), 1
+            )
+            if jackpot == name
         }
-        if int(hand) not in leaders:
-            judge.violation(f"hand {hand} was offered for payment, and leads no period")
+        since, seats, rank = ranked.get(int(hand), (0, (), 0))
+        if choice.label.values.get("one", choice.label).values["rank"] != rank:
+            judge.violation(f"hand {hand} was offered for payment with a wrong rank")
             return
-        since, seats = leaders[int(hand)]
         jackpot = next(each for each in self.rig.terms.jackpots if each.name == name)
         running = jackpot_rules.period(jackpot, self.rig.wall.now())[0] == since
+        choice = choice.value
         amount, before = self._chance.randint(1, 500_00), self._high_hands_paid[choice]
         try:
             self.rig.key("pay_high_hand", high_hand=choice, amount=amount)

@@ -31,7 +31,7 @@ PLANTS = {
     "the deck is not verified": (Shift.may_deal, " or deck in self.to_verify", "", "verification"),
     "an undone payout stays booked": (undo.Undo.decide, "=True", "=False", "jackpots paid"),
     "the later of equal hands ranks first": (reports.ranking, "-ended", "ended", "ranking"),
-    "an equal hand leads": (table.takes_the_lead, "strength >", "strength >=", "no period"),
+    "an equal hand leads": (table.rank, "new.since), new]", "new.since), new][::-1]", "wrong rank"),
 }  # fmt: skip
 
 

@@ -83,8 +83,7 @@ function win({ seat, half, half_text, hand, cards, amount_text, side_pot }, { te
  * @param {Seat} seat
  * @param {View} view
  */
-function seat({ number, state, bet_text, stack_text, jackpot_text }, { turn, wins, texts, level }) {
-  const open = !level && state === "empty"; // nobody sits down in a tournament
+function seat({ number, state, open, bet_text, stack_text, jackpot_text }, { turn, wins, texts }) {
   const note = (open && texts.open) || (state === "all_in" && texts.all_in);
   const attributes = {
     id: `seat-${number}`,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import urlencode
 
 from controller.reports import books, page, sheets
@@ -58,6 +58,11 @@ AND received >= %(since)s AND received < %(until)s
 _FAULTS = """
 SELECT began, table_name, device, trouble, ended FROM faults
 WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)s
+"""
+_PAID = """
+SELECT table_name, journal, hand, jackpot, amount, currency FROM jackpots
+WHERE kind = 'high_hand' AND amount > 0
+AND ended >= to_timestamp(%(since)s / 1000.0) AND ended < to_timestamp(%(until)s / 1000.0)
 """
 _FUNDS = """SELECT coalesce(currency, 'USD'), "drop", paid FROM fund ORDER BY currency"""
 _LONGEST_PERIOD = 25 * 3_600_000  # milliseconds in a day on which the clocks go back
@@ -171,7 +176,16 @@ def _jackpots(db: Database, span: Span) -> list[Section]:
         if span.holds(ended) or (hit.since < span.until and span.since < hit.until):
             hand = Shown(str(name), number, _hand_link(table, journal, number))
             jackpots.enter(hit, table, ended, hand, currency)
-    return jackpots.sections()
+    bad_beats, ranking = jackpots.sections()
+    paid: dict[tuple[Cell, Cell], Cell] = {
+        (name, _hand_link(*hand)): Money(round(amount * 100), currency)
+        for *hand, name, amount, currency in db.execute(_PAID, around._asdict())
+    }
+    name_at, hand_at = map(ranking.columns.index, ("Jackpot", "Hand"))
+    rows = [
+        (*row, paid.get((row[name_at], cast(Shown, row[hand_at]).link))) for row in ranking.rows
+    ]
+    return [bad_beats, ranking._replace(columns=(*ranking.columns, "Paid"), rows=rows)]
 
 
 def _fund(room: Tally, funds: Iterable[tuple[str, Decimal, Decimal]]) -> Section:

@@ -11,7 +11,9 @@ CREATE TABLE doorcard.people (
 CREATE INDEX records_seats ON doorcard.records
 USING gin ((record -> 'seats') jsonb_path_ops);
 
--- For the view `fund`.
+-- For the views `jackpots` and `fund`.
+CREATE INDEX facts_high_hands ON doorcard.facts (table_id, (fact #> '{high_hand,hand}'))
+WHERE name = 'high_hand_paid';
 CREATE INDEX facts_jackpots ON doorcard.facts (journal, seq)
 WHERE name = 'cash' AND fact ->> 'kind' = 'jackpot';
 

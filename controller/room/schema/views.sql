@@ -83,7 +83,13 @@ CREATE OR REPLACE VIEW public.jackpots AS
 SELECT t.name AS table_name, h.journal, h.number AS hand, h.ended, hit ->> 'kind' AS kind,
     hit ->> 'name' AS jackpot, hit -> 'seats' AS seats, hit -> 'players' AS players,
     hit ->> 'cards' AS cards, hit ->> 'beaten_by' AS beaten_by, hit ->> 'by' AS ruled_by,
-    CASE WHEN hit ? 'by' THEN doorcard.units(doorcard.whole(hit -> 'amount')) END AS amount,
+    doorcard.units(doorcard.whole(CASE WHEN hit ? 'by' THEN hit -> 'amount' ELSE (
+        SELECT f.fact #> '{high_hand,paid}' FROM doorcard.owned_facts f
+        WHERE f.name = 'high_hand_paid' AND f.table_id = h.table_id
+        AND f.fact #> '{high_hand,hand}' = to_jsonb(h.number)
+        AND f.fact #> '{high_hand,since}' = hit -> 'since'
+        AND f.fact #> '{high_hand,jackpot}' = hit -> 'name' ORDER BY f.arrival DESC LIMIT 1
+    ) END)) AS amount,
     h.currency,
     CASE WHEN hit ? 'until' THEN doorcard.moment(doorcard.whole(hit -> 'since')) END AS since,
     CASE WHEN hit ? 'until' THEN doorcard.moment(doorcard.whole(hit -> 'until')) END AS until

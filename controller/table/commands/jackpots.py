@@ -7,11 +7,11 @@ from controller.rules.house import Jackpot
 from controller.rules.jackpots import divide, share_bad_beat
 from controller.rules.words import Refusal, Words, say
 from controller.table import facts
-from controller.table.commands.base import Command, Key, Stamp, floor_key
+from controller.table.commands.base import Command, Key, Stamp, floor_key, name_player
 from controller.table.dealer_view import Ask, Option
 from controller.table.facts import Fact
 from controller.table.jackpot_views import name_by_ranks
-from controller.table.records import BadBeat, HandRecord, HighHand, Shift
+from controller.table.records import BadBeat, HandRecord, HighHand, Holder, Shift
 from controller.table.state import Deal, Table
 from controller.table.view import Step
 
@@ -27,8 +27,12 @@ def _named(deal: Deal) -> tuple[BadBeat, Jackpot]:
 def bad_beat_step(deal: Deal) -> Step:
     details, least = [say("Touch no card until the floor has ruled")], _named(deal)[1].minimum
     if least and deal.terms.cards_only:
-        details.append(say("The floor checks that the pot has {amount:money}", amount=least))
+        details.append(_check_the_pot(least))
     return Step("floor", say("Bad beat: call the floor"), tuple(details))
+
+
+def _check_the_pot(least: int) -> Words:
+    return say("The floor checks that the pot has {amount:money}", amount=least)
 
 
 def bad_beat_keys() -> Iterator[Key]:
@@ -40,9 +44,7 @@ def bad_beat_keys() -> Iterator[Key]:
 
 def high_hand_keys(shift: Shift) -> Iterator[Key]:
     if shift.high_hands and shift.terms.jackpots:  # so never in a tournament's chips
-        options = tuple(
-            Option(_choice(each), name_high_hand(each)) for each in reversed(shift.high_hands)
-        )
+        options = tuple(Option(_choice(each), _describe(shift, each)) for each in shift.high_hands)
         which = Ask("high_hand", "choice", say("Which high hand?"), options, always=True)
         key = floor_key("pay_high_hand", say("Pay a high hand"), PayHighHand, which, _AMOUNT)
         yield key._replace(signed=True, in_chips=False)
@@ -52,26 +54,46 @@ def _choice(high_hand: HighHand) -> str:
     return f"{high_hand.hand} {high_hand.jackpot}"
 
 
-def name_high_hand(high_hand: HighHand) -> Words:
-    values = {"name": high_hand.jackpot, "n": high_hand.hand}
-    words = say("{name}, hand {n}: {hand}", hand=name_by_ranks(high_hand.cards), **values)
-    paid = say("Paid {amount:money}", amount=high_hand.paid)
-    return say("{one}. {other}", one=words, other=paid) if high_hand.paid else words
-
-
-def name_leader(high_hand: HighHand) -> Words:
-    seats, hand = [holder.seat for holder in high_hand.holders], name_by_ranks(high_hand.cards)
-    return say(
-        "{name}: seat {seats:list} leads with {hand}",
-        name=high_hand.jackpot,
-        seats=seats,
-        hand=hand,
+def _describe(shift: Shift, each: HighHand) -> Words:
+    words = say(
+        "{name} no. {rank}, hand {n}: {hand}. {who:list}",
+        name=each.jackpot,
+        rank=1 + shift.best_hands(each.jackpot, each.since).index(each),
+        n=each.hand,
+        hand=name_by_ranks(each.cards),
+        who=[_where(shift, holder) for holder in each.holders],
     )
+    paid = say("Paid {amount:money}", amount=each.paid)
+    return say("{one}. {other}", one=words, other=paid) if each.paid else words
 
 
-def new_leaders(shift: Shift, last: HandRecord) -> list[Words]:
+def _where(shift: Shift, holder: Holder) -> Words:
+    """A winner may have moved or gone by the end of the period, and another may have the seat."""
+    if seat := shift.seat_of(holder.player):
+        return name_player(seat, holder.name)
+    return say("{who}, who has left", who=name_player(holder.seat, holder.name))
+
+
+def new_leaders(shift: Shift, last: HandRecord) -> Iterator[Words]:
     """What the dealer announces after a hand that is now the best of its period."""
-    return [name_leader(each) for each in last.high_hands if each in shift.high_hands]
+    for each in last.high_hands:
+        if shift.best_hands(each.jackpot, each.since)[:1] != [each]:
+            continue
+        yield say("{name}: {hand} leads", name=each.jackpot, hand=name_by_ranks(each.cards))
+        least = next(j.minimum for j in last.terms.jackpots if j.name == each.jackpot)
+        if least and last.terms.cards_only:
+            yield _check_the_pot(least)
+
+
+def just_paid(shift: Shift) -> Iterator[Words]:
+    """Who has what of the high hand that the floor has just keyed."""
+    if won := shift.just_paid:
+        shares = divide(won.paid, [holder.seat for holder in won.holders])
+        for holder in won.holders:
+            values = {"name": won.jackpot, "who": _where(shift, holder)}
+            yield say(
+                "{name}: the floor pays {amount:money}. {who}", amount=shares[holder.seat], **values
+            )
 
 
 def book_bad_beats(record: HandRecord, dealer: str, *, taken_back: bool = False) -> Iterator[Fact]:

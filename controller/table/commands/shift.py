@@ -114,6 +114,7 @@ def chips_to_move(shift: Shift) -> tuple[Words, ...]:
         steps += [*give_back(last.moves, moved), say("Push the pots as shown")]
         steps += final_rankings(last) if all(then == now for then, now in moved.items()) else ()
         steps += jackpots.new_leaders(shift, last)
+    steps += jackpots.just_paid(shift)
     for seat, to, amount, short in shift.moved:
         if amount:
             values = {"amount": amount, "seat": seat, "other": to}
@@ -132,6 +133,7 @@ def after_this_hand(table: Table) -> Iterator[Words]:
     for seat in table.playing.opening:
         if shift.players[seat].sitting_out:
             yield say("Seat {seat} sits out from the next hand", seat=seat)
+    yield from jackpots.just_paid(shift)
     for player, to_player, amount in shift.owed:
         values = {
             "amount": amount,

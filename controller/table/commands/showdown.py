@@ -151,11 +151,12 @@ def pay(table: Table, stamp: Stamp) -> Iterator[Fact]:
     deal = table.playing
     assert deal.awarded
     record = _record(table, deal.hand.closing_stacks(deal.awarded.awards), deal.awarded, None)
-    high_hands = tuple(jackpots.high_hands(table, stamp.at, stamp.day))
+    high_hands = tuple(jackpots.high_hands(table, facts.HandWon(stamp.at, stamp.day)))
     record = replace(record, bad_beats=deal.bad_beats, high_hands=high_hands)
     yield from _end(table, record)
     yield from book_bad_beats(record, record.dealer)
-    yield from (facts.HighHandSet(h) for h in high_hands if jackpots.takes_the_lead(table.shift, h))
+    for high_hand in high_hands:
+        yield from jackpots.rank(table.shift, high_hand)
 
 
 def _record(

@@ -65,6 +65,8 @@ def enter(deal: Deal, fact: facts.Fact) -> bool:
             _kill(deal, fact)
         case facts.PotsAwarded():
             deal.awarded = fact
+        case facts.HandWon():
+            deal.evidence.won = fact
         case facts.BadBeatsFound(bad_beats):
             deal.bad_beats = bad_beats
         case facts.BadBeatRuled(ruled):

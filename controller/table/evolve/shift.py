@@ -1,7 +1,6 @@
 """Facts about the shift: its staff, decks, players and books, and each hand's beginning and end."""
 
 from dataclasses import replace
-from operator import attrgetter
 from typing import Any
 
 from controller.rules.betting import Betting, FoldsOnly
@@ -12,7 +11,7 @@ from controller.table.felt import Evidence
 from controller.table.records import Books, HandRecord, HighHand, Moved, Owed, Player
 from controller.table.state import AGAIN, Deal, Snapshot, Table, clone
 
-PERIODS_KEPT = 9  # for the floor to pay each high-hand jackpot; they fill a page of the screen
+PERIODS_KEPT = 6  # of each high-hand jackpot, for the floor to pay
 
 # Each kind of cash: its line in the books, and whether it adds to the stack or takes from it.
 _CASH = {
@@ -113,11 +112,11 @@ def enter(table: Table, fact: facts.Fact) -> bool:
             _change(table, before_void=record)
         case facts.AwardAmended(record):
             _change(table, last=record)
-        case facts.HighHandSet(new):
-            _change(table, high_hands=_with_high_hand(shift.high_hands, new))
+        case facts.HighHandsRanked(ranked):
+            _change(table, high_hands=_with_period(shift.high_hands, ranked))
         case facts.HighHandPaid(paid):
-            was = shift.high_hand(paid.jackpot, paid.since)
-            _change(table, high_hands=tuple(paid if h is was else h for h in shift.high_hands))
+            all_now = (paid if replace(h, paid=paid.paid) == paid else h for h in shift.high_hands)
+            _change(table, high_hands=tuple(all_now), just_paid=paid)
         case facts.ChipsOwed(player, to_player, amount):
             _change(table, owed=(*shift.owed, Owed(player, to_player, amount)))
         case facts.ChipsMoved(seat, to, amount, short):
@@ -139,10 +138,12 @@ def _seat(table: Table, seat: int, player: Player | None) -> None:
     _change(table, players={number: p for number, p in sorted(players.items()) if p})
 
 
-def _with_high_hand(leaders: tuple[HighHand, ...], new: HighHand) -> tuple[HighHand, ...]:
-    earlier = [each for each in leaders if each.jackpot == new.jackpot and each.since != new.since]
-    others = [each for each in leaders if each.jackpot != new.jackpot]
-    return tuple(sorted([*others, *[*earlier, new][-PERIODS_KEPT:]], key=attrgetter("hand")))
+def _with_period(kept: tuple[HighHand, ...], ranked: tuple[HighHand, ...]) -> tuple[HighHand, ...]:
+    """Put one period's new ranking first, and forget that jackpot's oldest period if need be."""
+    name, since = ranked[0].jackpot, ranked[0].since
+    periods = dict.fromkeys([since, *(each.since for each in kept if each.jackpot == name)])
+    earlier = list(periods)[1:PERIODS_KEPT]
+    return *ranked, *(each for each in kept if each.jackpot != name or each.since in earlier)
 
 
 def _following(moved: Moved, seat: int, to: int) -> Moved:
@@ -187,7 +188,7 @@ def _begin(table: Table, began: facts.HandBegan) -> None:
         out_of_play=dict(began.small_change),
         short_antes=began.short_antes,
     )
-    _change(table, hands=began.hand, moved=())
+    _change(table, hands=began.hand, moved=(), just_paid=None)
 
 
 def _end(table: Table, record: HandRecord) -> None:
@@ -204,7 +205,9 @@ def _end(table: Table, record: HandRecord) -> None:
     played = shift.played + 1 if counts else shift.played
     _change(table, players=players, books=books, last=record, played=played, pushed=False)
     before_void = shift.last_paid if record.void else None
-    _change(table, before_void=before_void, tournament=games.dealt(shift.tournament))
+    _change(
+        table, before_void=before_void, tournament=games.dealt(shift.tournament), just_paid=None
+    )
     table.deal = None
 
 

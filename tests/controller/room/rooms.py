@@ -17,8 +17,9 @@ from tests.controller.journal.commands import doorcard
 
 AS_SCHEMA_2 = """
 DROP TABLE doorcard.people CASCADE; DROP INDEX doorcard.records_seats;
-DROP VIEW seats, fund, jackpots, transactions; DROP INDEX doorcard.facts_jackpots;
- UPDATE doorcard.records SET record = record - 'seats';
+DROP VIEW seats, fund, jackpots, transactions;
+DROP INDEX doorcard.facts_jackpots, doorcard.facts_high_hands;
+UPDATE doorcard.records SET record = record - 'seats';
 ALTER TABLE doorcard.facts RENAME entry_kind TO unused; UPDATE doorcard.settings SET version = 2"""
 
 

@@ -39,6 +39,8 @@ def test_the_office_ranks_all_tables_and_keeps_the_fund(room, office, tmp_path):
         for at in "04:30", "07:00", "08:30":
             show_down(two, f"2024-03-02 {at}", SPLIT)
             two.key("pay")
+        for amount in 500_00, 50_00:
+            two.key("pay_high_hand", high_hand="1 High hand", amount=amount)
     for table in "One", "Two":
         room.sync(tmp_path / table.lower(), table)
         assert room.verify(table=table)["ok"]
@@ -47,10 +49,11 @@ def test_the_office_ranks_all_tables_and_keeps_the_fund(room, office, tmp_path):
     night, morning = (get(office, "day", date=date) for date in ("2024-03-01", "2024-03-02"))
     assert sheet(night, "high_hands", "Table", "Rank", "Hand") == ranked
     assert sheet(morning, "high_hands", "Table", "Rank", "Hand") == [*ranked, ("Two", "1", "3")]
+    assert sheet(night, "high_hands", "Paid") == [("",), ("$50",), ("",)]
     assert "=1+1&lt;b&gt;" in night["figures"] and "number=1" in night["figures"]
     assert sheet(night, "bad_beats", "Table", "Seat", "Amount") == [("One", "2", "$1,000")]
     assert sheet(morning, "fund", "Over", "Drop", "Jackpots paid", "Fund") == [
-        ("This day", "$2", "$0", "$2"), ("All days so far", "$4", "$1,000", "-$996"),
+        ("This day", "$2", "$50", "-$48"), ("All days so far", "$4", "$1,050", "-$1,046"),
     ]  # fmt: skip
     assert ("Jackpot", "2", "$501") in sheet(night, "transactions", "Kind", "Seat", "Amount")
 
@@ -62,7 +65,7 @@ def test_the_office_ranks_all_tables_and_keeps_the_fund(room, office, tmp_path):
     )
     query = "SELECT kind, cards, amount FROM jackpots WHERE table_name = 'One' ORDER BY kind"
     assert room.sql(query, url=room.office) == [
-        ("bad_beat", "As Ah Ad Kd Kc", 1000), ("high_hand", "9s 9h 9d 9c Kh", None),
+        ("bad_beat", "As Ah Ad Kd Kc", 1000), ("high_hand", "9s 9h 9d 9c Kh", 0),
     ]  # fmt: skip
 
 
