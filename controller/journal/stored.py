@@ -134,6 +134,7 @@ class BadBeat(Model):
 class HighHand(Model):
     jackpot: str
     hand: int
+    won: int
     since: int
     until: int
     holders: list[Holder]

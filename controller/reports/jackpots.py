@@ -35,7 +35,8 @@ class Hit(BaseModel):
     beaten_by: _Five | None = None
     by: str | None = None
     amount: int = 0  # 0 if the floor denied it
-    # A high hand has its period.
+    # A high hand has the time at which it won, and its period.
+    won: int = 0
     since: int = 0
     until: int = 0
 
@@ -52,9 +53,8 @@ def hits(record: HandRecord) -> list[Hit]:
         ruling = {"beaten_by": better, "by": beat.by, "amount": beat.amount}
         found.append(hit("bad_beat", beat.jackpot, beat.losers, **ruling))
     for high in record.high_hands:
-        found.append(
-            hit("high_hand", high.jackpot, high.holders, since=high.since, until=high.until)
-        )
+        times = {"won": high.won, "since": high.since, "until": high.until}
+        found.append(hit("high_hand", high.jackpot, high.holders, **times))
     return found
 
 
@@ -66,7 +66,7 @@ class Jackpots:
     def enter(self, hit: Hit, table: str, ended: int, hand: Cell, currency: str) -> None:
         seats, players = ", ".join(map(str, hit.seats)), ", ".join(filter(None, hit.players))
         high = English().spell(name_high(hit.cards.split()))
-        played = _time(ended), hand, seats, players, high, hit.cards
+        played = _time(hit.won or ended), hand, seats, players, high, hit.cards
         if hit.kind == "high_hand":
             period = _time(hit.since), _time(hit.until)
             self._high_hands.append((table, *period, hit.name, 0, *played))
@@ -85,11 +85,11 @@ class Jackpots:
 def ranking(high_hands: Iterable[tuple[Any, ...]]) -> Section:
     """Each period's best hands. The rows may be those of several tables' rankings."""
     periods = defaultdict(list)
-    for table, since, until, name, _, ended, *played in high_hands:
+    for table, since, until, name, _, won, *played in high_hands:
         # Of two equal hands, the earlier stands.
-        merit = best_high(played[-1].split()).strength, -ended.size
+        merit = best_high(played[-1].split()).strength, -won.size
         periods[until.size, since.size, name.casefold()].append(
-            (merit, (table, since, until, name), (ended, *played))
+            (merit, (table, since, until, name), (won, *played))
         )
     rows = []
     for _, hands in sorted(periods.items()):

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -108,7 +109,12 @@ _JACKPOTS = f"""
 SELECT t.name, h.journal, h.number, {SAME_NUMBER.format(table="t.name", number="h.number")},
     (date_part('epoch', ended) * 1000)::bigint, currency, jackpots
 FROM doorcard.hands h JOIN doorcard.tables t ON t.id = h.table_id
-WHERE jackpots IS NOT NULL AND ended >= {_SINCE} AND ended < {_UNTIL} ORDER BY h.journal, h.seq
+WHERE jackpots IS NOT NULL AND ended >= {_SINCE} - %(margin)s AND ended < {_UNTIL} + %(margin)s
+AND (
+    ended >= {_SINCE} AND ended < {_UNTIL} OR jsonb_path_exists(
+        jackpots, '$[*] ? (@.since < $until && @.until > $since)',
+        jsonb_build_object('since', %(since)s, 'until', %(until)s))
+) ORDER BY h.journal, h.seq
 """
 _ONLY_LISTED = ["buy_in", "cash_out", "correction"]  # most of a day's facts, and in no sum
 _RETIRED = "SELECT name FROM doorcard.tables WHERE retired IS NOT NULL"
@@ -124,8 +130,10 @@ class JackpotHand(NamedTuple):
     currency: str
 
 
-def jackpot_hands(db: Database, span: Span) -> Iterator[JackpotHand]:
-    for table, journal, number, same, ended, currency, hits in _rows(db, _JACKPOTS, _bounds(span)):
+def jackpot_hands(db: Database, span: Span, margin: timedelta) -> Iterator[JackpotHand]:
+    """The span's jackpots, and those within `margin` of it whose periods reach into it."""
+    values = _bounds(span) | {"margin": margin}
+    for table, journal, number, same, ended, currency, hits in _rows(db, _JACKPOTS, values):
         name = hand_name(journal, number, same)
         with suppress(ValueError, TypeError):  # one table's bad data must not stop the report
             for hit in map(Hit.model_validate, hits):
@@ -143,7 +151,7 @@ def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[
     with snapshot(db):
         heads = {j.table_name: StoredJournal(db, j).head() for j in journals(db, "latest")}
         found = _tallies(db, span, table, whole=True)
-        for hit, at_table, _, _, hand, ended, currency in jackpot_hands(db, span):
+        for hit, at_table, _, _, hand, ended, currency in jackpot_hands(db, span, timedelta()):
             if at_table in found:
                 found[at_table].jackpots.enter(hit, at_table, ended, hand, currency)
         return {name: tally.sections(heads.get(name)) for name, tally in found.items()}

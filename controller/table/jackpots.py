@@ -47,10 +47,8 @@ def high_hands(table: Table, paid_at: facts.HandWon) -> Iterator[HighHand]:
     for jackpot in _open(deal, "high_hand"):
         match best_first(_tabled(deal)):
             case [winners, *_] if _strength(winners) >= least_hand(jackpot):
-                holders = _holders(table, winners)
-                yield HighHand(
-                    jackpot.name, deal.number, *period(jackpot, won.at, won.day), holders
-                )
+                holders, within = _holders(table, winners), period(jackpot, won.at, won.day)
+                yield HighHand(jackpot.name, deal.number, won.at, *within, holders)
 
 
 def rank(shift: Shift, new: HighHand) -> Iterator[Fact]:

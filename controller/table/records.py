@@ -47,7 +47,8 @@ class BadBeat:
 class HighHand:
     jackpot: str  # its name
     hand: int
-    since: int  # the period in which it won, in milliseconds since 1970
+    won: int  # milliseconds since 1970
+    since: int  # the period in which it won
     until: int
     holders: tuple[Holder, ...]  # several if they tied for the pot
     paid: int = 0

@@ -55,7 +55,13 @@ INSERT INTO doorcard.hands
 SELECT id, id, number + numbers, seq + seqs, id, began + later * interval '1 millisecond',
     ended + later * interval '1 millisecond', received, playing, small_bet, big_bet, spread_limit,
     cards_only, pot, rake, "drop", players, id || ' ' || dealer, spread, game, currency, unit, void,
-    deck, shown, misread, winners
+    deck, shown, misread, winners, (
+        SELECT jsonb_agg(hit || CASE WHEN hit ? 'since' THEN jsonb_build_object(
+            'won', (hit -> 'won')::bigint + later,
+            'since', (hit -> 'since')::bigint + day * 86400000::bigint,
+            'until', (hit -> 'until')::bigint + day * 86400000::bigint
+        ) ELSE jsonb_build_object() END)
+        FROM jsonb_array_elements(jackpots) AS hit)
 FROM copies, sample.hands ORDER BY 7;
 
 INSERT INTO doorcard.facts (journal, seq, nth, table_id, at, name, fact, effect, entry_kind)

@@ -11,6 +11,8 @@ from hw_sim.rig import TERMS
 
 def spreads() -> list[Spread]:
     mixed, hi_lo, razz = _example("mixed.toml")
+    jackpots = load_settings(SHIPPED_FILES / "examples/jackpots.toml").terms.jackpots
+    mixed, hi_lo = (replace(s, terms=replace(s.terms, jackpots=jackpots)) for s in (mixed, hi_lo))
     [tournament] = _example("tournament.toml")
     stakes = Stakes(ante=5_00, bring_in=10_00, small_bet=30_00, big_bet=60_00, chip=5_00)
     high = Terms(stakes, game="stud_high", time_charge=10_00)

@@ -30,7 +30,7 @@ PLANTS = {
     "periods begin at the wrong time": (rules.period, "at - midnight", "at - 60_000", "time left"),
     "the deck is not verified": (Shift.may_deal, " or deck in self.to_verify", "", "verification"),
     "an undone payout stays booked": (undo.Undo.decide, "=True", "=False", "jackpots paid"),
-    "the later of equal hands ranks first": (reports.ranking, "-ended", "ended", "ranking"),
+    "the later of equal hands ranks first": (reports.ranking, "-won", "won", "ranking"),
     "an equal hand leads": (table.rank, "new.since), new]", "new.since), new][::-1]", "wrong rank"),
 }  # fmt: skip
 

@@ -14,7 +14,6 @@ from controller.reports import books, page, sheets
 from controller.reports.jackpots import FUND, Jackpots, fund
 from controller.reports.report import Tally
 from controller.reports.sections import Cell, Money, Section, Shown
-from controller.reports.times import Span
 from controller.reports.work import WORK
 from controller.room import report
 from controller.room.database import Database, snapshot, value
@@ -61,11 +60,10 @@ WHERE began >= %(since)s AND began < %(until)s ORDER BY began DESC LIMIT %(most)
 """
 _PAID = """
 SELECT table_name, journal, hand, jackpot, amount, currency FROM jackpots
-WHERE kind = 'high_hand' AND amount > 0
-AND ended >= to_timestamp(%(since)s / 1000.0) AND ended < to_timestamp(%(until)s / 1000.0)
+WHERE kind = 'high_hand' AND amount > 0 AND ended >= %s AND ended < %s
 """
 _FUNDS = """SELECT coalesce(currency, 'USD'), "drop", paid FROM fund ORDER BY currency"""
-_LONGEST_PERIOD = 25 * 3_600_000  # milliseconds in a day on which the clocks go back
+_LONGEST_PERIOD = 25 * HOUR  # a day on which the clocks go back
 
 _Ruling = tuple[datetime, str, int, int, int, str, str, str, str, bool, SameNumber]
 _Transaction = tuple[str, datetime, str, int, str, str, Decimal, str]
@@ -117,7 +115,7 @@ def day(db: Database, asked: date | None, starts: time) -> Day:
             for query in (_RULINGS, _TRANSACTIONS, _FAULTS, _MISDATED)
         )
         hand_names = HandNames(journals(db))
-        jackpots, funds = _jackpots(db, chosen.span), db.execute(_FUNDS).fetchall()
+        jackpots, funds = _jackpots(db, chosen), db.execute(_FUNDS).fetchall()
     tallies = dict(sorted(tallies.items(), key=lambda each: spelling.by_number(each[0])))
     room = Tally()
     for tally in tallies.values():
@@ -168,24 +166,30 @@ def _by_table(tallies: Mapping[str, Tally]) -> list[Section]:
     return [Section("tables", "Tables", ("Table", *WORK), rows), shifts, *others]
 
 
-def _jackpots(db: Database, span: Span) -> list[Section]:
+def _jackpots(db: Database, chosen: GamingDay) -> list[Section]:
     """The day's bad beats, and every period that has a part in it, with all that period's hands."""
-    jackpots, around = Jackpots(), Span(span.since - _LONGEST_PERIOD, span.until + _LONGEST_PERIOD)
-    found = sorted(report.jackpot_hands(db, around), key=attrgetter("ended"))
+    jackpots, span = Jackpots(), chosen.span
+    found = sorted(report.jackpot_hands(db, span, _LONGEST_PERIOD), key=attrgetter("ended"))
     for hit, table, journal, number, name, ended, currency in found:
         if span.holds(ended) or (hit.since < span.until and span.since < hit.until):
             hand = Shown(str(name), number, _hand_link(table, journal, number))
             jackpots.enter(hit, table, ended, hand, currency)
     bad_beats, ranking = jackpots.sections()
-    paid: dict[tuple[Cell, Cell], Cell] = {
+    return [bad_beats, _with_payments(db, ranking, chosen)]
+
+
+def _with_payments(db: Database, ranking: Section, chosen: GamingDay) -> Section:
+    """A table cannot know that another has paid the same period, so the office must show it."""
+    around = chosen.since - _LONGEST_PERIOD, chosen.until + _LONGEST_PERIOD
+    paid: dict[tuple[Cell, str | None], Money] = {
         (name, _hand_link(*hand)): Money(round(amount * 100), currency)
-        for *hand, name, amount, currency in db.execute(_PAID, around._asdict())
+        for *hand, name, amount, currency in db.execute(_PAID, around)
     }
     name_at, hand_at = map(ranking.columns.index, ("Jackpot", "Hand"))
     rows = [
         (*row, paid.get((row[name_at], cast(Shown, row[hand_at]).link))) for row in ranking.rows
     ]
-    return [bad_beats, ranking._replace(columns=(*ranking.columns, "Paid"), rows=rows)]
+    return ranking._replace(columns=(*ranking.columns, "Paid"), rows=rows)
 
 
 def _fund(room: Tally, funds: Iterable[tuple[str, Decimal, Decimal]]) -> Section:
