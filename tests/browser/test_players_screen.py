@@ -107,3 +107,29 @@ def test_the_floor_confirms_a_bad_beat_by_touch_and_both_screens_give_the_shares
         shares = ["$450", "$225", "$75", "$75", "$75"]
         expect(page.locator(".share.of-0 .sum")).to_have_text(shares)
         expect(rail.locator(".seat .jackpot")).to_have_text(["$225", "$450", *shares[2:]])
+
+
+def test_the_floor_pays_a_high_hand_by_touch_from_a_long_list(visit):
+    hands = players_scenes.SPLIT
+    with SharedRig(terms=players_scenes.WITH_JACKPOTS) as rig, Screen(rig, 0) as dealers:
+        rig.set_clock(1_800_000_000)
+        rig.key("sign_in", language="ru")
+        for seat in hands:
+            rig.key("sit", seat=seat, amount=100_00, name="Alexandra Konstantinova")
+        for hand in range(1, 10):
+            players_scenes.start(rig, hands)
+            players_scenes.play_until(rig, hands, lambda view: view.step.kind == "payout")
+            rig.key("pay")
+            if hand % 3 == 0:
+                rig.set_clock(1_800_000_000 + hand * 600)
+        page = visit(dealers.url)
+        finger = Finger(page)
+        finger.menu("floor", "pay_high_hand")
+        expect(page.locator('.tile[data-value="7 High hand"]')).to_be_visible()
+        assert flaws(page) == []
+        finger.tile("7 High hand")
+        finger.digits("500")
+        finger.digits("9999")
+        finger.tile("Проверено на столе")
+        expect(page.locator(".detail", has_text="Alexandra")).to_contain_text("500")
+        assert flaws(page) == []
