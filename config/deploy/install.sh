@@ -19,6 +19,7 @@ put 644 udev.rules              /etc/udev/rules.d/70-doorcard.rules
 put 644 modprobe.conf           /etc/modprobe.d/doorcard.conf
 put 644 chromium-policy.json    /etc/chromium/policies/managed/doorcard.json
 put 644 kiosk.py                /usr/local/lib/doorcard/kiosk.py
+put 644 sway.conf               /usr/local/lib/doorcard/sway.conf
 put 644 no-controller.html      /usr/local/lib/doorcard/no-controller.html
 put 755 doorcard.sh             /usr/local/bin/doorcard
 [ -z "${DESTDIR:-}" ] || exit 0

@@ -1,5 +1,6 @@
 """A builder's first day with a table, and its first mishaps. Each check goes on from the last."""
 
+import json
 import re
 import time
 
@@ -21,6 +22,8 @@ def the_system_files_install(pi):
     install, reboot = manual.step(5)
     pi.run(install)
     pi.run(manual.commands(manual.section("Turning the screen"))[0])
+    (other_socket,) = manual.commands(manual.section("The players' screen"))
+    pi.run(other_socket.replace("HDMI-A-1", "Virtual-2"))
     pi.type(reboot)
     pi.process.wait(300)
     pi.pull_the_plug()
@@ -122,7 +125,7 @@ def the_hand_outlasts_the_machine_being_killed(pi):
 
 def the_kiosk_finds_the_table_and_has_no_pointer(pi):
     shows(pi, "table", felt)
-    opened = pi.run("sudo ls -l /proc/$(pidof cage)/fd")
+    opened = pi.run("sudo ls -l /proc/$(pidof sway)/fd")
     devices = re.findall(r'(?s)Name="(.*?)".*?(event\d+)', pi.run("cat /proc/bus/input/devices"))
     heeded = {name: f"/dev/input/{event}\n" in opened + "\n" for name, event in devices}
     assert heeded["touch screen"] and not heeded["vc4-hdmi-0"], heeded
@@ -151,7 +154,7 @@ def the_nightly_backup_runs(pi):
 def the_controller_comes_before_the_browser(pi):
     """A busy loop in each one's control group, and both on one processor."""
     loops = []
-    for process in pi.unit("doorcard", "MainPID"), pi.run("pidof cage"):
+    for process in pi.unit("doorcard", "MainPID"), pi.run("pidof sway"):
         group = pi.run(f"cat /proc/{process}/cgroup").removeprefix("0::")
         loop = (
             f"echo $$; echo $$ >/sys/fs/cgroup{group}/cgroup.procs; exec >&-; while :; do :; done"
@@ -203,6 +206,27 @@ def the_kiosk_replaces_a_page_that_has_crashed(pi):
     assert "has not been connected" in pi.run("journalctl -t doorcard-kiosk")
 
 
+def the_players_screen_is_on_the_second_display(pi):
+    assert not pi.picture("second-display-off", players=True).any()
+    pi.run(f"sudo sed -i 's/^# port = 8080/port = 8070/' {SETTINGS}")  # below the dealer's port
+    pi.run(*manual.chore("apply changed settings"))
+    shows(pi, "players", players_felt, players=True)
+    assert pi.picture("players", players=True).shape[:2] == (1080, 1920)  # it offers 5120 by 2160
+    shows(pi, "dealer-beside-players", dealers_felt)
+    assert focus(pi) == "doorcard-dealer"
+
+
+def each_page_keeps_to_its_own_display_when_the_other_is_unplugged(pi):
+    for display, players, fits in (2, False, dealers_felt), (1, True, players_felt):
+        pi.plug_display(display, False)
+        until(lambda display=display: f"Virtual-{display}" not in displays(pi), "the unplugging")
+        assert displays(pi)[f"Virtual-{3 - display}"] == ("players" if players else "dealer")
+        shows(pi, f"display-{display}-unplugged", fits, players)
+        pi.plug_display(display, True)
+        shows(pi, "plugged-in", dealers_felt if players else players_felt, not players)
+    assert focus(pi) == "doorcard-dealer"
+
+
 def a_stop_leaves_the_lamps_dark_and_no_unit_of_ours_has_failed(pi):
     pi.run(manual.chore("stop, start")[0])
     assert not any(pi.lamps.lit) and not pi.pins.level("reader_power")
@@ -232,6 +256,8 @@ CHECKS = (
     bad_settings_are_shown_and_the_table_starts_once_they_are_mended,
     the_kiosk_replaces_a_page_that_has_crashed,
     the_uplink_carries_the_hand_to_a_room,
+    the_players_screen_is_on_the_second_display,
+    each_page_keeps_to_its_own_display_when_the_other_is_unplugged,
     a_stop_leaves_the_lamps_dark_and_no_unit_of_ours_has_failed,
     with_no_controller_the_kiosk_shows_a_notice,
 )
@@ -249,8 +275,27 @@ def press(pi, key, who="floor", **answers):
     assert answer and answer["ok"], answer
 
 
-def shows(pi, name, fits):
-    until(lambda: time.sleep(3) or fits(pi.picture(name)), f"the picture {name}")
+def shows(pi, name, fits, players=False):
+    until(lambda: time.sleep(3) or fits(pi.picture(name, players)), f"the picture {name}")
+
+
+def _ask_sway(pi, question):
+    socket = "/run/user/$(id -u doorcard-kiosk)/sway-ipc.*.$(pidof sway).sock"
+    return json.loads(pi.run(f'sudo sh -c "swaymsg --raw --socket {socket} --type {question}"'))
+
+
+def displays(pi):
+    """The workspace that each display shows."""
+    found = _ask_sway(pi, "get_outputs")
+    return {each["name"]: each["current_workspace"] for each in found if each["active"]}
+
+
+def focus(pi):
+    """The window that the keypad's presses go to."""
+    nodes = [_ask_sway(pi, "get_tree")]
+    for node in nodes:
+        nodes += node["nodes"]
+    return next(node.get("app_id") for node in nodes if node["focused"])
 
 
 def _share(picture, channel):
@@ -274,6 +319,19 @@ def notice_with_its_cause(picture):
 
 def felt(picture):
     return _share(picture[150:330], 1) > 0.4 and _share(picture, 2) < 0.3 and _has_words(picture)
+
+
+def _green_at_the_foot(picture):
+    """The players' felt runs on to the foot of the page, where the dealer's has a row of keys."""
+    return _share(picture[-len(picture) // 9 :], 1) > 0.3
+
+
+def dealers_felt(picture):
+    return felt(picture) and not _green_at_the_foot(picture)
+
+
+def players_felt(picture):
+    return _share(picture, 1) > 0.6 and _has_words(picture) and _green_at_the_foot(picture)
 
 
 def fault_line(picture):

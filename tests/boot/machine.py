@@ -1,4 +1,4 @@
-"""The image under QEMU, with no network: a login, a display, and a simulated table on two UARTs."""
+"""The image under QEMU, with a login, two displays, a simulated table, and no network."""
 
 import json
 import re
@@ -78,7 +78,7 @@ class Machine:
         command = ["qemu-system-aarch64", "-nodefaults", "-no-reboot", "-display", "none"]
         command += ["-machine", "virt", "-cpu", "cortex-a72", "-smp", "2", "-m", "2G"]  # as a Pi 4
         command += ["-kernel", self._kernel, "-initrd", self._initrd]
-        command += ["-append", "root=/dev/vda console=hvc0 mitigations=off"]
+        command += ["-append", "root=/dev/vda console=hvc0 mitigations=off video=Virtual-2:e"]
         command += ["-drive", f"file={self._disk},format=raw,if=virtio"]
         command += ["-chardev", f"file,id=console,path={self._work}/console.log,append=on"]
         for name, fd in cables.items():
@@ -90,7 +90,7 @@ class Machine:
             "virtconsole,chardev=console",
             "virtconsole,chardev=login",
             "virtio-rng-pci",
-            f"virtio-gpu-pci,xres={PANEL[0]},yres={PANEL[1]}",
+            f"virtio-gpu-pci,id=gpu,max_outputs=2,xres={PANEL[0]},yres={PANEL[1]}",
         ):
             command += ["-device", device]
         return command
@@ -138,18 +138,26 @@ class Machine:
     def screen(self):
         return Screen(until(lambda: self.ask("/view"), "the controller to answer"))
 
-    # The display
+    # The displays
 
-    def picture(self, name):
-        """As the dealer sees it, with the panel laid on its side. It is kept in the folder."""
+    def picture(self, name, players=False):
+        """As it is seen, with the dealer's panel laid on its side. It is kept in the folder."""
         dump = self._work / "dump.ppm"
         dump.unlink(missing_ok=True)
-        self._monitor.sendall(f'screendump "{dump}"\n'.encode())
+        self._monitor.sendall(f'screendump "{dump}" gpu {int(players)}\n'.encode())
         until(lambda: dump.exists() and dump.stat().st_size > 3 * PANEL[0] * PANEL[1], "a picture")
+        until(lambda: cv2.imread(str(dump)) is not None, "the whole picture")
         self._monitor.recv(65536)
-        picture = cv2.rotate(cv2.imread(str(dump)), cv2.ROTATE_90_COUNTERCLOCKWISE)
+        picture = cv2.imread(str(dump))
+        if not players:
+            picture = cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
         cv2.imwrite(str(self._work / f"{name}.png"), picture)
         return picture
+
+    def plug_display(self, number, plugged):
+        status = f"/sys/class/drm/card0-Virtual-{number}/status"
+        self.run(f"echo {'on' if plugged else 'off'} | sudo tee {status}")
+        self.run("sudo udevadm trigger --action=change /sys/class/drm/card0")
 
     def touch(self, across, down):
         """In thousandths of that picture."""

@@ -125,7 +125,8 @@ def test_the_users_are_made_and_only_the_tables_has_its_devices(root, program):
 
 
 def test_the_kiosk_and_the_rules_agree_with_the_code(deploy, root):
-    (script,) = re.findall(r"\S+\.py", service(deploy, "doorcard-kiosk.service")["ExecStart"])
+    sway = Path(f"{root}{service(deploy, 'doorcard-kiosk.service')['ExecStart'].split()[-1]}")
+    (script,) = re.findall(r"/\S+\.py", sway.read_text())
     kiosk = runpy.run_path(f"{root}{script}")
     assert kiosk["TABLE_USER"] == service(deploy, "doorcard.service")["User"]
     assert Path(kiosk["NOTICE"].removeprefix("file://")).exists()

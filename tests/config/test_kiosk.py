@@ -1,14 +1,17 @@
 """The script that keeps the kiosk's browser on the table's page, with a stand-in for Chromium."""
 
-import json
 import os
 import socket
+import subprocess
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
 
 import pytest
 
+from controller.display.players import PlayersScreen
+from controller.display.server import Screen
 from controller.settings.shipped import SHIPPED_FILES
+from hw_sim.rig import Rig
 
 
 class Done(Exception):
@@ -79,25 +82,40 @@ def test_it_ends_with_a_browser_that_ends(kiosk):
     assert kiosk.keep_showing(["sh", "-c", "exit 3"], lambda: kiosk.Ports({1}, {1})) == 3
 
 
-def test_only_the_tables_user_is_taken_for_the_table(kiosk):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        port = server.getsockname()[1]
-        assert port not in kiosk.ports(os.getuid() + 1).served
-        served, watched = kiosk.ports(os.getuid())
-        assert port in served and port not in watched
-        with socket.create_connection(("127.0.0.1", port)):
-            assert port in kiosk.ports(os.getuid()).watched
+def test_each_page_is_found_on_its_own_port_and_only_if_the_tables_user_serves_it(kiosk):
+    me = os.getuid()
+    with Rig() as rig, Screen(rig, 0) as dealers, PlayersScreen(rig, 0) as players:
+        # Other tests have servers on this machine too, and are left alone.
+        ours, ask = {dealers.port, players.port}, kiosk._page_at
+        kiosk._page_at = lambda port, socket: ask(port, socket) if port in ours else None
+        assert kiosk.ports(me + 1, "dealer").served == set()
+        assert kiosk.ports(me, "players").served == {players.port}
+        served, watched = kiosk.ports(me, "dealer")
+        assert served == {dealers.port} and dealers.port not in watched
+        with socket.create_connection(("127.0.0.1", dealers.port)):
+            assert dealers.port in kiosk.ports(me, "dealer").watched
 
 
-def test_only_a_display_that_is_on_and_not_yet_turned_is_turned(kiosk, tmp_path, monkeypatch):
-    displays = [
-        {"name": "DSI-1", "enabled": True, "transform": "normal"},
-        {"name": "HDMI-A-1", "enabled": True, "transform": "180"},
-        {"name": "HDMI-A-2", "enabled": False},
-    ]
-    tool = tmp_path / "wlr-randr"
-    tool.write_text(f"#!/bin/sh\necho \"$@\" >>{tmp_path}/asked\necho '{json.dumps(displays)}'")
-    tool.chmod(0o700)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    kiosk.turn("180")
-    assert (tmp_path / "asked").read_text() == "--json\n--output DSI-1 --transform 180\n"
+@pytest.mark.parametrize(
+    ("plugged_in", "players_page", "dealers"),
+    [
+        ("HDMI-A-2 HDMI-A-1", True, "HDMI-A-1"),
+        ("HDMI-A-1 DSI-1", False, "DSI-1"),
+        ("HDMI-A-2", False, "HDMI-A-2"),
+        ("HDMI-A-2", True, None),
+    ],
+)
+def test_the_dealers_page_never_takes_the_players_display(kiosk, plugged_in, players_page, dealers):
+    displays = [{"name": name, "active": True} for name in (*plugged_in.split(), kiosk.NOWHERE)]
+    kiosk.sway = lambda *_: [{"name": "DPI-1", "active": False}, *displays]
+    assert kiosk.dealers_display(kiosk.SECOND_HDMI, players_page) == dealers
+
+
+def test_a_sway_that_is_too_busy_to_answer_does_not_close_the_dealers_page(kiosk):
+    def busy(*words):
+        raise subprocess.CalledProcessError(1, words)
+
+    kiosk.sway = lambda *_: [{"name": "DSI-1", "active": True}]
+    assert kiosk.must_move("HDMI-A-1", kiosk.SECOND_HDMI, players_page=True)
+    kiosk.sway = busy
+    assert not kiosk.must_move("HDMI-A-1", kiosk.SECOND_HDMI, players_page=True)

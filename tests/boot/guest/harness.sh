@@ -38,6 +38,9 @@ WantedBy=multi-user.target
 END
 systemctl enable login inputs
 
+# A display that is unplugged through sysfs lacks the mark that sway waits for.
+echo 'SUBSYSTEM=="drm", ACTION=="change", ENV{HOTPLUG}="1"' >/etc/udev/rules.d/99-hotplug.rules
+
 # There is no GPU, and on an emulated processor Chromium takes minutes to start.
 cat >/etc/chromium.d/emulated <<'END'
 export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu --in-process-gpu --disable-gpu-watchdog"
