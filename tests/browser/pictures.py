@@ -9,6 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from controller.display.players import PlayersScreen
 from controller.display.server import Screen
 from controller.room.office.server import Office
 from hw_sim.demo.server import DemoScreen
@@ -18,9 +19,11 @@ from hw_sim.room.opening import set_up
 from hw_sim.room.pit import Plan, tables_playing
 from hw_sim.room.table import LULL
 from tests.browser.hands import Keypad
+from tests.browser.players_scenes import cash_game
 from tests.browser.seated import Seated, SharedRig, deal_eight, open_table
 from tests.browser.test_demo import deal_with_both
 from tests.browser.test_trace import failed_test
+from tests.controller.display.views import StillTable, betting
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 
@@ -35,6 +38,16 @@ def payout(browser):
         page.goto(screen.url)
         Seated(rig, Keypad(page)).play_to_the_payout()
         page.screenshot(path=IMAGES / "screen.png")
+
+
+def players(browser):
+    table = StillTable(betting())
+    table.players_view = cash_game()["after a showdown"][1]
+    with PlayersScreen(table, 0) as screen:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(screen.url)
+        page.locator(".share").first.wait_for()
+        page.screenshot(path=IMAGES / "players.png")
 
 
 def ahead(browser):
@@ -61,7 +74,7 @@ def just_dealing(browser):
         page.goto(screen.url)
         deal_with_both(page)
         page.mouse.move(0, 0)
-        bottom = page.locator("#trouble").bounding_box()["y"]
+        bottom = page.locator("#rail").bounding_box()["y"]
         clip = {"x": 0, "y": 0, "width": 1440, "height": bottom}
         page.screenshot(path=IMAGES / "cards-only.png", clip=clip)
 
@@ -77,7 +90,7 @@ def demo(browser):
         page.wait_for_timeout(2000)
         page.locator(".lamp.turn:not(.lit)").nth(7).wait_for(state="attached")
         page.locator(".lamp.turn.lit").wait_for()
-        page.screenshot(path=IMAGES / "demo.png")
+        page.screenshot(path=IMAGES / "demo.png", full_page=True)
 
 
 def trace(browser):
@@ -108,6 +121,7 @@ if __name__ == "__main__":
         program = shutil.which("chromium-headless-shell")
         chromium = playwright.chromium.launch(executable_path=program)
         payout(chromium)
+        players(chromium)
         ahead(chromium)
         demo(chromium)
         just_dealing(chromium)
