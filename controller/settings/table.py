@@ -33,7 +33,8 @@ class Settings:
     name: str = ""
     seat_readers: Mapping[int, ReaderSettings] = field(default_factory=dict)  # by spot
     players_port: int | None = None  # of the players' screen, if there is one
-    path: Path = Path("table.toml")  # for an error that is found later, such as a port in use
+    # For an error that is found later, such as a port in use.
+    path: Path = field(default=Path("table.toml"), compare=False)
 
 
 def settings_file(config: Path | None, data: Path) -> Path:

@@ -74,7 +74,7 @@ PLANTS_WITH_CARDS_ONLY = {
         "wrongly ranked",
     ),
     "the round names the bring-in as its bet": (
-        code(cards_only._size_of_the_bet, "amount=size", "amount=stakes.bring_in"),
+        code(cards_only.size_of_the_bet, "amount=size", "amount=stakes.bring_in"),
         "a round named",
     ),
 }

@@ -15,6 +15,7 @@ from controller.runtime.upkeep import Upkeep
 from controller.runtime.wall_clock import WallClock
 from controller.settings.staff import Staff
 from controller.table.commands.devices import Start
+from controller.table.view import STOPPED
 from hw_sim.rig import TERMS, VERSION
 from tests.controller.journal.samples import fixture
 
@@ -27,7 +28,8 @@ def first_screen(data):
         upkeep = Upkeep(recorder, WallClock.simulated(), journal.now, installed=False)
         recorder.start()
         toolbox = Toolbox(recorder, TaggedDecks(data / "none"))
-        return compose(recorder, toolbox, upkeep, Staffing(recorder, Staff(data)), print).view
+        staffing = Staffing(recorder, Staff(data))
+        return compose(recorder, STOPPED, toolbox, upkeep, staffing, print).view
 
 
 def flips(whole, bits):

@@ -97,7 +97,7 @@ def test_every_section_is_as_the_table_tells_it_over_any_span(room, eventful, mo
     room.sync(eventful)
     whole = room.report()
     assert whole == own_report(eventful)
-    assert len({line["section"] for line in whole}) == 15
+    assert len({line["section"] for line in whole}) == 16
     assert totals(whole) == takings(eventful)
     assert totals(whole)["hands"] == 16
     chance = Random(1)
@@ -293,6 +293,6 @@ def test_a_later_releases_facts_and_fields_are_kept_and_passed_over(room, hands,
 def test_the_facts_that_are_kept_apart_change_only_with_the_schema():
     assert " ".join(sorted(KEPT)) == (
         "cash dealer_changed deck_enrolled deck_retired device_changed floor_called game_opened"
-        " hand_reopened hidden_opened incident noted players_placed shift_closed table_cleared"
-        " table_started undone"
+        " hand_reopened hidden_opened high_hand_paid incident noted players_placed shift_closed"
+        " table_cleared table_started undone"
     )

@@ -170,7 +170,8 @@ def test_the_manual_lists_every_value_of_a_payout():
         r"(?m)^\| (pot|half) \| (.*?) \|", manual("testing.md", "`payout`")
     ):
         listed[part] |= set(re.findall(r'"(.*?)"', cell))
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "controller").rglob("*.py"))
+    files = (ROOT / "controller").rglob("*.py")  # a jackpot's shares are no part of a payout
+    source = "".join(path.read_text("utf-8") for path in files if path.stem != "jackpot_views")
     halves = set(re.findall(r'(?<!class )\bShare\([^,]+, (?:say\(")?([\w ]+)', source))
     assert listed["half"] == halves - {"_HALVES"} | {w.template for w in payout._HALVES.values()}
     pots = {Language().spell(payout.name_pot(i, n)) for n in (1, 2, 3) for i in range(n)}
