@@ -39,6 +39,11 @@ def until(happened, what, patience=PATIENCE):
     return result
 
 
+def _is_whole(ppm):
+    head = re.match(rb"P6\n(\d+) (\d+)\n255\n", ppm)
+    return head and len(ppm) == head.end() + 3 * int(head[1]) * int(head[2])
+
+
 class Machine:
     """The shoe, the reader and the pins outlast it, as they outlast a power cut."""
 
@@ -145,8 +150,7 @@ class Machine:
         dump = self._work / "dump.ppm"
         dump.unlink(missing_ok=True)
         self._monitor.sendall(f'screendump "{dump}" gpu {int(players)}\n'.encode())
-        until(lambda: dump.exists() and dump.stat().st_size > 3 * PANEL[0] * PANEL[1], "a picture")
-        until(lambda: cv2.imread(str(dump)) is not None, "the whole picture")
+        until(lambda: dump.exists() and _is_whole(dump.read_bytes()), "a picture")
         self._monitor.recv(65536)
         picture = cv2.imread(str(dump))
         if not players:
