@@ -133,6 +133,12 @@ class Controller:
         return inf if self._recorder.halted else self._timers.next_due()
 
     @property
+    def to_next_second(self) -> float:
+        """How long until the time of day, or a countdown, shows another second."""
+        time = self._recorder.journal.now()
+        return min(1 - time % 1, self._timers.to_next_second(self._clock.now()))
+
+    @property
     def stalled(self) -> bool:
         return self._pace.stalled(self._clock.now())
 
@@ -149,7 +155,9 @@ class Controller:
         gc.freeze()
         try:
             while not stop.is_set():
-                self.turn(max(0, min(TICK, self.next_due - self._clock.now())))
+                # Each clock is redrawn as it changes. If it waited for whichever turn came next,
+                # that moment would give away a sighting that the screens keep secret.
+                self.turn(max(0, min(TICK, self.next_due - self._clock.now(), self.to_next_second)))
                 alive()
             self.turn()
             if not self._recorder.halted:
@@ -202,8 +210,7 @@ class Controller:
             recorder.record(Elapse(timer))
         halted_on_screen = view.step.kind == "halted"
         changed = recorder.table is not table or recorder.halted != halted_on_screen
-        timed = view.level or any(jackpot.seconds for jackpot in view.jackpots)
-        ticked = view.countdown or (timed and self._clocks() != self._clocks_shown)
+        ticked = view.countdown or self._clocks() != self._clocks_shown
         new_staff = view.staff != self._staffing.people
         if timer or changed or news or ticked or view.picture or new_staff:
             self._show()
@@ -293,4 +300,6 @@ class Controller:
     def _clocks(self) -> Clocks:
         timers, now, time = self._timers, self._clock.now(), self._recorder.journal.now()
         called, level = timers.seconds_to("clock", now), timers.level_left(now)
-        return Clocks(called, level, 1000 * int(time), day_of(time))
+        if any(jackpot.kind == "high_hand" for jackpot in self._recorder.table.terms.on_offer):
+            return Clocks(called, level, 1000 * int(time), day_of(time))
+        return Clocks(called, level)  # no screen shows the time of day

@@ -65,6 +65,11 @@ class Timers:
     def next_due(self) -> float:
         return min(self._due.values(), default=float("inf"))
 
+    def to_next_second(self, now: float) -> float:
+        """How long until a countdown shows another second."""
+        ends = [*self._due.values(), *([self._saved_at + self._level.left] if self._level else [])]
+        return min(((end - now) % 1 for end in ends), default=1)
+
     def take(self, now: float) -> Due | None:
         for timer, due in self._due.items():
             if due <= now:

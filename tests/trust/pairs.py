@@ -16,7 +16,8 @@ A camera finds some faces harder than others, so with `--camera` a pair may also
 reads a card in one hand and not in the other. Such pairs are listed as `read_otherwise`, and are
 compared up to that point. tests/trust/faces.py measures it for each face. A camera may also take a
 frame longer over a face. Such pairs are listed as `read_later`. From there on a blinking lamp is at
-another point of its blink, so only what each lamp is asked to do is compared.
+another point of its blink, so only what each lamp is asked to do is compared. A high hand's clock
+would be at another point too, so a camera's pairs have only the bad beat.
 """
 
 import argparse
@@ -41,7 +42,7 @@ from controller.table import facts, proof
 from controller.table.terms import Terms
 from firmware_bridge.faces import FACES
 from firmware_bridge.signals import Draw, Stray
-from hw_sim.rig import Rig
+from hw_sim.rig import Rig, offer
 from hw_sim.seat_readers import EVERY_SPOT
 from hw_sim.shift.careless_soak import CarelessSoak
 from hw_sim.shift.rooms import drawn_terms
@@ -80,8 +81,8 @@ class Hand:
         terms = replace(drawn_terms(chance), verify_decks=False)
         if cards_only:
             terms = Terms(terms.stakes, house=terms.house, verify_decks=False, cards_only=True)
-        terms = replace(terms, jackpots=JACKPOTS)
         shoe, layout = chance.choice(shoes), chance.choice(["pull", "mouth"])
+        terms = replace(terms, jackpots=JACKPOTS[:1] if shoe == "camera" else JACKPOTS)
         with (
             patch("hw_sim.rig.time", SimpleNamespace(time=lambda: 2e9)),
             self._logging(),
@@ -90,7 +91,26 @@ class Hand:
         ):
             self.soak = self._soak(seed)
             self._tap(swaps or {}, until_tabled)
+            self._turn_as_a_live_table_does()
             self._play(chance)
+
+    def _turn_as_a_live_table_does(self):
+        """At each signal, and as a clock shows another second."""
+        rig, second = self.rig, True
+
+        def ring():
+            nonlocal second
+            second = True
+
+        def between_steps():
+            nonlocal second
+            if rig.on and (second or not rig.controller.idle):
+                rig._turn()
+                if second:
+                    second = False
+                    rig.clock.call_later(rig.controller.to_next_second + 1e-6, ring)
+
+        rig.sim.between_steps = between_steps
 
     def _recorder(self, channel):
         return lambda what: self.left.append((channel, self.rig.clock.now(), what))
@@ -178,7 +198,8 @@ class Hand:
         """The dealer's screen differs from here on, and nothing else may."""
         start = len(self.left)
         for key in "recall", "hidden", "back":
-            self.rig.key(key)
+            if key != "back" or offer(self.rig.view, key):  # a void hand may have one frame
+                self.rig.key(key)
             self._see_the_players_screen()
         assert self.rig.view.banner
         self.rig.wait(2)

@@ -1,3 +1,6 @@
+import gc
+import threading
+from concurrent.futures import Future
 from dataclasses import replace
 
 import pytest
@@ -200,3 +203,22 @@ def test_a_dealer_who_is_taken_off_the_staff_is_signed_out(rig, in_a_hand):
     assert "seats" not in rig.view.menus
     rig.key("sign_in", "Dealer 2", language="en")
     assert (rig.view.step, rig.view.seats) == (before.step, before.seats)
+
+
+def test_a_live_table_wakes_as_each_clock_shows_another_second(rig, monkeypatch):
+    def patience():
+        waits, stop = [], threading.Event()
+        with monkeypatch.context() as patched:
+            patched.setattr(gc, "freeze", lambda: None)
+            patched.setattr(rig.controller, "_ended", Future())
+            patched.setattr(rig.controller, "turn", lambda wait=0: (waits.append(wait), stop.set()))
+            rig.controller.run(stop)
+        return waits[0]
+
+    to_bring_in(rig)
+    rig.set_clock(1_800_000_000.9)
+    assert patience() == pytest.approx(0.1, abs=0.001)
+    rig.key("clock")
+    rig.wait(0.85)
+    rig.set_clock(1_800_000_010)
+    assert patience() == pytest.approx(0.15, abs=0.02)
