@@ -1,11 +1,12 @@
 """A room's report. SQL sums similar hands, and the Tally of a table's own report does the rest."""
 
+import gc
 import math
 import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -148,7 +149,7 @@ def tallies(db: Database, span: Span) -> dict[str, Tally]:
 
 def report(db: Database, span: Span = ALWAYS, table: str | None = None) -> dict[str, list[Section]]:
     """Each table's report, as `journal report` gives it."""
-    with snapshot(db):
+    with snapshot(db), _garbage_collection_paused():
         heads = {j.table_name: StoredJournal(db, j).head() for j in journals(db, "latest")}
         found = _tallies(db, span, table, whole=True)
         for hit, at_table, _, _, hand, ended, currency in jackpot_hands(db, span, timedelta()):
@@ -235,6 +236,16 @@ def _tallies(db: Database, span: Span, table: str | None, *, whole: bool) -> dic
         each.name = name
     retired = {name for (name,) in db.execute(_RETIRED)} if table is None else set()
     return {name: each for name, each in by_name.items() if name not in retired or each.eventful}
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """A report keeps the rows that it makes, and scanning them would take a sixth of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _bounds(span: Span) -> dict[str, object]:
