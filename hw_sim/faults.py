@@ -71,7 +71,7 @@ class Injector:
         }
         self._undo: dict[str, Callable[[], object]] = {}  # ends each plug-in fault that is on
         self._ends: dict[str, float] = {}  # when each timed fault ends
-        self._lock = threading.RLock()  # a bench calls `keep_time` from another thread
+        self._lock = threading.RLock()  # a bench calls `end_due_faults` from another thread
 
     @property
     def own(self) -> tuple[str, ...]:
@@ -96,7 +96,7 @@ class Injector:
         return self._owners.get(name)
 
     def start(self, name: str, seconds: float | None = None, **settings: object) -> None:
-        """Start a fault. One with `seconds` ends on time only if `keep_time` is being called."""
+        """Start a fault. One with `seconds` lasts until a later call of `end_due_faults`."""
         if name not in self.names:
             raise BadInput(self._unknown(name))
         with self._lock:
@@ -117,13 +117,13 @@ class Injector:
 
     @property
     def due(self) -> float:
-        """When `keep_time` should next be called."""
+        """When `end_due_faults` should next be called."""
         with self._lock:
             return (
                 min(self._devices.clock.now() + _REARM, *self._ends.values()) if self._ends else inf
             )
 
-    def keep_time(self) -> None:
+    def end_due_faults(self) -> None:
         """End each fault whose time is up, and bring back one that was cured before its time."""
         with self._lock:
             for fault, end in list(self._ends.items()):

@@ -72,7 +72,8 @@ class SimHardware:
 
         `layout` is how the shoe is built, and `setting` is the layout that its driver is told, if
         that differs. `skip` leaves out polls that could only repeat the last one's result.
-        Each of `spots` gets a seat reader of the shoe's kind, unless they map to readers' settings.
+        Each of `spots` gets a seat reader of the shoe's kind, unless it is a mapping from spots to
+        their readers' settings.
         """
         self.kind = kind = shoe if isinstance(shoe, str) else shoe.kind
         if kind != "camera":
@@ -84,7 +85,7 @@ class SimHardware:
         self.lamps, self.lamp_wire = lamps_twin(self.lamp_settings, self.pins)
         self.decks = _decks(kind)
         self.running = False
-        # In simulated time, called between the devices' steps, for a controller that keeps up.
+        # In simulated time, called between the devices' steps, to handle each signal at once.
         self.between_steps: Callable[[], None] | None = None
         self._emit = emit
         self._setting = setting or layout
@@ -94,7 +95,7 @@ class SimHardware:
         self._agree = AGREE if kind == "camera" else 1
         self.device, self.new_reader = self._attach(shoe, seed)
         if isinstance(self.device, SerialChip) and self.device.speaks_unasked:
-            self._skip = False  # what it says between two looks is news to its driver
+            self._skip = False  # it sends frames unasked, so no poll may be skipped
         devices = Devices(self.device, self.shoe, self.pins, self.lamps, self.lamp_wire, self.clock)
         if spots and kind == "camera":
             raise BadInput("Seat readers read tags, so they need an RFID shoe, and not a camera.")
@@ -210,28 +211,28 @@ class SimHardware:
 
     def inject(self, name: str, seconds: float | None = None, **settings: object) -> None:
         """Start a fault. `seconds` ends it only in simulated time."""
-        keeping_time = self.injector.due < inf
+        already_scheduled = self.injector.due < inf
         self.injector.start(name, seconds, **settings)
         self._disturb()
-        if not keeping_time:
-            self._keep_time()
+        if not already_scheduled:
+            self._end_due_faults()
 
     def mend(self, name: str | None = None) -> None:
         """End this fault, or every fault."""
         self.injector.end(name)
         self._disturb()
 
-    def _keep_time(self) -> None:
+    def _end_due_faults(self) -> None:
         """End the timed faults that are due, and schedule this again while any remain."""
         injector, before = self.injector, self.injector.aimed
-        injector.keep_time()
+        injector.end_due_faults()
         if injector.aimed != before:
             self._disturb()
         if injector.due < inf and isinstance(self.clock, SimClock):
-            self.clock.call_at(injector.due, self._keep_time)
+            self.clock.call_at(injector.due, self._end_due_faults)
 
     def keep_blinking(self) -> None:
-        """For a while, blink the lamps on every beat, and not only at the end of each `run`."""
+        """For a while, switch the lamps at each blink, and not only at the end of each `run`."""
         self._blinking_until = self.clock.now() + BLINKING
         self._schedule_tick()
 
@@ -268,8 +269,8 @@ class SimHardware:
         while self.running and self.hardware.still_since is None and not self.shoe.beam_broken():
             self.run(0.02)
 
-    # In simulated time one thread does the work of all three. It polls the reader in a loop, and
-    # the clock runs the work on the pins whenever the reader waits.
+    # In simulated time one thread does the work of `Hardware`'s three. It polls the reader in a
+    # loop, and the clock runs the work on the pins whenever the reader waits.
 
     def _advance(self, clock: SimClock, end: float) -> None:
         while self.running and clock.now() < end:

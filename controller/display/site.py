@@ -47,7 +47,7 @@ T = TypeVar("T")
 
 class Listening(NamedTuple):
     address: str = guard.LOOPBACK
-    names: tuple[str, ...] = (guard.LOOPBACK, "localhost")  # that a browser may call the server
+    names: tuple[str, ...] = (guard.LOOPBACK, "localhost")  # that a request's Host may be
     tls: ssl.SSLContext | None = None
 
 
@@ -85,7 +85,8 @@ class Site:
     busy = "Too many requests are waiting for an answer."
     most_pages = guard.MAX_PAGES
     policy = guard.POLICY
-    opened_in: tuple[str, ...] = ("document",)  # how another site's link may open our page
+    # What another site may load our page as, by Sec-Fetch-Dest. A document is a tab of its own.
+    opened_in: tuple[str, ...] = ("document",)
 
     def __init__(self, port: int, listening: Listening = ON_LOOPBACK) -> None:
         self.port, self._listening = port, listening
@@ -132,8 +133,8 @@ class Site:
         if self._loop:
             self._call_on_loop(self._stopping.set)
             self._thread.join()
-            for link in self._senders:  # one that came as the server stopped would wait for ever
-                link.close()
+            for sock in self._senders:  # one accepted during the stop would otherwise stay open
+                sock.close()
 
     def __enter__(self) -> Self:
         self.start()
@@ -158,7 +159,7 @@ class Site:
         return True
 
     def is_stalled(self) -> bool:
-        """Whether the messages may be behind. The heartbeat, sent between changes, says so."""
+        """Whether the messages may be out of date. The heartbeat, sent between changes, says so."""
         return False
 
     # The methods below may be called from any thread.
@@ -226,7 +227,7 @@ class Site:
         async with asyncio.TaskGroup() as handshakes:
             while True:
                 try:
-                    link, (sender, *_) = await asyncio.get_running_loop().sock_accept(listener)
+                    sock, (sender, *_) = await asyncio.get_running_loop().sock_accept(listener)
                 except OSError:  # as when this process has too many files open
                     await asyncio.sleep(0.1)
                     continue
@@ -234,14 +235,14 @@ class Site:
                 self._senders = senders
                 theirs = list(senders.values()).count(sender)
                 if theirs < guard.MAX_CONNECTIONS and len(senders) < guard.MAX_CONNECTIONS_IN_ALL:
-                    senders[link] = sender
-                    handshakes.create_task(self._connect(link, http()))
+                    senders[sock] = sender
+                    handshakes.create_task(self._connect(sock, http()))
                 else:
-                    with link, suppress(OSError):
-                        link.send(_TOO_MANY)
+                    with sock, suppress(OSError):
+                        sock.send(_TOO_MANY)
                 await asyncio.sleep(0)  # so that a flood of connections starves no page
 
-    async def _connect(self, link: socket.socket, connection: web.RequestHandler) -> None:
+    async def _connect(self, sock: socket.socket, connection: web.RequestHandler) -> None:
         """Hand a connection to aiohttp, and close it if no acceptable request arrives in time."""
 
         def hang_up() -> None:
@@ -252,7 +253,7 @@ class Site:
         self._deadlines[connection] = loop.call_later(guard.TIMEOUT, hang_up)
         with suppress(OSError):  # a handshake that failed, or took too long
             async with asyncio.timeout(guard.TIMEOUT):
-                await loop.connect_accepted_socket(lambda: connection, link, ssl=tls)
+                await loop.connect_accepted_socket(lambda: connection, sock, ssl=tls)
 
     def _wake(self, notice: Callable[[], bytes] | None = None) -> None:
         for page in self._pages:
@@ -276,16 +277,18 @@ class Site:
         page = _Page()
         self._pages.add(page)
         try:
-            link = web.WebSocketResponse(timeout=0.1, compress=False, max_msg_size=128)
-            await link.prepare(request)
-            pushing = asyncio.create_task(self._push(page, link, request))
-            await link.receive()  # a page sends nothing on this socket until it closes it
+            websocket = web.WebSocketResponse(timeout=0.1, compress=False, max_msg_size=128)
+            await websocket.prepare(request)
+            pushing = asyncio.create_task(self._push(page, websocket, request))
+            await websocket.receive()  # a page sends nothing on this socket until it closes it
             pushing.cancel()
-            return link
+            return websocket
         finally:
             self._pages.remove(page)
 
-    async def _push(self, page: _Page, link: web.WebSocketResponse, request: web.Request) -> None:
+    async def _push(
+        self, page: _Page, websocket: web.WebSocketResponse, request: web.Request
+    ) -> None:
         sent: tuple[bytes, ...] = ()
         try:
             while not self._stopping.is_set() and self.may_follow(request):
@@ -297,7 +300,7 @@ class Site:
                 sent = due
                 async with asyncio.timeout(guard.TIMEOUT):
                     for message in messages or [_STALLED if self.is_stalled() else BEAT]:
-                        await link.send_frame(message, WSMsgType.TEXT)
+                        await websocket.send_frame(message, WSMsgType.TEXT)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):
                         await page.news.wait()

@@ -1,4 +1,4 @@
-"""The calls that a table makes to the room's database, and `sync`, which sends a journal once."""
+"""A table's calls to the room's database, and `sync`, which sends a journal and then stops."""
 
 import json
 import time
@@ -15,10 +15,12 @@ from controller.room.parcel import Mark, Parcel
 
 class Receipt(NamedTuple):
     taken: int = 0  # entries that were new to the room
-    flags: tuple[str, ...] = ()  # the table's uncleared flags, returned at the journal's end
+    # The room's standing warnings that this table's past has changed. They come once all is sent.
+    flags: tuple[str, ...] = ()
 
 
 def marks(db: Database) -> list[Mark]:
+    """Some of the entries that the room holds, from which the table learns where to resume."""
     return [Mark(*row) for row in db.execute("SELECT * FROM doorcard.marks()")]
 
 
@@ -36,8 +38,8 @@ def deliver(db: Database, parcel: Parcel) -> Receipt:
     return Receipt(taken, tuple(flags))
 
 
-def beat(db: Database, sender: UUID, status: dict[str, Any] | None) -> None:
-    """Send a heartbeat with the table's status and time, including any offset set by staff."""
+def send_heartbeat(db: Database, sender: UUID, status: dict[str, Any] | None) -> None:
+    """Tell the room the table's status and time, including any offset set by staff."""
     now = int(1000 * (time.time() + (status or {}).get("clock_set_by", 0)))
     db.execute("SELECT doorcard.beat(%s, %s, %s)", [sender, now, _json(status)])
 
@@ -59,5 +61,5 @@ def sync(data: Path, url: str, progress: Progress | None = None) -> Receipt:
 
 
 def _json(value: object) -> str:
-    # A database in SQL_ASCII takes any bytes, but no escape for a letter outside ASCII.
+    # A database in SQL_ASCII refuses a \u escape for a letter outside ASCII, so none is escaped.
     return json.dumps(value, ensure_ascii=False)

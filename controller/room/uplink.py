@@ -48,7 +48,7 @@ class Uplink:
                 receipt = delivery.deliver(db, parcel)
                 if parcel.status != status or time.monotonic() - last_beat >= HEARTBEAT:
                     status, last_beat = parcel.status, time.monotonic()
-                    delivery.beat(db, self._sender, status)
+                    delivery.send_heartbeat(db, self._sender, status)
                 if parcel.trouble:
                     self._log_once(parcel.trouble)
                 if parcel.end:

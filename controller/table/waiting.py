@@ -9,6 +9,11 @@ from controller.table.state import Deal
 
 
 class Wait(NamedTuple):
+    """`relay` asks how a street lies, if it was dealt before the live hands changed.
+
+    `held` asks what became of cards that were drawn when no place was due.
+    """
+
     kind: Literal[
         "floor", "count", "ruling", "short_ante",  # these interrupt any phase
         "show_all", "down_card",  # these too, except while a street is in mid-deal
@@ -71,17 +76,18 @@ def phase_waits_for(deal: Deal) -> Wait | None:
 
 
 def unknown_card(deal: Deal) -> Place | None:
-    """The first card that is face up and has no face on the screen, if its hand still matters."""
+    """The first card that lies face up but is not yet named, if its hand still matters."""
     felt, live = deal.felt, deal.hand.live
     for place in felt.lies:
         if place in felt.faces or not deal.face_up(place):
             continue
         dealt = place.street <= deal.street and felt.state(place.street).closed
-        if len(live) > 1 and dealt and (place.seat in live or place.facing == "common"):
+        in_play = place.seat in live or place.facing == "common"
+        if len(live) > 1 and dealt and in_play:
             return place
         # A player who won uncontested has chosen to show. For a high hand, every card counts.
         for_a_jackpot = deal.terms.on_offer and live[0] in deal.hand.tabled
-        if dealt and place.seat in (*live, 0) and (place.facing == "down" or for_a_jackpot):
+        if dealt and in_play and (place.facing == "down" or for_a_jackpot):
             return place
     return None
 
@@ -89,6 +95,7 @@ def unknown_card(deal: Deal) -> Place | None:
 def all_must_show(deal: Deal) -> bool:
     """Whether every hand must be tabled: in a tournament, once betting ends with an all-in."""
     betting, live = deal.betting, deal.hand.live
-    if not deal.terms.level or not betting.over or len(live) < 2:
+    in_a_tournament = bool(deal.terms.level)
+    if not in_a_tournament or not betting.over or len(live) < 2:
         return False
     return any(map(betting.all_in, live))

@@ -1,4 +1,4 @@
-"""The Pi's own program `rpicam-vid`, and what it writes. Nothing here judges the camera."""
+"""The Pi's own program `rpicam-vid`, and what it writes. `picamera.py` checks the frames."""
 
 import os
 import select
@@ -15,7 +15,7 @@ from firmware_bridge.clock import Clock
 from firmware_bridge.errors import DeviceFault, Trouble
 
 # Each frame is written as bare pixels, then its metadata as `Name=value` lines, then a blank line.
-# A Pi 5 pads rows to 128 pixels, and WIDTH needs no padding.
+# A Pi 5 pads rows to a multiple of 128 pixels, which WIDTH already is.
 _OUTPUT = (
     f"--nopreview --verbose 0 --timeout 0 --width {WIDTH} --height {HEIGHT} --codec yuv420 "
     "--output - --flush --metadata - --metadata-format txt"
@@ -30,7 +30,7 @@ _NOT_FOUND = (
 )
 _NO_BUFFERS = "The camera got no memory from /dev/dma_heap. Run Doorcard's install.sh again."
 _BUSY = "Another program has the Camera Module. Close it."
-# By the words with which the program gives up.
+# The keys are parts of rpicam-vid's own error messages.
 _FAILURES: dict[str, tuple[Trouble, str]] = {
     "no cameras available": ("missing", _NOT_FOUND),
     "selected camera is not available": ("missing", _NOT_FOUND),

@@ -32,10 +32,10 @@ def demo(
     from hw_sim.demo.switches import Demo
 
     settings = own_settings.load(config)
-    table = own_settings.rig_arguments(settings, command)
+    rig_arguments = own_settings.rig_arguments(settings, command)  # reads the devices' flags
     language = settings.language if settings else "en"
-    with stop_signal() as stop, Demo(table, random.randrange(2**32), language) as tables:
-        tables.open(autoplay, **({"cards_only": True} if cards_only else {}))
-        with DemoScreen(tables, port, (settings and settings.players_port) or 0) as screen:
+    with stop_signal() as stop, Demo(rig_arguments, random.randrange(2**32), language) as running:
+        running.open(autoplay, **({"cards_only": True} if cards_only else {}))
+        with DemoScreen(running, port, (settings and settings.players_port) or 0) as screen:
             print(f"The simulated table is at {screen.url} (Ctrl-C stops it)", flush=True)
             stop.wait()

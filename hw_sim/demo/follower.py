@@ -74,7 +74,7 @@ class Follower(Dealer):
 
     # Following the screen
 
-    def look(self) -> None:
+    def follow_screen(self) -> None:
         """Follow the screen, and load the shoe so that the person only has to press Next."""
         view, felt = self.view, self.felt
         self._follow_the_game()
@@ -83,7 +83,7 @@ class Follower(Dealer):
             self._hand, self.incident, self._reported, self.floor_answers = view.hand, None, [], {}
             felt.clear([s.number for s in view.seats if s.state in ("live", "all_in")])
             self.catch_up()
-        super().look()
+        super().follow_screen()
         if view.step.kind == "load":
             self._load_deck(view.hand + 1)
         elif view.step.kind == "verify_deck" and view.deck and not view.progress:
@@ -235,7 +235,7 @@ class Follower(Dealer):
     # Playing
 
     def step(self) -> None:
-        self.look()
+        self.follow_screen()
         if self.view.step.awaits_reader:
             self.landings.settle()
         view, felt = self.view, self.felt
@@ -380,7 +380,7 @@ class Follower(Dealer):
 
     def draw(self) -> None:
         """Draw one card, whether or not one is due."""
-        self.look()
+        self.follow_screen()
         step, felt = self.view.step, self.felt
         if step.kind == "errand" and "card" in step.words.values:
             self.rig.load([self._new_card(step.words.values["card"])])

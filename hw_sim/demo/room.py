@@ -132,7 +132,7 @@ class Room:
                 rig.key("other_deck")
                 rig.key("by_hand")
         self.dealer.catch_up()
-        self.dealer.look()
+        self.dealer.follow_screen()
         if rig.realtime:
             self._thread.start()
 
@@ -193,7 +193,7 @@ class Room:
         return (
             self._play_on
             if playing and self.rig.clock.now() > self._rest_until
-            else self.dealer.look
+            else self.dealer.follow_screen
         )
 
     def _lose_track(self, error: Exception, prompt: int) -> None:
@@ -218,7 +218,7 @@ class Room:
 
     def _play_on(self) -> None:
         dealer = self.dealer
-        dealer.look()
+        dealer.follow_screen()
         if self.view.step.kind in _STEPS_WITHOUT_DEALER:
             return
         unreported = dealer.incident and dealer.incident.reports
@@ -245,7 +245,7 @@ class Room:
     def _deal_street(self) -> None:
         """Deal the street, one move a turn so that other orders are heard meanwhile."""
         dealer = self.dealer
-        dealer.look()
+        dealer.follow_screen()
         view, step = self.view, self.view.step
         verifying = step.kind == "verify_deck" and view.keys["next"].refusal and not view.alarms
         enrolling = step.kind == "errand" and "card" in step.words.values

@@ -129,7 +129,7 @@ class Bench(Station):
             self.injector = Injector(parts, self._seat_readers)
             if trace:
                 trace.start(parts, self.injector, real_lamps="lamps" in self.real)
-            self._keep_time()
+            self._end_due_faults()
             self._setup = Setup(
                 name=secrets.token_hex(8),
                 settings=self._settings(sections, port),
@@ -201,13 +201,13 @@ class Bench(Station):
         self._cleanup.callback(self._pin_server.close)
         return port
 
-    def _keep_time(self) -> None:
+    def _end_due_faults(self) -> None:
         """Start a thread that ends timed faults, whatever the test is doing."""
         closing = threading.Event()
 
         def keep() -> None:
             while not closing.wait(_FAULT_CHECK):
-                self.injector.keep_time()
+                self.injector.end_due_faults()
                 self._seat_readers.pass_on_faults()
                 if self.trace:
                     self.trace.read_gauges()

@@ -78,7 +78,7 @@ def audit(schedule_judge: ScheduleJudge, before: Reported, after: Reported) -> N
     for column, amount in after.books.items():
         if schedule_judge.saw_it_all and amount != (right := schedule_judge.books[column]):
             schedule_judge.violation(f"wrong books in the report: {column} {amount} for {right}")
-    if after.not_kept - before.not_kept < schedule_judge.met["hands_with_cards_only"]:
+    if after.not_kept - before.not_kept < schedule_judge.situations["hands_with_cards_only"]:
         schedule_judge.violation("the report has amounts for hands with cards only")
     if after.unbalanced > before.unbalanced:
         schedule_judge.violation("the report has books that do not balance")

@@ -129,7 +129,7 @@ class CarelessDealer(Dealer):
 
     # The screen
 
-    def look(self) -> None:
+    def follow_screen(self) -> None:
         view, felt = self.view, self.felt
         if view.stub is None or felt.due or self._unkeyed:
             return
@@ -138,7 +138,7 @@ class CarelessDealer(Dealer):
 
     def step(self) -> None:
         self.let_the_readers_look()
-        self.look()
+        self.follow_screen()
         if self.view.stub is None:
             super().step()
             return
@@ -154,7 +154,7 @@ class CarelessDealer(Dealer):
         self.rig.wait(pace_before("muck" if self.view.step.kind == "show" else "any"))
         if self.view.step.kind == "act" and not self.felt.terms.cards_only:
             super().think()
-        self.look()
+        self.follow_screen()
         if self._choices and self.chance.random() < self.meddling:
             self._choose_any()
         else:

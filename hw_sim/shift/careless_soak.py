@@ -52,7 +52,7 @@ class CarelessSoak(Soak):
 
     def step(self) -> None:
         dealer, chance = self.dealer, self._chance
-        dealer.look()
+        dealer.follow_screen()
         if self.rig.view.stub is None:
             dealer.step()
             return

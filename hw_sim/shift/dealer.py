@@ -37,7 +37,7 @@ class Dealer(WithCardsOnly):
         if self.view.stub is None:
             self.floor.director.wait_out_level_change()
         self.let_the_readers_look()
-        self.look()
+        self.follow_screen()
         self.answer()
 
     def let_the_readers_look(self) -> None:
@@ -363,7 +363,7 @@ class Dealer(WithCardsOnly):
     def table_all(self) -> None:
         if not self.felt.tabled.issuperset(self.felt.in_hand):  # or else the screen is catching up
             self.judge.tabling(self.view)
-            self.schedule_judge.met["all_tabled"] += 1
+            self.schedule_judge.situations["all_tabled"] += 1
         for seat in self.felt.in_hand:
             self.felt.table(seat)
         self.key("show_all")

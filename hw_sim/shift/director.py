@@ -49,24 +49,24 @@ class TournamentDirector:
 
     def now_and_then(self) -> None:
         """Between hands, sometimes work the clock, or let a player enter or be removed."""
-        met, draw = self.schedule_judge.met, self.chance.randrange(100)
+        situations, draw = self.schedule_judge.situations, self.chance.randrange(100)
         if not self._clock.running and draw < 60:
             self._run_clock()
         elif draw < 4:
-            met["pauses"] += 1
+            situations["pauses"] += 1
             self.rig.key("pause_clock")
             self.schedule_judge.clock_stopped(self.rig.view)
             self.rig.wait(self.chance.choice([0, 45]))
         elif draw < 7:
-            met["clock_settings"] += 1
+            situations["clock_settings"] += 1
             self._set_clock()
         elif draw < 11 and self._may_enter:
             players = len(self.schedule_judge.names)
             self._enter()
             self._late += 1
-            met["late_entries"] += len(self.schedule_judge.names) - players
+            situations["late_entries"] += len(self.schedule_judge.names) - players
         elif draw < 12 and len(self.schedule_judge.names) > 2:
-            met["players_removed"] += 1
+            situations["players_removed"] += 1
             seat = self.chance.choice(list(self.schedule_judge.names))
             self.rig.key("remove", seat=seat)
             self.schedule_judge.go_out({seat: 0})
@@ -92,7 +92,7 @@ class TournamentDirector:
         )
         self.rig.key("re_enter", player=who[name].value, seat=seat)
         self.schedule_judge.enter(seat, name)
-        self.schedule_judge.met["re_entries"] += 1
+        self.schedule_judge.situations["re_entries"] += 1
         self._late += 1
 
     def _run_clock(self) -> None:
@@ -120,10 +120,10 @@ class TournamentDirector:
             self.rig.key("end_break")
             minutes = self.schedule_judge.schedule.spread.levels[level - 1].minutes
             self._clock.set(Reading(level, False, minutes * 60))
-            self.schedule_judge.met["breaks_cut_short"] += 1
+            self.schedule_judge.situations["breaks_cut_short"] += 1
         else:
             self.rig.wait(self._clock.read().seconds)
-            self.schedule_judge.met["breaks"] += 1
+            self.schedule_judge.situations["breaks"] += 1
 
     def key_raced_stack(self) -> None:
         """Key one seat's stack after a chip race, so that the power can fail between seats."""
@@ -137,7 +137,7 @@ class TournamentDirector:
         if (chip, seat) not in self._raced:
             stacks = race(felt.stacks, chip, self.chance)
             self._raced = {(chip, each): chips for each, chips in stacks.items()}
-            schedule_judge.met["races"] += 1
+            schedule_judge.situations["races"] += 1
         recorded, chips = rig.view.seats[seat - 1].stack or 0, self._raced.pop((chip, seat))
         if recorded < chip:
             self._try_to_race_out()
@@ -160,7 +160,7 @@ class TournamentDirector:
                 self.schedule_judge.go_out({seat: 0})
 
     def _try_to_race_out(self) -> None:
-        self.schedule_judge.met["saved_from_the_race"] += 1
+        self.schedule_judge.situations["saved_from_the_race"] += 1
         try:
             self.rig.key("raced", amount=0)
         except Refused:

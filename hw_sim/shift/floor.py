@@ -115,7 +115,7 @@ class Floor:
         try:
             self.rig.key("choose_game", game=spread.terms.name)
         except Refused:
-            self.schedule_judge.met["changes_refused"] += 1
+            self.schedule_judge.situations["changes_refused"] += 1
             after = self.rig.view
             if (after.spread, after.seats) != (before.spread, before.seats):
                 self.schedule_judge.violation(
@@ -133,4 +133,4 @@ class Floor:
             self.felt.stacks.clear()
             self.felt.miscounted.clear()
         self.schedule_judge.open(spread)
-        self.schedule_judge.met["games_chosen"] += 1
+        self.schedule_judge.situations["games_chosen"] += 1

@@ -15,6 +15,7 @@ Score = tuple[int, ...]
 Measure = Callable[[Sequence[str]], Score]
 CardOrder = Callable[[str], tuple[int, int]]
 
+# A hand's category, from 0 for high card to 8 for a straight flush, by its groups of equal rank.
 _SHAPES = {(4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2, (2, 1, 1, 1): 1}
 
 
@@ -77,8 +78,8 @@ class Way(NamedTuple):
 
 
 class Game(NamedTuple):
-    order: CardOrder  # the worst door card brings in
-    highest: CardOrder  # the highest card settles tied boards, where suits do
+    bring_in_order: CardOrder  # the worst door card brings in
+    tie_order: CardOrder  # the highest card settles tied boards, if the house breaks ties by suit
     board: Measure
     ways: tuple[Way, ...]  # the first way gets the chips that cannot be halved
     open_pair_doubles: Callable[[House], bool]

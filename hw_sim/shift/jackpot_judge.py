@@ -14,8 +14,9 @@ ROUNDING = 3.0  # seconds by which the screen's time left may be out
 
 
 class JackpotJudge:
-    def __init__(self, judge: Judge, met: Counter[str], now: Callable[[], float]) -> None:
-        self.felt, self.violation, self._met, self._now = judge.felt, judge.violation, met, now
+    def __init__(self, judge: Judge, situations: Counter[str], now: Callable[[], float]) -> None:
+        self.felt, self.violation = judge.felt, judge.violation
+        self._situations, self._now = situations, now
         self.paid = Counter[int]()  # by seat, since the soak began
         self.bad_beats: list[tuple[int, str, int]] = []  # hand, name and amount
         # By name and period's start: each qualifying hand's score, number and seats, in order.
@@ -77,9 +78,9 @@ class JackpotJudge:
             amount = self._rulings.get(beat, 0)
             self.bad_beats.append((view.hand, beat.name, amount))
             due += [rules.shares(felt, beat, amount)] if amount else []
-            self._met["bad_beats_confirmed" if amount else "bad_beats_denied"] += 1
-            self._met["bad_beats_with_ties"] += len(beat.losers + beat.winners) > 2
-            self._met["bad_beats_with_side_pots"] += len(view.pots) > 1
+            self._situations["bad_beats_confirmed" if amount else "bad_beats_denied"] += 1
+            self._situations["bad_beats_with_ties"] += len(beat.losers + beat.winners) > 2
+            self._situations["bad_beats_with_side_pots"] += len(view.pots) > 1
         if (shown := [+shares_of(beat) for beat in view.bad_beats]) != due:
             self.violation(f"wrong shares of a bad beat: {shown} for {due}")
         self.paid += sum(due, Counter())
@@ -91,8 +92,9 @@ class JackpotJudge:
         for jackpot in rules.offered(self.felt, "high_hand"):
             if seats and rules.big_enough(self.felt, jackpot) and score >= rules.least(jackpot):
                 earlier = self.high_hands[jackpot.name, rules.period(jackpot, self._won_at)[0]]
-                self._met["high_hands"] += 1
-                self._met["high_hands_equalled"] += any(score == other for other, *_ in earlier)
+                self._situations["high_hands"] += 1
+                equalled = any(score == other for other, *_ in earlier)
+                self._situations["high_hands_equalled"] += equalled
                 earlier.append((score, hand, seats))
 
     def _count_near_misses(self) -> None:
@@ -100,10 +102,10 @@ class JackpotJudge:
         for jackpot in rules.offered(self.felt, "bad_beat") if beat else ():
             assert beat
             lost, needed = beat.scores[0], rules.least(jackpot)
-            self._met["bad_beats_of_the_least_hand"] += lost == needed
-            self._met["near_misses_by_rank"] += lost[0] == needed[0] and lost < needed
+            self._situations["bad_beats_of_the_least_hand"] += lost == needed
+            self._situations["near_misses_by_rank"] += lost[0] == needed[0] and lost < needed
             small = not rules.big_enough(self.felt, jackpot)
-            self._met["near_misses_by_pot_or_players"] += lost >= needed and small
+            self._situations["near_misses_by_pot_or_players"] += lost >= needed and small
 
     def _to_beat(self, view: TableView) -> None:
         jackpots = rules.offered(self.felt, "high_hand")

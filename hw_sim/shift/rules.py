@@ -60,7 +60,7 @@ def too_few(stub: int, cards_due: int) -> bool:
 
 
 def brings_in(boards: Boards, terms: Terms) -> int:
-    return min(boards, key=lambda seat: GAMES[terms.game].order(boards[seat][0]))
+    return min(boards, key=lambda seat: GAMES[terms.game].bring_in_order(boards[seat][0]))
 
 
 def best_board(boards: Boards, terms: Terms) -> int:
@@ -68,7 +68,8 @@ def best_board(boards: Boards, terms: Terms) -> int:
 
     def strength(seat: int) -> tuple[object, ...]:
         by_suit = terms.house.tied_boards == "suit"
-        return game.board(boards[seat]), max(map(game.highest, boards[seat])) if by_suit else -seat
+        tie_break = max(map(game.tie_order, boards[seat])) if by_suit else -seat
+        return game.board(boards[seat]), tie_break
 
     return max(boards, key=strength)
 

@@ -24,7 +24,7 @@ class ScheduleJudge:
         self.games = Figures()  # by the menu's name, the game, the stakes and the column
         self.books = Counter[str]()  # since the soak began, by the report's columns
         self.places: dict[str, int] = {}  # each player's place in every finished tournament
-        self.met = Counter[str]()  # how often each situation came up, for the soak's result
+        self.situations = Counter[str]()  # how often each came up, for the soak's result
         self.saw_it_all = True
         self._at_last_close: Counter[str] | None = Counter()
         self.periods = Periods(now)
@@ -81,7 +81,7 @@ class ScheduleJudge:
     def announcing(self, view: DealerView) -> None:
         self.game(view)
         self._announced = _what_to_announce(self.felt.terms)
-        self.met["announcements"] += 1
+        self.situations["announcements"] += 1
 
     def dealing(self, view: DealerView) -> None:
         """Check that a hand may begin, just before Deal is pressed."""
@@ -127,21 +127,21 @@ class ScheduleJudge:
         for column, amount in zip(("Rake", "Drop"), house, strict=True):
             self._count(column, amount)
             self.books[column] += amount
-        self.met[felt.terms.game] += 1
-        self.met["hands_in_rotation"] += bool(self.schedule.spread.rotation)
-        self.met["hands_with_small_change"] += sum(house) != felt.in_chips(sum(house))
-        self.met["hands_at_spread_limit"] += felt.terms.stakes.spread_limit
-        self.met["hands_with_ante_chips"] += bool(felt.terms.stakes.ante_chip)
-        self.met["hands_dead_for_absence"] += len(felt.dead)
+        self.situations[felt.terms.game] += 1
+        self.situations["hands_in_rotation"] += bool(self.schedule.spread.rotation)
+        self.situations["hands_with_small_change"] += sum(house) != felt.in_chips(sum(house))
+        self.situations["hands_at_spread_limit"] += felt.terms.stakes.spread_limit
+        self.situations["hands_with_ante_chips"] += bool(felt.terms.stakes.ante_chip)
+        self.situations["hands_dead_for_absence"] += len(felt.dead)
         self.schedule.paid += 1
         self.schedule.begun, self.schedule.misdealt = True, None
         # A player who has lost everything began the hand with exactly what that player put in.
         out = {seat: felt.paid[seat] for seat in self.names if not felt.stacks[seat]}
         if felt.terms.cards_only:
-            self.met["hands_with_cards_only"] += 1
+            self.situations["hands_with_cards_only"] += 1
             out = {}  # until the dealer says so
-        self.met["out_together"] += len(out) > 1
-        self.met["tied_places"] += len(set(out.values())) < len(out)
+        self.situations["out_together"] += len(out) > 1
+        self.situations["tied_places"] += len(set(out.values())) < len(out)
         self.go_out(out)
         self.look_ahead()
 

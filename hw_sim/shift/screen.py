@@ -17,6 +17,7 @@ from hw_sim.shift.landings import Landings
 from hw_sim.shift.rules import UPCARDS, Boards
 from hw_sim.shift.schedule_judge import ScheduleJudge
 
+CALLED_CLOCK = 30  # seconds that a player has to act once the clock is called
 AFTER_THE_DEAL = ("act", "show", "show_all", "payout")  # the steps that follow a street's deal
 STREETS = {
     "Third street": 3,
@@ -28,7 +29,7 @@ STREETS = {
 
 
 class Stuck(Exception):
-    """The screen offers no way on that fits the felt."""
+    """No key on the screen fits the cards and chips that are really on the felt."""
 
 
 def spread_in_play(rig: Rig) -> Spread:
@@ -44,12 +45,12 @@ class AtTheScreen:
         self.landings = Landings(rig, self.felt, Random(seed))
         self.judge = Judge(self.felt)
         self.schedule_judge = ScheduleJudge(self.judge, spread_in_play(rig), rig.clock.now)
-        met = self.schedule_judge.met
-        self.jackpot_judge = JackpotJudge(self.judge, met, rig.wall.now)
+        situations = self.schedule_judge.situations
+        self.jackpot_judge = JackpotJudge(self.judge, situations, rig.wall.now)
         self.shuffle: Callable[[list[SimCard]], None] = Random(seed).shuffle
         self.clean = True  # nothing has gone wrong in this hand
         self.presses = Counter[str]()  # in this hand
-        self.keyed = 0
+        self.cards_keyed = 0
         # Reports that the dealer puts off until the payout.
         self.late_reports: list[Callable[[], None]] = []
         self.misled = False  # the last round opened while a mistake was still unreported
@@ -68,7 +69,7 @@ class AtTheScreen:
         return self.felt.in_chips(self.view.seats[seat - 1].stack or 0)
 
     def key(self, key: str, /, **answers: int | str) -> None:
-        """Press a key on the screen, or now and then with its button on the table."""
+        """Press a key on the screen. Now and then, push its physical button instead."""
         self.presses[key] += 1
         if "card" in answers:
             self.felt.unconfirmed.clear()
@@ -85,18 +86,18 @@ class AtTheScreen:
         except Refused as refusal:
             if "take back a bad beat" not in refusal.words.template:
                 raise
-            self.rig.key(key, "Floor", **answers)  # who has been called to the table
+            self.rig.key(key, "Floor", **answers)  # the floor is at the table, and keys a PIN
         if self.view.step.kind == "query":  # the amount was counted on the felt, so it is right
             self.rig.key("amount_is_right")
 
     def left_to_the_muck(self, seat: int) -> bool:
-        """Perhaps muck a hand that is given up. Returns whether the muck's reader folded it."""
+        """Most times, leave a fold to the muck's reader. Returns whether that folded the hand."""
         if MUCK not in self.rig.spots or self.chance.random() < 0.3:
             return False
         self.landings.follow(mucking=True)
         self.landings.settle()
         folded = self.view.seats[seat - 1].state not in DEALT_IN
-        self.schedule_judge.met["folds_by_the_muck"] += folded
+        self.schedule_judge.situations["folds_by_the_muck"] += folded
         return folded
 
     def report(self, key: str, /, **answers: int | str) -> None:
@@ -105,9 +106,9 @@ class AtTheScreen:
         self.key(key, **answers)
         self.follow_ruling(before, key, answers)
         if key == "clock":
-            seconds = self.chance.choice([5, 40])
+            seconds = self.chance.choice([5, CALLED_CLOCK + 10])
             self.pause(seconds)
-            self.felt.round.time_is_up = seconds > 30
+            self.felt.round.time_is_up = seconds > CALLED_CLOCK
         elif key == "wrong_count":
             self.felt.mucked.append(int(answers["seat"]))  # as the floor is about to rule
 
@@ -131,7 +132,7 @@ class AtTheScreen:
     def at_a_bad_beat(self) -> bool:
         return "bad_beat" in self.view.floor_for
 
-    def look(self) -> None:
+    def follow_screen(self) -> None:
         """Open a round of betting or gather its bets, once the screen and the rules agree."""
         kind, felt = self.view.step.kind, self.felt
         next_street = self.screen_street == felt.street + 1 and kind not in ("count", "show_all")
@@ -169,7 +170,7 @@ class AtTheScreen:
             raise Stuck("the screen and the rules differ on whose turn it is")
 
     def _boards(self) -> Boards:
-        """The boards that decide the opener. Players go by a card that was keyed wrong, too."""
+        """The boards that decide the opener. Until a mistake is reported, they are the screen's."""
         boards = {seat: self.felt.board(seat) for seat in self.felt.live}
         if self.misled:
             for seat, board in boards.items():

@@ -45,7 +45,7 @@ class Seating:
         seats = [int(option.value) for option in excuse.asks[0].options] if excuse else []
         self.schedule_judge.charging(seats)
         if self.chance.random() < 0.2:
-            self.schedule_judge.met["seats_excused"] += 1
+            self.schedule_judge.situations["seats_excused"] += 1
             self._periods.settle([excused := seats.pop(self.chance.randrange(len(seats)))])
             rig.key("excuse", seat=excused)
         for seat in seats:
@@ -57,7 +57,7 @@ class Seating:
         if seats:
             rig.key("time_taken")
         if felt.terms.time_in_advance:
-            self.schedule_judge.met["time_in_advance"] += 1
+            self.schedule_judge.situations["time_in_advance"] += 1
             self._periods.settle(seats)
             self._periods.collected(felt.terms.time_minutes)
 

@@ -105,7 +105,7 @@ class AtTheShoe(AtTheScreen):
         else:
             face = self.asked_card()
             self.clean &= step.proof
-            self.keyed += not step.proof
+            self.cards_keyed += not step.proof
         self.felt.keyed.add(face)
         self.key("key_card", card=face)
 

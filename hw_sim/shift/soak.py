@@ -157,7 +157,7 @@ class Soak:
 
     def step(self) -> None:
         dealer = self.dealer
-        dealer.look()
+        dealer.follow_screen()
         self._check_lamps()
         in_play = self.rig.view.stub is not None
         if "device" in self._kinds and in_play:
@@ -258,17 +258,17 @@ class Soak:
         self._take_over()
 
     def result(self) -> dict[str, object]:
-        judge, met = self.judge, self.schedule_judge.met
+        judge, situations = self.judge, self.schedule_judge.situations
         return {
             "settled": judge.settled,
             "voided": judge.voids.total(),
             "tournaments": self.tournaments,
-            "games": {game: met[game] for game in GAMES},
-            "met": {what: n for what, n in sorted(met.items()) if n and what not in GAMES},
+            "games": {game: situations[game] for game in GAMES},
+            "met": {what: n for what, n in sorted(situations.items()) if n and what not in GAMES},
             "faults": dict(sorted(self.faults.items())),
             "violations": judge.violations,
             "voids": dict(sorted(judge.voids.items())),
             "clean_hands": judge.clean_hands,
             "most_extra_presses": judge.most_extra_presses,
-            "cards_keyed": self.dealer.keyed,
+            "cards_keyed": self.dealer.cards_keyed,
         }

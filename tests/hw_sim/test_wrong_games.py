@@ -234,10 +234,10 @@ PLANTS = {
         code(tournament.Race.decide, '"race"', '"correction"'), "wrong books", STEEP
     ),
     "an all-in's hands stay down": Plant(
-        code(showdown.all_must_show, "not deal.terms.level", "True"), "not tabled", SHORT
+        code(showdown.all_must_show, "not in_a_tournament", "True"), "not tabled", SHORT
     ),
     "a cash game's all-in is tabled too": Plant(
-        code(showdown.all_must_show, "not deal.terms.level or ", ""), "do not require", room()
+        code(showdown.all_must_show, "not in_a_tournament or ", ""), "do not require", room()
     ),
     "an absent player stays in until the turn comes": Plant(
         code(turns.kill_the_absent, "not deal.absent", "True"), "wrongly asked", SLOW

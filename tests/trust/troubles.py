@@ -25,7 +25,7 @@ def begin(rig):
     soak.judge.clean_hand = lambda _: None
     while rig.view.step.kind != "deal":
         soak.step()
-    soak.dealer.look()
+    soak.dealer.follow_screen()
     return soak
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from controller.journal.v1.betting import ACTIONS, Json
 from controller.journal.v1.felt import Card, place_of
 from controller.journal.v1.state import Place, Summons
-from controller.journal.v1.table import Deal, known
+from controller.journal.v1.table import Deal, not_none
 
 DEALING = ("reshuffled", "key_card", "correct_card", "in_order", "as_shown")
 MISTAKES = (
@@ -32,9 +32,9 @@ def dealing(deal: Deal, key: str, answers: Json) -> None:
                 felt.change([shown[answers["card"]]], keyed=None, withheld=True)
             _key(deal, shown[answers["wrong"]], answers["card"])
         case "in_order":
-            cards, burns = felt.lift(street), felt.plans.pop(street).burns
+            cards, burns = felt.take_up(street), felt.plans.pop(street).burns
             felt.plans[street] = deal.plan(street)._replace(burns=burns)
-            felt.relay(deal.places(street), cards)
+            felt.lay_again(deal.places(street), cards)
         case "as_shown":
             felt.plans[street] = deal.plan(street)._replace(seats=deal.betting.dealt_to)
             deal.by_the_book = False
@@ -47,29 +47,29 @@ def mistake(deal: Deal, key: str, answers: Json) -> None:
             keyed = {face: p for p, face in deal.public().items() if felt.cards[p].keyed}
             _key(deal, keyed[answers["wrong"]], answers["card"])
         case "street_is_out":
-            street = known(betting.street_due or deal.loosen())
-            felt.lift(street)
+            street = not_none(betting.street_due or deal.reopen_street())
+            felt.take_up(street)
             felt.plans[street] = deal.plan(street)._replace(seats=deal.betting.dealt_to)
             for place in deal.places(street):
                 felt.cards.setdefault(place, Card())
         case "exposed_hole":
-            cards = felt.lift(deal.loosen())
+            cards = felt.take_up(deal.reopen_street())
             felt.early_doors.setdefault(answers["seat"], answers["nth"])
-            felt.relay(deal.places(3), cards)
+            felt.lay_again(deal.places(3), cards)
             deal.rule(key, seat=answers["seat"])
-            _flaw(deal, 1)
+            _count_towards_misdeal(deal, 1)
             if betting.house["exposed_hole_card"] == "misdeal":
                 deal.summons = Summons("misdeal", misdeal=key)
         case "boxed" | "joker":
-            draw = _look_back(deal, answers["draw"])
-            places, cards = _lifted(deal)
-            card = cards.pop(known(draw))
-            felt.relay(places, cards)
+            draw = _take_up_lone_burn(deal, answers["draw"])
+            places, cards = _taken_up(deal)
+            card = cards.pop(not_none(draw))
+            felt.lay_again(places, cards)
             deal.rule(key)
             if key == "boxed":  # a joker was never one of the 52
                 felt.aside += (card,)
                 if deal.betting.street_due == 3:
-                    _flaw(deal, 1)
+                    _count_towards_misdeal(deal, 1)
         case "burn_missed" | "burn_doubled":
             _wrong_burns(deal, key, answers["acted"])
         case "upcard_astray":
@@ -78,7 +78,7 @@ def mistake(deal: Deal, key: str, answers: Json) -> None:
             _seventh_up(deal, answers["seat"])
         case "premature":
             street = betting.street + 1
-            burn, *dealt = felt.lift(street)
+            burn, *dealt = felt.take_up(street)
             felt.plans.pop(street, None)
             felt.lay(Place(street, "burn"), replace(burn, doubt=None))
             felt.to_shuffle += len(dealt)
@@ -87,16 +87,16 @@ def mistake(deal: Deal, key: str, answers: Json) -> None:
             street = betting.street_due or betting.street
             deal.rule(key, extra=_put_away(deal, street))
             if street == 3 and betting.count(*ACTIONS) < 3:
-                _flaw(deal, 1)
+                _count_towards_misdeal(deal, 1)
         case "set_aside":
             if betting.street_due == 3:
-                _flaw(deal, len(felt.held))
+                _count_towards_misdeal(deal, len(felt.held))
             felt.aside, felt.held = felt.aside + felt.held, ()
         case "catch_up":
             pass  # this key only put off a question; held cards are laid when their street is due
         case _:
-            places, cards = _lifted(deal)
-            felt.relay(places, _mended_draws(key, cards))
+            places, cards = _taken_up(deal)
+            felt.lay_again(places, _mended_draws(key, cards))
 
 
 def _key(deal: Deal, place: Place, face: str) -> None:
@@ -104,16 +104,16 @@ def _key(deal: Deal, place: Place, face: str) -> None:
     deal.upcard_changed(place)
 
 
-def _flaw(deal: Deal, cards: int) -> None:
+def _count_towards_misdeal(deal: Deal, cards: int) -> None:
     deal.felt.flaws += cards
     if deal.felt.flaws > 1:
         deal.summons = Summons("misdeal", misdeal="flawed_cards")
 
 
-def _lifted(deal: Deal) -> tuple[list[Place], list[Card]]:
+def _taken_up(deal: Deal) -> tuple[list[Place], list[Card]]:
     """Take up the cards that can still be corrected. Returns their places, and the cards."""
-    street = deal.loosen()
-    return deal.places(street), deal.felt.lift(street)
+    street = deal.reopen_street()
+    return deal.places(street), deal.felt.take_up(street)
 
 
 def _mended_draws(key: str, cards: list[Card]) -> list[Card]:
@@ -124,22 +124,22 @@ def _mended_draws(key: str, cards: list[Card]) -> list[Card]:
     found = [i for i, card in enumerate(cards) if card.doubt]
     if key == "two_at_once":
         found = [i for i in found if cards[i].doubt == "several"]
-    # The key means the last doubtful draw. As it could be an earlier one, reads between are
-    # withheld.
+    # The key is applied to the last doubtful draw. The dealer may have meant an earlier one, so the
+    # reads from the first doubtful draw on are withheld.
     first, last = min(found, default=len(cards) - 1), max(found, default=len(cards) - 1)
     unsure = [replace(card, withheld=True) for card in cards[first:last]]
     instead = [Card(), Card()] if key == "two_at_once" else []
     return cards[:first] + unsure + instead + cards[last + 1 :]
 
 
-def _look_back(deal: Deal, draw: int | None = None) -> int | None:
+def _take_up_lone_burn(deal: Deal, draw: int | None = None) -> int | None:
     """With no betting between two streets, a lone burn may really be the previous street's card.
 
-    That burn is held again, unless it is the draw that the dealer chose. Returns the chosen index.
+    That burn loses its place, unless the dealer chose that very draw. Returns the chosen index.
     """
     felt, street = deal.felt, deal.betting.street
     burn = Place(street + 1, "burn")
-    lone = deal.loose_street == street + 1 and felt.street(street + 1) == [burn]
+    lone = deal.correctable_street == street + 1 and felt.street(street + 1) == [burn]
     if lone and deal.before_street and not deal.acted:
         if draw == len(felt.street(street)):
             return 0
@@ -150,11 +150,11 @@ def _look_back(deal: Deal, draw: int | None = None) -> int | None:
 def _wrong_burns(deal: Deal, key: str, acted: int) -> None:
     felt, doubled = deal.felt, key == "burn_doubled"
     if doubled:
-        _look_back(deal)
-    street = known(deal.loosen())
+        _take_up_lone_burn(deal)
+    street = not_none(deal.reopen_street())
     if acted:
         felt.plans[street] = deal.plan(street)._replace(burns=2 if doubled else 0)
-        felt.relay(deal.places(street), felt.lift(street))
+        felt.lay_again(deal.places(street), felt.take_up(street))
         if len(deal.betting.dealt_to) >= 7:  # the stub now runs out differently
             deal.by_the_book = False
         deal.rule(f"{key}_stands")
@@ -177,7 +177,7 @@ def _put_away(deal: Deal, street: int) -> str:
 
 def _upcard_astray(deal: Deal, answers: Json) -> None:
     street, cards = answers["street"], deal.felt.cards
-    if street == deal.loose_street and not answers["acted"]:
+    if street == deal.correctable_street and not answers["acted"]:
         deal.rule("upcard_astray", seat=answers["seat"], other=answers["other"])
         return
     one, other = place_of(answers["seat"], street - 1), place_of(answers["other"], street - 1)
@@ -189,7 +189,7 @@ def _upcard_astray(deal: Deal, answers: Json) -> None:
 
 
 def _seventh_up(deal: Deal, seat: int) -> None:
-    deal.loosen()
+    deal.reopen_street()
     players = deal.betting.with_chips
     if deal.betting.house["exposed_seventh"] == "replace" and len(players) > 1:
         deal.felt.to_replace |= {place_of(seat, 6)}

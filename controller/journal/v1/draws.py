@@ -35,7 +35,7 @@ def _doubt(deal: Deal, shift: Shift, draw: Json) -> str | None:
         deal.deck = deck  # whichever deck was asked for, this is the one in the shoe
     if deck not in (None, deal.deck):
         return "foreign"
-    loose = [*(felt.cards[place] for place in felt.street(deal.loose_street)), *felt.held]
+    loose = [*(felt.cards[place] for place in felt.street(deal.correctable_street)), *felt.held]
     if [card.read for card in loose if card.read][-1:] == [face]:
         return "repeat"
     # A camera names no deck, and what it saw was compared only with the public cards.

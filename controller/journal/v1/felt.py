@@ -66,13 +66,13 @@ class Felt:
             card = replace(card, withheld=True)
         self.cards[place] = card
 
-    def lift(self, street: int | None) -> list[Card]:
+    def take_up(self, street: int | None) -> list[Card]:
         """Take up a street's cards and the held ones, in the order of drawing."""
         laid = [replace(self.cards.pop(p), keyed=None, settled=False) for p in self.street(street)]
         held, self.held = self.held, ()
         return laid + [replace(card, secret=True) for card in held]
 
-    def relay(self, places: list[Place], cards: list[Card]) -> None:
+    def lay_again(self, places: list[Place], cards: list[Card]) -> None:
         """Lay cards in order on the places that are free. Any left over are held."""
         free = [place for place in places if place not in self.cards]
         for place, card in zip(free, cards, strict=False):
@@ -88,7 +88,7 @@ class Felt:
 
     def shuffle_in_burns(self, street: int) -> None:
         if all(place.facing == "burn" for place in self.street(street)):
-            self.lift(street)  # the street has not begun, so it gets a new burn
+            self.take_up(street)  # the street has not begun, so it gets a new burn
         for place in self.burns:
             self.cards[place] = Card()
             self.shuffled_in |= {place}

@@ -6,7 +6,7 @@ from controller.journal.v1 import card_keys, play_keys
 from controller.journal.v1.betting import Betting, Json, Round
 from controller.journal.v1.count import count_cards
 from controller.journal.v1.state import Player, Shift
-from controller.journal.v1.table import Deal, Table, known
+from controller.journal.v1.table import Deal, Table, not_none
 
 ENDINGS = ("pay", "void", "misdeal", "amend", "close")
 NEVER_UNDONE = (
@@ -18,7 +18,7 @@ SEATING = ("sit", "top_up", "recount", "cash_out", "move", "sit_out", "deal_in")
 
 def press(table: Table, key: str, answers: Json, by: str | None) -> None:
     deal = table.deal
-    upheld = known(known(deal).summons).cause if key == "uphold" else None
+    upheld = not_none(not_none(deal).summons).cause if key == "uphold" else None
     if key == "undo":
         _undo(table)
     elif key in NEVER_UNDONE:
@@ -30,9 +30,9 @@ def press(table: Table, key: str, answers: Json, by: str | None) -> None:
         table.ending = True
     elif upheld == "down_card":
         table.remember(moved_cards=True)
-        felt = known(deal).felt
+        felt = not_none(deal).felt
         felt.change(felt.down_cards({answers["seat"], answers["other"]}), read=None, keyed=None)
-        known(deal).summons = None
+        not_none(deal).summons = None
     else:
         table.remember(moved_cards=key in card_keys.DEALING + card_keys.MISTAKES)
         _undoable(table, key, answers)
@@ -53,7 +53,7 @@ def _undoable(table: Table, key: str, answers: Json) -> None:
         shift.hands += 1
         table.deal = _new_deal(shift)
     else:
-        _in_hand(known(deal), shift, key, answers)
+        _in_hand(not_none(deal), shift, key, answers)
 
 
 def _in_hand(deal: Deal, shift: Shift, key: str, answers: Json) -> None:
@@ -89,9 +89,9 @@ def _never_undone(table: Table, key: str, answers: Json, by: str | None) -> None
         case "freeze" | "unfreeze":
             table.frozen = key == "freeze"
         case "done":
-            known(table.deal).ruling = None
+            not_none(table.deal).ruling = None
         case "count":
-            count_cards(known(table.deal), answers)
+            count_cards(not_none(table.deal), answers)
 
 
 def _seating(shift: Shift, key: str, answers: Json) -> None:

@@ -3,7 +3,7 @@
 from controller.journal.v1.betting import WAGERS, Json
 from controller.journal.v1.opening import clockwise
 from controller.journal.v1.state import Books, Summons
-from controller.journal.v1.table import Deal, known
+from controller.journal.v1.table import Deal, not_none
 
 MISTAKES = (
     "report_misdeal", "fouled_deck", "down_card_astray", "wrong_count", "out_of_turn",
@@ -36,7 +36,7 @@ def play(deal: Deal, books: Books, key: str, answers: Json) -> None:
         case "muck" | "muck_seat":
             betting.muck(answers.get("seat") or _asked_to_show(deal))
         case "kill" | "uphold":  # what is upheld here is a wrong count
-            _kill(deal, answers.get("seat") or known(deal.summons).seat)
+            _kill(deal, answers.get("seat") or not_none(deal.summons).seat)
         case "overrule":
             deal.summons = None
         case "present":
@@ -90,7 +90,7 @@ def _ante(deal: Deal, books: Books, key: str, answers: Json) -> None:
 
 
 def _take_turn(deal: Deal, books: Books, key: str, answers: Json) -> None:
-    betting, seat = deal.betting, known(deal.betting.turn)
+    betting, seat = deal.betting, not_none(deal.betting.turn)
     passive = "bring_in" if betting.bring_in_due else "call"
     if key in ("all_in", "all_in_for"):
         chips = answers.get("amount", betting.stacks[seat])
@@ -100,7 +100,7 @@ def _take_turn(deal: Deal, books: Books, key: str, answers: Json) -> None:
             deal.end_turn()
             return
     elif key == "more_behind":
-        act, total = known(deal.short_bet)
+        act, total = not_none(deal.short_bet)
         chips = betting.cost(act, total)
         _recount(deal, books, seat, chips + answers["amount"])
     else:

@@ -15,7 +15,7 @@ from controller.journal.v1.state import (
     Shift,
     TableState,
 )
-from controller.journal.v1.table import Deal, Table, known
+from controller.journal.v1.table import Deal, Table, not_none
 
 # Kinds of entry that do not change the table's state.
 PASSED_OVER = (
@@ -75,7 +75,7 @@ def _event(table: Table, kind: str, body: Json) -> None:
         case "Drawn", None:
             drawn(table, body)
         case "Elapsed", "still":  # this timer ran only while a street was out and beyond doubt
-            known(deal).settle_street()
+            not_none(deal).settle_street()
         case "Elapsed", "clock":
             if deal:
                 deal.time_up = deal.clock is not None

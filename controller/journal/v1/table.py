@@ -32,7 +32,7 @@ class Deal(Hand):
         return self.betting.count(*ACTIONS, "show", "muck") > 0
 
     @property
-    def loose_street(self) -> int | None:
+    def correctable_street(self) -> int | None:
         """The street whose cards a ruling may still move: nobody has acted on them."""
         due = self.betting.street_due
         if due and (self.felt.street(due) or self.acted or not self.before_street):
@@ -124,7 +124,7 @@ class Deal(Hand):
     def rewind_street(self) -> None:
         """Go back to before the street opened. Recounts and killed hands stand."""
         since = self.betting.street_moves()
-        self.betting, self.before_street = known(self.before_street), None
+        self.betting, self.before_street = not_none(self.before_street), None
         self.end_turn()
         for move in since:
             if move.kind == "recount":
@@ -132,9 +132,9 @@ class Deal(Hand):
             elif move.kind == "killed":
                 self.betting.kill(move.seat)
 
-    def loosen(self) -> int | None:
+    def reopen_street(self) -> int | None:
         """Take back the betting's opening if the street can still be corrected, and return it."""
-        street = self.loose_street
+        street = self.correctable_street
         if street == self.betting.street:
             self.rewind_street()
         return street
@@ -142,7 +142,7 @@ class Deal(Hand):
     def upcard_changed(self, place: Place) -> None:
         """A changed upcard changes who opens, unless someone has already acted."""
         if place.facing == "up" and place.street <= self.betting.street:
-            if self.loose_street == self.betting.street:
+            if self.correctable_street == self.betting.street:
                 self.rewind_street()
             if place.street <= self.betting.street:
                 self.by_the_book = False
@@ -175,7 +175,7 @@ class Table:
         self.undo.append(Undo(snapshot(self.shift), snapshot(self.deal), moved_cards))
 
 
-def known(value: T | None) -> T:
+def not_none(value: T | None) -> T:
     """The value, which cannot be None if version 1 really wrote the entry."""
     if value is None:
         raise ValueError("the entry does not fit the table")

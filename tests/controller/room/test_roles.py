@@ -138,11 +138,11 @@ def test_a_table_cannot_flood_the_room(room, hands):
                 append(db, ORIGIN, chained(ORIGIN, 0, flood))
         for state in "x" * 5000, json.loads("[" * 30 + "]" * 30):
             with pytest.raises(errors.RaiseException):
-                delivery.beat(db, uuid4(), {"state": state})
+                delivery.send_heartbeat(db, uuid4(), {"state": state})
         sender = uuid4()
         for number in range(150):
             db.execute("SELECT doorcard.damaged(%s, %s)", [number, number])
-            delivery.beat(db, sender, {"hand": number, "name": "x" * 300})
+            delivery.send_heartbeat(db, sender, {"hand": number, "name": "x" * 300})
     assert len(room.flags()) == 100
     assert room.sql("SELECT pg_relation_size('doorcard.live') <= 2 * 8192") == [(True,)]
 

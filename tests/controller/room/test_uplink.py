@@ -120,7 +120,7 @@ def test_two_uplinks_with_one_role_are_flagged_and_a_restarted_one_is_not(room):
             ([other, third] * 4, ["two_tables"]),
         ):
             for sender in senders:
-                delivery.beat(db, sender, {})
+                delivery.send_heartbeat(db, sender, {})
             assert [kind for kind, _ in room.flags()] == flags
 
 
