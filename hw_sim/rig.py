@@ -178,15 +178,14 @@ class Rig:
             self.journal = _StallingJournal(self.data, sync=self._sync, now=self.wall.now)
             self.journal.before_write = self._stall
             self._power.enter_context(self.journal)
-            staff = Staff(self.data, cost=2, clock=self.clock.now, sync=False)
-            for name in STAFF.keys() - {person.name for person in staff.people}:
-                staff.add(name, *STAFF[name])
+            self._staff = Staff(self.data, cost=2, clock=self.clock.now, sync=False)
+            self._add_missing_staff()
             decks = self._decks(first)
             start = Start(VERSION, self.terms, decks.names, table=self.name, menu=self.menu)
             recorder = Recorder(self.journal, replace(start, spots=self.spots))
             self.controller = controller = Controller(
                 recorder,
-                staff,
+                self._staff,
                 decks,
                 self.sim.hardware,
                 self._inbox,
@@ -211,6 +210,16 @@ class Rig:
             self.on = True
             self._power = self._power.pop_all()
         self._turn()
+
+    def _add_missing_staff(self) -> None:
+        for name in sorted(STAFF.keys() - {person.name for person in self._staff.people}):
+            self._staff.add(name, *STAFF[name])
+
+    def restore_staff(self) -> None:
+        """Give the simulated staff back their names and PINs, as a manager at a terminal would."""
+        self._add_missing_staff()
+        for name, (_, pin) in STAFF.items():
+            self._staff.set_pin(name, pin)
 
     def _decks(self, first: bool) -> Decks:
         if self.sim.kind == "camera":

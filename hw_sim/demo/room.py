@@ -90,7 +90,7 @@ class Room:
         self.autoplay = autoplay
         self.news = ""
         self._wanted: Mishap | None = None  # a mistake to make as soon as the play allows it
-        self._dealing = False
+        self._dealing = self._staff_changed = False
         self._rest_until = 0.0
         self._beeps = 0
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -214,6 +214,7 @@ class Room:
         self, before: DealerView, key: str, answers: Mapping[str, int | str]
     ) -> None:
         self.news = self.news if self._wanted else ""
+        self._staff_changed |= key in ("change_pin", "remove_dealer")
         self.dealer.pressed(before, key, answers)
 
     def _play_on(self) -> None:
@@ -240,6 +241,9 @@ class Room:
     def _step(self) -> None:
         if not self._wanted and (not self.autoplay or self.view.stub is None):
             self.news = ""
+        if self._staff_changed:  # the simulated dealer knows only the demo's own names and PINs
+            self._staff_changed = False
+            self.rig.restore_staff()
         self.dealer.step()
 
     def _deal_street(self) -> None:

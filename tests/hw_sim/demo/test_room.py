@@ -8,7 +8,7 @@ import pytest
 from firmware_bridge.faces import FACES
 from hw_sim.demo.hints import next_report
 from hw_sim.demo.room import Room
-from hw_sim.rig import Rig, offer, offers, press_for
+from hw_sim.rig import STAFF, Rig, offer, offers, press_for
 from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.mishap import name_face
 from hw_sim.shift.soak import MISTAKES
@@ -229,6 +229,16 @@ def test_a_deck_can_be_enrolled_and_verified():
         press(room, "verified")
         press(room, "start")
         play_out(room)
+
+
+def test_autoplay_goes_on_after_a_person_has_changed_the_staff():
+    with opened() as room:
+        press(room, "change_pin", new_pin="4321", again="4321")
+        press(room, "remove_dealer", name="Dealer 2")
+        press(room, "sign_out")
+        run(room, "autoplay on", 1)
+        until(room, lambda: room.view.hand > 1)
+        assert sorted(name for name, _ in room.view.staff) == sorted(STAFF)
 
 
 def any_answer(ask, chance):
