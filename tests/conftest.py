@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 import shutil
@@ -38,6 +39,12 @@ def pytest_collection_modifyitems(config, items):
         long = [item for item in items if item.get_closest_marker("long")]
         config.hook.pytest_deselected(items=long)
         items[:] = [item for item in items if item not in long]
+
+
+def pytest_collection_finish():
+    # Python would spend a tenth of the run in looking for garbage among the collected tests.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

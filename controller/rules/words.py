@@ -41,7 +41,8 @@ class English(Formatter):
         self.unit = unit
 
     def spell(self, words: Words) -> str:
-        return self.vformat(self.template(words), (), words.values)
+        text = self.template(words)
+        return self.vformat(text, (), words.values) if "{" in text else text
 
     def template(self, words: Words) -> str:
         return words.plural if words.plural and words.values["n"] != 1 else words.template

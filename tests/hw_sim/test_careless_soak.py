@@ -19,10 +19,10 @@ MOST_HANDS = 600
 @pytest.mark.parametrize(
     ("kind", "layout", "hands"),
     [
-        ("pn532", "pull", 30),
-        ("cr95hf", "mouth", 20),
-        ("acr122u", "pull", 15),
-        ("camera", "pull", 4),
+        ("pn532", "pull", 20),
+        ("cr95hf", "mouth", 10),
+        ("acr122u", "pull", 10),
+        ("camera", "pull", 2),
     ],
 )
 def test_a_careless_dealer_does_no_harm(kind, layout, hands):

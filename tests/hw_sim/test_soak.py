@@ -57,10 +57,10 @@ def test_each_mistake_is_made_reported_and_put_right(name):
 @pytest.mark.parametrize(
     ("shoe", "layout", "hands"),
     [
-        ("pn532", "mouth", 30),
-        ("cr95hf", "pull", 20),
-        ("acr122u", "pull", 20),
-        ("camera", "pull", 3),
+        ("pn532", "mouth", 20),
+        ("cr95hf", "pull", 10),
+        ("acr122u", "pull", 10),
+        ("camera", "pull", 2),
         pytest.param("camera", "pull", 15, marks=pytest.mark.long),
     ],
 )

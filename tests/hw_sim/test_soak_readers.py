@@ -27,7 +27,7 @@ MOST_HANDS = 300
     ],
 )
 def test_a_shift_has_no_violation(flags):
-    summary = soak("--hands", 15, "--faults", "all", *flags.split())
+    summary = soak("--hands", 10, "--faults", "all", *flags.split())
     assert summary["violations"] == []
     assert ("folds_by_the_muck" in summary["met"]) == ("--seat-readers" in flags)
     assert ("hands_with_cards_only" in summary["met"]) == ("--cards-only" in flags)

@@ -21,6 +21,7 @@ from hw_sim.rig import TERMS, Rig
 from hw_sim.shift.rooms import FIVES, SPECIAL_STAKES
 from hw_sim.shift.soak import Soak
 from tests.hw_sim.planting import plant_in
+from tests.sampling import one_in
 
 MOST_HANDS = 150  # a run ends at its first violation, which most plants give in a few hands
 
@@ -274,8 +275,15 @@ class Caught(Exception):
     pass
 
 
-@pytest.mark.parametrize("plant", PLANTS.values(), ids=PLANTS)
-def test_the_judge_catches_a_wrong_rule(monkeypatch, plant):
+def test_every_wrong_rule_can_still_be_planted():
+    for plant in PLANTS.values():
+        with pytest.MonkeyPatch.context() as patch:
+            plant.plant(patch)  # which asserts that the right rule is there to replace
+
+
+@pytest.mark.parametrize("name", one_in(4, PLANTS))
+def test_the_judge_catches_a_wrong_rule(monkeypatch, name):
+    plant = PLANTS[name]
     plant.plant(monkeypatch)
     # Its cache would hide a wrong ranking from this test, and then hand it on to others.
     monkeypatch.setattr(opening, "_board_strength", opening._board_strength.__wrapped__)

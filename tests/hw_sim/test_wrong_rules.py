@@ -12,6 +12,7 @@ from controller.rules.house import House, Rake
 from hw_sim.rig import TERMS, Rig
 from hw_sim.shift.soak import Soak
 from tests.hw_sim.planting import plant_in
+from tests.sampling import one_in
 
 MOST_HANDS = 400  # a run ends at its first violation, which most plants give in a few hands
 
@@ -128,18 +129,17 @@ PLANTS = {
         rake=Rake(500, 100, 400),
     ),
 }
-# These come up so seldom that the judge needs many hands to meet one.
-SLOW = "the last card is dealt", "a short all-in reopens the betting", "any all-in is a full wager"
 
 
-@pytest.mark.parametrize(
-    "plant",
-    [
-        pytest.param(PLANTS[name], id=name, marks=[pytest.mark.long] * (name in SLOW))
-        for name in PLANTS
-    ],
-)
-def test_the_judge_catches_a_wrong_rule(monkeypatch, plant):
+def test_every_wrong_rule_can_still_be_planted():
+    for plant in PLANTS.values():
+        with pytest.MonkeyPatch.context() as patch:
+            plant_in(patch, plant.function, plant.right, plant.wrong)  # which asserts that it fits
+
+
+@pytest.mark.parametrize("name", one_in(4, PLANTS))
+def test_the_judge_catches_a_wrong_rule(monkeypatch, name):
+    plant = PLANTS[name]
     plant_in(monkeypatch, plant.function, plant.right, plant.wrong)
     terms = replace(TERMS, house=plant.house, rake=plant.rake, verify_decks=False)
     with Rig(terms=terms) as rig:

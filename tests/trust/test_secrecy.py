@@ -1,6 +1,8 @@
 import logging
 from dataclasses import replace
 
+import pytest
+
 from controller.reports import export
 from controller.runtime import composer
 from controller.runtime.decks import PlainDecks, TaggedDecks
@@ -49,6 +51,7 @@ def test_so_does_every_byte_that_is_sent_to_an_led_strip():
     assert result["hole_cards_differed"] > 0
 
 
+@pytest.mark.long
 def test_a_shade_that_tells_of_a_hidden_card_is_noticed(monkeypatch):
     identify, write, spade = TaggedDecks.identify, MemoryWire.write, [False]
 
@@ -72,6 +75,7 @@ def test_so_do_hands_that_are_dealt_past_a_camera(sample):
     assert result["hole_cards_differed"] == len(seeds)
 
 
+@pytest.mark.long
 def test_a_hidden_face_in_the_camera_s_log_is_noticed(monkeypatch):
     identify = PlainDecks.identify
 
@@ -83,12 +87,14 @@ def test_a_hidden_face_in_the_camera_s_log_is_noticed(monkeypatch):
     assert "seed 4: log" in compare([4], ["camera"])["leaks"]
 
 
+@pytest.mark.long
 def test_a_camera_that_cannot_read_some_faces_is_noticed(monkeypatch):
     look = Camera.look
     monkeypatch.setattr(Camera, "look", lambda self: [f for f in look(self) if "s" not in f])
     assert 4 in compare([4], ["camera"])["read_otherwise"]
 
 
+@pytest.mark.long
 def test_one_bit_in_the_log_is_noticed(monkeypatch):
     identify = TaggedDecks.identify
 
@@ -135,6 +141,7 @@ def test_a_guess_that_is_answered_by_where_its_card_lies_is_noticed(monkeypatch)
     assert any(compare([seed])["leaks"] for seed in (0, 11, 26))
 
 
+@pytest.mark.long
 def test_a_mucked_card_in_the_export_is_noticed(monkeypatch):
     history, identify, drawn = export.history, TaggedDecks.identify, []
 

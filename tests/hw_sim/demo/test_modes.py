@@ -11,7 +11,8 @@ from hw_sim.demo.switches import with_cards_only, with_seat_readers
 from hw_sim.rig import Rig
 from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.soak import MISTAKES
-from tests.hw_sim.demo.test_room import cards_of, make, one_in, play_out, press, run, until
+from tests.hw_sim.demo.test_room import cards_of, make, play_out, press, run, until
+from tests.sampling import one_in
 
 MODES = {"readers": (True, False), "cards": (False, True), "both": (True, True)}
 CASES = [(mode, name) for mode in MODES for name in (CARD_MISTAKES if MODES[mode][1] else MISTAKES)]

@@ -12,16 +12,7 @@ from hw_sim.rig import STAFF, Rig, offer, offers, press_for
 from hw_sim.shift.card_mistakes import CARD_MISTAKES
 from hw_sim.shift.mishap import name_face
 from hw_sim.shift.soak import MISTAKES
-
-LONG = pytest.mark.long
-
-
-def one_in(step, cases):
-    """Every case, but all except one in `step` run only with --full."""
-    return [
-        pytest.param(*case if isinstance(case, tuple) else [case], marks=LONG if n % step else ())
-        for n, case in enumerate(cases)
-    ]
+from tests.sampling import one_in
 
 
 @contextmanager
