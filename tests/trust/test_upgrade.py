@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from contextlib import closing
 from dataclasses import replace
 
@@ -36,8 +35,7 @@ def rows(data):
 
 @pytest.mark.parametrize("version", ["v1", "v2"])
 def test_the_released_folders_open_as_they_stood_and_play_on(shared, tmp_path, version, sample):
-    with tarfile.open(shared / "released" / f"{version}.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(shared / "released" / f"{version}.tar.xz", tmp_path)
     folders = sorted(tmp_path.iterdir())
     assert len(folders) == 12
     for data in sample(folders, 4):

@@ -2,7 +2,7 @@
 
 import csv
 import json
-import tarfile
+import shutil
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -240,8 +240,7 @@ def test_version_1_goes_up_as_finished_hands_and_goes_on_after_its_upgrade(room,
 
 
 def test_the_first_releases_own_folders(room, shared, tmp_path):
-    with tarfile.open(shared / "released/v1.tar.xz") as folders:
-        folders.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(shared / "released/v1.tar.xz", tmp_path)
     for data in sorted(tmp_path.iterdir())[::4]:
         room.sync(data, data.name)
         assert figures_of(room.report(table=data.name)) == figures_of(own_report(data))
