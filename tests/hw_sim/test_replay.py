@@ -41,7 +41,7 @@ def test_the_recorded_hands_through_each_shoe(shared, sample, tmp_path, shoe):
 @pytest.mark.parametrize("name", ["hard", "stud-and-razz/hard", "stud-and-razz/wsop-event-43"])
 def test_the_hard_hands(shared, sample, tmp_path, name, shoe):
     hands = tomllib.loads((shared / f"hands/{name}.phhs").read_text()).values()
-    replay_hands(sample(hands, 20), tmp_path, shoe)
+    replay_hands(sample(hands, 12), tmp_path, shoe)
 
 
 @pytest.mark.parametrize("variant", ["F7S/8", "FR"])

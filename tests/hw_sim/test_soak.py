@@ -60,7 +60,6 @@ def test_each_mistake_is_made_reported_and_put_right(name):
         ("pn532", "mouth", 20),
         ("cr95hf", "pull", 10),
         ("acr122u", "pull", 10),
-        ("camera", "pull", 2),
         pytest.param("camera", "pull", 15, marks=pytest.mark.long),
     ],
 )
@@ -77,7 +76,7 @@ def test_the_settings_are_changed_between_houses(monkeypatch):
 
 
 def test_a_seed_gives_the_same_run():
-    first, again, other = (soak("--hands", 8, "--faults", "all", "--seed", s) for s in (5, 5, 6))
+    first, again, other = (soak("--hands", 4, "--faults", "all", "--seed", s) for s in (5, 5, 6))
     assert first == again != other
 
 

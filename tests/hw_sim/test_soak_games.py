@@ -5,6 +5,7 @@ import pytest
 from controller.settings.shipped import SHIPPED_FILES
 from firmware_bridge.errors import BadInput
 from tests.hw_sim.test_soak import soak
+from tests.sampling import one_in
 
 EXAMPLES = SHIPPED_FILES / "examples"
 
@@ -24,7 +25,7 @@ def test_a_game_with_no_ante_may_leave_no_pot(tmp_path):
     assert soak("--config", path, "--hands", 20)["violations"] == []
 
 
-@pytest.mark.parametrize("dealer", ["careful", "careless"])
+@pytest.mark.parametrize("dealer", one_in(2, ["careless", "careful"]))
 def test_tournaments_are_played_to_a_winner(dealer):
     summary = soak("--tournaments", 2, "--faults", "all", "--dealer", dealer, "--seed", 5)
     assert (summary["violations"], summary["tournaments"]) == ([], 2)

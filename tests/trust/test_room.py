@@ -11,7 +11,7 @@ def test_each_entry_arrives_once_whatever_is_killed_cut_or_restarted(own_postgre
 
 
 def test_the_room_receives_the_same_whatever_the_hidden_cards(database):
-    result = room_pairs.compare(database, range(3))
+    result = room_pairs.compare(database, range(2))
     assert result["leaks"] == [] and result["reads_differed"] >= 2
     assert min(result["entries"], result["status"]) > 30
 

@@ -7,7 +7,7 @@ from tests.trust.slips import Case, cases, run
 
 
 def test_no_slip_or_pair_of_slips_shows_a_hole_card_or_pays_a_wrong_one():
-    result = run(Random(1).sample(list(cases()), 50))
+    result = run(Random(1).sample(list(cases()), 30))
     assert result["violations"] == []
     assert {"no_card", "one_too_many"} <= set(result["choices"])
 

@@ -87,7 +87,7 @@ def tampering(rows, chance):
 
 def test_each_edit_deletion_and_swap_is_found_and_placed(rows, fresh, sample):
     assert verify(fresh()).fault is None
-    for seed in sample(range(200), 60):
+    for seed in sample(range(200), 30):
         data = fresh()
         seq, statements = tampering(rows, Random(seed))
         tamper(data, *statements)

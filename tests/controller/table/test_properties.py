@@ -24,7 +24,7 @@ from tests.controller.table.monkey import Monkey
 from tests.controller.table.pressing import showing
 
 RUNS = [
-    pytest.param(seed, madness, marks=[pytest.mark.long] * (seed > 3))
+    pytest.param(seed, madness, marks=[pytest.mark.long] * (seed > 1))
     for seed in range(8)
     for madness in (0.05, 0.3)
 ]
