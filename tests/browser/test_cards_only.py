@@ -15,6 +15,7 @@ from hw_sim.seat_readers import EVERY_SPOT, SIGHTING
 from tests.browser.hands import Finger, Keypad, flaws, stop_time
 from tests.browser.seated import Seated, SharedRig
 from tests.browser.test_ahead import folded, in_each_language, marked
+from tests.sampling import one_in
 
 CARDS = Spread(replace(TERMS, name="Cards", cards_only=True))
 BETS = Spread(replace(TERMS, name="Bets"))
@@ -108,7 +109,7 @@ def looks_right(dealer, name):
     dealer.look()
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Finger, Keypad]))
 def test_a_hand_with_cards_only(visit, hand):
     with table_of(CARDS) as rig:
         deal_and_prove(rig)

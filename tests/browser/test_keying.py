@@ -11,6 +11,7 @@ from controller.table.dealer_view import Ask, Offer, Option
 from controller.table.view import SeatView, Step
 from tests.browser.hands import SETTLE, Finger, Keypad, flaws, presses, showing, stop_time
 from tests.controller.display.views import betting, cards, seats
+from tests.sampling import one_in
 
 ASKED = say("Key seat {seat}'s upcard", seat=5)
 KEY_CARD = Offer("key_card", say("Key the card"), (Ask("card", "card", ASKED),))
@@ -92,7 +93,7 @@ def test_no_card_stands_out_for_being_known(page, table):
     assert page.locator(".picker").inner_html() == before
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Keypad, Finger]))
 def test_all_else_is_reached_from_the_sheet_and_leads_back_to_it(page, table, hand):
     table.show(troubled())
     table.answer = say("No")

@@ -10,9 +10,11 @@ from controller.table.payout import pot_views
 from hw_sim.rig import TERMS, Rig
 from hw_sim.shift.soak import Soak
 from tests.browser.hands import Finger, Keypad, flaws, showing
+from tests.sampling import one_in
 
 SCREENS = [
-    *((language, (800, 480)) for language in ("en", "ru", "it")),
+    *((language, (800, 480)) for language in ("ru", "it")),
+    pytest.param("en", (800, 480), marks=pytest.mark.long),  # its texts are the shortest
     pytest.param("ru", (1280, 720), marks=pytest.mark.long),  # the same page, scaled up
 ]
 
@@ -86,7 +88,7 @@ def test_menus_and_questions(views, table, visit, language, size):
     assert found == []
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Keypad, Finger]))
 def test_four_pots_with_ties_are_paged_and_nothing_is_left_out(views, table, visit, hand):
     high, low = ("Th", "9h", "8h", "7h", "6h"), ("8h", "7h", "6h", "2c", "Ac")
     awards = [

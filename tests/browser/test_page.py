@@ -13,6 +13,7 @@ from controller.rules.words import say
 from controller.table.dealer_view import Ask, Offer, Option
 from tests.browser.hands import Finger, Keypad, flaws, presses, showing, stop_time
 from tests.controller.display.views import betting
+from tests.sampling import one_in
 
 STAFF = ("Marta", "dealer"), ("Ivan", "floor"), ("Lucia", "floor")
 SEAT = Ask("seat", "choice", say("Seat"), tuple(Option(n, say("Seat {n}", n=n)) for n in (2, 5)))
@@ -41,7 +42,7 @@ def page(visit, table):
     return page
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Keypad, Finger]))
 def test_every_kind_of_question_ends_in_one_press(page, table, hand):
     hand = hand(page)
     hand.menu("wrong", "everything")

@@ -10,6 +10,7 @@ from controller.display.server import Screen
 from hw_sim.rig import STAFF
 from tests.browser.hands import Finger, Keypad, flaws
 from tests.browser.seated import STACKS, Seated, SharedRig, open_table
+from tests.sampling import one_in
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def dealer(rig, visit):
     return Seated(rig, Finger(visit(rig.screen.url)))
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Keypad, Finger]))
 def test_a_side_pot_and_a_quartered_low(rig, visit, hand):
     page = visit(rig.screen.url)
     dealer = Seated(rig, hand(page))
@@ -120,7 +121,7 @@ def test_a_fold_out_of_turn_binds(dealer):
     expect(dealer.page.locator("#seat-5")).to_contain_text("Folded")
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Finger, Keypad]))
 def test_a_call_for_chips_is_marked_on_the_screen_until_it_is_cleared(dealer, hand):
     dealer.open_third_street()
     with dealer.pressing():
@@ -176,7 +177,7 @@ def test_a_bet_on_the_keypad_at_a_proof_is_refused_aloud(dealer, rig):
     assert dealer.page.locator(".column.chosen").count() == 0
 
 
-@pytest.mark.parametrize("hand", [Finger, Keypad])
+@pytest.mark.parametrize("hand", one_in(2, [Finger, Keypad]))
 def test_a_slip_onto_show_leaves_muck_beside_the_cards(rig, visit, hand):
     open_table(rig)
     dealer = Seated(rig, hand(visit(rig.screen.url)))

@@ -125,7 +125,7 @@ def test_no_run_of_a_dealers_presses_undoes_a_ruling_or_changes_a_place():
 @pytest.mark.parametrize(
     ("guard", "caught"),
     one_in(
-        3,
+        2,
         [
             ("_changes_a_ruled_card", "the floor's card"),
             ("_places", "a place was changed"),
