@@ -36,7 +36,7 @@ def quickly(parts):
 @pytest.mark.long
 def test_every_benchmark_runs_and_gives_a_ratio():
     ratios, told = quickly(part for part in Part if part not in OF_A_ROOM)
-    assert len(ratios) == 22, told
+    assert len(ratios) == 26, told
     assert min(ratios.values()) > 0
     assert "[3/7] latency: timing" in told
 
