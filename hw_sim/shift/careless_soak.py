@@ -27,6 +27,7 @@ class CarelessSoak(Soak):
         self._sticky_odds = self._extra_odds = 0.0
         self._habits: list[str] = []
         self._keying_slips: list[keying_slips.KeyingSlip] = []
+        self._keying_slips_from = 0  # a street
 
     def _plan_hand(self) -> None:
         super()._plan_hand()
@@ -39,14 +40,17 @@ class CarelessSoak(Soak):
         self._fault_odds = self._chance.choice(FAULT_ODDS) * ("device" in self._kinds)
         self._cut_odds = self._chance.choice(CUT_ODDS) * ("power" in self._kinds)
         self._keying_slips = [keying_slips.slip_onto_show] if "dealer" in self._kinds else []
+        self._keying_slips_from = 0
         steady = "dealer" in self._kinds and self._chance.random() < STEADY_ODDS
         # A blind reader stays a fault until it reads again, which is trouble for the next hand too.
         self.dealer.steady = steady and not self.rig.view.faults
         if self.dealer.steady:
-            at_the_spots = self.rig.spots and self._chance.random() < 0.5
-            self._keying_slips += (
-                keying_slips.AT_THE_SPOTS if at_the_spots else keying_slips.OF_CARDS
-            )
+            if self.rig.spots and self._chance.random() < 0.5:
+                self._keying_slips.append(self._chance.choice(keying_slips.AT_THE_SPOTS))
+                # It is made once a hand, so left to chance it would seldom outlast third street.
+                self._keying_slips_from = self._chance.randint(3, 6)
+            else:
+                self._keying_slips += keying_slips.OF_CARDS
             self._slip_odds = self._fault_odds = self._cut_odds = 0
             self._sticky_odds = self._extra_odds = 0
 
@@ -84,6 +88,8 @@ class CarelessSoak(Soak):
             landings.hold_a_copy()
 
     def _slip_at_the_keys(self) -> bool:
+        if self.dealer.felt.street < self._keying_slips_from:
+            return False
         for slip in self._keying_slips:
             if self._chance.random() < KEYING_ODDS and slip(self.dealer):
                 self.faults[slip.__name__] += 1
