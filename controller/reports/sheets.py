@@ -17,6 +17,7 @@ from controller.reports.phh_actions import units
 from controller.reports.sections import ONLY_WITH_ROWS, Cell, Money, Named, Section, Shown
 
 LATEST = 12  # rows of a log that a terminal shows
+LONGEST_WORD = 16  # letters; a longer one may be broken to fit a terminal
 CSV_ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles names that are not ASCII
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
@@ -55,13 +56,33 @@ def print_terminal(sections: Sequence[Section], console: Console) -> None:
                     table.add_row(name, Text(spelt(cell)))
                 console.print(table, "")
             continue
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
-        for name, right in zip(section.columns, numeric(section), strict=True):
-            heading = name.replace(" ", "\n", 1)
-            table.add_column(heading, justify="right" if right else "left", overflow="fold")
-        for row in rows:
-            table.add_row(*(Text(spelt(cell)) for cell in row))
-        console.print(table, "")
+        _print_columns(section, rows, console)
+
+
+def _print_columns(section: Section, rows: Sequence[Sequence[Cell]], console: Console) -> None:
+    """A line may run past the console's edge, rather than break a word, a date or a sum in two."""
+    texts = [[spelt(cell) for cell in row] for row in rows]
+    words = (" ".join(column).split() for column in zip(section.columns, *texts, strict=True))
+    widths = [min(max(map(len, each)), LONGEST_WORD) for each in words]
+    least = sum(widths) + 2 * len(widths) - 1  # with the spaces between them
+    crowded = least > console.width
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=(0, 0, 0, 1),
+        width=least if crowded else None,
+    )
+    for name, right, width in zip(section.columns, numeric(section), widths, strict=True):
+        table.add_column(
+            name.replace(" ", "\n", 1),
+            justify="right" if right else "left",
+            overflow="fold",
+            min_width=width,
+            width=width if crowded else None,
+        )
+    for row in texts:
+        table.add_row(*map(Text, row))
+    console.print(table, "", crop=False)
 
 
 def json_lines(sections: Sequence[Section]) -> Iterator[str]:
