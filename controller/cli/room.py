@@ -82,7 +82,7 @@ def init(
     database: Database, host: Host = None, new_password: NewPassword = False, as_json: Json = False
 ) -> None:
     """Make or upgrade the room's schema, and give the office a role that can only read."""
-    from controller.room import admin
+    from controller.room import address, admin
     from controller.room.database import VERSION
 
     with reading() as progress:
@@ -92,7 +92,9 @@ def init(
         return
     print(f"The room's schema is version {VERSION}.")
     if office:
-        print(f"The office reads it at this address, which is not shown again:\n\n{office}")
+        print(f"The office reads it at this address, which is not shown again:\n\n{office}\n")
+        print("To use it as `--database service=office`, add this to ~/.pg_service.conf:\n")
+        print(address.service("office", office))
 
 
 @app.command()
@@ -112,7 +114,8 @@ def add(
         print(json.dumps({"table": table_name(name), "url": url}))
         return
     print(f"{table_name(name)} sends to this address, which is not shown again:\n\n{url}\n")
-    print(f"On an installed table, save it as /etc/doorcard/room.conf:\n\n{address.service(url)}")
+    print("On an installed table, save it as /etc/doorcard/room.conf:\n")
+    print(address.service("room", url, sslrootcert="/etc/doorcard/room.crt"))
 
 
 @app.command()

@@ -69,10 +69,10 @@ def as_url(chosen: Options) -> str:
     return f"postgresql://{user}:{password}@{where}/{name}{query}"
 
 
-def service(url: str) -> str:
-    """The text of a libpq service file, for an installed table."""
-    chosen = _parsed(url) | {"sslrootcert": "/etc/doorcard/room.crt"}
-    return "\n".join(["[room]", *(f"{name}={value}" for name, value in chosen.items())])
+def service(name: str, url: str, **more: str) -> str:
+    """The same address as a section of libpq's service file."""
+    chosen = _parsed(url) | more
+    return "\n".join([f"[{name}]", *(f"{key}={value}" for key, value in chosen.items())])
 
 
 def _parsed(url: str) -> Options:

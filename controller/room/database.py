@@ -118,8 +118,9 @@ def _failure(error: psycopg.Error) -> str:
             return f"The room's database is full: {said}. Free space on its server."
         case errors.InsufficientPrivilege():
             return (
-                f"This role may not do that: {said}. Only a table's role sends, only the office's"
-                " and the owner's read, and only the owner's sets up. That one needs CREATEROLE."
+                f"This role may not do that: {said}. To send, give the address that `room add`"
+                " printed. To read, give the one that `room init` printed. To set up, give that of"
+                " the database's owner, who needs CREATEROLE."
             )
         case errors.ReadOnlySqlTransaction():
             return "This role or this server can only read. Check the address."

@@ -35,7 +35,7 @@ def _hand(written: object) -> str:
         return kind
     ranks = words.replace(" ", "").replace("10", "t").upper()
     if len(ranks) != 5 or not set(ranks) <= set(RANKS):
-        raise ValueError('write five ranks, such as "AAAKK", or a kind, such as "four of a kind"')
+        raise ValueError(f'write five ranks, such as "AAAKK", or one of: {", ".join(LEAST_HANDS)}')
     if max(map(ranks.count, ranks)) > len(SUITS):
         raise ValueError("a deck has only four of a rank, so write another as the fifth card")
     return ranks

@@ -24,9 +24,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise BadInput(f"{path}: the text is not UTF-8; save it with that encoding") from None
     except NotToml as error:
-        raise BadInput(
-            f'{path}: {error}; write each setting once, as key = 1.5, key = true or key = "text"'
-        ) from None
+        remedy = 'write each setting once, as key = 1.5, key = true or key = "text"'
+        if "Cannot declare" in str(error):  # a [section] that comes twice
+            remedy = "write each [section] once, and begin each of a list with [[two brackets]]"
+        raise BadInput(f"{path}: {error}; {remedy}") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

@@ -178,7 +178,8 @@ def test_another_machine_must_show_a_certificate_for_its_name(
     given = address.options(room.url())
 
     def service(**settings):
-        text = address.service(admin.add(room.owner, "One", new_password=True, host="room.test"))
+        url = admin.add(room.owner, "One", new_password=True, host="room.test")
+        text = address.service("room", url)
         lines = dict(line.split("=") for line in text.splitlines()[1:])
         lines |= {"hostaddr": "127.0.0.1", "sslmode": "disable", **settings}
         text = "\n".join(["[room]", *(f"{name}={each}" for name, each in lines.items())])
@@ -202,8 +203,20 @@ def test_another_machine_must_show_a_certificate_for_its_name(
     assert "with sslrootcert" in refusal(service(sslrootcert=tmp_path / "none.crt"))
 
 
+def test_the_services_that_init_and_add_print_work_as_they_are(database, monkeypatch, tmp_path):
+    said = [
+        doorcard("room", *words, "--database", database).out for words in (["init"], ["add", "A"])
+    ]
+    office, table = (text[text.index("\n[") :] for text in said)
+    assert "sslrootcert=/etc/doorcard/room.crt" in table
+    (tmp_path / "services").write_text(office + table)
+    monkeypatch.setenv("PGSERVICEFILE", str(tmp_path / "services"))
+    assert doorcard("room", "verify", "--database", "service=office").status == 0
+    assert "give the one that `room init` printed" in refusal("service=room")
+
+
 def test_a_service_file_as_people_save_it(room, monkeypatch, tmp_path):
-    text, file = address.service(room.office), tmp_path / "room.conf"
+    text, file = address.service("room", room.office), tmp_path / "room.conf"
     monkeypatch.setenv("PGSERVICEFILE", str(file))
     monkeypatch.setenv("PGHOST", str(tmp_path))  # in case the file is passed over
     file.write_bytes(text.replace("\n", " \r\n").encode())

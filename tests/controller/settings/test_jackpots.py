@@ -56,6 +56,8 @@ def test_a_hand_as_people_type_it(load, typed, hand):
         ("AAAKK", "AAAAA", "jackpots[1].hand cannot be 'AAAAA'; a deck has only four"),
         ("AAAKK", "8888", "write five ranks"),
         ("AAAKK", "five of a kind", "write five ranks"),
+        ("AAAKK", "boat", "flush, full house, four of a kind"),
+        ("[[jackpots]]", "[jackpots]", "with [[two brackets]]"),
         ("AAAKK", "royal flush", "never loses"),
         ('kind = "bad_beat"', "", "jackpots[1].kind is missing"),
         ('"high_hand"', '"low_hand"', 'write "bad_beat" or "high_hand"'),
