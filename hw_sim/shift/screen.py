@@ -96,6 +96,8 @@ class AtTheScreen:
             return False
         self.landings.follow(mucking=True)
         self.landings.settle()
+        if self.view.seats[seat - 1].state in DEALT_IN:
+            self.rig.wait(1)  # before keying the fold, in case a slow reader is yet to report it
         folded = self.view.seats[seat - 1].state not in DEALT_IN
         self.schedule_judge.situations["folds_by_the_muck"] += folded
         return folded
