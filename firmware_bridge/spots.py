@@ -2,7 +2,7 @@
 
 All are polled on the same beat, and what they heard is judged only on a later beat. A poll takes
 longer with more tags, or with some ids than others, and down cards rest on the spots too. The beat
-keeps that from showing in when a sighting comes.
+keeps that from showing in when a sighting comes, unless a poll overruns its beat.
 """
 
 import threading
